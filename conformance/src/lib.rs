@@ -1,0 +1,1 @@
+//! A conformance suite for readers of Common Trace Format metadata.

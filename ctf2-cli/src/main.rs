@@ -1,0 +1,2 @@
+//! The `ctf2` program.
+fn main() {}

@@ -1,0 +1,1 @@
+//! Conversion between the JSON dialects of Common Trace Format metadata.

@@ -1,0 +1,1 @@
+//! Streaming decoder and encoder of Common Trace Format data streams.

@@ -1,0 +1,1 @@
+//! Typed serde models of Common Trace Format 2 metadata.

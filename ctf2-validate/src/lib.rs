@@ -1,0 +1,1 @@
+//! Validation of Common Trace Format metadata, with compiler-grade diagnostics.

@@ -1,0 +1,1 @@
+//! Load, check, convert and compare Common Trace Format metadata in any dialect.
