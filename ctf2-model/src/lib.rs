@@ -1,1 +1,79 @@
-//! Typed serde models of Common Trace Format 2 metadata.
+//! Typed serde models of Common Trace Format 2 metadata (CTF2-SPEC-2.0).
+//!
+//! A tracer describes its data streams in Rust, and writes the `metadata` file:
+//!
+//! ```
+//! use ctf2_model::*;
+//!
+//! let unsigned = |length| {
+//!     FixedLengthUnsignedInteger::new(Bits::little_endian(length).alignment(Alignment::BYTE))
+//! };
+//! let header = Structure::new()
+//!     .member("id", unsigned(8).roles([Role::EventRecordClassId]))
+//!     .member("time", unsigned(32).roles([Role::DefaultClockTimestamp]));
+//! let payload = Structure::new()
+//!     .member("rpm", "u16")
+//!     .member("count", unsigned(8))
+//!     .member("samples", DynamicLengthArray::new(FieldLocation::relative(["count"]), "u16"));
+//!
+//! let metadata = Metadata::new()
+//!     .with(Preamble::default())
+//!     .with(FieldClassAlias::new("u16", unsigned(16)))
+//!     .with(ClockClass::new("tick", 32_768))
+//!     .with(DataStreamClass::new(0).default_clock_class_id("tick").event_record_header_field_class(header))
+//!     .with(EventRecordClass::new(1).name("pump_on").payload_field_class(payload));
+//!
+//! let text = metadata.to_text(Layout::Pretty)?;
+//! assert_eq!(Metadata::from_bytes(text.as_bytes())?, metadata);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The types hold the *shape* of metadata. Whether it makes sense (aliases exist, locations lead
+//! somewhere, roles fit) is for `ctf2-validate` to say.
+
+mod clock;
+mod de;
+mod field_class;
+mod formatter;
+mod fragment;
+mod integer;
+mod keyword;
+pub mod limits;
+mod location;
+mod map;
+mod metadata;
+mod object;
+mod packets;
+mod role;
+mod scalar;
+mod uuid;
+mod value;
+
+pub use clock::{ClockClass, ClockOffset, ClockOrigin, CustomClockOrigin};
+pub use field_class::{
+    DynamicLengthArray, DynamicLengthBlob, DynamicLengthString, FieldClass, FixedLengthBitArray,
+    FixedLengthBitMap, FixedLengthSignedInteger, FixedLengthUnsignedInteger, Member,
+    NullTerminatedString, Optional, StaticLengthArray, StaticLengthBlob, StaticLengthString,
+    Structure, VariableLengthSignedInteger, VariableLengthUnsignedInteger, Variant, VariantOption,
+};
+pub use formatter::Layout;
+pub use fragment::{
+    DataStreamClass, DataStreamClassId, Environment, EnvironmentValue, EventRecordClass,
+    EventRecordClassId, FieldClassAlias, Fragment, Preamble, TraceClass, Version,
+};
+pub use integer::{Integer, IntegerRange, Mappings, RangeSet};
+pub use location::{FieldLocation, PathElement, Scope};
+pub use map::Map;
+pub use metadata::{Metadata, ReadError};
+pub use role::{Role, Roles};
+pub use scalar::{Alignment, BitOrder, Bits, ByteOrder, DisplayBase, Encoding};
+pub use uuid::Uuid;
+pub use value::{Attributes, Extensions, Value};
+
+/// What the toolkit's other crates share. No stability is promised.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::formatter::write_json;
+    pub use crate::metadata::RECORD_SEPARATOR;
+    pub use crate::packets::{PacketFault, PacketFaultKind, Unwrapped, unwrap_packets};
+}

@@ -1,0 +1,197 @@
+//! The field classes that hold others.
+
+use crate::object::annotated_object;
+use crate::{Alignment, Attributes, Extensions, FieldClass, FieldLocation, RangeSet};
+
+type Members = Vec<Member>;
+type Options = Vec<VariantOption>;
+type Inner = Box<FieldClass>;
+
+annotated_object! {
+    /// Named members, one after another (§5.3.18).
+    #[derive(Default)]
+    pub struct Structure {
+        defaulted {
+            /// The least alignment, in bits. A member with a greater one raises it.
+            minimum_alignment: Alignment,
+            /// The members, in decoding order, each with a name of its own.
+            member_classes: Members,
+        }
+    }
+}
+
+impl Structure {
+    /// Appends a member.
+    #[must_use]
+    pub fn member(mut self, name: impl Into<String>, class: impl Into<FieldClass>) -> Self {
+        self.member_classes.push(Member::new(name, class));
+        self
+    }
+}
+
+annotated_object! {
+    /// A member of a structure (§5.3.18).
+    pub struct Member {
+        required {
+            /// The name, unique within the structure.
+            name: String,
+            /// The class of the member.
+            field_class: FieldClass,
+        }
+    }
+}
+
+annotated_object! {
+    /// A fixed number of elements (§5.3.20).
+    pub struct StaticLengthArray {
+        required {
+            /// The number of elements.
+            length: u64,
+            /// The class of each element.
+            element_field_class: Inner,
+        }
+        defaulted {
+            /// The least alignment, in bits. An element with a greater one raises it.
+            minimum_alignment: Alignment,
+        }
+    }
+}
+
+annotated_object! {
+    /// As many elements as an earlier field says (§5.3.21).
+    pub struct DynamicLengthArray {
+        required {
+            /// The unsigned integer field that holds the number of elements.
+            length_field_location: FieldLocation,
+            /// The class of each element.
+            element_field_class: Inner,
+        }
+        defaulted {
+            /// The least alignment, in bits. An element with a greater one raises it.
+            minimum_alignment: Alignment,
+        }
+    }
+}
+
+annotated_object! {
+    /// A field that is there or not, as an earlier field says (§5.3.22).
+    pub struct Optional {
+        required {
+            /// The boolean or integer field that says whether the content is there.
+            selector_field_location: FieldLocation,
+            /// The class of the content.
+            field_class: Inner,
+        }
+        optional {
+            /// The values for which the content is there. An integer selector needs them.
+            selector_field_ranges: RangeSet,
+        }
+    }
+}
+
+annotated_object! {
+    /// One of several fields, as an earlier field says (§5.3.23).
+    pub struct Variant {
+        required {
+            /// The integer field that selects an option.
+            selector_field_location: FieldLocation,
+            /// The options, at least one. No value selects two.
+            options: Options,
+        }
+    }
+}
+
+annotated_object! {
+    /// An option of a variant (§5.3.23).
+    pub struct VariantOption {
+        required {
+            /// The values of the selector that choose this option.
+            selector_field_ranges: RangeSet,
+            /// The class of the option.
+            field_class: FieldClass,
+        }
+        optional {
+            /// The name, unique within the variant. It plays no part in selection.
+            name: String,
+        }
+    }
+}
+
+impl FieldClass {
+    /// The classes that this one holds directly, in order.
+    pub fn children(&self) -> impl Iterator<Item = &FieldClass> {
+        let (members, options, single): (&[_], &[_], _) = match self {
+            Self::Structure(it) => (&it.member_classes, &[], None),
+            Self::Variant(it) => (&[], &it.options, None),
+            Self::StaticLengthArray(it) => (&[], &[], Some(&*it.element_field_class)),
+            Self::DynamicLengthArray(it) => (&[], &[], Some(&*it.element_field_class)),
+            Self::Optional(it) => (&[], &[], Some(&*it.field_class)),
+            _ => (&[], &[], None),
+        };
+        let members = members.iter().map(|member| &member.field_class);
+        members.chain(options.iter().map(|option| &option.field_class)).chain(single)
+    }
+
+    /// The classes that this one holds directly, to change them.
+    pub fn children_mut(&mut self) -> impl Iterator<Item = &mut FieldClass> {
+        let (members, options, single): (&mut [_], &mut [_], _) = match self {
+            Self::Structure(it) => (&mut it.member_classes, &mut [], None),
+            Self::Variant(it) => (&mut [], &mut it.options, None),
+            Self::StaticLengthArray(it) => (&mut [], &mut [], Some(&mut *it.element_field_class)),
+            Self::DynamicLengthArray(it) => (&mut [], &mut [], Some(&mut *it.element_field_class)),
+            Self::Optional(it) => (&mut [], &mut [], Some(&mut *it.field_class)),
+            _ => (&mut [], &mut [], None),
+        };
+        let members = members.iter_mut().map(|member| &mut member.field_class);
+        members.chain(options.iter_mut().map(|option| &mut option.field_class)).chain(single)
+    }
+
+    /// Whether classes lie more than `levels` deep here, this one counted. Recurses no further.
+    pub(crate) fn is_deeper_than(&self, levels: usize) -> bool {
+        levels == 0 || self.children().any(|child| child.is_deeper_than(levels - 1))
+    }
+}
+
+/// Empties `classes` of compound classes, level by level. Code can nest a model to any depth, and
+/// the recursion of an ordinary drop would overflow the stack.
+fn dismantle<'a>(classes: impl IntoIterator<Item = &'a mut FieldClass>) {
+    fn detach(class: &mut FieldClass) -> Option<FieldClass> {
+        let is_compound = class.children().next().is_some();
+        is_compound.then(|| std::mem::replace(class, FieldClass::Alias(String::new())))
+    }
+
+    let mut pending: Vec<_> = classes.into_iter().filter_map(detach).collect();
+    while let Some(mut class) = pending.pop() {
+        pending.extend(class.children_mut().filter_map(detach));
+    }
+}
+
+impl Drop for Structure {
+    fn drop(&mut self) {
+        dismantle(self.member_classes.iter_mut().map(|member| &mut member.field_class));
+    }
+}
+
+impl Drop for Variant {
+    fn drop(&mut self) {
+        dismantle(self.options.iter_mut().map(|option| &mut option.field_class));
+    }
+}
+
+impl Drop for StaticLengthArray {
+    fn drop(&mut self) {
+        dismantle([&mut *self.element_field_class]);
+    }
+}
+
+impl Drop for DynamicLengthArray {
+    fn drop(&mut self) {
+        dismantle([&mut *self.element_field_class]);
+    }
+}
+
+impl Drop for Optional {
+    fn drop(&mut self) {
+        dismantle([&mut *self.field_class]);
+    }
+}

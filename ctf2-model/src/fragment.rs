@@ -1,0 +1,257 @@
+//! The six fragments (§5.4 to §5.9).
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::object::annotated_object;
+use crate::{Attributes, ClockClass, Extensions, FieldClass, Integer, Map, Scope, Uuid};
+
+/// One JSON object of a metadata stream.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Fragment {
+    /// The first fragment.
+    Preamble(Preamble),
+    /// A name for a field class.
+    FieldClassAlias(FieldClassAlias),
+    /// What all data streams have in common.
+    TraceClass(TraceClass),
+    /// Describes clocks.
+    ClockClass(ClockClass),
+    /// Describes data streams.
+    DataStreamClass(DataStreamClass),
+    /// Describes event records.
+    EventRecordClass(EventRecordClass),
+}
+
+macro_rules! fragment_from {
+    ($($kind:ident),+) => {$(
+        impl From<$kind> for Fragment {
+            fn from(fragment: $kind) -> Self {
+                Self::$kind(fragment)
+            }
+        }
+    )+};
+}
+
+fragment_from!(
+    Preamble,
+    FieldClassAlias,
+    TraceClass,
+    ClockClass,
+    DataStreamClass,
+    EventRecordClass
+);
+
+impl Fragment {
+    /// The field classes of the scopes that this fragment defines, in decoding order.
+    pub fn scopes(&self) -> impl Iterator<Item = (Scope, &FieldClass)> {
+        let scopes = Scope::ALL.iter();
+        scopes.filter_map(|&scope| Some((scope, self.scope(scope)?)))
+    }
+
+    fn scope(&self, scope: Scope) -> Option<&FieldClass> {
+        let class = match (self, scope) {
+            (Self::TraceClass(it), Scope::PacketHeader) => &it.packet_header_field_class,
+            (Self::DataStreamClass(it), Scope::PacketContext) => &it.packet_context_field_class,
+            (Self::DataStreamClass(it), Scope::EventRecordHeader) => {
+                &it.event_record_header_field_class
+            }
+            (Self::DataStreamClass(it), Scope::EventRecordCommonContext) => {
+                &it.event_record_common_context_field_class
+            }
+            (Self::EventRecordClass(it), Scope::EventRecordSpecificContext) => {
+                &it.specific_context_field_class
+            }
+            (Self::EventRecordClass(it), Scope::EventRecordPayload) => &it.payload_field_class,
+            _ => return None,
+        };
+        class.as_ref()
+    }
+}
+
+/// The version of the format, which is always 2.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u64", into = "u64")]
+pub struct Version;
+
+impl TryFrom<u64> for Version {
+    type Error = &'static str;
+
+    fn try_from(number: u64) -> Result<Self, Self::Error> {
+        (number == u64::from(Self)).then_some(Self).ok_or("the version is 2")
+    }
+}
+
+impl From<Version> for u64 {
+    fn from(_: Version) -> Self {
+        2
+    }
+}
+
+annotated_object! {
+    /// The first fragment of a metadata stream (§5.4). Its extensions declare those in use.
+    pub struct Preamble {
+        required {
+            /// The major version of the format: 2.
+            version: Version,
+        }
+        optional {
+            /// The UUID of the metadata stream, which packets may repeat.
+            uuid: Uuid,
+        }
+    }
+}
+
+impl Default for Preamble {
+    fn default() -> Self {
+        Self::new(Version)
+    }
+}
+
+annotated_object! {
+    /// Names a field class for later fragments (§5.5).
+    pub struct FieldClassAlias {
+        required {
+            /// The name, unique among the aliases.
+            name: String,
+            /// What the name stands for.
+            field_class: FieldClass,
+        }
+    }
+}
+
+/// Facts about the place where a trace was made.
+pub type Environment = Map<EnvironmentValue>;
+
+/// The value of an environment entry.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a string or an integer from -2^63 to 2^64-1")]
+pub enum EnvironmentValue {
+    /// An integer.
+    Integer(Integer),
+    /// A string.
+    String(String),
+}
+
+impl From<&str> for EnvironmentValue {
+    fn from(text: &str) -> Self {
+        Self::String(text.to_owned())
+    }
+}
+
+impl<T: Into<Integer>> From<T> for EnvironmentValue {
+    fn from(integer: T) -> Self {
+        Self::Integer(integer.into())
+    }
+}
+
+annotated_object! {
+    /// What all data streams of a trace have in common (§5.6).
+    #[derive(Default)]
+    pub struct TraceClass {
+        optional {
+            /// The namespace of `name` and `uid`.
+            namespace: String,
+            /// The name of the class.
+            name: String,
+            /// Tells this class from others of the same namespace and name.
+            uid: String,
+            /// The structure with which every packet starts.
+            packet_header_field_class: FieldClass,
+        }
+        defaulted {
+            /// Facts about the place where the trace was made, with no defined meaning.
+            environment: Environment,
+        }
+    }
+}
+
+macro_rules! id {
+    ($(#[$meta:meta])* $name:ident) => {
+        $(#[$meta])*
+        #[derive(
+            Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize
+        )]
+        #[serde(transparent)]
+        pub struct $name(pub u64);
+
+        impl From<u64> for $name {
+            fn from(id: u64) -> Self {
+                Self(id)
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+id! {
+    /// The numeric ID of a data stream class.
+    DataStreamClassId
+}
+
+id! {
+    /// The numeric ID of an event record class, within its data stream class.
+    EventRecordClassId
+}
+
+annotated_object! {
+    /// Describes data streams (§5.8).
+    pub struct DataStreamClass {
+        required {
+            /// The ID that packets give, unique among the data stream classes.
+            #[serde(default)]
+            id: DataStreamClassId,
+        }
+        optional {
+            /// The namespace of `name` and `uid`.
+            namespace: String,
+            /// The name of the class.
+            name: String,
+            /// Tells this class from others of the same namespace and name.
+            uid: String,
+            /// The `id` of an earlier clock class, which timestamp roles refer to.
+            default_clock_class_id: String,
+            /// The structure that follows the header of a packet.
+            packet_context_field_class: FieldClass,
+            /// The structure with which every event record starts.
+            event_record_header_field_class: FieldClass,
+            /// The structure that follows the header of every event record.
+            event_record_common_context_field_class: FieldClass,
+        }
+    }
+}
+
+annotated_object! {
+    /// Describes event records (§5.9).
+    pub struct EventRecordClass {
+        required {
+            /// The ID that event records give, unique within the data stream class.
+            #[serde(default)]
+            id: EventRecordClassId,
+        }
+        optional {
+            /// The namespace of `name` and `uid`.
+            namespace: String,
+            /// The name of the class.
+            name: String,
+            /// Tells this class from others of the same namespace and name.
+            uid: String,
+            /// The structure that follows the common context.
+            specific_context_field_class: FieldClass,
+            /// The structure with which the event record ends.
+            payload_field_class: FieldClass,
+        }
+        defaulted {
+            /// The `id` of an earlier data stream class, to which this class belongs.
+            data_stream_class_id: DataStreamClassId,
+        }
+    }
+}

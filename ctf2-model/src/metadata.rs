@@ -1,0 +1,149 @@
+//! A whole metadata stream, as a JSON text sequence (§5, RFC 7464).
+
+use std::fmt;
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+use crate::formatter::write_json;
+use crate::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
+use crate::packets::unwrap_packets;
+use crate::value::split_at_string;
+use crate::{Fragment, Layout};
+
+/// The byte before each fragment.
+pub const RECORD_SEPARATOR: u8 = 0x1e;
+
+/// A metadata stream: fragments in order. To serde it is a plain sequence.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// The fragments, the preamble first.
+    pub fragments: Vec<Fragment>,
+}
+
+impl Metadata {
+    /// A stream with no fragment yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Appends a fragment.
+    #[must_use]
+    pub fn with(mut self, fragment: impl Into<Fragment>) -> Self {
+        self.fragments.push(fragment.into());
+        self
+    }
+
+    /// Reads a `metadata` file of ratified CTF 2, plain or in packets.
+    ///
+    /// It stops at the first fault of syntax or shape. `ctf2-validate` reports them all, and the
+    /// faults of meaning too.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, ReadError> {
+        let unwrapped = unwrap_packets(file).transpose().map_err(ReadError::new)?;
+        let bytes = unwrapped.as_ref().map_or(file, |packets| &packets.text);
+        let text = str::from_utf8(bytes).map_err(ReadError::new)?;
+        let mut records = text.split(char::from(RECORD_SEPARATOR));
+        if text.is_empty() || records.next() != Some("") {
+            return Err(ReadError::new("the text does not start with a record separator (0x1e)"));
+        }
+        let mut fragments = Vec::new();
+        let mut line = 1;
+        for record in records.filter(|record| !record.is_empty()) {
+            fragments.push(read_record(record).map_err(|error| {
+                ReadError::new(format_args!("in the fragment that starts at line {line}: {error}"))
+            })?);
+            line += memchr::memchr_iter(b'\n', record.as_bytes()).count();
+        }
+        Ok(Self { fragments })
+    }
+
+    /// Writes the JSON text sequence. The same model always gives the same bytes.
+    ///
+    /// Fails before writing if field classes nest deeper than [`MAX_FIELD_CLASS_DEPTH`].
+    pub fn write(&self, mut out: impl Write, layout: Layout) -> io::Result<()> {
+        if self.fragments.iter().any(is_too_deep) {
+            let message = format!("field classes nest more than {MAX_FIELD_CLASS_DEPTH} deep");
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        }
+        let mut record = Vec::new();
+        for fragment in &self.fragments {
+            record.clear();
+            record.push(RECORD_SEPARATOR);
+            write_json(&mut record, fragment, layout)?;
+            record.push(b'\n');
+            out.write_all(&record)?;
+        }
+        Ok(())
+    }
+
+    /// What [`write`](Self::write) writes, as a string.
+    pub fn to_text(&self, layout: Layout) -> io::Result<String> {
+        let mut text = Vec::new();
+        self.write(&mut text, layout)?;
+        String::from_utf8(text).map_err(io::Error::other)
+    }
+}
+
+impl FromIterator<Fragment> for Metadata {
+    fn from_iter<I: IntoIterator<Item = Fragment>>(fragments: I) -> Self {
+        Self { fragments: fragments.into_iter().collect() }
+    }
+}
+
+fn is_too_deep(fragment: &Fragment) -> bool {
+    match fragment {
+        Fragment::FieldClassAlias(alias) => alias.field_class.is_deeper_than(MAX_FIELD_CLASS_DEPTH),
+        other => other.scopes().any(|(_, class)| class.is_deeper_than(MAX_FIELD_CLASS_DEPTH)),
+    }
+}
+
+fn read_record(record: &str) -> serde_json::Result<Fragment> {
+    // serde_json's own limit would stop at 41 nested structures.
+    if json_depth(record) > MAX_JSON_DEPTH {
+        let message = format!("JSON nests more than {MAX_JSON_DEPTH} deep");
+        return Err(serde::de::Error::custom(message));
+    }
+    let mut deserializer = serde_json::Deserializer::from_str(record);
+    deserializer.disable_recursion_limit();
+    let fragment = Fragment::deserialize(&mut deserializer)?;
+    deserializer.end()?;
+    Ok(fragment)
+}
+
+/// The deepest nesting of arrays and objects in `json`.
+pub(crate) fn json_depth(mut json: &str) -> usize {
+    let (mut depth, mut deepest) = (0_usize, 0);
+    while !json.is_empty() {
+        let (between, _, after) = split_at_string(json);
+        for byte in between.bytes() {
+            match byte {
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            deepest = deepest.max(depth);
+        }
+        json = after;
+    }
+    deepest
+}
+
+/// Why metadata could not be read.
+#[derive(Clone, Debug)]
+pub struct ReadError(Box<str>);
+
+impl ReadError {
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self(message.to_string().into())
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ReadError {}
