@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formatter::write_json;
 use crate::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
+use crate::nested::Nested;
 use crate::packets::unwrap_packets;
 use crate::value::split_at_string;
 use crate::{Fragment, Layout};

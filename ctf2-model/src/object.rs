@@ -6,8 +6,11 @@
 /// - `inherits`: a group of properties that JSON writes in line.
 /// - `optional`: held in an `Option`.
 /// - `defaulted`: the type's `Default` when absent, and not written when it is that.
-macro_rules! object {
+///
+/// `$reader` is the macro that implements reading, given the names of the fields in each group.
+macro_rules! declare_object {
     (
+        read by $reader:path;
         $(#[$meta:meta])*
         pub struct $name:ident {
             $(inherits { $(#[$group_meta:meta])* $group:ident: $Group:ident, })?
@@ -68,12 +71,30 @@ macro_rules! object {
             )*
         }
 
+        $reader! {
+            $name [$($group: $Group)?] [$($($required)*)?] [$($($optional)*)?] [$($defaulted)*]
+        }
+    };
+}
+
+/// An object of the ratified specification.
+macro_rules! object {
+    ($($declaration:tt)*) => {
+        $crate::object::declare_object! { read by $crate::object::from_properties; $($declaration)* }
+    };
+}
+
+macro_rules! from_properties {
+    (
+        $name:ident [$($group:ident: $Group:ident)?]
+        [$($required:ident)*] [$($optional:ident)*] [$($defaulted:ident)*]
+    ) => {
         impl $crate::de::FromProperties for $name {
             fn take<E: serde::de::Error>(found: &mut $crate::de::Properties) -> Result<Self, E> {
                 Ok(Self {
                     $($group: $Group::take(found)?,)?
-                    $($($required: found.$required.required()?,)*)?
-                    $($($optional: found.$optional.optional()?,)*)?
+                    $($required: found.$required.required()?,)*
+                    $($optional: found.$optional.optional()?,)*
                     $($defaulted: found.$defaulted.optional()?.unwrap_or_default(),)*
                 })
             }
@@ -113,10 +134,11 @@ macro_rules! annotated_object {
 /// The parameter type for a property. An integer literal does not infer through `Into<u64>`.
 macro_rules! argument {
     (u64) => { u64 };
+    (bool) => { bool };
     ($other:ident) => { impl Into<$other> };
 }
 
-pub(crate) use {annotated_object, argument, object};
+pub(crate) use {annotated_object, argument, declare_object, from_properties, object};
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

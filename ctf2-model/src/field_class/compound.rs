@@ -1,5 +1,6 @@
 //! The field classes that hold others.
 
+use crate::nested::{Nested, dismantle};
 use crate::object::annotated_object;
 use crate::{Alignment, Attributes, Extensions, FieldClass, FieldLocation, RangeSet};
 
@@ -145,24 +146,17 @@ impl FieldClass {
         let members = members.iter_mut().map(|member| &mut member.field_class);
         members.chain(options.iter_mut().map(|option| &mut option.field_class)).chain(single)
     }
-
-    /// Whether classes lie more than `levels` deep here, this one counted. Recurses no further.
-    pub(crate) fn is_deeper_than(&self, levels: usize) -> bool {
-        levels == 0 || self.children().any(|child| child.is_deeper_than(levels - 1))
-    }
 }
 
-/// Empties `classes` of compound classes, level by level. Code can nest a model to any depth, and
-/// the recursion of an ordinary drop would overflow the stack.
-fn dismantle<'a>(classes: impl IntoIterator<Item = &'a mut FieldClass>) {
-    fn detach(class: &mut FieldClass) -> Option<FieldClass> {
-        let is_compound = class.children().next().is_some();
-        is_compound.then(|| std::mem::replace(class, FieldClass::Alias(String::new())))
+impl Nested for FieldClass {
+    const LEAF: Self = Self::Alias(String::new());
+
+    fn inner(&self) -> impl Iterator<Item = &Self> {
+        self.children()
     }
 
-    let mut pending: Vec<_> = classes.into_iter().filter_map(detach).collect();
-    while let Some(mut class) = pending.pop() {
-        pending.extend(class.children_mut().filter_map(detach));
+    fn inner_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        self.children_mut()
     }
 }
 

@@ -1,0 +1,108 @@
+//! A whole metadata stream: one JSON array that opens with `"CTF 2"`.
+
+use std::io::{self, Write};
+
+use serde::ser::SerializeSeq;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::read::{Read, Shaped, fault, read_json};
+use super::tape::Node;
+use super::{FieldType, Fragment};
+use crate::formatter::write_json;
+use crate::limits::MAX_FIELD_CLASS_DEPTH;
+use crate::nested::Nested;
+use crate::packets::unwrap_packets;
+use crate::{Layout, ReadError};
+
+/// A metadata stream: the version string, then fragments in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// The fragments that follow the version string.
+    pub fragments: Vec<Fragment>,
+}
+
+impl Metadata {
+    /// The first element of the metadata array.
+    pub const VERSION: &str = "CTF 2";
+
+    /// A stream with no fragment yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Appends a fragment.
+    #[must_use]
+    pub fn with(mut self, fragment: impl Into<Fragment>) -> Self {
+        self.fragments.push(fragment.into());
+        self
+    }
+
+    /// Reads a `metadata` file of the proposal, plain or in packets.
+    ///
+    /// It stops at the first fault of syntax or shape. `ctf2-convert` reports them all, and the
+    /// faults of meaning too.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, ReadError> {
+        let unwrapped = unwrap_packets(file).transpose().map_err(ReadError::new)?;
+        let bytes = unwrapped.as_ref().map_or(file, |packets| &packets.text);
+        let json: &RawValue = serde_json::from_slice(bytes).map_err(ReadError::new)?;
+        read_json(json).map_err(|fault| {
+            let indent = bytes.len() - bytes.trim_ascii_start().len();
+            let line = 1 + memchr::memchr_iter(b'\n', &bytes[..indent + fault.offset]).count();
+            ReadError::new(format_args!("{} at line {line}", fault.message))
+        })
+    }
+
+    /// Writes the JSON array. The same model always gives the same bytes.
+    ///
+    /// Fails before writing if field types nest deeper than [`MAX_FIELD_CLASS_DEPTH`].
+    pub fn write(&self, mut out: impl Write, layout: Layout) -> io::Result<()> {
+        out.write_all(self.to_text(layout)?.as_bytes())
+    }
+
+    /// What [`write`](Self::write) writes, as a string.
+    pub fn to_text(&self, layout: Layout) -> io::Result<String> {
+        let is_too_deep = |it: &FieldType| it.is_deeper_than(MAX_FIELD_CLASS_DEPTH);
+        if self.fragments.iter().flat_map(field_types).any(is_too_deep) {
+            let message = format!("field types nest more than {MAX_FIELD_CLASS_DEPTH} deep");
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        }
+        let mut text = Vec::new();
+        write_json(&mut text, self, layout)?;
+        text.push(b'\n');
+        String::from_utf8(text).map_err(io::Error::other)
+    }
+}
+
+fn field_types(fragment: &Fragment) -> impl Iterator<Item = &FieldType> {
+    let aliased =
+        if let Fragment::FieldTypeAlias(it) = fragment { Some(&it.field_type) } else { None };
+    fragment.scopes().map(|(_, field_type)| field_type).chain(aliased)
+}
+
+impl FromIterator<Fragment> for Metadata {
+    fn from_iter<I: IntoIterator<Item = Fragment>>(fragments: I) -> Self {
+        Self { fragments: Vec::from_iter(fragments) }
+    }
+}
+
+impl Serialize for Metadata {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut array = serializer.serialize_seq(Some(1 + self.fragments.len()))?;
+        array.serialize_element(Self::VERSION)?;
+        self.fragments.iter().try_for_each(|fragment| array.serialize_element(fragment))?;
+        array.end()
+    }
+}
+
+impl Read for Metadata {
+    fn read(node: Node<'_>) -> Shaped<Self> {
+        let mut elements = node.children();
+        let version = elements.next().and_then(|first| String::read(first).ok());
+        if !node.text().starts_with('[') || version.as_deref() != Some(Self::VERSION) {
+            return Err(fault(node, "expected an array that opens with \"CTF 2\""));
+        }
+        elements.map(Fragment::read).collect()
+    }
+}

@@ -1,0 +1,173 @@
+//! Turns the outline of JSON text into the typed model.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use super::tape::{Node, Tape};
+use super::{
+    AbsolutePath, ByteOrder, DefaultByteOrder, DiscardReason, EnumMember, Field, FieldPath,
+    FieldType, Fragment, Integer, Metadata, Scope, Tag,
+};
+use crate::limits::MAX_JSON_DEPTH;
+use crate::{Map, Value};
+
+/// A part of the model, or why the JSON does not have its shape.
+pub(super) type Shaped<T> = Result<T, Box<Fault>>;
+
+/// A value of the wrong shape.
+pub(super) struct Fault {
+    pub(super) offset: usize,
+    pub(super) message: String,
+}
+
+fn fault_at(offset: usize, message: impl fmt::Display) -> Box<Fault> {
+    Box::new(Fault { offset, message: message.to_string() })
+}
+
+pub(super) fn fault(node: Node<'_>, message: impl fmt::Display) -> Box<Fault> {
+    fault_at(node.offset(), message)
+}
+
+/// Reads a `T` from JSON that is known to be well formed.
+pub(super) fn read_json<T: Read>(json: &RawValue) -> Shaped<T> {
+    let too_deep = |at| fault_at(at, format_args!("JSON nests more than {MAX_JSON_DEPTH} deep"));
+    T::read(Tape::new(json.get()).map_err(too_deep)?.root())
+}
+
+/// A part of the model that one JSON value gives.
+pub(super) trait Read: Sized {
+    fn read(node: Node<'_>) -> Shaped<Self>;
+}
+
+/// A part of the model that takes its properties out of an object.
+pub(super) trait FromObject: Sized {
+    fn take(object: &mut Object<'_>) -> Shaped<Self>;
+}
+
+impl<T: FromObject> Read for T {
+    fn read(node: Node<'_>) -> Shaped<Self> {
+        T::take(&mut Object::new(node)?)
+    }
+}
+
+/// The properties of an object that nothing has taken yet.
+pub(super) struct Object<'a> {
+    pub(super) node: Node<'a>,
+    properties: Vec<(String, Node<'a>)>,
+}
+
+impl<'a> Object<'a> {
+    pub(super) fn new(node: Node<'a>) -> Shaped<Self> {
+        if !node.text().starts_with('{') {
+            return Err(fault(node, "expected an object"));
+        }
+        let (mut properties, mut seen) = (Vec::new(), HashSet::new());
+        let mut children = node.children();
+        while let (Some(key), Some(value)) = (children.next(), children.next()) {
+            let name = String::read(key)?;
+            if !seen.insert(name.clone()) {
+                return Err(fault(key, format_args!("duplicate key `{name}`")));
+            }
+            properties.push((name, value));
+        }
+        Ok(Self { node, properties })
+    }
+
+    /// Where the property for `field`, a name in snake case, is.
+    fn position(&self, field: &str) -> Option<usize> {
+        let key = || field.bytes().map(|byte| if byte == b'_' { b'-' } else { byte });
+        self.properties.iter().position(|(name, _)| name.bytes().eq(key()))
+    }
+
+    pub(super) fn has(&self, field: &str) -> bool {
+        self.position(field).is_some()
+    }
+
+    pub(super) fn optional<T: Read>(&mut self, field: &str) -> Shaped<Option<T>> {
+        match self.position(field) {
+            Some(index) => T::read(self.properties.remove(index).1).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    pub(super) fn required<T: Read>(&mut self, field: &str) -> Shaped<T> {
+        match self.position(field) {
+            Some(index) => T::read(self.properties.remove(index).1),
+            None => {
+                Err(fault(self.node, format!("missing property `{}`", field.replace('_', "-"))))
+            }
+        }
+    }
+
+    pub(super) fn rest<T: Read>(&mut self) -> Shaped<Map<T>> {
+        self.properties.drain(..).map(|(name, value)| Ok((name, T::read(value)?))).collect()
+    }
+}
+
+impl<T: Read> FromObject for Map<T> {
+    fn take(object: &mut Object<'_>) -> Shaped<Self> {
+        object.rest()
+    }
+}
+
+impl<T: Read> Read for Vec<T> {
+    fn read(node: Node<'_>) -> Shaped<Self> {
+        if !node.text().starts_with('[') {
+            return Err(fault(node, "expected an array"));
+        }
+        let mut elements = Vec::new();
+        for child in node.children() {
+            elements.push(T::read(child)?);
+        }
+        Ok(elements)
+    }
+}
+
+/// Reads a value that holds no m-int and no field type through its own `Deserialize`.
+pub(super) fn deserialize<T: DeserializeOwned>(node: Node<'_>) -> Shaped<T> {
+    serde_json::from_str(node.text()).map_err(|error| {
+        let message = error.to_string();
+        fault(node, message.rsplit_once(" at line ").map_or(&*message, |(before, _)| before))
+    })
+}
+
+macro_rules! read_through_serde {
+    ($($type:ty),+) => {$(
+        impl Read for $type {
+            fn read(node: Node<'_>) -> Shaped<Self> {
+                deserialize(node)
+            }
+        }
+    )+};
+}
+
+read_through_serde!(bool, String, Value, ByteOrder, DefaultByteOrder, DiscardReason, Scope);
+read_through_serde!(crate::DisplayBase);
+
+macro_rules! deserialize_through_tape {
+    ($($type:ty),+) => {$(
+        /// Needs a deserializer of `serde_json`, which alone can give numbers of any size.
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let json = Box::<RawValue>::deserialize(deserializer)?;
+                read_json(&json).map_err(|fault| D::Error::custom(fault.message))
+            }
+        }
+    )+};
+}
+
+deserialize_through_tape!(
+    AbsolutePath,
+    EnumMember,
+    Field,
+    FieldPath,
+    FieldType,
+    Fragment,
+    Integer,
+    Metadata,
+    Tag
+);
