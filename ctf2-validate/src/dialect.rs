@@ -1,0 +1,68 @@
+//! The dialects of metadata, and how to tell them apart.
+
+use std::fmt;
+
+use memchr::memmem;
+
+/// A syntax in which metadata is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// Ratified CTF 2 (CTF2-SPEC-2.0). Its release-candidate drafts are read as this.
+    Ctf2,
+    /// The CTF 2 proposal (CTF2-PROP-1.0).
+    Proposal,
+    /// The Trace Stream Description Language of CTF 1.8.
+    Tsdl,
+}
+
+impl Dialect {
+    /// The name in flags: `ctf2`, `proposal` or `tsdl`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Ctf2 => "ctf2",
+            Self::Proposal => "proposal",
+            Self::Tsdl => "tsdl",
+        }
+    }
+
+    /// Looks past the slips that a JSON file can open with, so that they get a JSON diagnostic.
+    pub(crate) fn detect(text: &str) -> Self {
+        let opening = skip_comments(text);
+        let position = |needle: &str| memmem::find(opening.as_bytes(), needle.as_bytes());
+        match opening.as_bytes().first() {
+            Some(0x1e | b'{') => Self::Ctf2,
+            Some(b'[') if skip_comments(&opening[1..]).starts_with(['"', '\'']) => Self::Proposal,
+            Some(b'[') => match (position("\"fragment\""), position("\"type\"")) {
+                (Some(proposal), ratified) if ratified.is_none_or(|it| proposal < it) => {
+                    Self::Proposal
+                }
+                _ => Self::Ctf2,
+            },
+            _ if !text.starts_with("/* CTF") && position("\x1e{").is_some() => Self::Ctf2,
+            _ => Self::Tsdl,
+        }
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ctf2 => "CTF 2",
+            Self::Proposal => "the CTF 2 proposal",
+            Self::Tsdl => "TSDL (CTF 1.8)",
+        })
+    }
+}
+
+fn skip_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_ascii_start();
+        let end = match text.as_bytes() {
+            [b'/', b'/', ..] => "\n",
+            [b'/', b'*', ..] => "*/",
+            _ => return text,
+        };
+        text = text[2..].split_once(end).map_or("", |(_, rest)| rest);
+    }
+}

@@ -1,0 +1,121 @@
+//! The examples of rules, which the manual prints and tests run.
+
+/// A faulty input and its mended twin, written once.
+///
+/// | Notation | Stands for |
+/// | --- | --- |
+/// | `□` in the frame | the example's own text |
+/// | `«bad\|mended»` | what differs between the twins |
+/// | `␞` | the record separator |
+/// | `‹c1 1f›` | raw bytes |
+/// | `⟦text×600⟧` | `text`, so many times |
+#[derive(Debug)]
+pub struct Example {
+    pub(crate) frame: &'static str,
+    pub(crate) text: &'static str,
+    pub(crate) data: Option<&'static str>,
+}
+
+/// One of the twins of an [`Example`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Twin {
+    /// The input that breaks the rule.
+    Bad,
+    /// The input that keeps it.
+    Mended,
+}
+
+impl Example {
+    pub(crate) const EMPTY: Self = Self { frame: "", text: "", data: None };
+
+    /// The metadata of one twin, to show: all notation but the choice stays.
+    pub fn shown_metadata(&self, twin: Twin) -> String {
+        choose(&self.frame.replace('□', self.text), twin)
+    }
+
+    /// The data stream of one twin, to show.
+    pub fn shown_data(&self, twin: Twin) -> Option<String> {
+        Some(choose(self.data?, twin))
+    }
+
+    /// The `metadata` file of one twin.
+    pub fn metadata(&self, twin: Twin) -> Vec<u8> {
+        expand(&self.shown_metadata(twin))
+    }
+
+    /// The data stream file of one twin.
+    pub fn data(&self, twin: Twin) -> Option<Vec<u8>> {
+        Some(expand(&self.shown_data(twin)?))
+    }
+}
+
+/// Copies `text`, with `replace` applied to what stands between each `open` and `close`.
+fn substitute(text: &str, [open, close]: [char; 2], replace: impl Fn(&str) -> Vec<u8>) -> Vec<u8> {
+    let mut pieces = text.split([open, close]);
+    let mut bytes = Vec::new();
+    while let Some(outside) = pieces.next() {
+        bytes.extend(outside.as_bytes());
+        bytes.extend(pieces.next().map(&replace).unwrap_or_default());
+    }
+    bytes
+}
+
+fn choose(text: &str, twin: Twin) -> String {
+    let chosen = substitute(text, ['«', '»'], |both| {
+        let (bad, mended) = both.split_once('|').unwrap_or((both, ""));
+        if twin == Twin::Bad { bad.into() } else { mended.into() }
+    });
+    String::from_utf8_lossy(&chosen).into_owned()
+}
+
+fn expand(text: &str) -> Vec<u8> {
+    let repeated = substitute(&text.replace('␞', "\x1e"), ['⟦', '⟧'], |repeat| {
+        let (text, count) = repeat.rsplit_once('×').unwrap_or((repeat, "1"));
+        text.repeat(count.parse().unwrap_or(1)).into()
+    });
+    substitute(&String::from_utf8_lossy(&repeated), ['‹', '›'], |hex| {
+        hex.split_whitespace().filter_map(|byte| u8::from_str_radix(byte, 16).ok()).collect()
+    })
+}
+
+/// Surroundings for examples in ratified CTF 2.
+pub mod frames {
+    /// The example is the whole file.
+    pub const FILE: &str = "□";
+
+    /// The example is the fragments after the preamble.
+    pub const FRAGMENTS: &str = "␞{\"type\": \"preamble\", \"version\": 2}\n□\n";
+
+    /// The example is the fragments before a plain data stream class.
+    pub const BEFORE_STREAM: &str = r#"␞{"type": "preamble", "version": 2}
+□
+␞{"type": "data-stream-class"}
+"#;
+
+    /// The example is the members of a payload, and may use the aliases `u8` and `s8`.
+    pub const PAYLOAD: &str = r#"␞{"type": "preamble", "version": 2}
+␞{"type": "field-class-alias", "name": "u8", "field-class":
+  {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"}}
+␞{"type": "field-class-alias", "name": "s8", "field-class":
+  {"type": "fixed-length-signed-integer", "length": 8, "byte-order": "little-endian"}}
+␞{"type": "data-stream-class"}
+␞{"type": "event-record-class", "payload-field-class": {"type": "structure", "member-classes": [
+  □
+]}}
+"#;
+
+    /// The example is the field class of an alias.
+    pub const FIELD_CLASS: &str = r#"␞{"type": "preamble", "version": 2}
+␞{"type": "field-class-alias", "name": "sample", "field-class":
+  □}
+␞{"type": "data-stream-class"}
+"#;
+
+    /// The example is the members of a packet header.
+    pub const PACKET_HEADER: &str = r#"␞{"type": "preamble", "version": 2}
+␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
+  □
+]}}
+␞{"type": "data-stream-class"}
+"#;
+}

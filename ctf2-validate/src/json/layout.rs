@@ -1,0 +1,41 @@
+//! What indentation tells about JSON whose brackets do not match.
+
+use super::tree::{Item, Kind};
+use crate::source::Span;
+
+/// The opening bracket of the first of `items` to be closed at the start of a line with another
+/// indentation than its own: a bracket is missing in it, or is one too many.
+pub(super) fn misaligned_bracket(text: &[u8], items: &[Item]) -> Option<Span> {
+    let containers = items.iter().filter(|item| matches!(item.kind, Kind::Array | Kind::Object));
+    let closed = containers.map(|item| item.value.span).filter(|span| span.end > span.start + 1);
+    let misaligned = closed.filter(|span| {
+        let closing = margin(text, span.end as usize - 1);
+        let opening = line_before(text, span.start as usize).map(indentation);
+        closing.zip(opening).is_some_and(|(closing, opening)| closing != opening)
+    });
+    let span = misaligned.min_by_key(|span| span.end)?;
+    Some(Span { end: span.start + 1, ..span })
+}
+
+/// Where a line from that of `fault` on opens an object as the fragment at `start` is opened.
+pub(super) fn next_fragment(text: &[u8], start: usize, fault: usize) -> Option<usize> {
+    let opening = [b"\n", margin(text, start)?, b"{"].concat();
+    let from = (start + 1).max(fault.saturating_sub(opening.len()));
+    Some(from + memchr::memmem::find(&text[from..], &opening)? + opening.len() - 1)
+}
+
+/// The indentation of what is at `offset`, if it stands first on its line.
+fn margin(text: &[u8], offset: usize) -> Option<&[u8]> {
+    line_before(text, offset).filter(|line| line.trim_ascii_start().is_empty())
+}
+
+fn indentation(line: &[u8]) -> &[u8] {
+    &line[..line.len() - line.trim_ascii_start().len()]
+}
+
+/// What precedes `offset` on its line, unless that is too long to have been laid out for people.
+fn line_before(text: &[u8], offset: usize) -> Option<&[u8]> {
+    let near = &text[offset.saturating_sub(256)..offset];
+    let line = memchr::memrchr(b'\n', near).map(|at| &near[at + 1..]);
+    line.or((near.len() == offset).then_some(near))
+}

@@ -1,0 +1,19 @@
+//! JSON with spans, for both JSON dialects. Unlike serde, it reports every fault and goes on.
+
+mod layout;
+mod parser;
+mod records;
+mod shape;
+mod syntax;
+mod tokens;
+mod tree;
+
+pub(crate) use self::records::Records;
+pub use self::shape::{
+    INTEGER_OUT_OF_RANGE, INVALID_VALUE, MISSING_PROPERTY, Object, UNKNOWN_TYPE, WRONG_JSON_TYPE,
+};
+pub use self::syntax::JSON_SYNTAX;
+pub(crate) use self::syntax::{comment, trailing_comma};
+pub use self::tree::{Kind, Node, Tree};
+
+pub(crate) static RULES: &[&[&crate::Rule]] = &[syntax::RULES, shape::RULES];

@@ -1,0 +1,270 @@
+//! The structure of JSON. The parser keeps its own stack, so nesting cannot overflow the real one.
+
+use ctf2_model::limits::MAX_JSON_DEPTH;
+use foldhash::HashMap;
+
+use super::layout;
+use super::syntax::{DUPLICATE_KEY, JSON_SYNTAX, trailing_comma};
+use super::tokens::{Damage, Scanner};
+use super::tree::{Item, Kind, Token, Tree};
+use crate::finding::{Finding, Findings};
+use crate::limit::limit_exceeded;
+use crate::source::Span;
+use crate::wording::quoted;
+
+pub(super) struct Parser<'t, 'a> {
+    scanner: Scanner<'t, 'a>,
+    items: &'a mut Vec<Item>,
+    open: Vec<Open>,
+}
+
+/// An array or an object that is not closed yet.
+struct Open {
+    item: usize,
+    /// One bit for each key so far, by a crude hash: most objects need no search for repeats.
+    key_bits: u64,
+    may_repeat_key: bool,
+}
+
+impl<'t, 'a> Parser<'t, 'a> {
+    pub(super) fn new(tree: &'a mut Tree<'t>, within: Span, findings: &'a mut Findings) -> Self {
+        let (text, at) = (&tree.text[..within.end as usize], within.start as usize);
+        let scanner = Scanner { text, at, findings, has_wrong_quotes: false };
+        Self { scanner, items: &mut tree.items, open: Vec::with_capacity(16) }
+    }
+
+    /// Parses one fragment, and gives the offset at which to go on.
+    pub(super) fn record(mut self) -> usize {
+        self.parse(0);
+        self.scanner.at
+    }
+
+    pub(super) fn document(mut self) {
+        self.parse(1);
+        if self.scanner.skip_space().is_some() {
+            let finding = self.scanner.unexpected("the end of the file");
+            self.scanner.findings.push(finding);
+        }
+    }
+
+    /// Parses one value, in which fragments lie `fragment_depth` deep.
+    fn parse(&mut self, fragment_depth: usize) {
+        let text = self.scanner.text.as_bytes();
+        while let Err(damage) = self.values() {
+            let fragment = self.open.get(fragment_depth).map(|open| open.item);
+            let hint = fragment
+                .and_then(|fragment| layout::misaligned_bracket(text, &self.items[fragment..]));
+            self.scanner.findings.push(match hint {
+                Some(span) => {
+                    damage.related(span, "by the indentation, this is where it goes wrong")
+                }
+                None => *damage,
+            });
+            let start = fragment.map(|fragment| self.items[fragment].value.span.start as usize);
+            let next = start.and_then(|start| layout::next_fragment(text, start, self.scanner.at));
+            let kept = if next.is_some() { fragment_depth } else { 0 };
+            while self.open.len() > kept {
+                let item = self.close();
+                self.items[item].is_damaged = true;
+            }
+            self.scanner.at = next.unwrap_or(self.scanner.text.len());
+            if self.open.is_empty() {
+                return;
+            }
+        }
+    }
+
+    /// Parses from the value at the cursor until nothing is open.
+    fn values(&mut self) -> Result<(), Damage> {
+        let mut key = Some(Token::default());
+        while let Some(found) = key {
+            self.value(found)?;
+            key = self.advance()?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn value(&mut self, key: Token) -> Result<(), Damage> {
+        let first = self.scanner.skip_space().ok_or_else(|| self.cut_short())?;
+        let (kind, value) = match first {
+            b'"' => (Kind::String, self.scanner.string()?),
+            b'\'' => (Kind::String, self.scanner.single_quoted_string()?),
+            b'{' => (Kind::Object, self.open()?),
+            b'[' => (Kind::Array, self.open()?),
+            b',' | b'}' if !self.open.is_empty() => {
+                let finding = self.scanner.unexpected("a value");
+                self.scanner.findings.push(finding);
+                let span = Span::new(self.scanner.at, self.scanner.at);
+                (Kind::Invalid, Token { span, ..Token::default() })
+            }
+            _ => {
+                let span = self.scanner.word();
+                if span.start == span.end {
+                    return Err(self.scanner.unexpected("a value").into());
+                }
+                (self.scanner.classify(span), Token { span, ..Token::default() })
+            }
+        };
+        let next = self.items.len() as u32 + 1;
+        self.items.push(Item { kind, value, key, next, is_duplicate: false, is_damaged: false });
+        Ok(())
+    }
+
+    fn open(&mut self) -> Result<Token, Damage> {
+        let span = Span::new(self.scanner.at, self.scanner.at + 1);
+        if self.open.len() == MAX_JSON_DEPTH {
+            let what = "arrays and objects nest too deeply";
+            return Err(limit_exceeded(what, "MAX_JSON_DEPTH", MAX_JSON_DEPTH).at(span).into());
+        }
+        self.open.push(Open { item: self.items.len(), key_bits: 0, may_repeat_key: false });
+        self.scanner.at += 1;
+        Ok(Token { span, ..Token::default() })
+    }
+
+    /// Moves past commas, closing brackets and a key, to the next value if there is one.
+    #[inline]
+    fn advance(&mut self) -> Result<Option<Token>, Damage> {
+        while let Some(&Open { item, .. }) = self.open.last() {
+            let (is_first, previous_end) = (self.items.len() == item + 1, self.scanner.at);
+            let comma = self.comma(is_first);
+            let next = self.scanner.peek().ok_or_else(|| self.cut_short())?;
+            let key = match (self.items[item].kind, next) {
+                (Kind::Object, b'}') | (Kind::Array, b']') => {
+                    comma.into_iter().for_each(|at| self.scanner.findings.push(trailing_comma(at)));
+                    self.scanner.at += 1;
+                    self.close();
+                    continue;
+                }
+                (Kind::Object, b']' | b'{' | b'[') | (Kind::Array, b'}' | b':') => {
+                    return Err(self.unclosed(item, comma.is_some() || is_first));
+                }
+                (Kind::Object, _) => self.key(item, comma.is_some() || is_first)?,
+                _ => Token::default(),
+            };
+            if comma.is_none() && !is_first {
+                self.missing_comma(previous_end);
+            }
+            return Ok(Some(key));
+        }
+        Ok(None)
+    }
+
+    /// Skips space and a comma, and gives the offset of the comma.
+    #[inline]
+    fn comma(&mut self, is_first: bool) -> Option<usize> {
+        let mut comma = None;
+        while self.scanner.skip_space() == Some(b',') {
+            if is_first || comma.is_some() {
+                let finding = Finding::new(&JSON_SYNTAX, "this comma follows no value");
+                self.scanner.findings.push(finding.at(self.scanner.here()).help("remove it"));
+            } else {
+                comma = Some(self.scanner.at);
+            }
+            self.scanner.at += 1;
+        }
+        comma
+    }
+
+    #[cold]
+    fn missing_comma(&mut self, previous_end: usize) {
+        let last = self.scanner.text.floor_char_boundary(previous_end - 1);
+        let finding = Finding::new(&JSON_SYNTAX, "a comma is missing after this value");
+        let finding = finding.at(Span::new(last, previous_end)).label("expected `,` after this");
+        self.scanner.findings.push(finding);
+    }
+
+    /// Reads a key and its colon.
+    #[inline]
+    fn key(&mut self, object: usize, is_expected: bool) -> Result<Token, Damage> {
+        let start = self.scanner.at;
+        let key = match self.scanner.peek() {
+            Some(b'"') => self.scanner.string()?,
+            Some(b'\'') => self.scanner.single_quoted_string()?,
+            _ => Token { span: self.scanner.word(), ..Token::default() },
+        };
+        let next = self.scanner.skip_space();
+        match next {
+            Some(b':') if key.span.end > key.span.start => self.scanner.at += 1,
+            None => return Err(self.cut_short()),
+            Some(next) if key.is_quoted && is_expected && !b",}]".contains(&next) => {
+                let finding = self.scanner.unexpected("`:` after the key");
+                self.scanner.findings.push(finding);
+            }
+            _ if key.is_quoted && is_expected => {
+                return Err(self.scanner.unexpected("`:` and a value").into());
+            }
+            _ => {
+                self.scanner.at = start;
+                return Err(self.unclosed(object, is_expected));
+            }
+        }
+        if !key.is_quoted {
+            self.scanner.wrong_quotes(key.span, "this key has no quotes");
+        }
+        if let (Some(open), bytes) = (self.open.last_mut(), self.scanner.text.as_bytes()) {
+            let length = key.span.range().len();
+            let bit = 1 << ((length * 5 + usize::from(bytes[start + length / 2])) % 64);
+            open.may_repeat_key |= open.key_bits & bit != 0 || key.has_escapes || !key.is_quoted;
+            open.key_bits |= bit;
+        }
+        Ok(key)
+    }
+
+    /// Closes the innermost array or object at the cursor, and gives its item.
+    #[inline]
+    fn close(&mut self) -> usize {
+        let Some(Open { item, may_repeat_key, .. }) = self.open.pop() else { return 0 };
+        self.items[item].next = self.items.len() as u32;
+        self.items[item].value.span.end = self.scanner.at as u32;
+        if may_repeat_key {
+            self.find_repeated_keys(item);
+        }
+        item
+    }
+
+    fn find_repeated_keys(&mut self, object: usize) {
+        let mut seen = HashMap::default();
+        let mut index = object + 1;
+        while let Some(item) = self.items.get_mut(index) {
+            let key = item.key.text(self.scanner.text);
+            let first = *seen.entry(key.clone()).or_insert(item.key.span);
+            if first != item.key.span {
+                item.is_duplicate = true;
+                let message = format!("the key {} occurs twice in this object", quoted(&key));
+                let finding = Finding::new(&DUPLICATE_KEY, message).at(item.key.span);
+                let finding = finding.label("again here").related(first, "first here");
+                self.scanner.findings.push(finding.help("remove or rename one of them"));
+            }
+            index = item.next as usize;
+        }
+    }
+
+    #[cold]
+    fn unclosed(&self, container: usize, wants_item: bool) -> Damage {
+        let Item { kind, value, .. } = self.items[container];
+        let expected = match (kind, wants_item) {
+            (Kind::Object, true) => "a key in double quotes",
+            (Kind::Object, false) => "`,` or `}`",
+            (_, true) => "a value",
+            (_, false) => "`,` or `]`",
+        };
+        self.scanner.unexpected(expected).related(value.span, "this is still open").into()
+    }
+
+    #[cold]
+    fn cut_short(&self) -> Damage {
+        let end = self.scanner.text.trim_ascii_end().len();
+        let last = Span::new(self.scanner.text.floor_char_boundary(end.saturating_sub(1)), end);
+        let Some(open) = self.open.last() else {
+            return Finding::new(&JSON_SYNTAX, "the text ends before a value").at(last).into();
+        };
+        let Item { kind, value, .. } = self.items[open.item];
+        Finding::new(&JSON_SYNTAX, format!("the text is cut short inside {}", kind.described()))
+            .at(last)
+            .label("it ends here")
+            .related(value.span, "this is never closed")
+            .help("a closing bracket is missing, or the file was not written to its end")
+            .into()
+    }
+}

@@ -1,0 +1,259 @@
+//! The shape of JSON values: their types, and the properties of objects.
+
+use std::borrow::Cow;
+
+use ctf2_model::Integer;
+
+use super::tree::{Kind, Node};
+use crate::example::frames;
+use crate::finding::{Finding, Findings};
+use crate::rule::rules;
+use crate::wording::{list, quoted};
+
+rules! {
+    /// A value has another JSON type than its property takes.
+    ///
+    /// `null` does not stand for an absent property, and neither `"8"` nor `8.0` is an integer.
+    pub WRONG_JSON_TYPE = error("wrong-json-type", "CTF2-SPEC-2.0 §5").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "static-length-string", "length": «"16"|16»}"#,
+    );
+
+    /// An object lacks a required property.
+    ///
+    /// Few properties have a default. Notably, CTF 2 has no byte order for the whole trace: each
+    /// fixed-length field class states its own.
+    pub MISSING_PROPERTY = error("missing-property", "CTF2-SPEC-2.0 §5").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "fixed-length-boolean", "length": 8«|, "byte-order": "big-endian"»}"#,
+    );
+
+    /// A property has a value that is not among those it can have.
+    ///
+    /// Byte orders, encodings, origins and the like are spelt in one way each; lengths and IDs are
+    /// not negative; a range has two bounds and a UUID 16 bytes.
+    pub INVALID_VALUE = error("invalid-value", "CTF2-SPEC-2.0 §5").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "null-terminated-string", "encoding": "«UTF8|utf-8»"}"#,
+    );
+
+    /// An object is of a kind that the specification does not have.
+    ///
+    /// A reader cannot skip a fragment or a field that it does not know.
+    pub UNKNOWN_TYPE = error("unknown-type", "CTF2-SPEC-2.0 §5.3").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "«string|null-terminated-string»"}"#,
+    );
+
+    /// An integer needs more than 64 bits, which this toolkit does not support.
+    ///
+    /// The specification bounds no integer, but readers stop at -2^63 and 2^64-1 as well.
+    pub INTEGER_OUT_OF_RANGE = error("integer-out-of-range", "RFC 8259 §6").example(
+        frames::BEFORE_STREAM,
+        r#"␞{"type": "trace-class", "environment": {"serial": «18446744073709551616|"18446744073709551616"»}}"#,
+    );
+}
+
+/// Each `read_` method gives `None` after reporting why, or if the value was reported already.
+impl<'a> Node<'a> {
+    /// What a message calls the value: its key, or "this element".
+    pub fn subject(self) -> String {
+        self.key().map_or("this element".to_owned(), |key| quoted(&key).to_string())
+    }
+
+    /// Reports that the value is not `expected`, such as "a string or an integer".
+    pub fn wrong_type(self, expected: &str, findings: &mut Findings) {
+        if let Some(finding) = self.wrong_type_finding(expected) {
+            findings.push(finding);
+        }
+    }
+
+    /// What [`wrong_type`](Self::wrong_type) reports, to add help to it.
+    pub fn wrong_type_finding(self, expected: &str) -> Option<Finding> {
+        let (subject, found) = (self.subject(), self.kind().described());
+        let finding =
+            Finding::new(&WRONG_JSON_TYPE, format!("{subject} must be {expected}, not {found}"))
+                .at(self.highlight())
+                .label(format!("expected {expected}"));
+        let wants = |kind: Kind| expected.contains(kind.described());
+        let whole =
+            self.text().parse().ok().filter(|it: &f64| it.fract() == 0.0 && it.abs() < 1e15);
+        Some(match (self.kind(), whole) {
+            (Kind::Invalid, _) => return None,
+            (Kind::Null, _) if self.key().is_some() => {
+                finding.help("`null` does not mean absent: give a value, or leave the property out")
+            }
+            (Kind::Float, Some(whole)) if wants(Kind::Integer) => {
+                finding.help(format!("write `{whole}`"))
+            }
+            (Kind::String, _)
+                if wants(Kind::Integer)
+                    && self.text().trim_matches('"').parse::<i128>().is_ok() =>
+            {
+                finding.help("remove the quotes")
+            }
+            (Kind::Integer | Kind::Boolean, _) if expected == Kind::String.described() => {
+                finding.help("put it in double quotes")
+            }
+            (Kind::String, _) if expected == Kind::Array.described() => {
+                finding.help("put it in `[` and `]`")
+            }
+            _ => finding,
+        })
+    }
+
+    /// The value itself, if it is of `kind`.
+    #[inline]
+    pub fn read_kind(self, kind: Kind, findings: &mut Findings) -> Option<Self> {
+        if self.kind() != kind {
+            self.wrong_type(kind.described(), findings);
+            return None;
+        }
+        Some(self)
+    }
+
+    /// A string.
+    pub fn read_string(self, findings: &mut Findings) -> Option<Cow<'a, str>> {
+        self.read_kind(Kind::String, findings)?.as_str()
+    }
+
+    /// A boolean.
+    pub fn read_boolean(self, findings: &mut Findings) -> Option<bool> {
+        Some(self.read_kind(Kind::Boolean, findings)?.text() == "true")
+    }
+
+    /// An integer of either sign.
+    pub fn read_integer(self, findings: &mut Findings) -> Option<Integer> {
+        let text = self.read_kind(Kind::Integer, findings)?.text();
+        let integer = text
+            .parse::<u64>()
+            .map(Integer::from)
+            .or_else(|_| text.parse::<i64>().map(Integer::from));
+        if integer.is_err() {
+            let message = format!("{} is beyond 64 bits, which is not supported", quoted(text));
+            let help = format!("integers go from {} to {}", Integer::MIN, Integer::MAX);
+            findings.push(Finding::new(&INTEGER_OUT_OF_RANGE, message).at(self.span()).help(help));
+        }
+        integer.ok()
+    }
+
+    /// An integer that is not negative.
+    pub fn read_unsigned(self, findings: &mut Findings) -> Option<u64> {
+        let unsigned = u64::try_from(self.read_integer(findings)?.get()).ok();
+        if unsigned.is_none() {
+            findings.push(self.invalid("0 or more"));
+        }
+        unsigned
+    }
+
+    /// The one of `values` whose `name` the string is.
+    pub fn read_keyword<T: Copy>(
+        self,
+        values: &[T],
+        name: impl Fn(T) -> &'static str,
+        findings: &mut Findings,
+    ) -> Option<T> {
+        let text = self.read_string(findings)?;
+        let found = values.iter().copied().find(|&value| name(value) == text);
+        if found.is_none() {
+            let names = || values.iter().map(|&value| name(value));
+            findings.push(self.invalid(&list(names(), "or")).suggest(&text, names()));
+        }
+        found
+    }
+
+    /// The finding that a value of the right JSON type is not `expected`.
+    pub fn invalid(self, expected: &str) -> Finding {
+        let found = match self.kind() {
+            Kind::Array | Kind::Object => String::new(),
+            _ => format!(", not {}", quoted(&self.as_str().unwrap_or(self.text().into()))),
+        };
+        let message = format!("{} must be {expected}{found}", self.subject());
+        Finding::new(&INVALID_VALUE, message).at(self.highlight())
+    }
+}
+
+/// An object, and the keys that its kind can have.
+#[derive(Debug)]
+pub struct Object<'a> {
+    node: Node<'a>,
+    what: &'a str,
+    keys: &'static [&'static [&'static str]],
+    known: Vec<(&'static str, Node<'a>)>,
+    unknown: Vec<Node<'a>>,
+}
+
+impl<'a> Object<'a> {
+    /// Sorts the properties of `node` by whether they are in one of the groups of `keys`.
+    /// Messages call the object "this `what`".
+    pub fn read(
+        node: Node<'a>,
+        what: &'a str,
+        keys: &'static [&'static [&'static str]],
+        findings: &mut Findings,
+    ) -> Option<Self> {
+        node.read_kind(Kind::Object, findings)?;
+        let mut object =
+            Self { node, what, keys, known: Vec::with_capacity(8), unknown: Vec::new() };
+        for property in node.children() {
+            let written = property.key().unwrap_or_default();
+            match keys.iter().find_map(|group| group.iter().find(|&&key| key == written)) {
+                Some(key) => object.known.push((key, property)),
+                None => object.unknown.push(property),
+            }
+        }
+        Some(object)
+    }
+
+    /// The object itself.
+    pub fn node(&self) -> Node<'a> {
+        self.node
+    }
+
+    /// What messages call the object.
+    pub fn what(&self) -> &'a str {
+        self.what
+    }
+
+    /// Takes out the properties whose keys are unknown, for the dialect to judge.
+    pub fn take_unknown(&mut self) -> Vec<Node<'a>> {
+        std::mem::take(&mut self.unknown)
+    }
+
+    /// All the keys that the object can have.
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.keys.iter().flat_map(|group| group.iter().copied())
+    }
+
+    /// The keys that it can have and lacks: those that an unknown one may be a slip for.
+    pub fn absent_keys(&self) -> impl Iterator<Item = &'static str> {
+        self.keys().filter(|key| self.get(key).is_none())
+    }
+
+    /// Takes `node` as the value of `key`.
+    pub fn adopt(&mut self, key: &'static str, node: Node<'a>) {
+        self.known.push((key, node));
+    }
+
+    /// The value of `key`.
+    #[inline]
+    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+        self.known.iter().find(|(known, _)| *known == key).map(|&(_, node)| node)
+    }
+
+    /// The value of `key`, whose absence is reported.
+    pub fn required(&self, key: &str, findings: &mut Findings) -> Option<Node<'a>> {
+        let value = self.get(key);
+        if value.is_none() {
+            findings.push(self.missing(key));
+        }
+        value
+    }
+
+    /// The finding that `key` is absent.
+    pub fn missing(&self, key: &str) -> Finding {
+        Finding::new(&MISSING_PROPERTY, format!("this {} has no `{key}`", self.what))
+            .at(self.node.highlight())
+            .label(format!("`{key}` is required"))
+    }
+}

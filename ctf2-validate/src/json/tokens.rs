@@ -1,0 +1,229 @@
+//! The tokens of JSON, and the usual slips in them.
+
+use super::syntax::{JSON_SYNTAX, comment};
+use super::tree::{Kind, Token};
+use crate::finding::{Finding, Findings};
+use crate::source::Span;
+use crate::wording::quoted;
+
+/// A fault after which the structure of a value is unknown.
+pub(super) type Damage = Box<Finding>;
+
+pub(super) struct Scanner<'t, 'f> {
+    /// Up to the end of what is being parsed.
+    pub(super) text: &'t str,
+    pub(super) at: usize,
+    pub(super) findings: &'f mut Findings,
+    /// Quotes of the wrong kind are a habit, which is reported once.
+    pub(super) has_wrong_quotes: bool,
+}
+
+impl Scanner<'_, '_> {
+    pub(super) fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    /// Skips white space and comments, and gives the next byte.
+    #[inline]
+    pub(super) fn skip_space(&mut self) -> Option<u8> {
+        let bytes = self.text.as_bytes();
+        loop {
+            match *bytes.get(self.at)? {
+                b' ' | b'\t' | b'\r' => self.at += 1,
+                b'\n' => self.at += 1 + indentation(&bytes[self.at + 1..]),
+                b'/' | b'#' if self.skip_comment() => {}
+                byte => return Some(byte),
+            }
+        }
+    }
+
+    #[cold]
+    fn skip_comment(&mut self) -> bool {
+        let Some((end, finding)) = comment(self.text.as_bytes(), self.at) else { return false };
+        self.findings.push(finding);
+        self.at = end;
+        true
+    }
+
+    /// The character at the cursor.
+    pub(super) fn here(&self) -> Span {
+        Span::new(self.at, self.text.ceil_char_boundary((self.at + 1).min(self.text.len())))
+    }
+
+    /// "expected …, found …" at the cursor.
+    #[cold]
+    pub(super) fn unexpected(&self, expected: &str) -> Finding {
+        let found = quoted(&self.text[self.here().range()]);
+        Finding::new(&JSON_SYNTAX, format!("expected {expected}, found {found}")).at(self.here())
+    }
+
+    /// Reads the string whose opening quote is at the cursor.
+    #[inline]
+    pub(super) fn string(&mut self) -> Result<Token, Damage> {
+        let start = self.at;
+        self.at += 1 + plain_length(&self.text.as_bytes()[start + 1..]);
+        if self.peek() != Some(b'"') {
+            return self.rest_of_string(start, b'"');
+        }
+        self.at += 1;
+        Ok(Token { span: Span::new(start, self.at), is_quoted: true, has_escapes: false })
+    }
+
+    #[cold]
+    pub(super) fn single_quoted_string(&mut self) -> Result<Token, Damage> {
+        self.at += 1;
+        let token = self.rest_of_string(self.at - 1, b'\'')?;
+        self.wrong_quotes(token.span, "JSON has no single quotes");
+        Ok(token)
+    }
+
+    pub(super) fn wrong_quotes(&mut self, span: Span, message: &str) {
+        if !std::mem::replace(&mut self.has_wrong_quotes, true) {
+            let help = "put every key and string in double quotes";
+            self.findings.push(Finding::new(&JSON_SYNTAX, message).at(span).help(help));
+        }
+    }
+
+    fn rest_of_string(&mut self, start: usize, quote: u8) -> Result<Token, Damage> {
+        let mut has_escapes = false;
+        loop {
+            match self.peek() {
+                Some(byte) if byte == quote => break,
+                None | Some(b'\n' | b'\r') => {
+                    let finding = Finding::new(&JSON_SYNTAX, "this string has no closing quote");
+                    let help = "close it on its line; a line break in a string is written `\\n`";
+                    return Err(finding.at(Span::new(start, self.at)).help(help).into());
+                }
+                Some(b'\\') => {
+                    has_escapes = true;
+                    self.escape();
+                }
+                Some(byte @ ..b' ') => {
+                    let finding = Finding::new(&JSON_SYNTAX, "a string holds a control character");
+                    self.findings
+                        .push(finding.at(self.here()).help(format!("write `\\u{byte:04x}`")));
+                    self.at += 1;
+                }
+                Some(_) => self.at += 1,
+            }
+        }
+        self.at += 1;
+        Ok(Token { span: Span::new(start, self.at), is_quoted: true, has_escapes })
+    }
+
+    fn escape(&mut self) {
+        let (start, rest) = (self.at, &self.text.as_bytes()[self.at..]);
+        let unit = |at: usize| match rest.get(at..at + 6)? {
+            [b'\\', b'u', digits @ ..] => digits
+                .iter()
+                .try_fold(0, |unit, &digit| Some(unit * 16 + char::from(digit).to_digit(16)?)),
+            _ => None,
+        };
+        let (length, fault) = match (rest.get(1), unit(0), unit(6)) {
+            (Some(b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't'), ..) => (2, None),
+            (_, Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, None),
+            (_, Some(0xd800..0xe000), _) => (6, Some("this escape is half of a surrogate pair")),
+            (_, Some(_), _) => (6, None),
+            (Some(b'u'), ..) => (2, Some("`\\u` takes four hexadecimal digits")),
+            (Some(b' '..0x7f), ..) => (2, Some("JSON has no such escape")),
+            _ => (1, Some("JSON has no such escape")),
+        };
+        self.at += length;
+        if let Some(message) = fault {
+            let finding = Finding::new(&JSON_SYNTAX, message).at(Span::new(start, self.at));
+            self.findings
+                .push(finding.help("write the character itself, and a backslash as `\\\\`"));
+        }
+    }
+
+    /// Reads up to the next space or punctuation. The span is empty if that is at the cursor.
+    pub(super) fn word(&mut self) -> Span {
+        let (start, rest) = (self.at, &self.text.as_bytes()[self.at..]);
+        let ends = |byte: &u8| {
+            matches!(byte, 0..=b' ' | b',' | b':' | b'"' | b'/' | b'[' | b']' | b'{' | b'}')
+        };
+        self.at += rest.iter().position(ends).unwrap_or(rest.len());
+        Span::new(start, self.at)
+    }
+
+    /// The kind of a value that is neither a string nor a container.
+    pub(super) fn classify(&mut self, span: Span) -> Kind {
+        let word = &self.text[span.range()];
+        let kind = match word {
+            "null" => Kind::Null,
+            "true" | "false" => Kind::Boolean,
+            _ => number_kind(word.as_bytes()),
+        };
+        // A word at the very end was cut short, which is reported as that.
+        if kind == Kind::Invalid && self.peek().is_some() {
+            let finding =
+                Finding::new(&JSON_SYNTAX, format!("{} is not a JSON value", quoted(word)));
+            self.findings.push(finding.at(span).help(respelling(word)));
+        }
+        kind
+    }
+}
+
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+
+/// How many bytes come before the first that `flag` marks, looking at eight at a time. The last
+/// few bytes of the text are left to the caller.
+#[inline]
+fn run_length(bytes: &[u8], flag: impl Fn(u64) -> u64) -> usize {
+    let (words, _) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().enumerate() {
+        let flags = flag(u64::from_le_bytes(*word));
+        if flags != 0 {
+            return index * 8 + flags.trailing_zeros() as usize / 8;
+        }
+    }
+    words.len() * 8
+}
+
+fn indentation(bytes: &[u8]) -> usize {
+    run_length(bytes, |word| word ^ (EACH_BYTE * u64::from(b' ')))
+}
+
+/// The length of the text before a quote, a backslash or a control character.
+fn plain_length(bytes: &[u8]) -> usize {
+    let below = |word: u64, limit: u8| word.wrapping_sub(EACH_BYTE * u64::from(limit)) & !word;
+    let equal = |word: u64, byte: u8| below(word ^ (EACH_BYTE * u64::from(byte)), 1);
+    run_length(bytes, |word| {
+        (equal(word, b'"') | equal(word, b'\\') | below(word, b' ')) & (EACH_BYTE * 0x80)
+    })
+}
+
+fn number_kind(word: &[u8]) -> Kind {
+    fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
+        let count = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        (count > 0).then(|| &bytes[count..])
+    }
+    fn after_fraction(rest: &[u8]) -> Option<&[u8]> {
+        rest.strip_prefix(b".").map_or(Some(rest), after_digits)
+    }
+    fn after_exponent(rest: &[u8]) -> Option<&[u8]> {
+        match rest {
+            [b'e' | b'E', b'+' | b'-', digits @ ..] | [b'e' | b'E', digits @ ..] => {
+                after_digits(digits)
+            }
+            _ => Some(rest),
+        }
+    }
+    let magnitude = word.strip_prefix(b"-").unwrap_or(word);
+    match magnitude.strip_prefix(b"0").or_else(|| after_digits(magnitude)) {
+        Some([]) => Kind::Integer,
+        rest if rest.and_then(after_fraction).and_then(after_exponent) == Some(&[]) => Kind::Float,
+        _ => Kind::Invalid,
+    }
+}
+
+fn respelling(word: &str) -> String {
+    let lower = word.to_ascii_lowercase().replace('_', "");
+    let hexadecimal = lower.strip_prefix("0x").and_then(|it| i128::from_str_radix(it, 16).ok());
+    match (hexadecimal.or(lower.parse().ok()), lower.as_str()) {
+        (Some(number), _) => format!("write `{number}`: JSON numbers are plain decimal"),
+        (_, "true" | "false" | "null") => format!("write `{lower}`"),
+        (_, "none" | "nil") => "write `null`".to_owned(),
+        _ => "a string goes in straight double quotes".to_owned(),
+    }
+}

@@ -1,0 +1,237 @@
+//! Parsed JSON values.
+
+use std::borrow::Cow;
+
+use ctf2_model::Value;
+
+use super::parser::Parser;
+use crate::finding::Findings;
+use crate::pointer::{Pointer, Step};
+use crate::source::Span;
+
+/// The JSON type of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// `null`.
+    Null,
+    /// `true` or `false`.
+    Boolean,
+    /// A number with no fraction and no exponent, of any size.
+    Integer,
+    /// Any other number.
+    Float,
+    /// A string.
+    String,
+    /// An array.
+    Array,
+    /// An object.
+    Object,
+    /// Something that has been reported already. Nothing more is said about it.
+    Invalid,
+}
+
+impl Kind {
+    /// The kind in a sentence: "an array".
+    pub fn described(self) -> &'static str {
+        match self {
+            Self::Null => "`null`",
+            Self::Boolean => "a boolean",
+            Self::Integer => "an integer",
+            Self::Float => "a number with a fraction or an exponent",
+            Self::String => "a string",
+            Self::Array => "an array",
+            Self::Object => "an object",
+            Self::Invalid => "invalid JSON",
+        }
+    }
+}
+
+/// A string or a key in the text.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Token {
+    /// With its quotes, if it has any.
+    pub(super) span: Span,
+    pub(super) is_quoted: bool,
+    pub(super) has_escapes: bool,
+}
+
+impl Token {
+    pub(super) fn text(self, text: &str) -> Cow<'_, str> {
+        let written = &text[self.span.range()];
+        let inside = if self.is_quoted { &written[1..written.len() - 1] } else { written };
+        if self.has_escapes
+            && let Ok(unescaped) = serde_json::from_str::<String>(written)
+        {
+            return unescaped.into();
+        }
+        inside.into()
+    }
+}
+
+/// One value. Its content follows it in the tree, up to `next`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Item {
+    pub(super) kind: Kind,
+    pub(super) value: Token,
+    /// Empty unless the value is a property.
+    pub(super) key: Token,
+    pub(super) next: u32,
+    pub(super) is_duplicate: bool,
+    pub(super) is_damaged: bool,
+}
+
+/// One JSON text, parsed. The same tree can parse one text after another, and keeps its memory.
+#[derive(Debug)]
+pub struct Tree<'t> {
+    pub(super) text: &'t str,
+    pub(super) items: Vec<Item>,
+}
+
+impl<'t> Tree<'t> {
+    pub(crate) fn new(text: &'t str) -> Self {
+        Self { text, items: Vec::new() }
+    }
+
+    /// Parses all of `text` as an array of fragments. A fault that hides the structure of one of
+    /// them makes it [damaged](Node::is_damaged), and parsing goes on at the next.
+    pub fn document(text: &'t str, findings: &mut Findings) -> Self {
+        let mut tree = Self::new(text);
+        Parser::new(&mut tree, Span::new(0, text.len()), findings).document();
+        tree
+    }
+
+    /// Parses the first value `within` a span, and gives the offset at which to go on.
+    pub(crate) fn parse(&mut self, within: Span, findings: &mut Findings) -> usize {
+        self.items.clear();
+        Parser::new(self, within, findings).record()
+    }
+
+    /// The outermost value, unless there is none.
+    pub fn root(&self) -> Option<Node<'_>> {
+        (!self.items.is_empty()).then_some(Node { tree: self, index: 0, is_excused: false })
+    }
+}
+
+/// A value in a [`Tree`]. Values nest no deeper than `MAX_JSON_DEPTH`.
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    tree: &'a Tree<'a>,
+    index: u32,
+    is_excused: bool,
+}
+
+impl<'a> Node<'a> {
+    fn item(self) -> &'a Item {
+        &self.tree.items[self.index as usize]
+    }
+
+    /// The JSON type.
+    pub fn kind(self) -> Kind {
+        if self.is_excused { Kind::Invalid } else { self.item().kind }
+    }
+
+    /// The same value, as one that has been reported.
+    #[must_use]
+    pub fn excused(self) -> Self {
+        Self { is_excused: true, ..self }
+    }
+
+    /// Whether a syntax error cut this value short, so that its content is not to be trusted.
+    pub fn is_damaged(self) -> bool {
+        self.item().is_damaged
+    }
+
+    /// The whole value.
+    pub fn span(self) -> Span {
+        self.item().value.span
+    }
+
+    /// The value as it is written.
+    pub fn text(self) -> &'a str {
+        &self.tree.text[self.span().range()]
+    }
+
+    /// The key, if the value is a property.
+    pub fn key(self) -> Option<Cow<'a, str>> {
+        self.key_span().map(|_| self.item().key.text(self.tree.text))
+    }
+
+    /// The key with its quotes, if the value is a property.
+    pub fn key_span(self) -> Option<Span> {
+        Some(self.item().key.span).filter(|span| span.end > span.start)
+    }
+
+    /// What to underline: the value if it is short, and otherwise what tells it from others.
+    pub fn highlight(self) -> Span {
+        const SHORT: usize = 100;
+        let is_container = matches!(self.item().kind, Kind::Array | Kind::Object);
+        if !is_container || (self.text().len() <= SHORT && !self.text().contains('\n')) {
+            return self.span();
+        }
+        let telling = ["name", "type", "fragment"].into_iter().find_map(|key| self.get(key));
+        let opening = Span { end: self.span().start + 1, ..self.span() };
+        self.key_span().or(telling.map(|it| it.span())).unwrap_or(opening)
+    }
+
+    /// The value of a string.
+    pub fn as_str(self) -> Option<Cow<'a, str>> {
+        (self.kind() == Kind::String).then(|| self.item().value.text(self.tree.text))
+    }
+
+    /// The elements of an array, or the properties of an object less any repeat of a key.
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        let (mut index, end) = (self.index + 1, self.item().next);
+        let all = std::iter::from_fn(move || {
+            let child = (index < end).then_some(Self { index, ..self })?;
+            index = child.item().next;
+            Some(child)
+        });
+        all.filter(|child| !child.item().is_duplicate)
+    }
+
+    /// The property called `key`.
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.children().find(|child| child.key().is_some_and(|found| found == key))
+    }
+
+    /// The value as an attribute, unless it holds something invalid.
+    pub fn to_value(self) -> Option<Value> {
+        // The text may have a trailing comma that is being repaired.
+        Value::from_json(self.text()).ok().or_else(|| {
+            let mut json = String::new();
+            self.write(&mut json);
+            Value::from_json(&json).ok()
+        })
+    }
+
+    fn write(self, json: &mut String) {
+        let (open, close) = match self.kind() {
+            Kind::Array => ('[', ']'),
+            Kind::Object => ('{', '}'),
+            _ => return json.push_str(self.text()),
+        };
+        json.push(open);
+        for (index, child) in self.children().enumerate() {
+            json.extend((index > 0).then_some(','));
+            if let Some(key) = child.key_span() {
+                json.extend([&self.tree.text[key.range()], ":"]);
+            }
+            child.write(json);
+        }
+        json.push(close);
+    }
+
+    /// Extends `pointer` from the root of the tree to the innermost value that holds `span`.
+    pub(crate) fn pointer_to(self, span: Span, mut pointer: Pointer) -> Pointer {
+        let holds = |node: &Self| {
+            node.key_span().unwrap_or(node.span()).start <= span.start
+                && span.end <= node.span().end
+        };
+        let mut node = Self { index: 0, ..self };
+        while let Some((index, child)) = node.children().enumerate().find(|(_, it)| holds(it)) {
+            pointer.0.push(child.key().map_or(Step::Index(index), |key| key.into_owned().into()));
+            node = child;
+        }
+        pointer
+    }
+}

@@ -1,0 +1,21 @@
+//! The refusal of input that is past a limit.
+
+use crate::example::frames;
+use crate::finding::Finding;
+use crate::rule::rules;
+
+rules! {
+    /// The input is past one of this toolkit's limits.
+    ///
+    /// The formats bound neither size nor nesting, so a small file could take any amount of time
+    /// or memory. The limits are far above what tracers write, and the message names the one met.
+    LIMIT_EXCEEDED = error("limit-exceeded", "RFC 8259 §9").example(
+        frames::BEFORE_STREAM,
+        r#"␞{"type": "trace-class", "attributes": {"example.org": «⟦[×600⟧⟦]×600⟧|[]»}}"#,
+    );
+}
+
+/// Says that `what` happened, and names the constant in `ctf2_model::limits` with its value.
+pub fn limit_exceeded(what: &str, name: &str, value: usize) -> Finding {
+    Finding::new(&LIMIT_EXCEEDED, format!("{what}: the limit {name} is {value}"))
+}

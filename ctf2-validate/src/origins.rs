@@ -1,0 +1,122 @@
+//! Turns what findings are about into places in the user's files.
+
+use std::sync::Arc;
+
+use crate::finding::{At, Finding, Findings};
+use crate::json::Records;
+use crate::pointer::{Pointer, Sites};
+use crate::report::Contents;
+use crate::source::{Source, Span};
+use crate::span_table::SpanTable;
+use crate::{Diagnostic, Dialect, Place, Report, Severity};
+
+/// Where everything in one metadata stream came from.
+#[derive(Debug, Default)]
+pub struct Origins {
+    pub(crate) file: String,
+    /// Absent for a model built in code.
+    pub(crate) source: Option<Arc<Source>>,
+    pub(crate) dialect: Option<Dialect>,
+    pub(crate) sites: Sites,
+    /// For the dialects that are lowered.
+    pub(crate) spans: SpanTable,
+    /// For the JSON dialects.
+    pub(crate) records: Records,
+}
+
+impl Origins {
+    /// The name of the metadata file.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The text of the metadata, unless it was built in code.
+    pub fn text(&self) -> Option<&str> {
+        Some(self.source.as_ref()?.text())
+    }
+
+    /// The place of `at`. It may have to read a fragment again, so ask only for what is shown.
+    pub fn place(&self, at: impl Into<At>) -> Place {
+        match at.into() {
+            At::File => Place { file: self.file.clone(), ..Place::default() },
+            At::Byte { file, offset } => {
+                Place { file, byte_offset: Some(offset), ..Place::default() }
+            }
+            At::Span(span) => self.place_span(span),
+            At::Pointer(pointer) => self.place_pointer(&pointer),
+            At::Site(site, steps) => {
+                self.place_pointer(&steps.into_iter().fold(self.sites.pointer(site), Pointer::then))
+            }
+        }
+    }
+
+    /// The report of `findings`, sorted by place.
+    pub fn report(&self, findings: Findings) -> Report {
+        let Findings { kept, mut errors, mut warnings, policy, .. } = findings;
+        let mut diagnostics: Vec<_> = kept.into_iter().map(|it| self.diagnostic(it)).collect();
+        diagnostics.sort_by(|a, b| sort_key(&a.place).cmp(&sort_key(&b.place)));
+        let (file, dialect) = (self.file.clone(), self.dialect);
+        if policy.deny_warnings {
+            errors += std::mem::take(&mut warnings);
+        }
+        let contents =
+            Contents { file, dialect, diagnostics, errors, warnings, ..Contents::default() };
+        let mut report = Report(Box::new(contents));
+        report.trim();
+        if policy.deny_warnings {
+            report.0.diagnostics.iter_mut().for_each(|it| it.severity = Severity::Error);
+        }
+        report
+    }
+
+    fn diagnostic(&self, finding: Finding) -> Diagnostic {
+        let Finding { rule, severity, message, at, label, help, related } = finding;
+        let related: Vec<_> =
+            related.into_iter().map(|(at, note)| (self.place(at), note)).collect();
+        let help = match (help, related.first()) {
+            (Some(help), Some((place, _))) => Some(match place.line() {
+                Some(line) => help.replace("{line}", &format!("line {line}")),
+                None => help.replace("{line}", &place.to_string()),
+            }),
+            (help, _) => help,
+        };
+        Diagnostic { rule, severity, message, place: self.place(at), label, help, related }
+    }
+
+    fn place_pointer(&self, pointer: &Pointer) -> Place {
+        let whole_file = || Place { file: self.file.clone(), ..Place::default() };
+        match (&self.source, self.dialect) {
+            (None, _) => Place { pointer: Some(pointer.to_string()), ..whole_file() },
+            (Some(source), Some(Dialect::Ctf2)) => {
+                match self.records.find(source.text(), pointer) {
+                    Some((span, found)) => {
+                        Place { pointer: Some(found.to_string()), ..self.text_place(span) }
+                    }
+                    None => whole_file(),
+                }
+            }
+            _ => self.spans.span(pointer).map_or_else(whole_file, |span| self.place_span(span)),
+        }
+    }
+
+    fn place_span(&self, span: Span) -> Place {
+        let pointer = self.text().and_then(|text| self.records.pointer(text, span));
+        Place { pointer: pointer.map(|it| it.to_string()), ..self.text_place(span) }
+    }
+
+    fn text_place(&self, span: Span) -> Place {
+        let source = self.source.as_ref();
+        let file = source.map_or(&*self.file, |source| source.file(span.start as usize).0);
+        Place {
+            file: file.to_owned(),
+            text: source.map(|it| (it.clone(), span)),
+            ..Place::default()
+        }
+    }
+}
+
+/// The metadata text first, then the metadata as a whole, then binary files.
+fn sort_key(place: &Place) -> (u32, Option<(&str, u64)>) {
+    let start = place.text.as_ref().map_or(u32::MAX, |(_, span)| span.start);
+    (start, place.byte_offset.map(|offset| (place.file(), offset)))
+}

@@ -1,0 +1,76 @@
+//! The field classes that hold others.
+
+use ctf2_model::{
+    Alignment, DynamicLengthArray, FieldClass, Member, Optional, RangeSet, StaticLengthArray,
+    Structure, Variant, VariantOption,
+};
+
+use super::field_class::LENGTH_LOCATION;
+use super::reader::{ANNOTATIONS, Reader};
+use crate::json::{Node, Object};
+use crate::rules::{BROKEN_NAME, broken_class};
+
+const SELECTOR_LOCATION: &str = "selector-field-location";
+const SELECTOR_RANGES: &str = "selector-field-ranges";
+
+impl Reader<'_> {
+    pub(super) fn structure(&mut self, object: &Object) -> Option<FieldClass> {
+        let mut structure = Structure::new().minimum_alignment(self.minimum_alignment(object));
+        if let Some(members) = object.get("member-classes") {
+            structure.member_classes = self.array(members, |this, node| {
+                Some(this.member(node).unwrap_or_else(|| Member::new(BROKEN_NAME, broken_class())))
+            })?;
+        }
+        Some(structure.into())
+    }
+
+    fn member(&mut self, node: Node) -> Option<Member> {
+        let object = self.object(node, "member", &[&["name", "field-class"], ANNOTATIONS])?;
+        let name =
+            self.required(&object, "name", Self::string).unwrap_or_else(|| BROKEN_NAME.to_owned());
+        let mut member = Member::new(name, self.inner_class(&object, "field-class"));
+        (member.attributes, member.extensions) = self.annotations(&object);
+        Some(member)
+    }
+
+    pub(super) fn static_length_array(&mut self, object: &Object) -> FieldClass {
+        let element = self.inner_class(object, "element-field-class");
+        let array = StaticLengthArray::new(self.length(object), element);
+        array.minimum_alignment(self.minimum_alignment(object)).into()
+    }
+
+    pub(super) fn dynamic_length_array(&mut self, object: &Object) -> FieldClass {
+        let element = self.inner_class(object, "element-field-class");
+        let array = DynamicLengthArray::new(self.location(object, LENGTH_LOCATION), element);
+        array.minimum_alignment(self.minimum_alignment(object)).into()
+    }
+
+    fn minimum_alignment(&mut self, object: &Object) -> Alignment {
+        self.optional(object, "minimum-alignment", Self::alignment).unwrap_or_default()
+    }
+
+    pub(super) fn optional_class(&mut self, object: &Object) -> FieldClass {
+        let content = self.inner_class(object, "field-class");
+        let mut optional = Optional::new(self.location(object, SELECTOR_LOCATION), content);
+        let stand_in = object.get(SELECTOR_RANGES).map(|_| RangeSet::default());
+        optional.selector_field_ranges =
+            self.optional(object, SELECTOR_RANGES, Self::range_set).or(stand_in);
+        optional.into()
+    }
+
+    pub(super) fn variant(&mut self, object: &Object) -> Option<FieldClass> {
+        let selector = self.location(object, SELECTOR_LOCATION);
+        let options = object.required("options", self.findings())?;
+        Some(Variant::new(selector, self.array(options, Self::option)?).into())
+    }
+
+    fn option(&mut self, node: Node) -> Option<VariantOption> {
+        let object =
+            self.object(node, "option", &[&["name", SELECTOR_RANGES, "field-class"], ANNOTATIONS])?;
+        let ranges = self.required(&object, SELECTOR_RANGES, Self::range_set).unwrap_or_default();
+        let mut option = VariantOption::new(ranges, self.inner_class(&object, "field-class"));
+        option.name = self.optional(&object, "name", Self::string);
+        (option.attributes, option.extensions) = self.annotations(&object);
+        Some(option)
+    }
+}

@@ -1,0 +1,154 @@
+//! Fragments, clock classes aside.
+
+use ctf2_model::{
+    DataStreamClass, EnvironmentValue, EventRecordClass, FieldClass, FieldClassAlias, Fragment,
+    Preamble, Scope, TraceClass, Uuid, Version,
+};
+
+use super::reader::{ANNOTATIONS, Keys, Reader};
+use crate::finding::Finding;
+use crate::json::{Kind, Node, Object, WRONG_JSON_TYPE};
+use crate::rules::{BROKEN_NAME, Lost, broken_class};
+
+const TYPES: &[&str] = &[
+    "preamble",
+    "field-class-alias",
+    "trace-class",
+    "clock-class",
+    "data-stream-class",
+    "event-record-class",
+];
+
+pub(super) const IDENTITY: &[&str] = &["namespace", "name", "uid"];
+
+impl Reader<'_> {
+    pub(super) fn fragment(&mut self, node: Node) -> Option<Fragment> {
+        match node.kind() {
+            Kind::Object => {}
+            Kind::Invalid => return None,
+            other => {
+                let message = format!("a fragment must be an object, not {}", other.described());
+                self.report(Finding::new(&WRONG_JSON_TYPE, message).at(node.highlight()));
+                return None;
+            }
+        }
+        let (value, name) = self.type_of(node, "fragment")?;
+        let known = TYPES.iter().copied().find(|known| *known == name);
+        Some(match known.or_else(|| self.unknown_type(value, "fragment", TYPES))? {
+            "preamble" => self.preamble(node)?.into(),
+            "field-class-alias" => self.alias(node)?.into(),
+            "trace-class" => self.trace_class(node)?.into(),
+            "clock-class" => self.clock_class(node)?.into(),
+            "data-stream-class" => self.data_stream_class(node)?.into(),
+            _ => self.event_record_class(node)?.into(),
+        })
+    }
+
+    fn preamble(&mut self, node: Node) -> Option<Preamble> {
+        let object = self.object(node, "preamble", &[&["type", "version", "uuid"], ANNOTATIONS])?;
+        self.required(&object, "version", |this, node| {
+            let version = Version::try_from(u64::try_from(this.integer(node)?.get()).unwrap_or(0));
+            version.map_err(|_| this.report(node.invalid("2"))).ok()
+        });
+        let mut preamble = Preamble::default();
+        let stand_in = object.get("uuid").map(|_| Uuid([0; 16]));
+        preamble.uuid = self.optional(&object, "uuid", Self::uuid).or(stand_in);
+        (preamble.attributes, preamble.extensions) = self.annotations(&object);
+        Some(preamble)
+    }
+
+    fn alias(&mut self, node: Node) -> Option<FieldClassAlias> {
+        const KEYS: Keys = &[&["type", "name", "field-class"], ANNOTATIONS];
+        let object = self.object(node, "field class alias", KEYS)?;
+        let name = self.name(&object, "name", Lost::Alias);
+        let mut alias = FieldClassAlias::new(name, self.inner_class(&object, "field-class"));
+        (alias.attributes, alias.extensions) = self.annotations(&object);
+        Some(alias)
+    }
+
+    /// The required name of something that others refer to.
+    pub(super) fn name(&mut self, object: &Object, key: &'static str, lost: Lost) -> String {
+        self.required(object, key, Self::string).unwrap_or_else(|| {
+            self.session.lose(lost);
+            BROKEN_NAME.to_owned()
+        })
+    }
+
+    fn trace_class(&mut self, node: Node) -> Option<TraceClass> {
+        const KEYS: Keys =
+            &[&["type", "environment", Scope::PacketHeader.property()], IDENTITY, ANNOTATIONS];
+        let mut object = Object::read(node, "trace class", KEYS, self.findings())?;
+        self.judge_unknown(&mut object, &["uuid"]);
+        let mut class = TraceClass::new();
+        [class.namespace, class.name, class.uid] = self.identity(&object);
+        let environment = |this: &mut Self, node| this.map(node, Self::environment_value);
+        class.environment = self.optional(&object, "environment", environment).unwrap_or_default();
+        class.packet_header_field_class = self.scope(&object, Scope::PacketHeader);
+        (class.attributes, class.extensions) = self.annotations(&object);
+        let uuid = class.uid.as_deref().and_then(Uuid::parse);
+        if let Some(uuid) = uuid.filter(|_| self.wants_trace_class_uuid) {
+            self.session.supply_preamble_uuid(uuid);
+        }
+        Some(class)
+    }
+
+    fn environment_value(&mut self, node: Node) -> Option<EnvironmentValue> {
+        match node.kind() {
+            Kind::Integer => self.integer(node).map(EnvironmentValue::Integer),
+            Kind::String => self.string(node).map(EnvironmentValue::String),
+            _ => {
+                node.wrong_type("a string or an integer", self.findings());
+                None
+            }
+        }
+    }
+
+    fn data_stream_class(&mut self, node: Node) -> Option<DataStreamClass> {
+        const SCOPES: &[&str] = &[
+            Scope::PacketContext.property(),
+            Scope::EventRecordHeader.property(),
+            Scope::EventRecordCommonContext.property(),
+        ];
+        const CLOCK: &str = "default-clock-class-id";
+        let keys = &[&["type", "id", CLOCK], IDENTITY, SCOPES, ANNOTATIONS];
+        let object = self.object(node, "data stream class", keys)?;
+        let mut class =
+            DataStreamClass::new(self.optional(&object, "id", Self::unsigned).unwrap_or(0));
+        [class.namespace, class.name, class.uid] = self.identity(&object);
+        let stand_in = object.get(CLOCK).map(|_| BROKEN_NAME.to_owned());
+        class.default_clock_class_id = self.optional(&object, CLOCK, Self::string).or(stand_in);
+        class.packet_context_field_class = self.scope(&object, Scope::PacketContext);
+        class.event_record_header_field_class = self.scope(&object, Scope::EventRecordHeader);
+        class.event_record_common_context_field_class =
+            self.scope(&object, Scope::EventRecordCommonContext);
+        (class.attributes, class.extensions) = self.annotations(&object);
+        Some(class)
+    }
+
+    fn event_record_class(&mut self, node: Node) -> Option<EventRecordClass> {
+        const SCOPES: &[&str] =
+            &[Scope::EventRecordPayload.property(), Scope::EventRecordSpecificContext.property()];
+        const PARENT: &str = "data-stream-class-id";
+        let keys = &[&["type", "id", PARENT], IDENTITY, SCOPES, ANNOTATIONS];
+        let object = self.object(node, "event record class", keys)?;
+        let mut class =
+            EventRecordClass::new(self.optional(&object, "id", Self::unsigned).unwrap_or(0));
+        class.data_stream_class_id =
+            self.optional(&object, PARENT, Self::unsigned).unwrap_or(0).into();
+        [class.namespace, class.name, class.uid] = self.identity(&object);
+        class.specific_context_field_class = self.scope(&object, Scope::EventRecordSpecificContext);
+        class.payload_field_class = self.scope(&object, Scope::EventRecordPayload);
+        (class.attributes, class.extensions) = self.annotations(&object);
+        Some(class)
+    }
+
+    pub(super) fn identity(&mut self, object: &Object) -> [Option<String>; 3] {
+        let [namespace, name] =
+            ["namespace", "name"].map(|key| self.optional(object, key, Self::string));
+        [namespace, name, self.uid(object)]
+    }
+
+    fn scope(&mut self, object: &Object, scope: Scope) -> Option<FieldClass> {
+        Some(self.field_class(object.get(scope.property())?).unwrap_or_else(broken_class))
+    }
+}

@@ -1,0 +1,19 @@
+//! The front end for ratified CTF 2 and its drafts: from text to the model, fault by fault.
+
+mod clock;
+mod compound;
+mod drafts;
+mod field_class;
+mod fragment;
+mod reader;
+mod sequence;
+mod tally;
+mod values;
+
+pub(crate) use self::drafts::is_draft_rule;
+pub use self::sequence::fragment_spans;
+pub(crate) use self::sequence::read;
+pub use self::values::INVALID_ALIGNMENT;
+
+pub(crate) static RULES: &[&[&crate::Rule]] =
+    &[sequence::RULES, reader::RULES, values::RULES, drafts::RULES];

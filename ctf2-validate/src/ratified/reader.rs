@@ -1,0 +1,243 @@
+//! Reads objects property by property, and leaves a placeholder for each that is wrong.
+
+use std::borrow::Cow;
+
+use super::tally::Tally;
+use crate::example::frames;
+use crate::finding::{Finding, Findings};
+use crate::json::{Kind, MISSING_PROPERTY, Node, Object, UNKNOWN_TYPE};
+use crate::pointer::Pointer;
+use crate::rule::rules;
+use crate::rules::Lost;
+use crate::session::Session;
+use crate::wording::{abbreviates, list, nearest, quoted};
+
+rules! {
+    /// An object has a property that the specification does not give it.
+    ///
+    /// Most readers refuse the file, and the others ignore the property, so that a misspelt
+    /// `alignment` silently moves fields. Data of your own goes in `attributes`.
+    UNKNOWN_PROPERTY = error("unknown-property", "CTF2-SPEC-2.0 §5").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "static-length-string", "«lenght|length»": 16}"#,
+    );
+}
+
+/// The groups of keys that one kind of object can have.
+pub(super) type Keys = &'static [&'static [&'static str]];
+
+pub(super) const ANNOTATIONS: &[&str] = &["attributes", "extensions"];
+
+/// What CTF 1.8 and the proposal call things, and the ratified key.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("size", "length"),
+    ("fields", "member-classes"),
+    ("members", "member-classes"),
+    ("members", "mappings"),
+    ("choices", "options"),
+    ("field-type", "field-class"),
+    ("element-field-type", "element-field-class"),
+    ("tag", "selector-field-location"),
+    ("user-attrs", "attributes"),
+    ("alignment", "minimum-alignment"),
+];
+
+pub(super) struct Reader<'s> {
+    pub(super) session: &'s mut Session,
+    pub(super) tally: Tally,
+    /// How many field classes are open.
+    pub(super) depth: usize,
+    /// Whether the fragment has the draft role that asks for the trace class's UUID.
+    pub(super) wants_trace_class_uuid: bool,
+    /// Whether the fragment has placeholders that were not declared.
+    is_unfit: bool,
+}
+
+impl<'s> Reader<'s> {
+    pub(super) fn new(session: &'s mut Session) -> Self {
+        let tally = Tally::default();
+        Self { session, tally, depth: 0, wants_trace_class_uuid: false, is_unfit: false }
+    }
+
+    pub(super) fn findings(&mut self) -> &mut Findings {
+        self.session.findings()
+    }
+
+    pub(super) fn report(&mut self, finding: Finding) {
+        self.session.report(finding);
+    }
+
+    /// Reads one record as a fragment, and hands it on.
+    pub(super) fn record(&mut self, root: Option<Node>) {
+        let Some(root) = root else { return self.session.lose(Lost::Fragment) };
+        self.session.origins().records.push(root.span());
+        // What a damaged fragment defines is still of use, but its faults are mere consequences.
+        self.findings().is_muted = root.is_damaged();
+        (self.is_unfit, self.wants_trace_class_uuid) = (false, false);
+        let fragment = self.fragment(root);
+        self.findings().is_muted |= self.is_unfit;
+        if fragment.is_none() || root.is_damaged() {
+            self.session.lose(Lost::Fragment);
+        }
+        match fragment {
+            Some(fragment) => self.session.push(fragment),
+            None => self.session.validator.skip_fragment(),
+        }
+        self.findings().is_muted = false;
+    }
+
+    pub(super) fn finish(self) {
+        self.tally.report(self.session.findings());
+    }
+
+    /// The `type` of a fragment or a field class.
+    pub(super) fn type_of<'a>(
+        &mut self,
+        node: Node<'a>,
+        what: &str,
+    ) -> Option<(Node<'a>, Cow<'a, str>)> {
+        let Some(value) = node.get("type") else {
+            let finding = Finding::new(&MISSING_PROPERTY, format!("this {what} has no `type`"));
+            let is_slip = |key: Cow<str>| {
+                ["field-type", "fragment", "kind"].contains(&&*key)
+                    || nearest(&key, ["type"]).is_some()
+            };
+            self.report(match node.children().find(|it| it.key().is_some_and(is_slip)) {
+                Some(slip) => finding.at(slip.key_span()?).help("did you mean `type`?"),
+                None => finding.at(node.highlight()).label("`type` is required"),
+            });
+            return None;
+        };
+        Some((value, value.read_string(self.findings())?))
+    }
+
+    /// Reports a `type` that is not among `names`, and gives the one that was surely meant.
+    pub(super) fn unknown_type(
+        &mut self,
+        value: Node,
+        what: &str,
+        names: &[&'static str],
+    ) -> Option<&'static str> {
+        let written = value.as_str()?;
+        let meant = nearest(&written, names.iter().copied());
+        let mut similar: Vec<_> =
+            names.iter().copied().filter(|name| abbreviates(&written, name)).collect();
+        if similar.is_empty() {
+            similar.extend(meant);
+        }
+        let help = match &similar[..] {
+            [] => format!("the types are {}", list(names.iter().copied(), "and")),
+            _ => format!("did you mean {}?", list(similar.iter().copied(), "or")),
+        };
+        let message = format!("{} is not a type of {what}", quoted(&written));
+        self.report(Finding::new(&UNKNOWN_TYPE, message).at(value.span()).help(help));
+        similar.pop().filter(|_| similar.is_empty())
+    }
+
+    /// Opens an object. A key that is unknown is reported, and taken for the one that was meant.
+    pub(super) fn object<'a>(
+        &mut self,
+        node: Node<'a>,
+        what: &'a str,
+        keys: Keys,
+    ) -> Option<Object<'a>> {
+        let mut object = Object::read(node, what, keys, self.findings())?;
+        self.judge_unknown(&mut object, &[]);
+        Some(object)
+    }
+
+    /// Reports the unknown keys of `object` but those in `drafts`, which the caller will read.
+    pub(super) fn judge_unknown(&mut self, object: &mut Object, drafts: &[&'static str]) {
+        for property in object.take_unknown() {
+            let key = property.key().unwrap_or_default();
+            if let Some(draft) = drafts.iter().find(|draft| **draft == key) {
+                object.adopt(draft, property);
+            } else if !self.adopt_draft_key(object, property, &key) {
+                self.unknown_property(object, property, &key);
+            }
+        }
+    }
+
+    #[cold]
+    fn unknown_property<'a>(&mut self, object: &mut Object<'a>, property: Node<'a>, key: &str) {
+        let misspelt = nearest(key, object.absent_keys());
+        let is_akin = |known: &&str| SYNONYMS.contains(&(key, known)) || abbreviates(key, known);
+        let meant = misspelt.or_else(|| object.absent_keys().find(is_akin));
+        let help = match meant {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if key == "roles" => {
+                "only an unsigned integer or a static-length BLOB can have roles".to_owned()
+            }
+            None => format!("the properties are {}", list(object.keys(), "and")),
+        };
+        let message = format!("{} is not a property of this {}", quoted(key), object.what());
+        let finding = Finding::new(&UNKNOWN_PROPERTY, message).label("unknown property").help(help);
+        self.report(finding.at(property.key_span().unwrap_or(property.span())));
+        match meant {
+            // Under another name the value may well have another form.
+            Some(meant) if misspelt.is_none() => object.adopt(meant, property.excused()),
+            Some(meant) => object.adopt(meant, property),
+            None if key == "roles" => self.session.lose(Lost::Role),
+            None => {}
+        }
+    }
+
+    /// The value of a property that may be absent. If it is wrong, the caller's default stands in.
+    #[inline]
+    pub(super) fn optional<'a, T>(
+        &mut self,
+        object: &Object<'a>,
+        key: &'static str,
+        read: impl FnOnce(&mut Self, Node<'a>) -> Option<T>,
+    ) -> Option<T> {
+        let value = read(self, object.get(key)?);
+        if value.is_none() {
+            self.placeholder(object.node(), key);
+        }
+        value
+    }
+
+    /// The value of a required property. If there is none to use, the caller's default stands in.
+    #[inline]
+    pub(super) fn required<'a, T>(
+        &mut self,
+        object: &Object<'a>,
+        key: &'static str,
+        read: impl FnOnce(&mut Self, Node<'a>) -> Option<T>,
+    ) -> Option<T> {
+        if object.required(key, self.findings()).is_none() {
+            self.placeholder(object.node(), key);
+        }
+        self.optional(object, key, read)
+    }
+
+    /// Keeps the shared rules quiet about a property that the model has no true value for.
+    #[cold]
+    pub(super) fn placeholder(&mut self, object: Node, key: &'static str) {
+        // Finding a pointer takes a scan, which is not worth it for what will not be shown.
+        if self.findings().is_full() || self.findings().is_muted {
+            self.is_unfit = true;
+            return;
+        }
+        let fragment = Pointer::default().then(self.session.next_fragment());
+        let pointer = object.pointer_to(object.span(), fragment).then(key);
+        self.findings().placeholder(&pointer);
+    }
+
+    /// Reads every element of an array, and gives them if all are right.
+    pub(super) fn array<'a, T>(
+        &mut self,
+        node: Node<'a>,
+        mut read: impl FnMut(&mut Self, Node<'a>) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let elements = node.read_kind(Kind::Array, self.findings())?.children();
+        let mut values = Some(Vec::with_capacity(elements.clone().count()));
+        for element in elements {
+            match (read(self, element), &mut values) {
+                (Some(value), Some(values)) => values.push(value),
+                _ => values = None,
+            }
+        }
+        values
+    }
+}

@@ -1,0 +1,215 @@
+//! The JSON text sequence (RFC 7464), and what editors and `jq` make of one.
+
+use ctf2_model::internal::RECORD_SEPARATOR;
+
+use super::reader::Reader;
+use super::tally::Tally;
+use crate::example::frames;
+use crate::finding::{Finding, Findings};
+use crate::json::{JSON_SYNTAX, Tree, comment, trailing_comma};
+use crate::rule::rules;
+use crate::session::Session;
+use crate::source::Span;
+use crate::wording::quoted;
+
+rules! {
+    /// A record separator is missing or misplaced.
+    ///
+    /// Each fragment follows the invisible byte 0x1E, the first at the very start of the file.
+    /// Editors drop the byte, and `jq` does unless it is given `--seq`. Readers then take the file
+    /// for TSDL.
+    RECORD_SEPARATOR_FAULT = error("record-separator", "CTF2-SPEC-2.0 §5; RFC 7464 §2.2")
+        .repairable()
+        .example(frames::FRAGMENTS, r#"«|␞»{"type": "data-stream-class"}"#);
+
+    /// A fragment does not end with a line feed.
+    ///
+    /// The format asks for one, so that a whole record can be told from one cut short. Readers do
+    /// without it.
+    MISSING_LINE_FEED = warning("missing-line-feed", "RFC 7464 §2.2").example(
+        frames::FILE,
+        "␞{\"type\": \"preamble\", \"version\": 2}«|\n»␞{\"type\": \"data-stream-class\"}\n",
+    );
+}
+
+pub(crate) fn read(session: &mut Session) {
+    let source = session.source();
+    let mut sequence = Sequence::new(source.text());
+    let mut reader = Reader::new(session);
+    while sequence.advance(reader.findings()) {
+        reader.record(sequence.tree.root());
+    }
+    reader.finish();
+    sequence.tally.report(session.findings());
+}
+
+/// Where the fragments of a text in ratified CTF 2 are, whatever is wrong with its separators.
+pub fn fragment_spans(text: &str) -> Vec<Span> {
+    let (mut sequence, mut ignored) = (Sequence::new(text), Findings::default());
+    let mut spans = Vec::new();
+    while sequence.advance(&mut ignored) {
+        spans.extend(sequence.tree.root().map(|root| root.span()));
+    }
+    spans
+}
+
+struct Sequence<'t> {
+    text: &'t str,
+    tree: Tree<'t>,
+    tally: Tally,
+    at: usize,
+    /// The next separator, or the end of the text.
+    record_end: usize,
+    /// The separator that waits for its fragment.
+    separator: Option<usize>,
+    /// Where the last fragment ends, if it has its own separator and no line feed has followed.
+    wants_line_feed: Option<usize>,
+    /// The `[` around the fragments, while it is open.
+    array: Option<usize>,
+    has_fragment: bool,
+}
+
+impl<'t> Sequence<'t> {
+    fn new(text: &'t str) -> Self {
+        Self {
+            text,
+            tree: Tree::new(text),
+            tally: Tally::default(),
+            at: 0,
+            record_end: next_separator(text, 0),
+            separator: None,
+            wants_line_feed: None,
+            array: None,
+            has_fragment: false,
+        }
+    }
+
+    /// Parses the next fragment into the tree, which stays empty if the fragment is unreadable.
+    fn advance(&mut self, findings: &mut Findings) -> bool {
+        loop {
+            let rest = &self.text.as_bytes()[self.at..self.record_end];
+            match rest.first() {
+                None if self.end_record(findings) => return false,
+                None => {}
+                Some(b'\n') => (self.at, self.wants_line_feed) = (self.at + 1, None),
+                Some(b' ' | b'\t' | b'\r') => self.at += 1,
+                Some(b'[') if self.opens_array(rest) => self.open_array(),
+                Some(b']') if self.array.take().is_some() => self.at += 1,
+                Some(b',') if self.has_fragment && self.separator.is_none() => {
+                    self.comma(rest, findings)
+                }
+                Some(&first) => match comment(&self.text.as_bytes()[..self.record_end], self.at) {
+                    Some((end, finding)) => {
+                        findings.push(finding);
+                        self.at = end;
+                    }
+                    None if first == b'{' || self.separator.is_some() => {
+                        self.fragment(findings);
+                        return true;
+                    }
+                    None => self.skip_stray_text(findings),
+                },
+            }
+        }
+    }
+
+    fn fragment(&mut self, findings: &mut Findings) {
+        let (start, has_separator) = (self.at, self.separator.take().is_some());
+        if !has_separator && self.array.is_none() {
+            let message = "this fragment does not follow a record separator (the byte 0x1E)";
+            self.misplaced(Span::new(start, start + 1), message);
+        }
+        let is_object = self.text.as_bytes()[start] == b'{';
+        self.at = self.tree.parse(Span::new(start, self.record_end), findings);
+        if !is_object {
+            self.at = self.record_end;
+        }
+        let is_whole = is_object && self.tree.root().is_some_and(|root| !root.is_damaged());
+        self.array = self.array.filter(|_| is_whole || self.at < self.text.len());
+        self.wants_line_feed = (has_separator && is_whole).then_some(self.at);
+        self.has_fragment = true;
+    }
+
+    /// Moves past a separator. Gives `true` at the end of the text.
+    fn end_record(&mut self, findings: &mut Findings) -> bool {
+        if let Some(end) = self.wants_line_feed.take() {
+            self.tally.count("line feed", || {
+                Finding::new(&MISSING_LINE_FEED, "no line feed follows this fragment")
+                    .at(Span::new(end - 1, end))
+                    .help("end the line; `ctf2 upgrade` does")
+            });
+        }
+        let is_blank =
+            |from: usize| from < self.at && self.text[from..self.at].trim_ascii().is_empty();
+        match self.separator.take() {
+            Some(at) if is_blank(at + 1) => {
+                self.misplaced(Span::new(at, at + 1), "no fragment follows this record separator");
+            }
+            None if !self.has_fragment && is_blank(0) => {
+                let message = "white space precedes the first record separator";
+                self.misplaced(Span::new(0, self.at), message);
+            }
+            _ => {}
+        }
+        if self.at == self.text.len() {
+            if let Some(at) = self.array {
+                let finding = Finding::new(&JSON_SYNTAX, "the text is cut short inside this array");
+                findings.push(finding.at(Span::new(at, at + 1)).label("never closed"));
+            }
+            return true;
+        }
+        self.separator = Some(self.at);
+        self.at += 1;
+        self.record_end = next_separator(self.text, self.at);
+        false
+    }
+
+    fn opens_array(&self, rest: &[u8]) -> bool {
+        let first = rest[1..].trim_ascii_start().first();
+        !self.has_fragment
+            && self.array.is_none()
+            && (first == Some(&b'{') || self.separator.is_none())
+    }
+
+    fn open_array(&mut self) {
+        let message = "the fragments are in a JSON array, but each must follow a record separator (the byte 0x1E)";
+        self.misplaced(Span::new(self.at, self.at + 1), message);
+        (self.array, self.separator) = (Some(self.at), None);
+        self.at += 1;
+    }
+
+    fn comma(&mut self, rest: &[u8], findings: &mut Findings) {
+        let next = rest[1..].trim_ascii_start().first();
+        if next == Some(&b']') || (next.is_none() && self.array.is_none()) {
+            findings.push(trailing_comma(self.at));
+        }
+        self.at += 1;
+    }
+
+    fn skip_stray_text(&mut self, findings: &mut Findings) {
+        let rest = &self.text[self.at..self.record_end];
+        let stray = rest.lines().next().unwrap_or_default().trim_ascii_end();
+        let message = format!("{} is outside any fragment", quoted(stray));
+        let mut finding =
+            Finding::new(&JSON_SYNTAX, message).at(Span::new(self.at, self.at + stray.len()));
+        if let Some(root) = self.tree.root() {
+            let end = root.span().end;
+            finding = finding.related(Span { start: end - 1, end }, "the fragment ends here");
+        }
+        findings
+            .push(finding.help("remove it, or a closing bracket before it that is one too many"));
+        self.at = rest.find("\n{").map_or(self.record_end, |next| self.at + next);
+        (self.wants_line_feed, self.array) = (None, None);
+    }
+
+    fn misplaced(&mut self, span: Span, message: &'static str) {
+        self.tally.count("separator", || {
+            let finding = Finding::new(&RECORD_SEPARATOR_FAULT, message).at(span);
+            finding.help("readers refuse such a file; `ctf2 upgrade` repairs it")
+        });
+    }
+}
+
+fn next_separator(text: &str, from: usize) -> usize {
+    memchr::memchr(RECORD_SEPARATOR, &text.as_bytes()[from..]).map_or(text.len(), |at| from + at)
+}

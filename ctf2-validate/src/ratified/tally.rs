@@ -1,0 +1,26 @@
+//! Faults that a tool or a habit repeats all through a file.
+
+use crate::finding::{Finding, Findings};
+use crate::wording::counted;
+
+/// Each kind of fault is reported at its first place, with a count of the others.
+#[derive(Default)]
+pub(super) struct Tally(Vec<(&'static str, Finding, usize)>);
+
+impl Tally {
+    pub(super) fn count(&mut self, kind: &'static str, first: impl FnOnce() -> Finding) {
+        match self.0.iter_mut().find(|(known, ..)| *known == kind) {
+            Some((.., others)) => *others += 1,
+            None => self.0.push((kind, first(), 0)),
+        }
+    }
+
+    pub(super) fn report(self, findings: &mut Findings) {
+        for (_, mut finding, others) in self.0 {
+            if others > 0 {
+                finding.message += &format!(" (and in {})", counted(others, "more place"));
+            }
+            findings.push(finding);
+        }
+    }
+}

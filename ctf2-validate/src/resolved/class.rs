@@ -1,0 +1,280 @@
+//! Resolved field classes.
+
+use std::sync::{Arc, OnceLock};
+
+use ctf2_model::{Alignment, Bits, DisplayBase, Encoding, RangeSet, Role, Value};
+use foldhash::HashMap;
+
+use super::{Location, Name, SharedMap};
+use crate::pointer::Site;
+
+/// A field class. The uses of an alias share one, unless it holds a location to bind at each.
+#[derive(Clone, Debug)]
+pub struct Class {
+    /// What the fields are.
+    pub kind: Kind,
+    /// The alignment that holds: for a structure or an array, with that of its content.
+    pub alignment: Alignment,
+    /// The alias that defines this class, if one does.
+    pub alias: Option<Name>,
+    /// The attributes.
+    pub attributes: SharedMap<Value>,
+    /// Where the class is defined: for a use of an alias, in the alias.
+    #[doc(hidden)]
+    pub site: Site,
+    pub(crate) facts: Facts,
+}
+
+/// What holds for a class and all that lies in it, so that shared classes are not walked again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Facts {
+    /// The number of classes with aliases expanded, this one included.
+    pub(crate) weight: u32,
+    pub(crate) depth: u16,
+    pub(crate) has_location: bool,
+    pub(crate) has_role: bool,
+    pub(crate) can_hold_bits: bool,
+    /// It is a stand-in for a class with an error, and satisfies every rule.
+    pub(crate) is_broken: bool,
+    /// It is or holds such a stand-in.
+    pub(crate) has_broken: bool,
+}
+
+/// The kinds of field. The 18 classes of the specification differ further only in their lengths.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Bits with no meaning.
+    BitArray(Bits),
+    /// Bits, and the bit indexes of each flag.
+    BitMap(Bits, SharedMap<RangeSet>),
+    /// Bits that are true when any is set.
+    Boolean(Bits),
+    /// An IEEE 754 binary floating point number.
+    Float(Bits),
+    /// An integer.
+    Integer(Integer),
+    /// A string.
+    String(Text),
+    /// Bytes.
+    Blob(Blob),
+    /// Named members.
+    Structure(Structure),
+    /// Elements of one class.
+    Array(Array),
+    /// A field that is there or not.
+    Optional(Optional),
+    /// One of several fields.
+    Variant(Variant),
+}
+
+/// An integer class.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Integer {
+    /// The layout, or `None` for a variable-length (LEB128) integer.
+    pub bits: Option<Bits>,
+    /// Whether it is in two's complement.
+    pub is_signed: bool,
+    /// The base in which to print it.
+    pub preferred_display_base: DisplayBase,
+    /// Names for ranges of values.
+    pub mappings: SharedMap<RangeSet>,
+    /// What the field means to a reader, each role once.
+    pub roles: Box<[Role]>,
+}
+
+/// The length of a string or a BLOB in bytes, or of an array in elements.
+#[derive(Clone, Debug)]
+pub enum Length {
+    /// The same for every field.
+    Static(u64),
+    /// The value of an earlier unsigned integer field.
+    Dynamic(Box<Location>),
+}
+
+/// A string class.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Text {
+    /// The length, or `None` for a null-terminated string.
+    pub length: Option<Length>,
+    /// The encoding.
+    pub encoding: Encoding,
+}
+
+/// A BLOB class.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Blob {
+    /// The length.
+    pub length: Length,
+    /// The media type, if one is stated.
+    pub media_type: Option<Name>,
+    /// What the field means to a reader, each role once.
+    pub roles: Box<[Role]>,
+}
+
+/// A structure class.
+#[derive(Clone, Debug)]
+pub struct Structure {
+    /// The members, in decoding order.
+    pub members: Vec<Member>,
+    /// The alignment that the structure itself asks for.
+    pub minimum_alignment: Alignment,
+    /// Only for a structure too wide to scan; its copies share it.
+    pub(crate) index: Option<Arc<MemberIndex>>,
+}
+
+pub(crate) type MemberIndex = OnceLock<HashMap<Name, usize>>;
+
+/// A member of a structure.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Member {
+    /// The name, unique within the structure.
+    pub name: Name,
+    /// The class.
+    pub class: Arc<Class>,
+    /// The attributes of the member itself.
+    pub attributes: SharedMap<Value>,
+    #[doc(hidden)]
+    pub site: Site,
+}
+
+/// An array class.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Array {
+    /// The number of elements.
+    pub length: Length,
+    /// The class of each.
+    pub element: Arc<Class>,
+    /// The alignment that the array itself asks for.
+    pub minimum_alignment: Alignment,
+}
+
+/// An optional class.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Optional {
+    /// The field that says whether the content is there.
+    pub selector: Box<Location>,
+    /// The values of an integer selector for which it is. A boolean selector ignores them.
+    pub ranges: Option<Arc<RangeSet>>,
+    /// The class of the content.
+    pub content: Arc<Class>,
+}
+
+/// A variant class.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Variant {
+    /// The integer field that selects an option.
+    pub selector: Box<Location>,
+    /// The options: at least one, and no value selects two.
+    pub options: Vec<VariantOption>,
+}
+
+/// An option of a variant.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VariantOption {
+    /// The name, if it has one.
+    pub name: Option<Name>,
+    /// The values of the selector that choose it.
+    pub ranges: Arc<RangeSet>,
+    /// The class.
+    pub class: Arc<Class>,
+    /// The attributes of the option itself.
+    pub attributes: SharedMap<Value>,
+    #[doc(hidden)]
+    pub site: Site,
+}
+
+impl Class {
+    /// The classes that this one holds directly, in order.
+    pub fn children(&self) -> impl Iterator<Item = &Arc<Class>> {
+        self.kind.children()
+    }
+
+    /// The layout, if the class has a fixed length in bits.
+    pub fn bits(&self) -> Option<Bits> {
+        match &self.kind {
+            Kind::BitArray(bits) | Kind::BitMap(bits, _) => Some(*bits),
+            Kind::Boolean(bits) | Kind::Float(bits) => Some(*bits),
+            Kind::Integer(integer) => integer.bits,
+            _ => None,
+        }
+    }
+
+    /// The roles of this class itself.
+    pub fn roles(&self) -> &[Role] {
+        match &self.kind {
+            Kind::Integer(Integer { roles, .. }) | Kind::Blob(Blob { roles, .. }) => roles,
+            _ => &[],
+        }
+    }
+
+    /// Whether this class, or one that lies in it, has `role`.
+    pub fn has_role(&self, role: Role) -> bool {
+        self.facts.has_role
+            && (self.roles().contains(&role) || self.children().any(|child| child.has_role(role)))
+    }
+
+    /// The location of this class's own length or selector.
+    pub fn location(&self) -> Option<&Location> {
+        match &self.kind {
+            Kind::String(Text { length: Some(Length::Dynamic(location)), .. })
+            | Kind::Blob(Blob { length: Length::Dynamic(location), .. })
+            | Kind::Array(Array { length: Length::Dynamic(location), .. })
+            | Kind::Optional(Optional { selector: location, .. })
+            | Kind::Variant(Variant { selector: location, .. }) => Some(location),
+            _ => None,
+        }
+    }
+
+    /// Whether this class, or one that lies in it, has a location.
+    pub fn has_location(&self) -> bool {
+        self.facts.has_location
+    }
+
+    /// The members of a structure. Any other class has none.
+    pub fn members(&self) -> &[Member] {
+        match &self.kind {
+            Kind::Structure(structure) => &structure.members,
+            _ => &[],
+        }
+    }
+}
+
+impl Kind {
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Arc<Class>> {
+        let (members, options, single): (&[_], &[_], _) = match self {
+            Self::Structure(it) => (&it.members, &[], None),
+            Self::Variant(it) => (&[], &it.options, None),
+            Self::Array(it) => (&[], &[], Some(&it.element)),
+            Self::Optional(it) => (&[], &[], Some(&it.content)),
+            _ => (&[], &[], None),
+        };
+        let members = members.iter().map(|member| &member.class);
+        members.chain(options.iter().map(|option| &option.class)).chain(single)
+    }
+}
+
+impl Structure {
+    pub(crate) fn new(members: Vec<Member>, minimum_alignment: Alignment) -> Self {
+        const CHEAPER_TO_SCAN: usize = 24;
+        let index = (members.len() > CHEAPER_TO_SCAN).then(Arc::default);
+        Self { members, minimum_alignment, index }
+    }
+
+    /// The index of the member called `name`.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let Some(index) = &self.index else {
+            return self.members.iter().position(|member| &*member.name == name);
+        };
+        // In reverse, so that the first of two equal names wins, as it does in a scan.
+        let names = || self.members.iter().enumerate().rev().map(|(at, it)| (it.name.clone(), at));
+        index.get_or_init(|| names().collect()).get(name).copied()
+    }
+}

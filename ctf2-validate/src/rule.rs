@@ -1,0 +1,167 @@
+//! Rules: what each diagnostic code means. A rule is declared beside its check, with [`rules!`].
+
+use std::fmt;
+
+use crate::example::Example;
+
+/// How serious a diagnostic is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The input has no single meaning, or readers refuse it as invalid.
+    Error,
+    /// The input breaks the letter of its specification or is surely a slip, yet has one meaning.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        })
+    }
+}
+
+/// One kind of fault, with its stable code.
+#[derive(Debug)]
+pub struct Rule {
+    declaration: Declaration,
+    explanation: &'static str,
+}
+
+impl Rule {
+    /// The stable name, such as `unknown-alias`.
+    pub const fn code(&self) -> &'static str {
+        self.declaration.code
+    }
+
+    /// The level at which `check` reports the fault.
+    pub const fn severity(&self) -> Severity {
+        self.declaration.severity
+    }
+
+    /// The fault, in one sentence.
+    pub fn summary(&self) -> &'static str {
+        self.explanation.lines().next().unwrap_or_default().trim()
+    }
+
+    /// The summary and the reason for the rule, in Markdown.
+    pub fn explanation(&self) -> String {
+        let lines = self.explanation.lines().map(|line| line.strip_prefix(' ').unwrap_or(line));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    /// The place in the specification.
+    pub const fn reference(&self) -> &'static str {
+        self.declaration.reference
+    }
+
+    /// Whether the fault has exactly one repair, which conversions make with a warning.
+    pub const fn is_repairable(&self) -> bool {
+        self.declaration.is_repairable
+    }
+
+    /// The arguments of the `ctf2` command that reports the fault, such as `check --data`.
+    #[doc(hidden)]
+    pub const fn command(&self) -> &'static str {
+        self.declaration.command
+    }
+
+    /// An input with the fault, and the same input mended.
+    #[doc(hidden)]
+    pub const fn example(&self) -> &Example {
+        &self.declaration.example
+    }
+}
+
+/// A [`Rule`] less its explanation, which [`rules!`] takes from the doc comment.
+#[derive(Debug)]
+pub struct Declaration {
+    code: &'static str,
+    severity: Severity,
+    reference: &'static str,
+    is_repairable: bool,
+    command: &'static str,
+    example: Example,
+}
+
+impl Declaration {
+    /// An error, stated at `reference` in a specification.
+    pub const fn error(code: &'static str, reference: &'static str) -> Self {
+        let (severity, example) = (Severity::Error, Example::EMPTY);
+        Self { code, severity, reference, is_repairable: false, command: "check", example }
+    }
+
+    /// A warning, stated at `reference` in a specification.
+    pub const fn warning(code: &'static str, reference: &'static str) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, reference) }
+    }
+
+    /// Says that the reader goes on with the one possible repair, so that conversions may too.
+    pub const fn repairable(self) -> Self {
+        Self { is_repairable: true, ..self }
+    }
+
+    /// Says that it takes more than plain `check` to meet the fault: `convert --to tsdl`, say.
+    pub const fn reported_by(self, command: &'static str) -> Self {
+        Self { command, ..self }
+    }
+
+    /// The example's metadata: `text` in the hole of `frame`. [`Example`] has the notation.
+    pub const fn example(mut self, frame: &'static str, text: &'static str) -> Self {
+        self.example.frame = frame;
+        self.example.text = text;
+        self
+    }
+
+    /// The example's data stream, in the same notation.
+    pub const fn data(mut self, stream: &'static str) -> Self {
+        self.example.data = Some(stream);
+        self
+    }
+
+    /// Completes the rule.
+    pub const fn explained(self, explanation: &'static str) -> Rule {
+        Rule { declaration: self, explanation }
+    }
+}
+
+/// Declares the rules of a file, and lists them as its `RULES`.
+///
+/// The first line of each doc comment is the summary, and the whole of it is what `ctf2 explain`
+/// prints. A crate's `internal::RULES` lists the `RULES` of its files.
+///
+/// ```
+/// use ctf2_validate::internal::{frames, rules};
+///
+/// rules! {
+///     /// A clock class has a frequency of 0.
+///     ///
+///     /// Times are cycles divided by the frequency.
+///     ZERO_FREQUENCY = error("zero-frequency", "CTF2-SPEC-2.0 §5.7").example(
+///         frames::BEFORE_STREAM,
+///         r#"␞{"type": "clock-class", "id": "tick", "frequency": «0|1000»}"#,
+///     );
+/// }
+/// assert_eq!(RULES[0].summary(), "A clock class has a frequency of 0.");
+/// ```
+#[macro_export]
+#[doc(hidden)]
+macro_rules! __rules {
+    ($(
+        $(#[doc = $doc:literal])+
+        $vis:vis $name:ident = $level:ident($($argument:expr),+ $(,)?)
+            $(.$method:ident($($more:expr),* $(,)?))*;
+    )+) => {
+        $(
+            $(#[doc = $doc])+
+            $vis static $name: $crate::Rule = $crate::internal::Declaration::$level($($argument),+)
+                $(.$method($($more),*))*
+                .explained(concat!($($doc, "\n"),+));
+        )+
+        pub(crate) static RULES: &[&$crate::Rule] = &[$(&$name),+];
+    };
+}
+
+pub use __rules as rules;

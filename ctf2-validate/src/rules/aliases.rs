@@ -1,0 +1,102 @@
+//! Field class aliases.
+
+use std::sync::Arc;
+
+use ctf2_model::FieldClassAlias;
+
+use super::field_classes::Context;
+use super::references::Wanted;
+use super::{Lost, Validator};
+use crate::example::frames;
+use crate::finding::Finding;
+use crate::pointer::{Edge, Site};
+use crate::resolved::{Class, Name};
+use crate::rule::rules;
+use crate::wording::quoted;
+
+rules! {
+    /// A field class is given by a name that no earlier alias has.
+    ///
+    /// Nothing is predefined, not even `uint8_t`, and an alias comes before all its uses.
+    UNKNOWN_ALIAS = error("unknown-alias", "CTF2-SPEC-2.0 §5.5")
+        .example(frames::PAYLOAD, r#"{"name": "speed", "field-class": "«uint8|u8»"}"#);
+
+    /// Two aliases have the same name.
+    ///
+    /// An alias cannot be defined again, not even in the same way.
+    DUPLICATE_ALIAS = error("duplicate-alias", "CTF2-SPEC-2.0 §5.5").example(
+        frames::BEFORE_STREAM,
+        r#"␞{"type": "field-class-alias", "name": "text", "field-class": {"type": "null-terminated-string"}}
+␞{"type": "field-class-alias", "name": "«text|path»", "field-class": {"type": "null-terminated-string"}}"#,
+    );
+}
+
+impl Validator {
+    pub(super) fn alias(&mut self, alias: &FieldClassAlias, site: Site) {
+        self.check_extensions(&alias.extensions, site);
+        let class_site = self.reporter.sites.add(site, Edge::FieldClass);
+        let context = Context { depth: 1, defined_alias: Some(&alias.name) };
+        let mut class = self.resolve(&alias.field_class, class_site, context);
+        let name = Name::from(alias.name.as_str());
+        if let Some(own) = Arc::get_mut(&mut class) {
+            own.alias = Some(name.clone());
+        }
+        match self.aliases.get(&name) {
+            _ if self.reporter.is_broken(&name) => {}
+            Some(&(first, _)) => {
+                let message = format!("the alias {} is defined twice", quoted(&name));
+                let finding = Finding::new(&DUPLICATE_ALIAS, message).at(site.property("name"));
+                let finding = finding.related(first.property("name"), "first defined here");
+                self.reporter.report(finding.help("rename or remove one of them"));
+                // Its uses may mean either.
+                self.aliases.insert(name, (first, Class::broken(class_site)));
+            }
+            None => {
+                if !self.references.is_empty() {
+                    let named = self.reporter.sites.pointer(site).then("name");
+                    self.references.defined(Wanted::Alias(alias.name.clone()), named);
+                }
+                self.aliases.insert(name, (site, class));
+            }
+        }
+    }
+
+    /// The class that a use of an alias stands for.
+    pub(super) fn use_alias(&mut self, name: &str, site: Site, context: Context) -> Arc<Class> {
+        match self.aliases.get(name) {
+            // Only a scope is ever walked in full, so a definition costs nothing yet.
+            Some((_, class)) if context.defined_alias.is_some() => return class.clone(),
+            Some((_, class)) if self.reporter.spend(class.facts.weight as usize - 1, site) => {
+                return class.clone();
+            }
+            Some(_) => {}
+            None if self.reporter.is_broken(name) || self.reporter.has_lost(Lost::Alias) => {}
+            None => self.unknown_alias(name, site, context),
+        }
+        Class::broken(site)
+    }
+
+    #[cold]
+    fn unknown_alias(&mut self, name: &str, site: Site, context: Context) {
+        if context.defined_alias == Some(name) {
+            let message = format!("the alias {} is used in its own definition", quoted(name));
+            let finding = Finding::new(&UNKNOWN_ALIAS, message).at(site);
+            self.reporter.report(finding.help("CTF has no recursive types"));
+            return;
+        }
+        self.references.dangling(Wanted::Alias(name.to_owned()), &mut self.reporter, |reporter| {
+            let finding =
+                Finding::new(&UNKNOWN_ALIAS, format!("no earlier alias is named {}", quoted(name)))
+                    .at(site)
+                    .label("unknown alias")
+                    .help("nothing is predefined: define it in an earlier fragment");
+            let names = self.aliases.keys().map(|name| &**name);
+            match ctf2_model::FieldClass::TYPE_NAMES.contains(&name) {
+                true => finding
+                    .help(format!(r#"a string names an alias; write `{{"type": "{name}"}}`"#)),
+                false if reporter.findings.is_full() => finding,
+                false => finding.suggest(name, names),
+            }
+        });
+    }
+}

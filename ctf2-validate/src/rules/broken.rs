@@ -1,0 +1,59 @@
+//! Stand-ins for what was in error, so that one mistake gives one diagnostic.
+
+use std::sync::Arc;
+
+use ctf2_model::{Alignment, FieldClass, FieldLocation};
+
+use crate::pointer::Site;
+use crate::resolved::{Class, Facts, Kind, SharedMap, Structure};
+
+/// Stands in for the name of a member, an alias or a clock. Like the other stand-ins, it is special
+/// only once an error has been reported.
+pub const BROKEN_NAME: &str = "\0broken";
+
+/// Stands in for a field class. It satisfies every rule, wherever it is used.
+pub fn broken_class() -> FieldClass {
+    FieldClass::Alias(BROKEN_NAME.to_owned())
+}
+
+/// Stands in for a field location.
+pub fn broken_location() -> FieldLocation {
+    FieldLocation::relative([BROKEN_NAME])
+}
+
+/// What an error may have cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lost {
+    /// A whole fragment, and so any of the others.
+    Fragment,
+    /// The definition of an alias.
+    Alias,
+    /// The definition of a clock class.
+    ClockClass,
+    /// The definition of a data stream class.
+    DataStreamClass,
+    /// A role.
+    Role,
+    /// The use of a field as a selector.
+    Selector,
+}
+
+impl Class {
+    pub(super) fn broken(site: Site) -> Arc<Self> {
+        Arc::new(Self {
+            kind: Kind::Structure(Structure::new(Vec::new(), Alignment::BIT)),
+            alignment: Alignment::BIT,
+            alias: None,
+            attributes: SharedMap::default(),
+            site,
+            facts: Facts {
+                weight: 1,
+                depth: 1,
+                can_hold_bits: true,
+                is_broken: true,
+                has_broken: true,
+                ..Facts::default()
+            },
+        })
+    }
+}

@@ -1,0 +1,311 @@
+//! The trace class, data stream classes and event record classes, and their IDs.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use ctf2_model::{EventRecordClassId, Role, Scope};
+use foldhash::HashMap;
+
+use super::headers::Selectors;
+use super::references::Wanted;
+use super::scopes::Surroundings;
+use super::{Lost, Validator};
+use crate::Dialect;
+use crate::example::frames;
+use crate::finding::Finding;
+use crate::pointer::Site;
+use crate::resolved::{Class, DataStreamClass, EventRecordClass, Identity};
+use crate::rule::rules;
+
+rules! {
+    /// Two data stream classes have the same ID.
+    ///
+    /// Packets select their class by it. A class that states none has the ID 0.
+    DUPLICATE_DATA_STREAM_CLASS_ID = error("duplicate-data-stream-class-id", "CTF2-SPEC-2.0 §5.8").example(
+        frames::FRAGMENTS,
+        r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
+  {"name": "stream", "field-class": {"type": "variable-length-unsigned-integer", "roles": ["data-stream-class-id"]}}]}}
+␞{"type": "data-stream-class"}
+␞{"type": "data-stream-class"«|, "id": 1»}"#,
+    );
+
+    /// Two event record classes of one data stream class have the same ID.
+    ///
+    /// Event records select their class by it. A class that states none has the ID 0.
+    DUPLICATE_EVENT_RECORD_CLASS_ID = error("duplicate-event-record-class-id", "CTF2-SPEC-2.0 §5.9").example(
+        frames::FRAGMENTS,
+        r#"␞{"type": "data-stream-class", "event-record-header-field-class": {"type": "structure", "member-classes": [
+  {"name": "id", "field-class": {"type": "variable-length-unsigned-integer", "roles": ["event-record-class-id"]}}]}}
+␞{"type": "event-record-class", "id": 1, "name": "pump_on"}
+␞{"type": "event-record-class", "id": «1|2», "name": "pump_off"}"#,
+    );
+
+    /// An event record class belongs to a data stream class that is not defined before it.
+    ///
+    /// One that names none belongs to the class 0, which must be defined like any other.
+    UNKNOWN_DATA_STREAM_CLASS = error("unknown-data-stream-class", "CTF2-SPEC-2.0 §5.9").example(
+        frames::FRAGMENTS,
+        r#"␞{"type": "data-stream-class"}
+␞{"type": "event-record-class", "data-stream-class-id": «1|0», "payload-field-class": {"type": "structure",
+  "member-classes": [{"name": "note", "field-class": {"type": "null-terminated-string"}}]}}"#,
+    );
+
+    /// A class can never be selected, because no field gives the ID.
+    ///
+    /// Without the role `data-stream-class-id` or `event-record-class-id`, the ID is always 0. Other
+    /// classes are then legal but useless, and Babeltrace crashes on their data.
+    UNSELECTABLE_CLASS = warning("unselectable-class", "CTF2-SPEC-2.0 §6.1, §6.2")
+        .example(frames::FRAGMENTS, r#"␞{"type": "data-stream-class", "id": «1|0»}"#);
+
+    /// There are several classes, and no field says which one a packet or an event has.
+    ///
+    /// In TSDL that field is `stream_id` in the packet header, or `id` in the event header; in the
+    /// proposal it has a tag.
+    MISSING_ID_FIELD = error("missing-id-field", "CTF 1.8.3 §5.1, §6.1").example(
+        frames::FILE,
+        "/* CTF 1.8 */
+typealias integer { size = 8; } := u8;
+trace { major = 1; minor = 8; byte_order = le; };
+stream { event.header := struct { u8 «kind|id»; }; };
+event { name = pump_on; id = 0; };
+event { name = pump_off; id = 1; };
+",
+    );
+
+    /// The records of an event record class can never hold a bit.
+    ///
+    /// A reader would find such a record for ever without moving on, so it must refuse the first.
+    EMPTY_EVENT_RECORD = warning("empty-event-record", "CTF2-SPEC-2.0 §6.2")
+        .example(frames::PAYLOAD, r#"«|{"name": "speed", "field-class": "u8"}»"#);
+}
+
+/// A data stream class, and what its event record classes have added so far.
+#[derive(Debug)]
+pub(super) struct Stream {
+    pub(super) class: DataStreamClass,
+    pub(super) header_selectors: Selectors,
+    events: HashMap<EventRecordClassId, Site>,
+    /// The first event record class whose ID is not 0.
+    first_numbered_event: Option<Site>,
+}
+
+impl Validator {
+    pub(super) fn trace_class(&mut self, model: &ctf2_model::TraceClass, site: Site) {
+        self.check_extensions(&model.extensions, site);
+        let mut around = Surroundings::new(site);
+        let header = self.scope(Scope::PacketHeader, &model.packet_header_field_class, &mut around);
+        self.packet_header_selectors.extend(around.packet_header_selectors);
+        if self.trace.site.is_some() {
+            self.trace.packet_header = header.or(self.trace.packet_header.take());
+            return;
+        }
+        self.trace.site = Some(site);
+        self.trace.packet_header = header;
+        self.trace.identity = Identity::new(&model.namespace, &model.name, &model.uid);
+        self.trace.environment = model.environment.clone();
+        self.trace.attributes = (&model.attributes).into();
+    }
+
+    pub(super) fn data_stream_class(&mut self, model: &ctf2_model::DataStreamClass, site: Site) {
+        self.counts.data_streams += 1;
+        self.check_extensions(&model.extensions, site);
+        let clock = model.default_clock_class_id.as_deref();
+        let mut around = self.surroundings(site, None);
+        around.lacks_clock = clock.is_none();
+        let class = DataStreamClass {
+            id: model.id,
+            identity: Identity::new(&model.namespace, &model.name, &model.uid),
+            default_clock_class: clock.and_then(|id| self.default_clock(id, site)),
+            packet_context: self.scope(
+                Scope::PacketContext,
+                &model.packet_context_field_class,
+                &mut around,
+            ),
+            event_record_header: self.scope(
+                Scope::EventRecordHeader,
+                &model.event_record_header_field_class,
+                &mut around,
+            ),
+            event_record_common_context: self.scope(
+                Scope::EventRecordCommonContext,
+                &model.event_record_common_context_field_class,
+                &mut around,
+            ),
+            event_record_classes: Vec::new(),
+            attributes: (&model.attributes).into(),
+            site,
+        };
+        self.packet_header_selectors.extend(around.packet_header_selectors);
+        self.register_stream(&class);
+        let header_selectors = around.event_record_header_selectors;
+        self.streams.push(Stream {
+            class,
+            header_selectors,
+            events: HashMap::default(),
+            first_numbered_event: None,
+        });
+    }
+
+    fn register_stream(&mut self, &DataStreamClass { id, site, .. }: &DataStreamClass) {
+        if self.reporter.is_placeholder(site, "id") {
+            return self.lose(Lost::DataStreamClass);
+        }
+        self.references
+            .defined(Wanted::DataStreamClass(id), self.reporter.sites.pointer(site).then("id"));
+        // The event record classes that follow most likely mean the later of the two.
+        if let Some(first) = self.stream_indexes.insert(id, self.streams.len()) {
+            let first = self.streams[first].class.site;
+            let finding =
+                duplicate_id(&DUPLICATE_DATA_STREAM_CLASS_ID, self.words().data_stream_class, id.0);
+            self.reporter.report(
+                finding.at(site.property("id")).related(first.property("id"), "first used here"),
+            );
+            self.lose(Lost::DataStreamClass);
+        }
+    }
+
+    pub(super) fn event_record_class(&mut self, model: &ctf2_model::EventRecordClass, site: Site) {
+        self.counts.event_records += 1;
+        self.check_extensions(&model.extensions, site);
+        let parent = self.parent(model, site);
+        let mut around = self.surroundings(site, parent);
+        around.lacks_stream = parent.is_none();
+        let specific_context = self.scope(
+            Scope::EventRecordSpecificContext,
+            &model.specific_context_field_class,
+            &mut around,
+        );
+        let payload =
+            self.scope(Scope::EventRecordPayload, &model.payload_field_class, &mut around);
+        let Some(parent) = parent else { return };
+        self.check_record_size(&around);
+        self.register_event(parent, model.id, site);
+        self.packet_header_selectors.extend(around.packet_header_selectors);
+        let stream = &mut self.streams[parent];
+        stream.header_selectors.extend(around.event_record_header_selectors);
+        if !self.keeps_event_record_classes {
+            return self.reporter.sites.forget_after(site);
+        }
+        let identity = Identity::new(&model.namespace, &model.name, &model.uid);
+        let (id, attributes) = (model.id, (&model.attributes).into());
+        let class = EventRecordClass { id, identity, specific_context, payload, attributes, site };
+        stream.class.event_record_classes.push(class);
+    }
+
+    fn parent(&mut self, model: &ctf2_model::EventRecordClass, site: Site) -> Option<usize> {
+        const KEY: &str = "data-stream-class-id";
+        let id = model.data_stream_class_id;
+        let is_made_up = self.reporter.is_placeholder(site, KEY);
+        let parent = self.stream_indexes.get(&id).copied().filter(|_| !is_made_up);
+        if parent.is_some() {
+            return parent;
+        }
+        self.lose(Lost::Selector);
+        if !self.reporter.has_lost(Lost::DataStreamClass) {
+            self.references.dangling(Wanted::DataStreamClass(id), &mut self.reporter, |reporter| {
+                let class = reporter.words.data_stream_class;
+                let ids: Vec<_> =
+                    self.streams.iter().take(12).map(|it| it.class.id.to_string()).collect();
+                let help = match ids[..] {
+                    [] => format!("define the {class} first: none is implied"),
+                    _ => format!("the IDs so far: {}", ids.join(", ")),
+                };
+                let message = format!("no earlier {class} has the ID {id}");
+                Finding::new(&UNKNOWN_DATA_STREAM_CLASS, message).at(site.property(KEY)).help(help)
+            });
+        }
+        None
+    }
+
+    fn register_event(&mut self, parent: usize, id: EventRecordClassId, site: Site) {
+        if self.reporter.is_placeholder(site, "id") {
+            return;
+        }
+        let stream = &mut self.streams[parent];
+        stream.first_numbered_event = stream.first_numbered_event.or((id.0 != 0).then_some(site));
+        match stream.events.entry(id) {
+            Entry::Vacant(entry) => _ = entry.insert(site),
+            Entry::Occupied(first) => {
+                let finding = duplicate_id(
+                    &DUPLICATE_EVENT_RECORD_CLASS_ID,
+                    self.reporter.words.event_record_class,
+                    id.0,
+                );
+                let finding = finding.related(first.get().property("id"), "first used here");
+                self.reporter.report(finding.at(site.property("id")));
+            }
+        }
+    }
+
+    fn check_record_size(&mut self, around: &Surroundings) {
+        let record = &around.scopes[Scope::EventRecordHeader as usize..];
+        if !record.iter().flatten().any(|class| class.facts.can_hold_bits)
+            && !self.reporter.has_lost(Lost::Fragment)
+        {
+            let message = format!(
+                "this {} occupies no bits, so readers cannot decode it",
+                self.words().event_record_class
+            );
+            let finding = Finding::new(&EMPTY_EVENT_RECORD, message).at(around.fragment);
+            self.reporter
+                .report(finding.help("give it a header, a context or a payload with a field"));
+        }
+    }
+
+    pub(super) fn check_class_selection(&mut self) {
+        if self.reporter.has_lost(Lost::Role) {
+            return;
+        }
+        let words = self.words();
+        let lacks = |header: &Option<Arc<Class>>, role| {
+            header.as_ref().is_none_or(|header| !header.facts.has_broken && !header.has_role(role))
+        };
+        let mut unselectable = Vec::new();
+        if lacks(&self.trace.packet_header, Role::DataStreamClassId) {
+            let first = self.streams.iter().find(|it| it.class.id.0 != 0).map(|it| it.class.site);
+            unselectable.push((
+                first,
+                self.stream_indexes.len(),
+                words.data_stream_class,
+                Role::DataStreamClassId,
+            ));
+        }
+        for stream in self
+            .streams
+            .iter()
+            .filter(|it| lacks(&it.class.event_record_header, Role::EventRecordClassId))
+        {
+            unselectable.push((
+                stream.first_numbered_event,
+                stream.events.len(),
+                words.event_record_class,
+                Role::EventRecordClassId,
+            ));
+        }
+        for (first, count, class, role) in unselectable {
+            // Readers of the older dialects take a lone class whatever its ID.
+            let (rule, site) = match (self.dialect(), first) {
+                (Dialect::Ctf2, Some(site)) => (&UNSELECTABLE_CLASS, site),
+                (_, Some(site)) if count > 1 => (&MISSING_ID_FIELD, site),
+                _ => continue,
+            };
+            let message = format!("no field holds the ID that would select this {class}");
+            let help = format!(
+                "give an unsigned integer in the {} the {}",
+                words.scope(role.scopes()[0]),
+                words.role(role)
+            );
+            self.reporter.report(Finding::new(rule, message).at(site.property("id")).help(help));
+        }
+    }
+}
+
+fn duplicate_id(rule: &'static crate::Rule, class: &str, id: u64) -> Finding {
+    let finding = Finding::new(rule, format!("another {class} already has the ID {id}"))
+        .label("used again here");
+    finding.help(if id == 0 {
+        "give each its own `id`; one that states none has 0"
+    } else {
+        "give each its own `id`"
+    })
+}

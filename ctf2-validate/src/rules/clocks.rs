@@ -1,0 +1,167 @@
+//! Clock classes.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::references::Wanted;
+use super::{Lost, Validator};
+use crate::example::frames;
+use crate::finding::Finding;
+use crate::pointer::Site;
+use crate::resolved::{ClockClass, Identity};
+use crate::rule::rules;
+use crate::wording::{list, quoted};
+
+rules! {
+    /// Two clock classes have the same ID.
+    ///
+    /// Data stream classes refer to a clock class by its ID.
+    DUPLICATE_CLOCK = error("duplicate-clock", "CTF2-SPEC-2.0 §5.7").example(
+        frames::BEFORE_STREAM,
+        r#"␞{"type": "clock-class", "id": "tick", "frequency": 1000}
+␞{"type": "clock-class", "id": "«tick|rtc»", "frequency": 32768}"#,
+    );
+
+    /// A clock class has a frequency of 0.
+    ///
+    /// Times are cycles divided by the frequency.
+    ZERO_FREQUENCY = error("zero-frequency", "CTF2-SPEC-2.0 §5.7")
+        .example(frames::BEFORE_STREAM, r#"␞{"type": "clock-class", "id": "tick", "frequency": «0|1000»}"#);
+
+    /// The offset of a clock class has a second or more in its `cycles`.
+    ///
+    /// Unlike CTF 1.8, CTF 2 wants all whole seconds in `seconds`.
+    OFFSET_CYCLES_TOO_LARGE = error("offset-cycles-too-large", "CTF2-SPEC-2.0 §5.7.2").example(
+        frames::BEFORE_STREAM,
+        r#"␞{"type": "clock-class", "id": "tick", "frequency": 1000,
+  "offset-from-origin": {«"cycles": 2500|"seconds": 2, "cycles": 500»}}"#,
+    );
+
+    /// Two clock classes of the same identity disagree.
+    ///
+    /// An equal namespace, name and UID say that they describe one clock, which has one frequency,
+    /// precision, accuracy and origin.
+    CLOCK_IDENTITY_CONFLICT = warning("clock-identity-conflict", "CTF2-SPEC-2.0 §5.7").example(
+        frames::BEFORE_STREAM,
+        r#"␞{"type": "clock-class", "id": "a", "name": "tick", "uid": "1", "frequency": 1000}
+␞{"type": "clock-class", "id": "b", "name": "tick", "uid": "«1|2»", "frequency": 32768}"#,
+    );
+
+    /// A data stream class refers to a clock class that is not defined before it.
+    ///
+    /// The reference is to the clock class's `id`, not to its `name`.
+    UNKNOWN_CLOCK = error("unknown-clock", "CTF2-SPEC-2.0 §5.8").example(
+        frames::FRAGMENTS,
+        r#"␞{"type": "clock-class", "id": "tick", "name": "SysTick", "frequency": 1000}
+␞{"type": "data-stream-class", "default-clock-class-id": "«SysTick|tick»"}"#,
+    );
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Clocks {
+    pub(super) by_id: HashMap<String, Arc<ClockClass>>,
+    by_identity: HashMap<Identity, Arc<ClockClass>>,
+}
+
+impl Validator {
+    pub(super) fn clock_class(&mut self, model: &ctf2_model::ClockClass, site: Site) {
+        self.counts.clocks += 1;
+        self.check_extensions(&model.extensions, site);
+        let clock = Arc::new(ClockClass { model: model.clone(), site });
+        self.check_frequency(&clock);
+        if let Some(first) = self.clock(&clock.id).filter(|_| !self.reporter.is_broken(&clock.id)) {
+            let (class, id) = (self.words().clock_class, self.words().clock_id);
+            let message = format!("another {class} already has the {id} {}", quoted(&clock.id));
+            let finding = Finding::new(&DUPLICATE_CLOCK, message).at(site.property("id"));
+            self.reporter.report(finding.related(first.site.property("id"), "the first is here"));
+            return self.lose(Lost::ClockClass);
+        }
+        self.check_identity(&clock);
+        let definition = self.reporter.sites.pointer(site).then("id");
+        self.references.defined(Wanted::ClockClass(clock.id.clone()), definition);
+        self.clocks.by_id.insert(clock.id.clone(), clock.clone());
+        self.trace.clock_classes.push(clock);
+    }
+
+    fn check_frequency(&mut self, clock: &ClockClass) {
+        let (frequency, offset) = (clock.frequency, clock.offset_from_origin);
+        if frequency == 0 {
+            let finding =
+                Finding::new(&ZERO_FREQUENCY, "the frequency of a clock must be at least 1");
+            self.reporter.report(
+                finding.at(clock.site.property("frequency")).help("it counts cycles a second"),
+            );
+        } else if offset.cycles >= frequency
+            && !self.reporter.is_placeholder(clock.site, "frequency")
+        {
+            let seconds = offset.seconds.get() + i128::from(offset.cycles / frequency);
+            let message = format!(
+                "`cycles` must be less than the frequency, {frequency}, but is {}",
+                offset.cycles
+            );
+            let help =
+                format!(r#"write `"seconds": {seconds}, "cycles": {}`"#, offset.cycles % frequency);
+            let at =
+                self.reporter.sites.pointer(clock.site).then("offset-from-origin").then("cycles");
+            self.reporter.report(Finding::new(&OFFSET_CYCLES_TOO_LARGE, message).at(at).help(help));
+        }
+    }
+
+    fn check_identity(&mut self, clock: &Arc<ClockClass>) {
+        if clock.name.is_none() || clock.uid.is_none() {
+            return;
+        }
+        let identity = Identity::new(&clock.namespace, &clock.name, &clock.uid);
+        let first = self.clocks.by_identity.entry(identity).or_insert_with(|| clock.clone());
+        let agreements = [
+            ("frequency", first.frequency == clock.frequency),
+            ("precision", first.precision == clock.precision),
+            ("accuracy", first.accuracy == clock.accuracy),
+            ("origin", first.origin == clock.origin),
+        ];
+        if let Some((key, _)) = agreements.into_iter().find(|(_, agrees)| !agrees) {
+            let message = format!("two clock classes of the same identity differ in `{key}`");
+            self.reporter.report(
+                Finding::new(&CLOCK_IDENTITY_CONFLICT, message)
+                    .at(clock.site.property(key))
+                    .related(first.site.property(key), "the other is here")
+                    .help("make them agree, or give each its own `uid`"),
+            );
+        }
+    }
+
+    /// The default clock class of the data stream class at `site`.
+    pub(super) fn default_clock(&mut self, id: &str, site: Site) -> Option<Arc<ClockClass>> {
+        let clock = self.clock(id);
+        if clock.is_some()
+            || self.reporter.is_broken(id)
+            || self.reporter.has_lost(Lost::ClockClass)
+        {
+            return clock;
+        }
+        let clocks = &self.trace.clock_classes;
+        self.references.dangling(
+            Wanted::ClockClass(id.to_owned()),
+            &mut self.reporter,
+            |reporter| {
+                let (class, key) = (reporter.words.clock_class, reporter.words.clock_id);
+                let message = format!("no earlier {class} has the {key} {}", quoted(id));
+                let finding = Finding::new(&UNKNOWN_CLOCK, message)
+                    .at(site.property("default-clock-class-id"));
+                let ids = || clocks.iter().map(|clock| clock.id.as_str());
+                if clocks.is_empty() || reporter.findings.is_full() {
+                    return finding;
+                }
+                match clocks.iter().find(|clock| clock.name.as_deref() == Some(id)) {
+                    Some(named) => finding
+                        .help(format!("that is its `name`; its `id` is {}", quoted(&named.id))),
+                    None => finding
+                        .help(format!("so far there is {}", list(ids(), "and")))
+                        .suggest(id, ids()),
+                }
+            },
+        );
+        None
+    }
+}

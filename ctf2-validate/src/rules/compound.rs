@@ -1,0 +1,233 @@
+//! The field classes that hold others.
+
+use std::sync::Arc;
+
+use ctf2_model::{Alignment, FieldClass, FieldLocation, PathElement};
+
+use super::field_classes::Context;
+use super::{Validator, broken_location};
+use crate::Rule;
+use crate::example::frames;
+use crate::finding::{At, Finding};
+use crate::pointer::{Edge, Site};
+use crate::resolved::{
+    Array, Class, Kind, Length, Location, Member, Name, Optional, Structure, Variant, VariantOption,
+};
+use crate::rule::rules;
+use crate::wording::quoted;
+
+rules! {
+    /// Two members of a structure have the same name.
+    ///
+    /// Field locations and the users of a trace find a field by its name.
+    DUPLICATE_MEMBER = error("duplicate-member", "CTF2-SPEC-2.0 §5.3.18").example(
+        frames::PAYLOAD,
+        r#"{"name": "x", "field-class": "s8"},
+  {"name": "«x|y»", "field-class": "s8"}"#,
+    );
+
+    /// Two options of a variant have the same name.
+    ///
+    /// An option needs no name, but one that it has is its own.
+    DUPLICATE_OPTION = error("duplicate-option", "CTF2-SPEC-2.0 §5.3.23").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [
+    {"name": "idle", "selector-field-ranges": [[0, 0]], "field-class": {"type": "structure"}},
+    {"name": "«idle|busy»", "selector-field-ranges": [[1, 1]], "field-class": {"type": "structure"}}]}"#,
+    );
+
+    /// A variant has no options.
+    ///
+    /// No data could ever be decoded as it.
+    NO_OPTIONS = error("no-options", "CTF2-SPEC-2.0 §5.3.23").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [«|
+    {"selector-field-ranges": [[0, 0]], "field-class": {"type": "structure"}}»]}"#,
+    );
+
+    /// The path of a field location is empty, or ends with `null`.
+    ///
+    /// Such a path leads to a structure, which can be neither a length nor a selector.
+    INCOMPLETE_PATH = error("incomplete-path", "CTF2-SPEC-2.0 §5.3.1").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "dynamic-length-string", "length-field-location": {"path": [null«|, "size"»]}}"#,
+    );
+}
+
+pub(super) const LENGTH_LOCATION: &str = "length-field-location";
+pub(super) const SELECTOR_LOCATION: &str = "selector-field-location";
+pub(super) const SELECTOR_RANGES: &str = "selector-field-ranges";
+
+impl Validator {
+    pub(super) fn compound(
+        &mut self,
+        model: &FieldClass,
+        site: Site,
+        inside: Context,
+    ) -> Option<Kind> {
+        Some(match model {
+            FieldClass::Structure(it) => self.structure(it, site, inside),
+            FieldClass::StaticLengthArray(it) => self.array(
+                Length::Static(it.length),
+                &it.element_field_class,
+                it.minimum_alignment,
+                site,
+                inside,
+            ),
+            FieldClass::DynamicLengthArray(it) => {
+                let length = self.dynamic_length(&it.length_field_location, site);
+                self.array(length, &it.element_field_class, it.minimum_alignment, site, inside)
+            }
+            FieldClass::Optional(it) => self.optional(it, site, inside),
+            FieldClass::Variant(it) => self.variant(it, site, inside),
+            _ => return None,
+        })
+    }
+
+    fn inner(
+        &mut self,
+        model: &FieldClass,
+        parent: Site,
+        edge: Edge,
+        inside: Context,
+    ) -> Arc<Class> {
+        let site = self.reporter.sites.add(parent, edge);
+        self.resolve(model, site, inside)
+    }
+
+    fn structure(&mut self, model: &ctf2_model::Structure, parent: Site, inside: Context) -> Kind {
+        let mut members = Vec::with_capacity(model.member_classes.len());
+        for (index, member) in (0..).zip(&model.member_classes) {
+            let site = self.reporter.sites.add(parent, Edge::Member(index));
+            self.check_extensions(&member.extensions, site);
+            let class = self.inner(&member.field_class, site, Edge::FieldClass, inside);
+            members.push(Member {
+                name: member.name.as_str().into(),
+                class,
+                attributes: (&member.attributes).into(),
+                site,
+            });
+        }
+        let structure = Structure::new(members, model.minimum_alignment);
+        for member in &structure.members {
+            let first = structure
+                .position(&member.name)
+                .map_or(member.site, |at| structure.members[at].site);
+            if first != member.site {
+                self.duplicate_name(
+                    &DUPLICATE_MEMBER,
+                    self.words().member,
+                    &member.name,
+                    [first, member.site],
+                );
+            }
+        }
+        Kind::Structure(structure)
+    }
+
+    #[cold]
+    fn duplicate_name(
+        &mut self,
+        rule: &'static Rule,
+        what: &str,
+        name: &str,
+        [first, again]: [Site; 2],
+    ) {
+        if !self.reporter.is_broken(name) {
+            let finding = Finding::new(rule, format!("two {what}s are named {}", quoted(name)));
+            let finding = finding
+                .at(again.property("name"))
+                .related(first.property("name"), "the first is here");
+            self.reporter.report(finding.label("the second").help("rename one of them"));
+        }
+    }
+
+    fn array(
+        &mut self,
+        length: Length,
+        element: &FieldClass,
+        minimum_alignment: Alignment,
+        site: Site,
+        inside: Context,
+    ) -> Kind {
+        Kind::Array(Array {
+            length,
+            element: self.inner(element, site, Edge::Element, inside),
+            minimum_alignment,
+        })
+    }
+
+    fn optional(&mut self, model: &ctf2_model::Optional, site: Site, inside: Context) -> Kind {
+        if let Some(ranges) = &model.selector_field_ranges {
+            self.check_range_set(ranges, || site.property(SELECTOR_RANGES));
+        }
+        Kind::Optional(Optional {
+            selector: self.location(&model.selector_field_location, site, SELECTOR_LOCATION),
+            ranges: model.selector_field_ranges.clone().map(Arc::new),
+            content: self.inner(&model.field_class, site, Edge::FieldClass, inside),
+        })
+    }
+
+    fn variant(&mut self, model: &ctf2_model::Variant, parent: Site, inside: Context) -> Kind {
+        let mut options = Vec::with_capacity(model.options.len());
+        for (index, option) in (0..).zip(&model.options) {
+            let site = self.reporter.sites.add(parent, Edge::Option(index));
+            self.check_extensions(&option.extensions, site);
+            self.check_range_set(&option.selector_field_ranges, || site.property(SELECTOR_RANGES));
+            options.push(VariantOption {
+                name: option.name.as_deref().map(Name::from),
+                ranges: Arc::new(option.selector_field_ranges.clone()),
+                class: self.inner(&option.field_class, site, Edge::FieldClass, inside),
+                attributes: (&option.attributes).into(),
+                site,
+            });
+        }
+        self.check_options(&options, parent);
+        let selector = self.location(&model.selector_field_location, parent, SELECTOR_LOCATION);
+        Kind::Variant(Variant { selector, options })
+    }
+
+    fn check_options(&mut self, options: &[VariantOption], variant: Site) {
+        let word = self.words().option;
+        if options.is_empty() {
+            let finding = Finding::new(&NO_OPTIONS, format!("this variant has no {word}s"));
+            self.reporter
+                .report(finding.at(variant.property("options")).help("it needs at least one"));
+        }
+        let mut names = foldhash::HashMap::default();
+        for (name, site) in
+            options.iter().filter_map(|option| Some((option.name.as_deref()?, option.site)))
+        {
+            let first = *names.entry(name).or_insert(site);
+            if first != site {
+                self.duplicate_name(&DUPLICATE_OPTION, word, name, [first, site]);
+            }
+        }
+        self.check_overlaps(options);
+    }
+
+    pub(super) fn dynamic_length(&mut self, written: &FieldLocation, site: Site) -> Length {
+        Length::Dynamic(self.location(written, site, LENGTH_LOCATION))
+    }
+
+    fn location(
+        &mut self,
+        written: &FieldLocation,
+        site: Site,
+        key: &'static str,
+    ) -> Box<Location> {
+        if let Some(PathElement::Member(_)) = written.path.last() {
+            return Location::unbound(written);
+        }
+        let message = if written.path.is_empty() {
+            "this path is empty"
+        } else {
+            "this path ends with `null`"
+        };
+        let finding = Finding::new(&INCOMPLETE_PATH, message)
+            .at(At::Site(site, vec![key.into(), "path".into()]));
+        self.reporter
+            .report(finding.help(format!("end it with the name of a {}", self.words().member)));
+        Location::unbound(&broken_location())
+    }
+}

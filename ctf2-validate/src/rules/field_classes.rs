@@ -1,0 +1,289 @@
+//! From the model's field classes to resolved ones, with the rules for those that hold no other.
+
+use std::sync::Arc;
+
+use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+use ctf2_model::{
+    Alignment, Bits, DisplayBase, FieldClass, FixedLengthBitMap, Mappings, Role, StaticLengthString,
+};
+
+use super::Validator;
+use crate::example::frames;
+use crate::finding::Finding;
+use crate::limit::limit_exceeded;
+use crate::pointer::Site;
+use crate::resolved::{Blob, Class, Facts, Integer, Kind, Length, Text};
+use crate::rule::rules;
+use crate::wording::quoted;
+
+rules! {
+    /// A fixed-length field has no bits.
+    ///
+    /// An empty structure is the way to write a field that takes no room.
+    ZERO_LENGTH = error("zero-length", "CTF2-SPEC-2.0 §5.3.4").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "fixed-length-boolean", "length": «0|1», "byte-order": "little-endian"}"#,
+    );
+
+    /// A floating point number has a length that IEEE 754 has no interchange format for.
+    ///
+    /// The lengths are 16, 32, 64, and the multiples of 32 from 128 up. The 80-bit format of x86 is
+    /// not among them.
+    INVALID_FLOAT_LENGTH = error("invalid-float-length", "CTF2-SPEC-2.0 §5.3.9").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "fixed-length-floating-point-number", "length": «80|64», "byte-order": "little-endian"}"#,
+    );
+
+    /// A bit map has no flags.
+    ///
+    /// Bits with no names are a bit array.
+    NO_FLAGS = error("no-flags", "CTF2-SPEC-2.0 §5.3.5").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "fixed-length-bit-map", "length": 8, "byte-order": "little-endian", "flags": {«|"ready": [[0, 0]]»}}"#,
+    );
+
+    /// The length of a string is not a whole number of code units.
+    ///
+    /// It counts bytes. A value that fills the field ends in part of a unit, and cannot be decoded.
+    PARTIAL_CODE_UNIT = warning("partial-code-unit", "CTF2-SPEC-2.0 §5.3.13").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "static-length-string", "length": «15|30», "encoding": "utf-16le"}"#,
+    );
+
+    /// The media type of a BLOB does not have the form `type/subtype`.
+    ///
+    /// It should be an IANA media type, so that a viewer can choose how to show the bytes.
+    INVALID_MEDIA_TYPE = warning("invalid-media-type", "CTF2-SPEC-2.0 §5.3.15").example(
+        frames::FIELD_CLASS,
+        r#"{"type": "static-length-blob", "length": 512, "media-type": "«png|image/png»"}"#,
+    );
+}
+
+/// The finding that field classes nest too deeply.
+pub fn too_deep() -> Finding {
+    limit_exceeded("fields nest too deeply", "MAX_FIELD_CLASS_DEPTH", MAX_FIELD_CLASS_DEPTH)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    /// 1 for the class of a scope or an alias.
+    pub(super) depth: usize,
+    pub(super) defined_alias: Option<&'a str>,
+}
+
+impl Validator {
+    pub(super) fn resolve(
+        &mut self,
+        model: &FieldClass,
+        site: Site,
+        context: Context,
+    ) -> Arc<Class> {
+        let class = match model {
+            FieldClass::Alias(name) => self.use_alias(name, site, context),
+            _ if context.depth > MAX_FIELD_CLASS_DEPTH => return self.refuse_depth(site),
+            _ => {
+                let inside = Context { depth: context.depth + 1, ..context };
+                match self.compound(model, site, inside).or_else(|| self.scalar(model, site)) {
+                    Some(kind) => self.class(model, kind, site),
+                    None => Class::broken(site),
+                }
+            }
+        };
+        match context.depth + usize::from(class.facts.depth) - 1 > MAX_FIELD_CLASS_DEPTH {
+            // In a chain of aliases, only the first link past the limit is reported.
+            true if class.facts.has_broken => Class::broken(site),
+            true => self.refuse_depth(site),
+            false => class,
+        }
+    }
+
+    #[cold]
+    fn refuse_depth(&mut self, site: Site) -> Arc<Class> {
+        self.reporter.report(too_deep().at(site));
+        Class::broken(site)
+    }
+
+    fn class(&mut self, model: &FieldClass, kind: Kind, site: Site) -> Arc<Class> {
+        let (alignment, facts) = (alignment(&kind), Facts::default());
+        let mut class =
+            Class { kind, alignment, alias: None, attributes: Default::default(), site, facts };
+        class.facts = facts_of(&class);
+        if let Some((attributes, extensions)) = model.annotations() {
+            class.attributes = attributes.into();
+            self.check_extensions(extensions, site);
+        }
+        Arc::new(class)
+    }
+
+    fn scalar(&mut self, model: &FieldClass, site: Site) -> Option<Kind> {
+        use FieldClass as F;
+        Some(match model {
+            F::FixedLengthUnsignedInteger(it) => self.integer(
+                Some(it.bits),
+                Some(&it.roles),
+                it.preferred_display_base,
+                &it.mappings,
+                site,
+            ),
+            F::FixedLengthSignedInteger(it) => {
+                self.integer(Some(it.bits), None, it.preferred_display_base, &it.mappings, site)
+            }
+            F::VariableLengthUnsignedInteger(it) => {
+                self.integer(None, Some(&it.roles), it.preferred_display_base, &it.mappings, site)
+            }
+            F::VariableLengthSignedInteger(it) => {
+                self.integer(None, None, it.preferred_display_base, &it.mappings, site)
+            }
+            F::FixedLengthBitArray(it) => Kind::BitArray(self.bits(it.bits, site)),
+            F::FixedLengthBoolean(it) => Kind::Boolean(self.bits(it.bits, site)),
+            F::FixedLengthFloatingPointNumber(it) => self.float(it.bits, site),
+            F::FixedLengthBitMap(it) => self.bit_map(it, site),
+            F::NullTerminatedString(it) => {
+                Kind::String(Text { length: None, encoding: it.encoding })
+            }
+            F::StaticLengthString(it) => self.static_length_string(it, site),
+            F::DynamicLengthString(it) => {
+                let length = Some(self.dynamic_length(&it.length_field_location, site));
+                Kind::String(Text { length, encoding: it.encoding })
+            }
+            F::StaticLengthBlob(it) => {
+                let roles = self.blob_roles(&it.roles, it.length, site);
+                self.blob(Length::Static(it.length), it.media_type.as_deref(), roles, site)
+            }
+            F::DynamicLengthBlob(it) => {
+                let length = self.dynamic_length(&it.length_field_location, site);
+                self.blob(length, it.media_type.as_deref(), Box::default(), site)
+            }
+            _ => return None,
+        })
+    }
+
+    fn bits(&mut self, bits: Bits, site: Site) -> Bits {
+        if bits.length > 0 {
+            return bits;
+        }
+        let message =
+            format!("the {} of this field must be at least 1 bit", self.words().length_in_bits);
+        self.reporter.report(Finding::new(&ZERO_LENGTH, message).at(site.property("length")));
+        let length = self.reporter.sites.pointer(site).then("length");
+        self.reporter.findings.placeholder(&length);
+        Bits::new(64, bits.byte_order)
+    }
+
+    /// Only an unsigned class has a list of `roles`.
+    fn integer(
+        &mut self,
+        bits: Option<Bits>,
+        roles: Option<&[Role]>,
+        preferred_display_base: DisplayBase,
+        mappings: &Mappings,
+        site: Site,
+    ) -> Kind {
+        let (bits, is_signed) = (bits.map(|bits| self.bits(bits, site)), roles.is_none());
+        self.check_mappings(mappings, is_signed, site);
+        let roles = self.integer_roles(roles.unwrap_or_default(), bits, site);
+        Kind::Integer(Integer {
+            bits,
+            is_signed,
+            preferred_display_base,
+            mappings: mappings.into(),
+            roles,
+        })
+    }
+
+    fn float(&mut self, bits: Bits, site: Site) -> Kind {
+        let (length, word) = (bits.length, self.words().length_in_bits);
+        if !(matches!(length, 16 | 32 | 64) || (length >= 128 && length % 32 == 0)) {
+            let message = format!("a floating point number cannot have a {word} of {length} bits");
+            let finding = Finding::new(&INVALID_FLOAT_LENGTH, message).at(site.property("length"));
+            self.reporter
+                .report(finding.help("it can have 16, 32, 64, or a multiple of 32 from 128 up"));
+        }
+        Kind::Float(bits)
+    }
+
+    fn bit_map(&mut self, model: &FixedLengthBitMap, site: Site) -> Kind {
+        let bits = self.bits(model.bits, site);
+        if model.flags.is_empty() {
+            let finding =
+                Finding::new(&NO_FLAGS, "this bit map has no flags").at(site.property("flags"));
+            self.reporter.report(finding.help("name some bits, or use a `fixed-length-bit-array`"));
+        }
+        self.check_flags(&model.flags, bits.length, site);
+        Kind::BitMap(bits, (&model.flags).into())
+    }
+
+    fn static_length_string(&mut self, model: &StaticLengthString, site: Site) -> Kind {
+        let (length, encoding, unit) =
+            (model.length, model.encoding, model.encoding.code_unit_bytes());
+        if length % unit as u64 != 0 {
+            let message = format!("{length} bytes are no whole number of `{encoding}` code units");
+            let finding = Finding::new(&PARTIAL_CODE_UNIT, message).at(site.property("length"));
+            self.reporter
+                .report(finding.help(format!("the length counts bytes, {unit} to a unit")));
+        }
+        Kind::String(Text { length: Some(Length::Static(length)), encoding })
+    }
+
+    fn blob(
+        &mut self,
+        length: Length,
+        media_type: Option<&str>,
+        roles: Box<[Role]>,
+        site: Site,
+    ) -> Kind {
+        if let Some(media_type) = media_type.filter(|it| !is_media_type(it)) {
+            let message = format!("{} is not a media type", quoted(media_type));
+            let finding =
+                Finding::new(&INVALID_MEDIA_TYPE, message).at(site.property("media-type"));
+            self.reporter
+                .report(finding.help("one has the form `type/subtype`, such as `image/png`"));
+        }
+        Kind::Blob(Blob { length, media_type: media_type.map(Into::into), roles })
+    }
+}
+
+/// By RFC 6838 §4.2, whatever parameters follow.
+fn is_media_type(text: &str) -> bool {
+    let is_name = |name: &str| {
+        !name.is_empty()
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "!#$&-^_.+".contains(c))
+    };
+    let essence = text.split(';').next().unwrap_or_default().trim_end();
+    essence.split_once('/').is_some_and(|(kind, subtype)| is_name(kind) && is_name(subtype))
+}
+
+fn alignment(kind: &Kind) -> Alignment {
+    let with_content = |own| kind.children().map(|child| child.alignment).fold(own, Alignment::max);
+    match kind {
+        Kind::BitArray(bits) | Kind::BitMap(bits, _) | Kind::Boolean(bits) | Kind::Float(bits) => {
+            bits.alignment
+        }
+        Kind::Integer(integer) => integer.bits.map_or(Alignment::BYTE, |bits| bits.alignment),
+        Kind::String(_) | Kind::Blob(_) => Alignment::BYTE,
+        Kind::Structure(structure) => with_content(structure.minimum_alignment),
+        Kind::Array(array) => with_content(array.minimum_alignment),
+        Kind::Optional(_) | Kind::Variant(_) => Alignment::BIT,
+    }
+}
+
+fn facts_of(class: &Class) -> Facts {
+    let (has_location, has_role) = (class.location().is_some(), !class.roles().is_empty());
+    let mut facts = Facts { weight: 1, depth: 1, has_location, has_role, ..Facts::default() };
+    for child in class.children().map(|child| child.facts) {
+        facts.weight = facts.weight.saturating_add(child.weight);
+        facts.depth = facts.depth.max(child.depth + 1);
+        facts.has_location |= child.has_location;
+        facts.has_role |= child.has_role;
+        facts.has_broken |= child.has_broken;
+        facts.can_hold_bits |= child.can_hold_bits;
+    }
+    facts.can_hold_bits = match &class.kind {
+        Kind::String(Text { length: Some(Length::Static(0)), .. })
+        | Kind::Blob(Blob { length: Length::Static(0), .. }) => false,
+        Kind::Array(array) => facts.can_hold_bits && !matches!(array.length, Length::Static(0)),
+        Kind::Structure(_) | Kind::Optional(_) | Kind::Variant(_) => facts.can_hold_bits,
+        _ => true,
+    };
+    facts
+}

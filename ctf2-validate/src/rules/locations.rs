@@ -1,0 +1,115 @@
+//! Binds the field locations of a scope. What lies in an alias is copied for each use.
+
+use std::sync::Arc;
+
+use ctf2_model::Scope;
+
+use super::Lost;
+use super::compound::{LENGTH_LOCATION, SELECTOR_LOCATION};
+use super::path::{Enclosing, Walk};
+use super::reporter::Reporter;
+use super::scopes::Surroundings;
+use super::selectors::Dependent;
+use crate::pointer::Site;
+use crate::resolved::{Array, Blob, Class, Kind, Length, Location, Structure, Text};
+
+pub(super) struct Binder<'a> {
+    pub(super) reporter: &'a mut Reporter,
+    pub(super) around: &'a mut Surroundings,
+    pub(super) scope: Scope,
+}
+
+impl Binder<'_> {
+    pub(super) fn bind_scope(mut self, root: &mut Arc<Class>, site: Site) {
+        self.bind(root, None, site);
+    }
+
+    /// `used` is the innermost place on the way that is written in the fragment at hand.
+    fn bind(&mut self, class: &mut Arc<Class>, enclosing: Option<&Enclosing>, used: Site) {
+        if !class.facts.has_location {
+            return;
+        }
+        let bound = class
+            .location()
+            .zip(enclosing)
+            .and_then(|(location, enclosing)| self.locate(class, location, enclosing, used));
+        let (location, inner) = match &mut Arc::make_mut(class).kind {
+            Kind::Structure(structure) => return self.bind_members(structure, enclosing, used),
+            Kind::String(Text { length: Some(length), .. }) | Kind::Blob(Blob { length, .. }) => {
+                (length.location_mut(), None)
+            }
+            Kind::Array(Array { length, element, .. }) => (length.location_mut(), Some(element)),
+            Kind::Optional(optional) => {
+                (Some(&mut *optional.selector), Some(&mut optional.content))
+            }
+            Kind::Variant(variant) => {
+                for option in &mut variant.options {
+                    self.bind(&mut option.class, enclosing, used.max(option.site));
+                }
+                (Some(&mut *variant.selector), None)
+            }
+            _ => return,
+        };
+        if let Some((location, bound)) = location.zip(bound) {
+            *location = bound;
+        }
+        if let Some(inner) = inner {
+            self.bind(inner, enclosing, used);
+        }
+    }
+
+    fn bind_members(&mut self, structure: &mut Structure, parent: Option<&Enclosing>, used: Site) {
+        let Structure { members, index, .. } = structure;
+        for position in 0..members.len() {
+            let (earlier, [member, later @ ..]) = members.split_at_mut(position) else { break };
+            let depth = parent.map_or(0, |parent| parent.depth + 1);
+            let index = index.as_deref();
+            let enclosing = Enclosing { earlier, name: &member.name, later, index, parent, depth };
+            self.bind(&mut member.class, Some(&enclosing), used.max(member.site));
+        }
+    }
+
+    fn locate(
+        &mut self,
+        class: &Class,
+        location: &Location,
+        enclosing: &Enclosing,
+        used: Site,
+    ) -> Option<Location> {
+        let is_selector = matches!(class.kind, Kind::Optional(_) | Kind::Variant(_));
+        let key = if is_selector { SELECTOR_LOCATION } else { LENGTH_LOCATION };
+        let mut dependent = Dependent { reporter: self.reporter, class, key, used };
+        let walk = Walk::new(&location.written, self.scope, enclosing, self.around, &mut dependent);
+        let bound = walk.and_then(Walk::finish).and_then(|found| {
+            let target = dependent.check_targets(&found)?;
+            let (scope, may_be_absent) = (found.scope, found.may_be_absent);
+            Some(Location {
+                scope,
+                path: found.path,
+                target,
+                may_be_absent,
+                written: location.written.clone(),
+            })
+        });
+        match bound.as_ref().filter(|_| is_selector).map(|it| (it.scope, &it.path)) {
+            Some((Scope::PacketHeader, path)) => {
+                _ = self.around.packet_header_selectors.insert(path.clone())
+            }
+            Some((Scope::EventRecordHeader, path)) => {
+                _ = self.around.event_record_header_selectors.insert(path.clone())
+            }
+            None if is_selector => self.reporter.lose(Lost::Selector),
+            _ => {}
+        }
+        bound
+    }
+}
+
+impl Length {
+    fn location_mut(&mut self) -> Option<&mut Location> {
+        match self {
+            Self::Static(_) => None,
+            Self::Dynamic(location) => Some(location),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The rules of meaning. They run on the ratified model, so every dialect shares them.
+//!
+//! Each fragment is checked as it comes. Its field classes are first [resolved](field_classes),
+//! with the rules that need no context; then, in each scope that uses them, their [roles] are
+//! checked and their [locations] bound.
+
+mod aliases;
+mod broken;
+mod classes;
+mod clocks;
+mod compound;
+mod extensions;
+mod field_classes;
+mod headers;
+mod locations;
+mod order;
+mod path;
+mod ranges;
+mod references;
+mod reporter;
+mod roles;
+mod scopes;
+mod selectors;
+mod words;
+
+use std::sync::Arc;
+
+use ctf2_model::{DataStreamClassId, Fragment, Uuid};
+use foldhash::HashMap;
+
+pub use self::broken::{BROKEN_NAME, Lost, broken_class, broken_location};
+use self::classes::Stream;
+pub use self::field_classes::too_deep;
+use self::headers::Selectors;
+use self::references::References;
+use self::reporter::Reporter;
+pub use self::words::Words;
+use crate::Dialect;
+use crate::finding::Findings;
+use crate::pointer::{Site, Sites};
+use crate::report::ClassCounts;
+use crate::resolved::{Class, ClockClass, Name, TraceClass};
+
+pub(crate) static RULES: &[&[&crate::Rule]] = &[
+    order::RULES,
+    aliases::RULES,
+    clocks::RULES,
+    classes::RULES,
+    scopes::RULES,
+    extensions::RULES,
+    field_classes::RULES,
+    compound::RULES,
+    ranges::RULES,
+    roles::RULES,
+    headers::RULES,
+    path::RULES,
+    selectors::RULES,
+];
+
+/// What is known after the fragments so far.
+#[derive(Debug)]
+pub(crate) struct Validator {
+    reporter: Reporter,
+    /// The result, but for its data stream classes.
+    trace: TraceClass,
+    streams: Vec<Stream>,
+    stream_indexes: HashMap<DataStreamClassId, usize>,
+    aliases: HashMap<Name, (Site, Arc<Class>)>,
+    clocks: clocks::Clocks,
+    declared_extensions: foldhash::HashSet<(String, String)>,
+    references: References,
+    packet_header_selectors: Selectors,
+    counts: ClassCounts,
+    next_fragment: usize,
+    keeps_event_record_classes: bool,
+}
+
+impl Validator {
+    pub(crate) fn new(
+        dialect: Dialect,
+        findings: Findings,
+        keeps_event_record_classes: bool,
+    ) -> Self {
+        Self {
+            reporter: Reporter::new(dialect, findings),
+            trace: TraceClass::empty(dialect),
+            streams: Vec::new(),
+            stream_indexes: HashMap::default(),
+            aliases: HashMap::default(),
+            clocks: clocks::Clocks::default(),
+            declared_extensions: foldhash::HashSet::default(),
+            references: References::default(),
+            packet_header_selectors: Selectors::default(),
+            counts: ClassCounts::default(),
+            next_fragment: 0,
+            keeps_event_record_classes,
+        }
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.trace.dialect
+    }
+
+    pub(crate) fn findings(&mut self) -> &mut Findings {
+        &mut self.reporter.findings
+    }
+
+    pub(crate) fn next_fragment(&self) -> usize {
+        self.next_fragment
+    }
+
+    pub(crate) fn skip_fragment(&mut self) {
+        self.next_fragment += 1;
+    }
+
+    pub(crate) fn lose(&mut self, lost: Lost) {
+        self.reporter.lose(lost);
+    }
+
+    pub(crate) fn supply_uuid(&mut self, uuid: Uuid) {
+        self.trace.uuid.get_or_insert(uuid);
+    }
+
+    pub(crate) fn check(&mut self, fragment: &Fragment) {
+        let site = self.reporter.sites.fragment(self.next_fragment);
+        self.check_order(fragment, site);
+        match fragment {
+            Fragment::Preamble(preamble) => self.preamble(preamble, site),
+            Fragment::FieldClassAlias(alias) => self.alias(alias, site),
+            Fragment::TraceClass(class) => self.trace_class(class, site),
+            Fragment::ClockClass(class) => self.clock_class(class, site),
+            Fragment::DataStreamClass(class) => self.data_stream_class(class, site),
+            Fragment::EventRecordClass(class) => self.event_record_class(class, site),
+            _ => {}
+        }
+        self.next_fragment += 1;
+    }
+
+    /// Runs the rules that need every fragment.
+    pub(crate) fn check_whole(&mut self) {
+        self.check_completeness();
+        self.check_class_selection();
+        self.check_header_fields();
+    }
+
+    pub(crate) fn into_parts(mut self) -> (Findings, Sites, ClassCounts, TraceClass) {
+        self.references.complete(&mut self.reporter);
+        self.trace.data_stream_classes = self.streams.into_iter().map(|it| it.class).collect();
+        (self.reporter.findings, self.reporter.sites, self.counts, self.trace)
+    }
+
+    fn words(&self) -> &'static Words {
+        self.reporter.words
+    }
+
+    fn clock(&self, id: &str) -> Option<Arc<ClockClass>> {
+        self.clocks.by_id.get(id).cloned()
+    }
+}

@@ -1,0 +1,113 @@
+//! Scopes: where field classes are used.
+
+use std::sync::Arc;
+
+use ctf2_model::{FieldClass, Scope};
+
+use super::field_classes::Context;
+use super::headers::Selectors;
+use super::locations::Binder;
+use super::{Lost, Validator};
+use crate::example::frames;
+use crate::finding::Finding;
+use crate::pointer::{Edge, Site};
+use crate::resolved::{Class, Kind};
+use crate::rule::rules;
+
+rules! {
+    /// The class of a header, a context or a payload is not a structure.
+    ///
+    /// Even a single field needs a structure around it, which gives it a name.
+    SCOPE_NOT_STRUCTURE = error("scope-not-structure", "CTF2-SPEC-2.0 §5.6, §5.8, §5.9").example(
+        frames::FRAGMENTS,
+        r#"␞{"type": "data-stream-class"}
+␞{"type": "event-record-class", "payload-field-class":
+  «|{"type": "structure", "member-classes": [{"name": "note", "field-class": »{"type": "null-terminated-string"}«|}]}»}"#,
+    );
+}
+
+/// What the scopes of one fragment can refer to, and what they did refer to.
+pub(super) struct Surroundings {
+    pub(super) fragment: Site,
+    /// The scopes so far.
+    pub(super) scopes: [Option<Arc<Class>>; 6],
+    pub(super) lacks_clock: bool,
+    /// The data stream class is unknown, after an error.
+    pub(super) lacks_stream: bool,
+    pub(super) packet_header_selectors: Selectors,
+    pub(super) event_record_header_selectors: Selectors,
+}
+
+impl Surroundings {
+    pub(super) fn new(fragment: Site) -> Self {
+        Self {
+            fragment,
+            scopes: Default::default(),
+            lacks_clock: false,
+            lacks_stream: false,
+            packet_header_selectors: Selectors::default(),
+            event_record_header_selectors: Selectors::default(),
+        }
+    }
+}
+
+impl Validator {
+    /// The surroundings of a fragment after the trace class, within the stream of that index.
+    pub(super) fn surroundings(&self, fragment: Site, stream: Option<usize>) -> Surroundings {
+        let mut around = Surroundings::new(fragment);
+        around.scopes[Scope::PacketHeader as usize] = self.trace.packet_header.clone();
+        if let Some(stream) = stream {
+            for &scope in Scope::ALL {
+                around.scopes[scope as usize] =
+                    self.trace.scope(scope, &self.streams[stream].class, None).cloned();
+            }
+        }
+        around
+    }
+
+    /// Resolves the class of a scope, and adds it to its surroundings.
+    pub(super) fn scope(
+        &mut self,
+        scope: Scope,
+        model: &Option<FieldClass>,
+        around: &mut Surroundings,
+    ) -> Option<Arc<Class>> {
+        let model = model.as_ref()?;
+        let site = self.reporter.sites.add(around.fragment, Edge::Scope(scope));
+        let mut class = self.resolve(model, site, Context { depth: 1, defined_alias: None });
+        if !matches!(class.kind, Kind::Structure(_)) {
+            let name = self.words().scope(scope);
+            let message = format!("the {name} must be a structure, not {}", class.described());
+            let help = format!("make it the only {} of a structure", self.words().member);
+            self.reporter.report(Finding::new(&SCOPE_NOT_STRUCTURE, message).at(site).help(help));
+            class = Class::broken(site);
+        }
+        if class.facts.has_broken {
+            self.lose(Lost::Selector);
+        }
+        self.check_role_uses(&class, scope, site, around);
+        Binder { reporter: &mut self.reporter, around, scope }.bind_scope(&mut class, site);
+        around.scopes[scope as usize] = Some(class.clone());
+        Some(class)
+    }
+}
+
+impl Class {
+    /// The kind in a sentence: "a signed integer".
+    pub(super) fn described(&self) -> &'static str {
+        match &self.kind {
+            Kind::BitArray(_) => "a bit array",
+            Kind::BitMap(..) => "a bit map",
+            Kind::Boolean(_) => "a boolean",
+            Kind::Float(_) => "a floating point number",
+            Kind::Integer(integer) if integer.is_signed => "a signed integer",
+            Kind::Integer(_) => "an unsigned integer",
+            Kind::String(_) => "a string",
+            Kind::Blob(_) => "a BLOB",
+            Kind::Structure(_) => "a structure",
+            Kind::Array(_) => "an array",
+            Kind::Optional(_) => "an optional",
+            Kind::Variant(_) => "a variant",
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What each dialect calls things, for the rules that they share.
+
+use ctf2_model::{Role, Scope};
+
+use crate::Dialect;
+
+/// The vocabulary of one dialect.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "each field is named after the ratified word")]
+pub struct Words {
+    pub field_class: &'static str,
+    pub alias: &'static str,
+    pub member: &'static str,
+    pub option: &'static str,
+    pub location: &'static str,
+    pub selector: &'static str,
+    pub mapping: &'static str,
+    pub length_in_bits: &'static str,
+    pub clock_class: &'static str,
+    pub clock_id: &'static str,
+    pub data_stream_class: &'static str,
+    pub event_record_class: &'static str,
+    dialect: Dialect,
+    scopes: [&'static str; 6],
+}
+
+const CTF2: Words = Words {
+    field_class: "field class",
+    alias: "alias",
+    member: "member",
+    option: "option",
+    location: "field location",
+    selector: "selector",
+    mapping: "mapping",
+    length_in_bits: "length",
+    clock_class: "clock class",
+    clock_id: "ID",
+    data_stream_class: "data stream class",
+    event_record_class: "event record class",
+    dialect: Dialect::Ctf2,
+    scopes: [
+        "packet header",
+        "packet context",
+        "event record header",
+        "common context",
+        "specific context",
+        "payload",
+    ],
+};
+
+const PROPOSAL: Words = Words {
+    field_class: "field type",
+    member: "field",
+    option: "choice",
+    location: "field path",
+    selector: "tag",
+    mapping: "member",
+    length_in_bits: "size",
+    clock_id: "name",
+    dialect: Dialect::Proposal,
+    scopes: [
+        "trace packet header",
+        "data stream packet context",
+        "data stream event record header",
+        "data stream event record context",
+        "event record context",
+        "event record payload",
+    ],
+    ..CTF2
+};
+
+const TSDL: Words = Words {
+    field_class: "type",
+    member: "field",
+    location: "reference",
+    selector: "tag",
+    mapping: "label",
+    length_in_bits: "size",
+    clock_class: "clock",
+    clock_id: "name",
+    data_stream_class: "stream",
+    event_record_class: "event",
+    dialect: Dialect::Tsdl,
+    scopes: [
+        "`packet.header`",
+        "`packet.context`",
+        "`event.header`",
+        "`event.context` of the stream",
+        "`context` of the event",
+        "`fields` of the event",
+    ],
+    ..CTF2
+};
+
+impl Words {
+    /// The words of `dialect`.
+    pub fn of(dialect: Dialect) -> &'static Self {
+        match dialect {
+            Dialect::Ctf2 => &CTF2,
+            Dialect::Proposal => &PROPOSAL,
+            Dialect::Tsdl => &TSDL,
+        }
+    }
+
+    /// A scope, to follow "the".
+    pub fn scope(&self, scope: Scope) -> &'static str {
+        self.scopes[scope as usize]
+    }
+
+    /// What gives a field a role, to follow "the": "role `data-stream-id`", "tag `magic`".
+    pub fn role(&self, role: Role) -> String {
+        let (tag, field) = match role {
+            Role::PacketMagicNumber => ("magic", "magic"),
+            Role::MetadataStreamUuid => ("uuid", "uuid"),
+            Role::DataStreamClassId => ("data-stream-class-id", "stream_id"),
+            Role::DataStreamId => ("data-stream-id", "stream_instance_id"),
+            Role::PacketTotalLength => ("packet-total-size", "packet_size"),
+            Role::PacketContentLength => ("packet-content-size", "content_size"),
+            Role::PacketSequenceNumber => ("packet-sequence-number", "packet_seq_num"),
+            Role::DiscardedEventRecordCounterSnapshot => {
+                ("discarded-event-record-count", "events_discarded")
+            }
+            Role::PacketEndDefaultClockTimestamp => {
+                ("update-data-stream-clock-after-packet", "timestamp_end")
+            }
+            Role::DefaultClockTimestamp => ("update-data-stream-clock-now", "timestamp"),
+            Role::EventRecordClassId => ("event-record-class-id", "id"),
+            _ => (role.name(), role.name()),
+        };
+        match self.dialect {
+            Dialect::Ctf2 => format!("role `{role}`"),
+            Dialect::Proposal => format!("tag `{tag}`"),
+            Dialect::Tsdl => format!("name `{field}`"),
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! One run over one metadata stream, from its bytes to its report.
+
+use std::sync::Arc;
+
+use ctf2_model::{ByteOrder, Fragment, Metadata, Uuid};
+
+use crate::finding::{Finding, Findings, Policy};
+use crate::input::{self, Input};
+use crate::origins::Origins;
+use crate::resolved::TraceClass;
+use crate::rules::{Lost, Validator};
+use crate::source::{Source, Span};
+use crate::span_table::SpanTable;
+use crate::{Dialect, Report, Valid, ratified};
+
+/// What a run is for, which decides what it keeps and how strict it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Only the report. Event record classes are dropped as they pass.
+    Check,
+    /// The resolved classes.
+    Resolve,
+    /// The ratified model, to write it: what can be repaired is, and what it cannot say is an error.
+    Upgrade,
+    /// As [`Upgrade`](Self::Upgrade), and the resolved classes too.
+    Convert,
+}
+
+impl Goal {
+    /// Whether the ratified model is wanted for itself, to be written in some dialect.
+    pub fn converts(self) -> bool {
+        matches!(self, Self::Upgrade | Self::Convert)
+    }
+
+    fn resolves(self) -> bool {
+        matches!(self, Self::Resolve | Self::Convert)
+    }
+}
+
+/// What a run leaves. With an error there is only the report.
+#[derive(Debug)]
+pub struct Outcome {
+    /// The diagnostics.
+    pub report: Report,
+    /// The ratified model, if the goal wants it.
+    pub metadata: Option<Metadata>,
+    /// The resolved classes, if the goal wants them.
+    pub trace_class: Option<TraceClass>,
+    /// For the findings of later stages.
+    pub origins: Arc<Origins>,
+}
+
+impl Outcome {
+    /// The resolved classes with the warnings, or the errors.
+    pub fn into_valid(self) -> Result<Valid, Report> {
+        match self.trace_class {
+            Some(trace_class) => Ok(Valid { trace_class, report: self.report }),
+            None => Err(self.report),
+        }
+    }
+}
+
+/// The headers of packetized metadata.
+#[derive(Clone, Copy, Debug)]
+pub struct Packets {
+    /// Their byte order.
+    pub byte_order: ByteOrder,
+    /// The UUID that they carry.
+    pub uuid: Uuid,
+}
+
+/// What a front end works with: it reads the [`source`](Self::source), reports its own findings,
+/// and pushes ratified fragments, on which every shared rule is then run.
+#[derive(Debug)]
+pub struct Session {
+    pub(crate) source: Option<Arc<Source>>,
+    pub(crate) packets: Option<Packets>,
+    pub(crate) validator: Validator,
+    goal: Goal,
+    origins: Origins,
+    metadata: Metadata,
+    is_abandoned: bool,
+}
+
+impl Session {
+    /// Reads `inputs`, joined, as one metadata stream. `front_end` gets any dialect but CTF 2.
+    pub fn run(
+        inputs: Vec<Input>,
+        goal: Goal,
+        policy: Policy,
+        front_end: impl FnOnce(&mut Self),
+    ) -> Outcome {
+        let mut findings = Findings::new(policy);
+        findings.repairs = goal.converts();
+        let file = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
+        let mut origins = Origins { file, ..Origins::default() };
+        let Some((source, dialect, packets)) = input::decode(inputs, &mut findings) else {
+            let report = origins.report(findings);
+            return Outcome { report, metadata: None, trace_class: None, origins: origins.into() };
+        };
+        origins.source = Some(Arc::new(source));
+        let mut session = Self::new(origins, dialect, goal, findings);
+        session.packets = packets;
+        match dialect {
+            Dialect::Ctf2 => ratified::read(&mut session),
+            _ => front_end(&mut session),
+        }
+        if let Some(packets) = packets {
+            session.validator.check_packet_uuid(packets.uuid);
+        }
+        session.finish()
+    }
+
+    /// Validates a model that was built in code.
+    pub fn run_on_model(metadata: &Metadata, policy: Policy) -> Outcome {
+        let findings = Findings::new(policy);
+        let mut session = Self::new(Origins::default(), Dialect::Ctf2, Goal::Resolve, findings);
+        metadata.fragments.iter().for_each(|fragment| session.validator.check(fragment));
+        session.finish()
+    }
+
+    fn new(mut origins: Origins, dialect: Dialect, goal: Goal, findings: Findings) -> Self {
+        origins.dialect = Some(dialect);
+        if let (Dialect::Proposal, Some(text)) = (dialect, origins.text()) {
+            origins.records.set_document(Span::new(0, text.len()));
+        }
+        Self {
+            source: origins.source.clone(),
+            packets: None,
+            validator: Validator::new(dialect, findings, goal.resolves()),
+            goal,
+            origins,
+            metadata: Metadata::new(),
+            is_abandoned: false,
+        }
+    }
+
+    /// The text to read. It is shared, so that borrowing from it leaves the session free.
+    pub fn source(&self) -> Arc<Source> {
+        self.source.clone().unwrap_or_default()
+    }
+
+    /// The dialect of the text.
+    pub fn dialect(&self) -> Dialect {
+        self.validator.dialect()
+    }
+
+    /// What the run is for.
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    /// The packet headers, if the metadata is packetized.
+    pub fn packets(&self) -> Option<Packets> {
+        self.packets
+    }
+
+    /// The findings so far.
+    pub fn findings(&mut self) -> &mut Findings {
+        self.validator.findings()
+    }
+
+    /// Reports a finding of the front end's own.
+    pub fn report(&mut self, finding: Finding) {
+        self.findings().push(finding);
+    }
+
+    /// Where the front end records the spans of what it pushes.
+    pub fn spans(&mut self) -> &mut SpanTable {
+        &mut self.origins.spans
+    }
+
+    /// The index that the next fragment will have in pointers.
+    pub fn next_fragment(&self) -> usize {
+        self.validator.next_fragment()
+    }
+
+    /// Runs the shared rules on the next fragment. Declare its placeholders first.
+    pub fn push(&mut self, fragment: impl Into<Fragment>) {
+        let fragment = fragment.into();
+        self.validator.check(&fragment);
+        if self.goal.converts() && !self.findings().has_errors() {
+            self.metadata.fragments.push(fragment);
+        }
+    }
+
+    /// Says that an error cost a definition of this kind, so that its absence is no further error.
+    pub fn lose(&mut self, lost: Lost) {
+        self.validator.lose(lost);
+    }
+
+    /// Gives up after an error, so that nothing is said about what is missing.
+    pub fn abandon(&mut self) {
+        self.is_abandoned = true;
+    }
+
+    /// Gives the preamble the UUID that a draft has only in its trace class.
+    pub(crate) fn supply_preamble_uuid(&mut self, uuid: Uuid) {
+        self.validator.supply_uuid(uuid);
+        if let Some(Fragment::Preamble(preamble)) = self.metadata.fragments.first_mut() {
+            preamble.uuid.get_or_insert(uuid);
+        }
+    }
+
+    pub(crate) fn origins(&mut self) -> &mut Origins {
+        &mut self.origins
+    }
+
+    fn finish(mut self) -> Outcome {
+        if !(self.is_abandoned && self.findings().has_errors()) {
+            self.validator.check_whole();
+        }
+        let (findings, sites, classes, trace_class) = self.validator.into_parts();
+        let origins = Arc::new(Origins { sites, ..self.origins });
+        let mut report = origins.report(findings);
+        report.0.classes = classes;
+        let is_valid = !report.has_errors();
+        Outcome {
+            report,
+            metadata: (is_valid && self.goal.converts()).then_some(self.metadata),
+            trace_class: (is_valid && self.goal.resolves())
+                .then(|| TraceClass { origins: origins.clone(), ..trace_class }),
+            origins,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Metadata text, and positions in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// A range of bytes in a [`Source`]. The size limit on metadata lets it fit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    /// The first byte.
+    pub start: u32,
+    /// The byte after the last.
+    pub end: u32,
+}
+
+impl Span {
+    /// The bytes from `start` up to `end`.
+    pub const fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub const fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    /// The span as an index into the text.
+    pub const fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Lines and columns are counted from the nearest of checkpoints this far apart, so that neither
+/// many lines nor one long line make a look-up slow.
+const CHECKPOINT_BYTES: usize = 4096;
+
+/// The text of one metadata stream: packets unwrapped, and several files joined.
+#[derive(Default)]
+pub struct Source {
+    pub(crate) text: String,
+    /// The name of each file, and where its text starts.
+    pub(crate) files: Vec<(String, usize)>,
+    pub(crate) replacements: Vec<Span>,
+    checkpoints: OnceLock<Vec<Cursor>>,
+}
+
+/// How many whole lines, and then characters, precede a byte.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    lines: usize,
+    characters: usize,
+}
+
+impl Cursor {
+    fn advance(self, bytes: &[u8]) -> Self {
+        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        match memchr::memrchr(b'\n', bytes) {
+            Some(last) => Self {
+                lines: self.lines + memchr::memchr_iter(b'\n', bytes).count(),
+                characters: characters(&bytes[last + 1..]),
+            },
+            None => Self { characters: self.characters + characters(bytes), ..self },
+        }
+    }
+}
+
+impl Source {
+    /// The text, without a byte order mark.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where U+FFFD stands in for bytes that were not UTF-8, in order.
+    pub fn replacements(&self) -> &[Span] {
+        &self.replacements
+    }
+
+    /// The line of a byte in its own file, from 1.
+    pub fn line(&self, offset: u32) -> usize {
+        self.position(offset as usize).0
+    }
+
+    /// The line and the column (in characters) of a byte in its own file, from 1.
+    pub(crate) fn position(&self, offset: usize) -> (usize, usize) {
+        let (file, at) = (self.cursor(self.file(offset).1.start), self.cursor(offset));
+        (at.lines - file.lines + 1, at.characters + 1)
+    }
+
+    /// The name and the extent of the file that holds a byte.
+    pub(crate) fn file(&self, offset: usize) -> (&str, Range<usize>) {
+        let next = self.files.partition_point(|&(_, start)| start <= offset);
+        let end = self.files.get(next).map_or(self.text.len(), |&(_, start)| start);
+        self.files[..next].last().map_or(("", 0..end), |(name, start)| (name, *start..end))
+    }
+
+    fn cursor(&self, offset: usize) -> Cursor {
+        let bytes = self.text.as_bytes();
+        let checkpoints = self.checkpoints.get_or_init(|| {
+            let later = bytes.chunks(CHECKPOINT_BYTES).scan(Cursor::default(), |cursor, chunk| {
+                *cursor = cursor.advance(chunk);
+                Some(*cursor)
+            });
+            std::iter::once(Cursor::default()).chain(later).collect()
+        });
+        let offset = offset.min(bytes.len());
+        let index = offset / CHECKPOINT_BYTES;
+        checkpoints[index].advance(&bytes[index * CHECKPOINT_BYTES..offset])
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("files", &self.files).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,68 @@
+//! The way back from the ratified model to the text of another dialect.
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use crate::pointer::{Pointer, Step};
+use crate::source::Span;
+
+/// Where each part of a lowered model was written: a tree in the shape of the model's JSON form.
+///
+/// A front end records as much as it finds worthwhile, in any order. A part with no entry is
+/// reported at the nearest part around it that has one.
+///
+/// ```
+/// use ctf2_validate::internal::{Span, SpanTable};
+///
+/// let mut spans = SpanTable::default();
+/// let event = spans.add(SpanTable::ROOT, 3, Span::new(100, 105));
+/// spans.add(event, "id", Span::new(120, 121));
+/// let payload = spans.add(event, "payload-field-class", Span::new(130, 136));
+/// let members = spans.add(payload, "member-classes", Span::new(130, 136));
+/// spans.add(members, 0, Span::new(150, 155));
+/// ```
+#[derive(Debug, Default)]
+pub struct SpanTable {
+    entries: Vec<(SpanNode, Step, Span)>,
+    /// Built when the first diagnostic needs it.
+    children: OnceLock<HashMap<(SpanNode, Step), SpanNode>>,
+}
+
+/// An entry of a [`SpanTable`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpanNode(u32);
+
+impl SpanTable {
+    /// The parent of the fragments, whose steps are their indexes in the order of pushing.
+    pub const ROOT: SpanNode = SpanNode(u32::MAX);
+
+    /// Records that the part at `step` from `parent` was written at `span`.
+    pub fn add(&mut self, parent: SpanNode, step: impl Into<Step>, span: Span) -> SpanNode {
+        self.entries.push((parent, step.into(), span));
+        SpanNode(self.entries.len() as u32 - 1)
+    }
+
+    /// The pointer to an entry.
+    pub fn pointer(&self, mut node: SpanNode) -> Pointer {
+        let mut steps = Vec::new();
+        while let Some((parent, step, _)) = self.entries.get(node.0 as usize) {
+            steps.push(step.clone());
+            node = *parent;
+        }
+        steps.reverse();
+        Pointer(steps)
+    }
+
+    pub(crate) fn span(&self, pointer: &Pointer) -> Option<Span> {
+        let children = self.children.get_or_init(|| {
+            let keys = self.entries.iter().map(|(parent, step, _)| (*parent, step.clone()));
+            keys.zip((0..).map(SpanNode)).collect()
+        });
+        let reached = pointer.0.iter().scan(Self::ROOT, |node, step| {
+            *node = *children.get(&(*node, step.clone()))?;
+            Some(*node)
+        });
+        Some(self.entries[reached.last()?.0 as usize].2)
+    }
+}

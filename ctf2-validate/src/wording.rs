@@ -1,0 +1,98 @@
+//! The parts from which messages are made.
+
+use std::fmt::{self, Display, Write};
+
+/// A name longer than this is clipped in messages, and gets no suggestion.
+const LONGEST_NAME: usize = 80;
+/// How many names are tried for a suggestion, and listed as what exists.
+const MOST_TRIED: usize = 5_000;
+const MOST_LISTED: usize = 12;
+
+/// A user's text in backticks, clipped, with control characters made visible.
+pub fn quoted(text: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        let kept = &text[..text.char_indices().nth(LONGEST_NAME).map_or(text.len(), |it| it.0)];
+        write!(f, "`{}{}`", visible(kept), if kept.len() < text.len() { "…" } else { "" })
+    })
+}
+
+/// A user's text with control characters made visible, so that it stays text on one line.
+pub fn visible(text: &str) -> impl Display {
+    fmt::from_fn(move |f| text.chars().try_for_each(|c| f.write_char(visible_char(c))))
+}
+
+/// The character itself, or a picture of it if it would act on a terminal.
+pub fn visible_char(c: char) -> char {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    match c {
+        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(c)).unwrap_or(c),
+        '\x7f' => '␡',
+        // C1 controls, line separators and the overrides of text direction.
+        '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '�',
+        _ => c,
+    }
+}
+
+/// The candidate that `name` is most likely a slip for.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    let folded = |name: &str| name.to_lowercase().replace(['_', ' '], "-");
+    let wanted = folded(name);
+    let tolerance = (name.len().div_ceil(3)).min(4);
+    let close = candidates.into_iter().take(MOST_TRIED).filter_map(|candidate| {
+        if candidate == name || candidate.len().abs_diff(name.len()) > tolerance {
+            return None;
+        }
+        let distance = strsim::osa_distance(&wanted, &folded(candidate));
+        (distance <= tolerance && distance < name.len()).then_some((distance, candidate))
+    });
+    close.min().map(|(_, candidate)| candidate)
+}
+
+/// Whether `short` is `full` with words cut or left out, as `align` is `minimum-alignment`.
+pub(crate) fn abbreviates(short: &str, full: &str) -> bool {
+    let mut words = full.split('-');
+    (3..=LONGEST_NAME).contains(&short.len())
+        && short.split(['-', '_']).all(|part| words.any(|word| word.starts_with(part)))
+}
+
+/// Names in backticks, as in "`a`, `b` or `c`" with `or` as the conjunction. A long list is cut.
+pub fn list<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
+    let mut names = names.into_iter();
+    let mut items: Vec<_> =
+        names.by_ref().take(MOST_LISTED).map(|it| quoted(it).to_string()).collect();
+    if names.next().is_some() {
+        items.push("others".to_owned());
+    }
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
+        only => only.unwrap_or_default(),
+    }
+}
+
+/// A number and a noun that agrees with it: "1 class", "2 classes".
+pub fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    let ending = if noun.ends_with('s') { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == N::from(1) { "" } else { ending })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_what_is_close() {
+        assert_eq!(nearest("byte_Order", ["bit-order", "byte-order"]), Some("byte-order"));
+        assert_eq!(nearest("lenght", ["length", "roles"]), Some("length"));
+        assert_eq!(nearest("n", ["k"]), None);
+        assert_eq!(nearest("colour", ["length", "roles"]), None);
+    }
+
+    #[test]
+    fn user_text_stays_on_one_short_line() {
+        assert_eq!(quoted("a\n\x1b[0m").to_string(), "`a␊␛[0m`");
+        assert_eq!(quoted(&"é".repeat(99)).to_string().chars().count(), LONGEST_NAME + 3);
+    }
+}
