@@ -1,1 +1,42 @@
-//! Load, check, convert and compare Common Trace Format metadata in any dialect.
+//! Checks, loads and converts Common Trace Format metadata, whatever its dialect.
+//!
+//! ```
+//! use ctf2::{Checker, Dialect, Input, Layout};
+//!
+//! let tsdl = "/* CTF 1.8 */
+//!     trace { major = 1; minor = 8; byte_order = le; };
+//!     event { name = pump_on; fields := struct { integer { size = 16; } rpm; }; };";
+//!
+//! let report = Checker::new().check(Input::new("metadata", tsdl));
+//! assert!(!report.has_errors(), "{report}");
+//!
+//! let upgraded = Checker::new().convert(Input::new("metadata", tsdl), Dialect::Ctf2, Layout::Pretty)?;
+//! assert!(upgraded.text.contains(r#""type": "fixed-length-unsigned-integer""#));
+//! # Ok::<(), ctf2::Report>(())
+//! ```
+//!
+//! [`Input::read`] takes a metadata file or a trace folder. The dialect comes from the content:
+//! ratified CTF 2 or one of its drafts, the CTF 2 proposal, or TSDL, plain or in metadata packets.
+
+mod check;
+mod convert;
+mod rules;
+
+pub use ctf2_model as model;
+pub use ctf2_model::Layout;
+pub use ctf2_validate::{
+    Diagnostic, Dialect, Input, Place, Report, Rule, Severity, Valid, resolved,
+};
+
+pub use crate::check::Checker;
+pub use crate::convert::Converted;
+pub use crate::rules::{rule, rules};
+
+/// What the `ctf2` program and the conformance suite use. No stability is promised.
+#[doc(hidden)]
+pub mod internal {
+    pub use ctf2_convert::internal::{replace_with_backup, write_atomically};
+    pub use ctf2_validate::internal::{
+        Twin, counted, list, nearest, quoted, visible, visible_char,
+    };
+}

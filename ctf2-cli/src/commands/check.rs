@@ -1,0 +1,50 @@
+//! `ctf2 check`.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::Args;
+use ctf2::{Checker, Report};
+
+use crate::options::Warnings;
+use crate::output::{Format, Printer};
+use crate::status::{Status, report_failure};
+use crate::targets::{self, Target};
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Metadata files, folders with traces anywhere beneath them, or `-`
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+
+    /// How to print diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    warnings: Warnings,
+}
+
+impl Check {
+    pub(crate) fn run(self) -> io::Result<Status> {
+        let checker = self.warnings.checker(false)?;
+        let mut printer = Printer::new(self.format);
+        let mut status = Status::Fine;
+        let check = |target: &Target| self.check(&checker, target);
+        let printed = targets::for_each(Target::all(&self.paths), check, |checked| {
+            status = status.max(checked.as_ref().map_or(Status::Failure, Status::of));
+            match checked {
+                Ok(report) => printer.report(&report)?,
+                Err(error) => _ = report_failure(error),
+            }
+            Ok(())
+        });
+        // A closed pipe leaves the verdict so far as it is.
+        let printed = printed.and_then(|()| printer.finish());
+        Ok(printed.map_or_else(report_failure, |()| Status::Fine).max(status))
+    }
+
+    fn check(&self, checker: &Checker, target: &Target) -> io::Result<Report> {
+        Ok(checker.check(target.read()?))
+    }
+}

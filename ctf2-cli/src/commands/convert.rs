@@ -1,0 +1,211 @@
+//! `ctf2 upgrade` and `ctf2 convert`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use ctf2::internal::{counted, replace_with_backup, write_atomically};
+use ctf2::{Checker, Converted, Dialect, Input, Layout, Report};
+
+use crate::options::{TargetDialect, Warnings};
+use crate::output::{human, terminal};
+use crate::status::{Status, report_failure};
+use crate::targets::{self, Target};
+
+#[derive(Args)]
+pub(crate) struct Convert {
+    /// The dialect to write
+    #[arg(long, value_enum, value_name = "DIALECT")]
+    to: TargetDialect,
+
+    #[command(flatten)]
+    conversion: Conversion,
+}
+
+impl Convert {
+    pub(crate) fn run(self) -> io::Result<Status> {
+        self.conversion.run(self.to.into())
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Conversion {
+    /// A metadata file, a trace folder, or `-`; with --in-place also several, and trees of traces
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Replace each metadata file, and keep the original beside it as `.metadata.orig`
+    #[arg(long, conflicts_with = "output")]
+    in_place: bool,
+
+    /// Write nothing, and exit with 1 unless the --output file is up to date
+    #[arg(long, requires = "output", conflicts_with = "in_place")]
+    check: bool,
+
+    /// Write JSON without white space
+    #[arg(long)]
+    compact: bool,
+
+    #[command(flatten)]
+    warnings: Warnings,
+}
+
+/// What `--in-place` did to one trace.
+enum Replacement {
+    Done { backup: PathBuf },
+    Needless,
+    Refused,
+    Failed(io::Error),
+}
+
+impl Conversion {
+    pub(crate) fn run(self, to: Dialect) -> io::Result<Status> {
+        let checker = self.warnings.checker(true)?;
+        match &self.paths[..] {
+            _ if self.in_place => self.replace_all(&checker, to),
+            [path] => self.write_one(&checker, &Target::one(path)?, to),
+            _ => Err(io::Error::other("several paths need --in-place")),
+        }
+    }
+
+    fn convert(&self, checker: &Checker, input: Input, to: Dialect) -> Result<Converted, Report> {
+        checker.convert(input, to, if self.compact { Layout::Compact } else { Layout::Pretty })
+    }
+
+    fn write_one(&self, checker: &Checker, target: &Target, to: Dialect) -> io::Result<Status> {
+        let output = self.output.as_deref().filter(|output| *output != Path::new("-"));
+        if let (Target::File(input), Some(output), false) = (target, output, self.check) {
+            refuse_overwriting(input, output)?;
+        }
+        let Converted { text, report, .. } = match self.convert(checker, target.read()?, to) {
+            Ok(converted) => converted,
+            Err(report) => {
+                human::print_with_summary(&report);
+                terminal::error("nothing was written");
+                return Ok(Status::BadInput);
+            }
+        };
+        human::print(&report);
+        match output {
+            Some(output) if self.check => return compare(output, &text),
+            Some(output) => {
+                write_atomically(output, text.as_bytes())?;
+                warn_about_stray_file(output);
+            }
+            None if self.check => return Err(io::Error::other("--check needs a file to compare")),
+            None => terminal::with_stdout(|out| out.write_all(text.as_bytes()))?,
+        }
+        Ok(Status::Fine)
+    }
+
+    fn replace_all(&self, checker: &Checker, to: Dialect) -> io::Result<Status> {
+        let verb = if to == Dialect::Ctf2 { "upgraded" } else { "converted" };
+        let [mut done, mut needless, mut failed] = [0_usize; 3];
+        let mut status = Status::Fine;
+        let replace = |target: &Target| self.replace(checker, target, to);
+        targets::for_each(Target::all(&self.paths), replace, |replaced| {
+            let (report, replacement) =
+                replaced.unwrap_or_else(|error| (Report::default(), Replacement::Failed(error)));
+            let file = report.file();
+            if !matches!(replacement, Replacement::Needless) {
+                human::print(&report);
+            }
+            let (count, outcome) = match replacement {
+                Replacement::Done { backup } => {
+                    terminal::note(format_args!(
+                        "{file}: {verb}; the original is {}",
+                        backup.display()
+                    ));
+                    (&mut done, Status::Fine)
+                }
+                Replacement::Needless => {
+                    terminal::note(format_args!("{file}: up to date"));
+                    (&mut needless, Status::Fine)
+                }
+                Replacement::Refused => {
+                    terminal::note(format_args!(
+                        "{file}: left as it is, for {}",
+                        counted(report.errors(), "error")
+                    ));
+                    (&mut failed, Status::BadInput)
+                }
+                Replacement::Failed(error) => (&mut failed, report_failure(error)),
+            };
+            *count += 1;
+            status = status.max(outcome);
+            Ok(())
+        })?;
+        if done + needless + failed > 1 {
+            terminal::note(format_args!("{done} {verb}, {needless} up to date, {failed} failed"));
+        }
+        Ok(status)
+    }
+
+    fn replace(
+        &self,
+        checker: &Checker,
+        target: &Target,
+        to: Dialect,
+    ) -> io::Result<(Report, Replacement)> {
+        let Target::File(path) = target else {
+            return Err(io::Error::other("--in-place needs a file, not standard input"));
+        };
+        let input = target.read()?;
+        Ok(match self.convert(checker, input.clone(), to) {
+            Err(report) => (report, Replacement::Refused),
+            Ok(Converted { text, report, .. }) if text.as_bytes() == input.bytes() => {
+                (report, Replacement::Needless)
+            }
+            Ok(Converted { text, report, .. }) => {
+                let replaced = replace_with_backup(path, input.bytes(), text.as_bytes());
+                (
+                    report,
+                    replaced
+                        .map_or_else(Replacement::Failed, |backup| Replacement::Done { backup }),
+                )
+            }
+        })
+    }
+}
+
+fn refuse_overwriting(input: &Path, output: &Path) -> io::Result<()> {
+    match (input.canonicalize(), output.canonicalize()) {
+        (Ok(read), Ok(written)) if read == written => Err(io::Error::other(format!(
+            "{} is the input, which would be lost; --in-place replaces it and keeps the original",
+            output.display()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn compare(output: &Path, text: &str) -> io::Result<Status> {
+    let state = match fs::read(output) {
+        Ok(found) if found == text.as_bytes() => return Ok(Status::Fine),
+        Ok(_) => "is out of date",
+        Err(error) if error.kind() == io::ErrorKind::NotFound => "does not exist",
+        Err(error) => {
+            return Err(io::Error::other(format!("cannot read {}: {error}", output.display())));
+        }
+    };
+    terminal::error(format_args!(
+        "{} {state}; run the same command without --check",
+        output.display()
+    ));
+    Ok(Status::BadInput)
+}
+
+fn warn_about_stray_file(output: &Path) {
+    let name = output.file_name().unwrap_or_default();
+    let is_data_to_readers = name != "metadata" && !name.as_encoded_bytes().starts_with(b".");
+    if is_data_to_readers && output.is_file() && output.with_file_name("metadata").is_file() {
+        let output = output.display();
+        terminal::note(format_args!(
+            "note: {output} is in a trace folder, where readers take it for a data stream"
+        ));
+    }
+}

@@ -1,0 +1,32 @@
+//! The commands, one to a module.
+
+mod check;
+mod convert;
+
+use std::io;
+
+use clap::Subcommand;
+use ctf2::Dialect;
+
+use crate::status::Status;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Report everything that is wrong with metadata, in any dialect
+    Check(check::Check),
+    /// Rewrite metadata as ratified CTF 2; the data streams stay as they are
+    Upgrade(convert::Conversion),
+    /// Rewrite metadata in any dialect; the data streams stay as they are
+    Convert(convert::Convert),
+}
+
+impl Command {
+    /// An error is a fault of the call or the file system, and names the file.
+    pub(crate) fn run(self) -> io::Result<Status> {
+        match self {
+            Self::Check(check) => check.run(),
+            Self::Upgrade(conversion) => conversion.run(Dialect::Ctf2),
+            Self::Convert(convert) => convert.run(),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Options that several commands share.
+
+use clap::{Args, ValueEnum};
+use ctf2::internal::nearest;
+use ctf2::{Checker, Dialect, Rule, Severity};
+
+/// What to do with warnings.
+#[derive(Args)]
+pub(crate) struct Warnings {
+    /// Treat warnings as errors
+    #[arg(long)]
+    deny_warnings: bool,
+
+    /// Leave out the warnings that have this code; may be repeated
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = rule_by_code)]
+    allow: Vec<&'static Rule>,
+}
+
+impl Warnings {
+    /// `repairs` says whether the command makes warnings of the errors that it can repair.
+    pub(crate) fn checker(&self, repairs: bool) -> std::io::Result<Checker> {
+        self.allow.iter().try_fold(
+            Checker::new().deny_warnings(self.deny_warnings),
+            |checker, rule| {
+                if rule.severity() == Severity::Warning || (repairs && rule.is_repairable()) {
+                    return Ok(checker.allow(rule.code()));
+                }
+                let message =
+                    format!("`{}` is an error, and --allow takes only warnings", rule.code());
+                Err(std::io::Error::other(message))
+            },
+        )
+    }
+}
+
+pub(crate) fn rule_by_code(code: &str) -> Result<&'static Rule, String> {
+    ctf2::rule(code).ok_or_else(|| match nearest(code, ctf2::rules().map(Rule::code)) {
+        Some(meant) => format!("no rule has this code; did you mean `{meant}`?"),
+        None => "no rule has this code; `ctf2 explain` lists them".to_owned(),
+    })
+}
+
+/// A dialect that can be written.
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum TargetDialect {
+    /// Ratified CTF 2 (CTF2-SPEC-2.0)
+    Ctf2,
+    /// The CTF 2 proposal (CTF2-PROP-1.0)
+    Proposal,
+    /// TSDL (CTF 1.8)
+    Tsdl,
+}
+
+impl From<TargetDialect> for Dialect {
+    fn from(dialect: TargetDialect) -> Self {
+        match dialect {
+            TargetDialect::Ctf2 => Self::Ctf2,
+            TargetDialect::Proposal => Self::Proposal,
+            TargetDialect::Tsdl => Self::Tsdl,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Diagnostics for people, with source excerpts drawn by miette.
+
+use std::fmt::{self, Write};
+use std::io;
+
+use clap::builder::styling::{AnsiColor, Style};
+use ctf2::internal::visible;
+use ctf2::{Diagnostic, Place, Report, Severity};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
+
+use super::excerpt::Excerpts;
+use super::terminal;
+
+/// Prints the diagnostics of a report on standard error.
+pub(crate) fn print(report: &Report) {
+    let has_color = terminal::has_color(&io::stderr());
+    for diagnostic in report.diagnostics() {
+        terminal::write_stderr(&render(diagnostic, has_color));
+    }
+}
+
+pub(crate) fn print_summary(report: &Report) {
+    terminal::note(format_args!("{}: {}", report.file(), report.summary()));
+}
+
+pub(crate) fn print_with_summary(report: &Report) {
+    print(report);
+    print_summary(report);
+}
+
+fn render(diagnostic: &Diagnostic, has_color: bool) -> String {
+    let color =
+        if diagnostic.severity() == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
+    let heading = format!("{}[{}]", diagnostic.severity(), diagnostic.code());
+    let related = diagnostic.related().map(|(place, note)| (place, Some(note)));
+    let places = std::iter::once((diagnostic.place(), diagnostic.label())).chain(related).collect();
+    Card {
+        heading: &heading,
+        color,
+        message: diagnostic.message(),
+        places,
+        help: diagnostic.help(),
+    }
+    .render(has_color)
+}
+
+/// A message about places in files. All its text is made safe for a terminal.
+pub(crate) struct Card<'a> {
+    pub(crate) heading: &'a str,
+    pub(crate) color: AnsiColor,
+    pub(crate) message: &'a str,
+    /// Each with its label. The first is the main one.
+    pub(crate) places: Vec<(&'a Place, Option<&'a str>)>,
+    pub(crate) help: Option<&'a str>,
+}
+
+impl Card<'_> {
+    pub(crate) fn render(&self, has_color: bool) -> String {
+        let styled = |style: Style| if has_color { style } else { Style::new() };
+        let (bold, heading) = (styled(Style::new().bold()), styled(self.color.on_default().bold()));
+        let mut text = format!(
+            "{heading}{}{heading:#}: {bold}{}{bold:#}\n",
+            self.heading,
+            visible(self.message)
+        );
+        let (in_text, elsewhere): (Vec<_>, Vec<_>) =
+            self.places.iter().copied().partition(|(place, _)| place.line().is_some());
+        for (place, label) in elsewhere {
+            let label = label.map(|label| format!(": {}", visible(label))).unwrap_or_default();
+            _ = writeln!(text, "   ─▶ {place}{label}");
+        }
+        text += &draw(&in_text, has_color);
+        if let Some(help) = self.help {
+            let style = styled(AnsiColor::Cyan.on_default());
+            _ = writeln!(text, "  {style}help:{style:#} {}", visible(help));
+        }
+        text + "\n"
+    }
+}
+
+fn draw(places: &[(&Place, Option<&str>)], has_color: bool) -> String {
+    let (excerpts, spans) = Excerpts::around(places.iter().map(|(place, _)| *place));
+    let labels = places.iter().zip(spans).enumerate().map(|(index, ((_, label), span))| {
+        let label = label.map(|label| visible(label).to_string());
+        match index {
+            0 => LabeledSpan::new_primary_with_span(label, span),
+            _ => LabeledSpan::new_with_span(label, span),
+        }
+    });
+    let snippets = Snippets { labels: labels.collect(), excerpts };
+    let theme =
+        if has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut drawn = String::new();
+    _ = GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(false)
+        .render_report(&mut drawn, &snippets);
+    // The first line is miette's own heading, for the empty message.
+    drawn
+        .trim_start_matches('\n')
+        .split_once('\n')
+        .map(|(_, snippets)| snippets.to_owned())
+        .unwrap_or_default()
+}
+
+/// What miette is given: labelled excerpts, and nothing else.
+#[derive(Debug)]
+struct Snippets {
+    excerpts: Excerpts,
+    labels: Vec<LabeledSpan>,
+}
+
+impl fmt::Display for Snippets {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Ok(())
+    }
+}
+
+impl std::error::Error for Snippets {}
+
+impl miette::Diagnostic for Snippets {
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(&self.excerpts)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.labels.iter().cloned()))
+    }
+}

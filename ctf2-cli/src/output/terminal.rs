@@ -1,0 +1,40 @@
+//! Standard output and standard error.
+
+use std::env;
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+use ctf2::internal::visible;
+
+pub(crate) type Stdout = BufWriter<io::StdoutLock<'static>>;
+
+/// Writes a product. An error says that it is about standard output.
+pub(crate) fn with_stdout(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
+    })
+}
+
+/// Writes text that is safe for a terminal. If that fails, there is nowhere left to say so.
+pub(crate) fn write_stderr(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// One line on standard error, in which a user's text stays text.
+pub(crate) fn note(message: impl Display) {
+    write_stderr(&format!("{}\n", visible(&message.to_string())));
+}
+
+pub(crate) fn error(message: impl Display) {
+    let style =
+        if has_color(&io::stderr()) { AnsiColor::Red.on_default().bold() } else { Style::new() };
+    write_stderr(&format!("{style}error{style:#}: {}\n", visible(&message.to_string())));
+}
+
+pub(crate) fn has_color(stream: &impl IsTerminal) -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_capable = stream.is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb");
+    !is_set("NO_COLOR") && (is_capable || is_set("CLICOLOR_FORCE"))
+}

@@ -1,0 +1,126 @@
+//! From the paths on the command line to metadata files.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ctf2::Input;
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+const METADATA: &str = "metadata";
+
+/// One metadata stream to work on.
+pub(crate) enum Target {
+    StandardInput,
+    File(PathBuf),
+}
+
+impl Target {
+    /// The metadata of a command that takes one: a file, a trace folder, or `-`. A folder with
+    /// exactly one trace beneath it stands for that trace.
+    pub(crate) fn one(path: &Path) -> io::Result<Self> {
+        if path.join(METADATA).is_file() {
+            return Ok(Self::File(path.join(METADATA)));
+        }
+        let mut found = Self::all(&[path.to_owned()]).into_iter();
+        match (found.next().unwrap_or_else(|| Err(no_trace(path)))?, found.len()) {
+            (only, 0) => Ok(only),
+            (first, others) => Err(io::Error::other(format!(
+                "{} holds {} traces, and this command takes one, such as {}",
+                path.display(),
+                others + 1,
+                first.folder().unwrap_or(path).display(),
+            ))),
+        }
+    }
+
+    /// Every trace at or beneath `paths`, each once, in the order of the paths and then of names.
+    pub(crate) fn all(paths: &[PathBuf]) -> Vec<io::Result<Self>> {
+        let mut seen = HashSet::new();
+        let found = paths.iter().flat_map(|path| match path {
+            _ if path == Path::new("-") => vec![Ok(Self::StandardInput)],
+            _ if path.is_dir() => walk(path),
+            _ => vec![Ok(Self::File(path.clone()))],
+        });
+        found
+            .filter(|target| target.as_ref().map_or(true, |it| seen.insert(it.identity())))
+            .collect()
+    }
+
+    pub(crate) fn read(&self) -> io::Result<Input> {
+        match self {
+            Self::StandardInput => Input::from_reader("<stdin>", io::stdin().lock()),
+            Self::File(path) => Input::read(path),
+        }
+    }
+
+    /// The folder that holds the file, and so the data streams.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        let Self::File(path) = self else { return None };
+        Some(
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")),
+        )
+    }
+
+    /// Two traces may link to one metadata file, so only the folder is resolved.
+    fn identity(&self) -> Option<PathBuf> {
+        let Self::File(path) = self else { return None };
+        let resolved = self.folder()?.canonicalize().ok().zip(path.file_name());
+        Some(resolved.map_or_else(|| path.clone(), |(folder, name)| folder.join(name)))
+    }
+}
+
+/// Links to folders are not followed, so a walk ends and stays within its tree.
+fn walk(folder: &Path) -> Vec<io::Result<Target>> {
+    let is_hidden = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let entries =
+        WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|it| !is_hidden(it));
+    let found = entries.filter_map(|entry| match entry {
+        // A dangling link is kept, to be reported. A pipe is not: opening it would block.
+        Ok(entry)
+            if entry.file_name() == METADATA
+                && (entry.path().is_file() || !entry.path().exists()) =>
+        {
+            let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+            Some(Ok(Target::File(path.to_owned())))
+        }
+        Ok(_) => None,
+        Err(error) => {
+            let path = error.path().unwrap_or(folder).display().to_string();
+            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+            Some(Err(io::Error::other(format!("cannot read {path}: {cause}"))))
+        }
+    });
+    let found: Vec<_> = found.collect();
+    if found.is_empty() { vec![Err(no_trace(folder))] } else { found }
+}
+
+fn no_trace(folder: &Path) -> io::Error {
+    let folder = folder.display();
+    io::Error::other(format!(
+        "no trace in {folder}: there is no file named `metadata` in it or beneath it"
+    ))
+}
+
+/// Runs `work` on all cores, and hands its results to `finish` in the order of the targets.
+pub(crate) fn for_each<T: Send>(
+    targets: Vec<io::Result<Target>>,
+    work: impl Fn(&Target) -> io::Result<T> + Sync,
+    mut finish: impl FnMut(io::Result<T>) -> io::Result<()>,
+) -> io::Result<()> {
+    let run = |target: io::Result<Target>| work(&target?);
+    if targets.len() == 1 {
+        return targets.into_iter().map(run).try_for_each(finish);
+    }
+    // In batches, so that output keeps pace and few results wait in memory.
+    let mut targets = targets.into_iter();
+    while targets.len() > 0 {
+        let batch: Vec<_> = targets.by_ref().take(rayon::current_num_threads() * 8).collect();
+        let results: Vec<_> = batch.into_par_iter().map(run).collect();
+        results.into_iter().try_for_each(&mut finish)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! Writing metadata in another dialect.
+
+use ctf2_model::limits::MAX_METADATA_BYTES;
+use ctf2_validate::internal::{Findings, Goal, Outcome, limit_exceeded, too_deep};
+
+use crate::{Checker, Dialect, Input, Layout, Report};
+
+/// Metadata in the dialect that was asked for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Converted {
+    /// The content of the new `metadata` file. The data streams stay as they are.
+    pub text: String,
+    /// The warnings: about the input, its repairs, and what the target could not say.
+    pub report: Report,
+}
+
+impl Checker {
+    /// Converts metadata from any dialect. `layout` applies to the JSON ones.
+    ///
+    /// An error that has exactly one repair, such as a trailing comma, is repaired with a warning.
+    /// Any other error, or a construct that the target cannot say, gives no text.
+    pub fn convert(&self, input: Input, to: Dialect, layout: Layout) -> Result<Converted, Report> {
+        let goal = if to == Dialect::Ctf2 { Goal::Upgrade } else { Goal::Convert };
+        let outcome = self.run(input, goal);
+        let mut findings = Findings::new(self.policy.clone());
+        let text = write(&outcome, to, layout, &mut findings);
+        if text.as_ref().is_some_and(|text| text.len() > MAX_METADATA_BYTES) {
+            let what = "the result would have too many bytes";
+            findings.push(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES));
+        }
+        let mut report = outcome.report;
+        report.append(outcome.origins.report(findings));
+        match text {
+            Some(text) if !report.has_errors() => Ok(Converted { text, report }),
+            _ => Err(report),
+        }
+    }
+}
+
+fn write(
+    outcome: &Outcome,
+    to: Dialect,
+    layout: Layout,
+    findings: &mut Findings,
+) -> Option<String> {
+    let metadata = outcome.metadata.as_ref()?;
+    match to {
+        Dialect::Ctf2 => metadata.to_text(layout).map_err(|_| findings.push(too_deep())).ok(),
+        _ => None,
+    }
+}
