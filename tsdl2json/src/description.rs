@@ -1,0 +1,88 @@
+//! What a TSDL text says once its type names are resolved and its attributes read.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use ctf2_model::{ByteOrder, ClockClass, EnvironmentValue, Uuid};
+use ctf2_validate::internal::Span;
+
+use crate::table::Table;
+use crate::types::{TypeId, Types};
+
+#[derive(Debug)]
+pub(crate) struct Description<'a> {
+    pub(crate) types: Types<'a>,
+    pub(crate) trace: Option<Trace>,
+    /// `None` stands for a value in error.
+    pub(crate) environment: Table<'a, Option<EnvironmentValue>>,
+    pub(crate) clocks: Table<'a, ClockClass>,
+    pub(crate) streams: Vec<Stream>,
+    pub(crate) events: Vec<Event<'a>>,
+    /// The types of repeats and of declarations with no effect, which need no further check.
+    pub(crate) ignored: Vec<Range<usize>>,
+    /// Whether an error may have cost a block, so that its absence is no further error.
+    pub(crate) has_gaps: bool,
+}
+
+/// The value of an attribute.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Setting<T> {
+    Absent,
+    /// An error was reported about it, or about text that may have held it.
+    Broken,
+    Given(T, Span),
+}
+
+impl<T> Setting<T> {
+    pub(crate) fn value(self) -> Option<T> {
+        match self {
+            Self::Given(value, _) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The value or its default, unless it is in error.
+    pub(crate) fn or(self, default: T) -> Option<T> {
+        match self {
+            Self::Absent => Some(default),
+            other => other.value(),
+        }
+    }
+}
+
+/// The type of a scope, and where the scope is named.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Root {
+    pub(crate) ty: TypeId,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Trace {
+    pub(crate) keyword: Span,
+    pub(crate) span: Span,
+    pub(crate) byte_order: Setting<ByteOrder>,
+    pub(crate) uuid: Setting<Uuid>,
+    pub(crate) packet_header: Option<Root>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Stream {
+    pub(crate) keyword: Span,
+    pub(crate) id: Setting<u64>,
+    pub(crate) packet_context: Option<Root>,
+    pub(crate) event_header: Option<Root>,
+    pub(crate) event_context: Option<Root>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Event<'a> {
+    pub(crate) keyword: Span,
+    pub(crate) name: Option<Cow<'a, str>>,
+    pub(crate) id: Setting<u64>,
+    pub(crate) stream_id: Setting<u64>,
+    pub(crate) log_level: Option<i64>,
+    pub(crate) emf_uri: Option<Cow<'a, str>>,
+    pub(crate) context: Option<Root>,
+    pub(crate) fields: Option<Root>,
+}

@@ -1,0 +1,164 @@
+//! From types to field classes.
+
+use ctf2_model::{
+    Alignment, Bits, ByteOrder, DynamicLengthArray, DynamicLengthString, FieldClass,
+    FixedLengthBitArray, FixedLengthSignedInteger, FixedLengthUnsignedInteger, Mappings, Member,
+    NullTerminatedString, Roles, StaticLengthArray, StaticLengthString, Structure,
+};
+use ctf2_validate::internal::{Span, SpanNode};
+
+use super::reference::Count;
+use super::{Frame, Lowerer, weight};
+use crate::types::{FieldsId, Integer, LabelsId, Length, TypeId, TypeKind};
+
+/// Where a type is used.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'d> {
+    /// The spans of what holds the class, and the property that holds it there.
+    pub(super) parent: SpanNode,
+    pub(super) property: &'static str,
+    pub(super) holder: Holder,
+    /// The CTF 2 name of the member or option, or of the one that holds this array.
+    pub(super) name: &'d str,
+    pub(super) span: Span,
+    pub(super) is_in_array: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Holder {
+    Fragment,
+    Structure,
+    Variant,
+    Array,
+}
+
+impl Place<'_> {
+    pub(super) fn root(fragment: SpanNode, property: &'static str, span: Span) -> Self {
+        Self { parent: fragment, property, holder: Holder::Fragment, name: "", span, is_in_array: false }
+    }
+}
+
+impl<'d> Lowerer<'d, '_> {
+    /// The class of a field of type `ty` at `place`.
+    pub(super) fn class(&mut self, ty: TypeId, place: Place<'d>) -> FieldClass {
+        self.reached_types[ty.index()] = true;
+        if !self.spend(1 + weight(place.name), place.span) {
+            return self.broken();
+        }
+        if let Some(class) = self.special_class(ty, place) {
+            self.independent_of = None;
+            return class;
+        }
+        if self.aliases.is_shared(ty) || self.scope.is_none() && self.types.names.contains_key(&ty) {
+            return self.shared_class(ty, place);
+        }
+        // A scalar has no parts, so the span of its field will do for it.
+        let node = match self.types[ty].extent.depth {
+            1 if !matches!(self.types[ty].kind, TypeKind::Struct { .. } | TypeKind::Variant { .. }) => place.parent,
+            _ => self.session.spans().add(place.parent, place.property, self.types[ty].span),
+        };
+        self.expand(ty, place, node)
+    }
+
+    /// The class itself, never an alias for it. `node` gets the spans of its parts.
+    pub(super) fn expand(&mut self, ty: TypeId, place: Place<'d>, node: SpanNode) -> FieldClass {
+        match self.types[ty].kind {
+            TypeKind::Struct { members, alignment } => self.structure(members, alignment, place, node),
+            TypeKind::Variant { options, tag } => self.variant(ty, options, tag, place, node),
+            TypeKind::Array { element, length } => self.array(element, length, place, node),
+            scalar => self.scalar(scalar, place.span),
+        }
+    }
+
+    fn scalar(&mut self, kind: TypeKind, span: Span) -> FieldClass {
+        match kind {
+            TypeKind::Integer(integer) => self.integer(integer, Roles::new(), span),
+            TypeKind::FloatingPoint(it) => FieldClass::FixedLengthFloatingPointNumber(
+                FixedLengthBitArray::new(self.bits(it.size, it.alignment, it.byte_order)),
+            ),
+            TypeKind::String => NullTerminatedString::new().into(),
+            _ => self.broken(),
+        }
+    }
+
+    pub(super) fn integer(&mut self, integer: Integer, roles: Roles, span: Span) -> FieldClass {
+        let bits = self.bits(integer.size, integer.alignment, integer.byte_order);
+        let mappings = integer.labels.map(|labels| self.mappings(labels, span)).unwrap_or_default();
+        if integer.is_signed {
+            FixedLengthSignedInteger::new(bits).preferred_display_base(integer.base).mappings(mappings).into()
+        } else {
+            let class = FixedLengthUnsignedInteger::new(bits).preferred_display_base(integer.base);
+            class.mappings(mappings).roles(roles).into()
+        }
+    }
+
+    fn bits(&self, size: u64, alignment: Alignment, byte_order: Option<ByteOrder>) -> Bits {
+        Bits::new(size, byte_order.unwrap_or(self.native_order)).alignment(alignment)
+    }
+
+    fn mappings(&mut self, labels: LabelsId, span: Span) -> Mappings {
+        let labels = self.types[labels].table.entries();
+        let work = labels.iter().map(|(label, ranges)| 1 + weight(&label.text) + ranges.others.len());
+        if !self.spend(work.sum(), span) {
+            return Mappings::new();
+        }
+        labels.iter().map(|(label, ranges)| (&*label.text, ranges.to_set())).collect()
+    }
+
+    fn structure(&mut self, members: FieldsId, alignment: Alignment, place: Place<'d>, node: SpanNode) -> FieldClass {
+        let count = self.types[members].table.entries().len();
+        let mut classes = Vec::with_capacity(count);
+        let list = self.session.spans().add(node, "member-classes", place.span);
+        for position in 0..count {
+            let frame = Frame { fields: members, is_variant: false, current: position };
+            let (name, class) = self.field(frame, place, list, position);
+            classes.push(Member::new(name, class));
+            if self.budget.is_none() {
+                return self.broken();
+            }
+        }
+        self.note_reached(members);
+        Structure::new().minimum_alignment(alignment).member_classes(classes).into()
+    }
+
+    /// The name and the class of the field that `frame` points at, which is item `index` of `list`.
+    pub(super) fn field(&mut self, frame: Frame, outer: Place<'d>, list: SpanNode, index: usize) -> (&'d str, FieldClass) {
+        let (name, field) = &self.types[frame.fields].table.entries()[frame.current];
+        let place = Place {
+            parent: self.session.spans().add(list, index, name.span),
+            property: "field-class",
+            holder: if frame.is_variant { Holder::Variant } else { Holder::Structure },
+            name: field.unescaped(name),
+            span: name.span,
+            is_in_array: outer.is_in_array,
+        };
+        self.frames.push(frame);
+        let class = self.class(field.ty, place);
+        self.frames.pop();
+        (place.name, class)
+    }
+
+    pub(super) fn note_reached(&mut self, fields: FieldsId) {
+        self.reached_fields[fields.index()] = true;
+        self.found.is_damaged |= !self.types[fields].is_complete;
+    }
+
+    fn array(&mut self, element: TypeId, length: Length, place: Place<'d>, node: SpanNode) -> FieldClass {
+        let count = match length {
+            Length::Fixed(length) => Some(Count::Fixed(length)),
+            Length::Reference(reference) => {
+                self.session.spans().add(node, "length-field-location", self.types[reference].path.span);
+                self.count(reference)
+            }
+        };
+        let place = Place { parent: node, property: "element-field-class", holder: Holder::Array, is_in_array: true, ..place };
+        let element = (!self.types.is_character(element)).then(|| Box::new(self.class(element, place)));
+        match (count, element) {
+            (Some(Count::Fixed(length)), None) => StaticLengthString::new(length).into(),
+            (Some(Count::Fixed(length)), Some(element)) => StaticLengthArray::new(length, element).into(),
+            (Some(Count::Field(location)), None) => DynamicLengthString::new(location).into(),
+            (Some(Count::Field(location)), Some(element)) => DynamicLengthArray::new(location, element).into(),
+            (None, _) => self.broken(),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Clock classes, and the clock of each stream (§8).
+
+use ctf2_model::{ClockClass, ClockOrigin, Scope};
+use ctf2_validate::internal::{Span, list, quoted, rules};
+
+use super::Lowerer;
+use super::class::Place;
+use super::reference::SCOPE_NAMES;
+use crate::frames;
+use crate::resolve::DEFAULT_FREQUENCY;
+use crate::types::Integer;
+
+rules! {
+    /// An integer is mapped to a clock that is not declared.
+    ///
+    /// `map = clock.NAME.value` needs a `clock` block with that `name`, before or after it.
+    UNDECLARED_CLOCK = error("undeclared-clock", "CTF 1.8.3 §8").example(
+        frames::STATEMENTS,
+        "clock { name = tick; };\ntypealias integer { size = 32; map = clock.«tock|tick».value; } := stamp;",
+    );
+
+    /// The time stamps of a stream do not have exactly one clock.
+    ///
+    /// A stream has one clock. A field named `timestamp`, `timestamp_begin` or `timestamp_end` may
+    /// do without `map` only when the trace declares at most one.
+    AMBIGUOUS_CLOCK = error("ambiguous-clock", "CTF 1.8.3 §8").example(
+        frames::STATEMENTS,
+        "clock { name = tick; };\nclock { name = wall; };\n\
+         stream { event.header := struct { integer { size = 32; «|map = clock.tick.value; »} timestamp; }; };",
+    );
+
+    /// A field is mapped to a clock, but cannot keep that meaning.
+    ///
+    /// CTF 2 has time stamps only as unsigned integers in the packet context and the event header.
+    /// Any other becomes a plain integer: readers then show it, and it moves no clock.
+    CLOCK_MAP_IGNORED = warning("clock-map-ignored", "CTF 1.8.3 §8").example(
+        frames::STATEMENTS,
+        "clock { name = tick; };\n\
+         event { name = sample; fields := struct { integer { size = 32; «map = clock.tick.value; |»} deadline; }; };",
+    );
+
+    /// A time stamp is named as the end of a packet, but readers do not take it for that.
+    ///
+    /// The specification lets any name that ends in `_end` bound a packet. Readers know only
+    /// `timestamp_end` at the top of the packet context; any other moves the clock to the end time.
+    PACKET_END_IGNORED = warning("packet-end-ignored", "CTF 1.8.3 §8").example(
+        frames::STATEMENTS,
+        "clock { name = tick; };\ntypealias integer { size = 64; map = clock.tick.value; } := stamp;\n\
+         stream { packet.context := struct { stamp timestamp_begin; stamp «tick_end|timestamp_end»; }; };",
+    );
+}
+
+/// The clock of time stamps in a trace that declares none.
+const DEFAULT_CLOCK: &str = "default";
+
+impl<'d> Lowerer<'d, '_> {
+    pub(super) fn clocks(&mut self) {
+        let clocks = &self.description.clocks;
+        for (name, class) in clocks.entries() {
+            let mut class = class.clone();
+            // LTTng offsets this clock from the epoch without saying so, and Babeltrace knows that.
+            if self.is_lttng() && name.text == "monotonic" {
+                class.origin = Some(ClockOrigin::UnixEpoch);
+            }
+            let node = self.open_fragment(name.span);
+            self.push(node, class);
+        }
+        let unknown = self.types.clock_maps().iter().filter(|map| clocks.get(&map.text).is_none());
+        for map in unknown.filter(|_| !self.description.has_gaps) {
+            self.report(&UNDECLARED_CLOCK, map.span, format!("no clock is named {}", quoted(&map.text)), |it| {
+                let help = match clocks.entries() {
+                    [] => format!("declare it: {}", quoted(&format!("clock {{ name = {}; freq = …; }};", map.text))),
+                    _ => format!("the trace declares {}", list(clocks.names(), "and")),
+                };
+                it.help(help).suggest(&map.text, clocks.names())
+            });
+        }
+    }
+
+    /// Whether the integer at `place` tells the time. If so, its clock becomes the stream's.
+    pub(super) fn is_time_stamp(&mut self, integer: Integer, scope: Scope, place: Place) -> bool {
+        let can_tell_time = matches!(scope, Scope::PacketContext | Scope::EventRecordHeader) && !integer.is_signed;
+        let has_time_name = matches!(
+            (scope, place.name),
+            (Scope::PacketContext, "timestamp_begin" | "timestamp_end") | (Scope::EventRecordHeader, "timestamp")
+        );
+        let clock = match integer.clock {
+            Some(map) if can_tell_time => self.description.clocks.get(&self.types[map].text).map(|(name, _)| &*name.text),
+            Some(_) => {
+                self.report_ignored_map(integer, scope, place);
+                None
+            }
+            None if can_tell_time && has_time_name && !place.is_in_array => self.implied_clock(place),
+            None => None,
+        };
+        clock.inspect(|clock| self.adopt(clock, place)).is_some()
+    }
+
+    fn report_ignored_map(&mut self, integer: Integer, scope: Scope, place: Place) {
+        let reason = match integer.is_signed {
+            true => "is signed".to_owned(),
+            false => format!("is in `{}`", SCOPE_NAMES[scope as usize]),
+        };
+        let message = format!("{} is mapped to a clock but {reason}, so it cannot be a time stamp", quoted(place.name));
+        self.report(&CLOCK_MAP_IGNORED, place.span, message, |it| {
+            it.label("read as a plain integer").help("use a type without `map`")
+        });
+    }
+
+    /// The clock of a time stamp that has no `map`.
+    fn implied_clock(&mut self, place: Place) -> Option<&'d str> {
+        let clocks = &self.description.clocks;
+        match clocks.entries() {
+            [(only, _)] => return Some(&only.text),
+            [] => {}
+            _ => {
+                let message = format!("{} is mapped to no clock, and the trace has several", quoted(place.name));
+                self.report(&AMBIGUOUS_CLOCK, place.span, message, |it| {
+                    it.help(format!("give its type `map = clock.NAME.value;`, with {}", list(clocks.names(), "or")))
+                });
+                return None;
+            }
+        }
+        if !std::mem::replace(&mut self.has_default_clock, true) {
+            let node = self.open_fragment(place.span);
+            self.push(node, ClockClass::new(DEFAULT_CLOCK, DEFAULT_FREQUENCY).name(DEFAULT_CLOCK).precision(0));
+        }
+        Some(DEFAULT_CLOCK)
+    }
+
+    fn adopt(&mut self, clock: &'d str, place: Place) {
+        let (first, span): (&str, Span) = *self.found.clock.get_or_insert((clock, place.span));
+        if first != clock {
+            let message = format!(
+                "{} is mapped to the clock {}, but its stream already has {}",
+                quoted(place.name),
+                quoted(clock),
+                quoted(first)
+            );
+            self.report(&AMBIGUOUS_CLOCK, place.span, message, |it| {
+                it.related(span, "this field chose the stream's clock").help("map both to one clock")
+            });
+        }
+    }
+
+    /// Warns about a time stamp that only looks like the end of its packet.
+    pub(super) fn check_packet_end(&mut self, scope: Scope, place: Place) {
+        if scope == Scope::PacketContext && place.name.ends_with("_end") {
+            let message = format!("readers do not take {} for the end of the packet", quoted(place.name));
+            self.report(&PACKET_END_IGNORED, place.span, message, |it| {
+                it.label("moves the clock instead").help("make it a field `timestamp_end` of `packet.context` itself")
+            });
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Lowering: from a [`Description`] to ratified fragments, which the session validates as they come.
+//!
+//! Roles and locations depend on where a type is used, so each use is lowered in its place.
+
+mod aliases;
+mod class;
+mod clocks;
+mod events;
+mod path;
+mod reference;
+mod roles;
+mod streams;
+mod trace;
+mod variant;
+
+use ctf2_model::limits::MAX_ALIAS_EXPANSION;
+use ctf2_model::{ByteOrder, FieldClass, Fragment, Scope};
+use ctf2_validate::Rule;
+use ctf2_validate::internal::{
+    Finding, Session, Span, SpanNode, SpanTable, broken_class, limit_exceeded,
+};
+use foldhash::HashSet;
+
+use self::aliases::Aliases;
+use self::class::Place;
+use self::roles::Found;
+use crate::description::{Description, Root};
+use crate::types::{FieldsId, Length, ReferenceId, TypeKind, Types};
+
+pub(crate) static RULES: &[&[&Rule]] =
+    &[clocks::RULES, events::RULES, reference::RULES, roles::RULES, trace::RULES, variant::RULES];
+
+struct Lowerer<'d, 's> {
+    description: &'d Description<'d>,
+    types: &'d Types<'d>,
+    session: &'s mut Session,
+    native_order: ByteOrder,
+
+    /// The scope that is being lowered. A declaration that nothing uses is in none.
+    scope: Option<Scope>,
+    /// The scopes that an absolute path may name, in the order of [`Scope::ALL`].
+    roots: [Option<Root>; 6],
+    /// The structures and variants around the current field, the outermost first.
+    frames: Vec<Frame>,
+    /// How many outer frames the classes lowered so far owe nothing to. A role or an absolute
+    /// path makes it `None`.
+    independent_of: Option<usize>,
+    /// What the scopes of the current fragment have shown.
+    found: Found<'d>,
+
+    aliases: Aliases,
+    has_default_clock: bool,
+    /// By type, and by list of fields: whether it has been lowered, and so checked.
+    reached_types: Vec<bool>,
+    reached_fields: Vec<bool>,
+    /// The paths that have led to a field from some use.
+    followed: HashSet<ReferenceId>,
+    /// What has been reported, since a type may be lowered many times.
+    reported: HashSet<(&'static str, Span)>,
+    /// How much more work may be done. `None` once the limit was met.
+    budget: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    fields: FieldsId,
+    is_variant: bool,
+    /// The position of the field that is being lowered.
+    current: usize,
+}
+
+/// Pushes the fragments that say what `description` says.
+pub(crate) fn lower(description: &Description, session: &mut Session) {
+    let types = &description.types;
+    let native_order = description.trace.as_ref().and_then(|trace| trace.byte_order.value());
+    let mut lowerer = Lowerer {
+        description,
+        types,
+        session,
+        native_order: native_order.unwrap_or(ByteOrder::LittleEndian),
+        scope: None,
+        roots: [None; 6],
+        frames: Vec::new(),
+        independent_of: None,
+        found: Found::default(),
+        aliases: Aliases::new(description),
+        has_default_clock: false,
+        reached_types: vec![false; types.ids().len()],
+        reached_fields: vec![false; types.field_lists().len()],
+        followed: HashSet::default(),
+        reported: HashSet::default(),
+        budget: Some(MAX_ALIAS_EXPANSION + written_parts(types)),
+    };
+    let stream_id = lowerer.trace();
+    lowerer.clocks();
+    let streams = lowerer.streams(stream_id);
+    lowerer.events(streams);
+    lowerer.unused_declarations();
+}
+
+/// The work that lowering takes when no type is used twice.
+fn written_parts(types: &Types) -> usize {
+    let fields = types.field_lists().iter().map(|it| it.table.entries().len());
+    let labels = types.label_lists().iter().map(|it| it.table.entries().len());
+    types.ids().len() + fields.chain(labels).sum::<usize>()
+}
+
+impl Lowerer<'_, '_> {
+    /// Lowers one scope of the fragment at `fragment`, and lets later scopes refer to it.
+    fn scope(&mut self, scope: Scope, root: Option<Root>, fragment: SpanNode) -> Option<FieldClass> {
+        self.roots[scope as usize] = root;
+        self.scope = Some(scope);
+        let Root { ty, span } = root?;
+        Some(self.class(ty, Place::root(fragment, scope.property(), span)))
+    }
+
+    /// Checks the declarations that no scope reaches, each before those that it holds.
+    fn unused_declarations(&mut self) {
+        self.scope = None;
+        for ignored in &self.description.ignored {
+            self.reached_types[ignored.clone()].fill(true);
+        }
+        for ty in self.types.ids().rev() {
+            let is_unchecked = match self.types[ty].kind {
+                TypeKind::Struct { members: fields, .. } | TypeKind::Variant { options: fields, tag: None } => {
+                    !self.reached_fields[fields.index()]
+                }
+                TypeKind::Variant { .. } | TypeKind::Array { length: Length::Reference(_), .. } => true,
+                _ => false,
+            };
+            if is_unchecked && !self.reached_types[ty.index()] {
+                let span = self.types[ty].span;
+                let (fragment, body) = (self.open_fragment(span), self.open_fragment(span));
+                let class = self.expand(ty, Place::root(fragment, "field-class", span), body);
+                self.push_alias("unused", class, body, span);
+            }
+        }
+    }
+
+    /// A node for the spans of a fragment. Aliases may come first, so it gets its index when pushed.
+    fn open_fragment(&mut self, span: Span) -> SpanNode {
+        self.session.spans().add(SpanTable::ROOT, usize::MAX, span)
+    }
+
+    fn push(&mut self, node: SpanNode, fragment: impl Into<Fragment>) {
+        let index = self.session.next_fragment();
+        self.session.spans().relocate(node, SpanTable::ROOT, index);
+        match fragment.into() {
+            unused @ Fragment::FieldClassAlias(_) if self.scope.is_none() => self.session.check_only(&unused),
+            fragment => self.session.push(fragment),
+        }
+    }
+
+    /// Reports a breach of `rule` at `span`, unless an earlier use of the same type did.
+    #[cold]
+    fn report(&mut self, rule: &'static Rule, span: Span, message: String, advise: impl FnOnce(Finding) -> Finding) {
+        if self.reported.insert((rule.code(), span)) {
+            let finding = Finding::new(rule, message).at(span);
+            let is_wasted = self.session.findings().is_full();
+            self.session.report(if is_wasted { finding } else { advise(finding) });
+        }
+    }
+
+    /// What stands for a type in error. In an unused declaration that may have been a warning.
+    fn broken(&mut self) -> FieldClass {
+        self.found.is_damaged = true;
+        if self.scope.is_some() { broken_class() } else { ctf2_model::Structure::new().into() }
+    }
+
+    /// Counts work against the limit on expansion, and says whether to go on.
+    fn spend(&mut self, work: usize, span: Span) -> bool {
+        let Some(left) = self.budget else { return false };
+        self.budget = left.checked_sub(work);
+        if self.budget.is_none() {
+            let what = "the uses of named types add too many fields";
+            self.session.report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(span));
+        }
+        self.budget.is_some()
+    }
+}
+
+/// The extra work of copying `name`, in field classes.
+fn weight(name: &str) -> usize {
+    name.len() / size_of::<FieldClass>()
+}

@@ -1,0 +1,118 @@
+//! Fields with special names, and those mapped to a clock, get roles (§5, §6.1, §8).
+
+use ctf2_model::{FieldClass, Role, Roles, Scope, StaticLengthBlob};
+use ctf2_validate::internal::{Span, quoted, rules};
+
+use super::Lowerer;
+use super::class::{Holder, Place};
+use crate::frames;
+use crate::types::{Integer, Length, TypeId, TypeKind};
+
+rules! {
+    /// A field has a special name but not the type or the place that goes with it.
+    ///
+    /// The upgrade keeps it as an ordinary field. Babeltrace refuses most such TSDL.
+    SPECIAL_FIELD_IGNORED = warning("special-field-ignored", "CTF 1.8.3 §5, §6.1")
+        .example(frames::STATEMENTS, "stream { packet.context := struct { «string|u8» packet_size; }; };");
+}
+
+/// What the scopes of a trace or a stream have shown.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Found<'d> {
+    /// The size and the place of the widest field that selects a stream or an event.
+    pub(super) id_field: Option<(u64, Span)>,
+    /// The clock of the first time stamp, and the place of that field.
+    pub(super) clock: Option<(&'d str, Span)>,
+    /// Whether a field was in error, which may have been any of these.
+    pub(super) is_damaged: bool,
+}
+
+/// Whether names mean something in `scope`.
+pub(super) fn has_special_fields(scope: Scope) -> bool {
+    scope <= Scope::EventRecordHeader
+}
+
+impl<'d> Lowerer<'d, '_> {
+    /// The class of the field at `place`, if it has a role.
+    pub(super) fn special_class(&mut self, ty: TypeId, place: Place<'d>) -> Option<FieldClass> {
+        let (scope, kind) = (self.scope?, self.types[ty].kind);
+        if !has_special_fields(scope) && !matches!(kind, TypeKind::Integer(Integer { clock: Some(_), .. })) {
+            return None;
+        }
+        let role = self.role_by_name(scope, place).filter(|&role| self.can_take(role, ty, place));
+        if role == Some(Role::MetadataStreamUuid) {
+            self.description.trace.as_ref()?.uuid.value()?;
+            return Some(StaticLengthBlob::new(16).roles([Role::MetadataStreamUuid]).into());
+        }
+        let TypeKind::Integer(integer) = kind else { return None };
+        if matches!(role, Some(Role::DataStreamClassId | Role::EventRecordClassId)) {
+            self.found.id_field = self.found.id_field.max(Some((integer.size, place.span)));
+        }
+        let roles = self.with_time_role(role, integer, scope, place);
+        (!roles.is_empty()).then(|| self.integer(integer, roles, place.span))
+    }
+
+    fn role_by_name(&self, scope: Scope, place: Place) -> Option<Role> {
+        let is_at_top = self.frames.len() == 1;
+        Some(match (scope, place.name) {
+            _ if place.holder != Holder::Structure => return None,
+            (Scope::EventRecordHeader, "id") => Role::EventRecordClassId,
+            _ if !is_at_top => return None,
+            (Scope::PacketHeader, "magic") => Role::PacketMagicNumber,
+            (Scope::PacketHeader, "uuid") => Role::MetadataStreamUuid,
+            (Scope::PacketHeader, "stream_id") => Role::DataStreamClassId,
+            (Scope::PacketHeader, "stream_instance_id") => Role::DataStreamId,
+            (Scope::PacketContext, "packet_size") => Role::PacketTotalLength,
+            (Scope::PacketContext, "content_size") => Role::PacketContentLength,
+            (Scope::PacketContext, "events_discarded") => Role::DiscardedEventRecordCounterSnapshot,
+            (Scope::PacketContext, "packet_seq_num") => Role::PacketSequenceNumber,
+            (Scope::PacketContext, "timestamp_begin") => Role::DefaultClockTimestamp,
+            (Scope::PacketContext, "timestamp_end") => Role::PacketEndDefaultClockTimestamp,
+            _ => return None,
+        })
+    }
+
+    /// Whether a field of type `ty` can have `role`. Warns if not.
+    fn can_take(&mut self, role: Role, ty: TypeId, place: Place) -> bool {
+        let unsigned = |ty: TypeId| match self.types[ty].kind {
+            TypeKind::Integer(integer) if !integer.is_signed => Some(integer),
+            _ => None,
+        };
+        let (fits, wanted) = match (role, self.types[ty].kind) {
+            (_, TypeKind::Broken | TypeKind::Array { element: TypeId::BROKEN, .. }) => return false,
+            (Role::MetadataStreamUuid, kind) => (
+                matches!(kind, TypeKind::Array { element, length: Length::Fixed(16) }
+                    if unsigned(element).is_some_and(|it| it.is_byte())),
+                "an array of 16 unsigned bytes",
+            ),
+            (Role::PacketMagicNumber, _) => (
+                unsigned(ty).is_some_and(|it| it.size == 32) && self.frames[0].current == 0,
+                "the first field and an unsigned integer of 32 bits",
+            ),
+            _ => (unsigned(ty).is_some(), "an unsigned integer"),
+        };
+        if !fits {
+            let message = format!("{} has its special meaning only as {wanted}", quoted(place.name));
+            self.report(&SPECIAL_FIELD_IGNORED, place.span, message, |it| {
+                it.label("read as an ordinary field").help("make it that, or rename it")
+            });
+        }
+        fits
+    }
+
+    /// The roles of an integer whose name gives it `role`.
+    fn with_time_role(&mut self, role: Option<Role>, integer: Integer, scope: Scope, place: Place) -> Roles {
+        let is_named_time = matches!(role, Some(Role::DefaultClockTimestamp | Role::PacketEndDefaultClockTimestamp));
+        let is_time = self.is_time_stamp(integer, scope, place);
+        match role {
+            Some(role) if is_named_time => is_time.then_some(role).into_iter().collect(),
+            Some(role) if is_time && scope == Scope::EventRecordHeader => vec![role, Role::DefaultClockTimestamp],
+            Some(role) => vec![role],
+            None if is_time => {
+                self.check_packet_end(scope, place);
+                vec![Role::DefaultClockTimestamp]
+            }
+            None => Roles::new(),
+        }
+    }
+}

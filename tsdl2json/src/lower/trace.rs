@@ -1,0 +1,66 @@
+//! The preamble and the trace class.
+
+use ctf2_model::{ByteOrder, EnvironmentValue, Preamble, Scope, TraceClass};
+use ctf2_validate::internal::{Finding, rules};
+
+use super::Lowerer;
+use super::roles::Found;
+use crate::description::{Root, Setting, Trace};
+use crate::types::TypeId;
+
+rules! {
+    /// The metadata packets are in another byte order than the trace.
+    ///
+    /// Their headers are to be in the trace's byte order, so one of the two is likely wrong. The
+    /// `trace` block decides how the data streams are read.
+    PACKET_BYTE_ORDER = warning("packet-byte-order", "CTF 1.8.3 §7.1").example(
+        "‹57 1d d1 75›⟦‹00›×20⟧‹b8 02 00 00 b8 02 00 00 00 00 00 01 08›□\n",
+        "trace { major = 1; minor = 8; byte_order = «be|le»; };",
+    );
+}
+
+const LTTNG_NAMESPACE: &str = "lttng.org,2009";
+
+impl<'d> Lowerer<'d, '_> {
+    /// Pushes the preamble and the trace class, and returns what the packet header has shown.
+    pub(super) fn trace(&mut self) -> Found<'d> {
+        let trace = self.description.trace.as_ref();
+        let keyword = trace.map(|trace| trace.keyword).unwrap_or_default();
+        let mut preamble = Preamble::default();
+        let mut class = TraceClass::new();
+        let node = self.open_fragment(keyword);
+        if let Some(&Trace { uuid: Setting::Given(uuid, span), .. }) = trace {
+            self.session.spans().add(node, "uuid", span);
+            preamble.uuid = Some(uuid);
+            // Babeltrace joins the chunks of a recording only if they have a name as well.
+            class = class.name("").uid(uuid.to_string());
+        }
+        self.push(node, preamble);
+
+        class.namespace = self.is_lttng().then(|| LTTNG_NAMESPACE.to_owned());
+        let entries = self.description.environment.entries().iter();
+        class.environment = entries.filter_map(|(key, value)| Some((&*key.text, value.clone()?))).collect();
+        let header = trace.map_or(Some(Root { ty: TypeId::BROKEN, span: keyword }), |trace| trace.packet_header);
+        let node = self.open_fragment(keyword);
+        class.packet_header_field_class = self.scope(Scope::PacketHeader, header, node);
+        self.push(node, class);
+        self.check_packet_byte_order();
+        std::mem::take(&mut self.found)
+    }
+
+    pub(super) fn is_lttng(&self) -> bool {
+        let tracer = self.description.environment.get("tracer_name");
+        matches!(tracer, Some((_, Some(EnvironmentValue::String(name)))) if name.starts_with("lttng"))
+    }
+
+    fn check_packet_byte_order(&mut self) {
+        if let Some(Trace { byte_order: Setting::Given(order, span), .. }) = self.description.trace
+            && let Some(packets) = self.session.packets().filter(|packets| packets.byte_order != order)
+        {
+            let other = if order == ByteOrder::BigEndian { "le" } else { "be" };
+            let message = format!("the trace is {order}, but its metadata packets are {}", packets.byte_order);
+            let help = format!("if the data streams are {} too, write `{other}`", packets.byte_order);
+            self.session.report(Finding::new(&PACKET_BYTE_ORDER, message).at(span).help(help));
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Gathers the attributes of a block or a basic type, each under its key.
+
+use ctf2_validate::internal::{Finding, Span, list, quoted, rules};
+
+use super::Resolver;
+use super::names::redefinition;
+use super::values::BAD_ATTRIBUTE_VALUE;
+use crate::description::{Root, Setting};
+use crate::frames;
+use crate::syntax::tree::{Declaration, Name, Statement, Value, ValueKind};
+use crate::types::{TypeId, TypeKind};
+
+rules! {
+    /// A block or a type has an attribute that TSDL does not give it.
+    ///
+    /// Readers ignore it, so a misspelt attribute silently leaves the default in force.
+    UNKNOWN_ATTRIBUTE = warning("unknown-attribute", "CTF 1.8.3 §7.4")
+        .example(frames::FIELDS, "integer { size = 8; «sined|signed» = true; } offset;");
+
+    /// An attribute is missing on which layout, ids or time depend.
+    ///
+    /// An integer needs its `size`, a floating point number its digits, a clock its `name` and the
+    /// trace its `byte_order`. An `id` or a `stream_id` may be left out only where there is no
+    /// choice.
+    pub(crate) MISSING_ATTRIBUTE = error("missing-attribute", "CTF 1.8.3 §4.1, §7.4, §8")
+        .example(frames::FIELDS, "integer { «|size = 8; »signed = true; } offset;");
+
+    /// The type of a scope is not a structure.
+    ///
+    /// Packet headers and contexts, event headers and contexts, and payloads are all structures.
+    SCOPE_NOT_STRUCT = error("scope-not-struct", "CTF 1.8.3 §5, §6")
+        .example(frames::STATEMENTS, "event { name = sample; fields := «u8|struct { u8 speed; }»; };");
+}
+
+/// What a body says about one key.
+#[derive(Clone, Copy)]
+pub(super) struct Slot<'t, 'a> {
+    pub(super) key: &'static str,
+    pub(super) value: Option<&'t Value<'a>>,
+    /// Whether skipped text may have given the value.
+    pub(super) is_in_doubt: bool,
+}
+
+impl<'a> Resolver<'a, '_> {
+    /// Reads the body of `owner`: the values of `keys`, and the types of `scopes`.
+    pub(super) fn attributes<'t, const KEYS: usize, const SCOPES: usize>(
+        &mut self,
+        owner: &str,
+        body: &'t [Statement<'a>],
+        keys: [&'static str; KEYS],
+        scopes: [&'static str; SCOPES],
+    ) -> ([Slot<'t, 'a>; KEYS], [Option<Root>; SCOPES]) {
+        let mut slots = keys.map(|key| Slot { key, value: None, is_in_doubt: false });
+        let mut roots = [None; SCOPES];
+        let mut skipped = None;
+        let outer = self.names.open_scope();
+        for statement in body {
+            match statement {
+                Statement::Attribute(name, value) => match keys.iter().position(|&key| key == name.text) {
+                    Some(position) => self.fill(&mut slots[position], value),
+                    None => skipped = self.stranger(owner, name, &keys, &scopes).or(skipped),
+                },
+                Statement::Assignment(name, ty) => match scopes.iter().position(|&key| key == name.text) {
+                    Some(position) => self.assign(&mut roots[position], name, ty),
+                    None => skipped = self.stranger(owner, name, &keys, &scopes).or(skipped),
+                },
+                Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
+                Statement::Broken(span) => {
+                    self.doubt(*span);
+                    skipped = Some(*span);
+                }
+                Statement::Block(_) => {}
+            }
+        }
+        self.names.close_scope(outer);
+        if let Some(span) = skipped {
+            slots.iter_mut().for_each(|slot| slot.is_in_doubt = true);
+            roots = roots.map(|root| root.or(Some(Root { ty: TypeId::BROKEN, span })));
+        }
+        (slots, roots)
+    }
+
+    fn fill<'t>(&self, slot: &mut Slot<'t, 'a>, value: &'t Value<'a>) {
+        let Some(first) = slot.value else { return slot.value = Some(value) };
+        let is_alike = match (&first.kind, &value.kind) {
+            (ValueKind::Broken, _) | (_, ValueKind::Broken) => return,
+            (ValueKind::Path(a) | ValueKind::String(a), ValueKind::Path(b) | ValueKind::String(b)) => a == b,
+            (a, b) => a == b,
+        };
+        self.reporter.report(redefinition(&format!("`{}`", slot.key), value.span, first.span, is_alike));
+    }
+
+    fn assign(&mut self, root: &mut Option<Root>, name: &Name, declaration: &Declaration<'a>) {
+        let start = self.mark();
+        let mut ty = self.assigned_type(declaration);
+        if !matches!(self.out.types[ty].kind, TypeKind::Struct { .. } | TypeKind::Broken) {
+            let message = format!("`{}` is {}, not a structure", name.text, self.out.types.describe(ty));
+            let finding = Finding::new(&SCOPE_NOT_STRUCT, message).at(declaration.specifier.head);
+            self.reporter.report(finding.help("make it a field of a structure: `struct { TYPE name; }`"));
+            ty = TypeId::BROKEN;
+        }
+        let Some(first) = *root else { return *root = Some(Root { ty, span: name.span }) };
+        let is_alike = self.are_alike(first.ty, ty);
+        self.reporter.report(redefinition(&format!("`{}`", name.text), name.span, first.span, is_alike));
+        self.ignore_since(start);
+    }
+
+    /// Reports an attribute that is unknown or has the wrong operator. Gives its span in the latter case.
+    #[cold]
+    fn stranger(&self, owner: &str, name: &Name, keys: &[&str], scopes: &[&str]) -> Option<Span> {
+        let key = quoted(&name.text);
+        let (wanted, form) = if keys.contains(&&*name.text) {
+            ("a value", "= …")
+        } else if scopes.contains(&&*name.text) {
+            ("a type", ":= struct { … }")
+        } else {
+            let known = keys.iter().chain(scopes).copied();
+            let finding = Finding::new(&UNKNOWN_ATTRIBUTE, format!("`{owner}` has no attribute {key}"))
+                .at(name.span)
+                .label("ignored")
+                .help(format!("it takes {}", list(known.clone(), "and")));
+            self.reporter.report(finding.suggest(&name.text, known));
+            return None;
+        };
+        let finding = Finding::new(&BAD_ATTRIBUTE_VALUE, format!("{key} takes {wanted}")).at(name.span);
+        self.reporter.report(finding.help(format!("write `{} {form};`", name.text)));
+        Some(name.span)
+    }
+
+    /// The value of a required attribute of the `owner` at `span`. `example` shows one.
+    pub(super) fn require<T>(&self, setting: Setting<T>, owner: &str, span: Span, example: &str) -> Option<T> {
+        if matches!(setting, Setting::Absent) {
+            let key = example.split(' ').next().unwrap_or_default();
+            let finding = Finding::new(&MISSING_ATTRIBUTE, format!("this `{owner}` has no `{key}`"));
+            self.reporter.report(finding.at(span).help(format!("add one, such as `{example};`")));
+        }
+        setting.value()
+    }
+}

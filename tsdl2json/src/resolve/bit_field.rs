@@ -1,0 +1,144 @@
+//! GNU C bit fields (§4.1.6), which CTF 2 can say only as plain integers at a known place.
+
+use ctf2_model::Alignment;
+use ctf2_validate::internal::{Finding, Span, rules};
+
+use super::Resolver;
+use super::compound::Building;
+use super::values::{POSITIVE, UNSIGNED};
+use crate::frames;
+use crate::syntax::tree::{Name, Value};
+use crate::types::{Integer, TypeId, TypeKind, Types};
+
+rules! {
+    /// A bit field is not part of an integer, or has no fixed place in its unit.
+    ///
+    /// `T x:3;` takes 3 bits of a unit of type `T`, or of the next unit if they do not fit. CTF 2
+    /// has no such rule, so the place has to be the same in every record.
+    BAD_BIT_FIELD = error("bad-bit-field", "CTF 1.8.3 §4.1.6").example(frames::FIELDS, "u8 mode:«9|3»;");
+}
+
+/// What is known of a place in a structure, in bits from its start.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    offset: u128,
+    /// After a field of varying size, `offset` is right only modulo this power of two.
+    modulus: Option<u128>,
+    /// Whether a type in error came before.
+    is_lost: bool,
+}
+
+impl Position {
+    pub(super) const START: Self = Self { offset: 0, modulus: None, is_lost: false };
+
+    /// The size of what lies before, if that is the same in every record.
+    pub(super) fn size(self) -> Option<u32> {
+        self.offset.try_into().ok().filter(|_| self.modulus.is_none())
+    }
+
+    /// The position after a field of type `ty` that follows this one.
+    pub(super) fn after(self, types: &Types, ty: TypeId) -> Self {
+        let extent = types[ty].extent;
+        let start = self.aligned(extent.alignment);
+        if let Some(size) = extent.size {
+            return Self { offset: start.offset + u128::from(size), ..start };
+        }
+        let is_whole_bytes = match types[ty].kind {
+            TypeKind::String => true,
+            TypeKind::Array { element, .. } => {
+                extent.alignment >= Alignment::BYTE && types[element].extent.size.is_some_and(|it| it % 8 == 0)
+            }
+            _ => false,
+        };
+        let modulus = Some(if is_whole_bytes { 8 } else { 1 });
+        Self { offset: 0, modulus, is_lost: self.is_lost || ty == TypeId::BROKEN }
+    }
+
+    fn aligned(self, alignment: Alignment) -> Self {
+        let bits = u128::from(alignment.get());
+        match self.modulus {
+            Some(modulus) if modulus < bits => Self { offset: 0, modulus: Some(bits), ..self },
+            _ if bits == 1 => self,
+            _ => Self { offset: (self.offset + bits - 1) & !(bits - 1), ..self },
+        }
+    }
+
+    /// How many bits of the current unit are taken, if that is the same in every record.
+    fn within(self, unit: u64) -> Option<u64> {
+        let unit = u128::from(unit);
+        self.modulus.is_none_or(|modulus| modulus % unit == 0).then_some((self.offset % unit) as u64)
+    }
+}
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn bit_field(&mut self, name: Option<&Name<'a>>, unit: TypeId, width: &Value, building: &mut Building) {
+        let integer = self.place_bit_field(name.is_some(), unit, width, building);
+        match (name, integer) {
+            (Some(name), _) => {
+                let ty = self.add(integer.map(TypeKind::Integer), width.span);
+                self.add_field(name, ty, building);
+            }
+            (None, Some(integer)) => self.add_padding(integer, width.span, building),
+            (None, None) => {}
+        }
+    }
+
+    /// The integer that has the bits of the field. Adds padding that no alignment can stand for.
+    fn place_bit_field(
+        &mut self,
+        is_named: bool,
+        unit: TypeId,
+        width: &Value,
+        building: &mut Building,
+    ) -> Option<Integer> {
+        let size = self.read_value("a bit field", width, if is_named { &POSITIVE } else { &UNSIGNED })?;
+        let (unit, position, taken) = self.unit(unit, size, width.span, building)?;
+        building.unit_alignment = building.unit_alignment.max(unit.alignment);
+        let left = (unit.size - taken) % unit.size;
+        if size == 0 {
+            return Some(Integer { size: left, alignment: Alignment::BIT, ..unit });
+        }
+        if taken == 0 || size <= left {
+            return Some(Integer { size, alignment: Alignment::BIT, ..unit });
+        }
+        if position.aligned(unit.alignment).offset == position.offset + u128::from(left) {
+            return Some(Integer { size, ..unit });
+        }
+        self.add_padding(Integer { size: left, alignment: Alignment::BIT, ..unit }, width.span, building);
+        Some(Integer { size, alignment: Alignment::BIT, ..unit })
+    }
+
+    /// The unit of a bit field of `size` bits, the position, and how much of the unit is taken.
+    fn unit(&self, ty: TypeId, size: u64, span: Span, building: &Building) -> Option<(Integer, Position, u64)> {
+        let refuse = |message: String| Finding::new(&BAD_BIT_FIELD, message).at(span);
+        let finding = match (self.out.types[ty].kind, building.position) {
+            (TypeKind::Broken, _) | (_, Some(Position { is_lost: true, .. })) => return None,
+            (TypeKind::Integer(unit), _) if size > unit.size => {
+                refuse(format!("a bit field of {size} bits does not fit in its type, which has {}", unit.size))
+            }
+            (TypeKind::Integer(unit), position) => {
+                if let Some((position, taken)) = position.and_then(|it| Some((it, it.within(unit.size)?))) {
+                    return Some((unit, position, taken));
+                }
+                refuse("the place of this bit field in its unit may differ from record to record".to_owned())
+                    .help(format!(
+                        "put the bit fields in a structure of their own, or write `integer {{ size = {size}; align = 1; }}`"
+                    ))
+            }
+            _ => refuse(format!("a bit field is part of an integer, not of {}", self.out.types.describe(ty))),
+        };
+        self.reporter.report(finding);
+        None
+    }
+
+    /// CTF 2 has no nameless member, so padding gets a name that no TSDL field can have.
+    fn add_padding(&mut self, bits: Integer, span: Span, building: &mut Building) {
+        if bits.size > 0 {
+            building.paddings += 1;
+            let name = Name { text: format!("padding-{}", building.paddings).into(), span };
+            let plain = Integer { is_signed: false, has_encoding: false, clock: None, labels: None, ..bits };
+            let ty = self.add(Some(TypeKind::Integer(plain)), span);
+            self.add_field(&name, ty, building);
+        }
+    }
+}

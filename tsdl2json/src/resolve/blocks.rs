@@ -1,0 +1,199 @@
+//! The top-level blocks: `trace`, `env`, `clock`, `stream`, `event` and `callsite` (§7.4, §8).
+
+use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, EnvironmentValue, Integer};
+use ctf2_validate::internal::{Finding, Span, quoted, rules};
+
+use super::Resolver;
+use super::attributes::Slot;
+use super::names::redefinition;
+use super::values::Need::{Cosmetic, Essential};
+use super::values::{
+    BAD_ATTRIBUTE_VALUE, BOOLEAN, EITHER_SIGN, IGNORED_ATTRIBUTE_VALUE, POSITIVE, SIGNED,
+    TRACE_BYTE_ORDER, UNSIGNED,
+};
+use crate::description::{Event, Setting, Stream, Trace};
+use crate::frames;
+use crate::syntax::lexer::Lexer;
+use crate::syntax::tree::{Block, BlockKind, Name, Statement, Value, ValueKind};
+
+rules! {
+    /// There is no `trace` block.
+    ///
+    /// It gives the byte order. A file of only events and types is meant to be appended to the one
+    /// that has it.
+    MISSING_TRACE = error("missing-trace", "CTF 1.8.3 §7.4").example(
+        frames::FILE,
+        "/* CTF 1.8 */\n«|trace { major = 1; minor = 8; byte_order = le; };\n»\
+         event { name = sample; fields := struct { string text; }; };\n",
+    );
+
+    /// The `trace` block does not give version 1.8.
+    ///
+    /// `major` and `minor` are the version of CTF, not of the tracer. Babeltrace refuses any other.
+    ODD_TRACE_VERSION = warning("odd-trace-version", "CTF 1.8.3 §7.4")
+        .example(frames::FILE, "/* CTF 1.8 */\ntrace { major = 1; minor = «3|8»; byte_order = le; };\n");
+}
+
+/// The frequency of a clock that gives none.
+pub(crate) const DEFAULT_FREQUENCY: u64 = 1_000_000_000;
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn block(&mut self, block: &Block<'a>) {
+        match block.kind {
+            BlockKind::Trace => self.trace(block),
+            BlockKind::Env => self.environment(block),
+            BlockKind::Clock => self.clock(block),
+            BlockKind::Stream => self.stream(block),
+            BlockKind::Event => self.event(block),
+            BlockKind::Callsite => self.callsite(block),
+        }
+    }
+
+    fn trace(&mut self, block: &Block<'a>) {
+        if let Some(first) = &self.out.trace {
+            let words = |span| Lexer::within(self.text, span).tokens().map(|(_, word)| word);
+            let is_alike = words(first.span).eq(words(block.span));
+            return self.reporter.report(redefinition("the trace", block.keyword, first.keyword, is_alike));
+        }
+        let keys = ["major", "minor", "uuid", "byte_order"];
+        let ([major, minor, uuid, byte_order], [packet_header]) =
+            self.attributes("trace", &block.body, keys, ["packet.header"]);
+        self.check_version(block.keyword, major, minor);
+        let byte_order = self.read(byte_order, Essential, &TRACE_BYTE_ORDER);
+        self.require(byte_order, "trace", block.keyword, "byte_order = le");
+        let (keyword, span, uuid) = (block.keyword, block.span, self.read_uuid(uuid));
+        self.out.trace = Some(Trace { keyword, span, byte_order, uuid, packet_header });
+    }
+
+    fn check_version(&self, keyword: Span, major: Slot, minor: Slot) {
+        use Setting::{Absent, Given};
+        let (message, span) = match [major, minor].map(|slot| self.read(slot, Cosmetic, &UNSIGNED)) {
+            [Absent, _] => ("this `trace` has no `major`".to_owned(), keyword),
+            [_, Absent] => ("this `trace` has no `minor`".to_owned(), keyword),
+            [Given(major, first), Given(minor, second)] if (major, minor) != (1, 8) => {
+                (format!("the version of CTF is given as {major}.{minor}"), if major == 1 { second } else { first })
+            }
+            _ => return,
+        };
+        let finding = Finding::new(&ODD_TRACE_VERSION, message).at(span).label("read as CTF 1.8");
+        self.reporter.report(finding.help("write `major = 1; minor = 8;`"));
+    }
+
+    pub(super) fn require_trace(&self) {
+        if self.out.trace.is_none() && !self.out.has_gaps && !self.is_doubtful("trace") {
+            let help = "add `trace { major = 1; minor = 8; byte_order = le; };`, or join this file to the one that has it";
+            let finding = Finding::new(&MISSING_TRACE, "there is no `trace` block").at(Span::default());
+            self.reporter.report(finding.help(help));
+        }
+    }
+
+    fn environment(&mut self, block: &Block<'a>) {
+        let outer = self.names.open_scope();
+        for statement in &block.body {
+            match statement {
+                Statement::Attribute(key, value) => {
+                    let (value, environment) = (self.environment_value(value), &mut self.out.environment);
+                    match environment.position(&key.text) {
+                        Some(position) => *environment.value_mut(position) = value,
+                        None => environment.push(key.clone(), value),
+                    }
+                }
+                Statement::Assignment(key, _) => {
+                    let message = "an entry of `env` is a string or an integer, not a type";
+                    self.reporter.report(Finding::new(&IGNORED_ATTRIBUTE_VALUE, message).at(key.span).label("ignored"));
+                }
+                Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
+                Statement::Broken(_) | Statement::Block(_) => self.out.has_gaps = true,
+            }
+        }
+        self.names.close_scope(outer);
+    }
+
+    fn environment_value(&mut self, value: &Value) -> Option<EnvironmentValue> {
+        if let ValueKind::Path(text) | ValueKind::String(text) | ValueKind::Character(text) = &value.kind {
+            return Some(EnvironmentValue::String(text.to_string()));
+        }
+        self.out.has_gaps |= value.kind == ValueKind::Broken;
+        let slot = Slot { key: "an entry of `env`", value: Some(value), is_in_doubt: false };
+        // Readers hold these in 64 signed bits: Babeltrace wraps a larger one, and others refuse it.
+        Some((self.read(slot, Cosmetic, &EITHER_SIGN).value()?.get() as i64).into())
+    }
+
+    fn clock(&mut self, block: &Block<'a>) {
+        let keys = ["name", "uuid", "description", "freq", "precision", "offset_s", "offset", "absolute"];
+        let ([name, uuid, description, frequency, precision, seconds, cycles, absolute], []) =
+            self.attributes("clock", &block.body, keys, []);
+        let name_span = name.value.map_or(block.keyword, |value| value.span);
+        let name = self.require(self.read_text(name, Essential), "clock", block.keyword, "name = monotonic");
+        let frequency = self.read(frequency, Essential, &POSITIVE).value().unwrap_or(DEFAULT_FREQUENCY);
+        let id = name.as_deref().unwrap_or_default();
+        let mut class = ClockClass::new(id, frequency)
+            .name(id)
+            .precision(self.read(precision, Cosmetic, &UNSIGNED).value().unwrap_or(0))
+            .offset_from_origin(self.clock_offset(seconds, cycles, frequency));
+        class.uid = self.read_uuid(uuid).value().map(|uuid| uuid.to_string());
+        class.description = self.read_text(description, Cosmetic).value().filter(|it| !it.is_empty()).map(Into::into);
+        let is_absolute = self.read(absolute, Cosmetic, &BOOLEAN).value().unwrap_or(false);
+        class.origin = is_absolute.then_some(ClockOrigin::UnixEpoch);
+
+        let Some(text) = name else { return self.out.has_gaps = true };
+        match self.out.clocks.get(&text) {
+            Some((first, other)) => {
+                let what = format!("the clock {}", quoted(&text));
+                self.reporter.report(redefinition(&what, name_span, first.span, *other == class));
+            }
+            None => self.out.clocks.push(Name { text, span: name_span }, class),
+        }
+    }
+
+    /// CTF 2 wants fewer cycles than make a second, and none negative.
+    fn clock_offset(&self, seconds: Slot, cycles: Slot, frequency: u64) -> ClockOffset {
+        let span = seconds.value.or(cycles.value).map(|value| value.span).unwrap_or_default();
+        let [seconds, cycles] =
+            [seconds, cycles].map(|slot| self.read(slot, Essential, &EITHER_SIGN).value().map_or(0, Integer::get));
+        let total = seconds + cycles.div_euclid(frequency.into());
+        let Some(seconds) = Integer::new(total) else {
+            let message = format!("`offset_s` and `offset` add up to {total} seconds, which is more than 64 bits hold");
+            self.reporter.report(Finding::new(&BAD_ATTRIBUTE_VALUE, message).at(span));
+            return ClockOffset::default();
+        };
+        ClockOffset::new().seconds(seconds).cycles(cycles.rem_euclid(frequency.into()) as u64)
+    }
+
+    fn stream(&mut self, block: &Block<'a>) {
+        let scopes = ["packet.context", "event.header", "event.context"];
+        let ([id], [packet_context, event_header, event_context]) =
+            self.attributes("stream", &block.body, ["id"], scopes);
+        let (keyword, id) = (block.keyword, self.read(id, Essential, &UNSIGNED));
+        self.out.streams.push(Stream { keyword, id, packet_context, event_header, event_context });
+    }
+
+    fn event(&mut self, block: &Block<'a>) {
+        let keys = ["name", "id", "stream_id", "loglevel", "model.emf.uri"];
+        let ([name, id, stream_id, log_level, emf_uri], [context, fields]) =
+            self.attributes("event", &block.body, keys, ["context", "fields"]);
+        let event = Event {
+            keyword: block.keyword,
+            name: self.read_text(name, Cosmetic).value(),
+            id: self.read(id, Essential, &UNSIGNED),
+            stream_id: self.read(stream_id, Essential, &UNSIGNED),
+            log_level: self.read(log_level, Cosmetic, &SIGNED).value(),
+            emf_uri: self.read_text(emf_uri, Cosmetic).value(),
+            context,
+            fields,
+        };
+        self.out.events.push(event);
+    }
+
+    /// CTF 2 has no call sites, so they are only checked.
+    fn callsite(&mut self, block: &Block<'a>) {
+        let keys = ["name", "func", "file", "line", "ip"];
+        let ([name, function, file, line, address], []) = self.attributes("callsite", &block.body, keys, []);
+        for text in [name, function, file] {
+            self.read_text(text, Cosmetic);
+        }
+        for number in [line, address] {
+            self.read(number, Cosmetic, &UNSIGNED);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Structures and variants (§4.2.1, §4.2.2).
+
+use ctf2_model::Alignment;
+use ctf2_validate::internal::{Finding, Span, quoted, rules};
+
+use super::Resolver;
+use super::bit_field::Position;
+use super::declarations::KEYWORD_AS_NAME;
+use super::values::ALIGNMENT;
+use crate::frames;
+use crate::syntax::tree::{Compound, Declaration, Name, SpecifierKind, Statement, is_keyword};
+use crate::table::Table;
+use crate::types::{Extent, Field, Fields, FieldsId, TypeId, TypeKind};
+
+rules! {
+    /// Two fields of a structure, or two options of a variant, have the same name.
+    ///
+    /// Lengths, tags and labels find a field by its name.
+    DUPLICATE_FIELD = error("duplicate-field", "CTF 1.8.3 §7.3.2")
+        .example(frames::FIELDS, "u8 speed;\n        u8 «speed|load»;");
+
+    /// Two fields differ only in a leading underscore.
+    ///
+    /// Readers remove that underscore, and Babeltrace then refuses the equal names. The upgrade
+    /// lets the one field keep it.
+    UNDERSCORE_CLASH = warning("underscore-clash", "CTF 1.8.3 §4.2.1")
+        .example(frames::FIELDS, "u8 speed;\n        u8 «_speed|raw_speed»;");
+
+    /// A field is a variant with no tag.
+    ///
+    /// The tag is an earlier enumeration field, whose label selects the option of the same name. A
+    /// named variant may get its tag where it is used.
+    MISSING_TAG = error("missing-tag", "CTF 1.8.3 §4.2.2").example(
+        frames::FIELDS,
+        "enum : u8 { code, text } kind;\n        variant «|<kind> »{ u8 code; string text; } cause;",
+    );
+}
+
+/// A structure or a variant whose body is being read.
+pub(super) struct Building {
+    pub(super) fields: FieldsId,
+    /// Where the next member lies. An option of a variant has no known place.
+    pub(super) position: Option<Position>,
+    /// The greatest alignment of the units of bit fields.
+    pub(super) unit_alignment: Alignment,
+    /// The fields that stand for padding between bit fields.
+    pub(super) paddings: usize,
+}
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn structure(&mut self, syntax: &Compound<'a>) -> Option<TypeKind> {
+        let (members, least) = match &syntax.body {
+            Some(body) => {
+                let built = self.fields(body, Some(Position::START));
+                (built.fields, built.unit_alignment)
+            }
+            None => match self.named_kind(syntax)? {
+                TypeKind::Struct { members, alignment } => (members, alignment),
+                _ => return None,
+            },
+        };
+        let given = syntax.argument.as_ref().and_then(|value| self.read_value("align", value, &ALIGNMENT));
+        Some(TypeKind::Struct { members, alignment: least.max(given.unwrap_or_default()) })
+    }
+
+    pub(super) fn variant(&mut self, syntax: &Compound<'a>) -> Option<TypeKind> {
+        let tag = syntax.argument.as_ref().map(|value| self.reference("a tag", value));
+        let options = match &syntax.body {
+            Some(body) => self.fields(body, None).fields,
+            None => match self.named_kind(syntax)? {
+                TypeKind::Variant { options, .. } => options,
+                _ => return None,
+            },
+        };
+        Some(TypeKind::Variant { options, tag: tag.map_or(Some(None), |tag| tag.map(Some))? })
+    }
+
+    fn named_kind(&mut self, syntax: &Compound<'a>) -> Option<TypeKind> {
+        let ty = self.look_up(syntax.name.as_ref()?);
+        Some(self.out.types[ty].kind)
+    }
+
+    /// Reads the body of a structure, which has a `position`, or of a variant.
+    fn fields(&mut self, body: &[Statement<'a>], position: Option<Position>) -> Building {
+        let extent = Extent { depth: 0, ..Extent::UNKNOWN };
+        let table = Table::with_capacity(body.len());
+        let fields = self.out.types.add_fields(Fields { table, is_complete: true, extent });
+        let mut building = Building { fields, position, unit_alignment: Alignment::BIT, paddings: 0 };
+        let (outer, open) = (self.names.open_scope(), self.structures.len());
+        self.structures.extend(position.map(|_| fields));
+        for statement in body {
+            match statement {
+                Statement::Declaration(it) if it.names_types || it.declarators.is_empty() => {
+                    self.type_declaration(it);
+                }
+                Statement::Declaration(it) => self.field_declaration(it, &mut building),
+                Statement::Broken(span) => {
+                    self.doubt(*span);
+                    self.out.types[fields].is_complete = false;
+                }
+                _ => {}
+            }
+        }
+        self.structures.truncate(open);
+        self.names.close_scope(outer);
+        self.out.types[fields].extent.size = building.position.and_then(Position::size);
+        self.settle_underscores(fields);
+        building
+    }
+
+    fn field_declaration(&mut self, declaration: &Declaration<'a>, building: &mut Building) {
+        let (specifier, mut base) = (&declaration.specifier, None);
+        for declarator in &declaration.declarators {
+            let mut ty = self.declared_type(specifier, declarator, &mut base);
+            if let (TypeId::BROKEN, SpecifierKind::Named(name)) = (ty, &specifier.kind) {
+                // `u8 a u8 b;` reads as one field, of a type with three words.
+                self.out.types[building.fields].is_complete &= name.text.split(' ').count() < 3;
+            }
+            if let Some(width) = &declarator.width {
+                self.bit_field(declarator.name.as_ref(), ty, width, building);
+            } else if let Some(name) = &declarator.name {
+                ty = self.require_tag(ty, specifier.head);
+                self.add_field(name, ty, building);
+            }
+        }
+    }
+
+    /// Refuses a variant with no tag, or an array of such, as the type of a field.
+    fn require_tag(&self, ty: TypeId, span: Span) -> TypeId {
+        let mut innermost = ty;
+        while let TypeKind::Array { element, .. } = self.out.types[innermost].kind {
+            innermost = element;
+        }
+        if !matches!(self.out.types[innermost].kind, TypeKind::Variant { tag: None, .. }) {
+            return ty;
+        }
+        let help = "name the enumeration field that selects the option, as in `variant <kind> { … }` \
+                    or `variant name <kind>`";
+        self.reporter.report(Finding::new(&MISSING_TAG, "this variant has no tag").at(span).help(help));
+        TypeId::BROKEN
+    }
+
+    pub(super) fn add_field(&mut self, name: &Name<'a>, ty: TypeId, building: &mut Building) {
+        if is_keyword(&name.text) {
+            let text = &name.text;
+            let finding = Finding::new(&KEYWORD_AS_NAME, format!("the field name `{text}` is a keyword"))
+                .at(name.span)
+                .label("Babeltrace refuses this");
+            self.reporter.report(finding.help(format!("write `_{text}`: readers drop the underscore")));
+        }
+        let extent = self.out.types[ty].extent;
+        building.position = building.position.map(|position| position.after(&self.out.types, ty));
+        let fields = &mut self.out.types[building.fields];
+        if let Some((first, _)) = fields.table.get(&name.text) {
+            let what = if building.position.is_some() { "field" } else { "option" };
+            let finding = Finding::new(&DUPLICATE_FIELD, format!("a second {what} is named {}", quoted(&name.text)))
+                .at(name.span)
+                .related(first.span, "the first is here");
+            return self.reporter.report(finding.help("rename one of them"));
+        }
+        fields.extent.depth = fields.extent.depth.max(extent.depth);
+        fields.extent.alignment = fields.extent.alignment.max(extent.alignment);
+        fields.table.push(name.clone(), Field { ty, keeps_underscore: false });
+    }
+
+    /// Lets `_x` keep its underscore beside `x`, and then `__x` beside those two.
+    fn settle_underscores(&mut self, fields: FieldsId) {
+        let table = &mut self.out.types[fields].table;
+        let shorter = |(position, name): (usize, &str)| {
+            Some((name.len(), position, table.position(name.strip_prefix('_')?)?))
+        };
+        let mut pairs: Vec<_> = table.names().enumerate().filter_map(shorter).collect();
+        pairs.sort_unstable();
+        for (_, position, other) in pairs {
+            let ((name, _), (other, other_field)) = (&table.entries()[position], &table.entries()[other]);
+            if other_field.unescaped(other) != other.text {
+                continue;
+            }
+            let message = format!(
+                "{} and {} are the same name once the underscore is removed",
+                quoted(&name.text),
+                quoted(&other.text)
+            );
+            let finding = Finding::new(&UNDERSCORE_CLASH, message).at(name.span).label("keeps its underscore");
+            self.reporter.report(finding.related(other.span, "the other one").help("rename one of them"));
+            table.value_mut(position).keeps_underscore = true;
+        }
+    }
+}

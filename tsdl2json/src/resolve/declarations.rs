@@ -1,0 +1,233 @@
+//! From specifiers and declarators to types.
+
+use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+use ctf2_model::{Alignment, DisplayBase};
+use ctf2_validate::internal::{Finding, Span, quoted, rules};
+
+use super::Resolver;
+use super::values::Need::Essential;
+use super::values::UNSIGNED;
+use crate::frames;
+use crate::syntax::tree::{
+    Declaration, Declarator, Name, Specifier, SpecifierKind, Value, ValueKind, is_grammar_keyword,
+};
+use crate::types::{
+    Extent, FloatingPoint, Integer, Length, Reference, ReferenceId, Type, TypeId, TypeKind, too_deep,
+};
+
+rules! {
+    /// A keyword is the name of a field or of a type.
+    ///
+    /// Babeltrace refuses the file. Readers remove a leading underscore from a field's name, so
+    /// `_event` is shown as `event`.
+    pub(super) KEYWORD_AS_NAME = warning("keyword-as-name", "CTF 1.8.3 §4.2.1, §C.1.2")
+        .example(frames::FIELDS, "u8 «event|_event»;");
+
+    /// A declaration declares nothing.
+    ///
+    /// A type with no name cannot be used, and a field exists only inside a structure or a variant.
+    USELESS_DECLARATION = warning("useless-declaration", "CTF 1.8.3 §7.2")
+        .example(frames::FIELDS, "u8 speed;\n        struct { u8 x; u8 y; }«| position»;");
+}
+
+impl<'a> Resolver<'a, '_> {
+    /// A declaration where there can be no field: at the top level, or among attributes.
+    pub(super) fn declaration_outside_fields(&mut self, declaration: &Declaration<'a>) {
+        match declaration.declarators.first() {
+            Some(Declarator { name, .. }) if !declaration.names_types => {
+                self.specifier(&declaration.specifier);
+                let finding = Finding::new(&USELESS_DECLARATION, "this field is in no structure")
+                    .at(name.as_ref().map_or(declaration.specifier.head, |name| name.span))
+                    .label("ignored");
+                self.reporter.report(finding.help("to name a type, put `typedef` before the declaration"));
+            }
+            _ => self.type_declaration(declaration),
+        }
+    }
+
+    /// A `typedef`, a `typealias`, or a specifier on its own.
+    pub(super) fn type_declaration(&mut self, declaration: &Declaration<'a>) {
+        let (start, specifier) = (self.mark(), &declaration.specifier);
+        let mut base = None;
+        let mut is_used = declaration.declarators.is_empty() && self.lone_specifier(specifier);
+        for declarator in &declaration.declarators {
+            let ty = self.declared_type(specifier, declarator, &mut base);
+            let Some(name) = &declarator.name else { continue };
+            if is_grammar_keyword(&name.text) {
+                let finding = Finding::new(&KEYWORD_AS_NAME, format!("`{}` is a keyword", name.text));
+                self.reporter.report(finding.at(name.span).help("give the type another name"));
+            }
+            let ty = if name.text.contains('*') { self.as_address(ty) } else { ty };
+            is_used |= self.define(name, ty, specifier.span);
+        }
+        if !is_used {
+            self.ignore_since(start);
+        }
+    }
+
+    /// Resolves a specifier that has no declarator, and says whether it names its type.
+    fn lone_specifier(&mut self, specifier: &Specifier<'a>) -> bool {
+        let is_named = match &specifier.kind {
+            SpecifierKind::Struct(it) | SpecifierKind::Variant(it) => it.name.is_some() && it.body.is_some(),
+            SpecifierKind::Enum(it) => it.name.is_some(),
+            _ => false,
+        };
+        if !matches!(specifier.kind, SpecifierKind::Named(_)) {
+            self.specifier(specifier);
+        }
+        if !is_named {
+            let help = match specifier.kind {
+                SpecifierKind::Named(_) => "remove it: TSDL has no forward declarations",
+                _ if self.structures.is_empty() => "name the type: `typealias … := name;`",
+                _ => "put a field name before its `;`",
+            };
+            let finding = Finding::new(&USELESS_DECLARATION, "this declaration declares nothing");
+            self.reporter.report(finding.at(specifier.head).label("ignored").help(help));
+        }
+        is_named
+    }
+
+    /// The type after `:=`.
+    pub(super) fn assigned_type(&mut self, declaration: &Declaration<'a>) -> TypeId {
+        let declarator = declaration.declarators.first();
+        declarator.map_or(TypeId::BROKEN, |it| self.declared_type(&declaration.specifier, it, &mut None))
+    }
+
+    /// The type that `declarator` makes. `base` keeps the specifier's own for the next declarator.
+    pub(super) fn declared_type(
+        &mut self,
+        specifier: &Specifier<'a>,
+        declarator: &Declarator<'a>,
+        base: &mut Option<TypeId>,
+    ) -> TypeId {
+        let mut ty = match (&declarator.pointer, *base) {
+            (Some(pointer), _) => self.pointer(specifier, pointer),
+            (None, Some(base)) => base,
+            (None, None) => *base.insert(self.specifier(specifier)),
+        };
+        for subscript in declarator.subscripts.iter().rev() {
+            let kind = self.length(subscript).map(|length| TypeKind::Array { element: ty, length });
+            ty = self.add(kind, subscript.span);
+        }
+        ty
+    }
+
+    /// TSDL has no pointers: `void *` is a name like any other.
+    fn pointer(&mut self, specifier: &Specifier<'a>, pointer: &Name) -> TypeId {
+        let pointee = match &specifier.kind {
+            SpecifierKind::Named(name) => &name.text,
+            _ => &self.text[specifier.head.range()],
+        };
+        let text = format!("{} {}", &pointee[..pointee.floor_char_boundary(LONGEST_POINTEE)], pointer.text);
+        self.look_up(&Name { text: text.into(), span: specifier.head.to(pointer.span) })
+    }
+
+    /// An integer whose name has a `*` is shown in base 16, whatever it declares.
+    fn as_address(&mut self, ty: TypeId) -> TypeId {
+        match self.out.types[ty] {
+            Type { kind: TypeKind::Integer(it @ Integer { labels: None, .. }), span, .. } => {
+                self.add(Some(TypeKind::Integer(Integer { base: DisplayBase::Hexadecimal, ..it })), span)
+            }
+            _ => ty,
+        }
+    }
+
+    pub(super) fn specifier(&mut self, specifier: &Specifier<'a>) -> TypeId {
+        let (start, head) = (self.mark(), specifier.head);
+        let (kind, name) = match &specifier.kind {
+            SpecifierKind::Named(name) => return self.look_up(name),
+            SpecifierKind::Integer(body) => (self.integer(head, body), None),
+            SpecifierKind::FloatingPoint(body) => (self.floating_point(head, body), None),
+            SpecifierKind::String(body) => (Some(self.string(body)), None),
+            SpecifierKind::Struct(it) => (self.structure(it), it.body.as_ref().and(it.name.as_ref())),
+            SpecifierKind::Variant(it) => (self.variant(it), it.body.as_ref().and(it.name.as_ref())),
+            SpecifierKind::Enum(it) => (self.enumeration(head, it), it.name.as_ref()),
+        };
+        let ty = self.add(kind, head);
+        if name.is_some_and(|name| !self.define(name, ty, specifier.span)) {
+            self.ignore_since(start);
+        }
+        ty
+    }
+
+    fn length(&mut self, value: &Value<'a>) -> Option<Length> {
+        match value.kind {
+            ValueKind::Path(_) => self.reference("a length", value).map(Length::Reference),
+            _ => self.read_value("a length", value, &UNSIGNED).map(Length::Fixed),
+        }
+    }
+
+    /// Reads the path to a length or a tag, and notes what its first name means here.
+    pub(super) fn reference(&mut self, what: &str, value: &Value<'a>) -> Option<ReferenceId> {
+        let ValueKind::Path(path) = &value.kind else {
+            let advise = |finding: Finding| match &value.kind {
+                ValueKind::String(text) => finding.help(format!("write {} without quotes", quoted(text))),
+                _ => finding,
+            };
+            return self.refuse(what, value, Essential, "the name of a field", advise).value();
+        };
+        let first = path.split('.').next().unwrap_or_default();
+        let mut outwards = self.structures.iter().rev();
+        let binding = outwards.find_map(|&members| Some((members, self.out.types[members].table.position(first)?)));
+        let path = Name { text: path.clone(), span: value.span };
+        Some(self.out.types.add_reference(Reference { path, binding }))
+    }
+
+    /// Adds a type to the graph, unless it is in error or too deep.
+    pub(super) fn add(&mut self, kind: Option<TypeKind>, span: Span) -> TypeId {
+        let Some(kind) = kind else { return TypeId::BROKEN };
+        let extent = self.extent(kind);
+        if usize::from(extent.depth) > MAX_FIELD_CLASS_DEPTH {
+            if !std::mem::replace(&mut self.has_met_depth_limit, true) {
+                self.reporter.report(too_deep().at(span));
+            }
+            return TypeId::BROKEN;
+        }
+        self.out.types.add_type(Type { kind, span, extent })
+    }
+
+    fn extent(&self, kind: TypeKind) -> Extent {
+        let types = &self.out.types;
+        let around = |inner: Extent| Extent { depth: inner.depth + 1, ..inner };
+        match kind {
+            TypeKind::Integer(Integer { size, alignment, .. })
+            | TypeKind::FloatingPoint(FloatingPoint { size, alignment, .. }) => {
+                Extent { depth: 1, alignment, size: size.try_into().ok() }
+            }
+            TypeKind::String => Extent { alignment: Alignment::BYTE, ..Extent::UNKNOWN },
+            TypeKind::Broken => Extent::UNKNOWN,
+            TypeKind::Struct { members, alignment } => {
+                let inner = types[members].extent;
+                around(Extent { alignment: alignment.max(inner.alignment), ..inner })
+            }
+            TypeKind::Variant { options, .. } => {
+                around(Extent { depth: types[options].extent.depth, ..Extent::UNKNOWN })
+            }
+            TypeKind::Array { element, length } => {
+                let inner = types[element].extent;
+                around(Extent { size: array_size(inner, length), ..inner })
+            }
+        }
+    }
+
+    /// The number of types so far, for [`ignore_since`](Self::ignore_since).
+    pub(super) fn mark(&self) -> usize {
+        self.out.types.ids().len()
+    }
+
+    /// Notes that the latest types were dealt with by a diagnostic, and have no effect.
+    pub(super) fn ignore_since(&mut self, mark: usize) {
+        self.out.ignored.push(mark..self.mark());
+    }
+}
+
+/// Each `*` declarator of a declaration copies the name before it, so that is kept short.
+const LONGEST_POINTEE: usize = 1024;
+
+fn array_size(element: Extent, length: Length) -> Option<u32> {
+    let Length::Fixed(count) = length else { return None };
+    let Some(before_last) = count.checked_sub(1) else { return Some(0) };
+    let size = u64::from(element.size?);
+    let stride = size.checked_next_multiple_of(element.alignment.get())?;
+    stride.checked_mul(before_last)?.checked_add(size)?.try_into().ok()
+}

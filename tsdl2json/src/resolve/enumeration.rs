@@ -1,0 +1,133 @@
+//! Enumerations (§4.1.8).
+
+use ctf2_model::IntegerRange;
+use ctf2_validate::internal::{Finding, Span, quoted, rules};
+
+use super::Resolver;
+use super::values::EITHER_SIGN;
+use crate::frames;
+use crate::syntax::tree::{Enumeration, Enumerator, Name};
+use crate::table::Table;
+use crate::types::{Integer, Labels, Ranges, TypeId, TypeKind};
+
+rules! {
+    /// The container of an enumeration is not an integer.
+    ///
+    /// It follows the `:`. Without one it is the type named `int`, which must be declared first.
+    BAD_ENUM_CONTAINER = error("bad-enum-container", "CTF 1.8.3 §4.1.8")
+        .example(frames::FIELDS, "enum «|: u8 »{ OFF, ON } state;");
+
+    /// The values of a label run backwards, or are negative in an unsigned enumeration.
+    ///
+    /// Such a label names no value, and readers refuse it.
+    BAD_LABEL_VALUE = error("bad-label-value", "CTF 1.8.3 §4.1.8")
+        .example(frames::FIELDS, "enum : u8 { IDLE = 0, BUSY = «9 ... 1|1 ... 9» } state;");
+
+    /// A label or an id is too large for the field that holds it.
+    ///
+    /// No record can have that value, and a tracer that writes it will write another.
+    pub(crate) VALUE_DOES_NOT_FIT = warning("value-does-not-fit", "CTF 1.8.3 §4.1.8, §6.1")
+        .example(frames::FIELDS, "enum : u8 { IDLE = 0, FAULT = «256|255» } state;");
+
+    /// An enumeration has no label.
+    ///
+    /// The specification forbids it. It is read as its container.
+    EMPTY_ENUM = warning("empty-enum", "CTF 1.8.3 §4.1.8")
+        .example(frames::FIELDS, "enum : u8 { «|IDLE »} state;");
+}
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn enumeration(&mut self, head: Span, syntax: &Enumeration<'a>) -> Option<TypeKind> {
+        let container = self.container(head, syntax);
+        let table = Table::with_capacity(syntax.enumerators.len());
+        let mut labels = Labels { table, is_complete: syntax.is_complete };
+        let mut next = Some(0);
+        for enumerator in &syntax.enumerators {
+            let range = self.range(enumerator, next);
+            next = range.map(|(range, _)| range.upper.get() + 1);
+            let label = &enumerator.label;
+            match range.filter(|&(range, span)| self.is_possible(label, range, span, container)) {
+                Some((range, _)) => add_range(&mut labels.table, label, range),
+                None => labels.is_complete = false,
+            }
+        }
+        if syntax.is_complete && syntax.enumerators.is_empty() {
+            let finding = Finding::new(&EMPTY_ENUM, "this enumeration has no label").at(head);
+            self.reporter.report(finding.help("add a label, or use a plain integer"));
+        }
+        Some(TypeKind::Integer(Integer { labels: Some(self.out.types.add_labels(labels)), ..container? }))
+    }
+
+    fn container(&mut self, head: Span, syntax: &Enumeration<'a>) -> Option<Integer> {
+        let (ty, span, subject) = match (&syntax.container, self.names.find("int")) {
+            (Some(specifier), _) => (self.specifier(specifier), specifier.head, "this is"),
+            (None, Some(int)) => (int, head, "the default, `int`, is"),
+            (None, None) if self.is_doubtful("int") => (TypeId::BROKEN, head, ""),
+            (None, None) => {
+                let message = "this enumeration names no container, and the default, `int`, is not declared";
+                let help = "name an integer type, as in `enum : uint8_t { … }`, or declare `int` above";
+                self.reporter.report(Finding::new(&BAD_ENUM_CONTAINER, message).at(head).help(help));
+                return None;
+            }
+        };
+        match self.out.types[ty].kind {
+            TypeKind::Integer(integer @ Integer { labels: None, .. }) => return Some(integer),
+            TypeKind::Broken => return None,
+            _ => {}
+        }
+        let found = self.out.types.describe(ty);
+        let message = format!("the container of an enumeration is an integer, but {subject} {found}");
+        self.reporter.report(Finding::new(&BAD_ENUM_CONTAINER, message).at(span));
+        None
+    }
+
+    /// The values of a label, and their place. `next` is the value of one that gives none.
+    fn range(&self, enumerator: &Enumerator, next: Option<i128>) -> Option<(IntegerRange, Span)> {
+        let Enumerator { label, lower, upper } = enumerator;
+        let Some(lower) = lower else {
+            let value = ctf2_model::Integer::new(next?);
+            if value.is_none() {
+                let message = format!("the value of {} would be 2^64", quoted(&label.text));
+                let finding = Finding::new(&BAD_LABEL_VALUE, message).at(label.span);
+                self.reporter.report(finding.help("give it a value of its own"));
+            }
+            return Some((IntegerRange::new(value?, value?), label.span));
+        };
+        let read = |value| self.read_value("the value of a label", value, &EITHER_SIGN);
+        let first = read(lower);
+        let last = upper.as_ref().map_or(first, read);
+        Some((IntegerRange::new(first?, last?), lower.span.to(upper.as_ref().unwrap_or(lower).span)))
+    }
+
+    /// Reports what is wrong with the range of `label`, and says whether to keep it.
+    fn is_possible(&self, label: &Name, range: IntegerRange, span: Span, container: Option<Integer>) -> bool {
+        let (lower, upper, label) = (range.lower.get(), range.upper.get(), quoted(&label.text));
+        let error = |message: String, help: &str| {
+            self.reporter.report(Finding::new(&BAD_LABEL_VALUE, message).at(span).help(help));
+            false
+        };
+        if lower > upper {
+            return error(format!("the range of {label} runs backwards"), &format!("write `{upper} ... {lower}`"));
+        }
+        let Some(container) = container else { return true };
+        if lower < 0 && !container.is_signed {
+            let message = format!("{label} is negative, but the enumeration is unsigned");
+            return error(message, "give the container `signed = true;`");
+        }
+        let (least, greatest) = container.bounds();
+        if lower < least || upper > greatest {
+            let (value, size) = (if lower < least { lower } else { upper }, container.size);
+            let message = format!("the value {value} of {label} does not fit in {size} bits");
+            let help = format!("the container holds {least} to {greatest}");
+            self.reporter.report(Finding::new(&VALUE_DOES_NOT_FIT, message).at(span).help(help));
+        }
+        true
+    }
+}
+
+fn add_range<'a>(labels: &mut Table<'a, Ranges>, label: &Name<'a>, range: IntegerRange) {
+    match labels.position(&label.text) {
+        Some(position) => labels.value_mut(position).others.push(range),
+        None => labels.push(label.clone(), Ranges { first: range, others: Vec::new() }),
+    }
+}

@@ -1,0 +1,94 @@
+//! Name resolution: from syntax trees to a [`Description`], in the order of the text.
+//!
+//! A type name must be declared before its use, so it is resolved here. What may come late (the
+//! trace's byte order, clocks, `env`, the field that a path leads to) is left to lowering.
+
+mod attributes;
+mod basic;
+mod bit_field;
+mod blocks;
+mod compound;
+mod declarations;
+mod enumeration;
+mod equality;
+mod names;
+mod values;
+
+use ctf2_validate::Rule;
+use foldhash::HashMap;
+
+pub(crate) use self::attributes::MISSING_ATTRIBUTE;
+pub(crate) use self::blocks::DEFAULT_FREQUENCY;
+pub(crate) use self::enumeration::VALUE_DOES_NOT_FIT;
+use self::names::Names;
+use crate::description::Description;
+use crate::reporter::Reporter;
+use crate::syntax::tree::Statement;
+use crate::table::Table;
+use crate::types::{FieldsId, TypeId, Types};
+
+pub(crate) static RULES: &[&[&Rule]] = &[
+    attributes::RULES,
+    basic::RULES,
+    bit_field::RULES,
+    blocks::RULES,
+    compound::RULES,
+    declarations::RULES,
+    enumeration::RULES,
+    names::RULES,
+    values::RULES,
+];
+
+struct Resolver<'a, 'r> {
+    text: &'a str,
+    reporter: Reporter<'r>,
+    out: Description<'a>,
+    names: Names<'a>,
+    /// The structures whose bodies are open, the outermost first.
+    structures: Vec<FieldsId>,
+    /// The pairs of types that were compared, and whether they are alike.
+    compared: HashMap<(TypeId, TypeId), bool>,
+    has_met_depth_limit: bool,
+}
+
+/// Resolves the top-level `statements` of `text`.
+pub(crate) fn resolve<'a>(
+    text: &'a str,
+    statements: impl Iterator<Item = Statement<'a>>,
+    reporter: Reporter,
+) -> Description<'a> {
+    let out = Description {
+        types: Types::new(),
+        trace: None,
+        environment: Table::default(),
+        clocks: Table::default(),
+        streams: Vec::new(),
+        events: Vec::new(),
+        ignored: Vec::new(),
+        has_gaps: false,
+    };
+    let mut resolver = Resolver {
+        text,
+        reporter,
+        out,
+        names: Names::default(),
+        structures: Vec::new(),
+        compared: HashMap::default(),
+        has_met_depth_limit: false,
+    };
+    for statement in statements {
+        match &statement {
+            Statement::Block(block) => resolver.block(block),
+            Statement::Declaration(declaration) => resolver.declaration_outside_fields(declaration),
+            Statement::Broken(span) => {
+                resolver.doubt(*span);
+                resolver.out.has_gaps = true;
+            }
+            // The parser gives these only inside bodies.
+            Statement::Attribute(..) | Statement::Assignment(..) => {}
+        }
+    }
+    resolver.report_unknown_types();
+    resolver.require_trace();
+    resolver.out
+}

@@ -1,0 +1,8 @@
+//! From text to a syntax tree, one top-level statement at a time (§C).
+
+pub(crate) mod draft;
+pub(crate) mod envelope;
+pub(crate) mod lexer;
+pub(crate) mod literal;
+pub(crate) mod parser;
+pub(crate) mod tree;

@@ -1,0 +1,207 @@
+//! Declarations and their declarators: fields, `typedef`, `typealias` and `:=`.
+
+use ctf2_validate::internal::quoted;
+
+use super::recovery::syntax_error;
+use super::specifier::LastWord;
+use super::statement::Content;
+use super::{Parsed, Parser};
+use crate::syntax::lexer::Kind;
+use crate::syntax::tree::{Declaration, Declarator, Name, Specifier, SpecifierKind, Statement};
+
+impl<'a> Parser<'a, '_> {
+    /// A declaration in a body with the given content, or at the top level.
+    pub(super) fn declaration(&mut self, content: Option<Content>) -> Parsed<Statement<'a>> {
+        if self.word() == "typealias" {
+            return self.typealias();
+        }
+        let mut names_types = self.qualifiers();
+        let specifier = self.specifier(LastWord::Declarator)?;
+        names_types |= self.qualifiers();
+        let mut declarators = Vec::new();
+        let is_named = matches!(specifier.kind, SpecifierKind::Named(_));
+        let needs_name = names_types || content == Some(Content::Fields) && !defines_type(&specifier);
+        if needs_name || !(self.at(Kind::Semicolon) || self.at_next_declaration()) {
+            declarators.push(self.declarator(&specifier, names_types)?);
+            while self.eat(Kind::Comma) {
+                declarators.push(self.declarator(&specifier, names_types)?);
+            }
+        }
+        // One declaration may hold several specifiers: `struct a {…} struct b {…};`.
+        let is_chained = !is_named && declarators.is_empty() && content.is_none();
+        if !(is_chained && matches!(self.word(), "struct" | "enum" | "variant")) {
+            self.semicolon()?;
+        }
+        Ok(Statement::Declaration(Box::new(Declaration { names_types, specifier, declarators })))
+    }
+
+    /// Skips `typedef`, and `const` where it is part of no name. Says whether `typedef` was there.
+    fn qualifiers(&mut self) -> bool {
+        let mut is_typedef = false;
+        loop {
+            match self.word() {
+                "typedef" if self.peek().kind != Kind::Semicolon => is_typedef = true,
+                "const" if self.previous.kind == Kind::CloseBrace && self.peek().kind == Kind::Word => {}
+                _ => return is_typedef,
+            }
+            self.bump();
+        }
+    }
+
+    /// After a specifier: whether what follows is the next statement rather than a declarator.
+    fn at_next_declaration(&self) -> bool {
+        match self.token.kind {
+            Kind::CloseBrace | Kind::End => true,
+            Kind::Word => match self.peek().kind {
+                Kind::OpenBrace | Kind::Less => true,
+                Kind::Colon => self.word() == "enum",
+                Kind::Word | Kind::Dot | Kind::Equals | Kind::ColonEquals => {
+                    self.starts_line() || self.depth == 0
+                }
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
+    fn declarator(&mut self, specifier: &Specifier, names_type: bool) -> Parsed<Declarator<'a>> {
+        let mut parentheses = 0;
+        let mut declarator = Declarator { pointer: self.pointer(&mut parentheses), ..Declarator::default() };
+        if self.at(Kind::Word) {
+            declarator.name = Some(self.name());
+        } else if names_type || !self.at(Kind::Colon) {
+            let what = if names_type { "a name for the type" } else { "a field name" };
+            let after = match self.previous.span.end == specifier.head.end {
+                true => format!(" after the type {}", quoted(self.text_at(specifier.head))),
+                false => String::new(),
+            };
+            return Err(self.unexpected(&format!("{what}{after}")));
+        }
+        self.subscripts(&mut declarator, parentheses)?;
+        if !names_type && self.eat(Kind::Colon) {
+            declarator.width = Some(Box::new(self.value()?));
+        }
+        Ok(declarator)
+    }
+
+    /// The stars that open a declarator. Counts the parentheses among them.
+    fn pointer(&mut self, parentheses: &mut usize) -> Option<Name<'a>> {
+        let mut pointer: Option<Name> = None;
+        loop {
+            let (span, word) = (self.token.span, self.word());
+            match (self.token.kind, &mut pointer) {
+                (Kind::OpenParen, _) => *parentheses += 1,
+                (Kind::Star, None) => pointer = Some(Name { text: word.into(), span }),
+                (Kind::Star | Kind::Word, Some(pointer)) if matches!(word, "*" | "const") => {
+                    pointer.text.to_mut().extend([" ", word]);
+                    pointer.span = pointer.span.to(span);
+                }
+                _ => return pointer,
+            }
+            self.bump();
+        }
+    }
+
+    /// The brackets that end a declarator, and the closing parentheses among them.
+    fn subscripts(&mut self, declarator: &mut Declarator<'a>, mut parentheses: usize) -> Parsed<()> {
+        loop {
+            if self.eat(Kind::OpenBracket) {
+                if self.at(Kind::CloseBracket) {
+                    let help = "give a number, or the name of an earlier field that holds the length";
+                    return Err(self.unexpected_with_help("a length", help));
+                }
+                declarator.subscripts.push(self.value()?);
+                if !self.eat(Kind::CloseBracket) {
+                    let help = "a length is one number or one field: TSDL has no arithmetic";
+                    return Err(match self.token.kind {
+                        Kind::Semicolon => self.unexpected("`]`"),
+                        _ => self.unexpected_with_help("`]`", help),
+                    });
+                }
+            } else if parentheses > 0 {
+                self.expect(Kind::CloseParen, "`)`")?;
+                parentheses -= 1;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// A type with no name of its own, as before or after `:=`.
+    fn abstract_type(&mut self) -> Parsed<(Specifier<'a>, Declarator<'a>)> {
+        let specifier = self.specifier(LastWord::Type)?;
+        let mut parentheses = 0;
+        let mut declarator = Declarator { pointer: self.pointer(&mut parentheses), ..Declarator::default() };
+        self.subscripts(&mut declarator, parentheses)?;
+        Ok((specifier, declarator))
+    }
+
+    /// What follows `name :=`.
+    pub(super) fn assignment(&mut self, name: Name<'a>) -> Parsed<Statement<'a>> {
+        if matches!(self.token.kind, Kind::Number | Kind::Quoted | Kind::Minus) {
+            let finding = syntax_error("a value is assigned with `=`, not `:=`", self.previous.span);
+            self.report(finding.label("write `=`"));
+            let value = self.value()?;
+            self.semicolon()?;
+            return Ok(Statement::Attribute(name, value));
+        }
+        let (specifier, declarator) = self.abstract_type()?;
+        self.semicolon()?;
+        let declarators = vec![declarator];
+        let declaration = Declaration { names_types: false, specifier, declarators };
+        Ok(Statement::Assignment(name, Box::new(declaration)))
+    }
+
+    /// Reads `typealias T[a] := name[b];` as `typedef T name[b][a];`.
+    fn typealias(&mut self) -> Parsed<Statement<'a>> {
+        self.bump();
+        let (specifier, target) = self.abstract_type()?;
+        if !self.eat(Kind::ColonEquals) {
+            let help = "write `typealias TYPE := NAME;` or `typedef TYPE NAME;`";
+            return Err(self.unexpected_with_help("`:=`", help));
+        }
+        let mut declarators = Vec::new();
+        loop {
+            let name = Some(self.alias_name()?);
+            let mut declarator = Declarator { name, pointer: target.pointer.clone(), ..Declarator::default() };
+            self.subscripts(&mut declarator, 0)?;
+            declarator.subscripts.extend_from_slice(&target.subscripts);
+            declarators.push(declarator);
+            // Each further name would copy the target's subscripts, of which there may be many.
+            if !target.subscripts.is_empty() || !self.eat(Kind::Comma) {
+                break;
+            }
+        }
+        self.semicolon()?;
+        Ok(Statement::Declaration(Box::new(Declaration { names_types: true, specifier, declarators })))
+    }
+
+    fn alias_name(&mut self) -> Parsed<Name<'a>> {
+        if !self.at(Kind::Word) {
+            return Err(self.unexpected("a name for the type"));
+        }
+        let start = self.bump();
+        while self.at(Kind::Star) || self.at(Kind::Word) && self.continues_alias_name() {
+            self.bump();
+        }
+        let name = self.phrase(self.since(start));
+        if name.text.contains(' ') {
+            self.phrases.insert(name.text.to_string());
+        }
+        Ok(name)
+    }
+
+    fn continues_alias_name(&self) -> bool {
+        let is_last = matches!(self.peek().kind, Kind::Semicolon | Kind::Star);
+        is_last || !(self.starts_line() || self.at_keyword_in_use())
+    }
+}
+
+/// Whether the specifier has a body in which a type may get a name.
+fn defines_type(specifier: &Specifier) -> bool {
+    match &specifier.kind {
+        SpecifierKind::Struct(compound) | SpecifierKind::Variant(compound) => compound.body.is_some(),
+        SpecifierKind::Enum(_) => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,120 @@
+//! A recursive-descent parser (§C.2) that reports each syntax error once and goes on.
+//!
+//! It needs no table of types: in a run of words, the last belongs to the declarator.
+
+mod braces;
+mod declaration;
+pub(crate) mod recovery;
+mod specifier;
+mod statement;
+mod value;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use ctf2_validate::internal::Span;
+
+use super::lexer::{Kind, Lexer, Token, is_word_byte};
+use super::tree::Name;
+use crate::reporter::Reporter;
+
+/// A syntax error was reported; the caller skips to a place from which it can go on.
+struct Failed;
+
+type Parsed<T> = Result<T, Failed>;
+
+pub(crate) struct Parser<'a, 'r> {
+    text: &'a str,
+    reporter: Reporter<'r>,
+    lexer: Lexer<'a>,
+    token: Token,
+    previous: Token,
+    /// Where the current top-level statement starts.
+    statement_start: u32,
+    /// How many type specifiers are open.
+    depth: usize,
+    /// Syntax errors go unreported until the next top-level keyword: they would be consequences.
+    is_quiet: bool,
+    /// The declared type names of several words, which may be broken over lines.
+    phrases: BTreeSet<String>,
+}
+
+impl<'a, 'r> Parser<'a, 'r> {
+    pub(crate) fn new(text: &'a str, reporter: Reporter<'r>) -> Self {
+        let mut lexer = Lexer::new(text);
+        let token = lexer.next_token();
+        Self {
+            text,
+            reporter,
+            lexer,
+            token,
+            previous: Token { kind: Kind::Semicolon, span: Span::default() },
+            statement_start: 0,
+            depth: 0,
+            is_quiet: false,
+            phrases: BTreeSet::new(),
+        }
+    }
+
+    fn bump(&mut self) -> Span {
+        self.previous = std::mem::replace(&mut self.token, self.lexer.next_token());
+        self.previous.span
+    }
+
+    fn at(&self, kind: Kind) -> bool {
+        self.token.kind == kind
+    }
+
+    fn eat(&mut self, kind: Kind) -> bool {
+        let is_there = self.at(kind);
+        if is_there {
+            self.bump();
+        }
+        is_there
+    }
+
+    fn expect(&mut self, kind: Kind, expected: &str) -> Parsed<Span> {
+        if self.at(kind) { Ok(self.bump()) } else { Err(self.unexpected(expected)) }
+    }
+
+    /// The text of the current token.
+    fn word(&self) -> &'a str {
+        self.text_at(self.token.span)
+    }
+
+    fn text_at(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    /// The token after the current one.
+    fn peek(&self) -> Token {
+        { self.lexer }.next_token()
+    }
+
+    /// The kinds of the two tokens after the current one.
+    fn peek_two(&self) -> (Kind, Kind) {
+        let mut lexer = self.lexer;
+        (lexer.next_token().kind, lexer.next_token().kind)
+    }
+
+    /// Whether a line ends between the previous token and the current one.
+    fn starts_line(&self) -> bool {
+        let gap = Span { start: self.previous.span.end, end: self.token.span.start };
+        self.text.as_bytes()[gap.range()].contains(&b'\n')
+    }
+
+    /// From `start` to the end of the previous token.
+    fn since(&self, start: Span) -> Span {
+        Span { start: start.start, end: self.previous.span.end.max(start.start) }
+    }
+
+    /// The tokens in `span`, with one space between each two.
+    fn phrase(&self, span: Span) -> Name<'a> {
+        let text = self.text_at(span);
+        if text.bytes().all(|byte| is_word_byte(byte) || byte == b' ') && !text.contains("  ") {
+            return Name { text: Cow::Borrowed(text), span };
+        }
+        let words: Vec<_> = Lexer::within(self.text, span).tokens().map(|(_, word)| word).collect();
+        Name { text: Cow::Owned(words.join(" ")), span }
+    }
+}

@@ -1,0 +1,255 @@
+//! Type specifiers: names, basic types, structures, variants and enumerations.
+
+use std::ops::Bound;
+
+use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+use ctf2_validate::internal::{Span, list, quoted};
+
+use super::recovery::{UNESCAPED_QUOTE, syntax_error};
+use super::statement::Content;
+use super::{Parsed, Parser};
+use crate::syntax::lexer::Kind;
+use crate::syntax::tree::{
+    Body, Compound, Enumeration, Enumerator, Name, Specifier, SpecifierKind, is_grammar_keyword,
+    opens_type,
+};
+use crate::types::too_deep;
+
+/// Whose the last of a run of words is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LastWord {
+    Type,
+    /// The type's, and the labels of an enumeration follow it.
+    Container,
+    Declarator,
+}
+
+/// A block and the attributes of an integer are bodies too, but no levels of field classes.
+const MAX_BODY_DEPTH: usize = MAX_FIELD_CLASS_DEPTH + 1;
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn specifier(&mut self, last_word: LastWord) -> Parsed<Specifier<'a>> {
+        if self.depth > MAX_BODY_DEPTH {
+            return Err(self.fail(too_deep().at(self.token.span)));
+        }
+        if !self.at(Kind::Word) {
+            return Err(self.unexpected("a type"));
+        }
+        if self.word() == "const" && opens_type(self.text_at(self.peek().span)) {
+            self.bump();
+        }
+        let word = self.word();
+        let start = self.bump();
+        let mut head = start;
+        let kind = match word {
+            "integer" if self.eat(Kind::OpenBrace) => SpecifierKind::Integer(self.body(Content::Attributes)),
+            "floating_point" if self.eat(Kind::OpenBrace) => {
+                SpecifierKind::FloatingPoint(self.body(Content::Attributes))
+            }
+            "string" if self.eat(Kind::OpenBrace) => SpecifierKind::String(self.body(Content::Attributes)),
+            "string" => SpecifierKind::String(Vec::new()),
+            "struct" => self.structure(&mut head)?,
+            "variant" => self.variant(&mut head)?,
+            "enum" => self.enumeration(&mut head)?,
+            _ => SpecifierKind::Named(self.type_name(&mut head, last_word)?),
+        };
+        Ok(Specifier { kind, head, span: self.since(start) })
+    }
+
+    /// The name of a type, whose first word is `head`.
+    fn type_name(&mut self, head: &mut Span, last_word: LastWord) -> Parsed<Name<'a>> {
+        let first = *head;
+        while self.at(Kind::Word) && self.continues_type_name(first, last_word) {
+            self.bump();
+        }
+        *head = self.since(first);
+        let name = self.phrase(*head);
+        if self.at(Kind::OpenBrace) && last_word != LastWord::Container {
+            let keywords = ["integer", "floating_point", "string", "struct", "variant", "enum"];
+            let finding = syntax_error(format!("unknown kind of type {}", quoted(&name.text)), *head)
+                .help(format!("the types with a body are {}", list(keywords, "and")));
+            return Err(self.fail(finding.suggest(&name.text, keywords)));
+        }
+        Ok(name)
+    }
+
+    fn continues_type_name(&self, first: Span, last_word: LastWord) -> bool {
+        let next = self.peek();
+        let is_declarator = match next.kind {
+            Kind::Star | Kind::OpenParen => false,
+            Kind::Word => self.next_starts_statement(first, next.span),
+            _ => true,
+        };
+        match last_word {
+            _ if self.word() == "typedef" => false,
+            LastWord::Declarator => !is_declarator,
+            _ => !self.starts_line() || self.is_in_declared_phrase(first.to(self.token.span)),
+        }
+    }
+
+    /// Whether the word at `next`, after two or more, shows that a `;` is missing before it.
+    #[cold]
+    fn next_starts_statement(&self, first: Span, next: Span) -> bool {
+        let mut lexer = self.lexer;
+        let after = [lexer.next_token(), lexer.next_token()][1].kind;
+        let ends_declaration = matches!(after, Kind::Semicolon | Kind::Comma | Kind::OpenBracket);
+        let is_on_new_line = self.text[self.token.span.end as usize..next.start as usize].contains('\n');
+        let word = self.text_at(next);
+        !ends_declaration
+            && (is_grammar_keyword(word) && !matches!(word, "const" | "typedef") && after != Kind::Colon
+                || is_on_new_line && !self.is_in_declared_phrase(first.to(next)))
+    }
+
+    /// Whether the words in `span` open the name of a type that has been declared.
+    fn is_in_declared_phrase(&self, span: Span) -> bool {
+        const LONGEST: usize = 256;
+        span.range().len() <= LONGEST && {
+            let words = self.phrase(span).text;
+            let mut later = self.phrases.range::<str, _>((Bound::Included(&*words), Bound::Unbounded));
+            later.next().is_some_and(|phrase| phrase.starts_with(&*words))
+        }
+    }
+
+    /// Whether the current word is a keyword that does its own job, rather than being a name.
+    pub(super) fn at_keyword_in_use(&self) -> bool {
+        is_grammar_keyword(self.word()) && self.word() != "const"
+    }
+
+    /// The name after the keyword at `head`, if there is one. It joins `head`.
+    fn tag_name(&mut self, head: &mut Span) -> Option<Name<'a>> {
+        self.eat(Kind::Word).then(|| {
+            *head = self.since(*head);
+            self.phrase(*head)
+        })
+    }
+
+    fn structure(&mut self, head: &mut Span) -> Parsed<SpecifierKind<'a>> {
+        if self.lacks_open_brace() {
+            let body = Some(self.body(Content::Fields));
+            return Ok(SpecifierKind::Struct(Compound { name: None, body, argument: None }));
+        }
+        let name = self.tag_name(head);
+        let body = self.fields(name.is_some())?;
+        let mut argument = None;
+        if self.word() == "align" && self.peek().kind == Kind::OpenParen {
+            self.bump();
+            argument = Some(Box::new(self.value()?));
+        }
+        Ok(compound(Compound { name, body, argument }, SpecifierKind::Struct))
+    }
+
+    fn variant(&mut self, head: &mut Span) -> Parsed<SpecifierKind<'a>> {
+        let name = self.tag_name(head);
+        let mut argument = None;
+        if self.eat(Kind::Less) {
+            if !matches!(self.token.kind, Kind::Word | Kind::Quoted | Kind::Number | Kind::OpenParen) {
+                return Err(self.unexpected("the name of the tag field"));
+            }
+            argument = Some(Box::new(self.value()?));
+            self.expect(Kind::Greater, "`>`")?;
+        }
+        let body = self.fields(name.is_some())?;
+        Ok(compound(Compound { name, body, argument }, SpecifierKind::Variant))
+    }
+
+    /// Whether a field starts on the line after a bare `struct`. If so, reports the missing brace.
+    fn lacks_open_brace(&mut self) -> bool {
+        let lacks = self.at(Kind::Word) && self.starts_line() && self.peek().kind == Kind::Word && self.depth == 1;
+        if lacks {
+            self.missing("{");
+        }
+        lacks
+    }
+
+    /// The body of a structure or a variant, which one with a name may do without.
+    fn fields(&mut self, is_optional: bool) -> Parsed<Option<Body<'a>>> {
+        if self.eat(Kind::OpenBrace) {
+            Ok(Some(self.body(Content::Fields)))
+        } else if is_optional {
+            Ok(None)
+        } else {
+            Err(self.unexpected("a name or `{`"))
+        }
+    }
+
+    fn enumeration(&mut self, head: &mut Span) -> Parsed<SpecifierKind<'a>> {
+        let name = self.tag_name(head);
+        let mut container = None;
+        if self.eat(Kind::Colon) {
+            self.depth += 1;
+            let specifier = self.specifier(LastWord::Container);
+            self.depth -= 1;
+            container = Some(Box::new(specifier?));
+        } else if let (Some(name), false) = (&name, self.at(Kind::OpenBrace)) {
+            return Ok(SpecifierKind::Named(name.clone()));
+        }
+        let open = self.expect(Kind::OpenBrace, "`{`")?;
+        let mut enumeration = Enumeration { name, container, enumerators: Vec::new(), is_complete: true };
+        self.depth += 1;
+        self.enumerators(open, &mut enumeration);
+        self.depth -= 1;
+        Ok(SpecifierKind::Enum(enumeration))
+    }
+
+    fn enumerators(&mut self, open: Span, enumeration: &mut Enumeration<'a>) {
+        while !self.eat(Kind::CloseBrace) {
+            let start = self.token.span;
+            if self.at(Kind::End) || self.at_block() {
+                enumeration.is_complete = false;
+                return self.unclosed(open);
+            }
+            match self.enumerator() {
+                Ok(enumerator) => enumeration.enumerators.push(enumerator),
+                Err(_) => {
+                    enumeration.is_complete = false;
+                    self.skip_statement(start, Kind::Comma);
+                }
+            }
+        }
+    }
+
+    fn enumerator(&mut self) -> Parsed<Enumerator<'a>> {
+        let label = match self.token.kind {
+            Kind::Word => self.name(),
+            Kind::Quoted => self.quoted(),
+            _ => return Err(self.unexpected("a label or `}`")),
+        };
+        let lower = if self.eat(Kind::Equals) { Some(self.value()?) } else { None };
+        let has_upper = lower.is_some() && self.eat(Kind::Ellipsis);
+        let upper = if has_upper { Some(self.value()?) } else { None };
+        if !self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) {
+            self.absent_comma()?;
+        }
+        Ok(Enumerator { label, lower, upper })
+    }
+
+    #[cold]
+    fn absent_comma(&mut self) -> Parsed<()> {
+        const EXPECTED: &str = "`,` or `}`";
+        let touches = self.previous.span.end == self.token.span.start;
+        match self.token.kind {
+            Kind::Semicolon => {
+                self.unexpected_with_help(EXPECTED, "labels are separated by commas");
+                self.is_quiet = true;
+                self.bump();
+            }
+            _ if touches && self.previous.kind == Kind::Quoted => {
+                return Err(self.unexpected_with_help(EXPECTED, UNESCAPED_QUOTE));
+            }
+            Kind::Word | Kind::Quoted if self.starts_line() => self.missing(","),
+            Kind::Dot | Kind::Minus => {
+                return Err(self.unexpected_with_help(EXPECTED, "a range is written `1 ... 5`"));
+            }
+            _ => return Err(self.unexpected(EXPECTED)),
+        }
+        Ok(())
+    }
+}
+
+/// `struct name` and `variant name` alone are mere names.
+fn compound<'a>(it: Compound<'a>, kind: fn(Compound<'a>) -> SpecifierKind<'a>) -> SpecifierKind<'a> {
+    match it {
+        Compound { name: Some(name), body: None, argument: None } => SpecifierKind::Named(name),
+        it => kind(it),
+    }
+}

@@ -1,0 +1,215 @@
+//! Statements and bodies: the top level, blocks and attributes.
+
+use ctf2_validate::internal::{Finding, Span, quoted};
+
+use super::recovery::{STRAY_SEMICOLON, syntax_error};
+use super::{Parsed, Parser};
+use crate::syntax::lexer::Kind;
+use crate::syntax::tree::{
+    Block, BlockKind, Body, Name, Statement, is_grammar_keyword, opens_type,
+};
+
+/// What a pair of braces holds, besides declarations of types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Attributes,
+    Fields,
+}
+
+impl<'a> Iterator for Parser<'a, '_> {
+    type Item = Statement<'a>;
+
+    /// The next top-level statement.
+    fn next(&mut self) -> Option<Statement<'a>> {
+        self.skip_stray_semicolons();
+        let start = self.token.span;
+        if self.at(Kind::End) {
+            return None;
+        }
+        self.statement_start = start.start;
+        self.is_quiet = self.is_quiet && !self.at_fresh_start();
+        Some(self.top_level().unwrap_or_else(|_| {
+            let broken = self.broken(start);
+            self.is_quiet = true;
+            broken
+        }))
+    }
+}
+
+impl<'a> Parser<'a, '_> {
+    fn top_level(&mut self) -> Parsed<Statement<'a>> {
+        if self.at(Kind::CloseBrace) {
+            let finding = syntax_error("this `}` closes nothing", self.token.span);
+            return Err(self.fail(finding.help("remove it, or add the `{` that is missing above")));
+        }
+        if !self.at(Kind::Word) {
+            return Err(self.unexpected("a block or a declaration"));
+        }
+        if self.at_attribute() {
+            let finding = syntax_error("this attribute is outside any block", self.token.span);
+            return Err(self.fail(finding.help("move it into its block, or remove an extra `};` above")));
+        }
+        let word = self.word();
+        match BlockKind::from_keyword(word) {
+            Some(kind) => self.block(kind),
+            None if is_grammar_keyword(word) => self.declaration(None),
+            None if self.peek().kind == Kind::OpenBrace => {
+                let finding = syntax_error(format!("unknown block {}", quoted(word)), self.token.span)
+                    .help("the blocks are `trace`, `env`, `clock`, `stream`, `event` and `callsite`");
+                Err(self.fail(finding.suggest(word, BlockKind::KEYWORDS)))
+            }
+            // Only `unsigned typedef name;` and its like are left.
+            None if self.text_at(self.peek().span) == "typedef" || word == "const" => self.declaration(None),
+            None => {
+                let message = format!("expected a block or a declaration, found {}", quoted(word));
+                let finding = syntax_error(message, self.token.span)
+                    .help("outside blocks there are only `typealias`, `typedef`, `struct`, `enum` and `variant`");
+                let keywords = ["typealias", "typedef", "struct", "enum", "variant"];
+                Err(self.fail(finding.suggest(word, keywords.into_iter().chain(BlockKind::KEYWORDS))))
+            }
+        }
+    }
+
+    fn block(&mut self, kind: BlockKind) -> Parsed<Statement<'a>> {
+        let keyword = self.bump();
+        let mut title = None;
+        if self.at_attribute() || self.at(Kind::Word) && self.starts_line() {
+            self.missing("{");
+        } else {
+            title = self.title(keyword);
+            self.expect(Kind::OpenBrace, "`{`")?;
+        }
+        let mut body = self.body(Content::Attributes);
+        // It stands for the name that the title was meant to give.
+        body.extend(title.map(Statement::Broken));
+        let span = self.since(keyword);
+        if self.semicolon().is_err() {
+            self.skip_statement(keyword, Kind::Semicolon);
+        }
+        Ok(Statement::Block(Block { kind, keyword, span, body }))
+    }
+
+    /// Reports and skips a name between a block's keyword and its brace.
+    fn title(&mut self, keyword: Span) -> Option<Span> {
+        let start = self.token.span;
+        while matches!(self.token.kind, Kind::Word | Kind::Quoted | Kind::Colon | Kind::Dot) {
+            self.bump();
+        }
+        if self.token.span == start || !self.at(Kind::OpenBrace) {
+            return None;
+        }
+        let (span, keyword) = (self.since(start), self.text_at(keyword));
+        let help = match keyword {
+            "event" | "clock" => {
+                let attribute = format!("name = \"{}\";", self.text_at(span).trim_matches('"'));
+                format!("write {} inside the braces", quoted(&attribute))
+            }
+            "stream" => "remove it: events give their stream's `id` as their `stream_id`".to_owned(),
+            _ => "remove it".to_owned(),
+        };
+        self.report(syntax_error(format!("`{keyword}` takes no name before its `{{`"), span).help(help));
+        Some(span)
+    }
+
+    /// The statements after a `{`, and their `}`.
+    pub(super) fn body(&mut self, content: Content) -> Body<'a> {
+        let open = self.previous.span;
+        let mut body = Vec::with_capacity(8);
+        self.depth += 1;
+        loop {
+            self.skip_stray_semicolons();
+            let start = self.token.span;
+            if self.eat(Kind::CloseBrace) {
+                break;
+            }
+            if self.at(Kind::End) || self.at_block() {
+                self.unclosed(open);
+                body.push(Statement::Broken(self.after_previous()));
+                break;
+            }
+            let statement = self.statement(content);
+            body.push(statement.unwrap_or_else(|_| self.broken(start)));
+        }
+        self.depth -= 1;
+        body
+    }
+
+    fn statement(&mut self, content: Content) -> Parsed<Statement<'a>> {
+        if !self.at(Kind::Word) {
+            let expected = if content == Content::Fields { "a field" } else { "an attribute" };
+            return Err(self.unexpected(&format!("{expected} or `}}`")));
+        }
+        let word = self.word();
+        match content {
+            Content::Attributes if matches!(word, "typedef" | "typealias" | "const") || opens_type(word) => {
+                if self.at_attribute() { self.attribute() } else { self.declaration(None) }
+            }
+            Content::Attributes => self.attribute(),
+            Content::Fields if self.at_attribute() => {
+                let finding = syntax_error("expected a field, found an attribute", self.token.span)
+                    .help("a field is a type and a name, as in `uint8_t speed;`; or a `};` is missing above");
+                let failed = self.fail(finding);
+                self.is_quiet = true;
+                Err(failed)
+            }
+            Content::Fields => self.declaration(Some(Content::Fields)),
+        }
+    }
+
+    fn attribute(&mut self) -> Parsed<Statement<'a>> {
+        let name = self.path()?;
+        match self.token.kind {
+            Kind::ColonEquals => {
+                self.bump();
+            }
+            Kind::Equals => {
+                let equals = self.bump();
+                if !self.at_type() {
+                    let value = self.value()?;
+                    self.semicolon()?;
+                    return Ok(Statement::Attribute(name, value));
+                }
+                self.wrong_operator(&name, equals)?;
+            }
+            Kind::Word if self.at_type() => self.missing(":="),
+            _ => return Err(self.unexpected(&format!("`=` or `:=` after {}", quoted(&name.text)))),
+        }
+        self.assignment(name)
+    }
+
+    /// Whether what follows can only be a type: a keyword alone may be a value.
+    fn at_type(&self) -> bool {
+        self.at(Kind::Word)
+            && opens_type(self.word())
+            && match self.peek_two() {
+                (Kind::OpenBrace | Kind::Colon | Kind::Less, _) => true,
+                (Kind::Word, after) => matches!(after, Kind::OpenBrace | Kind::Semicolon),
+                _ => false,
+            }
+    }
+
+    /// Reports `=` before a type, and fails unless the attribute is one that takes a type.
+    fn wrong_operator(&mut self, name: &Name, equals: Span) -> Parsed<()> {
+        if !["fields", "context", "header"].iter().any(|scope| name.text.ends_with(scope)) {
+            let message = format!("expected a value for {}, found a type", quoted(&name.text));
+            return Err(self.fail(syntax_error(message, self.token.span)));
+        }
+        self.report(syntax_error("a type is assigned with `:=`, not `=`", equals).label("write `:=`"));
+        Ok(())
+    }
+
+    fn skip_stray_semicolons(&mut self) {
+        let start = self.token.span;
+        if self.eat(Kind::Semicolon) {
+            while self.eat(Kind::Semicolon) {}
+            let finding = Finding::new(&STRAY_SEMICOLON, "this `;` ends no statement");
+            self.report(finding.at(self.since(start)).label("remove it"));
+        }
+    }
+
+    #[cold]
+    fn broken(&mut self, start: Span) -> Statement<'a> {
+        self.skip_statement(start, Kind::Semicolon);
+        Statement::Broken(self.since(start))
+    }
+}
