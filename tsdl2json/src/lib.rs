@@ -1,1 +1,85 @@
 //! Upgrades CTF 1.8 metadata (TSDL) to CTF 2, in a build script or a program.
+//!
+//! This is a whole `build.rs`. It writes `$OUT_DIR/metadata`:
+//!
+//! ```
+//! # #![allow(clippy::needless_doctest_main)]
+//! # mod script {
+//! fn main() {
+//!     tsdl2json::build("metadata.tsdl").unwrap();
+//! }
+//! # pub fn run() { main() } }
+//! # let folder = tempfile::tempdir().unwrap();
+//! # std::env::set_current_dir(&folder).unwrap();
+//! # std::fs::write("metadata.tsdl", "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };").unwrap();
+//! # unsafe { std::env::set_var("OUT_DIR", folder.path()) };
+//! # script::run();
+//! # assert_eq!(std::fs::read("metadata").unwrap()[0], 0x1e);
+//! ```
+//!
+//! [`Builder`] has the options. In a program, [`upgrade`] turns text into the typed model:
+//!
+//! ```
+//! let tsdl = "/* CTF 1.8 */
+//!     trace { major = 1; minor = 8; byte_order = le; };
+//!     event { name = pump_on; fields := struct { integer { size = 16; } rpm; }; };";
+//!
+//! let upgraded = tsdl2json::upgrade(tsdl)?;
+//! let json = upgraded.metadata.to_text(ctf2_model::Layout::Compact)?;
+//! assert!(json.contains(r#"{"name":"rpm","field-class":{"type":"fixed-length-unsigned-integer""#));
+//!
+//! let report = tsdl2json::upgrade(tsdl.replace("size", "sise")).unwrap_err();
+//! assert_eq!(report.diagnostics()[1].help(), Some("did you mean `size`?"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The data streams stay as they are: Babeltrace reads the same events from them after the upgrade.
+
+mod builder;
+mod description;
+mod frames;
+mod lower;
+mod read;
+mod reporter;
+mod resolve;
+mod syntax;
+mod table;
+mod types;
+
+use ctf2_model::Metadata;
+use ctf2_validate::internal::{Goal, Input, Policy};
+pub use ctf2_validate::{Dialect, Report};
+
+pub use crate::builder::{BuildError, Builder, build};
+
+/// Metadata that was upgraded.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Upgraded {
+    /// The ratified model, which has passed validation.
+    pub metadata: Metadata,
+    /// The warnings.
+    pub report: Report,
+}
+
+/// Upgrades the content of a `metadata` file, plain or in packets, or reports every mistake in it.
+///
+/// Metadata that is CTF 2 already is validated and returned.
+pub fn upgrade(metadata: impl Into<Vec<u8>>) -> Result<Upgraded, Report> {
+    let input = Input { name: "metadata".to_owned(), bytes: metadata.into() };
+    let outcome = read::run(vec![input], Goal::Upgrade, Policy::default());
+    match outcome.metadata {
+        Some(metadata) => Ok(Upgraded { metadata, report: outcome.report }),
+        None => Err(outcome.report),
+    }
+}
+
+/// What the toolkit's other crates share. No stability is promised.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::read::read;
+
+    /// The rules of this crate, file by file.
+    pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
+        &[crate::syntax::RULES, crate::resolve::RULES, crate::lower::RULES];
+}

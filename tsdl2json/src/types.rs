@@ -2,9 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, IntegerRange, RangeSet};
-use ctf2_validate::internal::{Finding, Span, limit_exceeded};
+use ctf2_validate::internal::Span;
 use foldhash::HashMap;
 
 use crate::syntax::tree::Name;
@@ -250,9 +250,4 @@ pub(crate) struct Reference<'a> {
     pub(crate) path: Name<'a>,
     /// The earlier member that the path's first name means where it is written.
     pub(crate) binding: Option<(FieldsId, usize)>,
-}
-
-/// The refusal of types that nest past the limit.
-pub(crate) fn too_deep() -> Finding {
-    limit_exceeded("types nest too deeply", "MAX_FIELD_CLASS_DEPTH", MAX_FIELD_CLASS_DEPTH)
 }

@@ -5,7 +5,7 @@ use ctf2_model::{
     FixedLengthBitArray, FixedLengthSignedInteger, FixedLengthUnsignedInteger, Mappings, Member,
     NullTerminatedString, Roles, StaticLengthArray, StaticLengthString, Structure,
 };
-use ctf2_validate::internal::{Span, SpanNode};
+use ctf2_validate::internal::{BROKEN_NAME, Span, SpanNode};
 
 use super::reference::Count;
 use super::{Frame, Lowerer, weight};
@@ -117,7 +117,10 @@ impl<'d> Lowerer<'d, '_> {
                 return self.broken();
             }
         }
-        self.note_reached(members);
+        self.reached_fields[members.index()] = true;
+        if !self.types[members].is_complete {
+            classes.push(Member::new(BROKEN_NAME, self.broken()));
+        }
         Structure::new().minimum_alignment(alignment).member_classes(classes).into()
     }
 
@@ -136,11 +139,6 @@ impl<'d> Lowerer<'d, '_> {
         let class = self.class(field.ty, place);
         self.frames.pop();
         (place.name, class)
-    }
-
-    pub(super) fn note_reached(&mut self, fields: FieldsId) {
-        self.reached_fields[fields.index()] = true;
-        self.found.is_damaged |= !self.types[fields].is_complete;
     }
 
     fn array(&mut self, element: TypeId, length: Length, place: Place<'d>, node: SpanNode) -> FieldClass {

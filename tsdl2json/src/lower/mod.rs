@@ -6,6 +6,7 @@ mod aliases;
 mod class;
 mod clocks;
 mod events;
+mod ids;
 mod path;
 mod reference;
 mod roles;
@@ -17,7 +18,7 @@ use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{ByteOrder, FieldClass, Fragment, Scope};
 use ctf2_validate::Rule;
 use ctf2_validate::internal::{
-    Finding, Session, Span, SpanNode, SpanTable, broken_class, limit_exceeded,
+    Finding, Lost, Session, Span, SpanNode, SpanTable, broken_class, limit_exceeded,
 };
 use foldhash::HashSet;
 
@@ -71,6 +72,9 @@ struct Frame {
 
 /// Pushes the fragments that say what `description` says.
 pub(crate) fn lower(description: &Description, session: &mut Session) {
+    if description.has_gaps {
+        session.lose(Lost::Fragment);
+    }
     let types = &description.types;
     let native_order = description.trace.as_ref().and_then(|trace| trace.byte_order.value());
     let mut lowerer = Lowerer {
@@ -91,9 +95,9 @@ pub(crate) fn lower(description: &Description, session: &mut Session) {
         reported: HashSet::default(),
         budget: Some(MAX_ALIAS_EXPANSION + written_parts(types)),
     };
-    let stream_id = lowerer.trace();
+    let packet_header = lowerer.trace();
     lowerer.clocks();
-    let streams = lowerer.streams(stream_id);
+    let streams = lowerer.streams(packet_header);
     lowerer.events(streams);
     lowerer.unused_declarations();
 }

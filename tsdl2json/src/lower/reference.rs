@@ -1,7 +1,7 @@
 //! Lengths and tags become field locations (§7.3.2).
 
 use ctf2_model::{EnvironmentValue, FieldLocation, PathElement, Scope};
-use ctf2_validate::internal::{Finding, Span, list, quoted, rules};
+use ctf2_validate::internal::{Finding, INVALID_LENGTH_FIELD, Span, list, quoted, rules};
 
 use super::path::{Fault, Step, Target, steps};
 use super::{Lowerer, weight};
@@ -32,12 +32,6 @@ rules! {
         frames::FIELDS,
         "u8 count;\n        typedef u8 burst[count];\n        struct { u8 «count|channel»; burst samples; } first;",
     );
-
-    /// The length of a sequence is not an unsigned integer.
-    ///
-    /// It is a field, which may be an enumeration, or an entry of `env` that is at least 0.
-    BAD_SEQUENCE_LENGTH = error("bad-sequence-length", "CTF 1.8.3 §4.2.4")
-        .example(frames::FIELDS, "«string|u8» count;\n        u8 samples[count];");
 }
 
 /// How TSDL names each scope, in the order of [`Scope::ALL`].
@@ -69,7 +63,7 @@ impl<'d> Lowerer<'d, '_> {
         };
         let (verb, found) = (if fields.len() > 1 { "may be" } else { "is" }, self.types.describe(ty));
         let message = format!("the length {} {verb} {found}, not an unsigned integer", quoted(&path.text));
-        self.report(&BAD_SEQUENCE_LENGTH, path.span, message, |it| it.related(declared, "declared here"));
+        self.report(&INVALID_LENGTH_FIELD, path.span, message, |it| it.related(declared, "declared here"));
         None
     }
 
@@ -89,7 +83,7 @@ impl<'d> Lowerer<'d, '_> {
             None => "out of range".to_owned(),
         };
         let message = format!("the length {shown} is {found}, not an unsigned integer");
-        self.report(&BAD_SEQUENCE_LENGTH, path.span, message, |it| it.related(entry.span, "set here"));
+        self.report(&INVALID_LENGTH_FIELD, path.span, message, |it| it.related(entry.span, "set here"));
         None
     }
 

@@ -4,7 +4,7 @@ use ctf2_model::{DataStreamClass, Scope};
 use ctf2_validate::internal::Span;
 
 use super::Lowerer;
-use super::events::Siblings;
+use super::ids::Siblings;
 use super::roles::Found;
 use crate::description::{Setting, Stream};
 
@@ -32,9 +32,9 @@ impl<'d> Lowerer<'d, '_> {
             [] => std::slice::from_ref(&IMPLIED),
             declared => declared,
         };
-        let mut siblings = Siblings::streams(streams.len(), header);
+        let siblings = Siblings::streams(streams.len(), header);
         let lower = |stream: &'d Stream| {
-            let id = self.id(stream.id, stream.keyword, &mut siblings);
+            let id = self.id(stream.id, stream.keyword, &siblings);
             self.stream(stream, id)
         };
         streams.iter().map(lower).collect()
@@ -45,18 +45,13 @@ impl<'d> Lowerer<'d, '_> {
         let mut class = DataStreamClass::new(id.unwrap_or_default());
         class.packet_context_field_class = self.scope(Scope::PacketContext, stream.packet_context, node);
         class.event_record_header_field_class = self.scope(Scope::EventRecordHeader, stream.event_header, node);
-        let mut found = self.found;
-        found.is_damaged |= self.description.streams.is_empty() && self.description.has_gaps;
+        let found = self.found;
         class.event_record_common_context_field_class =
             self.scope(Scope::EventRecordCommonContext, stream.event_context, node);
         class.default_clock_class_id = found.clock.map(|(name, _)| name.to_owned());
         self.found = Found::default();
-        if let Setting::Given(_, span) = stream.id {
-            self.session.spans().add(node, "id", span);
-        }
-        if id.is_some() {
-            self.push(node, class);
-        }
+        self.place_id(node, stream.id, id);
+        self.push(node, class);
         LoweredStream { stream, id, found }
     }
 }

@@ -62,7 +62,7 @@ impl<'d> Lowerer<'d, '_> {
                 classes.push(VariantOption::new(ranges, class).name(name));
             }
         }
-        self.note_reached(options);
+        self.reached_fields[options.index()] = true;
         match selector {
             Some((location, _)) => Variant::new(location, classes).into(),
             None => self.broken(),

@@ -2,7 +2,7 @@
 
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::{Alignment, DisplayBase};
-use ctf2_validate::internal::{Finding, Span, quoted, rules};
+use ctf2_validate::internal::{Finding, Span, quoted, rules, too_deep};
 
 use super::Resolver;
 use super::values::Need::Essential;
@@ -12,7 +12,7 @@ use crate::syntax::tree::{
     Declaration, Declarator, Name, Specifier, SpecifierKind, Value, ValueKind, is_grammar_keyword,
 };
 use crate::types::{
-    Extent, FloatingPoint, Integer, Length, Reference, ReferenceId, Type, TypeId, TypeKind, too_deep,
+    Extent, FloatingPoint, Integer, Length, Reference, ReferenceId, Type, TypeId, TypeKind,
 };
 
 rules! {

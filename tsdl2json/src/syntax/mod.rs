@@ -6,3 +6,6 @@ pub(crate) mod lexer;
 pub(crate) mod literal;
 pub(crate) mod parser;
 pub(crate) mod tree;
+
+pub(crate) static RULES: &[&[&ctf2_validate::Rule]] =
+    &[draft::RULES, envelope::RULES, literal::RULES, parser::recovery::RULES];

@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
-use ctf2_validate::internal::{Span, list, quoted};
+use ctf2_validate::internal::{Span, list, quoted, too_deep};
 
 use super::recovery::{UNESCAPED_QUOTE, syntax_error};
 use super::statement::Content;
@@ -13,7 +13,7 @@ use crate::syntax::tree::{
     Body, Compound, Enumeration, Enumerator, Name, Specifier, SpecifierKind, is_grammar_keyword,
     opens_type,
 };
-use crate::types::too_deep;
+
 
 /// Whose the last of a run of words is.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,27 @@
+//! The front end: the stages from TSDL text to ratified fragments.
+
+use ctf2_validate::internal::{Goal, Input, Outcome, Policy, Session};
+
+use crate::reporter::Reporter;
+use crate::syntax::parser::Parser;
+use crate::syntax::{draft, envelope};
+use crate::{lower, resolve};
+
+/// Reads the session's text as TSDL: reports its faults, and pushes its ratified form.
+pub fn read(session: &mut Session) {
+    let source = session.source();
+    if let Some(refusal) = draft::refusal(source.text()) {
+        session.report(refusal);
+        return session.abandon();
+    }
+    let text = envelope::open(&source, session);
+    let description = Reporter::lend(session.findings(), |reporter| {
+        resolve::resolve(text, Parser::new(text, reporter), reporter)
+    });
+    lower::lower(&description, session);
+}
+
+/// Reads `inputs`, joined.
+pub(crate) fn run(inputs: Vec<Input>, goal: Goal, policy: Policy) -> Outcome {
+    Session::run(inputs, goal, policy, read)
+}

@@ -1,0 +1,76 @@
+//! One mistake gives one diagnostic, at its own line.
+
+use ctf2_validate::internal::Twin;
+use tsdl2json::Report;
+
+use crate::{HEAD, cases, with_fields};
+
+fn report(text: impl Into<Vec<u8>>) -> Report {
+    tsdl2json::upgrade(text).map_or_else(|report| report, |upgraded| upgraded.report)
+}
+
+#[test]
+fn the_example_of_each_rule_breaks_it_alone() {
+    let rules = tsdl2json::internal::RULES.iter().copied().flatten().copied().flatten();
+    for rule in rules.filter(|rule| rule.command() == "check") {
+        let [bad, mended] = [Twin::Bad, Twin::Mended].map(|twin| report(rule.example().metadata(twin)));
+        let codes: Vec<_> = bad.diagnostics().iter().map(|it| it.code()).collect();
+        assert_eq!(codes, [rule.code()], "{bad}");
+        assert!(mended.diagnostics().is_empty(), "{}: {mended}", rule.code());
+    }
+}
+
+#[test]
+fn any_one_semicolon_that_ends_a_line_is_missed_there() {
+    for (name, case) in cases("valid") {
+        for (at, _) in case.match_indices(";\n") {
+            let report = report([&case[..at], &case[at + 1..]].concat());
+            let places: Vec<_> = report.diagnostics().iter().map(|it| it.place().line()).collect();
+            let next = case[at + 1..].trim_start();
+            // Types may follow one another in one declaration.
+            let may_chain = case[..at].ends_with('}') && (next.starts_with("struct") || next.starts_with("enum"));
+            let line = case[..at].lines().count();
+            assert!(places == [Some(line)] || may_chain && places.is_empty(), "{name}:{line}: {report}");
+        }
+    }
+}
+
+#[test]
+fn help_leads_to_the_fix() {
+    let cases = [
+        ("u9 a;", "did you mean `u8`?"),
+        ("u8 a u8 b;", "is a `;` missing after `a`?"),
+        ("t a;\ntypedef u8 t;", "it is declared later, at line 6"),
+        ("uint16_t a;", "`typealias integer { size = 16; signed = false; } := uint16_t;`"),
+        ("u8 _n; u8 a[n];", "did you mean `_n`?"),
+        ("u8 a[n];\nu8 n;", "it is declared later, at line 6"),
+        ("struct { u8 count; } s; u8 a[s.cuont];", "did you mean `count`?"),
+        ("enum : u8 {\n\"a\"b\\c\" = 1,\nd } e;", "write `\"` as `\\\"`"),
+        ("integer { size = 08; } a;", "octal"),
+    ];
+    for (fields, help) in cases {
+        let report = report(with_fields(fields));
+        let [only] = report.diagnostics() else { panic!("{report}") };
+        assert!(only.help().is_some_and(|it| it.contains(help)), "{report}");
+    }
+}
+
+#[test]
+fn shared_rules_speak_of_the_tsdl_line() {
+    let overlap = "enum : u8 { a = 0 ... 5, b = 5 } t;\nvariant <t> {\nu8 a;\nu8 b;\n} v;";
+    let shared = format!("typedef struct {{ {overlap} }} s; s x, y;");
+    let unused = format!("{HEAD}\nstruct s {{ {overlap} }};");
+    for text in [with_fields(overlap), with_fields(&shared), unused] {
+        let report = report(text);
+        let [only] = report.diagnostics() else { panic!("{report}") };
+        assert_eq!(only.place().line(), Some(8), "{report}");
+    }
+}
+
+#[test]
+fn only_strings_mind_bytes_that_are_not_utf8() {
+    let text = [HEAD.as_bytes(), b"// caf\xe9\nenv { place = \"caf\xe9\"; };"].concat();
+    let report = report(text);
+    let [only] = report.diagnostics() else { panic!("{report}") };
+    assert_eq!((only.code(), only.place().line()), ("nonstandard-literal", Some(5)));
+}

@@ -1,0 +1,64 @@
+//! No input causes a panic, a hang or a stack overflow. A test thread has a stack of 2 MB.
+
+use ctf2_model::Layout;
+use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+
+use crate::{cases, with_fields};
+
+fn codes(text: String) -> Vec<&'static str> {
+    let report = tsdl2json::upgrade(text).map_or_else(|report| report, |upgraded| upgraded.report);
+    report.diagnostics().iter().map(|it| it.code()).collect()
+}
+
+#[test]
+fn nesting_is_refused_just_past_the_limit() {
+    let shapes: [fn(usize) -> String; 4] = [
+        |n| format!("{} integer {{ size = 8; }} a; {}", "struct {".repeat(n), "} a;".repeat(n)),
+        |n| format!("enum : u8 {{ a }} t; {} u8 a; {}", "variant <t> {".repeat(n), "} a;".repeat(n)),
+        |n| format!("u8 a{};", "[1]".repeat(n)),
+        |n| {
+            let chain: String = (0..n).map(|n| format!("typedef struct {{ t{n} a; }} t{};", n + 1)).collect();
+            format!("typedef u8 t0; {chain} t{n} a, b;")
+        },
+    ];
+    for shape in shapes {
+        // The payload and the innermost integer are levels too.
+        assert_eq!(codes(with_fields(&shape(MAX_FIELD_CLASS_DEPTH - 2))), [""; 0]);
+        assert_eq!(codes(with_fields(&shape(MAX_FIELD_CLASS_DEPTH - 1))), ["limit-exceeded"]);
+        assert_eq!(codes(with_fields(&shape(5_000))), ["limit-exceeded"]);
+    }
+}
+
+#[test]
+fn other_recursive_forms_end_in_an_error() {
+    for opening in ["enum : ", "integer { x := ", "{", "(", "u8 (", "u8 *", "u8 a[(", "struct { typedef "] {
+        assert!(tsdl2json::upgrade(with_fields(&opening.repeat(20_000))).is_err(), "{opening}");
+    }
+}
+
+/// Whatever is made of a damaged case either has a diagnostic or is CTF 2 that stays as it is.
+#[test]
+fn mutations_of_valid_cases_get_an_answer() {
+    const PIECES: [&str; 20] = [
+        ";", "{", "}", "[", "]", "<", ">", ":", ":=", "=", "\"", "/*", " struct ", " variant ", " enum ", "_", "-", "0",
+        "é", "\n",
+    ];
+    let mut random = fastrand::Rng::with_seed(18);
+    for (_, case) in cases("valid") {
+        for _ in 0..150 {
+            let mut text = case.clone();
+            for _ in 0..random.usize(1..3) {
+                let start = text.floor_char_boundary(random.usize(..=text.len()));
+                let end = text.floor_char_boundary(start + random.usize(..6));
+                text.replace_range(start..end, if random.bool() { "" } else { PIECES[random.usize(..PIECES.len())] });
+            }
+            match tsdl2json::upgrade(text.as_str()) {
+                Ok(first) => {
+                    let again = tsdl2json::upgrade(first.metadata.to_text(Layout::Compact).unwrap());
+                    assert_eq!(again.expect(&text).metadata, first.metadata, "{text}");
+                }
+                Err(report) => assert!(report.errors() > 0, "{text}"),
+            }
+        }
+    }
+}
