@@ -72,7 +72,9 @@ pub mod internal {
     pub use crate::origins::Origins;
     pub use crate::pointer::{Pointer, Site, Step};
     pub use crate::rule::{Declaration, rules};
-    pub use crate::rules::{BROKEN_NAME, Lost, Words, broken_class, broken_location, too_deep};
+    pub use crate::rules::{
+        BROKEN_NAME, INVALID_LENGTH_FIELD, Lost, Words, broken_class, broken_location, too_deep,
+    };
     pub use crate::session::{Goal, Outcome, Packets, Session};
     pub use crate::source::{Source, Span};
     pub use crate::span_table::{SpanNode, SpanTable};

@@ -184,6 +184,11 @@ impl Session {
         }
     }
 
+    /// Runs the shared rules on a fragment that the model leaves out. None may be pushed after it.
+    pub fn check_only(&mut self, fragment: &Fragment) {
+        self.validator.check(fragment);
+    }
+
     /// Says that an error cost a definition of this kind, so that its absence is no further error.
     pub fn lose(&mut self, lost: Lost) {
         self.validator.lose(lost);

@@ -43,6 +43,12 @@ impl SpanTable {
         SpanNode(self.entries.len() as u32 - 1)
     }
 
+    /// Moves an entry, with all below it, for a part whose place was not known when it was read.
+    pub fn relocate(&mut self, node: SpanNode, parent: SpanNode, step: impl Into<Step>) {
+        let entry = &mut self.entries[node.0 as usize];
+        (entry.0, entry.1) = (parent, step.into());
+    }
+
     /// The pointer to an entry.
     pub fn pointer(&self, mut node: SpanNode) -> Pointer {
         let mut steps = Vec::new();

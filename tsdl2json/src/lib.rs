@@ -1,23 +1,5 @@
 //! Upgrades CTF 1.8 metadata (TSDL) to CTF 2, in a build script or a program.
-//!
-//! This is a whole `build.rs`. It writes `$OUT_DIR/metadata`:
-//!
-//! ```
-//! # #![allow(clippy::needless_doctest_main)]
-//! # mod script {
-//! fn main() {
-//!     tsdl2json::build("metadata.tsdl").unwrap();
-//! }
-//! # pub fn run() { main() } }
-//! # let folder = tempfile::tempdir().unwrap();
-//! # std::env::set_current_dir(&folder).unwrap();
-//! # std::fs::write("metadata.tsdl", "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };").unwrap();
-//! # unsafe { std::env::set_var("OUT_DIR", folder.path()) };
-//! # script::run();
-//! # assert_eq!(std::fs::read("metadata").unwrap()[0], 0x1e);
-//! ```
-//!
-//! [`Builder`] has the options. In a program, [`upgrade`] turns text into the typed model:
+//! In a program, [`upgrade`] turns text into the typed model:
 //!
 //! ```
 //! let tsdl = "/* CTF 1.8 */
@@ -35,7 +17,6 @@
 //!
 //! The data streams stay as they are: Babeltrace reads the same events from them after the upgrade.
 
-mod builder;
 mod description;
 mod frames;
 mod lower;
@@ -47,10 +28,9 @@ mod table;
 mod types;
 
 use ctf2_model::Metadata;
-use ctf2_validate::internal::{Goal, Input, Policy};
+use ctf2_validate::Input;
+use ctf2_validate::internal::{Goal, Policy};
 pub use ctf2_validate::{Dialect, Report};
-
-pub use crate::builder::{BuildError, Builder, build};
 
 /// Metadata that was upgraded.
 #[derive(Clone, Debug)]
@@ -66,7 +46,7 @@ pub struct Upgraded {
 ///
 /// Metadata that is CTF 2 already is validated and returned.
 pub fn upgrade(metadata: impl Into<Vec<u8>>) -> Result<Upgraded, Report> {
-    let input = Input { name: "metadata".to_owned(), bytes: metadata.into() };
+    let input = Input::new("metadata", metadata);
     let outcome = read::run(vec![input], Goal::Upgrade, Policy::default());
     match outcome.metadata {
         Some(metadata) => Ok(Upgraded { metadata, report: outcome.report }),

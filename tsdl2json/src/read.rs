@@ -1,6 +1,7 @@
 //! The front end: the stages from TSDL text to ratified fragments.
 
-use ctf2_validate::internal::{Goal, Input, Outcome, Policy, Session};
+use ctf2_validate::Input;
+use ctf2_validate::internal::{Goal, Outcome, Policy, Session};
 
 use crate::reporter::Reporter;
 use crate::syntax::parser::Parser;
@@ -18,7 +19,10 @@ pub fn read(session: &mut Session) {
     let description = Reporter::lend(session.findings(), |reporter| {
         resolve::resolve(text, Parser::new(text, reporter), reporter)
     });
-    lower::lower(&description, session);
+    match description {
+        Some(description) => lower::lower(&description, session),
+        None => session.abandon(),
+    }
 }
 
 /// Reads `inputs`, joined.

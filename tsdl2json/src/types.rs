@@ -2,7 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, IntegerRange, RangeSet};
 use ctf2_validate::internal::Span;
 use foldhash::HashMap;
@@ -78,7 +77,11 @@ pub(crate) struct Types<'a> {
 impl<'a> Types<'a> {
     pub(crate) fn new() -> Self {
         Self {
-            types: vec![Type { kind: TypeKind::Broken, span: Span::default(), extent: Extent::UNKNOWN }],
+            types: vec![Type {
+                kind: TypeKind::Broken,
+                span: Span::default(),
+                extent: Extent::UNKNOWN,
+            }],
             fields: Vec::new(),
             labels: Vec::new(),
             references: Vec::new(),
@@ -87,7 +90,9 @@ impl<'a> Types<'a> {
         }
     }
 
-    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = TypeId> + ExactSizeIterator + use<> {
+    pub(crate) fn ids(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = TypeId> + ExactSizeIterator + use<> {
         (0..self.types.len() as u32).map(TypeId)
     }
 
@@ -106,7 +111,9 @@ impl<'a> Types<'a> {
     /// The type in a few words, with its article.
     pub(crate) fn describe(&self, ty: TypeId) -> &'static str {
         match self[ty].kind {
-            TypeKind::Integer(Integer { labels: Some(_), is_signed: true, .. }) => "a signed enumeration",
+            TypeKind::Integer(Integer { labels: Some(_), is_signed: true, .. }) => {
+                "a signed enumeration"
+            }
             TypeKind::Integer(Integer { labels: Some(_), .. }) => "an enumeration",
             TypeKind::Integer(Integer { is_signed: true, .. }) => "a signed integer",
             TypeKind::Integer(_) => "an unsigned integer",

@@ -34,6 +34,7 @@ pub use self::field_classes::too_deep;
 use self::headers::Selectors;
 use self::references::References;
 use self::reporter::Reporter;
+pub use self::selectors::INVALID_LENGTH_FIELD;
 pub use self::words::Words;
 use crate::Dialect;
 use crate::finding::Findings;

@@ -18,7 +18,7 @@ rules! {
     /// A length is not an unsigned integer.
     ///
     /// A signed one could be negative.
-    INVALID_LENGTH_FIELD = error("invalid-length-field", "CTF2-SPEC-2.0 §5.3.21").example(
+    pub INVALID_LENGTH_FIELD = error("invalid-length-field", "CTF2-SPEC-2.0 §5.3.21").example(
         frames::PAYLOAD,
         r#"{"name": "size", "field-class": "«s8|u8»"},
   {"name": "note", "field-class": {"type": "dynamic-length-string", "length-field-location": {"path": ["size"]}}}"#,

@@ -27,12 +27,20 @@ pub(super) struct Aliases {
 impl Aliases {
     pub(super) fn new(description: &Description) -> Self {
         let types = &description.types;
-        let mut uses = Uses { types, by_type: vec![0; types.ids().len()], by_fields: vec![0; types.field_lists().len()] };
+        let mut uses = Uses {
+            types,
+            by_type: vec![0; types.ids().len()],
+            by_fields: vec![0; types.field_lists().len()],
+        };
         let header = description.trace.as_ref().and_then(|trace| trace.packet_header);
-        let streams = description.streams.iter().flat_map(|it| [it.packet_context, it.event_header, it.event_context]);
+        let streams = description
+            .streams
+            .iter()
+            .flat_map(|it| [it.packet_context, it.event_header, it.event_context]);
         let events = description.events.iter().flat_map(|it| [it.context, it.fields]);
         streams.chain(events).chain([header]).flatten().for_each(|root| uses.count(root.ty));
-        let is_shared = types.ids().map(|ty| uses.by_type[ty.index()] > 1 && types.names.contains_key(&ty));
+        let is_shared =
+            types.ids().map(|ty| uses.by_type[ty.index()] > 1 && types.names.contains_key(&ty));
         Self {
             is_shared: is_shared.collect(),
             plain: HashMap::default(),
@@ -75,12 +83,19 @@ impl Uses<'_> {
             return;
         }
         match self.types[ty].kind {
-            TypeKind::Struct { members: fields, .. } | TypeKind::Variant { options: fields, .. }
+            TypeKind::Struct { members: fields, .. }
+            | TypeKind::Variant { options: fields, .. }
                 if is_new(&mut self.by_fields[fields.index()], 2) =>
             {
-                self.types[fields].table.entries().iter().for_each(|(_, field)| self.count(field.ty));
+                self.types[fields]
+                    .table
+                    .entries()
+                    .iter()
+                    .for_each(|(_, field)| self.count(field.ty));
             }
-            TypeKind::Array { element, .. } if !self.types.is_character(element) => self.count(element),
+            TypeKind::Array { element, .. } if !self.types.is_character(element) => {
+                self.count(element)
+            }
             _ => {}
         }
     }
@@ -89,7 +104,8 @@ impl Uses<'_> {
 impl<'d> Lowerer<'d, '_> {
     /// The class for a use of a shared type: an alias, unless this use is unlike the first.
     pub(super) fn shared_class(&mut self, ty: TypeId, place: Place<'d>) -> FieldClass {
-        let may_take_roles = self.scope.is_some_and(has_special_fields) && self.types[ty].extent.depth > 1;
+        let may_take_roles =
+            self.scope.is_some_and(has_special_fields) && self.types[ty].extent.depth > 1;
         if !may_take_roles && let Some(name) = self.aliases.plain.get(&ty) {
             return FieldClass::Alias(name.clone());
         }
@@ -101,7 +117,13 @@ impl<'d> Lowerer<'d, '_> {
         self.alias_for(ty, class, is_plain, node)
     }
 
-    fn alias_for(&mut self, ty: TypeId, class: FieldClass, is_plain: bool, node: SpanNode) -> FieldClass {
+    fn alias_for(
+        &mut self,
+        ty: TypeId,
+        class: FieldClass,
+        is_plain: bool,
+        node: SpanNode,
+    ) -> FieldClass {
         let name = &self.types.names[&ty];
         let alias = match (is_plain, self.aliases.plain.get(&ty), self.aliases.placed.get(&ty)) {
             _ if self.budget.is_none() => return self.broken(),
@@ -123,7 +145,13 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// Pushes an alias for `class`, whose spans are at `node`, and returns its name.
-    pub(super) fn push_alias(&mut self, name: &str, class: FieldClass, node: SpanNode, span: Span) -> String {
+    pub(super) fn push_alias(
+        &mut self,
+        name: &str,
+        class: FieldClass,
+        node: SpanNode,
+        span: Span,
+    ) -> String {
         let name = self.aliases.unique_name(name);
         let fragment = self.open_fragment(span);
         self.session.spans().relocate(node, fragment, "field-class");

@@ -34,7 +34,14 @@ pub(super) enum Holder {
 
 impl Place<'_> {
     pub(super) fn root(fragment: SpanNode, property: &'static str, span: Span) -> Self {
-        Self { parent: fragment, property, holder: Holder::Fragment, name: "", span, is_in_array: false }
+        Self {
+            parent: fragment,
+            property,
+            holder: Holder::Fragment,
+            name: "",
+            span,
+            is_in_array: false,
+        }
     }
 }
 
@@ -49,12 +56,19 @@ impl<'d> Lowerer<'d, '_> {
             self.independent_of = None;
             return class;
         }
-        if self.aliases.is_shared(ty) || self.scope.is_none() && self.types.names.contains_key(&ty) {
+        if self.aliases.is_shared(ty) || self.scope.is_none() && self.types.names.contains_key(&ty)
+        {
             return self.shared_class(ty, place);
         }
         // A scalar has no parts, so the span of its field will do for it.
         let node = match self.types[ty].extent.depth {
-            1 if !matches!(self.types[ty].kind, TypeKind::Struct { .. } | TypeKind::Variant { .. }) => place.parent,
+            1 if !matches!(
+                self.types[ty].kind,
+                TypeKind::Struct { .. } | TypeKind::Variant { .. }
+            ) =>
+            {
+                place.parent
+            }
             _ => self.session.spans().add(place.parent, place.property, self.types[ty].span),
         };
         self.expand(ty, place, node)
@@ -63,7 +77,9 @@ impl<'d> Lowerer<'d, '_> {
     /// The class itself, never an alias for it. `node` gets the spans of its parts.
     pub(super) fn expand(&mut self, ty: TypeId, place: Place<'d>, node: SpanNode) -> FieldClass {
         match self.types[ty].kind {
-            TypeKind::Struct { members, alignment } => self.structure(members, alignment, place, node),
+            TypeKind::Struct { members, alignment } => {
+                self.structure(members, alignment, place, node)
+            }
             TypeKind::Variant { options, tag } => self.variant(ty, options, tag, place, node),
             TypeKind::Array { element, length } => self.array(element, length, place, node),
             scalar => self.scalar(scalar, place.span),
@@ -85,7 +101,10 @@ impl<'d> Lowerer<'d, '_> {
         let bits = self.bits(integer.size, integer.alignment, integer.byte_order);
         let mappings = integer.labels.map(|labels| self.mappings(labels, span)).unwrap_or_default();
         if integer.is_signed {
-            FixedLengthSignedInteger::new(bits).preferred_display_base(integer.base).mappings(mappings).into()
+            FixedLengthSignedInteger::new(bits)
+                .preferred_display_base(integer.base)
+                .mappings(mappings)
+                .into()
         } else {
             let class = FixedLengthUnsignedInteger::new(bits).preferred_display_base(integer.base);
             class.mappings(mappings).roles(roles).into()
@@ -98,14 +117,21 @@ impl<'d> Lowerer<'d, '_> {
 
     fn mappings(&mut self, labels: LabelsId, span: Span) -> Mappings {
         let labels = self.types[labels].table.entries();
-        let work = labels.iter().map(|(label, ranges)| 1 + weight(&label.text) + ranges.others.len());
+        let work =
+            labels.iter().map(|(label, ranges)| 1 + weight(&label.text) + ranges.others.len());
         if !self.spend(work.sum(), span) {
             return Mappings::new();
         }
         labels.iter().map(|(label, ranges)| (&*label.text, ranges.to_set())).collect()
     }
 
-    fn structure(&mut self, members: FieldsId, alignment: Alignment, place: Place<'d>, node: SpanNode) -> FieldClass {
+    fn structure(
+        &mut self,
+        members: FieldsId,
+        alignment: Alignment,
+        place: Place<'d>,
+        node: SpanNode,
+    ) -> FieldClass {
         let count = self.types[members].table.entries().len();
         let mut classes = Vec::with_capacity(count);
         let list = self.session.spans().add(node, "member-classes", place.span);
@@ -125,7 +151,13 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// The name and the class of the field that `frame` points at, which is item `index` of `list`.
-    pub(super) fn field(&mut self, frame: Frame, outer: Place<'d>, list: SpanNode, index: usize) -> (&'d str, FieldClass) {
+    pub(super) fn field(
+        &mut self,
+        frame: Frame,
+        outer: Place<'d>,
+        list: SpanNode,
+        index: usize,
+    ) -> (&'d str, FieldClass) {
         let (name, field) = &self.types[frame.fields].table.entries()[frame.current];
         let place = Place {
             parent: self.session.spans().add(list, index, name.span),
@@ -141,21 +173,42 @@ impl<'d> Lowerer<'d, '_> {
         (place.name, class)
     }
 
-    fn array(&mut self, element: TypeId, length: Length, place: Place<'d>, node: SpanNode) -> FieldClass {
+    fn array(
+        &mut self,
+        element: TypeId,
+        length: Length,
+        place: Place<'d>,
+        node: SpanNode,
+    ) -> FieldClass {
         let count = match length {
             Length::Fixed(length) => Some(Count::Fixed(length)),
             Length::Reference(reference) => {
-                self.session.spans().add(node, "length-field-location", self.types[reference].path.span);
+                self.session.spans().add(
+                    node,
+                    "length-field-location",
+                    self.types[reference].path.span,
+                );
                 self.count(reference)
             }
         };
-        let place = Place { parent: node, property: "element-field-class", holder: Holder::Array, is_in_array: true, ..place };
-        let element = (!self.types.is_character(element)).then(|| Box::new(self.class(element, place)));
+        let place = Place {
+            parent: node,
+            property: "element-field-class",
+            holder: Holder::Array,
+            is_in_array: true,
+            ..place
+        };
+        let element =
+            (!self.types.is_character(element)).then(|| Box::new(self.class(element, place)));
         match (count, element) {
             (Some(Count::Fixed(length)), None) => StaticLengthString::new(length).into(),
-            (Some(Count::Fixed(length)), Some(element)) => StaticLengthArray::new(length, element).into(),
+            (Some(Count::Fixed(length)), Some(element)) => {
+                StaticLengthArray::new(length, element).into()
+            }
             (Some(Count::Field(location)), None) => DynamicLengthString::new(location).into(),
-            (Some(Count::Field(location)), Some(element)) => DynamicLengthArray::new(location, element).into(),
+            (Some(Count::Field(location)), Some(element)) => {
+                DynamicLengthArray::new(location, element).into()
+            }
             (None, _) => self.broken(),
         }
     }

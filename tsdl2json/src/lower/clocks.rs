@@ -67,30 +67,44 @@ impl<'d> Lowerer<'d, '_> {
         }
         let unknown = self.types.clock_maps().iter().filter(|map| clocks.get(&map.text).is_none());
         for map in unknown.filter(|_| !self.description.has_gaps) {
-            self.report(&UNDECLARED_CLOCK, map.span, format!("no clock is named {}", quoted(&map.text)), |it| {
-                let help = match clocks.entries() {
-                    [] => format!("declare it: {}", quoted(&format!("clock {{ name = {}; freq = …; }};", map.text))),
-                    _ => format!("the trace declares {}", list(clocks.names(), "and")),
-                };
-                it.help(help).suggest(&map.text, clocks.names())
-            });
+            self.report(
+                &UNDECLARED_CLOCK,
+                map.span,
+                format!("no clock is named {}", quoted(&map.text)),
+                |it| {
+                    let help = match clocks.entries() {
+                        [] => format!(
+                            "declare it: {}",
+                            quoted(&format!("clock {{ name = {}; freq = …; }};", map.text))
+                        ),
+                        _ => format!("the trace declares {}", list(clocks.names(), "and")),
+                    };
+                    it.help(help).suggest(&map.text, clocks.names())
+                },
+            );
         }
     }
 
     /// Whether the integer at `place` tells the time. If so, its clock becomes the stream's.
     pub(super) fn is_time_stamp(&mut self, integer: Integer, scope: Scope, place: Place) -> bool {
-        let can_tell_time = matches!(scope, Scope::PacketContext | Scope::EventRecordHeader) && !integer.is_signed;
+        let can_tell_time =
+            matches!(scope, Scope::PacketContext | Scope::EventRecordHeader) && !integer.is_signed;
         let has_time_name = matches!(
             (scope, place.name),
-            (Scope::PacketContext, "timestamp_begin" | "timestamp_end") | (Scope::EventRecordHeader, "timestamp")
+            (Scope::PacketContext, "timestamp_begin" | "timestamp_end")
+                | (Scope::EventRecordHeader, "timestamp")
         );
         let clock = match integer.clock {
-            Some(map) if can_tell_time => self.description.clocks.get(&self.types[map].text).map(|(name, _)| &*name.text),
+            Some(map) if can_tell_time => {
+                self.description.clocks.get(&self.types[map].text).map(|(name, _)| &*name.text)
+            }
             Some(_) => {
                 self.report_ignored_map(integer, scope, place);
                 None
             }
-            None if can_tell_time && has_time_name && !place.is_in_array => self.implied_clock(place),
+            None if can_tell_time && has_time_name && !place.is_in_array => {
+                self.implied_clock(place)
+            }
             None => None,
         };
         clock.inspect(|clock| self.adopt(clock, place)).is_some()
@@ -101,7 +115,10 @@ impl<'d> Lowerer<'d, '_> {
             true => "is signed".to_owned(),
             false => format!("is in `{}`", SCOPE_NAMES[scope as usize]),
         };
-        let message = format!("{} is mapped to a clock but {reason}, so it cannot be a time stamp", quoted(place.name));
+        let message = format!(
+            "{} is mapped to a clock but {reason}, so it cannot be a time stamp",
+            quoted(place.name)
+        );
         self.report(&CLOCK_MAP_IGNORED, place.span, message, |it| {
             it.label("read as a plain integer").help("use a type without `map`")
         });
@@ -114,16 +131,25 @@ impl<'d> Lowerer<'d, '_> {
             [(only, _)] => return Some(&only.text),
             [] => {}
             _ => {
-                let message = format!("{} is mapped to no clock, and the trace has several", quoted(place.name));
+                let message = format!(
+                    "{} is mapped to no clock, and the trace has several",
+                    quoted(place.name)
+                );
                 self.report(&AMBIGUOUS_CLOCK, place.span, message, |it| {
-                    it.help(format!("give its type `map = clock.NAME.value;`, with {}", list(clocks.names(), "or")))
+                    it.help(format!(
+                        "give its type `map = clock.NAME.value;`, with {}",
+                        list(clocks.names(), "or")
+                    ))
                 });
                 return None;
             }
         }
         if !std::mem::replace(&mut self.has_default_clock, true) {
             let node = self.open_fragment(place.span);
-            self.push(node, ClockClass::new(DEFAULT_CLOCK, DEFAULT_FREQUENCY).name(DEFAULT_CLOCK).precision(0));
+            self.push(
+                node,
+                ClockClass::new(DEFAULT_CLOCK, DEFAULT_FREQUENCY).name(DEFAULT_CLOCK).precision(0),
+            );
         }
         Some(DEFAULT_CLOCK)
     }
@@ -138,7 +164,8 @@ impl<'d> Lowerer<'d, '_> {
                 quoted(first)
             );
             self.report(&AMBIGUOUS_CLOCK, place.span, message, |it| {
-                it.related(span, "this field chose the stream's clock").help("map both to one clock")
+                it.related(span, "this field chose the stream's clock")
+                    .help("map both to one clock")
             });
         }
     }
@@ -146,9 +173,11 @@ impl<'d> Lowerer<'d, '_> {
     /// Warns about a time stamp that only looks like the end of its packet.
     pub(super) fn check_packet_end(&mut self, scope: Scope, place: Place) {
         if scope == Scope::PacketContext && place.name.ends_with("_end") {
-            let message = format!("readers do not take {} for the end of the packet", quoted(place.name));
+            let message =
+                format!("readers do not take {} for the end of the packet", quoted(place.name));
             self.report(&PACKET_END_IGNORED, place.span, message, |it| {
-                it.label("moves the clock instead").help("make it a field `timestamp_end` of `packet.context` itself")
+                it.label("moves the clock instead")
+                    .help("make it a field `timestamp_end` of `packet.context` itself")
             });
         }
     }

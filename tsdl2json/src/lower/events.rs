@@ -47,10 +47,13 @@ pub(crate) const LOG_LEVELS: [&str; 15] = [
 
 impl<'d> Lowerer<'d, '_> {
     pub(super) fn events(&mut self, streams: Vec<LoweredStream<'d>>) {
-        let by_id = streams.iter().enumerate().filter_map(|(index, it)| Some((it.id?, index))).collect();
+        let by_id =
+            streams.iter().enumerate().filter_map(|(index, it)| Some((it.id?, index))).collect();
         let events = &self.description.events;
-        let parents: Vec<_> = events.iter().map(|event| self.parent(event, &streams, &by_id)).collect();
-        let mut siblings: Vec<_> = streams.iter().map(|stream| Siblings::events(stream.found)).collect();
+        let parents: Vec<_> =
+            events.iter().map(|event| self.parent(event, &streams, &by_id)).collect();
+        let mut siblings: Vec<_> =
+            streams.iter().map(|stream| Siblings::events(stream.found)).collect();
         parents.iter().flatten().for_each(|&parent| siblings[parent].count += 1);
         for (event, parent) in events.iter().zip(parents) {
             let id = parent.and_then(|parent| self.id(event.id, event.keyword, &siblings[parent]));
@@ -59,9 +62,15 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// The position in `streams` of the stream of `event`.
-    fn parent(&mut self, event: &Event, streams: &[LoweredStream], by_id: &HashMap<u64, usize>) -> Option<usize> {
+    fn parent(
+        &mut self,
+        event: &Event,
+        streams: &[LoweredStream],
+        by_id: &HashMap<u64, usize>,
+    ) -> Option<usize> {
         let ids = || {
-            let ids: Vec<_> = streams.iter().take(64).filter_map(|it| Some(it.id?.to_string())).collect();
+            let ids: Vec<_> =
+                streams.iter().take(64).filter_map(|it| Some(it.id?.to_string())).collect();
             list(ids.iter().map(String::as_str), "or")
         };
         let may_be_lost = self.description.has_gaps || by_id.len() < streams.len();
@@ -74,8 +83,11 @@ impl<'d> Lowerer<'d, '_> {
                 });
             }
             Setting::Absent if !may_be_lost => {
-                let message = "this `event` has no `stream_id`, and the trace has several streams".to_owned();
-                self.report(&MISSING_ATTRIBUTE, event.keyword, message, |it| it.help(format!("set it to {}", ids())));
+                let message =
+                    "this `event` has no `stream_id`, and the trace has several streams".to_owned();
+                self.report(&MISSING_ATTRIBUTE, event.keyword, message, |it| {
+                    it.help(format!("set it to {}", ids()))
+                });
             }
             _ => {}
         }
@@ -92,7 +104,8 @@ impl<'d> Lowerer<'d, '_> {
         let node = self.open_fragment(event.keyword);
         let mut class = EventRecordClass::new(id.unwrap_or_default()).attributes(attributes(event));
         class.name = event.name.as_deref().map(str::to_owned);
-        class.specific_context_field_class = self.scope(Scope::EventRecordSpecificContext, event.context, node);
+        class.specific_context_field_class =
+            self.scope(Scope::EventRecordSpecificContext, event.context, node);
         class.payload_field_class = self.scope(Scope::EventRecordPayload, event.fields, node);
         self.place_id(node, event.id, id);
         let stream_id = parent.and_then(|parent| parent.id);
@@ -104,10 +117,12 @@ impl<'d> Lowerer<'d, '_> {
 }
 
 fn attributes(event: &Event) -> Attributes {
-    let level = event.log_level.and_then(|level| LOG_LEVELS.get(usize::try_from(level).ok()?).copied());
+    let level =
+        event.log_level.and_then(|level| LOG_LEVELS.get(usize::try_from(level).ok()?).copied());
     let uri = event.emf_uri.as_deref().filter(|uri| !uri.is_empty());
     let entries = [("log-level", level), ("emf-uri", uri)];
-    let known: Map<&str> = entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    let known: Map<&str> =
+        entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
     let value = (!known.is_empty()).then(|| Value::new(&known).ok()).flatten();
     value.map(|value| (BABELTRACE_NAMESPACE, value)).into_iter().collect()
 }

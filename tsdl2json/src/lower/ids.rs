@@ -28,16 +28,27 @@ impl<'d> Siblings<'d> {
 
 impl Lowerer<'_, '_> {
     /// The id of the one of `siblings` whose block opens at `keyword`.
-    pub(super) fn id(&mut self, id: Setting<u64>, keyword: Span, siblings: &Siblings) -> Option<u64> {
+    pub(super) fn id(
+        &mut self,
+        id: Setting<u64>,
+        keyword: Span,
+        siblings: &Siblings,
+    ) -> Option<u64> {
         let Siblings { block, owner, field, header, count } = *siblings;
         match (id, header.id_field) {
             (Setting::Absent, _) if count > 1 => {
-                let message = format!("this `{block}` has no `id`, and its {owner} has several {block}s");
-                self.report(&MISSING_ATTRIBUTE, keyword, message, |it| it.help(format!("give each {block} an `id` of its own")));
+                let message =
+                    format!("this `{block}` has no `id`, and its {owner} has several {block}s");
+                self.report(&MISSING_ATTRIBUTE, keyword, message, |it| {
+                    it.help(format!("give each {block} an `id` of its own"))
+                });
                 return None;
             }
-            (Setting::Given(id, span), Some((size @ ..64, declared))) if id >> size > 0 && !header.is_damaged => {
-                let message = format!("the id {id} does not fit in the {size} bits of the `{field}` field");
+            (Setting::Given(id, span), Some((size @ ..64, declared)))
+                if id >> size > 0 && !header.is_damaged =>
+            {
+                let message =
+                    format!("the id {id} does not fit in the {size} bits of the `{field}` field");
                 self.report(&VALUE_DOES_NOT_FIT, span, message, |it| {
                     let help = format!("widen the field, or keep ids below {}", 1_u64 << size);
                     it.related(declared, "the field").help(help)

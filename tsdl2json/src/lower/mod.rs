@@ -111,7 +111,12 @@ fn written_parts(types: &Types) -> usize {
 
 impl Lowerer<'_, '_> {
     /// Lowers one scope of the fragment at `fragment`, and lets later scopes refer to it.
-    fn scope(&mut self, scope: Scope, root: Option<Root>, fragment: SpanNode) -> Option<FieldClass> {
+    fn scope(
+        &mut self,
+        scope: Scope,
+        root: Option<Root>,
+        fragment: SpanNode,
+    ) -> Option<FieldClass> {
         self.roots[scope as usize] = root;
         self.scope = Some(scope);
         let Root { ty, span } = root?;
@@ -126,10 +131,13 @@ impl Lowerer<'_, '_> {
         }
         for ty in self.types.ids().rev() {
             let is_unchecked = match self.types[ty].kind {
-                TypeKind::Struct { members: fields, .. } | TypeKind::Variant { options: fields, tag: None } => {
+                TypeKind::Struct { members: fields, .. }
+                | TypeKind::Variant { options: fields, tag: None } => {
                     !self.reached_fields[fields.index()]
                 }
-                TypeKind::Variant { .. } | TypeKind::Array { length: Length::Reference(_), .. } => true,
+                TypeKind::Variant { .. } | TypeKind::Array { length: Length::Reference(_), .. } => {
+                    true
+                }
                 _ => false,
             };
             if is_unchecked && !self.reached_types[ty.index()] {
@@ -150,14 +158,22 @@ impl Lowerer<'_, '_> {
         let index = self.session.next_fragment();
         self.session.spans().relocate(node, SpanTable::ROOT, index);
         match fragment.into() {
-            unused @ Fragment::FieldClassAlias(_) if self.scope.is_none() => self.session.check_only(&unused),
+            unused @ Fragment::FieldClassAlias(_) if self.scope.is_none() => {
+                self.session.check_only(&unused)
+            }
             fragment => self.session.push(fragment),
         }
     }
 
     /// Reports a breach of `rule` at `span`, unless an earlier use of the same type did.
     #[cold]
-    fn report(&mut self, rule: &'static Rule, span: Span, message: String, advise: impl FnOnce(Finding) -> Finding) {
+    fn report(
+        &mut self,
+        rule: &'static Rule,
+        span: Span,
+        message: String,
+        advise: impl FnOnce(Finding) -> Finding,
+    ) {
         if self.reported.insert((rule.code(), span)) {
             let finding = Finding::new(rule, message).at(span);
             let is_wasted = self.session.findings().is_full();
@@ -177,7 +193,8 @@ impl Lowerer<'_, '_> {
         self.budget = left.checked_sub(work);
         if self.budget.is_none() {
             let what = "the uses of named types add too many fields";
-            self.session.report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(span));
+            self.session
+                .report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(span));
         }
         self.budget.is_some()
     }

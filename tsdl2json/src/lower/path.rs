@@ -51,10 +51,15 @@ pub(super) enum Fault<'d> {
 
 impl<'d> Lowerer<'d, '_> {
     /// Follows `steps` from the structure that is open at `frame`.
-    pub(super) fn follow_from_frame(&mut self, mut frame: usize, mut steps: &[Step<'d>]) -> Result<Target, Fault<'d>> {
+    pub(super) fn follow_from_frame(
+        &mut self,
+        mut frame: usize,
+        mut steps: &[Step<'d>],
+    ) -> Result<Target, Fault<'d>> {
         let mut path = Vec::new();
         loop {
-            let (Some(open), Some((&step, rest))) = (self.frames.get(frame), steps.split_first()) else {
+            let (Some(open), Some((&step, rest))) = (self.frames.get(frame), steps.split_first())
+            else {
                 return Err(Fault::Itself);
             };
             let table = &self.types[open.fields].table;
@@ -62,7 +67,10 @@ impl<'d> Lowerer<'d, '_> {
             let (name, field) = &table.entries()[position];
             path.push(field.unescaped(name).into());
             match position.cmp(&open.current) {
-                Ordering::Less => return self.descend(Target { path, fields: vec![(field.ty, name.span)] }, rest),
+                Ordering::Less => {
+                    return self
+                        .descend(Target { path, fields: vec![(field.ty, name.span)] }, rest);
+                }
                 Ordering::Greater => return Err(Fault::Later(step, name.span)),
                 Ordering::Equal => (frame, steps) = (frame + 1, rest),
             }
@@ -78,7 +86,11 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// Follows `steps` into fields that have been decoded.
-    pub(super) fn descend(&mut self, mut target: Target, steps: &[Step<'d>]) -> Result<Target, Fault<'d>> {
+    pub(super) fn descend(
+        &mut self,
+        mut target: Target,
+        steps: &[Step<'d>],
+    ) -> Result<Target, Fault<'d>> {
         for (index, &step) in steps.iter().enumerate() {
             if let Some(option) = self.named_option(&target, step, index + 1 == steps.len()) {
                 target.fields = vec![option];
@@ -93,7 +105,11 @@ impl<'d> Lowerer<'d, '_> {
                 return Err(self.dead_end(&holders, step));
             };
             target.path.push(field.unescaped(name).into());
-            target.fields = holders.iter().filter_map(member).map(|(name, field)| (field.ty, name.span)).collect();
+            target.fields = holders
+                .iter()
+                .filter_map(member)
+                .map(|(name, field)| (field.ty, name.span))
+                .collect();
         }
         let span = target.fields.first().map(|&(_, span)| span).unwrap_or_default();
         target.fields = self.through_variants(target.fields, span)?;
@@ -105,12 +121,17 @@ impl<'d> Lowerer<'d, '_> {
         let [(ty, _)] = target.fields[..] else { return None };
         let TypeKind::Variant { options, .. } = self.types[ty].kind else { return None };
         let (name, option) = self.types[options].table.get(step.name)?;
-        let must_be_member = is_last && matches!(self.types[option.ty].kind, TypeKind::Struct { .. });
+        let must_be_member =
+            is_last && matches!(self.types[option.ty].kind, TypeKind::Struct { .. });
         (!must_be_member).then_some((option.ty, name.span))
     }
 
     /// Replaces each variant by its options, and keeps one field of each type.
-    fn through_variants(&mut self, fields: Vec<(TypeId, Span)>, span: Span) -> Result<Vec<(TypeId, Span)>, Fault<'d>> {
+    fn through_variants(
+        &mut self,
+        fields: Vec<(TypeId, Span)>,
+        span: Span,
+    ) -> Result<Vec<(TypeId, Span)>, Fault<'d>> {
         if let [(only, _)] = fields[..]
             && !matches!(self.types[only].kind, TypeKind::Variant { .. } | TypeKind::Broken)
         {

@@ -57,13 +57,19 @@ impl<'d> Lowerer<'d, '_> {
             return self.environment_length(key, path).map(Count::Fixed);
         }
         let (location, fields) = self.locate(reference)?;
-        let is_unsigned = |ty: TypeId| matches!(self.types[ty].kind, TypeKind::Integer(Integer { is_signed: false, .. }));
+        let is_unsigned = |ty: TypeId| {
+            matches!(self.types[ty].kind, TypeKind::Integer(Integer { is_signed: false, .. }))
+        };
         let Some(&(ty, declared)) = fields.iter().find(|&&(ty, _)| !is_unsigned(ty)) else {
             return Some(Count::Field(location));
         };
-        let (verb, found) = (if fields.len() > 1 { "may be" } else { "is" }, self.types.describe(ty));
-        let message = format!("the length {} {verb} {found}, not an unsigned integer", quoted(&path.text));
-        self.report(&INVALID_LENGTH_FIELD, path.span, message, |it| it.related(declared, "declared here"));
+        let (verb, found) =
+            (if fields.len() > 1 { "may be" } else { "is" }, self.types.describe(ty));
+        let message =
+            format!("the length {} {verb} {found}, not an unsigned integer", quoted(&path.text));
+        self.report(&INVALID_LENGTH_FIELD, path.span, message, |it| {
+            it.related(declared, "declared here")
+        });
         None
     }
 
@@ -72,27 +78,37 @@ impl<'d> Lowerer<'d, '_> {
         let Some((entry, value)) = environment.get(key) else {
             if !self.description.has_gaps {
                 let message = format!("`env` has no entry {}", quoted(key));
-                self.report(&UNKNOWN_FIELD, path.span, message, |it| it.suggest(key, environment.names()));
+                self.report(&UNKNOWN_FIELD, path.span, message, |it| {
+                    it.suggest(key, environment.names())
+                });
             }
             return None;
         };
         let found = match value {
-            Some(EnvironmentValue::Integer(length)) if length.get() >= 0 => return length.get().try_into().ok(),
+            Some(EnvironmentValue::Integer(length)) if length.get() >= 0 => {
+                return length.get().try_into().ok();
+            }
             Some(EnvironmentValue::Integer(length)) => length.to_string(),
             Some(EnvironmentValue::String(_)) => "a string".to_owned(),
             None => "out of range".to_owned(),
         };
         let message = format!("the length {shown} is {found}, not an unsigned integer");
-        self.report(&INVALID_LENGTH_FIELD, path.span, message, |it| it.related(entry.span, "set here"));
+        self.report(&INVALID_LENGTH_FIELD, path.span, message, |it| {
+            it.related(entry.span, "set here")
+        });
         None
     }
 
     /// The location that a length or a tag stands for at the current field, and the fields there.
-    pub(super) fn locate(&mut self, id: ReferenceId) -> Option<(FieldLocation, Vec<(TypeId, Span)>)> {
+    pub(super) fn locate(
+        &mut self,
+        id: ReferenceId,
+    ) -> Option<(FieldLocation, Vec<(TypeId, Span)>)> {
         let path = &self.types[id].path;
         let steps = steps(path);
         self.spend(steps.len() - 1 + weight(&path.text), path.span).then_some(())?;
-        let is_in = |name: &str| path.text.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
+        let is_in =
+            |name: &str| path.text.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
         let origin = Scope::ALL.iter().copied().find(|&scope| is_in(SCOPE_NAMES[scope as usize]));
         let target = match origin {
             Some(origin) => self.absolute(id, origin, &steps),
@@ -105,7 +121,12 @@ impl<'d> Lowerer<'d, '_> {
         Some((location, fields))
     }
 
-    fn absolute(&mut self, id: ReferenceId, origin: Scope, steps: &[Step<'d>]) -> Result<Target, Fault<'d>> {
+    fn absolute(
+        &mut self,
+        id: ReferenceId,
+        origin: Scope,
+        steps: &[Step<'d>],
+    ) -> Result<Target, Fault<'d>> {
         self.independent_of = None;
         let name = SCOPE_NAMES[origin as usize];
         let steps = &steps[name.split('.').count()..];
@@ -113,9 +134,17 @@ impl<'d> Lowerer<'d, '_> {
             (None, _) => format!("nothing uses this type, so no `{name}` is in reach of it"),
             (Some(scope), _) if origin == scope => return self.follow_from_frame(0, steps),
             (Some(scope), _) if origin > scope => {
-                format!("`{name}` is decoded after `{}`, which cannot refer to it", SCOPE_NAMES[scope as usize])
+                format!(
+                    "`{name}` is decoded after `{}`, which cannot refer to it",
+                    SCOPE_NAMES[scope as usize]
+                )
             }
-            (_, Some(root)) => return self.descend(Target { path: Vec::new(), fields: vec![(root.ty, root.span)] }, steps),
+            (_, Some(root)) => {
+                return self.descend(
+                    Target { path: Vec::new(), fields: vec![(root.ty, root.span)] },
+                    steps,
+                );
+            }
             (_, None) => format!("there is no `{name}` here"),
         };
         self.report_unknown(id, self.types[id].path.span, message, |finding| finding);
@@ -128,13 +157,16 @@ impl<'d> Lowerer<'d, '_> {
         let mut nearest = None;
         for frame in (0..self.frames.len()).rev() {
             let open = self.frames[frame];
-            let position = self.types[open.fields].table.position(first.name).filter(|_| !open.is_variant);
+            let position =
+                self.types[open.fields].table.position(first.name).filter(|_| !open.is_variant);
             if position.is_some_and(|position| position < open.current) {
                 nearest = position.map(|position| (open.fields, position));
                 break;
             }
             // The first name may also be that of a structure around the field.
-            if position == Some(open.current) && let Ok(target) = self.follow_from_frame(frame, steps) {
+            if position == Some(open.current)
+                && let Ok(target) = self.follow_from_frame(frame, steps)
+            {
                 return Ok(self.climb(frame, target));
             }
         }
@@ -142,19 +174,28 @@ impl<'d> Lowerer<'d, '_> {
             self.independent_of = None;
             return Err(self.out_of_reach(id, steps));
         };
-        let member = |(members, position): (FieldsId, usize)| &self.types[members].table.entries()[position];
+        let member =
+            |(members, position): (FieldsId, usize)| &self.types[members].table.entries()[position];
         let (name, field) = member((members, position));
         if let Some((other, _)) = nearest.filter(|&(other, _)| other != members).map(member) {
-            let message = format!("{} is hidden by another field where this type is used", quoted(first.name));
+            let message = format!(
+                "{} is hidden by another field where this type is used",
+                quoted(first.name)
+            );
             self.report(&SHADOWED_FIELD, path.span, message, |it| {
                 let it = it.related(name.span, "the specification means this one");
                 it.related(other.span, "Babeltrace takes this one").help("rename one of the two")
             });
         }
         match self.frames.iter().rposition(|open| open.fields == members) {
-            Some(frame) => self.follow_from_frame(frame, steps).map(|target| self.climb(frame, target)),
+            Some(frame) => {
+                self.follow_from_frame(frame, steps).map(|target| self.climb(frame, target))
+            }
             // An unused type is checked apart from the structure that declares it.
-            None => self.descend(Target { path: vec![first.name.into()], fields: vec![(field.ty, name.span)] }, &steps[1..]),
+            None => self.descend(
+                Target { path: vec![first.name.into()], fields: vec![(field.ty, name.span)] },
+                &steps[1..],
+            ),
         }
     }
 
@@ -169,27 +210,40 @@ impl<'d> Lowerer<'d, '_> {
     /// Explains why no structure around the field has an earlier member called as the first step is.
     fn out_of_reach(&mut self, id: ReferenceId, steps: &[Step<'d>]) -> Fault<'d> {
         let (types, first, path) = (self.types, steps[0], &self.types[id].path);
-        let around: Vec<_> = self.frames.iter().rev().filter(|open| !open.is_variant).copied().collect();
+        let around: Vec<_> =
+            self.frames.iter().rev().filter(|open| !open.is_variant).copied().collect();
         if around.iter().any(|open| !types[open.fields].is_complete) {
             return Fault::Reported;
         }
-        if let Some(frame) = self.frames.iter().rposition(|it| !it.is_variant && types[it.fields].table.get(first.name).is_some()) {
+        if let Some(frame) = self
+            .frames
+            .iter()
+            .rposition(|it| !it.is_variant && types[it.fields].table.get(first.name).is_some())
+        {
             return self.follow_from_frame(frame, steps).err().unwrap_or(Fault::Itself);
         }
         let elsewhere = self.prefix_for(first.name);
         let message = format!("no earlier field is named {}", quoted(first.name));
         self.report_unknown(id, first.span, message, |finding| {
-            let earlier = around.iter().flat_map(|open| types[open.fields].table.names().take(open.current));
+            let earlier =
+                around.iter().flat_map(|open| types[open.fields].table.names().take(open.current));
             let help = match (elsewhere, first.name) {
                 (Some(prefix), _) => {
-                    return finding.help(format!("give its full path: {}", quoted(&format!("{prefix}.{}", path.text))));
+                    return finding.help(format!(
+                        "give its full path: {}",
+                        quoted(&format!("{prefix}.{}", path.text))
+                    ));
                 }
                 (None, "env") => "name an entry: `env.NAME`".to_owned(),
-                (None, "trace" | "stream" | "event") => format!("a full path starts with {}", list(SCOPE_NAMES, "or")),
-                _ if earlier.clone().next().is_none() => "no field comes before it: declare one".to_owned(),
+                (None, "trace" | "stream" | "event") => {
+                    format!("a full path starts with {}", list(SCOPE_NAMES, "or"))
+                }
+                _ if earlier.clone().next().is_none() => {
+                    "no field comes before it: declare one".to_owned()
+                }
                 _ => format!("the fields in reach are {}", list(earlier.clone(), "and")),
             };
-            finding.help(help).suggest(first.name, earlier)
+            suggest_field(finding.help(help), first.name, earlier)
         });
         Fault::Reported
     }
@@ -201,7 +255,11 @@ impl<'d> Lowerer<'d, '_> {
             _ => false,
         };
         let scope = (0..self.scope.map_or(0, |scope| scope as usize)).rev().find(has_it);
-        scope.map(|scope| SCOPE_NAMES[scope]).or(self.description.environment.get(name).map(|_| "env"))
+        scope.map(|scope| SCOPE_NAMES[scope]).or(self
+            .description
+            .environment
+            .get(name)
+            .map(|_| "env"))
     }
 
     fn report_fault(&mut self, id: ReferenceId, fault: Fault) {
@@ -210,41 +268,72 @@ impl<'d> Lowerer<'d, '_> {
         let shown = quoted(&path.text);
         match fault {
             Fault::NoMember(step, members) if types[members].is_complete => {
-                let message = format!("{shown} leads to a structure with no field {}", quoted(step.name));
+                let message =
+                    format!("{shown} leads to a structure with no field {}", quoted(step.name));
                 self.report_unknown(id, step.span, message, |finding| {
                     let names = types[members].table.names();
                     let help = match list(names.clone(), "and") {
                         none if none.is_empty() => "the structure is empty".to_owned(),
                         names => format!("it has {names}"),
                     };
-                    finding.help(help).suggest(step.name, names)
+                    suggest_field(finding.help(help), step.name, names)
                 });
             }
             Fault::Later(step, declared) => {
-                let message = format!("{} is decoded after the field that needs it", quoted(step.name));
+                let message =
+                    format!("{} is decoded after the field that needs it", quoted(step.name));
                 self.report_unknown(id, step.span, message, |finding| {
-                    finding.related(declared, "declared here").help("it is declared later, at {line}: move it up")
+                    finding
+                        .related(declared, "declared here")
+                        .help("it is declared later, at {line}: move it up")
                 });
             }
             Fault::Itself => {
                 let message = format!("{shown} is the field that needs it, or holds that field");
-                self.report_unknown(id, path.span, message, |it| it.help("name a field that is decoded before it"));
+                self.report_unknown(id, path.span, message, |it| {
+                    it.help("name a field that is decoded before it")
+                });
             }
             Fault::NoStructure(step, ty) => {
-                let message = format!("{shown} looks for {} in {}", quoted(step.name), types.describe(ty));
-                self.report_unknown(id, step.span, message, |it| it.help("a path enters only structures and variants"));
+                let message =
+                    format!("{shown} looks for {} in {}", quoted(step.name), types.describe(ty));
+                self.report_unknown(id, step.span, message, |it| {
+                    it.help("a path enters only structures and variants")
+                });
             }
             Fault::NoMember(..) | Fault::Reported => {}
         }
     }
 
     /// Reports a path that leads nowhere: an error, unless nothing uses its type.
-    fn report_unknown(&mut self, id: ReferenceId, span: Span, message: String, advise: impl FnOnce(Finding) -> Finding) {
+    fn report_unknown(
+        &mut self,
+        id: ReferenceId,
+        span: Span,
+        message: String,
+        advise: impl FnOnce(Finding) -> Finding,
+    ) {
         if self.scope.is_some() {
             self.followed.insert(id);
             self.report(&UNKNOWN_FIELD, span, message, advise);
         } else if !self.followed.contains(&id) {
             self.report(&UNUSED_UNKNOWN_FIELD, span, message, advise);
         }
+    }
+}
+
+/// Suggests the field that differs from `name` only in leading underscores, or else a near one.
+fn suggest_field<'n>(
+    finding: Finding,
+    name: &str,
+    fields: impl Iterator<Item = &'n str> + Clone,
+) -> Finding {
+    let bare = name.trim_start_matches('_');
+    match fields.clone().find(|field| field.trim_start_matches('_') == bare) {
+        Some(field) => finding.help(format!(
+            "did you mean {}? A path spells a field as it is declared",
+            quoted(field)
+        )),
+        None => finding.suggest(name, fields),
     }
 }

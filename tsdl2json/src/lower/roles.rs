@@ -36,7 +36,9 @@ impl<'d> Lowerer<'d, '_> {
     /// The class of the field at `place`, if it has a role.
     pub(super) fn special_class(&mut self, ty: TypeId, place: Place<'d>) -> Option<FieldClass> {
         let (scope, kind) = (self.scope?, self.types[ty].kind);
-        if !has_special_fields(scope) && !matches!(kind, TypeKind::Integer(Integer { clock: Some(_), .. })) {
+        if !has_special_fields(scope)
+            && !matches!(kind, TypeKind::Integer(Integer { clock: Some(_), .. }))
+        {
             return None;
         }
         let role = self.role_by_name(scope, place).filter(|&role| self.can_take(role, ty, place));
@@ -79,7 +81,9 @@ impl<'d> Lowerer<'d, '_> {
             _ => None,
         };
         let (fits, wanted) = match (role, self.types[ty].kind) {
-            (_, TypeKind::Broken | TypeKind::Array { element: TypeId::BROKEN, .. }) => return false,
+            (_, TypeKind::Broken | TypeKind::Array { element: TypeId::BROKEN, .. }) => {
+                return false;
+            }
             (Role::MetadataStreamUuid, kind) => (
                 matches!(kind, TypeKind::Array { element, length: Length::Fixed(16) }
                     if unsigned(element).is_some_and(|it| it.is_byte())),
@@ -92,7 +96,8 @@ impl<'d> Lowerer<'d, '_> {
             _ => (unsigned(ty).is_some(), "an unsigned integer"),
         };
         if !fits {
-            let message = format!("{} has its special meaning only as {wanted}", quoted(place.name));
+            let message =
+                format!("{} has its special meaning only as {wanted}", quoted(place.name));
             self.report(&SPECIAL_FIELD_IGNORED, place.span, message, |it| {
                 it.label("read as an ordinary field").help("make it that, or rename it")
             });
@@ -101,12 +106,23 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// The roles of an integer whose name gives it `role`.
-    fn with_time_role(&mut self, role: Option<Role>, integer: Integer, scope: Scope, place: Place) -> Roles {
-        let is_named_time = matches!(role, Some(Role::DefaultClockTimestamp | Role::PacketEndDefaultClockTimestamp));
+    fn with_time_role(
+        &mut self,
+        role: Option<Role>,
+        integer: Integer,
+        scope: Scope,
+        place: Place,
+    ) -> Roles {
+        let is_named_time = matches!(
+            role,
+            Some(Role::DefaultClockTimestamp | Role::PacketEndDefaultClockTimestamp)
+        );
         let is_time = self.is_time_stamp(integer, scope, place);
         match role {
             Some(role) if is_named_time => is_time.then_some(role).into_iter().collect(),
-            Some(role) if is_time && scope == Scope::EventRecordHeader => vec![role, Role::DefaultClockTimestamp],
+            Some(role) if is_time && scope == Scope::EventRecordHeader => {
+                vec![role, Role::DefaultClockTimestamp]
+            }
             Some(role) => vec![role],
             None if is_time => {
                 self.check_packet_end(scope, place);

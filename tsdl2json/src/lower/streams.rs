@@ -43,8 +43,10 @@ impl<'d> Lowerer<'d, '_> {
     fn stream(&mut self, stream: &'d Stream, id: Option<u64>) -> LoweredStream<'d> {
         let node = self.open_fragment(stream.keyword);
         let mut class = DataStreamClass::new(id.unwrap_or_default());
-        class.packet_context_field_class = self.scope(Scope::PacketContext, stream.packet_context, node);
-        class.event_record_header_field_class = self.scope(Scope::EventRecordHeader, stream.event_header, node);
+        class.packet_context_field_class =
+            self.scope(Scope::PacketContext, stream.packet_context, node);
+        class.event_record_header_field_class =
+            self.scope(Scope::EventRecordHeader, stream.event_header, node);
         let found = self.found;
         class.event_record_common_context_field_class =
             self.scope(Scope::EventRecordCommonContext, stream.event_context, node);

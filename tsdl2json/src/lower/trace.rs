@@ -39,8 +39,10 @@ impl<'d> Lowerer<'d, '_> {
 
         class.namespace = self.is_lttng().then(|| LTTNG_NAMESPACE.to_owned());
         let entries = self.description.environment.entries().iter();
-        class.environment = entries.filter_map(|(key, value)| Some((&*key.text, value.clone()?))).collect();
-        let header = trace.map_or(Some(Root { ty: TypeId::BROKEN, span: keyword }), |trace| trace.packet_header);
+        class.environment =
+            entries.filter_map(|(key, value)| Some((&*key.text, value.clone()?))).collect();
+        let header = trace
+            .map_or(Some(Root { ty: TypeId::BROKEN, span: keyword }), |trace| trace.packet_header);
         let node = self.open_fragment(keyword);
         class.packet_header_field_class = self.scope(Scope::PacketHeader, header, node);
         self.push(node, class);
@@ -55,11 +57,16 @@ impl<'d> Lowerer<'d, '_> {
 
     fn check_packet_byte_order(&mut self) {
         if let Some(Trace { byte_order: Setting::Given(order, span), .. }) = self.description.trace
-            && let Some(packets) = self.session.packets().filter(|packets| packets.byte_order != order)
+            && let Some(packets) =
+                self.session.packets().filter(|packets| packets.byte_order != order)
         {
             let other = if order == ByteOrder::BigEndian { "le" } else { "be" };
-            let message = format!("the trace is {order}, but its metadata packets are {}", packets.byte_order);
-            let help = format!("if the data streams are {} too, write `{other}`", packets.byte_order);
+            let message = format!(
+                "the trace is {order}, but its metadata packets are {}",
+                packets.byte_order
+            );
+            let help =
+                format!("if the data streams are {} too, write `{other}`", packets.byte_order);
             self.session.report(Finding::new(&PACKET_BYTE_ORDER, message).at(span).help(help));
         }
     }

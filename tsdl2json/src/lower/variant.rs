@@ -88,10 +88,16 @@ impl<'d> Lowerer<'d, '_> {
         if options.is_complete && labels.is_complete {
             let message = match options.table.entries() {
                 [] => "this variant has no option".to_owned(),
-                _ => format!("no option of this variant is named after a label of {}", quoted(&path.text)),
+                _ => format!(
+                    "no option of this variant is named after a label of {}",
+                    quoted(&path.text)
+                ),
             };
             self.report(&NO_SELECTABLE_OPTION, types[ty].span, message, |finding| {
-                let help = format!("name the options after the labels: {}", list(labels.table.names(), "and"));
+                let help = format!(
+                    "name the options after the labels: {}",
+                    list(labels.table.names(), "and")
+                );
                 finding.related(declared, "the tag").help(help)
             });
         }
@@ -99,29 +105,48 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// The labels of the tag `path`, which leads to `fields`, and the place of its declaration.
-    fn labels_of(&mut self, fields: &[(TypeId, Span)], path: &Name) -> Option<(&'d Labels<'d>, Span)> {
+    fn labels_of(
+        &mut self,
+        fields: &[(TypeId, Span)],
+        path: &Name,
+    ) -> Option<(&'d Labels<'d>, Span)> {
         let (types, &(first, declared)) = (self.types, fields.first()?);
         let labels = |ty: TypeId| match types[ty].kind {
             TypeKind::Integer(Integer { labels: Some(labels), .. }) => Some(&types[labels]),
             _ => None,
         };
-        let entries = |ty| labels(ty).into_iter().flat_map(|it| it.table.entries()).map(|(name, ranges)| (&name.text, ranges));
+        let entries = |ty| {
+            labels(ty)
+                .into_iter()
+                .flat_map(|it| it.table.entries())
+                .map(|(name, ranges)| (&name.text, ranges))
+        };
         let (found, declared) = match fields.iter().find(|&&(ty, _)| labels(ty).is_none()) {
             Some(&(ty, declared)) => (types.describe(ty), declared),
             None if fields[1..].iter().all(|&(ty, _)| {
                 self.spend(entries(ty).count(), path.span) && entries(ty).eq(entries(first))
-            }) => return Some((labels(first)?, declared)),
+            }) =>
+            {
+                return Some((labels(first)?, declared));
+            }
             None => ("a variant of different enumerations", declared),
         };
         let message = format!("the tag {} is {found}, not an enumeration", quoted(&path.text));
         self.report(&TAG_NOT_ENUM, path.span, message, |finding| {
-            finding.related(declared, "declared here").help("make it an `enum` with a label for each option")
+            finding
+                .related(declared, "declared here")
+                .help("make it an `enum` with a label for each option")
         });
         None
     }
 
     /// The values that select `option`, or `None` to drop it.
-    fn option_ranges(&mut self, option: &Name, options: &Fields, labels: &Labels) -> Option<RangeSet> {
+    fn option_ranges(
+        &mut self,
+        option: &Name,
+        options: &Fields,
+        labels: &Labels,
+    ) -> Option<RangeSet> {
         let found = label_for(&option.text, options, labels);
         let is_exact = found.is_some_and(|(label, _)| label.text == option.text);
         if !is_exact && labels.is_complete {
@@ -145,7 +170,11 @@ impl<'d> Lowerer<'d, '_> {
 }
 
 /// The label that selects `option`: the one of its spelling, or else that without the underscore.
-fn label_for<'l, 'a>(option: &str, options: &Fields, labels: &'l Labels<'a>) -> Option<&'l (Name<'a>, Ranges)> {
+fn label_for<'l, 'a>(
+    option: &str,
+    options: &Fields,
+    labels: &'l Labels<'a>,
+) -> Option<&'l (Name<'a>, Ranges)> {
     let unescaped = || option.strip_prefix('_').filter(|name| options.table.get(name).is_none());
     labels.table.get(option).or_else(|| labels.table.get(unescaped()?))
 }

@@ -56,14 +56,18 @@ impl<'a> Resolver<'a, '_> {
         let outer = self.names.open_scope();
         for statement in body {
             match statement {
-                Statement::Attribute(name, value) => match keys.iter().position(|&key| key == name.text) {
-                    Some(position) => self.fill(&mut slots[position], value),
-                    None => skipped = self.stranger(owner, name, &keys, &scopes).or(skipped),
-                },
-                Statement::Assignment(name, ty) => match scopes.iter().position(|&key| key == name.text) {
-                    Some(position) => self.assign(&mut roots[position], name, ty),
-                    None => skipped = self.stranger(owner, name, &keys, &scopes).or(skipped),
-                },
+                Statement::Attribute(name, value) => {
+                    match keys.iter().position(|&key| key == name.text) {
+                        Some(position) => self.fill(&mut slots[position], value),
+                        None => skipped = self.stranger(owner, name, &keys, &scopes).or(skipped),
+                    }
+                }
+                Statement::Assignment(name, ty) => {
+                    match scopes.iter().position(|&key| key == name.text) {
+                        Some(position) => self.assign(&mut roots[position], name, ty),
+                        None => skipped = self.stranger(owner, name, &keys, &scopes).or(skipped),
+                    }
+                }
                 Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
                 Statement::Broken(span) => {
                     self.doubt(*span);
@@ -84,24 +88,39 @@ impl<'a> Resolver<'a, '_> {
         let Some(first) = slot.value else { return slot.value = Some(value) };
         let is_alike = match (&first.kind, &value.kind) {
             (ValueKind::Broken, _) | (_, ValueKind::Broken) => return,
-            (ValueKind::Path(a) | ValueKind::String(a), ValueKind::Path(b) | ValueKind::String(b)) => a == b,
+            (
+                ValueKind::Path(a) | ValueKind::String(a),
+                ValueKind::Path(b) | ValueKind::String(b),
+            ) => a == b,
             (a, b) => a == b,
         };
-        self.reporter.report(redefinition(&format!("`{}`", slot.key), value.span, first.span, is_alike));
+        self.reporter.report(redefinition(
+            &format!("`{}`", slot.key),
+            value.span,
+            first.span,
+            is_alike,
+        ));
     }
 
     fn assign(&mut self, root: &mut Option<Root>, name: &Name, declaration: &Declaration<'a>) {
         let start = self.mark();
         let mut ty = self.assigned_type(declaration);
         if !matches!(self.out.types[ty].kind, TypeKind::Struct { .. } | TypeKind::Broken) {
-            let message = format!("`{}` is {}, not a structure", name.text, self.out.types.describe(ty));
+            let message =
+                format!("`{}` is {}, not a structure", name.text, self.out.types.describe(ty));
             let finding = Finding::new(&SCOPE_NOT_STRUCT, message).at(declaration.specifier.head);
-            self.reporter.report(finding.help("make it a field of a structure: `struct { TYPE name; }`"));
+            self.reporter
+                .report(finding.help("make it a field of a structure: `struct { TYPE name; }`"));
             ty = TypeId::BROKEN;
         }
         let Some(first) = *root else { return *root = Some(Root { ty, span: name.span }) };
         let is_alike = self.are_alike(first.ty, ty);
-        self.reporter.report(redefinition(&format!("`{}`", name.text), name.span, first.span, is_alike));
+        self.reporter.report(redefinition(
+            &format!("`{}`", name.text),
+            name.span,
+            first.span,
+            is_alike,
+        ));
         self.ignore_since(start);
     }
 
@@ -115,23 +134,32 @@ impl<'a> Resolver<'a, '_> {
             ("a type", ":= struct { … }")
         } else {
             let known = keys.iter().chain(scopes).copied();
-            let finding = Finding::new(&UNKNOWN_ATTRIBUTE, format!("`{owner}` has no attribute {key}"))
-                .at(name.span)
-                .label("ignored")
-                .help(format!("it takes {}", list(known.clone(), "and")));
+            let finding =
+                Finding::new(&UNKNOWN_ATTRIBUTE, format!("`{owner}` has no attribute {key}"))
+                    .at(name.span)
+                    .label("ignored")
+                    .help(format!("it takes {}", list(known.clone(), "and")));
             self.reporter.report(finding.suggest(&name.text, known));
             return None;
         };
-        let finding = Finding::new(&BAD_ATTRIBUTE_VALUE, format!("{key} takes {wanted}")).at(name.span);
+        let finding =
+            Finding::new(&BAD_ATTRIBUTE_VALUE, format!("{key} takes {wanted}")).at(name.span);
         self.reporter.report(finding.help(format!("write `{} {form};`", name.text)));
         Some(name.span)
     }
 
     /// The value of a required attribute of the `owner` at `span`. `example` shows one.
-    pub(super) fn require<T>(&self, setting: Setting<T>, owner: &str, span: Span, example: &str) -> Option<T> {
+    pub(super) fn require<T>(
+        &self,
+        setting: Setting<T>,
+        owner: &str,
+        span: Span,
+        example: &str,
+    ) -> Option<T> {
         if matches!(setting, Setting::Absent) {
             let key = example.split(' ').next().unwrap_or_default();
-            let finding = Finding::new(&MISSING_ATTRIBUTE, format!("this `{owner}` has no `{key}`"));
+            let finding =
+                Finding::new(&MISSING_ATTRIBUTE, format!("this `{owner}` has no `{key}`"));
             self.reporter.report(finding.at(span).help(format!("add one, such as `{example};`")));
         }
         setting.value()

@@ -35,10 +35,15 @@ impl<'a> Resolver<'a, '_> {
             self.attributes("integer", body, keys, []);
         let size = self.read(size, Essential, &POSITIVE);
         if let Setting::Given(bits @ 65.., span) = size {
-            self.report_unreadable(&format!("an integer of {bits} bits"), span, "use an array of smaller ones");
+            self.report_unreadable(
+                &format!("an integer of {bits} bits"),
+                span,
+                "use an array of smaller ones",
+            );
         }
         let size = self.require(size, "integer", head, "size = 32");
-        let packed = if size.is_some_and(|size| size % 8 == 0) { Alignment::BYTE } else { Alignment::BIT };
+        let packed =
+            if size.is_some_and(|size| size % 8 == 0) { Alignment::BYTE } else { Alignment::BIT };
         let alignment = self.read(align, Essential, &ALIGNMENT).or(packed);
         let is_signed = self.read(signed, Essential, &BOOLEAN).or(false);
         let byte_order = self.read(byte_order, Essential, &BYTE_ORDER).or(None);
@@ -73,16 +78,26 @@ impl<'a> Resolver<'a, '_> {
         Some(Some(self.out.types.add_clock_map(name)))
     }
 
-    pub(super) fn floating_point(&mut self, head: Span, body: &[Statement<'a>]) -> Option<TypeKind> {
+    pub(super) fn floating_point(
+        &mut self,
+        head: Span,
+        body: &[Statement<'a>],
+    ) -> Option<TypeKind> {
         const OWNER: &str = "floating_point";
         let keys = ["exp_dig", "mant_dig", "align", "byte_order"];
         let ([exponent, mantissa, align, byte_order], []) = self.attributes(OWNER, body, keys, []);
-        let exponent = self.require(self.read(exponent, Essential, &POSITIVE), OWNER, head, "exp_dig = 8");
-        let mantissa = self.require(self.read(mantissa, Essential, &POSITIVE), OWNER, head, "mant_dig = 24");
+        let exponent =
+            self.require(self.read(exponent, Essential, &POSITIVE), OWNER, head, "exp_dig = 8");
+        let mantissa =
+            self.require(self.read(mantissa, Essential, &POSITIVE), OWNER, head, "mant_dig = 24");
         let alignment = self.read(align, Essential, &ALIGNMENT).or(Alignment::BYTE);
         let byte_order = self.read(byte_order, Essential, &BYTE_ORDER).or(None);
         let size = self.interchange_size(exponent?, mantissa?, head)?;
-        Some(TypeKind::FloatingPoint(FloatingPoint { size, alignment: alignment?, byte_order: byte_order? }))
+        Some(TypeKind::FloatingPoint(FloatingPoint {
+            size,
+            alignment: alignment?,
+            byte_order: byte_order?,
+        }))
     }
 
     fn interchange_size(&self, exponent: u64, mantissa: u64, head: Span) -> Option<u64> {
@@ -92,12 +107,17 @@ impl<'a> Resolver<'a, '_> {
                 "no IEEE 754 interchange format has `exp_dig = {exponent}` and `mant_dig = {mantissa}`"
             );
             let help = "a `float` has 8 and 24, and a `double` 11 and 53";
-            self.reporter.report(Finding::new(&NOT_INTERCHANGE_FORMAT, message).at(head).help(help));
+            self.reporter
+                .report(Finding::new(&NOT_INTERCHANGE_FORMAT, message).at(head).help(help));
             return None;
         }
         if !matches!(size, 32 | 64) {
             let what = format!("a floating point number of {size} bits");
-            self.report_unreadable(&what, head, "trace a `float` or a `double`, or the bits as an integer");
+            self.report_unreadable(
+                &what,
+                head,
+                "trace a `float` or a `double`, or the bits as an integer",
+            );
         }
         Some(size)
     }

@@ -46,7 +46,8 @@ impl Position {
         let is_whole_bytes = match types[ty].kind {
             TypeKind::String => true,
             TypeKind::Array { element, .. } => {
-                extent.alignment >= Alignment::BYTE && types[element].extent.size.is_some_and(|it| it % 8 == 0)
+                extent.alignment >= Alignment::BYTE
+                    && types[element].extent.size.is_some_and(|it| it % 8 == 0)
             }
             _ => false,
         };
@@ -66,12 +67,20 @@ impl Position {
     /// How many bits of the current unit are taken, if that is the same in every record.
     fn within(self, unit: u64) -> Option<u64> {
         let unit = u128::from(unit);
-        self.modulus.is_none_or(|modulus| modulus % unit == 0).then_some((self.offset % unit) as u64)
+        self.modulus
+            .is_none_or(|modulus| modulus % unit == 0)
+            .then_some((self.offset % unit) as u64)
     }
 }
 
 impl<'a> Resolver<'a, '_> {
-    pub(super) fn bit_field(&mut self, name: Option<&Name<'a>>, unit: TypeId, width: &Value, building: &mut Building) {
+    pub(super) fn bit_field(
+        &mut self,
+        name: Option<&Name<'a>>,
+        unit: TypeId,
+        width: &Value,
+        building: &mut Building,
+    ) {
         let integer = self.place_bit_field(name.is_some(), unit, width, building);
         match (name, integer) {
             (Some(name), _) => {
@@ -91,7 +100,8 @@ impl<'a> Resolver<'a, '_> {
         width: &Value,
         building: &mut Building,
     ) -> Option<Integer> {
-        let size = self.read_value("a bit field", width, if is_named { &POSITIVE } else { &UNSIGNED })?;
+        let size =
+            self.read_value("a bit field", width, if is_named { &POSITIVE } else { &UNSIGNED })?;
         let (unit, position, taken) = self.unit(unit, size, width.span, building)?;
         building.unit_alignment = building.unit_alignment.max(unit.alignment);
         let left = (unit.size - taken) % unit.size;
@@ -104,20 +114,33 @@ impl<'a> Resolver<'a, '_> {
         if position.aligned(unit.alignment).offset == position.offset + u128::from(left) {
             return Some(Integer { size, ..unit });
         }
-        self.add_padding(Integer { size: left, alignment: Alignment::BIT, ..unit }, width.span, building);
+        self.add_padding(
+            Integer { size: left, alignment: Alignment::BIT, ..unit },
+            width.span,
+            building,
+        );
         Some(Integer { size, alignment: Alignment::BIT, ..unit })
     }
 
     /// The unit of a bit field of `size` bits, the position, and how much of the unit is taken.
-    fn unit(&self, ty: TypeId, size: u64, span: Span, building: &Building) -> Option<(Integer, Position, u64)> {
+    fn unit(
+        &self,
+        ty: TypeId,
+        size: u64,
+        span: Span,
+        building: &Building,
+    ) -> Option<(Integer, Position, u64)> {
         let refuse = |message: String| Finding::new(&BAD_BIT_FIELD, message).at(span);
         let finding = match (self.out.types[ty].kind, building.position) {
             (TypeKind::Broken, _) | (_, Some(Position { is_lost: true, .. })) => return None,
-            (TypeKind::Integer(unit), _) if size > unit.size => {
-                refuse(format!("a bit field of {size} bits does not fit in its type, which has {}", unit.size))
-            }
+            (TypeKind::Integer(unit), _) if size > unit.size => refuse(format!(
+                "a bit field of {size} bits does not fit in its type, which has {}",
+                unit.size
+            )),
             (TypeKind::Integer(unit), position) => {
-                if let Some((position, taken)) = position.and_then(|it| Some((it, it.within(unit.size)?))) {
+                if let Some((position, taken)) =
+                    position.and_then(|it| Some((it, it.within(unit.size)?)))
+                {
                     return Some((unit, position, taken));
                 }
                 refuse("the place of this bit field in its unit may differ from record to record".to_owned())
@@ -125,7 +148,10 @@ impl<'a> Resolver<'a, '_> {
                         "put the bit fields in a structure of their own, or write `integer {{ size = {size}; align = 1; }}`"
                     ))
             }
-            _ => refuse(format!("a bit field is part of an integer, not of {}", self.out.types.describe(ty))),
+            _ => refuse(format!(
+                "a bit field is part of an integer, not of {}",
+                self.out.types.describe(ty)
+            )),
         };
         self.reporter.report(finding);
         None
@@ -136,7 +162,13 @@ impl<'a> Resolver<'a, '_> {
         if bits.size > 0 {
             building.paddings += 1;
             let name = Name { text: format!("padding-{}", building.paddings).into(), span };
-            let plain = Integer { is_signed: false, has_encoding: false, clock: None, labels: None, ..bits };
+            let plain = Integer {
+                is_signed: false,
+                has_encoding: false,
+                clock: None,
+                labels: None,
+                ..bits
+            };
             let ty = self.add(Some(TypeKind::Integer(plain)), span);
             self.add_field(&name, ty, building);
         }

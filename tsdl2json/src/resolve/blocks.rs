@@ -53,7 +53,12 @@ impl<'a> Resolver<'a, '_> {
         if let Some(first) = &self.out.trace {
             let words = |span| Lexer::within(self.text, span).tokens().map(|(_, word)| word);
             let is_alike = words(first.span).eq(words(block.span));
-            return self.reporter.report(redefinition("the trace", block.keyword, first.keyword, is_alike));
+            return self.reporter.report(redefinition(
+                "the trace",
+                block.keyword,
+                first.keyword,
+                is_alike,
+            ));
         }
         let keys = ["major", "minor", "uuid", "byte_order"];
         let ([major, minor, uuid, byte_order], [packet_header]) =
@@ -67,12 +72,14 @@ impl<'a> Resolver<'a, '_> {
 
     fn check_version(&self, keyword: Span, major: Slot, minor: Slot) {
         use Setting::{Absent, Given};
-        let (message, span) = match [major, minor].map(|slot| self.read(slot, Cosmetic, &UNSIGNED)) {
+        let (message, span) = match [major, minor].map(|slot| self.read(slot, Cosmetic, &UNSIGNED))
+        {
             [Absent, _] => ("this `trace` has no `major`".to_owned(), keyword),
             [_, Absent] => ("this `trace` has no `minor`".to_owned(), keyword),
-            [Given(major, first), Given(minor, second)] if (major, minor) != (1, 8) => {
-                (format!("the version of CTF is given as {major}.{minor}"), if major == 1 { second } else { first })
-            }
+            [Given(major, first), Given(minor, second)] if (major, minor) != (1, 8) => (
+                format!("the version of CTF is given as {major}.{minor}"),
+                if major == 1 { second } else { first },
+            ),
             _ => return,
         };
         let finding = Finding::new(&ODD_TRACE_VERSION, message).at(span).label("read as CTF 1.8");
@@ -82,7 +89,8 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn require_trace(&self) {
         if self.out.trace.is_none() && !self.out.has_gaps && !self.is_doubtful("trace") {
             let help = "add `trace { major = 1; minor = 8; byte_order = le; };`, or join this file to the one that has it";
-            let finding = Finding::new(&MISSING_TRACE, "there is no `trace` block").at(Span::default());
+            let finding =
+                Finding::new(&MISSING_TRACE, "there is no `trace` block").at(Span::default());
             self.reporter.report(finding.help(help));
         }
     }
@@ -92,7 +100,8 @@ impl<'a> Resolver<'a, '_> {
         for statement in &block.body {
             match statement {
                 Statement::Attribute(key, value) => {
-                    let (value, environment) = (self.environment_value(value), &mut self.out.environment);
+                    let (value, environment) =
+                        (self.environment_value(value), &mut self.out.environment);
                     match environment.position(&key.text) {
                         Some(position) => *environment.value_mut(position) = value,
                         None => environment.push(key.clone(), value),
@@ -100,7 +109,11 @@ impl<'a> Resolver<'a, '_> {
                 }
                 Statement::Assignment(key, _) => {
                     let message = "an entry of `env` is a string or an integer, not a type";
-                    self.reporter.report(Finding::new(&IGNORED_ATTRIBUTE_VALUE, message).at(key.span).label("ignored"));
+                    self.reporter.report(
+                        Finding::new(&IGNORED_ATTRIBUTE_VALUE, message)
+                            .at(key.span)
+                            .label("ignored"),
+                    );
                 }
                 Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
                 Statement::Broken(_) | Statement::Block(_) => self.out.has_gaps = true,
@@ -110,7 +123,9 @@ impl<'a> Resolver<'a, '_> {
     }
 
     fn environment_value(&mut self, value: &Value) -> Option<EnvironmentValue> {
-        if let ValueKind::Path(text) | ValueKind::String(text) | ValueKind::Character(text) = &value.kind {
+        if let ValueKind::Path(text) | ValueKind::String(text) | ValueKind::Character(text) =
+            &value.kind
+        {
             return Some(EnvironmentValue::String(text.to_string()));
         }
         self.out.has_gaps |= value.kind == ValueKind::Broken;
@@ -120,19 +135,30 @@ impl<'a> Resolver<'a, '_> {
     }
 
     fn clock(&mut self, block: &Block<'a>) {
-        let keys = ["name", "uuid", "description", "freq", "precision", "offset_s", "offset", "absolute"];
+        let keys =
+            ["name", "uuid", "description", "freq", "precision", "offset_s", "offset", "absolute"];
         let ([name, uuid, description, frequency, precision, seconds, cycles, absolute], []) =
             self.attributes("clock", &block.body, keys, []);
         let name_span = name.value.map_or(block.keyword, |value| value.span);
-        let name = self.require(self.read_text(name, Essential), "clock", block.keyword, "name = monotonic");
-        let frequency = self.read(frequency, Essential, &POSITIVE).value().unwrap_or(DEFAULT_FREQUENCY);
+        let name = self.require(
+            self.read_text(name, Essential),
+            "clock",
+            block.keyword,
+            "name = monotonic",
+        );
+        let frequency =
+            self.read(frequency, Essential, &POSITIVE).value().unwrap_or(DEFAULT_FREQUENCY);
         let id = name.as_deref().unwrap_or_default();
         let mut class = ClockClass::new(id, frequency)
             .name(id)
             .precision(self.read(precision, Cosmetic, &UNSIGNED).value().unwrap_or(0))
             .offset_from_origin(self.clock_offset(seconds, cycles, frequency));
         class.uid = self.read_uuid(uuid).value().map(|uuid| uuid.to_string());
-        class.description = self.read_text(description, Cosmetic).value().filter(|it| !it.is_empty()).map(Into::into);
+        class.description = self
+            .read_text(description, Cosmetic)
+            .value()
+            .filter(|it| !it.is_empty())
+            .map(Into::into);
         let is_absolute = self.read(absolute, Cosmetic, &BOOLEAN).value().unwrap_or(false);
         class.origin = is_absolute.then_some(ClockOrigin::UnixEpoch);
 
@@ -149,11 +175,13 @@ impl<'a> Resolver<'a, '_> {
     /// CTF 2 wants fewer cycles than make a second, and none negative.
     fn clock_offset(&self, seconds: Slot, cycles: Slot, frequency: u64) -> ClockOffset {
         let span = seconds.value.or(cycles.value).map(|value| value.span).unwrap_or_default();
-        let [seconds, cycles] =
-            [seconds, cycles].map(|slot| self.read(slot, Essential, &EITHER_SIGN).value().map_or(0, Integer::get));
+        let [seconds, cycles] = [seconds, cycles]
+            .map(|slot| self.read(slot, Essential, &EITHER_SIGN).value().map_or(0, Integer::get));
         let total = seconds + cycles.div_euclid(frequency.into());
         let Some(seconds) = Integer::new(total) else {
-            let message = format!("`offset_s` and `offset` add up to {total} seconds, which is more than 64 bits hold");
+            let message = format!(
+                "`offset_s` and `offset` add up to {total} seconds, which is more than 64 bits hold"
+            );
             self.reporter.report(Finding::new(&BAD_ATTRIBUTE_VALUE, message).at(span));
             return ClockOffset::default();
         };
@@ -188,7 +216,8 @@ impl<'a> Resolver<'a, '_> {
     /// CTF 2 has no call sites, so they are only checked.
     fn callsite(&mut self, block: &Block<'a>) {
         let keys = ["name", "func", "file", "line", "ip"];
-        let ([name, function, file, line, address], []) = self.attributes("callsite", &block.body, keys, []);
+        let ([name, function, file, line, address], []) =
+            self.attributes("callsite", &block.body, keys, []);
         for text in [name, function, file] {
             self.read_text(text, Cosmetic);
         }

@@ -59,7 +59,8 @@ impl<'a> Resolver<'a, '_> {
                 _ => return None,
             },
         };
-        let given = syntax.argument.as_ref().and_then(|value| self.read_value("align", value, &ALIGNMENT));
+        let given =
+            syntax.argument.as_ref().and_then(|value| self.read_value("align", value, &ALIGNMENT));
         Some(TypeKind::Struct { members, alignment: least.max(given.unwrap_or_default()) })
     }
 
@@ -85,7 +86,8 @@ impl<'a> Resolver<'a, '_> {
         let extent = Extent { depth: 0, ..Extent::UNKNOWN };
         let table = Table::with_capacity(body.len());
         let fields = self.out.types.add_fields(Fields { table, is_complete: true, extent });
-        let mut building = Building { fields, position, unit_alignment: Alignment::BIT, paddings: 0 };
+        let mut building =
+            Building { fields, position, unit_alignment: Alignment::BIT, paddings: 0 };
         let (outer, open) = (self.names.open_scope(), self.structures.len());
         self.structures.extend(position.map(|_| fields));
         for statement in body {
@@ -136,26 +138,32 @@ impl<'a> Resolver<'a, '_> {
         }
         let help = "name the enumeration field that selects the option, as in `variant <kind> { … }` \
                     or `variant name <kind>`";
-        self.reporter.report(Finding::new(&MISSING_TAG, "this variant has no tag").at(span).help(help));
+        self.reporter
+            .report(Finding::new(&MISSING_TAG, "this variant has no tag").at(span).help(help));
         TypeId::BROKEN
     }
 
     pub(super) fn add_field(&mut self, name: &Name<'a>, ty: TypeId, building: &mut Building) {
         if is_keyword(&name.text) {
             let text = &name.text;
-            let finding = Finding::new(&KEYWORD_AS_NAME, format!("the field name `{text}` is a keyword"))
-                .at(name.span)
-                .label("Babeltrace refuses this");
-            self.reporter.report(finding.help(format!("write `_{text}`: readers drop the underscore")));
+            let finding =
+                Finding::new(&KEYWORD_AS_NAME, format!("the field name `{text}` is a keyword"))
+                    .at(name.span)
+                    .label("Babeltrace refuses this");
+            self.reporter
+                .report(finding.help(format!("write `_{text}`: readers drop the underscore")));
         }
         let extent = self.out.types[ty].extent;
         building.position = building.position.map(|position| position.after(&self.out.types, ty));
         let fields = &mut self.out.types[building.fields];
         if let Some((first, _)) = fields.table.get(&name.text) {
             let what = if building.position.is_some() { "field" } else { "option" };
-            let finding = Finding::new(&DUPLICATE_FIELD, format!("a second {what} is named {}", quoted(&name.text)))
-                .at(name.span)
-                .related(first.span, "the first is here");
+            let finding = Finding::new(
+                &DUPLICATE_FIELD,
+                format!("a second {what} is named {}", quoted(&name.text)),
+            )
+            .at(name.span)
+            .related(first.span, "the first is here");
             return self.reporter.report(finding.help("rename one of them"));
         }
         fields.extent.depth = fields.extent.depth.max(extent.depth);
@@ -172,7 +180,8 @@ impl<'a> Resolver<'a, '_> {
         let mut pairs: Vec<_> = table.names().enumerate().filter_map(shorter).collect();
         pairs.sort_unstable();
         for (_, position, other) in pairs {
-            let ((name, _), (other, other_field)) = (&table.entries()[position], &table.entries()[other]);
+            let ((name, _), (other, other_field)) =
+                (&table.entries()[position], &table.entries()[other]);
             if other_field.unescaped(other) != other.text {
                 continue;
             }
@@ -181,8 +190,11 @@ impl<'a> Resolver<'a, '_> {
                 quoted(&name.text),
                 quoted(&other.text)
             );
-            let finding = Finding::new(&UNDERSCORE_CLASH, message).at(name.span).label("keeps its underscore");
-            self.reporter.report(finding.related(other.span, "the other one").help("rename one of them"));
+            let finding = Finding::new(&UNDERSCORE_CLASH, message)
+                .at(name.span)
+                .label("keeps its underscore");
+            self.reporter
+                .report(finding.related(other.span, "the other one").help("rename one of them"));
             table.value_mut(position).keeps_underscore = true;
         }
     }

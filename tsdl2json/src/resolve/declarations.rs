@@ -2,7 +2,7 @@
 
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::{Alignment, DisplayBase};
-use ctf2_validate::internal::{Finding, Span, quoted, rules, too_deep};
+use ctf2_validate::internal::{Finding, Span, quoted, rules};
 
 use super::Resolver;
 use super::values::Need::Essential;
@@ -39,7 +39,8 @@ impl<'a> Resolver<'a, '_> {
                 let finding = Finding::new(&USELESS_DECLARATION, "this field is in no structure")
                     .at(name.as_ref().map_or(declaration.specifier.head, |name| name.span))
                     .label("ignored");
-                self.reporter.report(finding.help("to name a type, put `typedef` before the declaration"));
+                self.reporter
+                    .report(finding.help("to name a type, put `typedef` before the declaration"));
             }
             _ => self.type_declaration(declaration),
         }
@@ -54,7 +55,8 @@ impl<'a> Resolver<'a, '_> {
             let ty = self.declared_type(specifier, declarator, &mut base);
             let Some(name) = &declarator.name else { continue };
             if is_grammar_keyword(&name.text) {
-                let finding = Finding::new(&KEYWORD_AS_NAME, format!("`{}` is a keyword", name.text));
+                let finding =
+                    Finding::new(&KEYWORD_AS_NAME, format!("`{}` is a keyword", name.text));
                 self.reporter.report(finding.at(name.span).help("give the type another name"));
             }
             let ty = if name.text.contains('*') { self.as_address(ty) } else { ty };
@@ -68,7 +70,9 @@ impl<'a> Resolver<'a, '_> {
     /// Resolves a specifier that has no declarator, and says whether it names its type.
     fn lone_specifier(&mut self, specifier: &Specifier<'a>) -> bool {
         let is_named = match &specifier.kind {
-            SpecifierKind::Struct(it) | SpecifierKind::Variant(it) => it.name.is_some() && it.body.is_some(),
+            SpecifierKind::Struct(it) | SpecifierKind::Variant(it) => {
+                it.name.is_some() && it.body.is_some()
+            }
             SpecifierKind::Enum(it) => it.name.is_some(),
             _ => false,
         };
@@ -90,7 +94,8 @@ impl<'a> Resolver<'a, '_> {
     /// The type after `:=`.
     pub(super) fn assigned_type(&mut self, declaration: &Declaration<'a>) -> TypeId {
         let declarator = declaration.declarators.first();
-        declarator.map_or(TypeId::BROKEN, |it| self.declared_type(&declaration.specifier, it, &mut None))
+        declarator
+            .map_or(TypeId::BROKEN, |it| self.declared_type(&declaration.specifier, it, &mut None))
     }
 
     /// The type that `declarator` makes. `base` keeps the specifier's own for the next declarator.
@@ -118,16 +123,22 @@ impl<'a> Resolver<'a, '_> {
             SpecifierKind::Named(name) => &name.text,
             _ => &self.text[specifier.head.range()],
         };
-        let text = format!("{} {}", &pointee[..pointee.floor_char_boundary(LONGEST_POINTEE)], pointer.text);
+        let text = format!(
+            "{} {}",
+            &pointee[..pointee.floor_char_boundary(LONGEST_POINTEE)],
+            pointer.text
+        );
         self.look_up(&Name { text: text.into(), span: specifier.head.to(pointer.span) })
     }
 
     /// An integer whose name has a `*` is shown in base 16, whatever it declares.
     fn as_address(&mut self, ty: TypeId) -> TypeId {
         match self.out.types[ty] {
-            Type { kind: TypeKind::Integer(it @ Integer { labels: None, .. }), span, .. } => {
-                self.add(Some(TypeKind::Integer(Integer { base: DisplayBase::Hexadecimal, ..it })), span)
-            }
+            Type { kind: TypeKind::Integer(it @ Integer { labels: None, .. }), span, .. } => self
+                .add(
+                    Some(TypeKind::Integer(Integer { base: DisplayBase::Hexadecimal, ..it })),
+                    span,
+                ),
             _ => ty,
         }
     }
@@ -139,8 +150,12 @@ impl<'a> Resolver<'a, '_> {
             SpecifierKind::Integer(body) => (self.integer(head, body), None),
             SpecifierKind::FloatingPoint(body) => (self.floating_point(head, body), None),
             SpecifierKind::String(body) => (Some(self.string(body)), None),
-            SpecifierKind::Struct(it) => (self.structure(it), it.body.as_ref().and(it.name.as_ref())),
-            SpecifierKind::Variant(it) => (self.variant(it), it.body.as_ref().and(it.name.as_ref())),
+            SpecifierKind::Struct(it) => {
+                (self.structure(it), it.body.as_ref().and(it.name.as_ref()))
+            }
+            SpecifierKind::Variant(it) => {
+                (self.variant(it), it.body.as_ref().and(it.name.as_ref()))
+            }
             SpecifierKind::Enum(it) => (self.enumeration(head, it), it.name.as_ref()),
         };
         let ty = self.add(kind, head);
@@ -161,14 +176,17 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn reference(&mut self, what: &str, value: &Value<'a>) -> Option<ReferenceId> {
         let ValueKind::Path(path) = &value.kind else {
             let advise = |finding: Finding| match &value.kind {
-                ValueKind::String(text) => finding.help(format!("write {} without quotes", quoted(text))),
+                ValueKind::String(text) => {
+                    finding.help(format!("write {} without quotes", quoted(text)))
+                }
                 _ => finding,
             };
             return self.refuse(what, value, Essential, "the name of a field", advise).value();
         };
         let first = path.split('.').next().unwrap_or_default();
         let mut outwards = self.structures.iter().rev();
-        let binding = outwards.find_map(|&members| Some((members, self.out.types[members].table.position(first)?)));
+        let binding = outwards
+            .find_map(|&members| Some((members, self.out.types[members].table.position(first)?)));
         let path = Name { text: path.clone(), span: value.span };
         Some(self.out.types.add_reference(Reference { path, binding }))
     }
@@ -178,9 +196,7 @@ impl<'a> Resolver<'a, '_> {
         let Some(kind) = kind else { return TypeId::BROKEN };
         let extent = self.extent(kind);
         if usize::from(extent.depth) > MAX_FIELD_CLASS_DEPTH {
-            if !std::mem::replace(&mut self.has_met_depth_limit, true) {
-                self.reporter.report(too_deep().at(span));
-            }
+            self.reporter.too_deep(span);
             return TypeId::BROKEN;
         }
         self.out.types.add_type(Type { kind, span, extent })

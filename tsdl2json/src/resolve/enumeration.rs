@@ -55,7 +55,10 @@ impl<'a> Resolver<'a, '_> {
             let finding = Finding::new(&EMPTY_ENUM, "this enumeration has no label").at(head);
             self.reporter.report(finding.help("add a label, or use a plain integer"));
         }
-        Some(TypeKind::Integer(Integer { labels: Some(self.out.types.add_labels(labels)), ..container? }))
+        Some(TypeKind::Integer(Integer {
+            labels: Some(self.out.types.add_labels(labels)),
+            ..container?
+        }))
     }
 
     fn container(&mut self, head: Span, syntax: &Enumeration<'a>) -> Option<Integer> {
@@ -64,9 +67,12 @@ impl<'a> Resolver<'a, '_> {
             (None, Some(int)) => (int, head, "the default, `int`, is"),
             (None, None) if self.is_doubtful("int") => (TypeId::BROKEN, head, ""),
             (None, None) => {
-                let message = "this enumeration names no container, and the default, `int`, is not declared";
-                let help = "name an integer type, as in `enum : uint8_t { … }`, or declare `int` above";
-                self.reporter.report(Finding::new(&BAD_ENUM_CONTAINER, message).at(head).help(help));
+                let message =
+                    "this enumeration names no container, and the default, `int`, is not declared";
+                let help =
+                    "name an integer type, as in `enum : uint8_t { … }`, or declare `int` above";
+                self.reporter
+                    .report(Finding::new(&BAD_ENUM_CONTAINER, message).at(head).help(help));
                 return None;
             }
         };
@@ -76,7 +82,8 @@ impl<'a> Resolver<'a, '_> {
             _ => {}
         }
         let found = self.out.types.describe(ty);
-        let message = format!("the container of an enumeration is an integer, but {subject} {found}");
+        let message =
+            format!("the container of an enumeration is an integer, but {subject} {found}");
         self.reporter.report(Finding::new(&BAD_ENUM_CONTAINER, message).at(span));
         None
     }
@@ -96,18 +103,30 @@ impl<'a> Resolver<'a, '_> {
         let read = |value| self.read_value("the value of a label", value, &EITHER_SIGN);
         let first = read(lower);
         let last = upper.as_ref().map_or(first, read);
-        Some((IntegerRange::new(first?, last?), lower.span.to(upper.as_ref().unwrap_or(lower).span)))
+        Some((
+            IntegerRange::new(first?, last?),
+            lower.span.to(upper.as_ref().unwrap_or(lower).span),
+        ))
     }
 
     /// Reports what is wrong with the range of `label`, and says whether to keep it.
-    fn is_possible(&self, label: &Name, range: IntegerRange, span: Span, container: Option<Integer>) -> bool {
+    fn is_possible(
+        &self,
+        label: &Name,
+        range: IntegerRange,
+        span: Span,
+        container: Option<Integer>,
+    ) -> bool {
         let (lower, upper, label) = (range.lower.get(), range.upper.get(), quoted(&label.text));
         let error = |message: String, help: &str| {
             self.reporter.report(Finding::new(&BAD_LABEL_VALUE, message).at(span).help(help));
             false
         };
         if lower > upper {
-            return error(format!("the range of {label} runs backwards"), &format!("write `{upper} ... {lower}`"));
+            return error(
+                format!("the range of {label} runs backwards"),
+                &format!("write `{upper} ... {lower}`"),
+            );
         }
         let Some(container) = container else { return true };
         if lower < 0 && !container.is_signed {

@@ -27,12 +27,15 @@ impl Resolver<'_, '_> {
                 first == second && self.fields_are_alike(a, b)
             }
             (Variant { options: a, tag: first }, Variant { options: b, tag: second }) => {
-                first.map(|it| self.path(it)) == second.map(|it| self.path(it)) && self.fields_are_alike(a, b)
+                first.map(|it| self.path(it)) == second.map(|it| self.path(it))
+                    && self.fields_are_alike(a, b)
             }
             (Array { element: a, length: first }, Array { element: b, length: second }) => {
                 let is_same_length = match (first, second) {
                     (Length::Fixed(first), Length::Fixed(second)) => first == second,
-                    (Length::Reference(first), Length::Reference(second)) => self.path(first) == self.path(second),
+                    (Length::Reference(first), Length::Reference(second)) => {
+                        self.path(first) == self.path(second)
+                    }
                     _ => false,
                 };
                 is_same_length && self.are_alike(a, b)
@@ -64,7 +67,8 @@ impl Resolver<'_, '_> {
         let count = types[a].table.entries().len();
         types[a].table.names().eq(types[b].table.names())
             && (0..count).all(|position| {
-                let [a, b] = [a, b].map(|fields| self.out.types[fields].table.entries()[position].1.ty);
+                let [a, b] =
+                    [a, b].map(|fields| self.out.types[fields].table.entries()[position].1.ty);
                 self.are_alike(a, b)
             })
     }

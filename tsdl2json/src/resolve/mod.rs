@@ -48,7 +48,6 @@ struct Resolver<'a, 'r> {
     structures: Vec<FieldsId>,
     /// The pairs of types that were compared, and whether they are alike.
     compared: HashMap<(TypeId, TypeId), bool>,
-    has_met_depth_limit: bool,
 }
 
 /// Resolves the top-level `statements` of `text`.
@@ -74,7 +73,6 @@ pub(crate) fn resolve<'a>(
         names: Names::default(),
         structures: Vec::new(),
         compared: HashMap::default(),
-        has_met_depth_limit: false,
     };
     for statement in statements {
         match &statement {

@@ -40,7 +40,8 @@ rules! {
 /// The finding for a second definition of `what`, at `again`.
 pub(super) fn redefinition(what: &str, again: Span, first: Span, is_alike: bool) -> Finding {
     let finding = if is_alike {
-        Finding::new(&REPEATED_DEFINITION, format!("{what} is defined twice")).help("remove this repeat")
+        Finding::new(&REPEATED_DEFINITION, format!("{what} is defined twice"))
+            .help("remove this repeat")
     } else {
         Finding::new(&CONFLICTING_DEFINITION, format!("{what} is defined twice, differently"))
             .help("keep either this definition or the one at {line}")
@@ -105,9 +106,11 @@ impl Names<'_> {
 impl<'a> Resolver<'a, '_> {
     /// Gives `name` to the type that is written at `body`. Says whether the name is new here.
     pub(super) fn define(&mut self, name: &Name<'a>, ty: TypeId, body: Span) -> bool {
-        let earlier = self.names.definition(&name.text).filter(|it| it.order >= self.names.scope_start);
+        let earlier =
+            self.names.definition(&name.text).filter(|it| it.order >= self.names.scope_start);
         if let Some(&Definition { ty: first, span, .. }) = earlier {
-            let (what, is_alike) = (format!("the type {}", quoted(&name.text)), self.are_alike(first, ty));
+            let (what, is_alike) =
+                (format!("the type {}", quoted(&name.text)), self.are_alike(first, ty));
             self.reporter.report(redefinition(&what, name.span, span, is_alike));
             return false;
         }
@@ -116,7 +119,11 @@ impl<'a> Resolver<'a, '_> {
             declared.push(name.clone(), Declared { body, stack: Vec::new() });
             declared.entries().len() - 1
         });
-        declared.value_mut(position).stack.push(Definition { ty, span: name.span, order: in_force.len() });
+        declared.value_mut(position).stack.push(Definition {
+            ty,
+            span: name.span,
+            order: in_force.len(),
+        });
         in_force.push(position);
         if ty != TypeId::BROKEN {
             self.out.types.names.entry(ty).or_insert_with(|| name.clone());
@@ -146,7 +153,9 @@ impl<'a> Resolver<'a, '_> {
             match token.kind {
                 Kind::Word => drop(self.names.doubtful.insert(text)),
                 Kind::UnclosedQuote | Kind::Stray => {
-                    self.names.doubtful.extend(text.split(|c: char| c != '_' && !c.is_alphanumeric()));
+                    self.names
+                        .doubtful
+                        .extend(text.split(|c: char| c != '_' && !c.is_alphanumeric()));
                 }
                 _ => {}
             }
@@ -168,7 +177,11 @@ impl<'a> Resolver<'a, '_> {
             };
             let message = format!("the type {} is not declared", quoted(&name.text));
             let finding = Finding::new(&UNDECLARED_TYPE, message).at(name.span).label(label);
-            self.reporter.report(if self.reporter.is_full() { finding } else { self.explain(name, finding) });
+            self.reporter.report(if self.reporter.is_full() {
+                finding
+            } else {
+                self.explain(name, finding)
+            });
         }
     }
 
@@ -186,7 +199,8 @@ impl<'a> Resolver<'a, '_> {
             return finding.related(other.span, "declared here").help(help);
         }
         let last_word = name.text.rsplit(' ').next().unwrap_or_default();
-        let spellings = ["", "struct ", "enum ", "variant "].map(|keyword| format!("{keyword}{last_word}"));
+        let spellings =
+            ["", "struct ", "enum ", "variant "].map(|keyword| format!("{keyword}{last_word}"));
         let words: Vec<_> = name.text.splitn(3, ' ').collect();
         if let [ty, field, _] = words[..]
             && declared.get(ty).is_some()
@@ -227,8 +241,12 @@ fn c_definition(name: &str) -> Option<String> {
         "long" | "long long" => (64, true),
         "unsigned long" | "unsigned long long" => (64, false),
         _ => {
-            let digits = name.strip_prefix('u').unwrap_or(name).strip_prefix("int")?.strip_suffix("_t")?;
-            (digits.parse().ok().filter(|size: &u8| size.is_power_of_two() && *size >= 8)?, !name.starts_with('u'))
+            let digits =
+                name.strip_prefix('u').unwrap_or(name).strip_prefix("int")?.strip_suffix("_t")?;
+            (
+                digits.parse().ok().filter(|size: &u8| size.is_power_of_two() && *size >= 8)?,
+                !name.starts_with('u'),
+            )
         }
     };
     Some(format!("integer {{ size = {size}; signed = {is_signed}; }}"))

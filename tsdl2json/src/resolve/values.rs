@@ -64,7 +64,9 @@ pub(super) const SIGNED: Domain<i64> =
 pub(super) const EITHER_SIGN: Domain<ctf2_model::Integer> =
     Domain::numbers("an integer from -2^63 to 2^64-1", ctf2_model::Integer::new);
 pub(super) const ALIGNMENT: Domain<Alignment> =
-    Domain::numbers("a number of bits that is a power of two", |it| Alignment::new(it.try_into().ok()?));
+    Domain::numbers("a number of bits that is a power of two", |it| {
+        Alignment::new(it.try_into().ok()?)
+    });
 
 pub(super) const BOOLEAN: Domain<bool> = Domain {
     expected: "`true` or `false`",
@@ -135,7 +137,8 @@ impl<T: Copy> Domain<T> {
         if let Some(number) = literal::integer(digits) {
             return Some(((self.number)(sign * number)?, text));
         }
-        let words = self.words.iter().map(|&(word, _)| (word, word)).chain(self.slang.iter().copied());
+        let words =
+            self.words.iter().map(|&(word, _)| (word, word)).chain(self.slang.iter().copied());
         let (_, standard) = { words }.find(|(word, _)| word.eq_ignore_ascii_case(text))?;
         Some((self.word(standard)?, standard))
     }
@@ -157,13 +160,24 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Reads a value that no attribute holds, such as a length. `what` names it in messages.
-    pub(super) fn read_value<T: Copy>(&self, what: &'static str, value: &Value, domain: &Domain<T>) -> Option<T> {
+    pub(super) fn read_value<T: Copy>(
+        &self,
+        what: &'static str,
+        value: &Value,
+        domain: &Domain<T>,
+    ) -> Option<T> {
         let slot = Slot { key: what, value: Some(value), is_in_doubt: false };
         self.read(slot, Need::Essential, domain).value()
     }
 
     #[cold]
-    fn read_unusual<T: Copy>(&self, key: &str, value: &Value, need: Need, domain: &Domain<T>) -> Setting<T> {
+    fn read_unusual<T: Copy>(
+        &self,
+        key: &str,
+        value: &Value,
+        need: Need,
+        domain: &Domain<T>,
+    ) -> Setting<T> {
         let text = match &value.kind {
             ValueKind::Character(text) if text.len() == 1 => {
                 let code = (domain.number)(text.as_bytes()[0].into());
@@ -177,13 +191,15 @@ impl<'a> Resolver<'a, '_> {
         };
         if let Some((meaning, standard)) = domain.respelt(text) {
             let written = quoted(&self.text[value.span.range()]);
-            let message = format!("{written} is not how TSDL spells this value of {}", subject(key));
+            let message =
+                format!("{written} is not how TSDL spells this value of {}", subject(key));
             let finding = Finding::new(&NONSTANDARD_VALUE, message).at(value.span);
             self.reporter.report(finding.help(format!("write {}", quoted(standard))));
             return Setting::Given(meaning, value.span);
         }
         let words = || domain.words.iter().map(|&(word, _)| word);
-        let expected = if domain.expected.is_empty() { &list(words(), "or") } else { domain.expected };
+        let expected =
+            if domain.expected.is_empty() { &list(words(), "or") } else { domain.expected };
         self.refuse(key, value, need, expected, |finding| finding.suggest(text, words()))
     }
 
@@ -217,7 +233,9 @@ impl<'a> Resolver<'a, '_> {
             ValueKind::Path(text) | ValueKind::String(text) | ValueKind::Character(text) => {
                 Setting::Given(text.clone(), value.span)
             }
-            _ => self.refuse(slot.key, value, need, "text", |it| it.help("put it in double quotes")),
+            _ => {
+                self.refuse(slot.key, value, need, "text", |it| it.help("put it in double quotes"))
+            }
         }
     }
 
@@ -228,7 +246,8 @@ impl<'a> Resolver<'a, '_> {
         {
             return Setting::Given(uuid, value.span);
         }
-        let help = "write 32 hexadecimal digits in groups of 8, 4, 4, 4 and 12, with dashes, in quotes";
+        let help =
+            "write 32 hexadecimal digits in groups of 8, 4, 4, 4 and 12, with dashes, in quotes";
         self.refuse(slot.key, value, Need::Cosmetic, "a UUID", |it| it.help(help))
     }
 }

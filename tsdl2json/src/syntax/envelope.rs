@@ -31,7 +31,9 @@ pub(crate) fn open<'a>(source: &'a Source, session: &mut Session) -> &'a str {
         session.report(
             Finding::new(&MISSING_SIGNATURE, format!("the file does not open with `{SIGNATURE}`"))
                 .at(Span::new(0, first_line.len()))
-                .help(format!("make `{SIGNATURE} */` the first line: readers recognise TSDL by it")),
+                .help(format!(
+                    "make `{SIGNATURE} */` the first line: readers recognise TSDL by it"
+                )),
         );
     }
     let end = whole.trim_end_matches(|c: char| c == '\0' || c.is_ascii_whitespace()).len();

@@ -152,10 +152,20 @@ impl<'a> Lexer<'a> {
         let length = match rest.as_bytes() {
             [b'\\', b'u', ..] => 6,
             [b'\\', b'U', ..] => 10,
-            _ => return rest.chars().next().filter(|c| c.is_alphanumeric()).map_or(0, char::len_utf8),
+            _ => {
+                return rest
+                    .chars()
+                    .next()
+                    .filter(|c| c.is_alphanumeric())
+                    .map_or(0, char::len_utf8);
+            }
         };
         let digits = rest.as_bytes().get(2..length);
-        if digits.is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)) { length } else { 0 }
+        if digits.is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)) {
+            length
+        } else {
+            0
+        }
     }
 }
 

@@ -13,7 +13,8 @@ fn report(text: impl Into<Vec<u8>>) -> Report {
 fn the_example_of_each_rule_breaks_it_alone() {
     let rules = tsdl2json::internal::RULES.iter().copied().flatten().copied().flatten();
     for rule in rules.filter(|rule| rule.command() == "check") {
-        let [bad, mended] = [Twin::Bad, Twin::Mended].map(|twin| report(rule.example().metadata(twin)));
+        let [bad, mended] =
+            [Twin::Bad, Twin::Mended].map(|twin| report(rule.example().metadata(twin)));
         let codes: Vec<_> = bad.diagnostics().iter().map(|it| it.code()).collect();
         assert_eq!(codes, [rule.code()], "{bad}");
         assert!(mended.diagnostics().is_empty(), "{}: {mended}", rule.code());
@@ -28,9 +29,13 @@ fn any_one_semicolon_that_ends_a_line_is_missed_there() {
             let places: Vec<_> = report.diagnostics().iter().map(|it| it.place().line()).collect();
             let next = case[at + 1..].trim_start();
             // Types may follow one another in one declaration.
-            let may_chain = case[..at].ends_with('}') && (next.starts_with("struct") || next.starts_with("enum"));
+            let may_chain = case[..at].ends_with('}')
+                && (next.starts_with("struct") || next.starts_with("enum"));
             let line = case[..at].lines().count();
-            assert!(places == [Some(line)] || may_chain && places.is_empty(), "{name}:{line}: {report}");
+            assert!(
+                places == [Some(line)] || may_chain && places.is_empty(),
+                "{name}:{line}: {report}"
+            );
         }
     }
 }

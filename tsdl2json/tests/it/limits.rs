@@ -14,10 +14,13 @@ fn codes(text: String) -> Vec<&'static str> {
 fn nesting_is_refused_just_past_the_limit() {
     let shapes: [fn(usize) -> String; 4] = [
         |n| format!("{} integer {{ size = 8; }} a; {}", "struct {".repeat(n), "} a;".repeat(n)),
-        |n| format!("enum : u8 {{ a }} t; {} u8 a; {}", "variant <t> {".repeat(n), "} a;".repeat(n)),
+        |n| {
+            format!("enum : u8 {{ a }} t; {} u8 a; {}", "variant <t> {".repeat(n), "} a;".repeat(n))
+        },
         |n| format!("u8 a{};", "[1]".repeat(n)),
         |n| {
-            let chain: String = (0..n).map(|n| format!("typedef struct {{ t{n} a; }} t{};", n + 1)).collect();
+            let chain: String =
+                (0..n).map(|n| format!("typedef struct {{ t{n} a; }} t{};", n + 1)).collect();
             format!("typedef u8 t0; {chain} t{n} a, b;")
         },
     ];
@@ -31,7 +34,9 @@ fn nesting_is_refused_just_past_the_limit() {
 
 #[test]
 fn other_recursive_forms_end_in_an_error() {
-    for opening in ["enum : ", "integer { x := ", "{", "(", "u8 (", "u8 *", "u8 a[(", "struct { typedef "] {
+    for opening in
+        ["enum : ", "integer { x := ", "{", "(", "u8 (", "u8 *", "u8 a[(", "struct { typedef "]
+    {
         assert!(tsdl2json::upgrade(with_fields(&opening.repeat(20_000))).is_err(), "{opening}");
     }
 }
@@ -40,8 +45,26 @@ fn other_recursive_forms_end_in_an_error() {
 #[test]
 fn mutations_of_valid_cases_get_an_answer() {
     const PIECES: [&str; 20] = [
-        ";", "{", "}", "[", "]", "<", ">", ":", ":=", "=", "\"", "/*", " struct ", " variant ", " enum ", "_", "-", "0",
-        "é", "\n",
+        ";",
+        "{",
+        "}",
+        "[",
+        "]",
+        "<",
+        ">",
+        ":",
+        ":=",
+        "=",
+        "\"",
+        "/*",
+        " struct ",
+        " variant ",
+        " enum ",
+        "_",
+        "-",
+        "0",
+        "é",
+        "\n",
     ];
     let mut random = fastrand::Rng::with_seed(18);
     for (_, case) in cases("valid") {
@@ -50,11 +73,15 @@ fn mutations_of_valid_cases_get_an_answer() {
             for _ in 0..random.usize(1..3) {
                 let start = text.floor_char_boundary(random.usize(..=text.len()));
                 let end = text.floor_char_boundary(start + random.usize(..6));
-                text.replace_range(start..end, if random.bool() { "" } else { PIECES[random.usize(..PIECES.len())] });
+                text.replace_range(
+                    start..end,
+                    if random.bool() { "" } else { PIECES[random.usize(..PIECES.len())] },
+                );
             }
             match tsdl2json::upgrade(text.as_str()) {
                 Ok(first) => {
-                    let again = tsdl2json::upgrade(first.metadata.to_text(Layout::Compact).unwrap());
+                    let again =
+                        tsdl2json::upgrade(first.metadata.to_text(Layout::Compact).unwrap());
                     assert_eq!(again.expect(&text).metadata, first.metadata, "{text}");
                 }
                 Err(report) => assert!(report.errors() > 0, "{text}"),

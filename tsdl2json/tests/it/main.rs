@@ -1,6 +1,5 @@
 //! Tests of the public API.
 
-mod builder;
 mod diagnostics;
 mod limits;
 mod mapping;
@@ -19,7 +18,9 @@ fn with_fields(fields: &str) -> String {
 fn cases(folder: &str) -> Vec<(String, String)> {
     let folder = format!("{}/../conformance/cases/tsdl/{folder}", env!("CARGO_MANIFEST_DIR"));
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let read = |path: std::path::PathBuf| Some((path.display().to_string(), std::fs::read_to_string(path).ok()?));
+    let read = |path: std::path::PathBuf| {
+        Some((path.display().to_string(), std::fs::read_to_string(path).ok()?))
+    };
     let mut cases: Vec<_> = paths.filter_map(read).collect();
     cases.sort();
     cases

@@ -36,14 +36,16 @@ fn only_bytes_with_an_encoding_make_strings() {
     let [byte, loose, wide] = ["size = 8;", "size = 8; align = 16;", "size = 16;"].map(text);
     let payload = payload(&format!("{byte} a[2], b[2][3]; {loose} c[2]; {wide} d[2]; u8 e[2];"));
     let array = "static-length-array";
-    let expected = json!({"a": "static-length-string", "b": array, "c": array, "d": array, "e": array});
+    let expected =
+        json!({"a": "static-length-string", "b": array, "c": array, "d": array, "e": array});
     assert_eq!(of_members(&payload, "type"), expected);
     assert_eq!(of_members(&payload, "length")["b"], 2);
 }
 
 #[test]
 fn bit_fields_keep_to_their_units() {
-    let aligned = payload("typedef integer { size = 16; align = 16; } u16; u16 a:12, b:5, :2, c:9, d:1;");
+    let aligned =
+        payload("typedef integer { size = 16; align = 16; } u16; u16 a:12, b:5, :2, c:9, d:1;");
     assert_eq!(aligned["minimum-alignment"], 16);
     let expected = json!({"a": null, "b": 16, "padding-1": null, "c": null, "d": null});
     assert_eq!(of_members(&aligned, "alignment"), expected);
@@ -53,23 +55,36 @@ fn bit_fields_keep_to_their_units() {
 
 #[test]
 fn a_length_in_a_typedef_means_the_field_at_the_declaration() {
-    let payload = payload("u8 _n; typedef u8 list[_n]; struct { u8 _n; list far; u8 near[_n]; } s;");
-    let locations = of_members(&payload["member-classes"][1]["field-class"], "length-field-location");
-    assert_eq!(locations, json!({"n": null, "far": {"path": [null, "n"]}, "near": {"path": ["n"]}}));
+    let payload =
+        payload("u8 _n; typedef u8 list[_n]; struct { u8 _n; list far; u8 near[_n]; } s;");
+    let locations =
+        of_members(&payload["member-classes"][1]["field-class"], "length-field-location");
+    assert_eq!(
+        locations,
+        json!({"n": null, "far": {"path": [null, "n"]}, "near": {"path": ["n"]}})
+    );
 }
 
 #[test]
 fn options_take_the_ranges_of_their_labels() {
-    let payload = payload("enum : u8 { _a = 1 ... 5, _a = 3 ... 7, b, c = 20, b = 9 } t; variant <t> { u8 _a, b, d; } v;");
+    let payload = payload(
+        "enum : u8 { _a = 1 ... 5, _a = 3 ... 7, b, c = 20, b = 9 } t; variant <t> { u8 _a, b, d; } v;",
+    );
     let options = of_members(&payload, "options")["v"].take();
-    let ranges: Value = options.as_array().unwrap().iter().map(|it| json!([it["name"], it["selector-field-ranges"]])).collect();
+    let ranges: Value = options
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| json!([it["name"], it["selector-field-ranges"]]))
+        .collect();
     assert_eq!(ranges, json!([["a", [[1, 7]]], ["b", [[8, 8], [9, 9]]]]));
 }
 
 #[test]
 fn only_types_with_several_uses_become_aliases() {
     let text = with_fields("struct once { u8 x; } a; struct twice { u8 y; } b; struct twice c;");
-    let names: Value = fragments(&text, "field-class-alias").iter().map(|it| it["name"].clone()).collect();
+    let names: Value =
+        fragments(&text, "field-class-alias").iter().map(|it| it["name"].clone()).collect();
     assert_eq!(names, json!(["u8", "struct twice"]));
 }
 
@@ -84,7 +99,10 @@ fn roles_go_only_where_a_type_is_used_in_a_header() {
         let alias = fragments(&text, "field-class-alias").into_iter().find(|it| it["name"] == name);
         of_members(&alias.unwrap()["field-class"], "roles")
     });
-    assert_eq!(header, json!({"id": ["event-record-class-id"], "timestamp": ["default-clock-timestamp"]}));
+    assert_eq!(
+        header,
+        json!({"id": ["event-record-class-id"], "timestamp": ["default-clock-timestamp"]})
+    );
     assert_eq!(plain, json!({"id": null, "timestamp": null}));
     assert_eq!(fragments(&text, "data-stream-class")[0]["default-clock-class-id"], "default");
 }
@@ -96,20 +114,31 @@ fn clock_offsets_are_floored_and_lttng_counts_from_the_epoch() {
         clock {{ name = tick; freq = 1000; offset_s = 10; offset = -1500; }};
         clock {{ name = monotonic; offset = 18446744073709551615; }};"
     );
-    let clocks: Value = fragments(&text, "clock-class").iter().map(|it| json!([it["offset-from-origin"], it["origin"]])).collect();
+    let clocks: Value = fragments(&text, "clock-class")
+        .iter()
+        .map(|it| json!([it["offset-from-origin"], it["origin"]]))
+        .collect();
     let epoch = json!([{"seconds": 18_446_744_073_u64, "cycles": 709_551_615}, "unix-epoch"]);
     assert_eq!(clocks, json!([[{"seconds": 8, "cycles": 500}, null], epoch]));
 }
 
 #[test]
 fn the_environment_keeps_the_last_value_of_a_key() {
-    let text = format!(r#"{HEAD}env {{ a.b = 1; c = "\x0411\u00e9\0x"; }}; env {{ a.b = 0xffffffffffffffff; _d = e; }};"#);
-    assert_eq!(fragments(&text, "trace-class")[0]["environment"], json!({"a.b": -1, "c": "A1é", "_d": "e"}));
+    let text = format!(
+        r#"{HEAD}env {{ a.b = 1; c = "\x0411\u00e9\0x"; }}; env {{ a.b = 0xffffffffffffffff; _d = e; }};"#
+    );
+    assert_eq!(
+        fragments(&text, "trace-class")[0]["environment"],
+        json!({"a.b": -1, "c": "A1é", "_d": "e"})
+    );
 }
 
 #[test]
 fn log_levels_and_uris_become_attributes() {
-    let attributes = |body| fragments(&format!("{HEAD}event {{ {body} }};"), "event-record-class")[0]["attributes"].take();
+    let attributes = |body| {
+        fragments(&format!("{HEAD}event {{ {body} }};"), "event-record-class")[0]["attributes"]
+            .take()
+    };
     let expected = json!({"babeltrace.org,2020": {"log-level": "debug", "emf-uri": "urn:a"}});
     assert_eq!(attributes(r#"loglevel = 14; model.emf.uri = "urn:a";"#), expected);
     assert_eq!(attributes(r#"loglevel = 15; model.emf.uri = "";"#), Value::Null);

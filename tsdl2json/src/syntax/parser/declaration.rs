@@ -20,7 +20,8 @@ impl<'a> Parser<'a, '_> {
         names_types |= self.qualifiers();
         let mut declarators = Vec::new();
         let is_named = matches!(specifier.kind, SpecifierKind::Named(_));
-        let needs_name = names_types || content == Some(Content::Fields) && !defines_type(&specifier);
+        let needs_name =
+            names_types || content == Some(Content::Fields) && !defines_type(&specifier);
         if needs_name || !(self.at(Kind::Semicolon) || self.at_next_declaration()) {
             declarators.push(self.declarator(&specifier, names_types)?);
             while self.eat(Kind::Comma) {
@@ -41,7 +42,9 @@ impl<'a> Parser<'a, '_> {
         loop {
             match self.word() {
                 "typedef" if self.peek().kind != Kind::Semicolon => is_typedef = true,
-                "const" if self.previous.kind == Kind::CloseBrace && self.peek().kind == Kind::Word => {}
+                "const"
+                    if self.previous.kind == Kind::CloseBrace && self.peek().kind == Kind::Word => {
+                }
                 _ => return is_typedef,
             }
             self.bump();
@@ -66,7 +69,8 @@ impl<'a> Parser<'a, '_> {
 
     fn declarator(&mut self, specifier: &Specifier, names_type: bool) -> Parsed<Declarator<'a>> {
         let mut parentheses = 0;
-        let mut declarator = Declarator { pointer: self.pointer(&mut parentheses), ..Declarator::default() };
+        let mut declarator =
+            Declarator { pointer: self.pointer(&mut parentheses), ..Declarator::default() };
         if self.at(Kind::Word) {
             declarator.name = Some(self.name());
         } else if names_type || !self.at(Kind::Colon) {
@@ -103,11 +107,16 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// The brackets that end a declarator, and the closing parentheses among them.
-    fn subscripts(&mut self, declarator: &mut Declarator<'a>, mut parentheses: usize) -> Parsed<()> {
+    fn subscripts(
+        &mut self,
+        declarator: &mut Declarator<'a>,
+        mut parentheses: usize,
+    ) -> Parsed<()> {
         loop {
             if self.eat(Kind::OpenBracket) {
                 if self.at(Kind::CloseBracket) {
-                    let help = "give a number, or the name of an earlier field that holds the length";
+                    let help =
+                        "give a number, or the name of an earlier field that holds the length";
                     return Err(self.unexpected_with_help("a length", help));
                 }
                 declarator.subscripts.push(self.value()?);
@@ -131,7 +140,8 @@ impl<'a> Parser<'a, '_> {
     fn abstract_type(&mut self) -> Parsed<(Specifier<'a>, Declarator<'a>)> {
         let specifier = self.specifier(LastWord::Type)?;
         let mut parentheses = 0;
-        let mut declarator = Declarator { pointer: self.pointer(&mut parentheses), ..Declarator::default() };
+        let mut declarator =
+            Declarator { pointer: self.pointer(&mut parentheses), ..Declarator::default() };
         self.subscripts(&mut declarator, parentheses)?;
         Ok((specifier, declarator))
     }
@@ -139,7 +149,8 @@ impl<'a> Parser<'a, '_> {
     /// What follows `name :=`.
     pub(super) fn assignment(&mut self, name: Name<'a>) -> Parsed<Statement<'a>> {
         if matches!(self.token.kind, Kind::Number | Kind::Quoted | Kind::Minus) {
-            let finding = syntax_error("a value is assigned with `=`, not `:=`", self.previous.span);
+            let finding =
+                syntax_error("a value is assigned with `=`, not `:=`", self.previous.span);
             self.report(finding.label("write `=`"));
             let value = self.value()?;
             self.semicolon()?;
@@ -163,7 +174,8 @@ impl<'a> Parser<'a, '_> {
         let mut declarators = Vec::new();
         loop {
             let name = Some(self.alias_name()?);
-            let mut declarator = Declarator { name, pointer: target.pointer.clone(), ..Declarator::default() };
+            let mut declarator =
+                Declarator { name, pointer: target.pointer.clone(), ..Declarator::default() };
             self.subscripts(&mut declarator, 0)?;
             declarator.subscripts.extend_from_slice(&target.subscripts);
             declarators.push(declarator);
@@ -173,7 +185,11 @@ impl<'a> Parser<'a, '_> {
             }
         }
         self.semicolon()?;
-        Ok(Statement::Declaration(Box::new(Declaration { names_types: true, specifier, declarators })))
+        Ok(Statement::Declaration(Box::new(Declaration {
+            names_types: true,
+            specifier,
+            declarators,
+        })))
     }
 
     fn alias_name(&mut self) -> Parsed<Name<'a>> {
@@ -200,7 +216,9 @@ impl<'a> Parser<'a, '_> {
 /// Whether the specifier has a body in which a type may get a name.
 fn defines_type(specifier: &Specifier) -> bool {
     match &specifier.kind {
-        SpecifierKind::Struct(compound) | SpecifierKind::Variant(compound) => compound.body.is_some(),
+        SpecifierKind::Struct(compound) | SpecifierKind::Variant(compound) => {
+            compound.body.is_some()
+        }
         SpecifierKind::Enum(_) => true,
         _ => false,
     }

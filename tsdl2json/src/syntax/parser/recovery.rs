@@ -59,10 +59,11 @@ impl Parser<'_, '_> {
     fn mismatch(&self, expected: &str) -> Finding {
         let (span, text) = (self.token.span, self.word());
         match self.token.kind {
-            Kind::End => {
-                syntax_error(format!("expected {expected}, but the text ends"), self.after_previous())
-                    .help("the file may have been cut short")
-            }
+            Kind::End => syntax_error(
+                format!("expected {expected}, but the text ends"),
+                self.after_previous(),
+            )
+            .help("the file may have been cut short"),
             Kind::UnclosedQuote => syntax_error("this string has no closing quote", span)
                 .help("close it on the same line; write a line break as `\\n`"),
             Kind::UnclosedComment => {
@@ -70,8 +71,9 @@ impl Parser<'_, '_> {
                     .help("close it with `*/`")
             }
             _ => {
-                let finding = syntax_error(format!("expected {expected}, found {}", quoted(text)), span)
-                    .label(format!("expected {expected}"));
+                let finding =
+                    syntax_error(format!("expected {expected}, found {}", quoted(text)), span)
+                        .label(format!("expected {expected}"));
                 stray_help(text).into_iter().fold(finding, Finding::help)
             }
         }
@@ -130,7 +132,8 @@ impl Parser<'_, '_> {
 
     /// Whether the current word is followed by what only follows the name of an attribute.
     pub(super) fn at_attribute(&self) -> bool {
-        self.at(Kind::Word) && matches!(self.peek().kind, Kind::Equals | Kind::ColonEquals | Kind::Dot)
+        self.at(Kind::Word)
+            && matches!(self.peek().kind, Kind::Equals | Kind::ColonEquals | Kind::Dot)
     }
 
     /// Whether a top-level block starts here.
@@ -158,8 +161,12 @@ impl Parser<'_, '_> {
             let has_moved = self.token.span != start;
             match self.token.kind {
                 Kind::End => break,
-                Kind::Word if has_moved && self.at_block() && (braces == 0 || self.depth > 0) => break,
-                Kind::Word if has_moved && braces + self.depth == 0 && self.at_fresh_start() => break,
+                Kind::Word if has_moved && self.at_block() && (braces == 0 || self.depth > 0) => {
+                    break;
+                }
+                Kind::Word if has_moved && braces + self.depth == 0 && self.at_fresh_start() => {
+                    break;
+                }
                 Kind::CloseBrace if braces == 0 && self.depth > 0 => break,
                 Kind::CloseBrace => braces = braces.saturating_sub(1),
                 Kind::OpenBrace => braces += 1,
@@ -168,7 +175,8 @@ impl Parser<'_, '_> {
             let Self { token, .. } = *self;
             self.bump();
             // An unclosed string or a `#` takes its whole line, which is likely the statement.
-            let takes_line = token.kind == Kind::UnclosedQuote || self.text_at(token.span).starts_with('#');
+            let takes_line =
+                token.kind == Kind::UnclosedQuote || self.text_at(token.span).starts_with('#');
             if braces == 0 && (token.kind == separator || takes_line) {
                 // The line may have held braces too, so their balance is now in doubt.
                 self.is_quiet |= takes_line && self.text_at(token.span).contains(['{', '}']);
@@ -179,8 +187,7 @@ impl Parser<'_, '_> {
     }
 }
 
-pub(super) const UNESCAPED_QUOTE: &str =
-    r#"the string ends at the quote before this; inside a string, write `"` as `\"` and `\` as `\\`"#;
+pub(super) const UNESCAPED_QUOTE: &str = r#"the string ends at the quote before this; inside a string, write `"` as `\"` and `\` as `\\`"#;
 
 fn stray_help(text: &str) -> Option<&'static str> {
     Some(match text.chars().next()? {

@@ -3,17 +3,16 @@
 use std::ops::Bound;
 
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
-use ctf2_validate::internal::{Span, list, quoted, too_deep};
+use ctf2_validate::internal::{Span, list, quoted};
 
 use super::recovery::{UNESCAPED_QUOTE, syntax_error};
 use super::statement::Content;
-use super::{Parsed, Parser};
+use super::{Failed, Parsed, Parser};
 use crate::syntax::lexer::Kind;
 use crate::syntax::tree::{
     Body, Compound, Enumeration, Enumerator, Name, Specifier, SpecifierKind, is_grammar_keyword,
     opens_type,
 };
-
 
 /// Whose the last of a run of words is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +29,8 @@ const MAX_BODY_DEPTH: usize = MAX_FIELD_CLASS_DEPTH + 1;
 impl<'a> Parser<'a, '_> {
     pub(super) fn specifier(&mut self, last_word: LastWord) -> Parsed<Specifier<'a>> {
         if self.depth > MAX_BODY_DEPTH {
-            return Err(self.fail(too_deep().at(self.token.span)));
+            self.reporter.too_deep(self.token.span);
+            return Err(Failed);
         }
         if !self.at(Kind::Word) {
             return Err(self.unexpected("a type"));
@@ -42,11 +42,15 @@ impl<'a> Parser<'a, '_> {
         let start = self.bump();
         let mut head = start;
         let kind = match word {
-            "integer" if self.eat(Kind::OpenBrace) => SpecifierKind::Integer(self.body(Content::Attributes)),
+            "integer" if self.eat(Kind::OpenBrace) => {
+                SpecifierKind::Integer(self.body(Content::Attributes))
+            }
             "floating_point" if self.eat(Kind::OpenBrace) => {
                 SpecifierKind::FloatingPoint(self.body(Content::Attributes))
             }
-            "string" if self.eat(Kind::OpenBrace) => SpecifierKind::String(self.body(Content::Attributes)),
+            "string" if self.eat(Kind::OpenBrace) => {
+                SpecifierKind::String(self.body(Content::Attributes))
+            }
             "string" => SpecifierKind::String(Vec::new()),
             "struct" => self.structure(&mut head)?,
             "variant" => self.variant(&mut head)?,
@@ -66,8 +70,9 @@ impl<'a> Parser<'a, '_> {
         let name = self.phrase(*head);
         if self.at(Kind::OpenBrace) && last_word != LastWord::Container {
             let keywords = ["integer", "floating_point", "string", "struct", "variant", "enum"];
-            let finding = syntax_error(format!("unknown kind of type {}", quoted(&name.text)), *head)
-                .help(format!("the types with a body are {}", list(keywords, "and")));
+            let finding =
+                syntax_error(format!("unknown kind of type {}", quoted(&name.text)), *head)
+                    .help(format!("the types with a body are {}", list(keywords, "and")));
             return Err(self.fail(finding.suggest(&name.text, keywords)));
         }
         Ok(name)
@@ -93,10 +98,13 @@ impl<'a> Parser<'a, '_> {
         let mut lexer = self.lexer;
         let after = [lexer.next_token(), lexer.next_token()][1].kind;
         let ends_declaration = matches!(after, Kind::Semicolon | Kind::Comma | Kind::OpenBracket);
-        let is_on_new_line = self.text[self.token.span.end as usize..next.start as usize].contains('\n');
+        let is_on_new_line =
+            self.text[self.token.span.end as usize..next.start as usize].contains('\n');
         let word = self.text_at(next);
         !ends_declaration
-            && (is_grammar_keyword(word) && !matches!(word, "const" | "typedef") && after != Kind::Colon
+            && (is_grammar_keyword(word)
+                && !matches!(word, "const" | "typedef")
+                && after != Kind::Colon
                 || is_on_new_line && !self.is_in_declared_phrase(first.to(next)))
     }
 
@@ -105,7 +113,8 @@ impl<'a> Parser<'a, '_> {
         const LONGEST: usize = 256;
         span.range().len() <= LONGEST && {
             let words = self.phrase(span).text;
-            let mut later = self.phrases.range::<str, _>((Bound::Included(&*words), Bound::Unbounded));
+            let mut later =
+                self.phrases.range::<str, _>((Bound::Included(&*words), Bound::Unbounded));
             later.next().is_some_and(|phrase| phrase.starts_with(&*words))
         }
     }
@@ -142,7 +151,10 @@ impl<'a> Parser<'a, '_> {
         let name = self.tag_name(head);
         let mut argument = None;
         if self.eat(Kind::Less) {
-            if !matches!(self.token.kind, Kind::Word | Kind::Quoted | Kind::Number | Kind::OpenParen) {
+            if !matches!(
+                self.token.kind,
+                Kind::Word | Kind::Quoted | Kind::Number | Kind::OpenParen
+            ) {
                 return Err(self.unexpected("the name of the tag field"));
             }
             argument = Some(Box::new(self.value()?));
@@ -154,7 +166,10 @@ impl<'a> Parser<'a, '_> {
 
     /// Whether a field starts on the line after a bare `struct`. If so, reports the missing brace.
     fn lacks_open_brace(&mut self) -> bool {
-        let lacks = self.at(Kind::Word) && self.starts_line() && self.peek().kind == Kind::Word && self.depth == 1;
+        let lacks = self.at(Kind::Word)
+            && self.starts_line()
+            && self.peek().kind == Kind::Word
+            && self.depth == 1;
         if lacks {
             self.missing("{");
         }
@@ -184,7 +199,8 @@ impl<'a> Parser<'a, '_> {
             return Ok(SpecifierKind::Named(name.clone()));
         }
         let open = self.expect(Kind::OpenBrace, "`{`")?;
-        let mut enumeration = Enumeration { name, container, enumerators: Vec::new(), is_complete: true };
+        let mut enumeration =
+            Enumeration { name, container, enumerators: Vec::new(), is_complete: true };
         self.depth += 1;
         self.enumerators(open, &mut enumeration);
         self.depth -= 1;
@@ -247,7 +263,10 @@ impl<'a> Parser<'a, '_> {
 }
 
 /// `struct name` and `variant name` alone are mere names.
-fn compound<'a>(it: Compound<'a>, kind: fn(Compound<'a>) -> SpecifierKind<'a>) -> SpecifierKind<'a> {
+fn compound<'a>(
+    it: Compound<'a>,
+    kind: fn(Compound<'a>) -> SpecifierKind<'a>,
+) -> SpecifierKind<'a> {
     match it {
         Compound { name: Some(name), body: None, argument: None } => SpecifierKind::Named(name),
         it => kind(it),

@@ -47,25 +47,32 @@ impl<'a> Parser<'a, '_> {
         }
         if self.at_attribute() {
             let finding = syntax_error("this attribute is outside any block", self.token.span);
-            return Err(self.fail(finding.help("move it into its block, or remove an extra `};` above")));
+            return Err(
+                self.fail(finding.help("move it into its block, or remove an extra `};` above"))
+            );
         }
         let word = self.word();
         match BlockKind::from_keyword(word) {
             Some(kind) => self.block(kind),
             None if is_grammar_keyword(word) => self.declaration(None),
             None if self.peek().kind == Kind::OpenBrace => {
-                let finding = syntax_error(format!("unknown block {}", quoted(word)), self.token.span)
-                    .help("the blocks are `trace`, `env`, `clock`, `stream`, `event` and `callsite`");
+                let finding =
+                    syntax_error(format!("unknown block {}", quoted(word)), self.token.span).help(
+                        "the blocks are `trace`, `env`, `clock`, `stream`, `event` and `callsite`",
+                    );
                 Err(self.fail(finding.suggest(word, BlockKind::KEYWORDS)))
             }
             // Only `unsigned typedef name;` and its like are left.
-            None if self.text_at(self.peek().span) == "typedef" || word == "const" => self.declaration(None),
+            None if self.text_at(self.peek().span) == "typedef" || word == "const" => {
+                self.declaration(None)
+            }
             None => {
                 let message = format!("expected a block or a declaration, found {}", quoted(word));
                 let finding = syntax_error(message, self.token.span)
                     .help("outside blocks there are only `typealias`, `typedef`, `struct`, `enum` and `variant`");
                 let keywords = ["typealias", "typedef", "struct", "enum", "variant"];
-                Err(self.fail(finding.suggest(word, keywords.into_iter().chain(BlockKind::KEYWORDS))))
+                Err(self
+                    .fail(finding.suggest(word, keywords.into_iter().chain(BlockKind::KEYWORDS))))
             }
         }
     }
@@ -104,10 +111,14 @@ impl<'a> Parser<'a, '_> {
                 let attribute = format!("name = \"{}\";", self.text_at(span).trim_matches('"'));
                 format!("write {} inside the braces", quoted(&attribute))
             }
-            "stream" => "remove it: events give their stream's `id` as their `stream_id`".to_owned(),
+            "stream" => {
+                "remove it: events give their stream's `id` as their `stream_id`".to_owned()
+            }
             _ => "remove it".to_owned(),
         };
-        self.report(syntax_error(format!("`{keyword}` takes no name before its `{{`"), span).help(help));
+        self.report(
+            syntax_error(format!("`{keyword}` takes no name before its `{{`"), span).help(help),
+        );
         Some(span)
     }
 
@@ -141,7 +152,9 @@ impl<'a> Parser<'a, '_> {
         }
         let word = self.word();
         match content {
-            Content::Attributes if matches!(word, "typedef" | "typealias" | "const") || opens_type(word) => {
+            Content::Attributes
+                if matches!(word, "typedef" | "typealias" | "const") || opens_type(word) =>
+            {
                 if self.at_attribute() { self.attribute() } else { self.declaration(None) }
             }
             Content::Attributes => self.attribute(),
@@ -194,7 +207,9 @@ impl<'a> Parser<'a, '_> {
             let message = format!("expected a value for {}, found a type", quoted(&name.text));
             return Err(self.fail(syntax_error(message, self.token.span)));
         }
-        self.report(syntax_error("a type is assigned with `:=`, not `=`", equals).label("write `:=`"));
+        self.report(
+            syntax_error("a type is assigned with `:=`, not `=`", equals).label("write `:=`"),
+        );
         Ok(())
     }
 
