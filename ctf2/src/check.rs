@@ -51,7 +51,7 @@ impl Checker {
     pub(crate) fn run(&self, input: Input, goal: Goal) -> Outcome {
         Session::run(vec![input], goal, self.policy.clone(), |session| match session.dialect() {
             Dialect::Proposal => session.abandon(),
-            _ => session.abandon(),
+            _ => tsdl2json::internal::read(session),
         })
     }
 }
