@@ -14,3 +14,12 @@ pub const MAX_ALIAS_EXPANSION: usize = 2_000_000;
 
 /// How many diagnostics are kept for one trace, errors first. The rest are only counted.
 pub const MAX_DIAGNOSTICS: usize = 250;
+
+/// How many of the fields or classes at which one change occurs are named. The rest are counted.
+pub const MAX_CHANGE_SUBJECTS: usize = 12;
+
+/// How many fields of one scope a layout lists, aliases expanded. The rest are counted.
+pub const MAX_LAYOUT_FIELDS: usize = 250_000;
+
+/// How much of a name, or of the path of a field, a layout or a change shows.
+pub const MAX_SHOWN_CHARACTERS: usize = 256;

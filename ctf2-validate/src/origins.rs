@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::finding::{At, Finding, Findings};
 use crate::json::Records;
-use crate::pointer::{Pointer, Sites};
+use crate::pointer::{Pointer, Site, Sites};
 use crate::report::Contents;
 use crate::source::{Source, Span};
 use crate::span_table::SpanTable;
@@ -48,6 +48,12 @@ impl Origins {
                 self.place_pointer(&steps.into_iter().fold(self.sites.pointer(site), Pointer::then))
             }
         }
+    }
+
+    /// The text that `site` was lowered from, unless the dialect is not one that is lowered.
+    pub fn lowered_span(&self, site: Site) -> Option<Span> {
+        let is_lowered = self.dialect.is_some_and(|dialect| dialect != Dialect::Ctf2);
+        is_lowered.then(|| self.spans.span(&self.sites.pointer(site)))?
     }
 
     /// The report of `findings`, sorted by place.

@@ -20,6 +20,8 @@
 
 mod check;
 mod convert;
+pub mod diff;
+pub mod layout;
 mod rules;
 
 pub use ctf2_model as model;

@@ -2,6 +2,8 @@
 
 mod check;
 mod convert;
+mod diff;
+mod show;
 
 use std::io;
 
@@ -18,6 +20,10 @@ pub(crate) enum Command {
     Upgrade(convert::Conversion),
     /// Rewrite metadata in any dialect; the data streams stay as they are
     Convert(convert::Convert),
+    /// Summarize metadata, or lay out the bits of an event record
+    Show(show::Show),
+    /// Tell whether traces written for OLD mean the same under NEW
+    Diff(diff::Comparison),
 }
 
 impl Command {
@@ -27,6 +33,8 @@ impl Command {
             Self::Check(check) => check.run(),
             Self::Upgrade(conversion) => conversion.run(Dialect::Ctf2),
             Self::Convert(convert) => convert.run(),
+            Self::Show(show) => show.run(),
+            Self::Diff(comparison) => comparison.run(),
         }
     }
 }

@@ -1,0 +1,148 @@
+//! The four ways to print a change.
+
+use std::io::{self, Write};
+
+use clap::builder::styling::AnsiColor;
+use ctf2::Place;
+use ctf2::diff::{Change, Diff, Impact, Subject};
+use ctf2::internal::{counted, visible};
+use ctf2::model::limits::MAX_DIAGNOSTICS;
+use serde::Serialize;
+
+use crate::output::github::annotate;
+use crate::output::human::Card;
+use crate::output::json::{Where, write_line};
+
+pub(super) fn human(out: &mut impl Write, change: &Change, has_color: bool) -> io::Result<()> {
+    let color = match change.impact() {
+        Impact::Breaking => AnsiColor::Red,
+        Impact::Rename => AnsiColor::Yellow,
+        Impact::Compatible => AnsiColor::Green,
+        Impact::Cosmetic => AnsiColor::Cyan,
+    };
+    let sides = [(change.old_place(), "old"), (change.new_place(), "new")];
+    let places = sides.into_iter().filter_map(|(place, side)| Some((place?, Some(side)))).collect();
+    let card =
+        Card { heading: &heading(change), color, message: &change.headline(), places, help: None };
+    writeln!(out, "{}", card.render(has_color).trim_end())?;
+    notes(change).try_for_each(|note| writeln!(out, "  = {}", visible(&note)))?;
+    writeln!(out)
+}
+
+pub(super) fn short(out: &mut impl Write, change: &Change) -> io::Result<()> {
+    let old = earlier_place(change).map(|place| format!(" (was {place})")).unwrap_or_default();
+    writeln!(out, "{}: {}: {change}{old}", main_place(change), heading(change))
+}
+
+pub(super) fn github(out: &mut impl Write, change: &Change, fails: bool) -> io::Result<()> {
+    let level = match change.impact() {
+        _ if fails => "error",
+        Impact::Rename => "warning",
+        _ => "notice",
+    };
+    let old = earlier_place(change).map(|place| format!("was {place}"));
+    let lines = Vec::from_iter([change.headline()].into_iter().chain(notes(change)).chain(old));
+    annotate(out, level, &main_place(change), &heading(change), &lines)
+}
+
+pub(super) fn json(out: &mut impl Write, change: &Change) -> io::Result<()> {
+    let mut subjects = change.subjects().iter().map(About::from);
+    let line = Line {
+        impact: change.impact().name(),
+        code: change.code(),
+        about: subjects.next(),
+        message: change.message(),
+        consequence: change.consequence(),
+        old: change.old_place().map(Where::from),
+        new: change.new_place().map(Where::from),
+        occurrences: change.occurrences(),
+        event_classes: change.event_record_classes(),
+        also: subjects.collect(),
+    };
+    write_line(out, &serde_json::to_string(&line)?)
+}
+
+pub(super) fn summary(diff: &Diff) -> String {
+    let counts = Impact::ALL.into_iter().filter(|&it| diff.count(it) > 0).map(|it| match it {
+        Impact::Rename => counted(diff.count(it), "rename"),
+        _ => counted(diff.count(it), &format!("{it} change")),
+    });
+    let mut counts = Vec::from_iter(counts).join(", ");
+    if diff.omitted() > 0 {
+        counts += &format!(" ({} not shown: MAX_DIAGNOSTICS is {MAX_DIAGNOSTICS})", diff.omitted());
+    }
+    let verdict = if diff.is_breaking() { "do not mean" } else { "mean" };
+    format!(
+        "{}: old traces {verdict} the same",
+        if counts.is_empty() { "no change" } else { &counts }
+    )
+}
+
+fn heading(change: &Change) -> String {
+    format!("{}[{}]", change.impact(), change.code())
+}
+
+/// What follows from a change, and where else it occurs.
+fn notes(change: &Change) -> impl Iterator<Item = String> {
+    const MOST_NAMED: usize = 3;
+    let mut others =
+        Vec::from_iter(change.subjects().iter().skip(1).take(MOST_NAMED).map(Subject::to_string));
+    let unnamed = change.occurrences() - 1 - others.len();
+    others.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
+    let also =
+        if others.is_empty() { String::new() } else { format!(": also {}", others.join(", ")) };
+    let reach = change.reach().map(|reach| format!("it {reach}{also}"));
+    change.consequence().map(str::to_owned).into_iter().chain(reach)
+}
+
+/// The new side is the one that can be mended.
+fn main_place(change: &Change) -> Place {
+    change.new_place().or(change.old_place()).cloned().unwrap_or_default()
+}
+
+fn earlier_place(change: &Change) -> Option<&Place> {
+    change.new_place().and(change.old_place())
+}
+
+/// The keys are promised to stay.
+#[derive(Serialize)]
+struct Line<'a> {
+    impact: &'static str,
+    code: &'static str,
+    #[serde(flatten)]
+    about: Option<About<'a>>,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    consequence: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old: Option<Where<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new: Option<Where<'a>>,
+    occurrences: usize,
+    event_classes: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    also: Vec<About<'a>>,
+}
+
+#[derive(Serialize)]
+struct About<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stream: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event_id: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a str>,
+}
+
+impl<'a> From<&'a Subject> for About<'a> {
+    fn from(subject: &'a Subject) -> Self {
+        Self {
+            stream: subject.stream.map(|id| id.0),
+            event_id: subject.event.map(|id| id.0),
+            event: subject.event_name.as_deref(),
+            path: subject.path.as_deref(),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! `ctf2 diff`.
+
+mod formats;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use ctf2::Checker;
+use ctf2::diff::{Diff, Impact};
+
+use crate::output::{self, Printer, terminal};
+use crate::status::{Status, report_failure};
+use crate::targets::Target;
+
+#[derive(Args)]
+pub(crate) struct Comparison {
+    /// The metadata that traces were written for: a file, a trace folder, or `-`
+    old: PathBuf,
+
+    /// The metadata that is to read them
+    new: PathBuf,
+
+    /// How to print changes
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Exit with 1 for a rename too
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    /// With the lines of both sides
+    #[default]
+    Human,
+    /// One line each, as `file:line:column: impact[code]: message`
+    Short,
+    /// One JSON object a line
+    Json,
+    /// GitHub Actions annotations
+    Github,
+}
+
+impl Comparison {
+    pub(crate) fn run(self) -> io::Result<Status> {
+        if [&self.old, &self.new].iter().all(|path| *path == Path::new("-")) {
+            return Err(io::Error::other("only one of OLD and NEW can be standard input"));
+        }
+        let (old, new) = (Target::one(&self.old)?.read()?, Target::one(&self.new)?.read()?);
+        let load = |input| Checker::new().load(input);
+        let (status, printed) = match rayon::join(|| load(old), || load(new)) {
+            (Ok(old), Ok(new)) => {
+                let diff = Diff::new(&old.trace_class, &new.trace_class);
+                let fails = Impact::ALL.into_iter().any(|it| self.fails(it) && diff.count(it) > 0);
+                (if fails { Status::BadInput } else { Status::Fine }, self.print(&diff))
+            }
+            (old, new) => {
+                let mut printer = Printer::new(self.format.into());
+                let mut reports = old.err().into_iter().chain(new.err());
+                (Status::BadInput, reports.try_for_each(|report| printer.report(&report)))
+            }
+        };
+        // A closed pipe leaves the verdict as it is.
+        Ok(printed.map_or_else(report_failure, |()| Status::Fine).max(status))
+    }
+
+    fn fails(&self, impact: Impact) -> bool {
+        impact == Impact::Breaking || (impact == Impact::Rename && self.deny_warnings)
+    }
+
+    fn print(&self, diff: &Diff) -> io::Result<()> {
+        let has_color = terminal::has_color(&io::stdout());
+        terminal::with_stdout(|out| {
+            diff.changes().iter().try_for_each(|change| match self.format {
+                Format::Human => formats::human(out, change, has_color),
+                Format::Short => formats::short(out, change),
+                Format::Json => formats::json(out, change),
+                Format::Github => formats::github(out, change, self.fails(change.impact())),
+            })?;
+            match self.format {
+                Format::Human => writeln!(out, "{}", formats::summary(diff)),
+                _ => Ok(()),
+            }
+        })?;
+        match self.format {
+            Format::Human => {}
+            Format::Json | Format::Github if diff.omitted() == 0 => {}
+            _ => terminal::note(formats::summary(diff)),
+        }
+        Ok(())
+    }
+}
+
+impl From<Format> for output::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Human => Self::Human,
+            Format::Short => Self::Short,
+            Format::Json => Self::Json,
+            Format::Github => Self::Github,
+        }
+    }
+}

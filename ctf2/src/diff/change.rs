@@ -1,0 +1,160 @@
+//! One difference between two trace classes.
+
+use std::fmt;
+
+use ctf2_model::{DataStreamClassId, EventRecordClassId};
+use ctf2_validate::Place;
+use ctf2_validate::internal::{counted, quoted};
+
+/// What a change does to old traces, the gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Impact {
+    /// They read as other values, or not at all.
+    Breaking,
+    /// They read as the same values, under another name.
+    Rename,
+    /// They read as before, and new traces can say more.
+    Compatible,
+    /// Only their presentation or description differs.
+    Cosmetic,
+}
+
+impl Impact {
+    /// Every impact, the gravest first.
+    pub const ALL: [Self; 4] = [Self::Breaking, Self::Rename, Self::Compatible, Self::Cosmetic];
+
+    /// The name in output: `breaking`, `rename`, `compatible` or `cosmetic`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Breaking => "breaking",
+            Self::Rename => "rename",
+            Self::Compatible => "compatible",
+            Self::Cosmetic => "cosmetic",
+        }
+    }
+}
+
+impl fmt::Display for Impact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// One difference. One in a shared type, or repeated at one path of many classes, is one change.
+///
+/// It displays on one line: the subject, what changed, and what follows from it.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub(super) impact: Impact,
+    pub(super) code: &'static str,
+    pub(super) message: String,
+    pub(super) consequence: Option<String>,
+    pub(super) old: Option<Place>,
+    pub(super) new: Option<Place>,
+    pub(super) subjects: Vec<Subject>,
+    pub(super) occurrences: usize,
+    pub(super) event_record_classes: usize,
+}
+
+/// The class and the field that a change is about, as the old metadata names them if it has them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subject {
+    /// The data stream class.
+    pub stream: Option<DataStreamClassId>,
+    /// The event record class.
+    pub event: Option<EventRecordClassId>,
+    /// The name of the event record class.
+    pub event_name: Option<String>,
+    /// The path of the field, such as `payload.rows[].length`.
+    pub path: Option<String>,
+}
+
+impl Change {
+    /// What it does to old traces.
+    pub fn impact(&self) -> Impact {
+        self.impact
+    }
+
+    /// The stable name of this kind of change.
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
+    /// What changed. The wording may change in any release.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What an old trace would now read as. Every breaking change says so.
+    pub fn consequence(&self) -> Option<&str> {
+        self.consequence.as_deref()
+    }
+
+    /// The place in the old metadata: for an addition, that of what it is added to.
+    pub fn old_place(&self) -> Option<&Place> {
+        self.old.as_ref()
+    }
+
+    /// The place in the new metadata: for a removal, that of what it is removed from.
+    pub fn new_place(&self) -> Option<&Place> {
+        self.new.as_ref()
+    }
+
+    /// What it is about: at least one subject, and the first few if it occurs often.
+    pub fn subjects(&self) -> &[Subject] {
+        &self.subjects
+    }
+
+    /// How many subjects it has in all.
+    pub fn occurrences(&self) -> usize {
+        self.occurrences
+    }
+
+    /// How many event record classes it reaches.
+    pub fn event_record_classes(&self) -> usize {
+        self.event_record_classes
+    }
+
+    /// The first subject and the message.
+    pub fn headline(&self) -> String {
+        match self.subjects.first().filter(|&it| *it != Subject::default()) {
+            Some(subject) => format!("{subject}: {}", self.message),
+            None => self.message.clone(),
+        }
+    }
+
+    /// How far it reaches, when that is beyond its first subject.
+    pub fn reach(&self) -> Option<String> {
+        let classes = counted(self.event_record_classes, "event class");
+        match (self.occurrences, self.event_record_classes) {
+            (1, 0 | 1) => None,
+            (1, _) => Some(format!("reaches {classes}")),
+            (times, _) => Some(format!("occurs {times} times and reaches {classes}")),
+        }
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.headline())?;
+        self.consequence.iter().try_for_each(|it| write!(f, "; {it}"))?;
+        self.reach().iter().try_for_each(|it| write!(f, " ({it})"))
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = &self.path {
+            let path = ctf2_validate::internal::visible(path);
+            write!(f, "`{path}`{}", if self.stream.is_some() { " of " } else { "" })?;
+        }
+        match (&self.event_name, self.event, self.stream) {
+            (Some(name), ..) => write!(f, "event {}", quoted(name))?,
+            (None, Some(id), _) => write!(f, "event {id}")?,
+            (None, None, Some(id)) => return write!(f, "stream {id}"),
+            (None, None, None) => {}
+        }
+        self.stream.filter(|id| id.0 != 0).iter().try_for_each(|id| write!(f, " in stream {id}"))
+    }
+}

@@ -1,0 +1,336 @@
+//! Walks two field classes in step.
+//!
+//! Positions are those of the old layout: until the first breaking change both sides have the
+//! same, and after it each further change is judged as if it were the only one.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ctf2_model::{Alignment, Attributes, Mappings, Scope};
+use ctf2_validate::internal::{Site, quoted};
+use ctf2_validate::resolved::{Class, Kind, Member, Optional, Target, Variant};
+use foldhash::{HashMap, HashSet};
+
+use super::alignment::{moving, own_alignment, realigned};
+use super::labels::{self, Naming};
+use super::log::{Log, Note};
+use super::members::{self, Fate};
+use super::options::{self, Pairing};
+use super::targets::Targets;
+use super::values::{self, Domain};
+use super::{Impact, Sides, annotations, scalars};
+use crate::layout::{PathNode, Phase, Ruler, Step};
+
+/// Two fields that stand in the same place.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    classes: Sides<&'a Class>,
+    /// Where the classes are used: the member, the option, or what holds them.
+    uses: Sides<Site>,
+    /// `None` when no location can lead here.
+    paths: Option<Sides<PathNode>>,
+    /// Before the padding.
+    phase: Phase,
+    /// An alignment that only one side has, and that moves a structure or an array around them.
+    moving: Option<Alignment>,
+}
+
+/// The addresses of two shared things, so that they are compared once however often they are used.
+type Addresses = Sides<usize>;
+
+pub(super) struct Walk<'a, 'log> {
+    pub(super) log: &'log mut Log<'a>,
+    pub(super) ruler: Ruler,
+    scope: Scope,
+    targets: Targets,
+    shared_notes: HashMap<(Addresses, Domain), Vec<Note>>,
+    /// By the sites of the variants, since each use of an alias has its own copy of one.
+    pairings: HashMap<(Sides<Site>, Domain), Rc<Pairing>>,
+}
+
+impl<'a, 'log> Walk<'a, 'log> {
+    pub(super) fn new(log: &'log mut Log<'a>) -> Self {
+        Self {
+            log,
+            ruler: Ruler::default(),
+            scope: Scope::PacketHeader,
+            targets: Targets::default(),
+            shared_notes: HashMap::default(),
+            pairings: HashMap::default(),
+        }
+    }
+
+    /// Compares the roots of a scope, which `owners` have or lack, and returns where the old ends.
+    /// `is_located` says whether a location may lead into it.
+    pub(super) fn scope(
+        &mut self,
+        scope: Scope,
+        roots: Sides<&'a Option<Arc<Class>>>,
+        owners: Sides<Option<Site>>,
+        phase: Phase,
+        is_located: bool,
+    ) -> Phase {
+        (self.scope, self.log.scope) = (scope, Some(scope));
+        self.targets.reset(scope);
+        let classes = roots.map(Option::as_deref);
+        let sites = classes.zip(owners).map(|(root, owner)| root.map(|it| it.site).or(owner));
+        if let Some(classes) = classes.both() {
+            let uses = owners.both().unwrap_or(classes.map(|it| it.site));
+            let paths = is_located.then_some(Sides { old: PathNode::ROOT, new: PathNode::ROOT });
+            self.field(Pair { classes, uses, paths, phase, moving: None });
+        } else {
+            self.lone_root(classes, sites, phase);
+        }
+        self.log.scope = None;
+        self.ruler.after(&[roots.old], phase)
+    }
+
+    /// An absent scope is like an empty structure.
+    fn lone_root(
+        &mut self,
+        roots: Sides<Option<&'a Class>>,
+        sites: Sides<Option<Site>>,
+        phase: Phase,
+    ) {
+        let members = roots.map(|root| root.map_or(&[][..], Class::members));
+        members.old.iter().for_each(|member| self.removed(member, sites.new));
+        members.new.iter().for_each(|member| self.added(member, sites.old));
+        let alignments = roots.map(|root| root.map_or(Alignment::BIT, |it| it.alignment));
+        if members.old.is_empty() && members.new.is_empty() && moving(alignments, phase).is_some() {
+            self.log.add_at(realigned(alignments), sites);
+        }
+    }
+
+    fn field(&mut self, mut pair: Pair<'a>) {
+        let kinds = pair.classes.map(scalars::kind);
+        if kinds.differ() {
+            let consequence = format!("its old bits are read as {}", kinds.new);
+            let note =
+                Note::breaking("kind-changed", format!("the type changes {kinds}"), consequence);
+            return self.report(pair, note.property("type"));
+        }
+        let alignments = pair.classes.map(|it| it.alignment);
+        let moves_itself = moving(alignments, pair.phase);
+        let greater = alignments.old.max(alignments.new);
+        pair.moving =
+            moves_itself.or(pair.moving.filter(|&it| alignments.differ() && it == greater));
+        pair.phase = pair.phase.aligned(alignments.old);
+
+        let breaks = self.log.breaks;
+        self.own_properties(pair);
+        self.content(pair);
+        // What lies in a class can raise its alignment too, but then that has been reported.
+        if moves_itself.is_some() && self.log.breaks == breaks {
+            self.report(pair, realigned(alignments));
+        }
+    }
+
+    fn own_properties(&mut self, pair: Pair<'a>) {
+        let classes = pair.classes;
+        let mut notes = scalars::compare(classes, pair.phase);
+        let asked = classes.map(own_alignment);
+        if pair.moving == Some(asked.old.max(asked.new)) && asked.differ() {
+            let key = if classes.old.bits().is_some() { "alignment" } else { "minimum-alignment" };
+            notes.push(realigned(asked).property(key));
+        }
+        if let Some(locations) = classes.map(Class::location).both() {
+            notes.extend(self.targets.compare(classes.old, locations));
+        }
+        match (&classes.old.kind, &classes.new.kind) {
+            (Kind::Integer(old), Kind::Integer(new)) => {
+                let mappings = Sides { old: &*old.mappings, new: &*new.mappings };
+                notes.extend(self.labels(classes.old, mappings, Naming::Labels));
+            }
+            (Kind::BitMap(_, old), Kind::BitMap(_, new)) => {
+                notes.extend(self.labels(classes.old, Sides { old, new }, Naming::Flags));
+            }
+            (Kind::Optional(old), Kind::Optional(new)) => {
+                notes.extend(self.presence(Sides { old, new }));
+            }
+            _ => {}
+        }
+        notes.extend(self.attributes(classes.map(|it| &*it.attributes)));
+        notes.into_iter().for_each(|note| self.report(pair, note));
+    }
+
+    fn content(&mut self, pair: Pair<'a>) {
+        let inner = |old: &'a Class, new: &'a Class, phase| Pair {
+            classes: Sides { old, new },
+            uses: sites(pair),
+            phase,
+            ..pair
+        };
+        match (&pair.classes.old.kind, &pair.classes.new.kind) {
+            (Kind::Structure(_), _) => self.members(pair),
+            (Kind::Array(old), Kind::Array(new)) => {
+                let elements = self.ruler.elements(old, pair.phase);
+                let phase =
+                    if elements.repeat { pair.phase.or(elements.each.end) } else { pair.phase };
+                self.step(Step::Element, |walk| {
+                    walk.field(inner(&old.element, &new.element, phase))
+                });
+            }
+            (Kind::Optional(old), Kind::Optional(new)) => {
+                let content = inner(&old.content, &new.content, pair.phase);
+                self.step(Step::Content, |walk| walk.field(content));
+            }
+            (Kind::Variant(old), Kind::Variant(new)) => self.options(pair, Sides { old, new }),
+            (Kind::Integer(_) | Kind::Boolean(_), _) => {
+                if let Some(paths) = pair.paths {
+                    self.targets.add(self.scope, paths, &values::domain(pair.classes.old));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn members(&mut self, structures: Pair<'a>) {
+        let all = structures.classes.map(Class::members);
+        let mut phase = structures.phase;
+        let mut swapped = HashSet::default();
+        for fate in members::fates(all.old, all.new) {
+            let old = match fate {
+                Fate::Added(new) => {
+                    self.added(&all.new[new], Some(structures.classes.old.site));
+                    continue;
+                }
+                Fate::Removed(old) => {
+                    self.removed(&all.old[old], Some(structures.classes.new.site));
+                    old
+                }
+                Fate::Kept(old, new) | Fate::Moved(old, new) => {
+                    let members = Sides { old: &all.old[old], new: &all.new[new] };
+                    // Of two members that swap places, one tells of both.
+                    let is_told = swapped.remove(&(new, old));
+                    let note = (fate == Fate::Moved(old, new) && !is_told).then(|| {
+                        swapped.insert((old, new));
+                        members::moved(all, Sides { old, new })
+                    });
+                    self.member(members, note, Pair { phase, ..structures });
+                    old
+                }
+            };
+            phase = self.ruler.field(&all.old[old].class, phase).end;
+        }
+    }
+
+    fn member(&mut self, members: Sides<&'a Member>, moved: Option<Note>, around: Pair<'a>) {
+        let (names, uses) = (members.map(|it| &it.name), members.map(|it| it.site));
+        let renamed = names.differ().then(|| {
+            let message = format!("the field is now called {}", quoted(names.new));
+            Note::new(Impact::Rename, "field-renamed", message).property("name")
+        });
+        let attributes = self.attributes(members.map(|it| &*it.attributes));
+        let paths = around.paths.map(|paths| self.targets.enter(self.scope, paths, names));
+        self.step(Step::Member(names.old), |walk| {
+            walk.log.add_all(moved.into_iter().chain(renamed).chain(attributes), uses);
+            walk.field(Pair { classes: members.map(|it| &*it.class), uses, paths, ..around });
+        });
+    }
+
+    fn removed(&mut self, member: &'a Member, structure: Option<Site>) {
+        let consequence = "its bits in an old trace are read as what follows";
+        let note = Note::breaking("field-removed", "the field is removed", consequence);
+        let sites = Sides { old: Some(member.site), new: structure };
+        self.step(Step::Member(&member.name), |walk| walk.log.add_at(note, sites));
+    }
+
+    fn added(&mut self, member: &'a Member, structure: Option<Site>) {
+        let consequence = "an old trace lacks it, so it is read from the bits of what follows";
+        let note = Note::breaking("field-added", "the field is added", consequence);
+        let sites = Sides { old: structure, new: Some(member.site) };
+        self.step(Step::Member(&member.name), |walk| walk.log.add_at(note, sites));
+    }
+
+    fn options(&mut self, pair: Pair<'a>, variants: Sides<&'a Variant>) {
+        let all = variants.map(|it| &it.options[..]);
+        let domain = self.targets.domain(&variants.old.selector);
+        let pairing = self.pairings.entry((sites(pair), domain.clone()));
+        let pairing = pairing.or_insert_with(|| Rc::new(options::pair(all, &domain))).clone();
+        for (note, positions) in &pairing.notes {
+            let options = all.zip(*positions).map(|(all, at)| at.map(|at| all[at].site));
+            self.log.add(note.clone(), options.zip(sites(pair)).map(|(it, or)| it.unwrap_or(or)));
+        }
+        // One option can have many partners. These two keep that from multiplying the work.
+        let mut compared = HashSet::default();
+        let mut broken = Sides::<HashSet<usize>>::default();
+        for &at in &pairing.pairs {
+            let options = all.zip(at).map(|(all, at)| &all[at]);
+            let (classes, uses) = (options.map(|it| &*it.class), options.map(|it| it.site));
+            let is_settled = broken.old.contains(&at.old) || broken.new.contains(&at.new);
+            let breaks = self.log.breaks;
+            self.step(Step::Option(at.old, options.old.name.as_deref()), |walk| {
+                let attributes = walk.attributes(options.map(|it| &*it.attributes));
+                walk.log.add_all(attributes, uses);
+                let is_light =
+                    classes.old.children().chain(classes.new.children()).next().is_none();
+                if !is_settled && (is_light || compared.insert(addresses(classes))) {
+                    walk.targets.open_option();
+                    walk.field(Pair { classes, uses, ..pair });
+                    walk.targets.close_option();
+                }
+            });
+            if self.log.breaks > breaks {
+                broken.old.insert(at.old);
+                broken.new.insert(at.new);
+            }
+        }
+    }
+
+    fn labels(&mut self, old: &Class, mappings: Sides<&Mappings>, naming: Naming) -> Vec<Note> {
+        if mappings.old.is_empty() && mappings.new.is_empty() {
+            return Vec::new();
+        }
+        self.once(mappings, values::domain(old), |domain| labels::compare(mappings, domain, naming))
+    }
+
+    fn presence(&mut self, optionals: Sides<&Optional>) -> Vec<Note> {
+        let is_boolean = optionals.old.selector.target == Target::Boolean;
+        let Some(ranges) = optionals.map(|it| it.ranges.as_deref()).both().filter(|_| !is_boolean)
+        else {
+            return Vec::new();
+        };
+        let domain = self.targets.domain(&optionals.old.selector);
+        self.once(ranges, domain, |domain| Vec::from_iter(options::presence(ranges, domain)))
+    }
+
+    fn attributes(&mut self, maps: Sides<&Attributes>) -> Vec<Note> {
+        if maps.old.is_empty() && maps.new.is_empty() {
+            return Vec::new();
+        }
+        self.once(maps, values::ANY_VALUE, |_| Vec::from_iter(annotations::attributes("the", maps)))
+    }
+
+    fn once<T>(
+        &mut self,
+        shared: Sides<&T>,
+        domain: Domain,
+        compare: impl FnOnce(&Domain) -> Vec<Note>,
+    ) -> Vec<Note> {
+        let entry = self.shared_notes.entry((addresses(shared), domain));
+        entry.or_insert_with_key(|(_, domain)| compare(domain)).clone()
+    }
+
+    /// Places a note at the classes, or at their uses if those name different types.
+    fn report(&mut self, pair: Pair<'a>, note: Note) {
+        if pair.classes.map(|it| it.alias.as_deref()).both().is_some_and(|it| it.differ()) {
+            self.log.add(note.without_property(), pair.uses);
+        } else {
+            self.log.add(note, sites(pair));
+        }
+    }
+
+    fn step(&mut self, step: Step<'a>, inside: impl FnOnce(&mut Self)) {
+        self.log.steps.push(step);
+        inside(self);
+        self.log.steps.pop();
+    }
+}
+
+fn sites(pair: Pair<'_>) -> Sides<Site> {
+    pair.classes.map(|it| it.site)
+}
+
+fn addresses<T>(shared: Sides<&T>) -> Addresses {
+    shared.map(|it| std::ptr::from_ref(it).addr())
+}

@@ -1,0 +1,235 @@
+//! Collects differences, and makes one change of those that are one edit.
+
+use std::hash::BuildHasher;
+
+use ctf2_model::Scope;
+use ctf2_model::limits::{MAX_CHANGE_SUBJECTS, MAX_DIAGNOSTICS};
+use ctf2_validate::Place;
+use ctf2_validate::internal::{At, Site, Span};
+use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, TraceClass};
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+
+use super::{Change, Diff, Impact, Sides, Subject};
+use crate::layout::{Step, clipped, path_text};
+
+/// A difference, before it is known where it occurs.
+#[derive(Clone, Debug)]
+pub(super) struct Note {
+    impact: Impact,
+    code: &'static str,
+    message: String,
+    consequence: Option<String>,
+    /// The ratified property that differs, which makes the places finer.
+    property: Option<&'static str>,
+}
+
+impl Note {
+    pub(super) fn new(impact: Impact, code: &'static str, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { impact, code, message, consequence: None, property: None }
+    }
+
+    pub(super) fn breaking(
+        code: &'static str,
+        message: impl Into<String>,
+        consequence: impl Into<String>,
+    ) -> Self {
+        Self { consequence: Some(consequence.into()), ..Self::new(Impact::Breaking, code, message) }
+    }
+
+    pub(super) fn property(self, key: &'static str) -> Self {
+        Self { property: Some(key), ..self }
+    }
+
+    pub(super) fn kind(&self) -> (Impact, &'static str) {
+        (self.impact, self.code)
+    }
+
+    /// The same difference, in something that no old trace uses.
+    pub(super) fn harmless(self) -> Self {
+        Self { impact: Impact::Cosmetic, consequence: None, ..self }
+    }
+
+    /// Adds to the message.
+    pub(super) fn remark(self, remark: &str) -> Self {
+        Self { message: format!("{} ({remark})", self.message), ..self }
+    }
+
+    /// For a note that is placed at a use of the class that has the property.
+    pub(super) fn without_property(self) -> Self {
+        Self { property: None, ..self }
+    }
+}
+
+/// The class that is being compared.
+#[derive(Clone, Copy)]
+pub(super) enum Owner<'a> {
+    /// Something that no event record depends on.
+    Nothing,
+    Trace,
+    Stream(&'a DataStreamClass),
+    Event(&'a DataStreamClass, &'a EventRecordClass),
+}
+
+struct Kept<'a> {
+    /// It has no places yet.
+    change: Change,
+    sites: Sides<Option<Site>>,
+    property: Option<&'static str>,
+    /// The last owner whose event record classes were counted.
+    counted: Owner<'a>,
+}
+
+pub(super) struct Log<'a> {
+    traces: Sides<&'a TraceClass>,
+    pub(super) owner: Owner<'a>,
+    /// The scope of the field that is being compared, if one is, and the steps to it.
+    pub(super) scope: Option<Scope>,
+    pub(super) steps: Vec<Step<'a>>,
+    /// How many breaking differences there have been, repeats included.
+    pub(super) breaks: usize,
+    /// By fingerprint, the index in `kept` of each change so far, or `None` past the limit.
+    known: HashMap<u64, Option<usize>>,
+    kept: Vec<Kept<'a>>,
+    counts: [usize; Impact::ALL.len()],
+}
+
+impl<'a> Log<'a> {
+    pub(super) fn new(traces: Sides<&'a TraceClass>) -> Self {
+        Self {
+            traces,
+            owner: Owner::Nothing,
+            scope: None,
+            steps: Vec::new(),
+            breaks: 0,
+            known: HashMap::default(),
+            kept: Vec::new(),
+            counts: Default::default(),
+        }
+    }
+
+    pub(super) fn add(&mut self, note: Note, sites: Sides<Site>) {
+        self.add_at(note, sites.map(Some));
+    }
+
+    pub(super) fn add_all(&mut self, notes: impl IntoIterator<Item = Note>, sites: Sides<Site>) {
+        notes.into_iter().for_each(|note| self.add(note, sites));
+    }
+
+    /// Adds a difference that one side may have no place for.
+    pub(super) fn add_at(&mut self, note: Note, sites: Sides<Option<Site>>) {
+        self.breaks += usize::from(note.impact == Impact::Breaking);
+        let path = self.scope.map(|scope| path_text(scope, self.steps.iter().rev().copied()));
+        let what = (note.impact, note.code, &note.message);
+        let written = self.traces.zip(sites).map(|(trace, site)| Some(text_of(trace, site?)));
+        let by_text = FixedState::default().hash_one((what, written));
+        let by_path = path.as_ref().map(|path| FixedState::default().hash_one((what, path)));
+
+        let known = self.known.get(&by_text).or_else(|| self.known.get(&by_path?)).copied();
+        let index = known.unwrap_or_else(|| self.open(note, sites));
+        self.known.extend(by_path.into_iter().chain([by_text]).map(|key| (key, index)));
+        if let Some(index) = index {
+            self.count_in(index, path);
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Diff {
+        self.kept.sort_by_key(|it| it.change.impact);
+        self.kept.truncate(MAX_DIAGNOSTICS);
+        // In the order of the text, so that no fragment is parsed again for each of its places.
+        let mut kept = Vec::from_iter(&mut self.kept);
+        kept.sort_by_key(|it| it.sites.old);
+        kept.iter_mut()
+            .for_each(|it| it.change.old = place(self.traces.old, it.sites.old, it.property));
+        kept.sort_by_key(|it| it.sites.new);
+        kept.iter_mut()
+            .for_each(|it| it.change.new = place(self.traces.new, it.sites.new, it.property));
+        Diff { changes: self.kept.into_iter().map(|it| it.change).collect(), counts: self.counts }
+    }
+
+    fn open(&mut self, note: Note, sites: Sides<Option<Site>>) -> Option<usize> {
+        let Note { impact, code, message, consequence, property } = note;
+        self.counts[impact as usize] += 1;
+        if self.counts[..=impact as usize].iter().sum::<usize>() > MAX_DIAGNOSTICS {
+            return None;
+        }
+        let change = Change {
+            impact,
+            code,
+            message,
+            consequence,
+            old: None,
+            new: None,
+            subjects: Vec::new(),
+            occurrences: 0,
+            event_record_classes: 0,
+        };
+        self.kept.push(Kept { change, sites, property, counted: Owner::Nothing });
+        Some(self.kept.len() - 1)
+    }
+
+    fn count_in(&mut self, index: usize, path: Option<String>) {
+        let Kept { change, counted, .. } = &mut self.kept[index];
+        change.occurrences += 1;
+        if change.subjects.len() < MAX_CHANGE_SUBJECTS {
+            change.subjects.push(Subject { path, ..self.owner.subject() });
+        }
+        // The trace comes before its streams, and each stream just before its events.
+        if !counted.includes(self.owner) {
+            change.event_record_classes += self.owner.event_record_classes(self.traces.old);
+            *counted = self.owner;
+        }
+    }
+}
+
+impl Owner<'_> {
+    fn subject(self) -> Subject {
+        match self {
+            Self::Nothing | Self::Trace => Subject::default(),
+            Self::Stream(stream) => Subject { stream: Some(stream.id), ..Subject::default() },
+            Self::Event(stream, event) => Subject {
+                stream: Some(stream.id),
+                event: Some(event.id),
+                event_name: event.identity.name.as_deref().map(|name| clipped(name).into_owned()),
+                path: None,
+            },
+        }
+    }
+
+    fn includes(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Trace, _) | (_, Self::Nothing) => true,
+            (Self::Stream(a), Self::Stream(b) | Self::Event(b, _)) => std::ptr::eq(a, b),
+            (Self::Event(_, a), Self::Event(_, b)) => std::ptr::eq(a, b),
+            _ => false,
+        }
+    }
+
+    fn event_record_classes(self, trace: &TraceClass) -> usize {
+        let of = |stream: &DataStreamClass| stream.event_record_classes.len();
+        match self {
+            Self::Nothing => 0,
+            Self::Trace => trace.data_stream_classes.iter().map(of).sum(),
+            Self::Stream(stream) => of(stream),
+            Self::Event(..) => 1,
+        }
+    }
+}
+
+fn place(trace: &TraceClass, site: Option<Site>, property: Option<&'static str>) -> Option<Place> {
+    let site = site?;
+    Some(trace.origins.place(property.map_or(At::from(site), |key| site.property(key))))
+}
+
+/// Tells one piece of the user's text from another.
+#[derive(Hash)]
+enum Text {
+    Site(Site),
+    /// Lowering may make several sites of one type.
+    Lowered(Span),
+}
+
+fn text_of(trace: &TraceClass, site: Site) -> Text {
+    trace.origins.lowered_span(site).map_or(Text::Site(site), Text::Lowered)
+}

@@ -1,0 +1,116 @@
+//! Do traces written for one metadata stream mean the same under another?
+//!
+//! ```
+//! use ctf2::diff::{Diff, Impact};
+//! use ctf2::{Checker, Input};
+//!
+//! let old = "/* CTF 1.8 */
+//!     trace { major = 1; minor = 8; byte_order = le; };
+//!     event { name = pump_on; fields := struct { integer { size = 16; } rpm; }; };";
+//! let new = old.replace("size = 16", "size = 32");
+//! let load = |text: &str| Checker::new().load(Input::new("metadata", text));
+//!
+//! let diff = Diff::new(&load(old)?.trace_class, &load(&new)?.trace_class);
+//! assert!(diff.is_breaking());
+//! let change = &diff.changes()[0];
+//! assert_eq!((change.impact(), change.code()), (Impact::Breaking, "size-changed"));
+//! assert_eq!(change.subjects()[0].path.as_deref(), Some("payload.rpm"));
+//! # Ok::<(), ctf2::Report>(())
+//! ```
+
+mod alignment;
+mod annotations;
+mod change;
+mod classes;
+mod clocks;
+mod events;
+mod fields;
+mod labels;
+mod log;
+mod members;
+mod options;
+mod pairing;
+mod scalars;
+mod targets;
+mod values;
+
+use ctf2_validate::resolved::TraceClass;
+
+pub use self::change::{Change, Impact, Subject};
+
+/// How the meaning of data differs between two trace classes, of any dialects.
+///
+/// Aliases, formatting, the order of fragments and whatever else cannot alter a decoded trace make
+/// no difference.
+#[derive(Clone, Debug)]
+pub struct Diff {
+    changes: Vec<Change>,
+    counts: [usize; Impact::ALL.len()],
+}
+
+impl Diff {
+    /// Finds what becomes of traces written for `old` when they are read with `new`.
+    pub fn new(old: &TraceClass, new: &TraceClass) -> Self {
+        let mut log = log::Log::new(Sides { old, new });
+        classes::compare(Sides { old, new }, &mut log);
+        log.finish()
+    }
+
+    /// Whether some old trace would read differently, or not at all.
+    pub fn is_breaking(&self) -> bool {
+        self.count(Impact::Breaking) > 0
+    }
+
+    /// The changes, the gravest first, up to [`MAX_DIAGNOSTICS`] of them.
+    ///
+    /// [`MAX_DIAGNOSTICS`]: ctf2_model::limits::MAX_DIAGNOSTICS
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// The number of changes of one impact, with those past the limit.
+    pub fn count(&self, impact: Impact) -> usize {
+        self.counts[impact as usize]
+    }
+
+    /// The number of changes past the limit, which are only counted.
+    pub fn omitted(&self) -> usize {
+        self.counts.iter().sum::<usize>() - self.changes.len()
+    }
+}
+
+/// A thing as each of the two trace classes has it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Sides<T> {
+    old: T,
+    new: T,
+}
+
+impl<T> Sides<T> {
+    fn map<U>(self, mut f: impl FnMut(T) -> U) -> Sides<U> {
+        Sides { old: f(self.old), new: f(self.new) }
+    }
+
+    fn zip<U>(self, other: Sides<U>) -> Sides<(T, U)> {
+        Sides { old: (self.old, other.old), new: (self.new, other.new) }
+    }
+
+    fn differ(&self) -> bool
+    where
+        T: PartialEq,
+    {
+        self.old != self.new
+    }
+}
+
+impl<T> Sides<Option<T>> {
+    fn both(self) -> Option<Sides<T>> {
+        Some(Sides { old: self.old?, new: self.new? })
+    }
+}
+
+impl<T: std::fmt::Display> std::fmt::Display for Sides<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "from {} to {}", self.old, self.new)
+    }
+}

@@ -1,0 +1,62 @@
+//! Pairs the data stream classes, or the event record classes, of two traces.
+
+use foldhash::HashMap;
+
+use super::Sides;
+use super::log::Note;
+
+/// A class as data selects it and as people know it.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'a> {
+    /// Tells apart the streams of event record classes; streams that are paired have the same.
+    pub(super) parent: usize,
+    pub(super) id: u64,
+    pub(super) name: Option<&'a str>,
+}
+
+/// For each class, the position of its partner on the other side.
+pub(super) type Partners = Sides<Vec<Option<usize>>>;
+
+/// A name outweighs an ID, so that classes which swap IDs are not taken for two renames.
+pub(super) fn partners(keys: Sides<&[Key<'_>]>) -> Partners {
+    let mut partners = keys.map(|all| vec![None; all.len()]);
+    pair_by(keys, &mut partners, |it| Some((it.parent, it.id, it.name)));
+    pair_by(keys, &mut partners, |it| Some((it.parent, it.name?)));
+    pair_by(keys, &mut partners, |it| it.name);
+    pair_by(keys, &mut partners, |it| Some((it.parent, it.id)));
+    partners
+}
+
+/// Pairs, in their order, the classes still single that have the same `feature`.
+pub(super) fn pair_by<'a, F: std::hash::Hash + Eq>(
+    keys: Sides<&[Key<'a>]>,
+    partners: &mut Partners,
+    feature: impl Fn(Key<'a>) -> Option<F>,
+) {
+    let mut waiting: HashMap<F, Vec<usize>> = HashMap::default();
+    for (new, &key) in keys.new.iter().enumerate().rev().filter(|it| partners.new[it.0].is_none()) {
+        if let Some(feature) = feature(key) {
+            waiting.entry(feature).or_default().push(new);
+        }
+    }
+    for (old, &key) in keys.old.iter().enumerate() {
+        if partners.old[old].is_none()
+            && let Some(new) = feature(key).and_then(|it| waiting.get_mut(&it)?.pop())
+        {
+            (partners.old[old], partners.new[new]) = (Some(new), Some(old));
+        }
+    }
+}
+
+/// With no field to select a class, readers take a lone class whatever its ID, and otherwise 0.
+pub(super) fn no_longer_alone(
+    code: &'static str,
+    id: u64,
+    counts: Sides<usize>,
+    is_selected: impl FnOnce() -> bool,
+) -> Option<Note> {
+    (id != 0 && counts.old == 1 && counts.new > 1 && !is_selected()).then(|| {
+        let message = "the class is no longer the only one, and no field gives its ID";
+        Note::breaking(code, message, "its old data is read as class 0")
+    })
+}

@@ -1,0 +1,174 @@
+//! Compares what a field class says of its own bits, leaving aside those that lie in it.
+
+use ctf2_model::{Alignment, Bits, ByteOrder, Role};
+use ctf2_validate::internal::{counted, quoted};
+use ctf2_validate::resolved::{Blob, Class, Integer, Kind, Length, Text};
+
+use super::log::Note;
+use super::{Impact, Sides, annotations};
+use crate::layout::Phase;
+
+pub(super) const LATER_BITS_MOVE: &str = "old data is read from the wrong bits from here on";
+
+/// The kind of a class, in words that differ whenever the way to decode it does.
+pub(super) fn kind(class: &Class) -> &'static str {
+    match &class.kind {
+        Kind::BitArray(_) => "a bit array",
+        Kind::BitMap(..) => "a bit map",
+        Kind::Boolean(_) => "a boolean",
+        Kind::Float(_) => "a floating point number",
+        Kind::Integer(Integer { bits: None, .. }) => "a variable-length integer",
+        Kind::Integer(_) => "an integer",
+        Kind::String(Text { length: None, .. }) => "a null-terminated string",
+        Kind::String(Text { length: Some(Length::Static(_)), .. }) => "a static-length string",
+        Kind::String(_) => "a dynamic-length string",
+        Kind::Blob(Blob { length: Length::Static(_), .. }) => "a static-length BLOB",
+        Kind::Blob(_) => "a dynamic-length BLOB",
+        Kind::Structure(_) => "a structure",
+        Kind::Array(_) if class.location().is_none() => "a static-length array",
+        Kind::Array(_) => "a dynamic-length array",
+        Kind::Optional(_) => "an optional",
+        Kind::Variant(_) => "a variant",
+    }
+}
+
+/// Compares two classes of one [`kind`], of which the old starts at `start`.
+pub(super) fn compare(classes: Sides<&Class>, start: Phase) -> Vec<Note> {
+    let mut notes = Vec::new();
+    if let Some(bits) = classes.map(Class::bits).both() {
+        notes.extend(size(bits.map(|it| it.length), "bit"));
+        notes.extend(order(bits, start, matches!(classes.old.kind, Kind::Boolean(_))));
+    }
+    match (&classes.old.kind, &classes.new.kind) {
+        (Kind::Integer(old), Kind::Integer(new)) => {
+            notes.extend(sign(Sides { old, new }));
+            notes.extend(display_base(Sides { old, new }));
+        }
+        (Kind::String(old), Kind::String(new)) => {
+            let lengths = Sides { old, new }.map(|it| it.length.as_ref()).both();
+            notes.extend(lengths.and_then(|lengths| length(lengths, "byte")));
+            notes.extend(encoding(Sides { old, new }));
+        }
+        (Kind::Blob(old), Kind::Blob(new)) => {
+            notes.extend(length(Sides { old: &old.length, new: &new.length }, "byte"));
+            notes.extend(media_type(Sides { old, new }));
+        }
+        (Kind::Array(old), Kind::Array(new)) => {
+            notes.extend(length(Sides { old: &old.length, new: &new.length }, "element"));
+        }
+        _ => {}
+    }
+    notes.extend(roles(classes.map(Class::roles)));
+    notes
+}
+
+fn length(lengths: Sides<&Length>, unit: &str) -> Option<Note> {
+    let (&Length::Static(old), &Length::Static(new)) = (lengths.old, lengths.new) else {
+        return None;
+    };
+    size(Sides { old, new }, unit)
+}
+
+fn size(sizes: Sides<u64>, unit: &str) -> Option<Note> {
+    let Sides { old, new } = sizes.differ().then_some(sizes)?;
+    let difference = counted(old.abs_diff(new), unit);
+    let consequence = if new > old {
+        format!("in an old trace it takes in {difference} of what follows")
+    } else {
+        format!("in an old trace it leaves {difference} to be read as what follows")
+    };
+    let message = format!("the size changes from {old} to {}", counted(new, unit));
+    Some(Note::breaking("size-changed", message, consequence).property("length"))
+}
+
+fn order(bits: Sides<Bits>, start: Phase, is_boolean: bool) -> Option<Note> {
+    let length = bits.old.length;
+    let whole_bytes = length.is_multiple_of(8) && start.is_aligned(Alignment::BYTE);
+    let (orders, reversals) = (bits.map(|it| it.byte_order), bits.map(|it| it.is_reversed()));
+    // One whole byte has no order, and a boolean asks only whether any of its bits is set.
+    if orders.differ() && !(whole_bytes && (length == 8 || is_boolean)) {
+        let consequence = match u32::try_from(length) {
+            Ok(16..=64) if whole_bytes && !reversals.old && !reversals.new => {
+                format!("an old 0x1 reads as {:#x}", 1u64 << (length - 8))
+            }
+            _ => "an old value is put together from other bits".to_owned(),
+        };
+        let message = format!("the byte order changes {}", orders.map(ByteOrder::name));
+        return Some(
+            Note::breaking("byte-order-changed", message, consequence).property("byte-order"),
+        );
+    }
+    (reversals.differ() && length > 1 && !is_boolean).then(|| {
+        let consequence = "an old value reads with its bits mirrored";
+        Note::breaking("bit-order-changed", "the bit order is reversed", consequence)
+            .property("bit-order")
+    })
+}
+
+fn sign(integers: Sides<&Integer>) -> Option<Note> {
+    let words = integers.map(|it| if it.is_signed { "signed" } else { "unsigned" });
+    let words = words.differ().then_some(words)?;
+    // A variable-length integer of one byte has seven bits.
+    let all_ones = match integers.old.bits.map_or(7, |bits| bits.length) {
+        length @ ..=64 => ((1u128 << length) - 1).to_string(),
+        length => format!("2^{length}-1"),
+    };
+    let values = integers.map(|it| if it.is_signed { "-1" } else { &all_ones });
+    let consequence = format!("an old {} reads as {}", values.old, values.new);
+    Some(
+        Note::breaking("sign-changed", format!("the type changes {words}"), consequence)
+            .property("type"),
+    )
+}
+
+fn display_base(integers: Sides<&Integer>) -> Option<Note> {
+    let bases = integers.map(|it| u64::from(it.preferred_display_base));
+    let message = bases.differ().then(|| format!("the display base changes {bases}"))?;
+    Some(
+        Note::new(Impact::Cosmetic, "display-base-changed", message)
+            .property("preferred-display-base"),
+    )
+}
+
+fn encoding(texts: Sides<&Text>) -> Option<Note> {
+    let encodings = texts.map(|it| it.encoding);
+    let message = encodings.differ().then(|| format!("the encoding changes {encodings}"))?;
+    let consequence = "old text reads as other characters";
+    Some(Note::breaking("encoding-changed", message, consequence).property("encoding"))
+}
+
+fn media_type(blobs: Sides<&Blob>) -> Option<Note> {
+    let types = blobs.map(|it| it.media_type.as_deref().or(Some("application/octet-stream")));
+    Some(
+        annotations::cosmetic("media-type-changed", "the media type", types)?
+            .property("media-type"),
+    )
+}
+
+fn roles(roles: Sides<&[Role]>) -> impl Iterator<Item = Note> {
+    let lost = roles.old.iter().filter(move |role| !roles.new.contains(role));
+    let gained = roles.new.iter().filter(move |role| !roles.old.contains(role));
+    let lost = lost.map(|role| (role, "is lost", "no longer"));
+    lost.chain(gained.map(|role| (role, "is gained", "now"))).map(|(role, verb, adverb)| {
+        let message = format!("the role {} {verb}", quoted(role.name()));
+        let consequence = format!("its old values {adverb} give {}", meaning(*role));
+        Note::breaking("role-changed", message, consequence).property("roles")
+    })
+}
+
+fn meaning(role: Role) -> &'static str {
+    match role {
+        Role::PacketMagicNumber => "the magic number",
+        Role::MetadataStreamUuid => "the UUID of the metadata",
+        Role::DataStreamClassId => "the class of the stream",
+        Role::DataStreamId => "the ID of the stream",
+        Role::PacketTotalLength => "the size of the packet",
+        Role::PacketContentLength => "the size of the packet's content",
+        Role::PacketSequenceNumber => "the number of the packet",
+        Role::DiscardedEventRecordCounterSnapshot => "the count of lost events",
+        Role::PacketEndDefaultClockTimestamp => "the time at which the packet ends",
+        Role::DefaultClockTimestamp => "the time",
+        Role::EventRecordClassId => "the class of the event",
+        _ => "that meaning",
+    }
+}

@@ -1,0 +1,84 @@
+//! Paths of fields: as text for people, and as keys by which locations find their targets.
+
+use std::borrow::Cow;
+
+use ctf2_model::Scope;
+use ctf2_model::limits::MAX_SHOWN_CHARACTERS;
+use ctf2_validate::resolved::Name;
+use foldhash::HashMap;
+
+/// One step from a field to one that lies in it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step<'a> {
+    Member(&'a str),
+    Element,
+    Option(usize, Option<&'a str>),
+    Content,
+}
+
+/// A name, cut short if it is so long that repeating it would swell the output.
+pub fn clipped(name: &str) -> Cow<'_, str> {
+    match name.char_indices().nth(MAX_SHOWN_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &name[..end]).into(),
+        None => name.into(),
+    }
+}
+
+/// A path such as `payload.rows[].value<text>`, from its steps, the last first. A long path loses
+/// its middle.
+pub(crate) fn path_text<'a>(scope: Scope, steps_back: impl Iterator<Item = Step<'a>>) -> String {
+    let mut pieces = Vec::new();
+    let mut length = 0;
+    for step in steps_back {
+        if length > MAX_SHOWN_CHARACTERS {
+            pieces.push(".…".to_owned());
+            break;
+        }
+        let piece = match step {
+            Step::Member(name) => format!(".{}", clipped(name)),
+            Step::Element => "[]".to_owned(),
+            Step::Option(_, Some(name)) => format!("<{}>", clipped(name)),
+            Step::Option(index, None) => format!("<{index}>"),
+            Step::Content => "?".to_owned(),
+        };
+        length += piece.len();
+        pieces.push(piece);
+    }
+    let root = scope.name().trim_start_matches("event-record-");
+    std::iter::once(root).chain(pieces.iter().rev().map(String::as_str)).collect()
+}
+
+/// A path of member names within one scope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PathNode(usize);
+
+impl PathNode {
+    pub(crate) const ROOT: Self = Self(0);
+}
+
+/// Holds a value for each path of member names in one scope.
+#[derive(Debug, Default)]
+pub(crate) struct PathTable<T> {
+    nodes: HashMap<(PathNode, Name), PathNode>,
+    values: Vec<T>,
+}
+
+impl<T: Default> PathTable<T> {
+    /// The path that continues `parent` with `name`.
+    pub(crate) fn enter(&mut self, parent: PathNode, name: &Name) -> PathNode {
+        let fresh = PathNode(self.nodes.len() + 1);
+        *self.nodes.entry((parent, name.clone())).or_insert(fresh)
+    }
+
+    pub(crate) fn value_mut(&mut self, node: PathNode) -> &mut T {
+        if self.values.len() <= node.0 {
+            self.values.resize_with(node.0 + 1, T::default);
+        }
+        &mut self.values[node.0]
+    }
+
+    pub(crate) fn get(&self, path: &[Name]) -> Option<&T> {
+        let step = |node, name: &Name| self.nodes.get(&(node, name.clone())).copied();
+        self.values.get(path.iter().try_fold(PathNode::ROOT, step)?.0)
+    }
+}
