@@ -94,12 +94,8 @@ fn draw(places: &[(&Place, Option<&str>)], has_color: bool) -> String {
     _ = GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(false)
         .render_report(&mut drawn, &snippets);
-    // The first line is miette's own heading, for the empty message.
-    drawn
-        .trim_start_matches('\n')
-        .split_once('\n')
-        .map(|(_, snippets)| snippets.to_owned())
-        .unwrap_or_default()
+    // Before the excerpts comes miette's own heading, which is empty.
+    drawn.trim_start_matches('\n').to_owned()
 }
 
 /// What miette is given: labelled excerpts, and nothing else.

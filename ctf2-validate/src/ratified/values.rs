@@ -72,10 +72,12 @@ impl Reader<'_> {
             self.report(finding.help(format!("write `{:?}`", uuid.0)));
             return None;
         }
-        let bytes = self.array(node, |this, byte| {
-            let value = u8::try_from(this.integer(byte)?.get());
-            value.map_err(|_| this.report(byte.invalid("a byte, from 0 to 255"))).ok()
-        })?;
+        // One UUID is one mistake, however many of its bytes are wrong.
+        let bytes = node.read_kind(Kind::Array, self.findings())?.children().map(|byte| {
+            let value = u8::try_from(self.integer(byte)?.get());
+            value.map_err(|_| self.report(byte.invalid("a byte, from 0 to 255"))).ok()
+        });
+        let bytes: Vec<_> = bytes.collect::<Option<_>>()?;
         let found = counted(bytes.len(), "byte");
         let uuid = bytes.try_into().map(Uuid);
         uuid.map_err(|_| self.report(node.invalid(&format!("16 bytes, not {found}")))).ok()

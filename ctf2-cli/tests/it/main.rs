@@ -1,0 +1,7 @@
+//! Tests that run the `ctf2` program.
+
+mod check;
+mod support;
+mod upgrade;
+#[cfg(unix)]
+mod writing;

@@ -1,0 +1,97 @@
+//! `ctf2 upgrade`: where the result goes.
+
+use crate::support::{Scratch, VALID};
+
+/// [`VALID`], with four of the errors that have one repair.
+pub(crate) const REPAIRABLE: &str = "\u{feff}[{\"type\": \"preamble\", \"version\": 2,},\r\n{\"type\": \"data-stream-class\", \"user-attributes\": {}}]";
+
+#[test]
+fn repairs_with_a_warning_each() {
+    let scratch = Scratch::new();
+    scratch.write("metadata", REPAIRABLE).run("check").exits(1).says("4 errors");
+    let run = scratch.run("upgrade --compact .").exits(0);
+    assert_eq!(run.stdout, VALID);
+    assert_eq!(run.stderr.matches("warning[").count(), 4);
+    assert_eq!(scratch.run("upgrade --deny-warnings .").exits(1).stdout, "");
+}
+
+#[test]
+fn an_error_leaves_the_output_as_it_was() {
+    let scratch = Scratch::new();
+    scratch.write("bad", VALID.replace('2', "3")).write("out", "earlier");
+    scratch.run("upgrade bad -o out").exits(1).says("nothing was written");
+    assert_eq!(
+        (scratch.read("out"), scratch.list(".")),
+        ("earlier".into(), vec!["bad".into(), "out".into()])
+    );
+}
+
+#[test]
+fn check_says_whether_the_output_is_up_to_date() {
+    let scratch = Scratch::new();
+    scratch.write("in", VALID);
+    scratch.run("upgrade in --check -o out").exits(1).says("out does not exist");
+    scratch.run("upgrade in -o out").exits(0);
+    scratch.run("upgrade in --check -o out").exits(0);
+    scratch.run("upgrade in --check --compact -o out").exits(1).says("out is out of date");
+    scratch.run("upgrade in --check").exits(2);
+}
+
+#[test]
+fn never_overwrites_its_input_without_a_backup() {
+    let scratch = Scratch::new();
+    scratch
+        .write("trace/metadata", REPAIRABLE)
+        .run("upgrade trace -o ./trace/metadata")
+        .exits(2)
+        .says("--in-place");
+    assert_eq!(scratch.read("trace/metadata"), REPAIRABLE);
+}
+
+#[test]
+fn says_when_the_output_would_pass_for_a_data_stream() {
+    Scratch::new()
+        .write("trace/metadata", VALID)
+        .run("upgrade trace -o trace/new")
+        .exits(0)
+        .says("data stream");
+}
+
+#[test]
+fn takes_one_trace_unless_in_place() {
+    let scratch = Scratch::new();
+    scratch.write("a/deep/metadata", VALID).run("upgrade .").exits(0);
+    scratch.write("b/metadata", VALID).run("upgrade .").exits(2).says("holds 2 traces");
+    scratch.run("upgrade a b").exits(2).says("--in-place");
+    scratch.run("upgrade --in-place -").exits(2).says("standard input");
+}
+
+#[test]
+fn in_place_keeps_every_original_and_is_harmless_twice() {
+    let scratch = Scratch::new();
+    scratch
+        .write("metadata", REPAIRABLE)
+        .run("upgrade --in-place --compact .")
+        .exits(0)
+        .says(".metadata.orig");
+    scratch.run("upgrade --in-place --compact .").exits(0).says("up to date");
+    assert_eq!(scratch.list("."), [".metadata.orig", "metadata"]);
+
+    scratch.run("upgrade --in-place .").exits(0).says(".metadata.orig.2");
+    assert_eq!(
+        [scratch.read(".metadata.orig"), scratch.read(".metadata.orig.2")],
+        [REPAIRABLE, VALID]
+    );
+}
+
+#[test]
+fn in_place_goes_on_past_a_bad_trace() {
+    let scratch = Scratch::new();
+    scratch.write("a/metadata", "").write("b/metadata", REPAIRABLE).write("c/metadata", VALID);
+    let run = scratch.run("upgrade --in-place --compact .").exits(1);
+    run.says("a/metadata: left as it is").says("1 upgraded, 1 up to date, 1 failed");
+    assert_eq!(
+        (scratch.list("a"), scratch.read("b/metadata")),
+        (vec!["metadata".into()], VALID.into())
+    );
+}

@@ -1,0 +1,186 @@
+//! Every way to write metadata, against every way in which a file system can fail it.
+
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
+use std::time::Instant;
+
+use crate::support::{Run, Scratch, VALID};
+use crate::upgrade::REPAIRABLE;
+
+const WRITERS: [&str; 3] = [
+    "upgrade --in-place trace",
+    "upgrade source -o trace/metadata",
+    "convert --to proposal source -o trace/metadata",
+];
+
+/// A trace whose metadata takes a while to convert, and more than a pipe holds to print.
+fn large_trace() -> (Scratch, String) {
+    let alias = |n| {
+        format!(
+            "\x1e{{\"type\":\"field-class-alias\",\"name\":\"a{n}\",\"field-class\":{{\"type\":\"structure\"}}}}\n"
+        )
+    };
+    let metadata = VALID.to_owned() + &(0..2000).map(alias).collect::<String>();
+    let metadata = metadata
+        .replace(":2}", &format!(":2,\"attributes\":{{\"a\":\"{}\"}}}}", "x".repeat(200_000)));
+    let scratch = Scratch::new();
+    scratch.write("source", &metadata).write("trace/metadata", &metadata);
+    (scratch, metadata)
+}
+
+fn visible_files(scratch: &Scratch) -> Vec<String> {
+    scratch.list("trace").into_iter().filter(|name| !name.starts_with('.')).collect()
+}
+
+/// Runs `ctf2` where no file can grow past a few blocks, after the shell command `trap`.
+fn with_size_limit(scratch: &Scratch, trap: &str, arguments: &str) -> Run {
+    let script = format!("{trap}; ulimit -c 0; ulimit -f 4; exec \"$0\" {arguments}");
+    scratch.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_ctf2")]).output().unwrap().into()
+}
+
+#[test]
+fn a_full_disk_changes_nothing() {
+    for arguments in WRITERS {
+        let (scratch, original) = large_trace();
+        with_size_limit(&scratch, "trap '' XFSZ", arguments)
+            .exits(2)
+            .says("cannot write trace/metadata");
+        assert_eq!(
+            (scratch.list("trace"), scratch.read("trace/metadata")),
+            (vec!["metadata".into()], original)
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_standard_output_is_an_error() {
+    let (scratch, _) = large_trace();
+    let output =
+        scratch.command("upgrade source").stdout(File::create("/dev/full").unwrap()).output();
+    Run::from(output.unwrap()).exits(2).says("cannot write to standard output");
+}
+
+#[test]
+fn a_kill_in_mid_write_leaves_the_old_file() {
+    for arguments in WRITERS {
+        let (scratch, original) = large_trace();
+        assert_eq!(with_size_limit(&scratch, "true", arguments).status, None);
+        assert_eq!(
+            (visible_files(&scratch), scratch.read("trace/metadata")),
+            (vec!["metadata".into()], original)
+        );
+        scratch.run(arguments).exits(0);
+    }
+}
+
+#[test]
+fn a_kill_at_any_moment_leaves_the_old_file_or_the_new_with_its_backup() {
+    let (scratch, original) = large_trace();
+    let start = Instant::now();
+    scratch.run(WRITERS[0]).exits(0);
+    let (duration, upgraded) = (start.elapsed(), scratch.read("trace/metadata"));
+    for step in 0..20 {
+        let (scratch, _) = large_trace();
+        let mut child = scratch.command(WRITERS[0]).spawn().unwrap();
+        std::thread::sleep(duration * (10 + step) / 25);
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let found = scratch.read("trace/metadata");
+        assert!(
+            found == original
+                || (found == upgraded && scratch.read("trace/.metadata.orig") == original)
+        );
+        assert_eq!(visible_files(&scratch), ["metadata"]);
+    }
+}
+
+#[test]
+fn a_read_only_folder_is_an_error_that_names_the_file() {
+    const NOBODY: u32 = 65534;
+    let (scratch, original) = large_trace();
+    let set_mode =
+        |name, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
+    // Root may write anywhere, so it runs the program as a user who cannot reach the build folder.
+    let is_root = fs::metadata(scratch.path("source")).unwrap().uid() == 0;
+    let copy = scratch.program("cp").args([env!("CARGO_BIN_EXE_ctf2"), "ctf2"]).status();
+    assert!(copy.unwrap().success());
+    for (name, mode) in [
+        (".", 0o755),
+        ("source", 0o644),
+        ("trace/metadata", 0o666),
+        ("ctf2", 0o755),
+        ("trace", 0o555),
+    ] {
+        set_mode(name, mode);
+    }
+    for arguments in WRITERS {
+        let mut command = scratch.program(scratch.path("ctf2").to_str().unwrap());
+        if is_root {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        Run::from(command.args(arguments.split(' ')).output().unwrap())
+            .exits(2)
+            .says("cannot write trace/metadata");
+    }
+    assert_eq!(scratch.read("trace/metadata"), original);
+    set_mode("trace", 0o755);
+}
+
+#[test]
+fn permissions_are_kept() {
+    for arguments in WRITERS {
+        let (scratch, _) = large_trace();
+        fs::set_permissions(scratch.path("trace/metadata"), Permissions::from_mode(0o440)).unwrap();
+        scratch.run(arguments).exits(0);
+        for name in scratch.list("trace") {
+            assert_eq!(
+                fs::metadata(scratch.path("trace").join(name)).unwrap().mode() & 0o777,
+                0o440
+            );
+        }
+    }
+}
+
+#[test]
+fn a_symbolic_link_stays_and_its_target_is_written() {
+    let scratch = Scratch::new();
+    scratch.write("common/board", REPAIRABLE).write("trace/stream", "");
+    symlink("../common/board", scratch.path("trace/metadata")).unwrap();
+    symlink("board", scratch.path("common/.board.orig")).unwrap();
+    scratch.run("upgrade --in-place --compact trace").exits(0);
+    assert!(scratch.path("trace/metadata").is_symlink());
+    assert_eq!(
+        [scratch.read("common/board"), scratch.read("common/.board.orig.2")],
+        [VALID, REPAIRABLE]
+    );
+
+    symlink("common/new", scratch.path("dangling")).unwrap();
+    scratch.run("upgrade --compact trace -o dangling").exits(0);
+    assert_eq!(scratch.read("common/new"), VALID);
+    symlink("loop", scratch.path("loop")).unwrap();
+    scratch.run("upgrade trace -o loop").exits(2).says("cannot write loop");
+}
+
+#[test]
+fn runs_at_once_leave_one_result_and_one_backup() {
+    let (scratch, original) = large_trace();
+    let upgraded = scratch.run("upgrade source").exits(0).stdout;
+    let children: Vec<_> = (0..4).map(|_| scratch.command(WRITERS[0]).spawn().unwrap()).collect();
+    for child in children {
+        Run::from(child.wait_with_output().unwrap()).exits(0);
+    }
+    assert_eq!(scratch.list("trace"), [".metadata.orig", "metadata"]);
+    assert_eq!(
+        [scratch.read("trace/metadata"), scratch.read("trace/.metadata.orig")],
+        [upgraded, original]
+    );
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let (scratch, _) = large_trace();
+    let mut child = scratch.command("upgrade source").spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).exits(0).stderr, "");
+}
