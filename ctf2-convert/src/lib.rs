@@ -1,9 +1,93 @@
-//! Conversion between the JSON dialects of Common Trace Format metadata.
+//! Converts Common Trace Format metadata between the CTF 2 proposal and ratified CTF 2.
+//!
+//! ```
+//! use ctf2_model::proposal::{self, DataStreamClass, DefaultByteOrder, EventRecordClass, Int, TraceClass};
+//!
+//! let written = proposal::Metadata::new()
+//!     .with(TraceClass::new().default_byte_order(DefaultByteOrder::Little))
+//!     .with(DataStreamClass::new())
+//!     .with(EventRecordClass::new().payload_field_type(Int::new(16)));
+//!
+//! let ratified = ctf2_convert::to_ratified(&written)?.metadata;
+//! let back = ctf2_convert::to_proposal(&ratified)?.metadata;
+//! let (_, payload) = back.fragments[2].scopes().next().unwrap();
+//! assert_eq!(*payload, Int::new(16).into());
+//! # Ok::<(), ctf2_validate::Report>(())
+//! ```
+//!
+//! Both conversions validate first, and neither moves a bit of the data streams. To convert a
+//! file in any dialect, use the `ctf2` crate.
 
 mod atomic;
+mod frames;
+mod loss;
+mod lower;
+mod notes;
+mod raise;
+mod ranges;
+mod read;
+mod tree;
+
+use ctf2_model::{Layout, Metadata, proposal};
+use ctf2_validate::internal::{Findings, Goal, Origins, Outcome, Policy, Session, too_deep};
+use ctf2_validate::{Input, Report};
+
+/// Metadata in its new dialect.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Converted<M> {
+    /// The result.
+    pub metadata: M,
+    /// The warnings about the original, and about what the conversion changed.
+    pub report: Report,
+}
+
+/// Validates metadata of the proposal, and gives its ratified form.
+///
+/// A diagnostic's pointer is into the model as JSON, where `/0` is the version string, and its
+/// line is that of the model's [`to_text`](proposal::Metadata::to_text) in the pretty layout.
+pub fn to_ratified(metadata: &proposal::Metadata) -> Result<Converted<Metadata>, Report> {
+    let text = metadata.to_text(Layout::Pretty).map_err(|_| {
+        let mut findings = Findings::default();
+        findings.push(too_deep());
+        Origins::default().report(findings)
+    })?;
+    let Outcome { metadata, report, .. } = run(text, Goal::Upgrade, Policy::default());
+    Converted::new(metadata, report)
+}
+
+/// Validates ratified metadata, and gives its form in the proposal.
+pub fn to_proposal(metadata: &Metadata) -> Result<Converted<proposal::Metadata>, Report> {
+    let ctf2_validate::Valid { trace_class, mut report, .. } = ctf2_validate::validate(metadata)?;
+    let mut findings = Findings::default();
+    let raised = raise::raise(metadata, &trace_class, &mut findings);
+    report.append(trace_class.origins.report(findings));
+    Converted::new(raised, report)
+}
+
+impl<M> Converted<M> {
+    fn new(metadata: Option<M>, report: Report) -> Result<Self, Report> {
+        match metadata {
+            Some(metadata) => Ok(Self { metadata, report }),
+            None => Err(report),
+        }
+    }
+}
+
+/// Reads `text`, which is in the proposal's dialect.
+fn run(text: String, goal: Goal, policy: Policy) -> Outcome {
+    let input = Input::new("metadata", text);
+    Session::run(vec![input], goal, policy, read::read)
+}
 
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::atomic::{replace_with_backup, write_atomically};
+    pub use crate::raise::raise;
+    pub use crate::read::read;
+
+    /// The rules of this crate, file by file.
+    pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
+        &[crate::read::RULES, crate::lower::RULES, &[crate::loss::RULES]];
 }

@@ -126,6 +126,7 @@ pub struct Findings {
     pub(crate) kept: Vec<Finding>,
     pub(crate) errors: usize,
     pub(crate) warnings: usize,
+    allows_stand_ins: bool,
     /// The hashes of the pointers at which a placeholder stands.
     placeholders: HashSet<u64>,
 }
@@ -158,6 +159,15 @@ impl Findings {
     /// Whether there is an error, denied warnings aside.
     pub fn has_errors(&self) -> bool {
         self.errors > 0
+    }
+
+    /// Says that stand-ins may follow with no error: for valid input that the model cannot say.
+    pub fn allow_stand_ins(&mut self) {
+        self.allows_stand_ins = true;
+    }
+
+    pub(crate) fn has_stand_ins(&self) -> bool {
+        self.has_errors() || self.allows_stand_ins
     }
 
     /// Whether further errors will only be counted, so that a costly suggestion is wasted.

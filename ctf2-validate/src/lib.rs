@@ -75,10 +75,14 @@ pub mod internal {
     pub use crate::rules::{
         BROKEN_NAME, INVALID_LENGTH_FIELD, Lost, Words, broken_class, broken_location, too_deep,
     };
+    pub use crate::rules::{
+        DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, REVERSED_RANGE,
+        UNKNOWN_ALIAS, UNKNOWN_CLOCK, bits_fault, duplicate_alias, duplicate_name,
+    };
     pub use crate::session::{Goal, Outcome, Packets, Session};
     pub use crate::source::{Source, Span};
     pub use crate::span_table::{SpanNode, SpanTable};
-    pub use crate::wording::{counted, list, nearest, quoted, visible, visible_char};
+    pub use crate::wording::{abbreviates, counted, list, nearest, quoted, visible, visible_char};
 
     /// JSON with spans, and checks of its shape.
     pub mod json {

@@ -52,7 +52,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// Whether `short` is `full` with words cut or left out, as `align` is `minimum-alignment`.
-pub(crate) fn abbreviates(short: &str, full: &str) -> bool {
+pub fn abbreviates(short: &str, full: &str) -> bool {
     let mut words = full.split('-');
     (3..=LONGEST_NAME).contains(&short.len())
         && short.split(['-', '_']).all(|part| words.any(|word| word.starts_with(part)))

@@ -50,7 +50,7 @@ impl Checker {
 
     pub(crate) fn run(&self, input: Input, goal: Goal) -> Outcome {
         Session::run(vec![input], goal, self.policy.clone(), |session| match session.dialect() {
-            Dialect::Proposal => session.abandon(),
+            Dialect::Proposal => ctf2_convert::internal::read(session),
             _ => tsdl2json::internal::read(session),
         })
     }

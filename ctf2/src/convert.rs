@@ -1,6 +1,7 @@
 //! Writing metadata in another dialect.
 
 use ctf2_model::limits::MAX_METADATA_BYTES;
+use ctf2_model::proposal;
 use ctf2_validate::internal::{Findings, Goal, Outcome, limit_exceeded, too_deep};
 
 use crate::{Checker, Dialect, Input, Layout, Report};
@@ -21,10 +22,17 @@ impl Checker {
     /// An error that has exactly one repair, such as a trailing comma, is repaired with a warning.
     /// Any other error, or a construct that the target cannot say, gives no text.
     pub fn convert(&self, input: Input, to: Dialect, layout: Layout) -> Result<Converted, Report> {
-        let goal = if to == Dialect::Ctf2 { Goal::Upgrade } else { Goal::Convert };
+        // Within the proposal nothing needs a ratified form, and unknown properties survive.
+        let respelled =
+            (to == Dialect::Proposal).then(|| respelled_proposal(&input, layout)).flatten();
+        let goal = match to {
+            _ if respelled.is_some() => Goal::Check,
+            Dialect::Ctf2 => Goal::Upgrade,
+            _ => Goal::Convert,
+        };
         let outcome = self.run(input, goal);
         let mut findings = Findings::new(self.policy.clone());
-        let text = write(&outcome, to, layout, &mut findings);
+        let text = respelled.or_else(|| write(&outcome, to, layout, &mut findings));
         if text.as_ref().is_some_and(|text| text.len() > MAX_METADATA_BYTES) {
             let what = "the result would have too many bytes";
             findings.push(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES));
@@ -38,6 +46,10 @@ impl Checker {
     }
 }
 
+fn respelled_proposal(input: &Input, layout: Layout) -> Option<String> {
+    proposal::Metadata::from_bytes(input.bytes()).ok()?.to_text(layout).ok()
+}
+
 fn write(
     outcome: &Outcome,
     to: Dialect,
@@ -47,6 +59,11 @@ fn write(
     let metadata = outcome.metadata.as_ref()?;
     match to {
         Dialect::Ctf2 => metadata.to_text(layout).map_err(|_| findings.push(too_deep())).ok(),
+        Dialect::Proposal => {
+            let trace_class = outcome.trace_class.as_ref()?;
+            let raised = ctf2_convert::internal::raise(metadata, trace_class, findings)?;
+            raised.to_text(layout).map_err(|_| findings.push(too_deep())).ok()
+        }
         _ => None,
     }
 }

@@ -180,13 +180,21 @@ impl<'a> Node<'a> {
 
     /// The elements of an array, or the properties of an object less any repeat of a key.
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.all_children().filter(|child| !child.item().is_duplicate)
+    }
+
+    fn all_children(self) -> impl Iterator<Item = Self> + Clone {
         let (mut index, end) = (self.index + 1, self.item().next);
-        let all = std::iter::from_fn(move || {
+        std::iter::from_fn(move || {
             let child = (index < end).then_some(Self { index, ..self })?;
             index = child.item().next;
             Some(child)
-        });
-        all.filter(|child| !child.item().is_duplicate)
+        })
+    }
+
+    /// Whether some key occurs twice in this object.
+    pub fn repeats_key(self) -> bool {
+        self.all_children().any(|child| child.item().is_duplicate)
     }
 
     /// The property called `key`.

@@ -8,7 +8,7 @@ use super::field_classes::Context;
 use super::references::Wanted;
 use super::{Lost, Validator};
 use crate::example::frames;
-use crate::finding::Finding;
+use crate::finding::{At, Finding};
 use crate::pointer::{Edge, Site};
 use crate::resolved::{Class, Name};
 use crate::rule::rules;
@@ -18,7 +18,7 @@ rules! {
     /// A field class is given by a name that no earlier alias has.
     ///
     /// Nothing is predefined, not even `uint8_t`, and an alias comes before all its uses.
-    UNKNOWN_ALIAS = error("unknown-alias", "CTF2-SPEC-2.0 §5.5")
+    pub UNKNOWN_ALIAS = error("unknown-alias", "CTF2-SPEC-2.0 §5.5")
         .example(frames::PAYLOAD, r#"{"name": "speed", "field-class": "«uint8|u8»"}"#);
 
     /// Two aliases have the same name.
@@ -29,6 +29,13 @@ rules! {
         r#"␞{"type": "field-class-alias", "name": "text", "field-class": {"type": "null-terminated-string"}}
 ␞{"type": "field-class-alias", "name": "«text|path»", "field-class": {"type": "null-terminated-string"}}"#,
     );
+}
+
+/// The finding that an alias is defined twice.
+pub fn duplicate_alias(name: &str, [first, again]: [At; 2]) -> Finding {
+    let message = format!("the alias {} is defined twice", quoted(name));
+    let finding = Finding::new(&DUPLICATE_ALIAS, message).at(again);
+    finding.related(first, "first defined here").help("rename or remove one of them")
 }
 
 impl Validator {
@@ -44,10 +51,8 @@ impl Validator {
         match self.aliases.get(&name) {
             _ if self.reporter.is_broken(&name) => {}
             Some(&(first, _)) => {
-                let message = format!("the alias {} is defined twice", quoted(&name));
-                let finding = Finding::new(&DUPLICATE_ALIAS, message).at(site.property("name"));
-                let finding = finding.related(first.property("name"), "first defined here");
-                self.reporter.report(finding.help("rename or remove one of them"));
+                let places = [first, site].map(|site| site.property("name"));
+                self.reporter.report(duplicate_alias(&name, places));
                 // Its uses may mean either.
                 self.aliases.insert(name, (first, Class::broken(class_site)));
             }

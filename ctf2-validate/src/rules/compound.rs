@@ -20,7 +20,7 @@ rules! {
     /// Two members of a structure have the same name.
     ///
     /// Field locations and the users of a trace find a field by its name.
-    DUPLICATE_MEMBER = error("duplicate-member", "CTF2-SPEC-2.0 §5.3.18").example(
+    pub DUPLICATE_MEMBER = error("duplicate-member", "CTF2-SPEC-2.0 §5.3.18").example(
         frames::PAYLOAD,
         r#"{"name": "x", "field-class": "s8"},
   {"name": "«x|y»", "field-class": "s8"}"#,
@@ -29,7 +29,7 @@ rules! {
     /// Two options of a variant have the same name.
     ///
     /// An option needs no name, but one that it has is its own.
-    DUPLICATE_OPTION = error("duplicate-option", "CTF2-SPEC-2.0 §5.3.23").example(
+    pub DUPLICATE_OPTION = error("duplicate-option", "CTF2-SPEC-2.0 §5.3.23").example(
         frames::FIELD_CLASS,
         r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [
     {"name": "idle", "selector-field-ranges": [[0, 0]], "field-class": {"type": "structure"}},
@@ -39,7 +39,7 @@ rules! {
     /// A variant has no options.
     ///
     /// No data could ever be decoded as it.
-    NO_OPTIONS = error("no-options", "CTF2-SPEC-2.0 §5.3.23").example(
+    pub NO_OPTIONS = error("no-options", "CTF2-SPEC-2.0 §5.3.23").example(
         frames::FIELD_CLASS,
         r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [«|
     {"selector-field-ranges": [[0, 0]], "field-class": {"type": "structure"}}»]}"#,
@@ -48,7 +48,7 @@ rules! {
     /// The path of a field location is empty, or ends with `null`.
     ///
     /// Such a path leads to a structure, which can be neither a length nor a selector.
-    INCOMPLETE_PATH = error("incomplete-path", "CTF2-SPEC-2.0 §5.3.1").example(
+    pub INCOMPLETE_PATH = error("incomplete-path", "CTF2-SPEC-2.0 §5.3.1").example(
         frames::FIELD_CLASS,
         r#"{"type": "dynamic-length-string", "length-field-location": {"path": [null«|, "size"»]}}"#,
     );
@@ -57,6 +57,17 @@ rules! {
 pub(super) const LENGTH_LOCATION: &str = "length-field-location";
 pub(super) const SELECTOR_LOCATION: &str = "selector-field-location";
 pub(super) const SELECTOR_RANGES: &str = "selector-field-ranges";
+
+/// The finding that two members or options, each a `what`, have the same name.
+pub fn duplicate_name(
+    rule: &'static Rule,
+    what: &str,
+    name: &str,
+    [first, again]: [At; 2],
+) -> Finding {
+    let finding = Finding::new(rule, format!("two {what}s are named {}", quoted(name))).at(again);
+    finding.related(first, "the first is here").label("the second").help("rename one of them")
+}
 
 impl Validator {
     pub(super) fn compound(
@@ -134,11 +145,8 @@ impl Validator {
         [first, again]: [Site; 2],
     ) {
         if !self.reporter.is_broken(name) {
-            let finding = Finding::new(rule, format!("two {what}s are named {}", quoted(name)));
-            let finding = finding
-                .at(again.property("name"))
-                .related(first.property("name"), "the first is here");
-            self.reporter.report(finding.label("the second").help("rename one of them"));
+            let places = [first, again].map(|site| site.property("name"));
+            self.reporter.report(duplicate_name(rule, what, name, places));
         }
     }
 

@@ -64,6 +64,19 @@ pub fn too_deep() -> Finding {
     limit_exceeded("fields nest too deeply", "MAX_FIELD_CLASS_DEPTH", MAX_FIELD_CLASS_DEPTH)
 }
 
+/// What is wrong with the `length` of a fixed-length field, for which the dialect has that `word`.
+#[inline]
+pub fn bits_fault(length: u64, is_float: bool, word: &str) -> Option<Finding> {
+    if is_float && !(matches!(length, 16 | 32 | 64) || (length >= 128 && length.is_multiple_of(32)))
+    {
+        let message = format!("a floating point number cannot have a {word} of {length} bits");
+        let help = "it can have 16, 32, 64, or a multiple of 32 from 128 up";
+        return Some(Finding::new(&INVALID_FLOAT_LENGTH, message).help(help));
+    }
+    let message = || format!("the {word} of this field must be at least 1 bit");
+    (length == 0).then(|| Finding::new(&ZERO_LENGTH, message()))
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
     /// 1 for the class of a scope or an alias.
@@ -159,12 +172,10 @@ impl Validator {
     }
 
     fn bits(&mut self, bits: Bits, site: Site) -> Bits {
-        if bits.length > 0 {
+        let Some(fault) = bits_fault(bits.length, false, self.words().length_in_bits) else {
             return bits;
-        }
-        let message =
-            format!("the {} of this field must be at least 1 bit", self.words().length_in_bits);
-        self.reporter.report(Finding::new(&ZERO_LENGTH, message).at(site.property("length")));
+        };
+        self.reporter.report(fault.at(site.property("length")));
         let length = self.reporter.sites.pointer(site).then("length");
         self.reporter.findings.placeholder(&length);
         Bits::new(64, bits.byte_order)
@@ -192,12 +203,8 @@ impl Validator {
     }
 
     fn float(&mut self, bits: Bits, site: Site) -> Kind {
-        let (length, word) = (bits.length, self.words().length_in_bits);
-        if !(matches!(length, 16 | 32 | 64) || (length >= 128 && length % 32 == 0)) {
-            let message = format!("a floating point number cannot have a {word} of {length} bits");
-            let finding = Finding::new(&INVALID_FLOAT_LENGTH, message).at(site.property("length"));
-            self.reporter
-                .report(finding.help("it can have 16, 32, 64, or a multiple of 32 from 128 up"));
+        if let Some(fault) = bits_fault(bits.length, true, self.words().length_in_bits) {
+            self.reporter.report(fault.at(site.property("length")));
         }
         Kind::Float(bits)
     }

@@ -28,10 +28,16 @@ use std::sync::Arc;
 use ctf2_model::{DataStreamClassId, Fragment, Uuid};
 use foldhash::HashMap;
 
+pub use self::aliases::{UNKNOWN_ALIAS, duplicate_alias};
 pub use self::broken::{BROKEN_NAME, Lost, broken_class, broken_location};
 use self::classes::Stream;
-pub use self::field_classes::too_deep;
+pub use self::clocks::UNKNOWN_CLOCK;
+pub use self::compound::{
+    DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, duplicate_name,
+};
+pub use self::field_classes::{bits_fault, too_deep};
 use self::headers::Selectors;
+pub use self::ranges::REVERSED_RANGE;
 use self::references::References;
 use self::reporter::Reporter;
 pub use self::selectors::INVALID_LENGTH_FIELD;

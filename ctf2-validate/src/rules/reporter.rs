@@ -75,12 +75,12 @@ impl Reporter {
 
     /// Whether the front end made up this property, after reporting it.
     pub(super) fn is_placeholder(&self, site: Site, key: &'static str) -> bool {
-        self.findings.has_errors()
+        self.findings.has_stand_ins()
             && self.findings.is_placeholder(&self.sites.pointer(site).then(key))
     }
 
     pub(super) fn is_broken(&self, name: &str) -> bool {
-        self.findings.has_errors() && name == BROKEN_NAME
+        self.findings.has_stand_ins() && name == BROKEN_NAME
     }
 
     pub(super) fn lose(&mut self, lost: Lost) {
@@ -90,7 +90,8 @@ impl Reporter {
     }
 
     pub(super) fn has_lost(&self, kind: Lost) -> bool {
-        self.findings.has_errors() && self.lost.iter().any(|&it| it == kind || it == Lost::Fragment)
+        self.findings.has_stand_ins()
+            && self.lost.iter().any(|&it| it == kind || it == Lost::Fragment)
     }
 
     /// Counts work that the size of the text does not bound. Gives `false` once there is too much.

@@ -96,6 +96,11 @@ impl Dependent<'_> {
     }
 
     pub(super) fn check_targets(&mut self, found: &Found) -> Option<Target> {
+        if self.reporter.dialect == Dialect::Proposal
+            && let Some(target) = lenient_target(found)
+        {
+            return Some(target);
+        }
         let first = self.check_kind(found, found.targets.first()?)?;
         for other in &found.targets[1..] {
             if self.check_kind(found, other)? != first {
@@ -190,6 +195,16 @@ impl Dependent<'_> {
         }
         Some(())
     }
+}
+
+/// The proposal allows a signed length, and a field of the wrong kind in some choices. Its front end
+/// refuses to convert them, but data that keeps clear of them can be decoded.
+fn lenient_target(found: &Found) -> Option<Target> {
+    let signs = found.targets.iter().filter_map(|target| match &target.kind {
+        Kind::Integer(integer) => Some(integer.is_signed),
+        _ => None,
+    });
+    signs.max().map(|is_signed| if is_signed { Target::Signed } else { Target::Unsigned })
 }
 
 /// The least and the greatest value of an integer class, as far as a range can tell.

@@ -1,0 +1,117 @@
+//! What a conversion cannot carry from one dialect to the other.
+
+use ctf2_model::Bits;
+use ctf2_validate::internal::{At, Finding, rules};
+
+use crate::frames;
+
+rules! {
+    /// Valid metadata of the proposal uses something that ratified CTF 2 cannot say.
+    ///
+    /// That is a signed length, a path to a union field other than the first known one, a path
+    /// that some choice of a variant ends on a field of the wrong kind, an integer beyond 64 bits,
+    /// or a second clock in one data stream. `check` accepts all of them.
+    NO_RATIFIED_EQUIVALENT = error("no-ratified-equivalent", "CTF2-SPEC-2.0 §5.3.1, §5.8")
+        .reported_by("upgrade")
+        .example(
+            frames::PAYLOAD,
+            r#"{"name": "count", "field-type": {"field-type": "int", "size": 8«, "signed": true|»}},
+    {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
+        );
+
+    /// The metadata uses something that the proposal cannot say.
+    ///
+    /// That is a reversed bit order, a null-terminated string that is not UTF-8, a role inside an
+    /// array or on only some of the fields that one path reaches, several classes with no field
+    /// to select among them, or an extension.
+    NO_PROPOSAL_EQUIVALENT = error("no-proposal-equivalent", "CTF2-PROP-1.0, layers 1 and 2")
+        .reported_by("convert --to proposal")
+        .example(
+            ctf2_validate::internal::frames::PAYLOAD,
+            r#"{"name": "title", "field-class": {"type": "null-terminated-string"«, "encoding": "utf-16le"|»}}"#,
+        );
+
+    /// A tag is in a scope where ratified CTF 2 allows no such role, so its field becomes plain.
+    ///
+    /// The proposal lets any scope update a clock, and lets the packet header count discarded
+    /// event records. After the conversion the field has its value, but not that meaning.
+    pub(crate) TAG_WITHOUT_ROLE = warning("tag-without-role", "CTF2-SPEC-2.0 §5.6.1, §5.8.1")
+        .reported_by("upgrade")
+        .example(
+            frames::AFTER_TRACE_CLASS,
+            r#"{"fragment": "data-stream-clock-class", "name": "tick", "freq": 1000},
+  {"fragment": "data-stream-class", "event-record-«context|header»-field-type": "u8", "tags": [
+    {"tag": "update-data-stream-clock-now", "data-stream-clock-class-name": "tick",
+      "path": {"scope": "data-stream-event-record-«context|header»", "path": []}}]}"#,
+        );
+
+    /// A data stream has several packets but no whole timestamp at the beginning of each.
+    ///
+    /// A clock of the proposal runs on from one packet to the next, while a ratified one starts
+    /// again from 0. Short timestamps then give other times after the conversion.
+    CLOCK_RESTARTS = warning("clock-restarts", "CTF2-PROP-1.0, layer 3; CTF2-SPEC-2.0 §6.1")
+        .reported_by("upgrade")
+        .example(
+            frames::AFTER_TRACE_CLASS,
+            r#"{"fragment": "data-stream-clock-class", "name": "tick", "freq": 1000},
+  {"fragment": "data-stream-class",
+    "packet-context-field-type": {"field-type": "struct", "fields": [
+      {"name": "size", "field-type": "u8"},
+      {"name": "begin", "field-type": {"field-type": "int", "size": «16|64»}}]},
+    "tags": [
+      {"tag": "packet-total-size", "path": {"scope": "data-stream-packet-context", "path": ["size"]}},
+      {"tag": "update-data-stream-clock-now", "data-stream-clock-class-name": "tick",
+        "path": {"scope": "data-stream-packet-context", "path": ["begin"]}}]}"#,
+        );
+
+    /// Packets have a content size but no total size, which the two dialects read differently.
+    ///
+    /// In the proposal the data stream is then one packet, and what follows its content is
+    /// padding. In ratified CTF 2 the next packet starts there.
+    CONTENT_SIZE_ALONE = warning("content-size-alone", "CTF2-PROP-1.0, table 32; CTF2-SPEC-2.0 §6.1")
+        .reported_by("upgrade")
+        .example(
+            frames::STREAM_TAGS,
+            r#"{"tag": "packet-«content|total»-size", "path": {"scope": "data-stream-packet-context", "path": []}}"#,
+        );
+}
+
+pub(crate) fn not_in_ratified(what: impl std::fmt::Display, why: &str) -> Finding {
+    Finding::new(&NO_RATIFIED_EQUIVALENT, format!("ratified CTF 2 cannot say {what}: {why}"))
+}
+
+pub(crate) fn not_in_proposal(what: impl std::fmt::Display, why: &str) -> Finding {
+    Finding::new(&NO_PROPOSAL_EQUIVALENT, format!("the proposal cannot say {what}: {why}"))
+}
+
+/// The fields of one data stream class that bound its packets and keep its time.
+#[derive(Default)]
+pub(crate) struct Framing {
+    pub(crate) has_total_size: bool,
+    pub(crate) content_size: Option<At>,
+    /// A field that updates the clock as soon as it is read.
+    pub(crate) timestamp: Option<At>,
+    pub(crate) has_whole_beginning: bool,
+}
+
+impl Framing {
+    /// Whether a timestamp of this layout, or of variable length, can hold any value of a clock.
+    pub(crate) fn is_whole(bits: Option<Bits>) -> bool {
+        bits.is_none_or(|bits| bits.length >= u64::BITS.into())
+    }
+
+    /// How the same packets read differently in the two dialects, if they do.
+    pub(crate) fn difference(self) -> Option<Finding> {
+        if !self.has_total_size {
+            let message = "packets have a content size but no total size: the proposal reads one padded packet, and ratified CTF 2 many without padding";
+            let finding = Finding::new(&CONTENT_SIZE_ALONE, message).at(self.content_size?);
+            return Some(
+                finding.help("if packets have no padding, mark this field as the total size too"),
+            );
+        }
+        let at = self.timestamp.filter(|_| !self.has_whole_beginning)?;
+        let message = "packets have no whole beginning timestamp: a clock runs on from packet to packet in the proposal, but starts again from 0 in ratified CTF 2";
+        let help = "times after the first packet may differ; a 64-bit timestamp in the packet context prevents that";
+        Some(Finding::new(&CLOCK_RESTARTS, message).at(at).help(help))
+    }
+}

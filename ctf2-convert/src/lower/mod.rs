@@ -1,0 +1,173 @@
+//! Lowers field types to ratified classes, and checks all that depends on where a type is used.
+
+mod classes;
+mod paths;
+mod search;
+mod tags;
+mod unions;
+mod variants;
+
+use ctf2_model::limits::MAX_ALIAS_EXPANSION;
+use ctf2_model::{Alignment, FieldClass, Scope};
+use ctf2_validate::Rule;
+use ctf2_validate::internal::{Finding, Goal, Session, Span, SpanNode, Step, limit_exceeded};
+use foldhash::HashSet;
+
+use self::search::Frame;
+use self::tags::Marks;
+pub(crate) use self::tags::{Mark, TAGS, Tag, selects_class};
+use crate::tree::{Kind, Type};
+
+pub(crate) static RULES: &[&[&Rule]] = &[paths::RULES, tags::RULES, variants::RULES];
+
+/// The member of a structure that is there only to align it, or to make it a scope.
+const WRAPPED_NAME: &str = "value";
+
+/// What lasts from one fragment to the next.
+pub(crate) struct Context {
+    /// What spelling out aliases and trying the choices of variants may still cost.
+    budget: usize,
+    /// Where there is already an error, or a warning: the uses of an alias must not repeat them.
+    reported: HashSet<(Span, bool)>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self { budget: MAX_ALIAS_EXPANSION, reported: HashSet::default() }
+    }
+}
+
+/// The field type of each scope that a fragment has or comes after.
+pub(crate) type Roots<'t> = [Option<&'t Type>; Scope::ALL.len()];
+
+/// Lowers the field types of one fragment.
+pub(crate) struct Lowerer<'s, 't> {
+    session: &'s mut Session,
+    context: &'s mut Context,
+    roots: Roots<'t>,
+    /// The scope being lowered. There is none in an alias.
+    scope: Option<Scope>,
+    frames: Vec<Frame<'t>>,
+    /// Whether the alias being lowered turned out to depend on where it is used.
+    is_contextual: bool,
+    /// Whether the current type lies in a field that is checked but gives no class.
+    is_dropped: bool,
+    /// How many classes hold the current one, and the most that there have been.
+    depth: usize,
+    deepest: usize,
+}
+
+impl<'s, 't> Lowerer<'s, 't> {
+    pub(crate) fn new(
+        session: &'s mut Session,
+        context: &'s mut Context,
+        roots: Roots<'t>,
+    ) -> Self {
+        let (scope, frames, is_contextual, is_dropped, depth, deepest) = Default::default();
+        Self { session, context, roots, scope, frames, is_contextual, is_dropped, depth, deepest }
+    }
+
+    /// The class of an alias and its depth, unless each use needs a class of its own.
+    pub(crate) fn alias(
+        mut self,
+        target: &'t Type,
+        fragment: SpanNode,
+    ) -> Option<(FieldClass, usize)> {
+        let node = self.node(fragment, "field-class", target.span);
+        let class = self.class(target, Marks::default(), node);
+        (!self.is_contextual).then_some((class, self.deepest))
+    }
+
+    /// The structure for one of the fragment's scopes.
+    pub(crate) fn scope(
+        &mut self,
+        scope: Scope,
+        marks: &[Mark<'t>],
+        fragment: SpanNode,
+    ) -> Option<FieldClass> {
+        let root = self.roots[scope as usize]?;
+        if matches!(root.unaliased().kind, Kind::Null)
+            && root.alignment == Alignment::BIT
+            && root.unaliased().attributes.is_empty()
+        {
+            return None;
+        }
+        self.scope = Some(scope);
+        let mut marks: Vec<_> = marks.iter().copied().filter(|mark| mark.scope == scope).collect();
+        let node = self.node(fragment, scope.property(), root.span);
+        Some(self.wrapped_if(is_wrapped_scope(root), root, Marks::sorted(&mut marks), node))
+    }
+
+    fn node(&mut self, parent: SpanNode, step: impl Into<Step>, span: Span) -> SpanNode {
+        self.session.spans().add(parent, step, span)
+    }
+
+    /// Keeps the shared rules quiet about a property, of which all has been said.
+    fn silence(&mut self, node: SpanNode, property: &'static str) {
+        if !self.is_dropped {
+            let pointer = self.session.spans().pointer(node).then(property);
+            self.session.findings().placeholder(&pointer);
+        }
+    }
+
+    /// The current scope. In an alias there is none, and the question waits for each use.
+    fn scope_or_defer(&mut self) -> Option<Scope> {
+        self.is_contextual |= self.scope.is_none();
+        self.scope
+    }
+
+    fn report(&mut self, key: Span, warning: Finding) {
+        if self.context.reported.insert((key, false)) {
+            self.session.report(warning);
+        }
+    }
+
+    /// Reports an error, and gives nothing.
+    fn refuse<T>(&mut self, key: Span, error: Finding) -> Option<T> {
+        if self.context.reported.insert((key, true)) {
+            self.session.report(error);
+        }
+        None
+    }
+
+    fn warn_of_loss(&mut self, warning: Finding) {
+        if self.session.goal().converts() {
+            self.session.report(warning);
+        }
+    }
+
+    /// Valid metadata has no ratified form, but its classes are good enough to decode with.
+    fn cannot_convert(&mut self, key: Span, error: Finding) {
+        if self.session.goal().converts() {
+            self.cannot_resolve::<()>(key, error);
+        }
+    }
+
+    /// Valid metadata has no classes at all, which only `check` can do without.
+    fn cannot_resolve<T>(&mut self, key: Span, error: Finding) -> Option<T> {
+        // An alias that nothing uses is no obstacle.
+        self.is_contextual |= self.roots.iter().all(Option::is_none);
+        if self.is_dropped || self.session.goal() == Goal::Check {
+            self.session.findings().allow_stand_ins();
+            return None;
+        }
+        if self.is_contextual { None } else { self.refuse(key, error) }
+    }
+
+    /// Takes `cost` from the budget, and says whether it was there.
+    fn spend(&mut self, cost: usize, span: Span) -> bool {
+        let was_left = self.context.budget > 0;
+        self.context.budget = self.context.budget.saturating_sub(cost);
+        if was_left && self.context.budget == 0 {
+            let what = "aliases and paths through variants expand to too many field types";
+            self.session
+                .report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(span));
+        }
+        self.context.budget > 0
+    }
+}
+
+/// Whether a scope of this type needs a structure around it.
+fn is_wrapped_scope(root: &Type) -> bool {
+    !matches!(root.core().kind, Kind::Struct(_) | Kind::Null | Kind::Broken)
+}

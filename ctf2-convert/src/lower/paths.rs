@@ -1,0 +1,447 @@
+//! Field paths: where they lead, whether that is allowed, and the locations that they become.
+
+use ctf2_model::{FieldLocation, PathElement, Scope, proposal};
+use ctf2_validate::internal::{Finding, Span, list, quoted, rules};
+
+use super::search::{Frame, Miss, Search, Target};
+use super::{Lowerer, WRAPPED_NAME, is_wrapped_scope};
+use crate::frames;
+use crate::loss::not_in_ratified;
+use crate::notes::StandIn;
+use crate::tree::{Kind, Name, Path, Type};
+
+rules! {
+    /// A field path leads to no field.
+    ///
+    /// The first name of a relative path is sought among the earlier fields of the enclosing
+    /// structure or union, then outward, but never in another scope. Inside an alias the search
+    /// goes on where the alias is used. Further names enter structures and unions; a variant takes
+    /// no name, and an array or a sequence cannot be entered from outside.
+    UNRESOLVED_PATH = error("unresolved-path", "CTF2-PROP-1.0, Field lookup mechanism").example(
+        frames::PAYLOAD,
+        r#"{"name": "count", "field-type": "u8"},
+    {"name": "note", "field-type": {"field-type": "textsequence", "length": ["«cuont|count»"]}}"#,
+    );
+
+    /// A field path leads to a field that is not decoded yet.
+    ///
+    /// A reader needs a length or a variant's tag before it reads the field that depends on it.
+    PATH_TO_LATER_FIELD = error("path-to-later-field", "CTF2-PROP-1.0, Field path m-value").example(
+        frames::PAYLOAD,
+        r#"«|{"name": "count", "field-type": "u8"},
+    »{"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}«,
+    {"name": "count", "field-type": "u8"}|»"#,
+    );
+
+    /// A field path leads to a field of the wrong kind.
+    ///
+    /// A length is an `int`, `enum`, `varint` or `varenum`. The tag of a variant is an `enum` or a
+    /// `varenum`. A field tag marks an unsigned integer of any of those kinds, except that `magic`
+    /// marks a 32-bit unsigned `int` and `uuid` an array of 16 bytes.
+    WRONG_PATH_TARGET = error("wrong-path-target", "CTF2-PROP-1.0, tables 22 to 24 and 30 to 37").example(
+        frames::PAYLOAD,
+        r#"{"name": "count", "field-type": {"field-type": "«bitarray|int»", "size": 8}},
+    {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
+    );
+
+    /// A field path goes through a variant, and finds no fit field in some choice.
+    ///
+    /// Data that selects that choice cannot be decoded any further.
+    PATH_FAILS_IN_CHOICE = warning("path-fails-in-choice", "CTF2-PROP-1.0, Field lookup mechanism").example(
+        frames::PAYLOAD,
+        r#"{"name": "state", "field-type": "state"},
+    {"name": "count", "field-type": {"field-type": "variant", "tag": ["state"], "choices": [
+      {"name": "idle", "field-type": «{"field-type": "null"}|"u8"»},
+      {"name": "busy", "field-type": "u8"}]}},
+    {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
+    );
+
+    /// The length of a sequence is a signed integer.
+    ///
+    /// A negative length has no meaning, and ratified CTF 2 allows only unsigned ones.
+    SIGNED_LENGTH = warning("signed-sequence-length", "CTF2-PROP-1.0, tables 22 and 23").example(
+        frames::PAYLOAD,
+        r#"{"name": "count", "field-type": {"field-type": "int", "size": 8«, "signed": true|»}},
+    {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
+    );
+}
+
+/// What a path is there to find.
+#[derive(Clone, Copy)]
+pub(super) struct Need<'a> {
+    /// The user of the path, as the subject of a sentence.
+    pub(super) user: &'a str,
+    pub(super) wanted: &'static str,
+    pub(super) fits: fn(&Type) -> bool,
+    /// Whether decoding fails in a choice that lacks the field.
+    pub(super) is_vital: bool,
+}
+
+const LENGTH: Need<'_> = Need {
+    user: "a length",
+    wanted: "an `int`, `enum`, `varint` or `varenum`",
+    fits: |it| it.as_integer().is_some(),
+    is_vital: true,
+};
+
+/// A path and the fit fields that it leads to.
+pub(super) struct Binding<'t> {
+    pub(super) targets: Vec<Target<'t>>,
+    /// A field of the wrong kind that the path reaches through some choice.
+    pub(super) misfit: Option<Target<'t>>,
+    /// Whether something was said about the path, which the shared rules must not say again.
+    pub(super) was_reported: bool,
+    start: Start,
+}
+
+enum Start {
+    Root(Scope),
+    /// In the holder of this frame.
+    Frame(usize),
+}
+
+impl<'t> Lowerer<'_, 't> {
+    /// The location of a length, and whether it has been reported on.
+    pub(super) fn length(&mut self, path: &'t Path) -> Option<(FieldLocation, bool)> {
+        let mut binding = self.bind(path, LENGTH)?;
+        let is_signed =
+            |it: &&Target<'_>| it.field_type.as_integer().is_some_and(|it| it.is_signed);
+        if let Some(target) = binding.targets.iter().find(is_signed) {
+            let (span, shown) = (target.field_type.span, shown(path));
+            let mend = |it: Finding| {
+                it.at(path.span).related(span, "signed here").help("make that field unsigned")
+            };
+            if !self.session.goal().converts() {
+                self.report(
+                    path.span,
+                    mend(Finding::new(&SIGNED_LENGTH, format!("the length {shown} is signed"))),
+                );
+            }
+            let finding = not_in_ratified(
+                format_args!("the signed length {shown}"),
+                "its lengths are unsigned",
+            );
+            self.cannot_convert(path.span, mend(finding));
+            binding.was_reported = true;
+        }
+        self.refuse_booleans(path, &binding)?;
+        self.locate(path, &binding)
+    }
+
+    /// Only an optional can depend on an enumeration that is about to become a boolean again.
+    pub(super) fn refuse_booleans(&mut self, path: &Path, binding: &Binding<'_>) -> Option<()> {
+        if binding.targets.iter().all(|it| it.field_type.stand_in() != Some(StandIn::Boolean)) {
+            return Some(());
+        }
+        let what = format!("this use of {}", shown(path));
+        self.cannot_resolve(
+            path.span,
+            not_in_ratified(what, "its user attributes make it a boolean").at(path.span),
+        )
+    }
+
+    /// Follows `path` from the current field, and reports what is wrong with where it leads.
+    pub(super) fn bind(&mut self, path: &'t Path, need: Need<'_>) -> Option<Binding<'t>> {
+        let mut search = Search::new(self.context.budget);
+        let start = match path.scope {
+            Some((scope, span)) => self.enter_scope(&mut search, path, scope, span)?,
+            None => self.look_outward(&mut search, path)?,
+        };
+        self.spend(self.context.budget - search.budget, path.span);
+        self.judge(search, path, need, start)
+    }
+
+    /// Follows the path of a field tag from the root of its scope.
+    pub(super) fn bind_tag(
+        &mut self,
+        root: &'t Type,
+        scope: Scope,
+        path: &'t Path,
+        need: Need<'_>,
+    ) -> Option<Binding<'t>> {
+        let mut search = Search::new(self.context.budget);
+        search.enter(root, &path.names, None);
+        self.spend(self.context.budget - search.budget, path.span);
+        self.judge(search, path, need, Start::Root(scope))
+    }
+
+    fn enter_scope(
+        &mut self,
+        search: &mut Search<'t>,
+        path: &'t Path,
+        scope: Scope,
+        span: Span,
+    ) -> Option<Start> {
+        let own = self.scope_or_defer()?;
+        if scope > own {
+            let (scope, own) = (proposal::Scope::from(scope), proposal::Scope::from(own));
+            let message =
+                format!("the scope `{scope}` is decoded after `{own}`, where this path is used");
+            let finding =
+                Finding::new(&PATH_TO_LATER_FIELD, message).at(span).label("a later scope");
+            return self.refuse(span, finding.help("a path names its own scope or an earlier one"));
+        }
+        let Some(root) = self.roots[scope as usize] else {
+            return self.refuse(span, absent_scope(scope).at(span));
+        };
+        search.enter(root, &path.names, (scope == own).then_some(&self.frames));
+        Some(Start::Root(scope))
+    }
+
+    fn look_outward(&mut self, search: &mut Search<'t>, path: &'t Path) -> Option<Start> {
+        let first = path.names.first()?;
+        for (level, &Frame { holder, index }) in self.frames.iter().enumerate().rev() {
+            let Some(fields) = holder.fields() else { continue };
+            if fields.position(&first.text).is_some_and(|at| at < index) {
+                search.enter(holder, &path.names, None);
+                return Some(Start::Frame(level));
+            }
+            if fields.is_partial {
+                return None;
+            }
+        }
+        self.scope_or_defer()?;
+        let finding = self.not_in_reach(first);
+        self.refuse(first.span, finding)
+    }
+
+    /// Explains why the outward search found no field called `name`.
+    fn not_in_reach(&mut self, name: &Name) -> Finding {
+        let levels =
+            || self.frames.iter().rev().filter_map(|it| Some((it.holder.fields()?, it.index)));
+        let namesake = levels().find_map(|(fields, index)| {
+            let at = fields.position(&name.text)?;
+            Some((fields.entries[at].0.span, at == index))
+        });
+        match namesake {
+            Some((span, false)) => return explain(Miss::Later(name, span), name.span),
+            Some((span, true)) => {
+                let message = format!(
+                    "{} is not an earlier field: this path is inside it",
+                    quoted(&name.text)
+                );
+                let finding = Finding::new(&PATH_TO_LATER_FIELD, message)
+                    .at(name.span)
+                    .related(span, "it starts here");
+                return finding.help(
+                    "a relative path starts with the name of a field that is already decoded",
+                );
+            }
+            None => {}
+        }
+        let message = format!("no earlier field of this scope is called {}", quoted(&name.text));
+        let finding = Finding::new(&UNRESOLVED_PATH, message).at(name.span).label("not found");
+        let has_it = |scope: &&Scope| {
+            let fields = self.roots[**scope as usize].and_then(|root| root.unaliased().fields());
+            Some(**scope) < self.scope && fields.is_some_and(|it| it.position(&name.text).is_some())
+        };
+        if let Some(&scope) = Scope::ALL.iter().rev().find(has_it) {
+            let scope = proposal::Scope::from(scope);
+            return finding.help(format!("a relative path stays in its scope; write an absolute one, with `\"scope\": \"{scope}\"`"));
+        }
+        let earlier = || levels().flat_map(|(fields, index)| fields.names().take(index));
+        match earlier().next() {
+            Some(_) if !self.session.findings().is_full() => finding
+                .help(format!("in reach: {}", list(earlier(), "and")))
+                .suggest(&name.text, earlier()),
+            _ => finding,
+        }
+    }
+
+    fn judge(
+        &mut self,
+        search: Search<'t>,
+        path: &Path,
+        need: Need<'_>,
+        start: Start,
+    ) -> Option<Binding<'t>> {
+        let Search { targets, mut misses, is_uncertain, .. } = search;
+        let (targets, misfits): (Vec<_>, Vec<_>) =
+            targets.into_iter().partition(|it| (need.fits)(it.field_type));
+        let misfit = misfits.into_iter().next();
+        if is_uncertain {
+            return self.give_up(path);
+        }
+        if targets.is_empty() {
+            // Of several choices, the one in which the path got furthest explains the most.
+            misses.sort_by_key(|(miss, _)| !matches!(miss, Miss::NoField(..)));
+            let finding = match misfit {
+                Some(misfit) => wrong_target(path, need, misfit.field_type),
+                None => explain(misses.into_iter().next()?.0, path.span),
+            };
+            return self.refuse(path.span, finding);
+        }
+        let lacking = misses.first().filter(|_| need.is_vital).and_then(|(_, choice)| *choice);
+        let choice = misfit.as_ref().and_then(|it| it.choice).or(lacking);
+        if let Some(choice) = choice {
+            let found =
+                misfit.as_ref().map_or("no field".to_owned(), |it| described(it.field_type));
+            let message = format!(
+                "{} leads to {found} when the choice is {}",
+                shown(path),
+                quoted(&choice.text)
+            );
+            let finding = Finding::new(&PATH_FAILS_IN_CHOICE, message)
+                .at(path.span)
+                .related(choice.span, "this choice");
+            self.report(path.span, finding.help(format!("{} must be {}", need.user, need.wanted)));
+        }
+        Some(Binding { targets, misfit, was_reported: choice.is_some(), start })
+    }
+
+    /// A path met a type with an error, which has been reported, or a union field of unknown kind.
+    fn give_up<T>(&mut self, path: &Path) -> Option<T> {
+        if self.session.findings().has_errors() {
+            return None;
+        }
+        let what = format!("the path {}", shown(path));
+        self.cannot_resolve(
+            path.span,
+            not_in_ratified(what, "it enters a field of an unknown kind").at(path.span),
+        )
+    }
+
+    /// Refuses to convert a path that enters a field which its union does not keep.
+    pub(super) fn refuse_dropped(&mut self, path: &Path, binding: &Binding<'_>) -> Option<()> {
+        let Some(field) = binding.targets.iter().find_map(|it| it.dropped) else { return Some(()) };
+        let what = format!("a path to the union field {}", quoted(&field.text));
+        let finding = not_in_ratified(what, "a union becomes its first known field").at(path.span);
+        self.cannot_resolve(
+            path.span,
+            finding
+                .related(field.span, "this field is left out")
+                .help("make it the first field of its union"),
+        )
+    }
+
+    /// The ratified location for a binding, and whether it has been reported on.
+    pub(super) fn locate(
+        &mut self,
+        path: &Path,
+        binding: &Binding<'t>,
+    ) -> Option<(FieldLocation, bool)> {
+        self.refuse_dropped(path, binding)?;
+        let refusal =
+            |why| not_in_ratified(format_args!("the path {}", shown(path)), why).at(path.span);
+        if let Some(misfit) = &binding.misfit {
+            let finding =
+                refusal("it needs a field of the right kind in every option that has one at all");
+            self.cannot_convert(
+                path.span,
+                finding.related(misfit.field_type.span, "this is of another kind"),
+            );
+        }
+        let members = &binding.targets.first()?.members;
+        if binding.targets.iter().any(|it| it.members != *members) {
+            let why =
+                "only some of the variants on the way need a structure to align their choices";
+            return self.cannot_resolve(path.span, refusal(why));
+        }
+        Some((self.location(&binding.start, members)?, binding.was_reported))
+    }
+
+    fn location(&mut self, start: &Start, members: &[&str]) -> Option<FieldLocation> {
+        let members = members.iter().map(|&name| PathElement::from(name));
+        let (scope, outer) = match *start {
+            Start::Root(scope) => (scope, &self.frames[..0]),
+            Start::Frame(level) => {
+                let steps_out =
+                    self.frames[level + 1..].iter().filter_map(|it| it.member()).count();
+                // Babeltrace takes two steps out for none, so those paths start from the root.
+                if steps_out == 0 || (steps_out == 1 && self.scope.is_none()) {
+                    let steps = std::iter::repeat_n(PathElement::Parent, steps_out);
+                    return Some(FieldLocation::relative(steps.chain(members)));
+                }
+                (self.scope_or_defer()?, &self.frames[..level])
+            }
+        };
+        let wrapper = is_wrapped_scope(self.roots[scope as usize]?).then_some(WRAPPED_NAME);
+        let outer = wrapper.into_iter().chain(outer.iter().filter_map(|it| it.member()));
+        Some(FieldLocation::absolute(scope, outer.map(PathElement::from).chain(members)))
+    }
+}
+
+/// A path in messages.
+pub(super) fn shown(path: &Path) -> String {
+    match (path.scope, &*path.names) {
+        (Some((scope, _)), []) => format!("`{}`", proposal::Scope::from(scope)),
+        (_, names) => {
+            quoted(&names.iter().map(|it| &*it.text).collect::<Vec<_>>().join(".")).to_string()
+        }
+    }
+}
+
+pub(super) fn absent_scope(scope: Scope) -> Finding {
+    let scope = proposal::Scope::from(scope);
+    let finding = Finding::new(&UNRESOLVED_PATH, format!("the scope `{scope}` has no field type"));
+    finding
+        .label("nothing is decoded here")
+        .help(format!("`{}` would give it one", scope.property()))
+}
+
+fn explain(miss: Miss<'_>, path: Span) -> Finding {
+    match miss {
+        Miss::NoField(name, fields) => {
+            let message = format!("there is no field {} on this path", quoted(&name.text));
+            let finding = Finding::new(&UNRESOLVED_PATH, message).at(name.span).label("not found");
+            let help = match fields.names().next() {
+                Some(_) => format!("the fields there are {}", list(fields.names(), "and")),
+                None => "that structure is empty".to_owned(),
+            };
+            finding.help(help).suggest(&name.text, fields.names())
+        }
+        Miss::Later(name, span) => {
+            let message =
+                format!("{} is decoded after the field that needs it", quoted(&name.text));
+            let finding = Finding::new(&PATH_TO_LATER_FIELD, message)
+                .at(name.span)
+                .related(span, "it comes here");
+            finding.help("move it before the field that has this path")
+        }
+        Miss::Itself => {
+            Finding::new(&PATH_TO_LATER_FIELD, "this path leads to or into the field that has it")
+                .at(path)
+                .help("a path leads to a field that is already decoded")
+        }
+        Miss::CannotEnter(name, holder) => {
+            let message =
+                format!("a path cannot enter {} to find {}", described(holder), quoted(&name.text));
+            let finding = Finding::new(&UNRESOLVED_PATH, message)
+                .at(name.span)
+                .related(holder.span, "the path has come to this");
+            finding.help(match holder.kind {
+                Kind::Array(..) => "only a field inside an element can refer to that element's fields",
+                _ => "only structures and unions have named fields; a choice of a variant takes no name in a path",
+            })
+        }
+    }
+}
+
+fn wrong_target(path: &Path, need: Need<'_>, found: &Type) -> Finding {
+    let message = format!(
+        "{} must be {}, but {} is {}",
+        need.user,
+        need.wanted,
+        shown(path),
+        described(found)
+    );
+    Finding::new(&WRONG_PATH_TARGET, message).at(path.span).related(found.span, "its field type")
+}
+
+/// A field type in messages, with its article.
+fn described(field_type: &Type) -> String {
+    let name = field_type.kind_name;
+    match (&field_type.kind, field_type.as_integer()) {
+        (_, Some(integer)) => {
+            let sign = if integer.is_signed { "a signed" } else { "an unsigned" };
+            let size = integer.bits.map(|bits| format!("{}-bit ", bits.length)).unwrap_or_default();
+            format!("{sign} {size}`{name}`")
+        }
+        (Kind::Array(crate::tree::Length::Static(count), element), _) => {
+            let bits = field_type.alignment;
+            format!("a {bits}-bit aligned `array` of {count} `{}`", element.unaliased().kind_name)
+                .replace("a 8-", "an 8-")
+        }
+        _ => format!("{} `{name}`", if name == "array" { "an" } else { "a" }),
+    }
+}

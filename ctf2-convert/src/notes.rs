@@ -1,0 +1,237 @@
+//! Attributes that carry what one dialect cannot say, so that converting back restores it.
+
+use ctf2_model::proposal::{self, Field, UserAttrs};
+use ctf2_model::{
+    Attributes, CustomClockOrigin, DisplayBase, Encoding, Environment, Map, Mappings, Value,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// This toolkit's namespace, in both dialects.
+pub(crate) const NAMESPACE: &str = "ctf2-toolkit,2026";
+
+/// The namespace in which the proposal keeps names and display bases (examples 6 and 7).
+const STANDARD_NAMESPACE: &str = "diamon.org/ctf/ns/std";
+
+/// The value of [`NAMESPACE`] in one dialect.
+pub(crate) trait Notes: Default + PartialEq + Serialize + DeserializeOwned {
+    /// Where a foreign value of the namespace waits while the notes have its place.
+    fn displaced(&mut self) -> &mut Option<Value>;
+
+    /// Takes the notes out of `attributes`. A value of another shape is the user's, and stays.
+    fn take(attributes: &mut Attributes) -> Self {
+        let Some(mut notes) = Self::peek(attributes) else { return Self::default() };
+        match notes.displaced().take() {
+            Some(value) => attributes.insert(NAMESPACE, value),
+            None => attributes.remove(NAMESPACE),
+        };
+        notes
+    }
+
+    fn peek(attributes: &Attributes) -> Option<Self> {
+        attributes.get(NAMESPACE).filter(|value| value.as_json().starts_with("{\""))?.parse().ok()
+    }
+
+    /// Adds the notes to `attributes`, unless there is nothing to say.
+    fn put(mut self, mut attributes: Attributes) -> Attributes {
+        if self != Self::default() || Self::peek(&attributes).is_some() {
+            *self.displaced() = attributes.get(NAMESPACE).cloned();
+            attributes.insert(NAMESPACE, json(&self));
+        }
+        attributes
+    }
+}
+
+macro_rules! notes {
+    ($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)+ }) => {
+        $(#[$meta])*
+        #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+        pub(crate) struct $name {
+            $($(#[$field_meta])* #[serde(skip_serializing_if = "is_default")] pub(crate) $field: $type,)+
+            #[serde(skip_serializing_if = "is_default")]
+            pub(crate) displaced: Option<Value>,
+        }
+
+        impl Notes for $name {
+            fn displaced(&mut self) -> &mut Option<Value> {
+                &mut self.displaced
+            }
+        }
+    };
+}
+
+notes! {
+    /// What a proposal file keeps of the ratified form. Most keys are the ratified properties.
+    RatifiedNotes {
+        /// The class that a field type stands in for.
+        #[serde(rename = "type")]
+        class: Option<StandIn>,
+        media_type: Option<String>,
+        encoding: Encoding,
+        flags: Mappings,
+        /// The labels that exist only to name the choices of variants.
+        added_labels: Vec<String>,
+        /// The name of an option whose choice has to bear a label's name.
+        name: Option<String>,
+        /// The option or the clock class had no name.
+        unnamed: bool,
+        uid: Option<String>,
+        /// The trace class had no `uid`, which its UUID would otherwise become.
+        no_uid: bool,
+        description: Option<String>,
+        origin: Option<CustomClockOrigin>,
+        accuracy: Option<u64>,
+        environment: Environment,
+        /// The default clock of a data stream class that no field updates.
+        default_clock_class_id: Option<String>,
+        preamble_attributes: Attributes,
+        /// A value of the standard namespace that cannot share its object with ours.
+        standard: Option<Value>,
+    }
+}
+
+/// The ratified classes that the proposal lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum StandIn {
+    BitMap,
+    Blob,
+    /// A boolean that selects, since only an enumeration can.
+    Boolean,
+    Optional,
+    /// A string that is not UTF-8.
+    String,
+}
+
+notes! {
+    /// What a ratified file keeps of the proposal.
+    ProposalNotes {
+        /// The field type that a class stands in for, or the reason for a structure.
+        field_type: Option<Substitute>,
+        /// The unions of which this class is the kept field, from the outermost in.
+        unions: Vec<UnionNote>,
+    }
+}
+
+/// What a ratified class is there for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Substitute {
+    Null,
+    VarBitArray,
+    VarBool,
+    /// An empty structure that aligns the next member.
+    Padding,
+    /// A structure around one member, to align it or to be a scope.
+    Wrapper,
+}
+
+/// A union less the type of its kept field.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct UnionNote {
+    /// The name of the kept field.
+    pub(crate) name: String,
+    /// Its place among the others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) index: usize,
+    pub(crate) other_fields: Vec<Field>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) user_attrs: UserAttrs,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) field_user_attrs: UserAttrs,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn json(value: &impl Serialize) -> Value {
+    Value::new(value).expect("notes have only strings for keys")
+}
+
+/// The proposal's standard user attributes.
+#[derive(Debug, Default)]
+pub(crate) struct Standard {
+    pub(crate) name: Option<String>,
+    pub(crate) namespace: Option<String>,
+    pub(crate) base: DisplayBase,
+}
+
+/// Which of the standard attributes are properties of an object in the ratified form.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Subject {
+    Class,
+    Integer,
+}
+
+impl Standard {
+    /// Takes those that `subject` has out of `attributes`, and restores what they had displaced.
+    pub(crate) fn take(
+        attributes: &mut UserAttrs,
+        subject: Subject,
+        notes: &RatifiedNotes,
+    ) -> Self {
+        fn take<T>(
+            entries: &mut Map<Value>,
+            key: &str,
+            read: fn(&Value) -> Option<T>,
+        ) -> Option<T> {
+            read(entries.get(key)?).inspect(|_| drop(entries.remove(key)))
+        }
+        let mut entries = standard_entries(attributes).unwrap_or_default();
+        let (mut standard, count) = (Self::default(), entries.len());
+        if subject == Subject::Class {
+            standard.name = take(&mut entries, "name", |it| it.parse().ok());
+            standard.namespace = take(&mut entries, "ns", |it| it.parse().ok());
+        } else {
+            standard.base = take(&mut entries, "base", display_base).unwrap_or_default();
+        }
+        match &notes.standard {
+            Some(value) => attributes.insert(STANDARD_NAMESPACE, value.clone()),
+            None if entries.len() == count => None,
+            None if entries.is_empty() => attributes.remove(STANDARD_NAMESPACE),
+            None => attributes.insert(STANDARD_NAMESPACE, json(&entries)),
+        };
+        standard
+    }
+
+    /// Adds these and `notes` to `attributes`.
+    pub(crate) fn put(
+        self,
+        subject: Subject,
+        mut attributes: Attributes,
+        mut notes: RatifiedNotes,
+    ) -> UserAttrs {
+        let base = (self.base != DisplayBase::Decimal).then(|| json(&self.base));
+        let ours = [
+            ("name", self.name.map(|it| json(&it))),
+            ("ns", self.namespace.map(|it| json(&it))),
+            ("base", base),
+        ];
+        let reserved = if subject == Subject::Class { &ours[..2] } else { &ours[2..] };
+        let can_share = |theirs: &Map<Value>| {
+            !theirs.is_empty() && reserved.iter().all(|(key, _)| theirs.get(key).is_none())
+        };
+        let theirs = standard_entries(&attributes).filter(can_share);
+        if theirs.is_none() {
+            notes.standard = attributes.remove(STANDARD_NAMESPACE);
+        }
+        let ours = ours.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        let entries: Map<Value> = ours.chain(theirs.unwrap_or_default()).collect();
+        if !entries.is_empty() {
+            attributes.insert(STANDARD_NAMESPACE, json(&entries));
+        }
+        notes.put(attributes)
+    }
+}
+
+fn standard_entries(attributes: &Attributes) -> Option<Map<Value>> {
+    attributes.get(STANDARD_NAMESPACE)?.parse().ok()
+}
+
+fn display_base(value: &Value) -> Option<DisplayBase> {
+    let radix = value.parse::<proposal::Integer>().ok()?.to_i128()?;
+    DisplayBase::try_from(u64::try_from(radix).ok()?).ok()
+}

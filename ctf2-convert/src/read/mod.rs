@@ -1,0 +1,101 @@
+//! Reads the proposal with diagnostics, and hands the session one ratified fragment after another.
+
+mod clocks;
+mod compound;
+mod document;
+mod enumerations;
+mod field_types;
+mod fragments;
+mod numbers;
+mod objects;
+mod tags;
+
+use std::rc::Rc;
+
+use ctf2_model::ByteOrder;
+use ctf2_validate::Rule;
+use ctf2_validate::internal::json::Tree;
+use ctf2_validate::internal::{Finding, Findings, Session, Span};
+use foldhash::{HashMap, HashSet};
+
+use self::document::Outline;
+use self::numbers::Number;
+use crate::lower;
+use crate::tree::{Alias, Type};
+
+pub(crate) static RULES: &[&[&Rule]] =
+    &[document::RULES, objects::RULES, field_types::RULES, compound::RULES, enumerations::RULES];
+
+/// Reads the session's text as metadata of the proposal.
+pub fn read(session: &mut Session) {
+    let source = session.source();
+    let tree = Tree::document(source.text(), session.findings());
+    match tree.root() {
+        Some(root) => Reader::new(session, Outline::of(root)).document(root),
+        None => session.abandon(),
+    }
+}
+
+struct Reader<'s> {
+    session: &'s mut Session,
+    outline: Outline,
+    context: lower::Context,
+    aliases: HashMap<String, Rc<Alias>>,
+    clocks: HashSet<String>,
+    /// The type of the packet header, once there has been a trace class.
+    packet_header: Option<Rc<Option<Type>>>,
+    /// The types of the three scopes of each data stream class.
+    streams: HashMap<u64, Rc<[Option<Type>; 3]>>,
+    /// What stands in for each ID that is beyond 64 bits.
+    large_ids: HashMap<Number, u64>,
+    /// The aliases and clock classes whose absence has been reported.
+    missed: HashSet<(&'static str, String)>,
+    /// The field types that want a default byte order which the trace class lacks.
+    unordered: Vec<Span>,
+    /// How many field types are open.
+    depth: usize,
+    has_deep_attributes: bool,
+}
+
+impl<'s> Reader<'s> {
+    fn new(session: &'s mut Session, outline: Outline) -> Self {
+        let (context, aliases, clocks, packet_header, streams, large_ids) = Default::default();
+        let (missed, unordered, depth, has_deep_attributes) = Default::default();
+        Self {
+            session,
+            outline,
+            context,
+            aliases,
+            clocks,
+            packet_header,
+            streams,
+            large_ids,
+            missed,
+            unordered,
+            depth,
+            has_deep_attributes,
+        }
+    }
+
+    fn findings(&mut self) -> &mut Findings {
+        self.session.findings()
+    }
+
+    fn report(&mut self, finding: Finding) {
+        self.session.report(finding);
+    }
+
+    /// Reports an error, and gives nothing.
+    fn refuse<T>(&mut self, finding: Finding) -> Option<T> {
+        self.report(finding);
+        None
+    }
+
+    /// What the byte order `default` stands for in the field type at `span`.
+    fn default_byte_order(&mut self, span: Span) -> ByteOrder {
+        if self.outline.byte_order.is_none() {
+            self.unordered.push(span);
+        }
+        self.outline.byte_order.unwrap_or(ByteOrder::LittleEndian)
+    }
+}

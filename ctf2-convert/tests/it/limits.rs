@@ -1,0 +1,87 @@
+//! Deep and self-doubling input gets an answer, on a small stack.
+
+use ctf2_model::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
+use ctf2_model::{Layout, Metadata};
+use ctf2_validate::internal::Goal;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// The codes for `check` and for a conversion. What converts must read again, and convert back.
+fn verdicts(text: String) -> [Vec<String>; 2] {
+    let work = move || {
+        [Goal::Check, Goal::Upgrade].map(|goal| {
+            let outcome = run(&*text, goal);
+            if let Some(ratified) = outcome.metadata {
+                let text = ratified.to_text(Layout::Compact).unwrap();
+                assert!(!run(&*text, Goal::Check).report.has_errors());
+                ctf2_convert::to_proposal(&Metadata::from_bytes(text.as_bytes()).unwrap()).unwrap();
+            }
+            codes(&outcome.report).into_iter().map(str::to_owned).collect()
+        })
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap()
+}
+
+/// A payload of `depth` times `opening` around `innermost`.
+fn nested([opening, closing]: [&str; 2], depth: usize, innermost: Value) -> String {
+    let payload = format!("{}{innermost}{}", opening.repeat(depth), closing.repeat(depth));
+    with_payload(&[], json!("PAYLOAD")).to_string().replace("\"PAYLOAD\"", &payload)
+}
+
+const STRUCT: [&str; 2] =
+    [r#"{"field-type": "struct", "fields": [{"name": "a", "field-type": "#, "}]}"];
+const UNION: [&str; 2] =
+    [r#"{"field-type": "union", "alignment": 8, "fields": [{"name": "a", "field-type": "#, "}]}"];
+const ARRAY: [&str; 2] =
+    [r#"{"field-type": "array", "alignment": 8, "length": 1, "element-field-type": "#, "}"];
+
+#[test]
+fn field_types_nest_up_to_the_limit() {
+    let none: [&[&str]; 2] = [&[], &[]];
+    assert_eq!(verdicts(nested(STRUCT, MAX_FIELD_CLASS_DEPTH - 1, int(8))), none);
+    assert_eq!(verdicts(nested(UNION, MAX_FIELD_CLASS_DEPTH - 1, int(8))), none);
+    for (kind, depth) in
+        [(STRUCT, MAX_FIELD_CLASS_DEPTH), (ARRAY, MAX_JSON_DEPTH - 9), (ARRAY, 50_000)]
+    {
+        assert_eq!(verdicts(nested(kind, depth, int(8))), [["limit-exceeded"]; 2]);
+    }
+}
+
+#[test]
+fn a_wrapper_that_passes_the_limit_fails_only_the_conversion() {
+    let expected: [&[&str]; 2] = [&[], &["no-ratified-equivalent"]];
+    assert_eq!(verdicts(nested(ARRAY, MAX_FIELD_CLASS_DEPTH - 1, int(8))), expected);
+
+    let deep = format!("{}{}", "[".repeat(MAX_JSON_DEPTH - 4), "]".repeat(MAX_JSON_DEPTH - 4));
+    let annotated = json!({"field-type": "string", "user-attrs": {"example.org": "DEEP"}});
+    assert_eq!(verdicts(nested(ARRAY, 0, annotated).replace("\"DEEP\"", &deep)), expected);
+}
+
+fn chain(first: Value, count: usize, next: impl Fn(Value) -> Value) -> Vec<Value> {
+    let later = (1..=count).map(|n| alias(&format!("t{n}"), next(json!(format!("t{}", n - 1)))));
+    std::iter::once(alias("t0", first)).chain(later).collect()
+}
+
+#[test]
+fn a_long_chain_of_aliases_is_fine() {
+    let document = with_payload(&chain(int(8), 10_000, |it| it), json!("t10000"));
+    assert!(verdicts(document.to_string()).iter().all(Vec::is_empty));
+}
+
+#[test]
+fn aliases_that_double_meet_the_limit_once() {
+    // The long name makes each copy costly, so that the limit is met soon.
+    let long = "x".repeat(20_000);
+    let aliases = chain(text(&["n"]), 60, |it| structure([(&long, it.clone()), ("b", it)]));
+    let document = with_payload(&aliases, structure([("n", int(8)), ("all", json!("t60"))]));
+    assert_eq!(
+        run(document.to_string(), Goal::Check)
+            .report
+            .diagnostics()
+            .iter()
+            .map(|it| it.code())
+            .collect::<Vec<_>>(),
+        ["limit-exceeded"]
+    );
+}

@@ -1,0 +1,73 @@
+//! Short ways to write and run metadata.
+
+use ctf2_model::{Layout, Metadata, proposal};
+use ctf2_validate::internal::{Goal, Outcome, Policy, Session};
+use ctf2_validate::{Input, Report};
+use serde_json::{Value, json};
+
+pub(crate) fn int(size: u64) -> Value {
+    json!({"field-type": "int", "size": size, "alignment": 8})
+}
+
+pub(crate) fn aligned(kind: &str, alignment: u64) -> Value {
+    json!({"field-type": kind, "alignment": alignment})
+}
+
+pub(crate) fn fields<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    fields.into_iter().map(|(name, it)| json!({"name": name, "field-type": it})).collect()
+}
+
+pub(crate) fn structure<const N: usize>(members: [(&str, Value); N]) -> Value {
+    json!({"field-type": "struct", "fields": fields(members)})
+}
+
+/// An 8-bit enumeration with the labels `a` for 0 and `b` for 1.
+pub(crate) fn selector() -> Value {
+    json!({"field-type": "enum", "size": 8, "alignment": 8, "members": {"a": [0], "b": [1]}})
+}
+
+/// A variant that a field `tag` of type [`selector`] selects.
+pub(crate) fn variant(alignment: u64, a: Value, b: Value) -> Value {
+    let choices = fields([("a", a), ("b", b)]);
+    json!({"field-type": "variant", "alignment": alignment, "tag": ["tag"], "choices": choices})
+}
+
+pub(crate) fn text(length: &[&str]) -> Value {
+    json!({"field-type": "textsequence", "length": length})
+}
+
+pub(crate) fn alias(name: &str, field_type: Value) -> Value {
+    json!({"fragment": "field-type-alias", "name": name, "field-type": field_type})
+}
+
+/// Little-endian metadata with `aliases` and one event record class.
+pub(crate) fn with_payload(aliases: &[Value], payload: Value) -> Value {
+    let opening = [json!("CTF 2"), json!({"fragment": "trace-class", "default-byte-order": "le"})];
+    let event = json!({"fragment": "event-record-class", "payload-field-type": payload});
+    let classes = [json!({"fragment": "data-stream-class"}), event];
+    opening.into_iter().chain(aliases.iter().cloned()).chain(classes).collect()
+}
+
+pub(crate) fn run(text: impl Into<Vec<u8>>, goal: Goal) -> Outcome {
+    let input = Input::new("metadata", text);
+    Session::run(vec![input], goal, Policy::default(), ctf2_convert::internal::read)
+}
+
+pub(crate) fn codes(report: &Report) -> Vec<&str> {
+    report.diagnostics().iter().map(|it| it.code()).collect()
+}
+
+/// The ratified form, which must itself be valid.
+pub(crate) fn upgraded(document: &Value) -> Metadata {
+    let model = proposal::Metadata::from_bytes(document.to_string().as_bytes()).unwrap();
+    let ratified = ctf2_convert::to_ratified(&model).unwrap().metadata;
+    let again = run(ratified.to_text(Layout::Pretty).unwrap(), Goal::Upgrade);
+    assert_eq!(again.metadata.as_ref(), Some(&ratified), "{:?}", again.report);
+    ratified
+}
+
+/// The proposal form, as JSON.
+pub(crate) fn raised(ratified: &Metadata) -> Value {
+    let model = ctf2_convert::to_proposal(ratified).unwrap().metadata;
+    serde_json::from_str(&model.to_text(Layout::Compact).unwrap()).unwrap()
+}
