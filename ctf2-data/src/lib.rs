@@ -1,1 +1,68 @@
-//! Streaming decoder and encoder of Common Trace Format data streams.
+//! Decodes, checks, dumps and packs the data streams of Common Trace Format traces.
+//!
+//! It works on resolved classes, so one decoder serves every dialect of metadata. The `ctf2` crate
+//! gives those for a `metadata` file, and has this crate as `ctf2::data`.
+//!
+//! ```
+//! use ctf2_data::Trace;
+//! use ctf2_model::*;
+//!
+//! let rpm = FixedLengthUnsignedInteger::new(Bits::little_endian(16));
+//! let payload = Structure::new().member("rpm", rpm);
+//! let metadata = Metadata::new()
+//!     .with(Preamble::default())
+//!     .with(DataStreamClass::new(0))
+//!     .with(EventRecordClass::new(0).name("pump").payload_field_class(payload));
+//! # let folder = tempfile::tempdir()?;
+//! # std::fs::write(folder.path().join("stream"), [0x84, 0x03, 0xe8, 0x03])?;
+//!
+//! let trace = Trace::open(ctf2_validate::validate(&metadata)?.trace_class, &folder)?;
+//! let mut speeds = Vec::new();
+//! for event in trace.events() {
+//!     let event = event?;
+//!     assert_eq!(event.name(), Some("pump"));
+//!     speeds.extend(event.payload.and_then(|it| it.get("rpm")?.as_integer()));
+//! }
+//! assert_eq!(speeds, [900, 1000]);
+//! assert_eq!(trace.check()?.counts.to_string(), "1 stream, 1 packet, 2 events");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bits;
+mod check;
+mod classes;
+mod clock;
+mod decode;
+mod diagnose;
+mod encode;
+mod error;
+mod events;
+mod file;
+mod float;
+mod merge;
+mod path;
+mod range;
+mod roles;
+mod sample;
+mod string;
+mod targets;
+mod trace;
+mod value;
+
+pub use crate::check::{Counts, Summary};
+pub use crate::error::Error;
+pub use crate::events::{Event, Events};
+pub use crate::range::{Moment, ParseMomentError};
+pub use crate::trace::Trace;
+pub use crate::value::Value;
+
+/// What the toolkit's other crates share. No stability is promised.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::encode::{Failure, Misfit, PacketValues, RecordValues, encode};
+    pub use crate::sample::sample;
+    pub use crate::trace::in_memory;
+
+    /// The rules of this crate, file by file.
+    pub static RULES: &[&[&[&ctf2_validate::Rule]]] = &[crate::diagnose::RULES];
+}

@@ -1,0 +1,197 @@
+//! The classes of a trace, indexed by ID, each with plans that are compiled when first needed.
+
+use std::sync::{Arc, OnceLock};
+
+use ctf2_model::{Role, Scope};
+use ctf2_validate::Dialect;
+use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
+use foldhash::HashMap;
+
+use crate::decode::{Plan, Plans};
+use crate::targets::{Targets, Visible, is_shared};
+
+#[derive(Debug)]
+pub(crate) struct Classes {
+    pub(crate) trace: TraceClass,
+    pub(crate) packet_header: Plan,
+    pub(crate) targets: Targets,
+    ids: Ids,
+    streams: Vec<OnceLock<StreamPlans>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct StreamPlans {
+    pub(crate) packet_context: Plan,
+    pub(crate) header: Plans,
+    pub(crate) common_context: Option<Plans>,
+    /// Whether a packet takes the clock as the one before left it, rather than at 0.
+    pub(crate) clock_runs_on: bool,
+    pub(crate) has_packet_timestamp: bool,
+    ids: Ids,
+    names: OnceLock<HashMap<String, u64>>,
+    events: Vec<OnceLock<EventPlans>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct EventPlans {
+    /// The specific context and the payload.
+    pub(crate) body: Plans,
+    pub(crate) targets: Box<Targets>,
+}
+
+/// A data stream class with its plans.
+#[derive(Clone, Copy)]
+pub(crate) struct Stream<'t> {
+    pub(crate) classes: &'t Classes,
+    pub(crate) class: &'t DataStreamClass,
+    pub(crate) plans: &'t StreamPlans,
+}
+
+impl Classes {
+    pub(crate) fn new(trace: TraceClass) -> Self {
+        let streams = &trace.data_stream_classes;
+        let roots = trace.packet_header.iter().chain(streams.iter().flat_map(roots));
+        let targets = Targets::new(roots, is_shared, 0);
+        let visible = Visible { shared: &targets, own: &targets };
+        let packet_header = Plan::keeping(&[(Scope::PacketHeader, &trace.packet_header)], visible);
+        let has_id = has_role(&trace.packet_header, Role::DataStreamClassId);
+        let ids = Ids::new(streams.iter().map(|class| class.id.0), has_id);
+        let streams = streams.iter().map(|_| OnceLock::new()).collect();
+        Self { trace, packet_header, targets, ids, streams }
+    }
+
+    pub(crate) fn shared_targets(&self) -> Visible<'_> {
+        Visible { shared: &self.targets, own: &self.targets }
+    }
+
+    /// The data stream class that a packet with this ID belongs to.
+    pub(crate) fn stream(&self, id: u64) -> Option<Stream<'_>> {
+        let index = self.ids.index(id)?;
+        let class = &self.trace.data_stream_classes[index];
+        let plans = self.streams[index].get_or_init(|| self.compile(class));
+        Some(Stream { classes: self, class, plans })
+    }
+
+    /// Whether a packet with a content length and no total length runs to the end of its file.
+    pub(crate) fn pads_to_end_of_file(&self) -> bool {
+        self.trace.dialect == Dialect::Proposal
+    }
+
+    fn compile(&self, class: &DataStreamClass) -> StreamPlans {
+        let visible = self.shared_targets();
+        let (header, common) = (&class.event_record_header, &class.event_record_common_context);
+        let events = &class.event_record_classes;
+        let has_id = has_role(header, Role::EventRecordClassId);
+        StreamPlans {
+            packet_context: Plan::keeping(&[(Scope::PacketContext, &class.packet_context)], visible),
+            header: Plans::new(&[(Scope::EventRecordHeader, header)], visible),
+            common_context: common
+                .is_some()
+                .then(|| Plans::new(&[(Scope::EventRecordCommonContext, common)], visible)),
+            clock_runs_on: clock_runs_on(self.trace.dialect, class),
+            has_packet_timestamp: has_role(&class.packet_context, Role::DefaultClockTimestamp),
+            ids: Ids::new(events.iter().map(|class| class.id.0), has_id),
+            names: OnceLock::new(),
+            events: events.iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
+}
+
+impl<'t> Stream<'t> {
+    /// The index of the event record class that a record with this ID belongs to.
+    #[inline]
+    pub(crate) fn event_index(self, id: u64) -> Option<usize> {
+        self.plans.ids.index(id)
+    }
+
+    /// The ID of the first event record class called `name`.
+    pub(crate) fn event_id(self, name: &str) -> Option<u64> {
+        let classes = self.class.event_record_classes.iter().rev();
+        let named = || classes.filter_map(|it| Some((it.identity.name.clone()?, it.id.0))).collect();
+        self.plans.names.get_or_init(named).get(name).copied()
+    }
+
+    pub(crate) fn event(self, index: usize) -> &'t EventRecordClass {
+        &self.class.event_record_classes[index]
+    }
+
+    #[inline]
+    pub(crate) fn event_plans(self, index: usize) -> &'t EventPlans {
+        self.plans.events[index].get_or_init(|| {
+            let (class, shared) = (self.event(index), &self.classes.targets);
+            let roots = class.specific_context.iter().chain(&class.payload);
+            let targets = Box::new(Targets::new(roots, |scope| !is_shared(scope), shared.end));
+            let scopes = [
+                (Scope::EventRecordSpecificContext, &class.specific_context),
+                (Scope::EventRecordPayload, &class.payload),
+            ];
+            EventPlans { body: Plans::new(&scopes, Visible { shared, own: &targets }), targets }
+        })
+    }
+
+    /// The root structure of `scope`, for records of the event record class at `event`.
+    pub(crate) fn root(self, scope: Scope, event: Option<usize>) -> Option<&'t Class> {
+        let event = event.map(|index| self.event(index));
+        self.classes.trace.scope(scope, self.class, event).map(|root| &**root)
+    }
+}
+
+fn roots(stream: &DataStreamClass) -> impl Iterator<Item = &Arc<Class>> {
+    let own =
+        [&stream.packet_context, &stream.event_record_header, &stream.event_record_common_context];
+    let events = stream.event_record_classes.iter();
+    own.into_iter().chain(events.flat_map(|it| [&it.specific_context, &it.payload])).flatten()
+}
+
+pub(crate) fn has_role(root: &Option<Arc<Class>>, role: Role) -> bool {
+    root.as_ref().is_some_and(|root| root.has_role(role))
+}
+
+/// Ratified CTF 2 starts the clock again in each packet, and the proposal never does. In CTF 1.8 a
+/// packet's own timestamp is a whole clock value, and without one the clock runs on.
+fn clock_runs_on(dialect: Dialect, class: &DataStreamClass) -> bool {
+    let is_whole = |field: &Class| {
+        field.roles().contains(&Role::DefaultClockTimestamp)
+            && field.bits().is_some_and(|bits| bits.length >= 64)
+    };
+    let context = &class.packet_context;
+    class.default_clock_class.is_some()
+        && match dialect {
+            Dialect::Tsdl => !has_role(context, Role::DefaultClockTimestamp),
+            Dialect::Proposal => {
+                !context.iter().flat_map(|it| it.members()).any(|it| is_whole(&it.class))
+            }
+            _ => false,
+        }
+}
+
+/// From the IDs of classes to their indexes.
+#[derive(Debug)]
+struct Ids {
+    small: Vec<Option<u32>>,
+    large: HashMap<u64, u32>,
+}
+
+impl Ids {
+    /// With no field to give an ID, a sole class is meant whatever its own, as readers take it.
+    fn new(ids: impl ExactSizeIterator<Item = u64>, has_field: bool) -> Self {
+        let is_implied = !has_field && ids.len() == 1;
+        let (mut small, mut large) = (vec![None; 4 * ids.len() + 256], HashMap::default());
+        for (index, id) in (0..).zip(ids.map(|id| if is_implied { 0 } else { id })) {
+            match usize::try_from(id).ok().and_then(|id| small.get_mut(id)) {
+                Some(entry) => *entry = Some(index),
+                None => _ = large.insert(id, index),
+            }
+        }
+        Self { small, large }
+    }
+
+    #[inline]
+    fn index(&self, id: u64) -> Option<usize> {
+        let index = match usize::try_from(id).ok().and_then(|id| self.small.get(id)) {
+            Some(index) => *index,
+            None => self.large.get(&id).copied(),
+        };
+        index.map(|index| index as usize)
+    }
+}

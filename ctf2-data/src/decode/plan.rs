@@ -1,0 +1,114 @@
+//! Plans: the steps that decode a field, with its structures flattened.
+
+use std::ops::Range;
+
+use ctf2_model::{Bits, ByteOrder, Encoding};
+
+use crate::roles::RoleSet;
+
+/// The two plans for the same scopes.
+#[derive(Debug)]
+pub(crate) struct Plans {
+    pub(super) keeping: Plan,
+    pub(super) skimming: Plan,
+}
+
+impl Plans {
+    #[inline]
+    pub(super) fn get<const KEEP: bool>(&self) -> &Plan {
+        if KEEP { &self.keeping } else { &self.skimming }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    /// The alignment to start with.
+    pub(super) alignment: u64,
+    pub(super) ops: Box<[Op]>,
+    /// The bits to pass over at the end.
+    pub(super) tail: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Op {
+    /// The bits to pass over first: padding of a known size, and the fields that are skimmed.
+    pub(super) lead: u64,
+    pub(super) step: Step,
+}
+
+#[derive(Debug)]
+#[repr(u8)]
+pub(super) enum Step {
+    Align(u64),
+    /// Up to eight whole bytes, in the usual bit order.
+    Whole { length: u8, order: ByteOrder, tap: Tap },
+    /// Any other fixed-length field.
+    Bits(Bits, Tap),
+    Leb128(Tap),
+    NullTerminated(Encoding),
+    String(Count, Encoding),
+    Blob(Count),
+    Uuid,
+    Array(Count, Box<Elements>),
+    /// An array that is skimmed, and the bits of each element.
+    Stride(Count, u64),
+    Choice(Box<Choice>),
+    /// Empties these slots.
+    Forget(Range<usize>),
+}
+
+/// How to take an integer or a boolean, and who wants its value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tap {
+    pub(super) slot: Option<u32>,
+    pub(super) roles: RoleSet,
+    pub(super) is_signed: bool,
+    pub(super) is_boolean: bool,
+}
+
+impl Tap {
+    pub(super) fn is_wanted(self) -> bool {
+        self.slot.is_some() || self.roles != RoleSet::default()
+    }
+}
+
+/// A length.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Count {
+    Static(u64),
+    Dynamic(Source),
+}
+
+/// Where the value of a location is found.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source {
+    pub(super) slot: u32,
+    pub(super) is_signed: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Elements {
+    pub(super) plan: Plan,
+    /// No element takes fewer bits.
+    pub(super) least_bits: u64,
+    /// The number of classes in an element.
+    pub(super) weight: u64,
+}
+
+/// A variant, or an optional as a choice between its content and nothing.
+#[derive(Debug)]
+pub(super) struct Choice {
+    pub(super) selector: Source,
+    /// Disjoint ranges in ascending order, each with the index of its plan.
+    pub(super) ranges: Vec<(i128, i128, usize)>,
+    pub(super) plans: Vec<Plan>,
+    pub(super) is_optional: bool,
+}
+
+impl Choice {
+    #[inline]
+    pub(super) fn select(&self, value: i128) -> Option<usize> {
+        let &(lower, _, index) = self.ranges.get(self.ranges.partition_point(|it| it.1 < value))?;
+        (lower <= value).then_some(index)
+    }
+}

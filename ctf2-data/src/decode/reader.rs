@@ -1,0 +1,313 @@
+//! Takes one file through its packets and event records, and goes on after faults.
+
+use ctf2_model::limits::MAX_RECORD_BYTES;
+use ctf2_model::{Role, Scope};
+use ctf2_validate::resolved::{Class, EventRecordClass};
+use memchr::memmem;
+
+use super::{Machine, Mark, Packet, PacketStop, Stop, Tape, View};
+use crate::classes::Stream;
+use crate::diagnose::{Continuity, Notes};
+use crate::file::{DataFile, Window};
+use crate::{Counts, Error, Trace, clock};
+
+/// What a [`Reader`] has come to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Item {
+    Packet,
+    Record,
+}
+
+pub(crate) struct Reader<'t> {
+    pub(crate) trace: &'t Trace,
+    pub(crate) file: &'t DataFile,
+    pub(crate) machine: Machine,
+    /// The offset of the current packet in the file, or else of the next.
+    pub(crate) offset: u64,
+    /// The number of packets before it.
+    pub(crate) number: u64,
+    pub(crate) packet: Option<Packet<'t>>,
+    pub(crate) recent: Recent,
+    pub(crate) continuity: Continuity,
+    pub(crate) notes: Notes,
+    pub(crate) counts: Counts,
+    window: Window,
+    window_size: u64,
+    /// How much of the file has been counted as progress.
+    reported: u64,
+}
+
+/// The last few records of the current packet: where each started, and the index of its class.
+#[derive(Default)]
+pub(crate) struct Recent {
+    records: [(Mark, usize); Self::KEPT],
+    count: usize,
+}
+
+impl Recent {
+    const KEPT: usize = 8;
+
+    #[inline]
+    fn push(&mut self, mark: Mark, class: usize) {
+        self.records[self.count % Self::KEPT] = (mark, class);
+        self.count += 1;
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// The oldest first.
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (Mark, usize)> {
+        (self.count.saturating_sub(Self::KEPT)..self.count).map(|it| self.records[it % Self::KEPT])
+    }
+}
+
+/// The event record that a [`Reader`] is at.
+#[derive(Clone, Copy)]
+pub(crate) struct Record<'a, 't> {
+    pub(crate) file: &'t DataFile,
+    pub(crate) stream: Stream<'t>,
+    pub(crate) class: &'t EventRecordClass,
+    pub(crate) cycles: Option<u64>,
+    pub(crate) tape: Tape<'a>,
+}
+
+impl<'t> Record<'_, 't> {
+    pub(crate) fn ns(&self) -> Option<i128> {
+        Some(clock::nanoseconds(self.stream.class.default_clock_class.as_ref()?, self.cycles?))
+    }
+
+    /// The scopes that the record has, in the order of its tape.
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = (Scope, &'t Class)> + use<'t> {
+        let (stream, class) = (self.stream.class, self.class);
+        let roots = [
+            (Scope::EventRecordHeader, &stream.event_record_header),
+            (Scope::EventRecordCommonContext, &stream.event_record_common_context),
+            (Scope::EventRecordSpecificContext, &class.specific_context),
+            (Scope::EventRecordPayload, &class.payload),
+        ];
+        roots.into_iter().filter_map(|(scope, root)| Some((scope, root.as_deref()?)))
+    }
+}
+
+impl<'t> Reader<'t> {
+    /// A window of this size stays in the processor's cache, and takes few system calls.
+    pub(crate) const WINDOW: u64 = 128 << 10;
+
+    /// `continuity` is what the earlier files of the same data stream left.
+    pub(crate) fn new(trace: &'t Trace, file: &'t DataFile, continuity: Continuity) -> Self {
+        Self {
+            trace,
+            file,
+            machine: Machine::default(),
+            offset: 0,
+            number: 0,
+            packet: None,
+            recent: Recent::default(),
+            continuity,
+            notes: Notes::default(),
+            counts: Counts::default(),
+            window: Window::default(),
+            window_size: Self::WINDOW,
+            reported: 0,
+        }
+    }
+
+    pub(crate) fn with_window(self, window_size: u64) -> Self {
+        Self { window_size, ..self }
+    }
+
+    /// Decodes the next thing in the file. Faults on the way go to the notes.
+    pub(crate) fn next(&mut self) -> Result<Option<Item>, Error> {
+        loop {
+            match self.packet {
+                Some(packet) if self.machine.position >= self.limit() => self.close_packet(packet),
+                Some(packet) if self.read_record(packet)? => return Ok(Some(Item::Record)),
+                Some(_) => self.skip_packet(),
+                None if self.offset >= self.file.size => {
+                    self.notes.close(self.file);
+                    self.report_progress(self.file.size);
+                    self.window = Window::default();
+                    return Ok(None);
+                }
+                None if self.open_packet()? => return Ok(Some(Item::Packet)),
+                None => {}
+            }
+        }
+    }
+
+    /// Passes over the records of the current packet, up to the first that needs a closer look.
+    pub(crate) fn skim(&mut self) {
+        let Some(Packet { stream, .. }) = self.packet else { return };
+        let view = self.window.view(self.offset, self.limit());
+        let (machine, before) = (&mut self.machine, self.recent.count);
+        while machine.position < view.limit {
+            let mark = machine.mark();
+            match machine.record::<false>(stream, &view) {
+                Ok(class) if machine.roles.clock >= self.continuity.last_time => {
+                    self.continuity.last_time = machine.roles.clock;
+                    self.recent.push(mark, class);
+                }
+                _ => {
+                    machine.rewind(mark);
+                    break;
+                }
+            }
+        }
+        self.counts.events += (self.recent.count - before) as u64;
+    }
+
+    /// The fields of the current item.
+    pub(crate) fn tape(&self) -> Tape<'_> {
+        Tape { words: &self.machine.tape, bytes: self.window.view(self.offset, 0).bytes }
+    }
+
+    /// The current item, if it is a record.
+    #[inline]
+    pub(crate) fn record(&self) -> Option<Record<'_, 't>> {
+        let stream = self.packet.as_ref()?.stream;
+        let class = stream.event(self.machine.event?);
+        let cycles = stream.class.default_clock_class.is_some().then_some(self.machine.roles.clock);
+        Some(Record { file: self.file, stream, class, cycles, tape: self.tape() })
+    }
+
+    /// Leaves the rest of the current packet unread.
+    pub(crate) fn skip_packet(&mut self) {
+        let total = self.packet.take().and_then(|packet| packet.total_length);
+        self.continuity.clock = self.machine.roles.clock_after_packet();
+        self.go_to(total.map(|bits| self.offset + bits / 8));
+    }
+
+    /// The bits that the file holds from the start of the current packet.
+    #[inline]
+    pub(crate) fn available(&self) -> u64 {
+        8 * (self.file.size - self.offset)
+    }
+
+    /// The position at which the records of the current packet end, or the file does.
+    #[inline]
+    pub(crate) fn limit(&self) -> u64 {
+        let content = self.packet.as_ref().and_then(|packet| packet.content_length);
+        content.unwrap_or(u64::MAX).min(self.available())
+    }
+
+    /// Reads the header and the context of the first packet, and nothing else.
+    pub(crate) fn peek(&mut self) -> Result<Option<Packet<'t>>, Error> {
+        self.reported = self.file.size;
+        Ok(self.read_packet()?.ok())
+    }
+
+    /// The value of a role in the current packet.
+    pub(crate) fn role(&self, role: Role) -> Option<u64> {
+        self.machine.roles.value(role)
+    }
+
+    /// The offset of the first `needle` at or after `from`.
+    pub(crate) fn find(&mut self, needle: &[u8], mut from: u64) -> Result<Option<u64>, Error> {
+        let overlap = needle.len() as u64 - 1;
+        while from + overlap < self.file.size {
+            if !(self.window.holds(from) && self.window.holds(from + overlap)) {
+                self.load(from, 0)?;
+            }
+            if let Some(index) = memmem::find(self.window.view(from, 0).bytes, needle) {
+                return Ok(Some(from + index as u64));
+            }
+            from = self.window.end() - overlap;
+        }
+        Ok(None)
+    }
+
+    /// Goes to the next packet, or to the end of the file if its place is not known.
+    fn go_to(&mut self, offset: Option<u64>) {
+        self.offset = offset.unwrap_or(u64::MAX).min(self.file.size);
+        self.number += 1;
+    }
+
+    fn read_packet(&mut self) -> Result<Result<Packet<'t>, PacketStop>, Error> {
+        let (classes, clock) = (&self.trace.classes, self.continuity.clock);
+        self.machine.rewind(Mark::default());
+        let outcome = self.attempt(|machine, view| match machine.packet(classes, view, clock) {
+            Err(PacketStop::Field(stop)) => Err(stop),
+            other => Ok(other),
+        })?;
+        Ok(outcome.map_err(PacketStop::Field).flatten())
+    }
+
+    fn open_packet(&mut self) -> Result<bool, Error> {
+        let next = match self.read_packet()? {
+            Ok(packet) if self.check_packet(packet) => {
+                self.packet = Some(packet);
+                self.recent.count = 0;
+                self.counts.packets += 1;
+                return Ok(true);
+            }
+            Ok(packet) => self.packet_after_bad_lengths(packet)?,
+            Err(stop) => self.report_packet_stop(stop)?,
+        };
+        self.continuity.lose_packet();
+        self.go_to(next);
+        Ok(false)
+    }
+
+    fn close_packet(&mut self, packet: Packet) {
+        self.check_packet_end(packet);
+        self.skip_packet();
+    }
+
+    #[inline]
+    fn read_record(&mut self, packet: Packet<'t>) -> Result<bool, Error> {
+        let mark = self.machine.mark();
+        let outcome = self.attempt(|machine, view| {
+            machine.start(0);
+            machine.record::<true>(packet.stream, view)
+        })?;
+        match outcome {
+            Ok(class) => {
+                self.check_record(mark);
+                self.recent.push(mark, class);
+                self.counts.events += 1;
+            }
+            Err(stop) => self.report_record_stop(packet, mark, stop)?,
+        }
+        Ok(outcome.is_ok())
+    }
+
+    /// Runs `decode` from the current position, again with more of the file while it falls short.
+    #[inline]
+    fn attempt<T>(
+        &mut self,
+        decode: impl Fn(&mut Machine, &View) -> Result<T, Stop>,
+    ) -> Result<Result<T, Stop>, Error> {
+        let (mark, limit) = (self.machine.mark(), self.limit());
+        let start = self.offset + mark.position / 8;
+        if !self.window.holds(start) {
+            self.load(start, 0)?;
+        }
+        loop {
+            let needed = match decode(&mut self.machine, &self.window.view(self.offset, limit)) {
+                Err(Stop::Short(needed)) if needed <= limit => self.offset + needed.div_ceil(8),
+                outcome => return Ok(outcome),
+            };
+            let most = MAX_RECORD_BYTES as u64;
+            if needed - start > most {
+                return Ok(Err(Stop::TooManyBytes));
+            }
+            self.machine.rewind(mark);
+            self.load(start, (2 * (needed - start)).min(most))?;
+        }
+    }
+
+    fn load(&mut self, start: u64, least: u64) -> Result<(), Error> {
+        self.window.load(self.file, start, least.max(self.window_size))?;
+        self.report_progress(self.window.end());
+        Ok(())
+    }
+
+    fn report_progress(&mut self, offset: u64) {
+        if offset > self.reported {
+            self.trace.advance(offset - self.reported);
+            self.reported = offset;
+        }
+    }
+}

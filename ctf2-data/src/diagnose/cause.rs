@@ -1,0 +1,217 @@
+//! Looks for the reason why a record did not decode. Records carry no length, so the fault often
+//! shows well after its cause.
+
+use ctf2_model::Role;
+use ctf2_validate::internal::{Finding, counted, quoted};
+
+use super::event_title;
+use super::field::CUT_SHORT;
+use super::trial::{Guess, Proof, Trials};
+use crate::Error;
+use crate::classes::{Stream, has_role};
+use crate::decode::{Mark, Packet, Reader, Stop, View};
+use crate::file::Window;
+
+/// The most bytes by which a class is guessed to be off, and the most to pass over as noise.
+const LARGEST_DRIFT: i64 = 128;
+const LARGEST_SKIP: i64 = 4096;
+/// The bytes to look at on either side of the fault.
+const SURROUNDINGS: u64 = 32 << 10;
+/// An unknown ID that is this close to a known one is more likely a new class than an accident.
+const NEAR_ID: u64 = 16;
+
+enum Cause {
+    CutShort,
+    Zeros,
+    /// So many bytes that are no records, and their text if they are that.
+    Noise(i64, Option<String>),
+    /// The records of one class, or of all, have so many bytes more than described.
+    Drift(Option<usize>, i64),
+    /// The ID is real. Its record may be known to take so many bytes, or to be a drift instead.
+    MissingClass(Option<i64>, Option<(usize, i64)>),
+    Unknown,
+}
+
+impl Reader<'_> {
+    /// Adds help on the cause to the `finding` about the record at `fault`.
+    pub(super) fn add_cause(
+        &self,
+        finding: Finding,
+        packet: Packet,
+        fault: Mark,
+        stop: Stop,
+    ) -> Result<Finding, Error> {
+        if matches!(stop, Stop::NoBits | Stop::ByteOrderChange) {
+            return Ok(finding);
+        }
+        let is_near = |(mark, _): &(Mark, usize)| fault.position - mark.position <= 8 * SURROUNDINGS;
+        let recent: Vec<_> = self.recent.iter().filter(is_near).collect();
+        let first = recent.first().map_or(fault, |&(mark, _)| mark);
+        let window = Window::new(self.file, self.offset + first.position / 8, 2 * SURROUNDINGS)?;
+        let view = window.view(self.offset, self.limit());
+        let last_time = packet.end.filter(|&end| end >= first.clock.max(1)).unwrap_or(u64::MAX);
+        let trials = Trials::new(&self.machine, packet.stream, view, [first, fault], stop, last_time);
+        let cause = Inquiry { reader: self, packet, view, recent, fault, stop, last_time, trials }.cause();
+        Ok(self.word(finding, packet.stream, cause))
+    }
+
+    fn word(&self, finding: Finding, stream: Stream, cause: Cause) -> Finding {
+        let title = |class| event_title(stream.event(class));
+        let bytes = |count: i64| counted(count.unsigned_abs(), "byte");
+        let more = |count: i64| format!("{} {}", bytes(count), if count > 0 { "more" } else { "fewer" });
+        let back = "would bring the stream back in step";
+        let last = self.recent.iter().next_back();
+        let mut suspect = last.map(|(_, class)| class);
+        let help = match cause {
+            Cause::CutShort => return finding.help(CUT_SHORT),
+            Cause::Zeros => return finding.help("only zeros follow: they look like an unused buffer"),
+            Cause::Noise(count, text) => {
+                let text = text.map(|text| format!(", with the text {text}")).unwrap_or_default();
+                let place = if last.is_some() { "between events" } else { "before the first event" };
+                format!("this looks like noise {place}{text}: skipping {} {back}", bytes(count))
+            }
+            Cause::Drift(Some(class), count) => {
+                suspect = Some(class);
+                let hint = if count > 0 { "may lack a field" } else { "may have a field too many" };
+                format!("{} in {} {back}: its metadata {hint}", more(count), title(class))
+            }
+            Cause::Drift(None, count) => {
+                format!("{} in every event {back}: look at their header and context", more(count))
+            }
+            Cause::MissingClass(length, drift) => {
+                let length = length.map(|count| format!(", which takes {}", bytes(count)));
+                let other = drift.map(|(class, count)| format!("; or else {} has {}", title(class), more(count)));
+                let (length, other) = (length.unwrap_or_default(), other.unwrap_or_default());
+                format!("the metadata seems to lack this event{length}{other}")
+            }
+            Cause::Unknown if last.is_some() => "an earlier event may differ from its metadata".into(),
+            Cause::Unknown => "no event of this packet decoded: the fault may lie in what comes before".into(),
+        };
+        let Some(((mark, class), suspect)) = last.zip(suspect) else { return finding.help(help) };
+        let offset = self.offset + mark.position / 8;
+        finding
+            .help(format!("{help} (the last to decode was {}, at byte {offset})", title(class)))
+            .related(stream.event(suspect).site, format!("{} is described here", title(suspect)))
+    }
+}
+
+struct Inquiry<'a> {
+    reader: &'a Reader<'a>,
+    packet: Packet<'a>,
+    view: View<'a>,
+    recent: Vec<(Mark, usize)>,
+    fault: Mark,
+    stop: Stop,
+    last_time: u64,
+    trials: Trials<'a>,
+}
+
+impl Inquiry<'_> {
+    fn cause(mut self) -> Cause {
+        let (stream, content) = (self.packet.stream, self.packet.content_length);
+        let has_ids = has_role(&stream.class.event_record_header, Role::EventRecordClassId);
+        let is_cut = matches!(self.stop, Stop::Short(needed) if content.is_none_or(|it| needed <= it));
+        // With no IDs, almost any bytes decode, so that a trial would prove nothing.
+        if is_cut && (content.is_some() || !has_ids) {
+            return Cause::CutShort;
+        }
+        if !is_cut && self.bytes_from(self.fault).iter().all(|&byte| byte == 0) {
+            return Cause::Zeros;
+        }
+        if !has_ids {
+            return Cause::Unknown;
+        }
+        // Any cut can be explained away by one skip to the end of the file.
+        let is_telling = |proof: &Proof| !is_cut || proof.uses > 1 || proof.records > 1;
+        let drift = self.drift().filter(|(_, _, proof)| is_telling(proof));
+        let skip = self.trials.search(1..=LARGEST_SKIP, Guess::Skip).filter(|it| is_telling(&it.1));
+        let recurs = drift.is_some_and(|(_, _, proof)| proof.uses > 1);
+        if let Some((count, _)) = skip.filter(|_| !recurs)
+            && let Some(text) = self.noise_text(count)
+        {
+            return Cause::Noise(count, Some(text));
+        }
+        let drift = drift.map(|(class, count, _)| (class, count));
+        match (self.missing_class(skip, drift), drift, skip) {
+            (Some(cause), ..) => cause,
+            (_, Some((class, count)), _) => Cause::Drift(class, count),
+            (.., Some((count, proof))) if proof.records > 0 => Cause::Noise(count, None),
+            _ if is_cut => Cause::CutShort,
+            _ => Cause::Unknown,
+        }
+    }
+
+    /// The best guess that a recent class, or every class, is off by some bytes.
+    fn drift(&mut self) -> Option<(Option<usize>, i64, Proof)> {
+        let mut suspects = Vec::new();
+        for &(_, class) in self.recent.iter().rev() {
+            if !suspects.contains(&Some(class)) {
+                suspects.push(Some(class));
+            }
+        }
+        suspects.extend(self.recent.first().map(|_| None));
+        let held = suspects.into_iter().filter_map(|class| {
+            let amounts = (1..=LARGEST_DRIFT).flat_map(|count| [count, -count]);
+            let (count, proof) = self.trials.search(amounts, |count| Guess::Drift(class, count))?;
+            Some((class, count, proof))
+        });
+        // A large guess can swallow whole records. Of equal ones, the first has the latest class.
+        held.min_by_key(|&(_, count, proof)| (proof.uses < 2, count.abs()))
+    }
+
+    /// The cause, if the record has an unknown ID in a header that looks real.
+    fn missing_class(
+        &self,
+        skip: Option<(i64, Proof)>,
+        drift: Option<(Option<usize>, i64)>,
+    ) -> Option<Cause> {
+        let Stop::UnknownEventId(id) = self.stop else { return None };
+        let (class, machine) = (self.packet.stream.class, &self.reader.machine);
+        let is_near = class.event_record_classes.is_empty()
+            || class.event_record_classes.iter().any(|it| it.id.0.abs_diff(id) <= NEAR_ID);
+        let next_time = skip.and_then(|(_, proof)| proof.next_time).unwrap_or(self.last_time);
+        let is_timed = has_role(&class.event_record_header, Role::DefaultClockTimestamp);
+        let is_in_time = (self.fault.clock..=next_time).contains(&machine.roles.clock);
+        let is_certain = is_timed && is_in_time && next_time < u64::MAX;
+
+        let length = skip.map(|(count, _)| count);
+        let header = machine.position - self.fault.position;
+        let holds_header = length.is_none_or(|count| 8 * count as u64 >= header);
+        let other = drift.filter(|_| !is_certain);
+        match other {
+            _ if !(holds_header && is_in_time && (is_near || is_certain)) => None,
+            None => Some(Cause::MissingClass(length, None)),
+            Some((Some(class), count)) if Some(count) == length => {
+                Some(Cause::MissingClass(length, Some((class, count))))
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// The text that `count` bytes of noise hold. It may have broken into the record before.
+    fn noise_text(&self, count: i64) -> Option<String> {
+        const SHORTEST: usize = 4;
+        let after = self.bytes_from(self.fault);
+        let skipped = after.get(..count as usize)?;
+        if skipped.len() >= SHORTEST && is_text(skipped) {
+            return Some(as_text(skipped));
+        }
+        let around = self.bytes_from(self.recent.last().map_or(self.fault, |&(mark, _)| mark));
+        let around = &around[..around.len() - after.len() + skipped.len()];
+        let mut runs = around.split(|byte| !is_text(&[*byte]));
+        runs.find(|run| run.len() >= SHORTEST.max(skipped.len() / 2) && run.contains(&b'\n')).map(as_text)
+    }
+
+    fn bytes_from(&self, mark: Mark) -> &[u8] {
+        self.view.between(mark.position, self.view.limit)
+    }
+}
+
+/// Whether `bytes` could come from a console.
+pub(super) fn is_text(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| byte.is_ascii_graphic() || b" \t\r\n\x1b".contains(byte))
+}
+
+pub(super) fn as_text(bytes: &[u8]) -> String {
+    quoted(String::from_utf8_lossy(bytes).trim()).to_string()
+}

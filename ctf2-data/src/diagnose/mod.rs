@@ -1,0 +1,19 @@
+//! The rules about data streams: what a [`Reader`](crate::decode::Reader) says, and why.
+
+mod cause;
+mod continuity;
+mod culprit;
+mod examples;
+mod field;
+mod notes;
+mod packet;
+mod record;
+mod trial;
+
+use ctf2_validate::Rule;
+
+pub(crate) use self::continuity::Continuity;
+pub(crate) use self::notes::{Notes, byte, event_title};
+
+/// The rules, file by file.
+pub(crate) static RULES: &[&[&Rule]] = &[packet::RULES, field::RULES, record::RULES, continuity::RULES];

@@ -1,0 +1,106 @@
+//! Faults of an event record as a whole.
+
+use ctf2_model::{Role, Scope};
+use ctf2_validate::internal::{counted, frames, rules};
+
+use super::culprit::Culprit;
+use super::examples::{EVENT_HEADER, with_role};
+use crate::Error;
+use crate::decode::{Mark, Packet, Reader, Stop};
+
+rules! {
+    /// No event record class has the ID that a record gives.
+    ///
+    /// Either the metadata lacks the class, or these bytes are no ID at all: records carry no
+    /// length, so one that is longer or shorter than its class says throws out all that follow.
+    pub(super) UNKNOWN_EVENT_ID = error("unknown-event-id", "CTF2-SPEC-2.0 §6.2")
+        .reported_by("check --data")
+        .example(EVENT_HEADER, with_role!("id", 8, "event-record-class-id"))
+        .data("‹00 2a›«‹01›|‹00›»‹2b›");
+
+    /// An event record takes no bits.
+    ///
+    /// The next record would start at the same place, without end.
+    pub(super) EVENT_WITHOUT_BITS = error("event-without-bits", "CTF2-SPEC-2.0 §4.2.2")
+        .reported_by("check --data")
+        .example(
+            frames::FRAGMENTS,
+            r#"␞{"type": "data-stream-class", "packet-context-field-class": {"type": "structure",
+  "member-classes": [{"name": "size", "field-class": {"type": "variable-length-unsigned-integer"}}]}}
+␞{"type": "event-record-class", "payload-field-class": {"type": "structure", "member-classes": [
+  {"name": "data", "field-class": {"type": "dynamic-length-blob",
+    "length-field-location": {"origin": "packet-context", "path": ["size"]}}}
+]}}"#,
+        )
+        .data("«‹00›|‹01›»‹2a›");
+
+    /// An event record is earlier than the one before it in its data stream.
+    ///
+    /// Readers merge data streams by time, and some stop here. A counter that wraps is fine if its
+    /// field is exactly as wide as the counter: the reader then adds the missing bits.
+    CLOCK_GOES_BACK = warning("clock-goes-back", "CTF2-SPEC-2.0 §4.2.2")
+        .reported_by("check --data")
+        .example(EVENT_HEADER, with_role!("time", 64, "default-clock-timestamp"))
+        .data("‹09›⟦‹00›×7⟧‹2a›«‹05›|‹0c›»⟦‹00›×7⟧‹2b›");
+}
+
+impl<'t> Reader<'t> {
+    /// Reports on the record that started at `mark`, which decoded.
+    #[inline]
+    pub(crate) fn check_record(&mut self, mark: Mark) {
+        self.check_strings();
+        let now = self.machine.roles.clock;
+        let before = std::mem::replace(&mut self.continuity.last_time, now);
+        if now < before {
+            self.report_clock(mark, before, now);
+        }
+    }
+
+    /// Reports why the record that started at `mark` did not decode, and the likely cause.
+    #[cold]
+    pub(crate) fn report_record_stop(
+        &mut self,
+        packet: Packet<'t>,
+        mark: Mark,
+        stop: Stop,
+    ) -> Result<(), Error> {
+        let at = if stop == Stop::NoBits { mark.position } else { self.machine.stopped_at };
+        let Some(draft) = self.breach(self.rule_of(stop), at.min(self.limit())) else { return Ok(()) };
+        let header = packet.stream.root(Scope::EventRecordHeader, None);
+        let header = header.map(|root| (Scope::EventRecordHeader, root));
+        let culprit = match (stop, self.record()) {
+            (Stop::NoBits, _) => None,
+            (Stop::UnknownEventId(_), _) => Culprit::with_role(header, Role::EventRecordClassId),
+            (_, Some(record)) => Culprit::at_end_of(record.tape, record.scopes()),
+            (_, None) => Culprit::at_end_of(self.tape(), header),
+        };
+        let finding = self.field_fault(draft, stop, self.record().map(|it| it.class), culprit);
+        let finding = self.add_cause(finding, packet, mark, stop)?;
+        self.note(finding);
+        Ok(())
+    }
+
+    #[cold]
+    fn report_clock(&mut self, mark: Mark, before: u64, now: u64) {
+        let draft = self.breach(&CLOCK_GOES_BACK, mark.position);
+        let Some((draft, record)) = draft.zip(self.record()) else { return };
+        let culprit = Culprit::with_role(record.scopes(), Role::DefaultClockTimestamp);
+        let plans = record.stream.plans;
+        let restarts = self.recent.is_empty() && !plans.has_packet_timestamp && !plans.clock_runs_on;
+        let width = u64::from(before.ilog2()) + 1;
+        let is_wrap = [16, 24, 32, 48].contains(&width) && before - now > 7 << (width - 3);
+        let help = if restarts {
+            "the clock starts from 0 in each packet: give the packet context a timestamp".into()
+        } else if is_wrap {
+            format!(
+                "a counter of {width} bits seems to have wrapped: describe the field as {width} bits \
+                 and padding, and readers will count the wraps"
+            )
+        } else {
+            "the target may have restarted, or two writers may share this stream".into()
+        };
+        let back = counted(before - now, "cycle");
+        let what = format!("the clock goes back by {back}, from {before} to {now}");
+        self.note(draft.about(Some(record.class), culprit, what).help(help));
+    }
+}

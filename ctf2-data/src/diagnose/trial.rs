@@ -1,0 +1,119 @@
+//! Decodes the surroundings of a fault again, to see whether a guess about its cause holds.
+
+use crate::classes::Stream;
+use crate::decode::{Machine, Mark, Stop, View};
+
+/// So many records in a row after the fault are no accident.
+const CONVINCING: u32 = 24;
+/// So many will do when the data ends in the next.
+const PLAUSIBLE: u32 = 3;
+/// The bits that all the trials about one fault may decode, and what each costs at least.
+const BUDGET: u64 = 32 << 20;
+const LEAST_COST: u64 = 64;
+
+/// A way in which the data may differ from its metadata, by so many bytes.
+#[derive(Clone, Copy)]
+pub(super) enum Guess {
+    /// The records of one class, or of all, are longer or shorter.
+    Drift(Option<usize>, i64),
+    /// The faulty record is something else, as is any other with the same unknown ID.
+    Skip(i64),
+}
+
+/// A guess that held.
+#[derive(Clone, Copy)]
+pub(super) struct Proof {
+    /// How often it was applied.
+    pub(super) uses: u32,
+    /// How many records decoded past the start of the faulty one.
+    pub(super) records: u32,
+    /// The time of the first of those.
+    pub(super) next_time: Option<u64>,
+}
+
+pub(super) struct Trials<'a> {
+    machine: Machine,
+    stream: Stream<'a>,
+    view: View<'a>,
+    /// The oldest record that is remembered, and the faulty one.
+    first: Mark,
+    fault: Mark,
+    stop: Stop,
+    /// The time after which no record of the packet comes.
+    last_time: u64,
+    budget: u64,
+}
+
+impl<'a> Trials<'a> {
+    pub(super) fn new(
+        machine: &Machine,
+        stream: Stream<'a>,
+        view: View<'a>,
+        [first, fault]: [Mark; 2],
+        stop: Stop,
+        last_time: u64,
+    ) -> Self {
+        let machine = machine.without_tape();
+        Self { machine, stream, view, first, fault, stop, last_time, budget: BUDGET }
+    }
+
+    /// The first of `amounts` for which the guess holds.
+    pub(super) fn search(
+        &mut self,
+        amounts: impl Iterator<Item = i64>,
+        guess: impl Fn(i64) -> Guess,
+    ) -> Option<(i64, Proof)> {
+        amounts.into_iter().find_map(|amount| Some((amount, self.run(guess(amount))?)))
+    }
+
+    fn run(&mut self, guess: Guess) -> Option<Proof> {
+        let mut proof = Proof { uses: 0, records: 0, next_time: None };
+        match guess {
+            Guess::Drift(..) => self.machine.rewind(self.first),
+            Guess::Skip(bytes) => self.shift(self.fault, self.fault.position, bytes, &mut proof)?,
+        }
+        while self.machine.position < self.view.limit && proof.records < CONVINCING {
+            let mark = self.machine.mark();
+            match (self.record(mark)?, guess) {
+                (Ok(class), _) => {
+                    let time = self.machine.roles.clock;
+                    (mark.clock..=self.last_time).contains(&time).then_some(())?;
+                    if self.machine.position > self.fault.position {
+                        proof.records += 1;
+                        proof.next_time.get_or_insert(time);
+                    }
+                    if let Guess::Drift(which, bytes) = guess
+                        && which.is_none_or(|which| which == class)
+                    {
+                        self.shift(self.machine.mark(), mark.position, bytes, &mut proof)?;
+                    }
+                }
+                (Err(stop @ Stop::UnknownEventId(_)), Guess::Skip(bytes)) if stop == self.stop => {
+                    self.shift(mark, mark.position, bytes, &mut proof)?;
+                }
+                (Err(Stop::Short(_)), _) if proof.records >= PLAUSIBLE => break,
+                (Err(_), _) => return None,
+            }
+        }
+        Some(proof)
+    }
+
+    /// Decodes the record at `mark`, unless the budget is spent.
+    fn record(&mut self, mark: Mark) -> Option<Result<usize, Stop>> {
+        self.budget = self.budget.checked_sub(LEAST_COST)?;
+        self.machine.start(0);
+        let outcome = self.machine.record::<true>(self.stream, &self.view);
+        let reached = self.machine.stopped_at.clamp(mark.position, self.view.limit);
+        self.budget = self.budget.saturating_sub(reached - mark.position);
+        Some(outcome)
+    }
+
+    /// Goes on `bytes` from `mark`, which must stay in view and come after `start`.
+    fn shift(&mut self, mark: Mark, start: u64, bytes: i64, proof: &mut Proof) -> Option<()> {
+        let position = mark.position.checked_add_signed(8 * bytes)?;
+        self.machine.rewind(mark);
+        self.machine.position = position;
+        proof.uses += 1;
+        (start < position && position <= self.view.limit).then_some(())
+    }
+}

@@ -1,0 +1,373 @@
+//! Encodes fields beside their classes.
+
+use std::io::{self, Write};
+
+use ctf2_model::limits::MAX_RECORD_BYTES;
+use ctf2_model::{Bits, ByteOrder, Role, Scope, Uuid};
+use ctf2_validate::internal::{counted, list, nearest, quoted};
+use ctf2_validate::resolved::{
+    Blob, Class, Integer, Kind, Length, Location, Optional, Structure, Target, Text, Variant,
+};
+
+use super::head::{Blank, Head};
+use super::{Misfit, scalar};
+use crate::classes::Classes;
+use crate::path::FieldPath;
+use crate::roles::{MAGIC, Reading, RoleSet, Roles};
+use crate::targets::{Node, Visible};
+use crate::{Value, bits, clock};
+
+type Outcome<T = ()> = Result<T, Box<Misfit>>;
+
+/// The longest variable-length integer, in bytes.
+const LONGEST_LEB128: usize = 10;
+
+/// The fields of one packet.
+#[derive(Default)]
+pub(super) struct Fields {
+    /// The bytes that are not yet written out.
+    pub(super) bytes: Vec<u8>,
+    pub(super) position: u64,
+    pub(super) roles: Roles,
+    pub(super) blanks: Vec<Blank>,
+    /// The position of the first of `bytes`, and of the current record.
+    base: u64,
+    start: u64,
+    byte_order: Option<ByteOrder>,
+    slots: Vec<Option<i128>>,
+    uuid: Option<Uuid>,
+    /// What stands in for fields with roles that the input leaves out.
+    stream_id: Option<u64>,
+    event_id: Option<u64>,
+    cycles: Option<u64>,
+}
+
+/// Where a field is among the targets.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    targets: Visible<'a>,
+    node: Option<&'a Node>,
+}
+
+pub(super) fn too_large(what: &str) -> Box<Misfit> {
+    Misfit::new(format!("{what} has too many bytes: the limit MAX_RECORD_BYTES is {MAX_RECORD_BYTES}"))
+}
+
+impl Fields {
+    pub(super) fn new(classes: &Classes) -> Self {
+        let stream_id = match &classes.trace.data_stream_classes[..] {
+            [only] => Some(only.id.0),
+            _ => None,
+        };
+        Self { uuid: classes.trace.uuid, stream_id, ..Self::default() }
+    }
+
+    pub(super) fn start_record(&mut self, cycles: Option<u64>, event_id: Option<u64>) {
+        (self.start, self.cycles, self.event_id) = (self.position, cycles, event_id);
+        self.roles.event_record_class_id = 0;
+    }
+
+    /// Writes out the whole bytes.
+    pub(super) fn flush(&mut self, output: &mut dyn Write) -> io::Result<()> {
+        let whole = (self.position - self.base) / 8;
+        self.base += 8 * whole;
+        output.write_all(self.bytes.drain(..whole as usize).as_slice())
+    }
+
+    pub(super) fn scope(
+        &mut self,
+        scope: Scope,
+        root: Option<&Class>,
+        value: Option<&Value>,
+        targets: Visible,
+    ) -> Outcome {
+        if self.slots.len() < targets.own.end {
+            self.slots.resize(targets.own.end, None);
+        }
+        let outcome = match (root, value) {
+            (Some(root), _) => self.field(root, value, Place { targets, node: Some(targets.root(scope)) }),
+            (None, Some(_)) => Err(Misfit::new("the metadata describes no such structure here")),
+            (None, None) => Ok(()),
+        };
+        outcome.map_err(|misfit| misfit.under(|path| path.in_scope(scope)))
+    }
+
+    fn field(&mut self, class: &Class, value: Option<&Value>, place: Place) -> Outcome {
+        self.advance(bits::align(self.position, class.alignment.get()) - self.position)?;
+        match &class.kind {
+            Kind::Structure(structure) => self.structure(structure, value, place),
+            Kind::Optional(optional) => self.optional(optional, value, place),
+            Kind::Variant(variant) => self.variant(variant, value, place),
+            Kind::Array(array) => {
+                let elements = self.elements(&array.length, required(value)?, place)?;
+                (0..).zip(elements).try_for_each(|(index, element)| {
+                    let outcome = self.field(&array.element, Some(element), place);
+                    outcome.map_err(|misfit| misfit.under(|path| path.in_element(index)))
+                })
+            }
+            _ => self.scalar(class, value, place),
+        }
+    }
+
+    fn scalar(&mut self, class: &Class, value: Option<&Value>, place: Place) -> Outcome {
+        match (&class.kind, class.bits()) {
+            (Kind::Integer(integer), _) => self.integer(integer, value, place),
+            (Kind::String(text), _) => self.string(text, required(value)?, place),
+            (Kind::Blob(blob), _) => self.blob(blob, value, place),
+            (Kind::Boolean(bits), _) => match required(value)? {
+                &Value::Boolean(value) => {
+                    self.remember(value.into(), place);
+                    self.fixed_length(*bits, &[value.into()])
+                }
+                other => Err(scalar::expected("`true` or `false`", other)),
+            },
+            (_, Some(bits)) if bits.length > 64 => {
+                self.fixed_length(bits, &scalar::wide(required(value)?, bits.length)?)
+            }
+            (Kind::Float(bits), _) => {
+                self.fixed_length(*bits, &scalar::float(required(value)?, bits.length)?.to_be_bytes())
+            }
+            (_, bits) => bits.map_or(Ok(()), |bits| {
+                let number = scalar::integer(required(value)?, bits.length, false)?;
+                self.fixed_length(bits, &number.to_be_bytes())
+            }),
+        }
+    }
+
+    fn structure(&mut self, structure: &Structure, value: Option<&Value>, place: Place) -> Outcome {
+        let given = in_order(structure, value)?;
+        structure.members.iter().zip(given).try_for_each(|(member, value)| {
+            let node = place.node.and_then(|node| node.member(&member.name));
+            let outcome = self.field(&member.class, value, Place { node, ..place });
+            outcome.map_err(|misfit| misfit.in_member(&member.name))
+        })
+    }
+
+    fn optional(&mut self, optional: &Optional, value: Option<&Value>, place: Place) -> Outcome {
+        let selector = self.select(&optional.selector, place)?;
+        let is_enabled = match (&optional.ranges, ctf2_model::Integer::new(selector)) {
+            (Some(ranges), Some(it)) if optional.selector.target != Target::Boolean => ranges.contains(it),
+            _ => selector != 0,
+        };
+        match value {
+            _ if is_enabled => self.field(&optional.content, value, place),
+            None | Some(Value::Nil) => Ok(()),
+            Some(other) => Err(scalar::expected("`null`", other)
+                .help(format!("{} disables this field", name_of(&optional.selector)))),
+        }
+    }
+
+    fn variant(&mut self, variant: &Variant, value: Option<&Value>, place: Place) -> Outcome {
+        let selector = self.select(&variant.selector, place)?;
+        let number = ctf2_model::Integer::new(selector);
+        match variant.options.iter().find(|it| number.is_some_and(|number| it.ranges.contains(number))) {
+            Some(option) => self.field(&option.class, value, place),
+            None => {
+                let source = name_of(&variant.selector);
+                Err(Misfit::new(format!("{source} is {selector}, which selects no option")))
+            }
+        }
+    }
+
+    fn elements<'v>(&self, length: &Length, value: &'v Value, place: Place) -> Outcome<&'v [Value]> {
+        let Value::Array(elements) = value else { return Err(scalar::expected("an array", value)) };
+        match self.length(length, place)? {
+            wanted if wanted == elements.len() as u64 => Ok(elements),
+            wanted => Err(wrong_length(length, counted(wanted, "element"), elements.len())),
+        }
+    }
+
+    fn integer(&mut self, class: &Integer, value: Option<&Value>, place: Place) -> Outcome {
+        let (position, length) = (self.position, class.bits.map_or(64, |bits| bits.length));
+        let stand_in = class.roles.iter().find_map(|&role| self.stand_in(role, length)).map(Value::Unsigned);
+        let chosen = required(value.or(stand_in.as_ref()))?;
+        let (number, layout) = match class.bits {
+            Some(bits) if length > 64 => (self.wide_integer(bits, class, chosen)?, Ok(bits)),
+            Some(bits) => {
+                let number = scalar::integer(chosen, length, class.is_signed)?;
+                self.fixed_length(bits, &number.to_be_bytes())?;
+                (Some(number), Ok(bits))
+            }
+            None => {
+                let number = scalar::integer(chosen, length, class.is_signed)?;
+                let count = self.leb128_length(class, number, value.is_some());
+                self.whole_bytes(&scalar::leb128(number, count).collect::<Vec<_>>(), count as u64)?;
+                (Some(number), Err(count))
+            }
+        };
+        let Some(number) = number else {
+            let is_wanted = !class.roles.is_empty() || place.node.and_then(Node::slot).is_some();
+            return if is_wanted { Err(Misfit::new("this value must fit in 64 bits")) } else { Ok(()) };
+        };
+        self.remember(number, place);
+        let length = layout.map_or_else(|count| 7 * count as u64, |bits| bits.length).min(64);
+        self.roles.apply(RoleSet::new(&class.roles), Reading { value: number as u64, length, position });
+        let late = class.roles.iter().filter(|role| Head::LATE_ROLES.contains(role));
+        let given = value.map(|_| number as u64);
+        self.blanks.extend(late.map(|&role| Blank { role, position, layout, given }));
+        if class.roles.contains(&Role::PacketMagicNumber) && number != MAGIC.into() {
+            return Err(scalar::expected(&format!("the magic number {MAGIC}"), chosen));
+        }
+        Ok(())
+    }
+
+    /// Writes an integer of over 64 bits, and gives its value if 64 can say it.
+    fn wide_integer(&mut self, bits: Bits, class: &Integer, value: &Value) -> Outcome<Option<i128>> {
+        let offset = self.position - self.base;
+        match value.as_integer().filter(|&number| number >= 0) {
+            Some(number) => self.fixed_length(bits, &number.to_be_bytes())?,
+            None => self.fixed_length(bits, &scalar::wide(value, bits.length)?)?,
+        }
+        let narrow = bits::narrow(&bits::read_wide(&self.bytes, offset, bits), bits.length, class.is_signed);
+        Ok(narrow.map(|raw| if class.is_signed { (raw as i64).into() } else { raw.into() }))
+    }
+
+    /// The value for a field with `role` that the input leaves out.
+    fn stand_in(&self, role: Role, length: u64) -> Option<u64> {
+        match role {
+            Role::PacketMagicNumber => Some(MAGIC),
+            Role::DataStreamClassId => self.stream_id,
+            Role::EventRecordClassId => self.event_id,
+            Role::DefaultClockTimestamp => self.cycles.map(|it| it & bits::mask(length.min(64))),
+            _ => Head::LATE_ROLES.contains(&role).then_some(0),
+        }
+    }
+
+    /// The length of a timestamp is part of its meaning, and a blank needs room.
+    fn leb128_length(&self, class: &Integer, number: i128, is_given: bool) -> usize {
+        let least = scalar::leb128_length(number, class.is_signed);
+        let time = |count: usize| clock::update(self.roles.clock, number as u64, 7 * count as u64);
+        if class.roles.contains(&Role::DefaultClockTimestamp) {
+            (least..=LONGEST_LEB128).find(|&count| Some(time(count)) == self.cycles).unwrap_or(least)
+        } else if !is_given && class.roles.iter().any(|role| Head::LATE_ROLES.contains(role)) {
+            LONGEST_LEB128
+        } else {
+            least
+        }
+    }
+
+    fn string(&mut self, class: &Text, value: &Value, place: Place) -> Outcome {
+        let (text, unit) = (scalar::text(value, class.encoding)?, class.encoding.code_unit_bytes() as u64);
+        let used = text.len() as u64;
+        let Some(length) = &class.length else { return self.whole_bytes(&text, used + unit) };
+        match self.length(length, place)? {
+            room if room == used || room >= used + unit => self.whole_bytes(&text, room),
+            room if room > used => Err(Misfit::new("the field would end in the middle of a code unit")),
+            room => Err(wrong_length(length, format!("at most {}", counted(room, "byte")), text.len())),
+        }
+    }
+
+    fn blob(&mut self, class: &Blob, value: Option<&Value>, place: Place) -> Outcome {
+        let uuid = self.uuid.filter(|_| class.roles.contains(&Role::MetadataStreamUuid));
+        let stand_in = uuid.map(|uuid| Value::Blob(uuid.0.to_vec()));
+        let bytes = scalar::blob(required(value.or(stand_in.as_ref()))?)?;
+        match (self.length(&class.length, place)?, uuid) {
+            (_, Some(uuid)) if *bytes != uuid.0 => {
+                Err(Misfit::new(format!("this is not the metadata's UUID, {uuid}")).help("leave it out"))
+            }
+            (wanted, _) if wanted == bytes.len() as u64 => self.whole_bytes(&bytes, wanted),
+            (wanted, _) => Err(wrong_length(&class.length, counted(wanted, "byte"), bytes.len())),
+        }
+    }
+
+    fn fixed_length(&mut self, bits: Bits, value: &[u8]) -> Outcome {
+        let previous = self.byte_order.replace(bits.byte_order);
+        if !self.position.is_multiple_of(8) && previous != self.byte_order {
+            return Err(Misfit::new("the field would share a byte with one of the other byte order"));
+        }
+        let offset = self.advance(bits.length)?;
+        bits::write(&mut self.bytes, offset, bits, value);
+        Ok(())
+    }
+
+    /// Writes `bytes`, and zeros up to `length`.
+    fn whole_bytes(&mut self, bytes: &[u8], length: u64) -> Outcome {
+        let index = self.advance(length.saturating_mul(8))? / 8;
+        self.bytes[index as usize..][..bytes.len()].copy_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Adds `length` zero bits, and gives their offset in the bytes at hand.
+    fn advance(&mut self, length: u64) -> Outcome<u64> {
+        let (offset, end) = (self.position - self.base, self.position.saturating_add(length));
+        if (end - self.start) / 8 > MAX_RECORD_BYTES as u64 {
+            return Err(too_large("the field"));
+        }
+        self.position = end;
+        self.bytes.resize((end - self.base).div_ceil(8) as usize, 0);
+        Ok(offset)
+    }
+
+    fn remember(&mut self, value: i128, place: Place) {
+        if let Some(slot) = place.node.and_then(Node::slot) {
+            self.slots[slot] = Some(value);
+        }
+    }
+
+    /// The value of a selector, at the start of its variant or optional.
+    fn select(&mut self, selector: &Location, place: Place) -> Outcome<i128> {
+        let value = self.value(selector, place);
+        if let Some(slots) = place.node.and_then(Node::uncertain_slots) {
+            self.slots[slots].fill(None);
+        }
+        value
+    }
+
+    fn length(&self, length: &Length, place: Place) -> Outcome<u64> {
+        match length {
+            Length::Static(length) => Ok(*length),
+            Length::Dynamic(location) => u64::try_from(self.value(location, place)?)
+                .map_err(|_| Misfit::new(format!("its length {} is negative", name_of(location)))),
+        }
+    }
+
+    fn value(&self, location: &Location, place: Place) -> Outcome<i128> {
+        let absent = || Misfit::new(format!("it depends on {}, which is not there", name_of(location)));
+        self.slots[place.targets.slot(location)].ok_or_else(absent)
+    }
+}
+
+fn required(value: Option<&Value>) -> Outcome<&Value> {
+    value.ok_or_else(|| Misfit::new("the value is missing"))
+}
+
+fn name_of(location: &Location) -> String {
+    quoted(&FieldPath::of(location).to_string()).to_string()
+}
+
+fn wrong_length(length: &Length, wanted: String, found: usize) -> Box<Misfit> {
+    let misfit = Misfit::new(format!("expected {wanted}, found {found}"));
+    match length {
+        Length::Static(_) => misfit,
+        Length::Dynamic(location) => misfit.help(format!("set {} to {found}", name_of(location))),
+    }
+}
+
+/// The value that is given for each member of `structure`.
+fn in_order<'v>(structure: &Structure, value: Option<&'v Value>) -> Outcome<Vec<Option<&'v Value>>> {
+    let given = match value {
+        None => &[][..],
+        Some(Value::Structure(members)) => members,
+        Some(other) => return Err(scalar::expected("an object", other)),
+    };
+    let mut values = vec![None; structure.members.len()];
+    for (name, value) in given {
+        let Some(index) = structure.position(name) else {
+            return Err(unknown_key(name, structure.members.iter().map(|member| &*member.name)));
+        };
+        if values[index].replace(value).is_some() {
+            return Err(Misfit::new("the key is given twice").in_member(name));
+        }
+    }
+    Ok(values)
+}
+
+/// Says that an object has the key `name`, which is none of `known`.
+pub(crate) fn unknown_key<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Box<Misfit> {
+    let help = match (nearest(name, known.clone()), list(known, "and")) {
+        (Some(meant), _) => format!("did you mean {}?", quoted(meant)),
+        (None, all) if all.is_empty() => "this object has no keys".into(),
+        (None, all) => format!("this object has {all}"),
+    };
+    Misfit::new("no such key is known here").help(help).in_member(name)
+}

@@ -1,0 +1,108 @@
+//! The fields of a packet's context that are known only at its end.
+
+use ctf2_model::{Bits, Role};
+
+use super::Misfit;
+use super::field::Fields;
+use super::scalar::leb128;
+use crate::bits;
+use crate::classes::Classes;
+use crate::roles::{Reading, RoleSet, Roles};
+
+/// A field to write again at the end of the packet.
+#[derive(Clone, Copy)]
+pub(super) struct Blank {
+    pub(super) role: Role,
+    pub(super) position: u64,
+    /// The layout, or else the number of bytes of a variable-length integer.
+    pub(super) layout: Result<Bits, usize>,
+    /// What the input gave.
+    pub(super) given: Option<u64>,
+}
+
+/// The header and the context of a packet.
+pub(super) struct Head {
+    blanks: Vec<Blank>,
+    length: usize,
+    bytes: Option<Vec<u8>>,
+}
+
+impl Head {
+    pub(super) const LATE_ROLES: [Role; 3] =
+        [Role::PacketTotalLength, Role::PacketContentLength, Role::PacketEndDefaultClockTimestamp];
+
+    pub(super) fn new(fields: &mut Fields) -> Self {
+        Self { blanks: std::mem::take(&mut fields.blanks), length: fields.bytes.len(), bytes: None }
+    }
+
+    /// Keeps the bytes before they are first written: the last may hold the start of a record.
+    pub(super) fn copy_from(&mut self, fields: &Fields) {
+        self.bytes.get_or_insert_with(|| fields.bytes[..self.length].to_vec());
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        self.bytes.as_deref().unwrap_or_default()
+    }
+
+    /// Fills in the blanks of a packet with `content` bits, and gives its total length if it has one.
+    pub(super) fn complete(
+        &mut self,
+        roles: &mut Roles,
+        content: u64,
+        classes: &Classes,
+    ) -> Result<Option<u64>, Box<Misfit>> {
+        let [total_field, content_field, end_field] = Self::LATE_ROLES.map(|role| self.last(role));
+        let [old_total, old_content, old_end] =
+            [total_field, content_field, end_field].map(|field| field.and_then(|it| it.given));
+        let is_open_ended = total_field.is_none() && classes.pads_to_end_of_file();
+        let may_pad = content_field.is_some() && (total_field.is_some() || is_open_ended);
+        if !may_pad && !content.is_multiple_of(8) {
+            let message = "the events end inside a byte, and the context has no way to say so";
+            return Err(Misfit::new(message).help("a reader would take the spare bits for an event"));
+        }
+        // A packet that was padded keeps its size for as long as the events fit.
+        let least = content.next_multiple_of(8);
+        let was_padded = |total: u64| old_content.is_none_or(|old| total > old.saturating_add(7));
+        let fits = |&total: &u64| may_pad && was_padded(total) && total >= least && total % 8 == 0;
+        let total = old_total.filter(fits).unwrap_or(least);
+        let is_edited = old_content.or(old_total).is_some_and(|old| old != content);
+        let end = match (old_end, end_field.map(|it| it.layout)) {
+            (Some(end), Some(Ok(bits))) if !is_edited || bits.length < 64 => end,
+            (end, _) if is_edited => end.unwrap_or(0).max(roles.clock),
+            (end, _) => end.unwrap_or(roles.clock),
+        };
+        for (role, value) in Self::LATE_ROLES.into_iter().zip([total, content, end]) {
+            self.fill(role, value, roles).map_err(|misfit| misfit.in_member("context"))?;
+        }
+        Ok((total_field.or(content_field).is_some() && !is_open_ended).then_some(total))
+    }
+
+    /// Of several fields with one role, only the last counts.
+    fn last(&self, role: Role) -> Option<Blank> {
+        self.blanks.iter().rfind(|blank| blank.role == role).copied()
+    }
+
+    fn fill(&mut self, role: Role, value: u64, roles: &mut Roles) -> Result<(), Box<Misfit>> {
+        let Some((Blank { position, layout, .. }, bytes)) = self.last(role).zip(self.bytes.as_mut())
+        else {
+            return Ok(());
+        };
+        let length = layout.map_or_else(|count| 7 * count as u64, |bits| bits.length).min(64);
+        if value > bits::mask(length) {
+            let misfit = Misfit::new(format!("the `{role}` is now {value}, which needs over {length} bits"));
+            return Err(misfit.help(match layout {
+                Ok(_) => "move some of the events to another packet",
+                Err(_) => "leave the field out, and it gets room for any value",
+            }));
+        }
+        match layout {
+            Ok(layout) => bits::write(bytes, position, layout, &value.to_be_bytes()),
+            Err(count) => {
+                let field = bytes[(position / 8) as usize..].iter_mut();
+                field.zip(leb128(value.into(), count)).for_each(|(byte, new)| *byte = new);
+            }
+        }
+        roles.apply(RoleSet::new(&[role]), Reading { value, length, position });
+        Ok(())
+    }
+}

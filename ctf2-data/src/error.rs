@@ -1,0 +1,49 @@
+//! What can go wrong with a trace.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use ctf2_validate::Report;
+
+/// Why a trace could not be read or written.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file system failed.
+    #[non_exhaustive]
+    File {
+        /// The file or folder.
+        path: PathBuf,
+        /// The failure.
+        source: io::Error,
+    },
+    /// The reader or the writer that the caller gave failed.
+    Io(io::Error),
+    /// The input is at fault.
+    Invalid(Report),
+}
+
+impl Error {
+    /// For `map_err`: names the file that failed.
+    pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |source| Self::File { path: path.to_owned(), source }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File { path, source } => write!(f, "{}: {source}", path.display()),
+            Self::Io(source) => source.fmt(f),
+            Self::Invalid(report) => report.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Report> for Error {
+    fn from(report: Report) -> Self {
+        Self::Invalid(report)
+    }
+}

@@ -1,0 +1,106 @@
+//! The event records of all files, in time order.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::check::Tally;
+use crate::decode::{Item, Reader, Record};
+use crate::diagnose::Continuity;
+use crate::file::DataFile;
+use crate::range::TimeRange;
+use crate::{Error, Trace};
+
+/// The memory that the windows of all files share, and the least that each gets.
+const ALL_WINDOWS: u64 = 16 << 20;
+const SMALLEST_WINDOW: u64 = 1 << 10;
+
+pub(crate) struct Merge<'t> {
+    cursors: Vec<Cursor<'t>>,
+    /// The time of each waiting cursor's record, and the cursor's index. No time comes first.
+    waiting: BinaryHeap<Reverse<(Option<i128>, usize)>>,
+    /// The cursor whose record was given last.
+    current: Option<usize>,
+    started: usize,
+    range: TimeRange,
+    pub(crate) tally: Tally,
+}
+
+struct Cursor<'t> {
+    reader: Reader<'t>,
+    /// The files to go on with, the next one last.
+    later: Vec<&'t DataFile>,
+    window: u64,
+}
+
+impl<'t> Merge<'t> {
+    /// Each file has its own cursor where it can, so that even files that overlap come in order.
+    pub(crate) fn new(trace: &'t Trace, range: TimeRange) -> Result<Self, Error> {
+        let streams = trace.data_streams()?;
+        let share = ALL_WINDOWS / trace.files.len().max(1) as u64;
+        let window = share.clamp(SMALLEST_WINDOW, Reader::WINDOW);
+        let mut cursors = Vec::new();
+        for stream in &streams {
+            let together = if stream.clock_runs_on { stream.files.len() } else { 1 };
+            for (index, files) in stream.files.chunks(together).enumerate() {
+                let continuity = if index == 0 { Continuity::default() } else { Continuity::midway() };
+                let reader = Reader::new(trace, files[0], continuity).with_window(window);
+                let later = files[1..].iter().rev().copied().collect();
+                cursors.push(Cursor { reader, later, window });
+            }
+        }
+        let tally = Tally::new(trace, streams.len());
+        Ok(Self { cursors, waiting: BinaryHeap::new(), current: None, started: 0, range, tally })
+    }
+
+    /// Moves to the next record, if there is one.
+    pub(crate) fn advance(&mut self) -> Result<(), Error> {
+        while self.started < self.cursors.len() {
+            self.started += 1;
+            let key = self.step(self.started - 1)?;
+            self.waiting.extend(key.map(Reverse));
+        }
+        let key = match self.current.take() {
+            Some(index) => self.step(index)?,
+            None => None,
+        };
+        let earliest = match key {
+            None => self.waiting.pop().map(|it| it.0),
+            Some(key) => match self.waiting.peek_mut() {
+                Some(mut first) if first.0 < key => Some(std::mem::replace(&mut first.0, key)),
+                _ => Some(key),
+            },
+        };
+        self.current = earliest.map(|(_, index)| index);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn record(&self) -> Option<Record<'_, 't>> {
+        self.cursors[self.current?].reader.record()
+    }
+
+    /// Moves a cursor to its next record in the range, and gives its place in the order.
+    fn step(&mut self, index: usize) -> Result<Option<(Option<i128>, usize)>, Error> {
+        let Cursor { reader, later, window } = &mut self.cursors[index];
+        loop {
+            let item = reader.next()?;
+            if item.is_none() || !reader.notes.is_empty() {
+                self.tally.add(reader);
+            }
+            match item {
+                Some(Item::Packet) if reader.packet.is_some_and(|it| self.range.excludes(&it)) => {
+                    reader.skip_packet();
+                }
+                Some(_) => {
+                    if let Some(record) = reader.record().filter(|it| self.range.holds(it)) {
+                        return Ok(Some((record.ns(), index)));
+                    }
+                }
+                None => {
+                    let Some(file) = later.pop() else { return Ok(None) };
+                    *reader = Reader::new(reader.trace, file, reader.continuity).with_window(*window);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Paths to fields, as `jq` writes them and with the keys of `dump`.
+
+use std::fmt::{self, Display};
+
+use ctf2_model::Scope;
+use ctf2_validate::resolved::{Location, Name};
+
+/// The key of a scope in the JSON forms of a packet or an event.
+pub(crate) const fn scope_key(scope: Scope) -> &'static str {
+    match scope {
+        Scope::PacketHeader | Scope::EventRecordHeader => "header",
+        Scope::PacketContext => "context",
+        Scope::EventRecordCommonContext => "streamContext",
+        Scope::EventRecordSpecificContext => "eventContext",
+        Scope::EventRecordPayload => "payload",
+    }
+}
+
+/// A path that is built from its end, as a walk returns.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FieldPath(Vec<Step>);
+
+#[derive(Clone, Debug)]
+enum Step {
+    Member(Name),
+    Index(u64),
+}
+
+impl FieldPath {
+    pub(crate) fn in_member(mut self, name: impl Into<Name>) -> Self {
+        self.0.push(Step::Member(name.into()));
+        self
+    }
+
+    pub(crate) fn in_element(mut self, index: u64) -> Self {
+        self.0.push(Step::Index(index));
+        self
+    }
+
+    pub(crate) fn in_scope(self, scope: Scope) -> Self {
+        self.in_member(scope_key(scope))
+    }
+
+    pub(crate) fn of(location: &Location) -> Self {
+        Self(location.path.iter().rev().cloned().map(Step::Member).collect())
+            .in_scope(location.scope)
+    }
+}
+
+impl Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |name: &str| {
+            name.starts_with(|c: char| !c.is_ascii_digit())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        if self.0.is_empty() {
+            return f.write_str(".");
+        }
+        self.0.iter().rev().try_for_each(|step| match step {
+            Step::Member(name) if is_plain(name) => write!(f, ".{name}"),
+            Step::Member(name) => write!(f, "[{}]", serde_json::Value::from(&**name)),
+            Step::Index(index) => write!(f, "[{index}]"),
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! A trace: its classes, and its files grouped into data streams.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use ctf2_model::Role;
+use ctf2_validate::internal::Policy;
+use ctf2_validate::resolved::TraceClass;
+use foldhash::HashMap;
+
+use crate::Error;
+use crate::classes::Classes;
+use crate::decode::Reader;
+use crate::diagnose::Continuity;
+use crate::file::DataFile;
+
+/// The data streams of a trace, with the classes that describe them.
+pub struct Trace {
+    pub(crate) classes: Classes,
+    pub(crate) files: Arc<[DataFile]>,
+    pub(crate) policy: Policy,
+    progress: Option<Box<dyn Fn(u64) + Send + Sync>>,
+}
+
+/// The files of one data stream, in time order.
+pub(crate) struct DataStream<'t> {
+    pub(crate) files: Vec<&'t DataFile>,
+    /// Whether a file cannot be read without those before it.
+    pub(crate) clock_runs_on: bool,
+}
+
+impl Trace {
+    /// The trace in `folder`, whose metadata gave `trace_class`. Nothing is decoded yet.
+    pub fn open(trace_class: TraceClass, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::new(trace_class, DataFile::list(folder.as_ref())?.into()))
+    }
+
+    pub(crate) fn new(trace_class: TraceClass, files: Arc<[DataFile]>) -> Self {
+        let classes = Classes::new(trace_class);
+        Self { classes, files, policy: Policy::default(), progress: None }
+    }
+
+    /// The classes.
+    pub fn trace_class(&self) -> &TraceClass {
+        &self.classes.trace
+    }
+
+    /// The size of the data streams in all, in bytes.
+    pub fn size(&self) -> u64 {
+        self.files.iter().map(|file| file.size).sum()
+    }
+
+    /// Has `advance` called with each further count of bytes read. One pass adds up to
+    /// [`size`](Self::size).
+    #[must_use]
+    pub fn on_progress(self, advance: impl Fn(u64) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Box::new(advance)), ..self }
+    }
+
+    /// Says what to do with warnings.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_policy(self, policy: Policy) -> Self {
+        Self { policy, ..self }
+    }
+
+    pub(crate) fn advance(&self, bytes: u64) {
+        if let Some(progress) = &self.progress {
+            progress(bytes);
+        }
+    }
+
+    /// Files are one data stream when their first packets give the same class and stream ID.
+    pub(crate) fn data_streams(&self) -> Result<Vec<DataStream<'_>>, Error> {
+        const ENOUGH_FOR_A_HEADER: u64 = 512;
+        let (mut groups, mut known) = (Vec::<(Vec<_>, bool)>::new(), HashMap::default());
+        for file in self.files.iter() {
+            let reader = Reader::new(self, file, Continuity::default());
+            let mut reader = reader.with_window(ENOUGH_FOR_A_HEADER);
+            let packet = reader.peek()?;
+            let key = packet.map(|it| it.stream.class.id).zip(reader.role(Role::DataStreamId));
+            let index = key.map_or(groups.len(), |key| *known.entry(key).or_insert(groups.len()));
+            let clock_runs_on = packet.is_some_and(|it| it.stream.plans.clock_runs_on);
+            if index == groups.len() {
+                groups.push((Vec::new(), clock_runs_on));
+            }
+            // The low bits of a clock that runs on say nothing about order.
+            let begin = packet.and_then(|it| it.begin).filter(|_| !clock_runs_on);
+            groups[index].0.push(((begin, reader.role(Role::PacketSequenceNumber)), file));
+        }
+        let in_order = groups.into_iter().map(|(mut files, clock_runs_on)| {
+            files.sort_by_key(|&(order, _)| order);
+            DataStream { files: files.into_iter().map(|(_, file)| file).collect(), clock_runs_on }
+        });
+        Ok(in_order.collect())
+    }
+}
+
+impl fmt::Debug for Trace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let files: Vec<_> = self.files.iter().map(|file| &file.path).collect();
+        f.debug_struct("Trace").field("files", &files).finish_non_exhaustive()
+    }
+}
+
+/// A trace whose data stream files are in memory, each with its name.
+pub fn in_memory<Name: Into<String>>(
+    trace_class: TraceClass,
+    files: impl IntoIterator<Item = (Name, Vec<u8>)>,
+) -> Trace {
+    let files = files.into_iter().map(|(name, bytes)| DataFile::in_memory(name.into(), bytes));
+    Trace::new(trace_class, files.collect())
+}
