@@ -15,6 +15,8 @@ pub(crate) struct Classes {
     pub(crate) trace: TraceClass,
     pub(crate) packet_header: Plan,
     pub(crate) targets: Targets,
+    /// Whether some data stream class has a packet context.
+    pub(crate) has_packet_context: bool,
     ids: Ids,
     streams: Vec<OnceLock<StreamPlans>>,
 }
@@ -56,8 +58,9 @@ impl Classes {
         let packet_header = Plan::keeping(&[(Scope::PacketHeader, &trace.packet_header)], visible);
         let has_id = has_role(&trace.packet_header, Role::DataStreamClassId);
         let ids = Ids::new(streams.iter().map(|class| class.id.0), has_id);
+        let has_packet_context = streams.iter().any(|class| class.packet_context.is_some());
         let streams = streams.iter().map(|_| OnceLock::new()).collect();
-        Self { trace, packet_header, targets, ids, streams }
+        Self { trace, packet_header, targets, has_packet_context, ids, streams }
     }
 
     pub(crate) fn shared_targets(&self) -> Visible<'_> {

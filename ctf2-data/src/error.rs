@@ -5,6 +5,8 @@ use std::{fmt, io};
 
 use ctf2_validate::Report;
 
+use crate::PackError;
+
 /// Why a trace could not be read or written.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -19,8 +21,10 @@ pub enum Error {
     },
     /// The reader or the writer that the caller gave failed.
     Io(io::Error),
-    /// The input is at fault.
+    /// The metadata or a data stream is at fault.
     Invalid(Report),
+    /// The input of [`pack`](crate::pack) is at fault.
+    Pack(PackError),
 }
 
 impl Error {
@@ -36,6 +40,7 @@ impl fmt::Display for Error {
             Self::File { path, source } => write!(f, "{}: {source}", path.display()),
             Self::Io(source) => source.fmt(f),
             Self::Invalid(report) => report.fmt(f),
+            Self::Pack(error) => error.fmt(f),
         }
     }
 }

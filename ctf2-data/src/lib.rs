@@ -34,12 +34,14 @@ mod classes;
 mod clock;
 mod decode;
 mod diagnose;
+mod dump;
 mod encode;
 mod error;
 mod events;
 mod file;
 mod float;
 mod merge;
+mod pack;
 mod path;
 mod range;
 mod roles;
@@ -48,10 +50,13 @@ mod string;
 mod targets;
 mod trace;
 mod value;
+mod verify;
 
 pub use crate::check::{Counts, Summary};
+pub use crate::dump::{DumpFormat, DumpOptions};
 pub use crate::error::Error;
 pub use crate::events::{Event, Events};
+pub use crate::pack::{PackError, pack};
 pub use crate::range::{Moment, ParseMomentError};
 pub use crate::trace::Trace;
 pub use crate::value::Value;
@@ -60,9 +65,10 @@ pub use crate::value::Value;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::encode::{Failure, Misfit, PacketValues, RecordValues, encode};
+    pub use crate::pack::pack_in_memory;
     pub use crate::sample::sample;
     pub use crate::trace::in_memory;
 
     /// The rules of this crate, file by file.
-    pub static RULES: &[&[&[&ctf2_validate::Rule]]] = &[crate::diagnose::RULES];
+    pub static RULES: &[&[&[&ctf2_validate::Rule]]] = &[crate::diagnose::RULES, &[crate::verify::RULES]];
 }

@@ -24,11 +24,21 @@ pub(crate) struct FieldPath(Vec<Step>);
 enum Step {
     Member(Name),
     Index(u64),
+    /// Cancels the step before it.
+    Parent,
 }
 
 impl FieldPath {
     pub(crate) fn in_member(mut self, name: impl Into<Name>) -> Self {
-        self.0.push(Step::Member(name.into()));
+        if self.0.pop_if(|step| matches!(step, Step::Parent)).is_none() {
+            self.0.push(Step::Member(name.into()));
+        }
+        self
+    }
+
+    /// Says that the path starts beside the member that is being read, not in it.
+    pub(crate) fn in_parent(mut self) -> Self {
+        self.0.push(Step::Parent);
         self
     }
 
@@ -60,6 +70,7 @@ impl Display for FieldPath {
             Step::Member(name) if is_plain(name) => write!(f, ".{name}"),
             Step::Member(name) => write!(f, "[{}]", serde_json::Value::from(&**name)),
             Step::Index(index) => write!(f, "[{index}]"),
+            Step::Parent => Ok(()),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The values of fields.
 
+use ctf2_validate::internal::{list, quoted};
 use ctf2_validate::resolved::{Class, Name};
 
 use crate::decode::{Field, Tape};
@@ -52,6 +53,26 @@ impl Value {
     /// The text of a string.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }
+    }
+
+    /// The value in a few words, for a message.
+    pub(crate) fn brief(&self) -> String {
+        match self {
+            Self::Nil => "`null`".into(),
+            Self::Boolean(value) => format!("`{value}`"),
+            Self::Unsigned(value) => value.to_string(),
+            Self::Signed(value) => value.to_string(),
+            Self::Float(value) => format!("{value:?}"),
+            Self::String(text) => format!("the string {}", quoted(text)),
+            Self::Wide(bytes) | Self::IllFormed(bytes) | Self::Blob(bytes) => {
+                format!("the bytes {}", quoted(&format!("{bytes:02x?}")))
+            }
+            Self::Array(elements) => format!("an array of {}", elements.len()),
+            Self::Structure(members) if members.is_empty() => "an empty object".into(),
+            Self::Structure(members) => {
+                format!("an object with {}", list(members.iter().map(|it| &*it.0), "and"))
+            }
+        }
     }
 
     /// The next field of `tape`, which is of `class`.

@@ -89,6 +89,18 @@ impl<'t> Record<'_, 't> {
         ];
         roots.into_iter().filter_map(|(scope, root)| Some((scope, root.as_deref()?)))
     }
+
+    /// The scopes after the header.
+    pub(crate) fn body(&self) -> impl Iterator<Item = (Scope, &'t Class)> + use<'t> {
+        self.scopes().filter(|&(scope, _)| scope != Scope::EventRecordHeader)
+    }
+
+    /// Moves the tape to the scopes of [`Self::body`].
+    pub(crate) fn skip_header(&mut self) {
+        if let Some(header) = &self.stream.class.event_record_header {
+            self.tape.skip(header);
+        }
+    }
 }
 
 impl<'t> Reader<'t> {

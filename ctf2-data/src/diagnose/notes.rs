@@ -55,6 +55,10 @@ impl Notes {
         }
     }
 
+    pub(crate) fn keep_only_errors(&mut self) {
+        self.findings.retain(Finding::is_error);
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.findings.is_empty()
     }

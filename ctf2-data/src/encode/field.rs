@@ -30,9 +30,12 @@ pub(super) struct Fields {
     pub(super) position: u64,
     pub(super) roles: Roles,
     pub(super) blanks: Vec<Blank>,
+    /// That of the last timestamp of the current record, in bits.
+    pub(super) timestamp_length: Option<u64>,
     /// The position of the first of `bytes`, and of the current record.
     base: u64,
     start: u64,
+    checkpoint: Checkpoint,
     byte_order: Option<ByteOrder>,
     slots: Vec<Option<i128>>,
     uuid: Option<Uuid>,
@@ -40,6 +43,14 @@ pub(super) struct Fields {
     stream_id: Option<u64>,
     event_id: Option<u64>,
     cycles: Option<u64>,
+}
+
+/// The state at the start of the current record.
+#[derive(Clone, Copy, Default)]
+struct Checkpoint {
+    clock: u64,
+    byte_order: Option<ByteOrder>,
+    last_byte: u8,
 }
 
 /// Where a field is among the targets.
@@ -65,6 +76,20 @@ impl Fields {
     pub(super) fn start_record(&mut self, cycles: Option<u64>, event_id: Option<u64>) {
         (self.start, self.cycles, self.event_id) = (self.position, cycles, event_id);
         self.roles.event_record_class_id = 0;
+        self.timestamp_length = None;
+        let last_byte = self.bytes.last().copied().unwrap_or(0);
+        self.checkpoint = Checkpoint { clock: self.roles.clock, byte_order: self.byte_order, last_byte };
+    }
+
+    /// Takes back all that was encoded of the current record.
+    pub(super) fn restart_record(&mut self) {
+        let Checkpoint { clock, byte_order, last_byte } = self.checkpoint;
+        (self.position, self.roles.clock, self.byte_order) = (self.start, clock, byte_order);
+        self.roles.event_record_class_id = 0;
+        self.bytes.truncate((self.start - self.base).div_ceil(8) as usize);
+        if let Some(byte) = self.bytes.last_mut() {
+            *byte = last_byte;
+        }
     }
 
     /// Writes out the whole bytes.
@@ -202,6 +227,9 @@ impl Fields {
         self.remember(number, place);
         let length = layout.map_or_else(|count| 7 * count as u64, |bits| bits.length).min(64);
         self.roles.apply(RoleSet::new(&class.roles), Reading { value: number as u64, length, position });
+        if class.roles.contains(&Role::DefaultClockTimestamp) {
+            self.timestamp_length = Some(length);
+        }
         let late = class.roles.iter().filter(|role| Head::LATE_ROLES.contains(role));
         let given = value.map(|_| number as u64);
         self.blanks.extend(late.map(|&role| Blank { role, position, layout, given }));
@@ -353,7 +381,7 @@ fn in_order<'v>(structure: &Structure, value: Option<&'v Value>) -> Outcome<Vec<
     let mut values = vec![None; structure.members.len()];
     for (name, value) in given {
         let Some(index) = structure.position(name) else {
-            return Err(unknown_key(name, structure.members.iter().map(|member| &*member.name)));
+            return Err(unknown_key(name, structure.members.iter().map(|member| &*member.name)).in_member(name));
         };
         if values[index].replace(value).is_some() {
             return Err(Misfit::new("the key is given twice").in_member(name));
@@ -369,5 +397,5 @@ pub(crate) fn unknown_key<'a>(name: &str, known: impl Iterator<Item = &'a str> +
         (None, all) if all.is_empty() => "this object has no keys".into(),
         (None, all) => format!("this object has {all}"),
     };
-    Misfit::new("no such key is known here").help(help).in_member(name)
+    Misfit::new("no such key is known here").help(help)
 }

@@ -2,6 +2,7 @@
 
 mod field;
 mod head;
+mod header;
 mod scalar;
 
 use std::fmt;
@@ -17,9 +18,7 @@ pub(crate) use self::field::unknown_key;
 pub(crate) use self::scalar::{expected, integer};
 use crate::Value;
 use crate::classes::{Classes, Stream};
-use crate::diagnose::event_title;
 use crate::path::FieldPath;
-use crate::roles::Roles;
 use crate::targets::Visible;
 
 /// The values of a packet. Fields with roles may be left out, as in the input of `pack`.
@@ -170,19 +169,14 @@ impl<'a> Encoder<'a> {
     }
 }
 
-impl<'a> OpenPacket<'_, 'a> {
+impl OpenPacket<'_, '_> {
     /// So many bytes are gathered before they are written.
     const BATCH: usize = 64 << 10;
 
     pub(crate) fn record(&mut self, values: &RecordValues) -> Result<(), Failure> {
         let (stream, start) = (self.stream, self.fields.position);
+        let index = self.header(values)?;
         let shared = stream.classes.shared_targets();
-        let fields = &mut self.fields;
-        fields.start_record(values.cycles, values.name.as_deref().and_then(|it| stream.event_id(it)));
-        let header = stream.root(Scope::EventRecordHeader, None);
-        fields.scope(Scope::EventRecordHeader, header, values.header.as_ref(), shared)?;
-        let index = self.class_of(values)?;
-
         let own = &*stream.event_plans(index).targets;
         for (scope, value) in [
             (Scope::EventRecordCommonContext, &values.common_context),
@@ -200,6 +194,11 @@ impl<'a> OpenPacket<'_, 'a> {
             self.fields.flush(self.encoder.output)?;
         }
         Ok(())
+    }
+
+    /// The ID of the data stream class and that of the data stream, if the header gives the latter.
+    pub(crate) fn stream_id(&self) -> Option<(u64, u64)> {
+        Some((self.stream.class.id.0, self.fields.roles.value(Role::DataStreamId)?))
     }
 
     /// Writes the rest of the packet, and its lengths.
@@ -226,24 +225,5 @@ impl<'a> OpenPacket<'_, 'a> {
         self.encoder.clock = self.fields.roles.clock_after_packet();
         self.encoder.is_closed = total.is_none();
         Ok(())
-    }
-
-    /// The index of the class that the header just encoded selects, if `values` agree with it.
-    fn class_of(&self, values: &RecordValues) -> Result<usize, Box<Misfit>> {
-        let Roles { event_record_class_id: id, clock, .. } = self.fields.roles;
-        let unknown = || Misfit::new(format!("no event has the ID {id}")).in_member("header");
-        let index = self.stream.event_index(id).ok_or_else(unknown)?;
-        let class = self.stream.event(index);
-        if let Some(name) = values.name.as_deref().filter(|&it| Some(it) != class.identity.name.as_deref()) {
-            let message = format!("the header selects {}, not {}", event_title(class), quoted(name));
-            return Err(Misfit::new(message).help("change both, or leave one out").in_member("name"));
-        }
-        if let Some(cycles) = values.cycles.filter(|&cycles| cycles != clock) {
-            let help = "change both, or leave one out; if events were removed, \
-                        a narrow timestamp may no longer reach from the one before";
-            let message = format!("the header gives the time {clock}, not {cycles}");
-            return Err(Misfit::new(message).help(help).in_member("cycles"));
-        }
-        Ok(index)
     }
 }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use ctf2_model::Encoding;
-use ctf2_validate::internal::quoted;
 
 use super::Misfit;
 use crate::{Value, float, string};
@@ -12,18 +11,7 @@ use crate::{Value, float, string};
 const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub(crate) fn expected(what: &str, found: &Value) -> Box<Misfit> {
-    let found = match found {
-        Value::Nil => "`null`".into(),
-        Value::Boolean(value) => format!("`{value}`"),
-        Value::Unsigned(value) => value.to_string(),
-        Value::Signed(value) => value.to_string(),
-        Value::Float(value) => format!("{value:?}"),
-        Value::String(text) => format!("the string {}", quoted(text)),
-        Value::Wide(_) | Value::IllFormed(_) | Value::Blob(_) => "bytes".into(),
-        Value::Array(_) => "an array".into(),
-        Value::Structure(_) => "an object".into(),
-    };
-    Misfit::new(format!("expected {what}, found {found}"))
+    Misfit::new(format!("expected {what}, found {}", found.brief()))
 }
 
 /// An integer that `length` bits can hold.

@@ -1,0 +1,156 @@
+//! Fields as JSON, in forms that lose nothing.
+
+use ctf2_model::Scope;
+use ctf2_validate::resolved::Class;
+
+use crate::decode::{Field, Record, Tape};
+use crate::float;
+use crate::path::scope_key;
+
+/// An event as `jsonl` has it.
+pub(super) fn line(out: &mut Vec<u8>, mut record: Record) {
+    name_and_cycles(out, &record);
+    if let Some(ns) = record.ns() {
+        out.extend_from_slice(b",\"ns\":");
+        match i64::try_from(ns) {
+            Ok(ns) => integer(out, ns),
+            Err(_) => integer(out, ns),
+        }
+    }
+    out.extend_from_slice(b",\"file\":");
+    string(out, &record.file.name);
+    record.skip_header();
+    scopes(out, record.tape, record.body());
+    out.push(b'}');
+}
+
+/// An event as `json` has it.
+pub(crate) fn event(out: &mut Vec<u8>, record: Record) {
+    name_and_cycles(out, &record);
+    scopes(out, record.tape, record.scopes());
+    out.push(b'}');
+}
+
+fn name_and_cycles(out: &mut Vec<u8>, record: &Record) {
+    out.extend_from_slice(b"{\"name\":");
+    optional_string(out, record.class.identity.name.as_deref());
+    if let Some(cycles) = record.cycles {
+        out.extend_from_slice(b",\"cycles\":");
+        integer(out, cycles);
+    }
+}
+
+/// Adds a member for each scope to the open object.
+pub(crate) fn scopes<'c>(
+    out: &mut Vec<u8>,
+    mut tape: Tape,
+    scopes: impl IntoIterator<Item = (Scope, &'c Class)>,
+) {
+    for (scope, root) in scopes {
+        key(out, scope_key(scope));
+        value(out, &mut tape, root);
+    }
+}
+
+/// Starts a member of the open object.
+#[inline]
+pub(super) fn key(out: &mut Vec<u8>, name: &str) {
+    if out.last() != Some(&b'{') {
+        out.push(b',');
+    }
+    string(out, name);
+    out.push(b':');
+}
+
+fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
+    match tape.field(class) {
+        Some(Field::Unsigned(number)) => integer(out, number),
+        Some(Field::Signed(number)) => integer(out, number),
+        Some(Field::Structure(members)) => {
+            out.push(b'{');
+            for member in members {
+                key(out, &member.name);
+                value(out, tape, &member.class);
+            }
+            out.push(b'}');
+        }
+        Some(Field::Array(length, element)) => {
+            out.push(b'[');
+            for index in 0..length {
+                out.extend((index > 0).then_some(b','));
+                value(out, tape, element);
+            }
+            out.push(b']');
+        }
+        Some(Field::String(bytes, encoding)) => match crate::string::decode(bytes, encoding) {
+            Some(text) => string(out, &text),
+            None => hex(out, "{\"bytes\":\"", bytes, "\"}"),
+        },
+        Some(Field::Blob(bytes)) => hex(out, "\"", bytes, "\""),
+        Some(Field::Wide(bytes)) => hex(out, "\"0x", &bytes, "\""),
+        Some(Field::Float(bits, length)) => floating_point(out, bits, length),
+        Some(Field::Boolean(true)) => out.extend_from_slice(b"true"),
+        Some(Field::Boolean(false)) => out.extend_from_slice(b"false"),
+        Some(Field::Variant(option)) => value(out, tape, &option.class),
+        Some(Field::Optional(Some(content))) => value(out, tape, content),
+        Some(Field::Optional(None)) | None => out.extend_from_slice(b"null"),
+    }
+}
+
+#[inline]
+pub(super) fn integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+fn floating_point(out: &mut Vec<u8>, bits: u64, length: u64) {
+    match float::from_bits(bits, length) {
+        f64::INFINITY => string(out, "Infinity"),
+        f64::NEG_INFINITY => string(out, "-Infinity"),
+        _ if bits == float::plain_nan(length) => string(out, "NaN"),
+        nan if nan.is_nan() => hex(out, "\"0x", &bits.to_be_bytes()[8 - length as usize / 8..], "\""),
+        number => finite(out, number, length),
+    }
+}
+
+/// The fewest digits that give a number of `length` bits back, when read as one of 64.
+pub(super) fn finite(out: &mut Vec<u8>, number: f64, length: u64) {
+    let start = out.len();
+    if length < 64 {
+        serialize(out, &(number as f32));
+        let again = str::from_utf8(&out[start..]).ok().and_then(|text| text.parse::<f64>().ok());
+        if again.is_some_and(|again| again as f32 == number as f32) {
+            return;
+        }
+    }
+    out.truncate(start);
+    serialize(out, &number);
+}
+
+#[inline]
+pub(super) fn string(out: &mut Vec<u8>, text: &str) {
+    if text.bytes().fold(false, |any, byte| any | (byte < b' ' || byte == b'"' || byte == b'\\')) {
+        return serialize(out, text);
+    }
+    out.reserve(text.len() + 2);
+    out.push(b'"');
+    out.extend_from_slice(text.as_bytes());
+    out.push(b'"');
+}
+
+pub(super) fn optional_string(out: &mut Vec<u8>, text: Option<&str>) {
+    match text {
+        Some(text) => string(out, text),
+        None => out.extend_from_slice(b"null"),
+    }
+}
+
+pub(super) fn hex(out: &mut Vec<u8>, before: &str, bytes: &[u8], after: &str) {
+    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
+    out.extend_from_slice(before.as_bytes());
+    out.extend(bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
+    out.extend_from_slice(after.as_bytes());
+}
+
+fn serialize(out: &mut Vec<u8>, scalar: &(impl serde::Serialize + ?Sized)) {
+    serde_json::to_writer(out, scalar).expect("a vector takes any string or number");
+}

@@ -1,0 +1,163 @@
+//! Writes a trace out as text or JSON.
+
+pub(crate) mod json;
+mod text;
+
+use std::io::Write;
+
+use crate::check::Tally;
+use crate::decode::{Item, Reader, Record};
+use crate::diagnose::Continuity;
+use crate::merge::Merge;
+use crate::range::TimeRange;
+use crate::{Error, Moment, Summary, Trace};
+
+/// The `format` and the `version` of the form that holds a whole trace.
+pub(crate) const FORMAT_NAME: &str = "ctf2-trace";
+pub(crate) const FORMAT_VERSION: u64 = 1;
+
+/// A form in which to write a trace.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DumpFormat {
+    /// One line for each event, in time order, for people.
+    #[default]
+    Text,
+    /// One JSON object on a line for each event, in time order.
+    JsonLines,
+    /// One JSON object with the metadata and every packet, which [`pack`](crate::pack) takes.
+    Json,
+}
+
+/// What [`Trace::dump`] writes.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct DumpOptions {
+    format: DumpFormat,
+    range: TimeRange,
+}
+
+impl DumpOptions {
+    /// Every event, in `format`.
+    pub fn new(format: DumpFormat) -> Self {
+        Self { format, range: TimeRange::default() }
+    }
+
+    /// Leaves out the events before `moment`, and those with no time.
+    pub fn begin(mut self, moment: Moment) -> Self {
+        self.range.begin = Some(moment);
+        self
+    }
+
+    /// Leaves out the events after `moment`, and those with no time.
+    pub fn end(mut self, moment: Moment) -> Self {
+        self.range.end = Some(moment);
+        self
+    }
+}
+
+/// Gathers text, and writes it in large pieces.
+struct Sink<'a> {
+    text: Vec<u8>,
+    output: &'a mut dyn Write,
+}
+
+impl Sink<'_> {
+    const BATCH: usize = 64 << 10;
+
+    fn put(&mut self, text: &str) {
+        self.text.extend_from_slice(text.as_bytes());
+    }
+
+    fn write_if_over(&mut self, length: usize) -> Result<(), Error> {
+        if self.text.len() > length {
+            self.output.write_all(&self.text).map_err(Error::Io)?;
+            self.text.clear();
+        }
+        Ok(())
+    }
+}
+
+impl Trace {
+    /// Writes all that decodes to `output`, which needs no buffer of its own.
+    ///
+    /// Faults of the data are in the [`Summary`], and the events around them are written.
+    pub fn dump(&self, options: DumpOptions, mut output: impl Write) -> Result<Summary, Error> {
+        let mut sink = Sink { text: Vec::new(), output: &mut output };
+        let tally = self.write(options, &mut sink);
+        sink.write_if_over(0)?;
+        output.flush().map_err(Error::Io)?;
+        Ok(tally?.summary(self))
+    }
+
+    fn write(&self, options: DumpOptions, sink: &mut Sink) -> Result<Tally, Error> {
+        match options.format {
+            DumpFormat::Text => self.write_lines(options.range, sink, text::line),
+            DumpFormat::JsonLines => self.write_lines(options.range, sink, json::line),
+            DumpFormat::Json => self.write_document(options.range, sink),
+        }
+    }
+
+    fn write_lines(
+        &self,
+        range: TimeRange,
+        sink: &mut Sink,
+        line: impl Fn(&mut Vec<u8>, Record),
+    ) -> Result<Tally, Error> {
+        let mut merge = Merge::new(self, range)?;
+        loop {
+            merge.advance()?;
+            let Some(record) = merge.record() else { return Ok(merge.tally) };
+            line(&mut sink.text, record);
+            sink.text.push(b'\n');
+            sink.write_if_over(Sink::BATCH)?;
+        }
+    }
+
+    fn write_document(&self, range: TimeRange, sink: &mut Sink) -> Result<Tally, Error> {
+        sink.put(&format!("{{\"format\":\"{FORMAT_NAME}\",\"version\":{FORMAT_VERSION},\n\"metadata\":"));
+        json::optional_string(&mut sink.text, self.trace_class().origins.text());
+        sink.put(",\n\"streams\":[");
+        let streams = self.data_streams()?;
+        let (mut tally, mut separator) = (Tally::new(self, streams.len()), "");
+        for stream in &streams {
+            let mut continuity = Continuity::default();
+            for file in &stream.files {
+                sink.put(std::mem::replace(&mut separator, ","));
+                let mut reader = Reader::new(self, file, continuity);
+                write_file(&mut reader, range, sink)?;
+                tally.add(&mut reader);
+                continuity = reader.continuity;
+            }
+        }
+        sink.put("\n]}\n");
+        Ok(tally)
+    }
+}
+
+fn write_file(reader: &mut Reader, range: TimeRange, sink: &mut Sink) -> Result<(), Error> {
+    sink.put("\n{\"file\":");
+    json::string(&mut sink.text, &reader.file.name);
+    sink.put(",\"packets\":[");
+    let (mut has_packet, mut separator) = (false, "");
+    while let Some(item) = reader.next()? {
+        match (item, reader.record()) {
+            (Item::Packet, _) if reader.packet.is_some_and(|it| range.excludes(&it)) => reader.skip_packet(),
+            (Item::Packet, _) => {
+                sink.put(if has_packet { "\n ]},\n {" } else { "\n {" });
+                json::scopes(&mut sink.text, reader.tape(), reader.packet_scopes());
+                json::key(&mut sink.text, "events");
+                sink.put("[");
+                (has_packet, separator) = (true, "\n  ");
+            }
+            (_, Some(record)) if range.holds(&record) => {
+                sink.put(std::mem::replace(&mut separator, ",\n  "));
+                json::event(&mut sink.text, record);
+            }
+            _ => {}
+        }
+        sink.write_if_over(Sink::BATCH)?;
+    }
+    sink.put(if has_packet { "\n ]}\n]}" } else { "]}" });
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! Where the files of a trace go.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Cursor, ErrorKind, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::Error;
+use crate::encode::Output;
+
+pub(super) trait Destination {
+    type File: Output;
+
+    /// Starts a file. `name` is a single component of a path.
+    fn create(&mut self, name: &str) -> io::Result<Self::File>;
+
+    fn close(&mut self, name: &str, file: Self::File) -> io::Result<()>;
+
+    /// What messages call a file.
+    fn path(&self, name: &str) -> PathBuf;
+}
+
+/// A folder that is filled under a hidden name beside its own, and then renamed.
+pub(super) struct Folder {
+    path: PathBuf,
+    draft: TempDir,
+}
+
+impl Folder {
+    pub(super) fn new(path: &Path) -> Result<Self, Error> {
+        // Without its trailing separator, a path names a link rather than what that leads to.
+        let path: PathBuf = path.components().collect();
+        refuse_existing(&path)?;
+        let parent = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let draft = tempfile::Builder::new().prefix(".ctf2-pack-").tempdir_in(parent);
+        let draft = draft.map_err(|error| Error::at(&path)(error.kind().into()))?;
+        Ok(Self { path, draft })
+    }
+
+    /// A rename cannot replace a file, a link or a folder that holds anything, so that nothing is
+    /// lost even to a second run that passes the same test at the same moment.
+    pub(super) fn commit(mut self) -> Result<(), Error> {
+        refuse_existing(&self.path)?;
+        if let Err(error) = fs::rename(self.draft.path(), &self.path) {
+            return refuse_existing(&self.path).and(Err(Error::at(&self.path)(error)));
+        }
+        self.draft.disable_cleanup(true);
+        Ok(())
+    }
+}
+
+fn refuse_existing(path: &Path) -> Result<(), Error> {
+    match path.symlink_metadata() {
+        Ok(_) => Err(Error::at(path)(io::Error::new(ErrorKind::AlreadyExists, "it exists already"))),
+        Err(_) => Ok(()),
+    }
+}
+
+impl Destination for Folder {
+    type File = BufWriter<File>;
+
+    fn create(&mut self, name: &str) -> io::Result<Self::File> {
+        File::create_new(self.draft.path().join(name)).map(BufWriter::new)
+    }
+
+    fn close(&mut self, _: &str, file: Self::File) -> io::Result<()> {
+        file.into_inner()?.sync_all()
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+}
+
+pub(super) struct Memory {
+    pub(super) files: Vec<(String, Vec<u8>)>,
+    pub(super) room: usize,
+}
+
+pub(super) struct MemoryFile {
+    bytes: Cursor<Vec<u8>>,
+    room: usize,
+}
+
+impl Destination for Memory {
+    type File = MemoryFile;
+
+    fn create(&mut self, _: &str) -> io::Result<Self::File> {
+        Ok(MemoryFile { bytes: Cursor::default(), room: self.room })
+    }
+
+    fn close(&mut self, name: &str, file: Self::File) -> io::Result<()> {
+        self.room -= file.bytes.get_ref().len();
+        self.files.push((name.to_owned(), file.bytes.into_inner()));
+        Ok(())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        name.into()
+    }
+}
+
+impl Write for MemoryFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.bytes.position() as usize + bytes.len() > self.room {
+            return Err(ErrorKind::StorageFull.into());
+        }
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for MemoryFile {
+    fn seek(&mut self, from: SeekFrom) -> io::Result<u64> {
+        self.bytes.seek(from)
+    }
+}

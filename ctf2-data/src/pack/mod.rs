@@ -1,0 +1,84 @@
+//! From the JSON form of a whole trace to its files.
+
+mod destination;
+mod document;
+mod json;
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+use ctf2_validate::Report;
+use ctf2_validate::internal::quoted;
+use ctf2_validate::resolved::TraceClass;
+
+use self::destination::{Folder, Memory};
+use crate::encode::Misfit;
+use crate::{Counts, Error};
+
+/// The input of [`pack`] is not a trace: it is not JSON, or a value does not fit its place.
+#[derive(Clone, Debug)]
+pub struct PackError {
+    misfit: Box<Misfit>,
+    byte_offset: u64,
+}
+
+impl PackError {
+    /// The path to the value at fault, as `jq` takes it.
+    pub fn path(&self) -> String {
+        self.misfit.path.to_string()
+    }
+
+    /// How far the input had been read.
+    pub fn byte_offset(&self) -> u64 {
+        self.byte_offset
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.misfit.message
+    }
+
+    /// How to mend it, if that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.misfit.help.as_deref()
+    }
+}
+
+impl fmt::Display for PackError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path();
+        match path.len() {
+            ..1000 => write!(f, "`{}`", ctf2_validate::internal::visible(&path))?,
+            _ => write!(f, "{}", quoted(&path))?,
+        }
+        write!(f, ": {}", self.message())
+    }
+}
+
+impl std::error::Error for PackError {}
+
+/// Creates the trace folder `folder` from what [`DumpFormat::Json`](crate::DumpFormat::Json) gives.
+///
+/// `load` resolves the text of the metadata, in whichever dialect. The folder appears whole or not
+/// at all, and must not exist. `input` is read as it comes, and needs no buffer of its own.
+pub fn pack(
+    input: impl Read,
+    folder: impl AsRef<Path>,
+    load: impl FnOnce(&str) -> Result<TraceClass, Report>,
+) -> Result<Counts, Error> {
+    let mut folder = Folder::new(folder.as_ref())?;
+    let counts = document::pack(input, &mut folder, load)?;
+    folder.commit().map(|()| counts)
+}
+
+/// As [`pack`], to named files in memory with `metadata` last. Past `capacity` bytes in all, it
+/// fails as on a full disk.
+pub fn pack_in_memory(
+    input: impl Read,
+    capacity: usize,
+    load: impl FnOnce(&str) -> Result<TraceClass, Report>,
+) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let mut memory = Memory { files: Vec::new(), room: capacity };
+    document::pack(input, &mut memory, load).map(|_| memory.files)
+}

@@ -1,0 +1,145 @@
+//! Decodes the same data streams under two trace classes, and compares all that comes out.
+
+use ctf2_validate::internal::{Finding, frames, quoted, rules};
+use ctf2_validate::resolved::TraceClass;
+
+use crate::decode::{Item, Reader};
+use crate::diagnose::{Continuity, byte, event_title};
+use crate::dump::json;
+use crate::path::{FieldPath, scope_key};
+use crate::{Error, Summary, Trace, Value};
+
+rules! {
+    /// The data streams mean something else under the new metadata.
+    ///
+    /// The known cause is a clock. In CTF 1.8 and in the proposal it can run on from one packet to
+    /// the next, while ratified CTF 2 starts it again in each.
+    MEANING_CHANGES = error("meaning-changes", "CTF2-SPEC-2.0 §6.1")
+        .reported_by("upgrade --verify")
+        .example(
+            frames::FILE,
+            "/* CTF 1.8 */
+trace { major = 1; minor = 8; byte_order = le; };
+clock { name = tick; freq = 1000; };
+typealias integer { size = 8; } := u8;
+typealias integer { size = 8; map = clock.tick.value; } := stamp;
+stream {
+    packet.context := struct { u8 packet_size; };
+    event.header := struct { stamp timestamp; };
+};
+event { name = beat; };
+",
+        )
+        .data("‹10 f0 10›«‹05›|‹f5›»");
+}
+
+impl Trace {
+    /// Decodes the data streams under their own classes and under `other`, and compares every
+    /// value and time. The report has the first difference in each data stream, and the errors
+    /// of the data, since what does not decode cannot be compared.
+    pub fn verify(&self, other: TraceClass) -> Result<Summary, Error> {
+        let other = Self::new(other, self.files.clone());
+        self.for_each_stream(|stream, tally| {
+            let mut continuity = [Continuity::default(); 2];
+            for file in &stream.files {
+                let mut old = Reader::new(self, file, continuity[0]);
+                let mut new = Reader::new(&other, file, continuity[1]);
+                let difference = first_difference(&mut old, &mut new)?;
+                old.notes.keep_only_errors();
+                tally.add(&mut old);
+                if let Some(finding) = difference {
+                    tally.findings.push(finding);
+                    break;
+                }
+                continuity = [old.continuity, new.continuity];
+            }
+            Ok(())
+        })
+    }
+}
+
+fn first_difference(old: &mut Reader, new: &mut Reader) -> Result<Option<Finding>, Error> {
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    loop {
+        let (old_item, new_item) = (old.next()?, new.next()?);
+        if fingerprint(old, old_item, &mut before) != fingerprint(new, new_item, &mut after) {
+            return Ok(Some(describe(old, old_item, new, new_item)));
+        }
+        if old_item.is_none() {
+            return Ok(None);
+        }
+    }
+}
+
+/// All that there is to compare about an item: its place, its time and its values as text.
+fn fingerprint<'a>(
+    reader: &Reader,
+    item: Option<Item>,
+    text: &'a mut Vec<u8>,
+) -> Option<(Item, [u64; 3], Option<i128>, &'a [u8])> {
+    text.clear();
+    let (item, record) = (item?, reader.record());
+    match record {
+        Some(record) => json::event(text, record),
+        None => json::scopes(text, reader.tape(), reader.packet_scopes()),
+    }
+    let place = [reader.offset, reader.machine.position, reader.notes.errors as u64];
+    Some((item, place, record.and_then(|record| record.ns()), text))
+}
+
+fn describe(old: &Reader, old_item: Option<Item>, new: &Reader, new_item: Option<Item>) -> Finding {
+    let is_in_step = old_item == new_item && old.notes.errors == new.notes.errors;
+    let what = match differ(&values(old), &values(new)).filter(|_| is_in_step) {
+        Some((path, before, after)) => {
+            format!("{} is {before} under the old metadata, and {after} under the new", quoted(&path.to_string()))
+        }
+        None => "the data is laid out differently under the new metadata".into(),
+    };
+    let record = old.record().filter(|_| old_item == Some(Item::Record));
+    let event = record.map(|it| format!(", {}", event_title(it.class))).unwrap_or_default();
+    let start = old.recent.iter().next_back().filter(|_| record.is_some()).map_or(0, |it| it.0.position);
+    let mut finding = Finding::new(&MEANING_CHANGES, format!("packet {}{event}: {what}", old.number))
+        .at(byte(old.file, old.offset + start / 8));
+    if record.is_some_and(|it| it.stream.plans.clock_runs_on) {
+        finding = finding.help(
+            "the old clock runs on from packet to packet, and CTF 2 starts it again in each: \
+             it needs a whole timestamp in the packet context",
+        );
+    }
+    finding
+}
+
+/// The current item of `reader` as one structure.
+fn values(reader: &Reader) -> Value {
+    let record = reader.record();
+    let text = |text: Option<String>| text.map_or(Value::Nil, Value::String);
+    let mut members = vec![
+        ("name", text(record.and_then(|it| it.class.identity.name.clone()))),
+        ("cycles", record.and_then(|it| it.cycles).map_or(Value::Nil, Value::Unsigned)),
+        ("ns", text(record.and_then(|it| it.ns()).map(|ns| ns.to_string()))),
+    ];
+    if reader.packet.is_some() {
+        let scopes = record.map_or_else(|| reader.packet_scopes(), |it| it.scopes().collect());
+        let mut tape = reader.tape();
+        members.extend(scopes.into_iter().map(|(scope, root)| (scope_key(scope), Value::read(&mut tape, root))));
+    }
+    Value::Structure(members.into_iter().map(|(key, value)| (key.into(), value)).collect())
+}
+
+/// The path to the first difference, and what each side has there.
+fn differ(old: &Value, new: &Value) -> Option<(FieldPath, String, String)> {
+    match (old, new) {
+        (Value::Structure(old), Value::Structure(new)) if old.iter().map(|it| &it.0).eq(new.iter().map(|it| &it.0)) => {
+            old.iter().zip(new).find_map(|((name, old), (_, new))| {
+                differ(old, new).map(|(path, old, new)| (path.in_member(name.clone()), old, new))
+            })
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            (0..).zip(old.iter().zip(new)).find_map(|(index, (old, new))| {
+                differ(old, new).map(|(path, old, new)| (path.in_element(index), old, new))
+            })
+        }
+        (Value::Float(old), Value::Float(new)) if old.to_bits() == new.to_bits() => None,
+        _ => (old != new).then(|| (FieldPath::default(), old.brief(), new.brief())),
+    }
+}
