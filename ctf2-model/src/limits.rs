@@ -23,3 +23,19 @@ pub const MAX_LAYOUT_FIELDS: usize = 250_000;
 
 /// How much of a name, or of the path of a field, a layout or a change shows.
 pub const MAX_SHOWN_CHARACTERS: usize = 256;
+
+/// The size of one event record, of a packet's header and context, and of the padding that `pack`
+/// writes after a packet, in bytes. A packet itself may have any size.
+pub const MAX_RECORD_BYTES: usize = 1 << 28;
+
+/// How many values one event record may hold. A string or a BLOB counts as two.
+pub const MAX_RECORD_FIELDS: usize = 1 << 24;
+
+/// How many fields one event record may hold in array elements that take no bits.
+pub const MAX_EMPTY_FIELDS: usize = 100_000;
+
+/// How many breaches of one rule are shown for one data stream file. The rest are counted.
+pub const MAX_REPEATS_IN_FILE: usize = 5;
+
+/// After how many errors in one data stream file the next magic number is no longer looked for.
+pub const MAX_RESYNCHRONISATIONS: usize = 100;

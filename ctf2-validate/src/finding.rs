@@ -76,6 +76,11 @@ impl Finding {
         Self { rule, severity, message, at: At::File, label: None, help: None, related: Vec::new() }
     }
 
+    /// Whether the rule is an error's.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     /// Says where the fault is.
     pub fn at(self, at: impl Into<At>) -> Self {
         Self { at: at.into(), ..self }
@@ -154,6 +159,13 @@ impl Findings {
         if *count <= MAX_DIAGNOSTICS {
             self.kept.push(finding);
         }
+    }
+
+    /// Adds the findings of another part of the trace, which were gathered under the same policy.
+    pub fn append(&mut self, later: Self) {
+        let (errors, warnings) = (self.errors + later.errors, self.warnings + later.warnings);
+        later.kept.into_iter().for_each(|finding| self.push(finding));
+        (self.errors, self.warnings) = (errors, warnings);
     }
 
     /// Whether there is an error, denied warnings aside.

@@ -68,7 +68,7 @@ pub fn validate(metadata: &Metadata) -> Result<Valid, Report> {
 pub mod internal {
     pub use crate::example::{Example, Twin, frames};
     pub use crate::finding::{At, Finding, Findings, Policy};
-    pub use crate::limit::limit_exceeded;
+    pub use crate::limit::{LIMIT_EXCEEDED, limit_exceeded};
     pub use crate::origins::Origins;
     pub use crate::pointer::{Pointer, Site, Step};
     pub use crate::rule::{Declaration, rules};

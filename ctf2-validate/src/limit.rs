@@ -9,7 +9,7 @@ rules! {
     ///
     /// The formats bound neither size nor nesting, so a small file could take any amount of time
     /// or memory. The limits are far above what tracers write, and the message names the one met.
-    LIMIT_EXCEEDED = error("limit-exceeded", "RFC 8259 §9").example(
+    pub LIMIT_EXCEEDED = error("limit-exceeded", "RFC 8259 §9").example(
         frames::BEFORE_STREAM,
         r#"␞{"type": "trace-class", "attributes": {"example.org": «⟦[×600⟧⟦]×600⟧|[]»}}"#,
     );
