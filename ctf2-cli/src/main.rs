@@ -4,6 +4,7 @@ mod commands;
 mod options;
 mod output;
 mod status;
+mod streams;
 mod targets;
 
 use std::process::ExitCode;

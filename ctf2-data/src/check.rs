@@ -50,7 +50,7 @@ impl Trace {
                     reader.skim();
                 }
                 tally.add(&mut reader);
-                Ok(reader.continuity)
+                Ok::<_, Error>(reader.continuity)
             })?;
             Ok(())
         })
@@ -119,7 +119,8 @@ impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (streams, packets) = (counted(self.streams, "stream"), counted(self.packets, "packet"));
         write!(f, "{streams}, {packets}, {}", counted(self.events, "event"))?;
-        let losses = [(self.discarded_events, "discarded event"), (self.lost_packets, "lost packet")];
+        let losses =
+            [(self.discarded_events, "discarded event"), (self.lost_packets, "lost packet")];
         let mut losses = losses.into_iter().filter(|&(count, _)| count > 0);
         losses.try_for_each(|(count, noun)| write!(f, ", {}", counted(count, noun)))
     }

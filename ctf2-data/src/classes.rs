@@ -86,7 +86,10 @@ impl Classes {
         let events = &class.event_record_classes;
         let has_id = has_role(header, Role::EventRecordClassId);
         StreamPlans {
-            packet_context: Plan::keeping(&[(Scope::PacketContext, &class.packet_context)], visible),
+            packet_context: Plan::keeping(
+                &[(Scope::PacketContext, &class.packet_context)],
+                visible,
+            ),
             header: Plans::new(&[(Scope::EventRecordHeader, header)], visible),
             common_context: common
                 .is_some()
@@ -110,7 +113,8 @@ impl<'t> Stream<'t> {
     /// The ID of the first event record class called `name`.
     pub(crate) fn event_id(self, name: &str) -> Option<u64> {
         let classes = self.class.event_record_classes.iter().rev();
-        let named = || classes.filter_map(|it| Some((it.identity.name.clone()?, it.id.0))).collect();
+        let named =
+            || classes.filter_map(|it| Some((it.identity.name.clone()?, it.id.0))).collect();
         self.plans.names.get_or_init(named).get(name).copied()
     }
 

@@ -44,7 +44,8 @@ impl<'t> Event<'t> {
     fn new(mut record: Record<'_, 't>) -> Self {
         let (stream, class) = (record.stream.class, record.class);
         let (ns, trace) = (record.ns(), &record.stream.classes.trace);
-        let mut read = |scope| Some(Value::read(&mut record.tape, trace.scope(scope, stream, Some(class))?));
+        let mut read =
+            |scope| Some(Value::read(&mut record.tape, trace.scope(scope, stream, Some(class))?));
         Self {
             header: read(Scope::EventRecordHeader),
             common_context: read(Scope::EventRecordCommonContext),
@@ -85,7 +86,8 @@ impl Trace {
 impl<'t> Events<'t> {
     fn step(&mut self) -> Result<Option<Event<'t>>, Error> {
         if let State::Unstarted = self.state {
-            self.state = State::Running(Merge::new(self.trace, TimeRange::default())?.into(), false);
+            self.state =
+                State::Running(Merge::new(self.trace, TimeRange::default())?.into(), false);
         }
         let State::Running(merge, is_pending) = &mut self.state else { return Ok(None) };
         if !std::mem::take(is_pending) {

@@ -70,5 +70,6 @@ pub mod internal {
     pub use crate::trace::in_memory;
 
     /// The rules of this crate, file by file.
-    pub static RULES: &[&[&[&ctf2_validate::Rule]]] = &[crate::diagnose::RULES, &[crate::verify::RULES]];
+    pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
+        &[crate::diagnose::RULES, &[crate::verify::RULES]];
 }

@@ -42,7 +42,8 @@ impl<'t> Merge<'t> {
         for stream in &streams {
             let together = if stream.clock_runs_on { stream.files.len() } else { 1 };
             for (index, files) in stream.files.chunks(together).enumerate() {
-                let continuity = if index == 0 { Continuity::default() } else { Continuity::midway() };
+                let continuity =
+                    if index == 0 { Continuity::default() } else { Continuity::midway() };
                 let reader = Reader::new(trace, files[0], continuity).with_window(window);
                 let later = files[1..].iter().rev().copied().collect();
                 cursors.push(Cursor { reader, later, window });
@@ -98,7 +99,8 @@ impl<'t> Merge<'t> {
                 }
                 None => {
                     let Some(file) = later.pop() else { return Ok(None) };
-                    *reader = Reader::new(reader.trace, file, reader.continuity).with_window(*window);
+                    *reader =
+                        Reader::new(reader.trace, file, reader.continuity).with_window(*window);
                 }
             }
         }

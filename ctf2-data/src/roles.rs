@@ -49,11 +49,6 @@ pub(crate) struct Roles {
 }
 
 impl Roles {
-    /// The state at the start of a packet.
-    pub(crate) fn starting_at(clock: u64) -> Self {
-        Self { clock, ..Self::default() }
-    }
-
     #[inline]
     pub(crate) fn apply(&mut self, roles: RoleSet, reading: Reading) {
         if roles.contains(Role::EventRecordClassId) {

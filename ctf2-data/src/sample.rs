@@ -32,7 +32,8 @@ pub fn sample(
     let (wishes, values) = Default::default();
     let key = (Scope::PacketHeader, Vec::new());
     let mut sampler = Sampler { random, stream, wishes, values, key, event_id: 0, time: 0 };
-    let shared = [&stream.packet_context, &stream.event_record_header, &stream.event_record_common_context];
+    let shared =
+        [&stream.packet_context, &stream.event_record_header, &stream.event_record_common_context];
     let own = stream.event_record_classes.iter().flat_map(|it| [&it.specific_context, &it.payload]);
     for root in [&trace.packet_header].into_iter().chain(shared).chain(own).flatten() {
         sampler.gather_wishes(root);
@@ -41,7 +42,8 @@ pub fn sample(
         let header = sampler.scope(Scope::PacketHeader, &trace.packet_header)?;
         Some((header, sampler.scope(Scope::PacketContext, &stream.packet_context)?))
     })?;
-    let records = (0..records).filter_map(|_| (0..ATTEMPTS).find_map(|_| sampler.record())).collect();
+    let records =
+        (0..records).filter_map(|_| (0..ATTEMPTS).find_map(|_| sampler.record())).collect();
     Some(PacketValues { header, context, records })
 }
 
@@ -65,7 +67,8 @@ impl Sampler<'_> {
                 Kind::Optional(optional) => optional.ranges.iter().collect(),
                 _ => Vec::new(),
             };
-            let bounds = sets.iter().flat_map(|set| &set.0).flat_map(|it| [it.lower.get(), it.upper.get()]);
+            let bounds =
+                sets.iter().flat_map(|set| &set.0).flat_map(|it| [it.lower.get(), it.upper.get()]);
             let small = if let Kind::Variant(_) = class.kind { 0..0 } else { 0..5 };
             self.wishes.entry(key_of(location)).or_default().extend(bounds.chain(small));
         }
@@ -74,7 +77,8 @@ impl Sampler<'_> {
 
     fn record(&mut self) -> Option<RecordValues> {
         let (stream, classes) = (self.stream, &self.stream.event_record_classes);
-        let is_implied = classes.len() == 1 && !has_role(&stream.event_record_header, Role::EventRecordClassId);
+        let is_implied =
+            classes.len() == 1 && !has_role(&stream.event_record_header, Role::EventRecordClassId);
         self.event_id = 0;
         let header = self.scope(Scope::EventRecordHeader, &stream.event_record_header)?;
         let class = classes.iter().find(|class| is_implied || class.id.0 == self.event_id)?;
@@ -82,8 +86,10 @@ impl Sampler<'_> {
             name: class.identity.name.clone(),
             cycles: None,
             header,
-            common_context: self.scope(Scope::EventRecordCommonContext, &stream.event_record_common_context)?,
-            specific_context: self.scope(Scope::EventRecordSpecificContext, &class.specific_context)?,
+            common_context: self
+                .scope(Scope::EventRecordCommonContext, &stream.event_record_common_context)?,
+            specific_context: self
+                .scope(Scope::EventRecordSpecificContext, &class.specific_context)?,
             payload: self.scope(Scope::EventRecordPayload, &class.payload)?,
         })
     }
@@ -106,12 +112,16 @@ impl Sampler<'_> {
             }
             Kind::Array(array) => {
                 let length = self.length(&array.length)?;
-                Value::Array((0..length).map(|_| self.field(&array.element)).collect::<Option<_>>()?)
+                Value::Array(
+                    (0..length).map(|_| self.field(&array.element)).collect::<Option<_>>()?,
+                )
             }
             Kind::Optional(optional) => {
                 let selector = self.select(&optional.selector)?;
                 let is_enabled = match &optional.ranges {
-                    Some(ranges) if optional.selector.target != Target::Boolean => ranges.contains(selector),
+                    Some(ranges) if optional.selector.target != Target::Boolean => {
+                        ranges.contains(selector)
+                    }
                     _ => selector.get() != 0,
                 };
                 if is_enabled { self.field(&optional.content)? } else { Value::Nil }
@@ -121,7 +131,9 @@ impl Sampler<'_> {
                 self.field(&variant.options.iter().find(|it| it.ranges.contains(selector))?.class)?
             }
             Kind::String(text) => self.string(text)?,
-            Kind::Blob(blob) => Value::Blob((0..self.length(&blob.length)?).map(|_| (self.random)() as u8).collect()),
+            Kind::Blob(blob) => Value::Blob(
+                (0..self.length(&blob.length)?).map(|_| (self.random)() as u8).collect(),
+            ),
             Kind::Boolean(_) => {
                 let value = (self.random)() & 1;
                 self.values.insert(self.key.clone(), value.into());
@@ -171,9 +183,11 @@ impl Sampler<'_> {
     fn string(&mut self, class: &Text) -> Option<Value> {
         const CHARACTERS: [char; 8] = ['a', 'Z', ' ', '"', '\n', 'é', '\u{100}', '🦀'];
         let count = (self.random)() % 8;
-        let mut text: String = (0..count).map(|_| CHARACTERS[(self.random)() as usize % 8]).collect();
+        let mut text: String =
+            (0..count).map(|_| CHARACTERS[(self.random)() as usize % 8]).collect();
         if let Some(length) = &class.length {
-            let (room, encoding): (usize, Encoding) = (self.length(length)? as usize, class.encoding);
+            let (room, encoding): (usize, Encoding) =
+                (self.length(length)? as usize, class.encoding);
             let fits = |used: usize| used == room || used + encoding.code_unit_bytes() <= room;
             while !fits(string::encode(&text, encoding).len()) {
                 text.pop()?;
@@ -191,7 +205,9 @@ impl Sampler<'_> {
     fn length(&self, length: &Length) -> Option<u64> {
         let length = match length {
             Length::Static(length) => *length,
-            Length::Dynamic(location) => u64::try_from(*self.values.get(&key_of(location))?).ok()?,
+            Length::Dynamic(location) => {
+                u64::try_from(*self.values.get(&key_of(location))?).ok()?
+            }
         };
         (length <= LONGEST).then_some(length)
     }
@@ -213,15 +229,21 @@ fn is_filled_in(class: &Class) -> bool {
         MetadataStreamUuid, PacketContentLength, PacketEndDefaultClockTimestamp, PacketMagicNumber,
         PacketTotalLength,
     };
-    let filled_in =
-        [PacketMagicNumber, MetadataStreamUuid, PacketTotalLength, PacketContentLength, PacketEndDefaultClockTimestamp];
+    let filled_in = [
+        PacketMagicNumber,
+        MetadataStreamUuid,
+        PacketTotalLength,
+        PacketContentLength,
+        PacketEndDefaultClockTimestamp,
+    ];
     class.roles().iter().any(|role| filled_in.contains(role))
 }
 
 /// `value` in two's complement, in `length` bits.
 fn wide(value: i128, length: u64) -> Value {
     let count = length.div_ceil(8);
-    let mut bytes: Vec<_> = (0..count).rev().map(|index| (value >> (8 * index).min(127)) as u8).collect();
+    let mut bytes: Vec<_> =
+        (0..count).rev().map(|index| (value >> (8 * index).min(127)) as u8).collect();
     bytes[0] &= 0xff >> (8 * count - length);
     Value::Wide(bytes)
 }

@@ -91,15 +91,20 @@ fn describe(old: &Reader, old_item: Option<Item>, new: &Reader, new_item: Option
     let is_in_step = old_item == new_item && old.notes.errors == new.notes.errors;
     let what = match differ(&values(old), &values(new)).filter(|_| is_in_step) {
         Some((path, before, after)) => {
-            format!("{} is {before} under the old metadata, and {after} under the new", quoted(&path.to_string()))
+            format!(
+                "{} is {before} under the old metadata, and {after} under the new",
+                quoted(&path.to_string())
+            )
         }
         None => "the data is laid out differently under the new metadata".into(),
     };
     let record = old.record().filter(|_| old_item == Some(Item::Record));
     let event = record.map(|it| format!(", {}", event_title(it.class))).unwrap_or_default();
-    let start = old.recent.iter().next_back().filter(|_| record.is_some()).map_or(0, |it| it.0.position);
-    let mut finding = Finding::new(&MEANING_CHANGES, format!("packet {}{event}: {what}", old.number))
-        .at(byte(old.file, old.offset + start / 8));
+    let start =
+        old.recent.iter().next_back().filter(|_| record.is_some()).map_or(0, |it| it.0.position);
+    let mut finding =
+        Finding::new(&MEANING_CHANGES, format!("packet {}{event}: {what}", old.number))
+            .at(byte(old.file, old.offset + start / 8));
     if record.is_some_and(|it| it.stream.plans.clock_runs_on) {
         finding = finding.help(
             "the old clock runs on from packet to packet, and CTF 2 starts it again in each: \
@@ -121,7 +126,11 @@ fn values(reader: &Reader) -> Value {
     if reader.packet.is_some() {
         let scopes = record.map_or_else(|| reader.packet_scopes(), |it| it.scopes().collect());
         let mut tape = reader.tape();
-        members.extend(scopes.into_iter().map(|(scope, root)| (scope_key(scope), Value::read(&mut tape, root))));
+        members.extend(
+            scopes
+                .into_iter()
+                .map(|(scope, root)| (scope_key(scope), Value::read(&mut tape, root))),
+        );
     }
     Value::Structure(members.into_iter().map(|(key, value)| (key.into(), value)).collect())
 }
@@ -129,7 +138,9 @@ fn values(reader: &Reader) -> Value {
 /// The path to the first difference, and what each side has there.
 fn differ(old: &Value, new: &Value) -> Option<(FieldPath, String, String)> {
     match (old, new) {
-        (Value::Structure(old), Value::Structure(new)) if old.iter().map(|it| &it.0).eq(new.iter().map(|it| &it.0)) => {
+        (Value::Structure(old), Value::Structure(new))
+            if old.iter().map(|it| &it.0).eq(new.iter().map(|it| &it.0)) =>
+        {
             old.iter().zip(new).find_map(|((name, old), (_, new))| {
                 differ(old, new).map(|(path, old, new)| (path.in_member(name.clone()), old, new))
             })

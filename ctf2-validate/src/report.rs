@@ -18,6 +18,8 @@ pub(crate) struct Contents {
     pub(crate) file: String,
     pub(crate) dialect: Option<Dialect>,
     pub(crate) classes: ClassCounts,
+    /// What was decoded of the data streams, in words.
+    pub(crate) data: Option<String>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) errors: usize,
     pub(crate) warnings: usize,
@@ -75,6 +77,9 @@ impl Report {
             let omitted = self.omitted();
             summary += &format!(" ({omitted} not shown: MAX_DIAGNOSTICS is {MAX_DIAGNOSTICS})");
         }
+        if let Some(data) = &self.0.data {
+            summary += &format!("; {data}");
+        }
         let Some(dialect) = dialect else { return summary };
         let is_draft = self.diagnostics().iter().any(|it| crate::ratified::is_draft_rule(it.rule));
         let (stream, event) = match dialect {
@@ -88,6 +93,12 @@ impl Report {
             counted(classes.data_streams, stream),
             counted(classes.event_records, event),
         )
+    }
+
+    /// Has the summary end with what was decoded of the data streams.
+    #[doc(hidden)]
+    pub fn set_data(&mut self, counts: String) {
+        self.0.data = Some(counts);
     }
 
     /// Adds the diagnostics of a later stage.

@@ -23,7 +23,9 @@ mod convert;
 pub mod diff;
 pub mod layout;
 mod rules;
+mod streams;
 
+pub use ctf2_data as data;
 pub use ctf2_model as model;
 pub use ctf2_model::Layout;
 pub use ctf2_validate::{

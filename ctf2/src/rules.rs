@@ -3,8 +3,12 @@
 use crate::Rule;
 
 /// Each crate's rules, by module and by file.
-static TABLES: &[&[&[&[&Rule]]]] =
-    &[ctf2_validate::internal::RULES, ctf2_convert::internal::RULES, tsdl2json::internal::RULES];
+static TABLES: &[&[&[&[&Rule]]]] = &[
+    ctf2_validate::internal::RULES,
+    ctf2_convert::internal::RULES,
+    tsdl2json::internal::RULES,
+    ctf2_data::internal::RULES,
+];
 
 /// Every rule that a diagnostic can have.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

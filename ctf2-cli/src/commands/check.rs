@@ -4,11 +4,12 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use ctf2::{Checker, Report};
+use ctf2::{Checker, Report, Valid};
 
 use crate::options::Warnings;
 use crate::output::{Format, Printer};
 use crate::status::{Status, report_failure};
+use crate::streams;
 use crate::targets::{self, Target};
 
 #[derive(Args)]
@@ -20,6 +21,10 @@ pub(crate) struct Check {
     /// How to print diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    /// Also decode the data streams, and hold them against the metadata
+    #[arg(long)]
+    data: bool,
 
     #[command(flatten)]
     warnings: Warnings,
@@ -45,6 +50,19 @@ impl Check {
     }
 
     fn check(&self, checker: &Checker, target: &Target) -> io::Result<Report> {
-        Ok(checker.check(target.read()?))
+        let input = target.read()?;
+        if !self.data {
+            return Ok(checker.check(input));
+        }
+        let folder = target.trace_folder()?;
+        let Valid { trace_class, mut report, .. } = match checker.load(input) {
+            Ok(valid) => valid,
+            Err(report) => return Ok(report),
+        };
+        let data =
+            streams::open(checker, trace_class, folder)?.check().map_err(streams::cannot_read)?;
+        report.append(data.report);
+        report.set_data(data.counts.to_string());
+        Ok(report)
     }
 }

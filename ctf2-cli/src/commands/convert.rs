@@ -11,6 +11,7 @@ use ctf2::{Checker, Converted, Dialect, Input, Layout, Report};
 use crate::options::{TargetDialect, Warnings};
 use crate::output::{human, terminal};
 use crate::status::{Status, report_failure};
+use crate::streams;
 use crate::targets::{self, Target};
 
 #[derive(Args)]
@@ -51,6 +52,10 @@ pub(crate) struct Conversion {
     #[arg(long)]
     compact: bool,
 
+    /// First decode the data streams under the old metadata and the new, and compare every value
+    #[arg(long)]
+    verify: bool,
+
     #[command(flatten)]
     warnings: Warnings,
 }
@@ -73,8 +78,28 @@ impl Conversion {
         }
     }
 
-    fn convert(&self, checker: &Checker, input: Input, to: Dialect) -> Result<Converted, Report> {
-        checker.convert(input, to, if self.compact { Layout::Compact } else { Layout::Pretty })
+    fn convert(
+        &self,
+        checker: &Checker,
+        target: &Target,
+        input: Input,
+        to: Dialect,
+    ) -> io::Result<Result<Converted, Report>> {
+        let old = self.verify.then(|| input.clone());
+        let layout = if self.compact { Layout::Compact } else { Layout::Pretty };
+        match (checker.convert(input, to, layout), old) {
+            (Ok(converted), Some(old)) => streams::verify(checker, target, old, converted),
+            (outcome, _) => Ok(outcome),
+        }
+    }
+
+    /// With `--verify`, the summary says how much was compared.
+    fn print(&self, report: &Report) {
+        if self.verify && !report.has_errors() && report.dialect().is_some() {
+            human::print_with_summary(report);
+        } else {
+            human::print(report);
+        }
     }
 
     fn write_one(&self, checker: &Checker, target: &Target, to: Dialect) -> io::Result<Status> {
@@ -82,15 +107,16 @@ impl Conversion {
         if let (Target::File(input), Some(output), false) = (target, output, self.check) {
             refuse_overwriting(input, output)?;
         }
-        let Converted { text, report, .. } = match self.convert(checker, target.read()?, to) {
-            Ok(converted) => converted,
-            Err(report) => {
-                human::print_with_summary(&report);
-                terminal::error("nothing was written");
-                return Ok(Status::BadInput);
-            }
-        };
-        human::print(&report);
+        let Converted { text, report, .. } =
+            match self.convert(checker, target, target.read()?, to)? {
+                Ok(converted) => converted,
+                Err(report) => {
+                    human::print_with_summary(&report);
+                    terminal::error("nothing was written");
+                    return Ok(Status::BadInput);
+                }
+            };
+        self.print(&report);
         match output {
             Some(output) if self.check => return compare(output, &text),
             Some(output) => {
@@ -113,7 +139,7 @@ impl Conversion {
                 replaced.unwrap_or_else(|error| (Report::default(), Replacement::Failed(error)));
             let file = report.file();
             if !matches!(replacement, Replacement::Needless) {
-                human::print(&report);
+                self.print(&report);
             }
             let (count, outcome) = match replacement {
                 Replacement::Done { backup } => {
@@ -156,7 +182,7 @@ impl Conversion {
             return Err(io::Error::other("--in-place needs a file, not standard input"));
         };
         let input = target.read()?;
-        Ok(match self.convert(checker, input.clone(), to) {
+        Ok(match self.convert(checker, target, input.clone(), to)? {
             Err(report) => (report, Replacement::Refused),
             Ok(Converted { text, report, .. }) if text.as_bytes() == input.bytes() => {
                 (report, Replacement::Needless)

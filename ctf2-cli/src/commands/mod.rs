@@ -3,6 +3,8 @@
 mod check;
 mod convert;
 mod diff;
+mod dump;
+mod pack;
 mod show;
 
 use std::io;
@@ -24,6 +26,10 @@ pub(crate) enum Command {
     Show(show::Show),
     /// Tell whether traces written for OLD mean the same under NEW
     Diff(diff::Comparison),
+    /// Print the events of a trace, as text or JSON
+    Dump(dump::Dump),
+    /// Write a trace folder from the JSON that `dump --format json` prints
+    Pack(pack::Pack),
 }
 
 impl Command {
@@ -35,6 +41,8 @@ impl Command {
             Self::Convert(convert) => convert.run(),
             Self::Show(show) => show.run(),
             Self::Diff(comparison) => comparison.run(),
+            Self::Dump(dump) => dump.run(),
+            Self::Pack(pack) => pack.run(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod excerpt;
 pub(crate) mod github;
 pub(crate) mod human;
 pub(crate) mod json;
+pub(crate) mod progress;
 mod sarif;
 pub(crate) mod terminal;
 

@@ -7,19 +7,21 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use clap::builder::styling::{AnsiColor, Style};
 use ctf2::internal::visible;
 
+use super::progress;
+
 pub(crate) type Stdout = BufWriter<io::StdoutLock<'static>>;
 
 /// Writes a product. An error says that it is about standard output.
 pub(crate) fn with_stdout(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    write(&mut out).and_then(|()| out.flush()).map_err(|error| {
+    progress::aside(|| write(&mut out).and_then(|()| out.flush())).map_err(|error| {
         io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
     })
 }
 
 /// Writes text that is safe for a terminal. If that fails, there is nowhere left to say so.
 pub(crate) fn write_stderr(text: &str) {
-    _ = io::stderr().write_all(text.as_bytes());
+    _ = progress::aside(|| io::stderr().write_all(text.as_bytes()));
 }
 
 /// One line on standard error, in which a user's text stays text.

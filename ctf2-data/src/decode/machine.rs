@@ -176,11 +176,15 @@ impl Machine {
                 Step::Bits(bits, tap) => self.bits::<KEEP>(*bits, *tap, view, at)?,
                 Step::Leb128(tap) => self.leb128::<KEEP>(*tap, view, at)?,
                 Step::NullTerminated(encoding) => self.terminated::<KEEP>(*encoding, view, at)?,
-                Step::String(count, encoding) => self.string::<KEEP>(*count, *encoding, view, at)?,
+                Step::String(count, encoding) => {
+                    self.string::<KEEP>(*count, *encoding, view, at)?
+                }
                 Step::Blob(count) => self.blob::<KEEP>(*count, view, at)?,
                 Step::Uuid => self.uuid::<KEEP>(view, at)?,
                 Step::Array(count, elements) => self.array::<KEEP>(*count, elements, view, at)?,
-                Step::Stride(count, bits) => at.saturating_add(self.count(*count)?.saturating_mul(*bits)),
+                Step::Stride(count, bits) => {
+                    at.saturating_add(self.count(*count)?.saturating_mul(*bits))
+                }
                 Step::Choice(choice) => self.choice::<KEEP>(choice, view, at)?,
                 Step::Forget(slots) => {
                     self.slots[slots.clone()].fill(None);
@@ -401,7 +405,9 @@ impl Machine {
         match count {
             Count::Static(length) => Ok(length),
             Count::Dynamic(source) => match self.value(source)? {
-                raw if source.is_signed && (raw as i64) < 0 => Err(Stop::NegativeLength(raw as i64)),
+                raw if source.is_signed && (raw as i64) < 0 => {
+                    Err(Stop::NegativeLength(raw as i64))
+                }
                 length => Ok(length),
             },
         }

@@ -41,7 +41,11 @@ pub(super) struct Op {
 pub(super) enum Step {
     Align(u64),
     /// Up to eight whole bytes, in the usual bit order.
-    Whole { length: u8, order: ByteOrder, tap: Tap },
+    Whole {
+        length: u8,
+        order: ByteOrder,
+        tap: Tap,
+    },
     /// Any other fixed-length field.
     Bits(Bits, Tap),
     Leb128(Tap),

@@ -135,16 +135,21 @@ impl<'t> Reader<'t> {
         loop {
             match self.packet {
                 Some(packet) if self.machine.position >= self.limit() => self.close_packet(packet),
-                Some(packet) if self.read_record(packet)? => return Ok(Some(Item::Record)),
-                Some(_) => self.skip_packet(),
+                Some(packet) => match self.read_record(packet)? {
+                    true => return Ok(Some(Item::Record)),
+                    false => self.skip_packet(),
+                },
                 None if self.offset >= self.file.size => {
                     self.notes.close(self.file);
                     self.report_progress(self.file.size);
                     self.window = Window::default();
                     return Ok(None);
                 }
-                None if self.open_packet()? => return Ok(Some(Item::Packet)),
-                None => {}
+                None => {
+                    if self.open_packet()? {
+                        return Ok(Some(Item::Packet));
+                    }
+                }
             }
         }
     }

@@ -44,30 +44,37 @@ impl Reader<'_> {
         if matches!(stop, Stop::NoBits | Stop::ByteOrderChange) {
             return Ok(finding);
         }
-        let is_near = |(mark, _): &(Mark, usize)| fault.position - mark.position <= 8 * SURROUNDINGS;
+        let is_near =
+            |(mark, _): &(Mark, usize)| fault.position - mark.position <= 8 * SURROUNDINGS;
         let recent: Vec<_> = self.recent.iter().filter(is_near).collect();
         let first = recent.first().map_or(fault, |&(mark, _)| mark);
         let window = Window::new(self.file, self.offset + first.position / 8, 2 * SURROUNDINGS)?;
         let view = window.view(self.offset, self.limit());
         let last_time = packet.end.filter(|&end| end >= first.clock.max(1)).unwrap_or(u64::MAX);
-        let trials = Trials::new(&self.machine, packet.stream, view, [first, fault], stop, last_time);
-        let cause = Inquiry { reader: self, packet, view, recent, fault, stop, last_time, trials }.cause();
+        let trials =
+            Trials::new(&self.machine, packet.stream, view, [first, fault], stop, last_time);
+        let cause =
+            Inquiry { reader: self, packet, view, recent, fault, stop, last_time, trials }.cause();
         Ok(self.word(finding, packet.stream, cause))
     }
 
     fn word(&self, finding: Finding, stream: Stream, cause: Cause) -> Finding {
         let title = |class| event_title(stream.event(class));
         let bytes = |count: i64| counted(count.unsigned_abs(), "byte");
-        let more = |count: i64| format!("{} {}", bytes(count), if count > 0 { "more" } else { "fewer" });
+        let more =
+            |count: i64| format!("{} {}", bytes(count), if count > 0 { "more" } else { "fewer" });
         let back = "would bring the stream back in step";
         let last = self.recent.iter().next_back();
         let mut suspect = last.map(|(_, class)| class);
         let help = match cause {
             Cause::CutShort => return finding.help(CUT_SHORT),
-            Cause::Zeros => return finding.help("only zeros follow: they look like an unused buffer"),
+            Cause::Zeros => {
+                return finding.help("only zeros follow: they look like an unused buffer");
+            }
             Cause::Noise(count, text) => {
                 let text = text.map(|text| format!(", with the text {text}")).unwrap_or_default();
-                let place = if last.is_some() { "between events" } else { "before the first event" };
+                let place =
+                    if last.is_some() { "between events" } else { "before the first event" };
                 format!("this looks like noise {place}{text}: skipping {} {back}", bytes(count))
             }
             Cause::Drift(Some(class), count) => {
@@ -80,12 +87,18 @@ impl Reader<'_> {
             }
             Cause::MissingClass(length, drift) => {
                 let length = length.map(|count| format!(", which takes {}", bytes(count)));
-                let other = drift.map(|(class, count)| format!("; or else {} has {}", title(class), more(count)));
+                let other = drift.map(|(class, count)| {
+                    format!("; or else {} has {}", title(class), more(count))
+                });
                 let (length, other) = (length.unwrap_or_default(), other.unwrap_or_default());
                 format!("the metadata seems to lack this event{length}{other}")
             }
-            Cause::Unknown if last.is_some() => "an earlier event may differ from its metadata".into(),
-            Cause::Unknown => "no event of this packet decoded: the fault may lie in what comes before".into(),
+            Cause::Unknown if last.is_some() => {
+                "an earlier event may differ from its metadata".into()
+            }
+            Cause::Unknown => {
+                "no event of this packet decoded: the fault may lie in what comes before".into()
+            }
         };
         let Some(((mark, class), suspect)) = last.zip(suspect) else { return finding.help(help) };
         let offset = self.offset + mark.position / 8;
@@ -110,7 +123,8 @@ impl Inquiry<'_> {
     fn cause(mut self) -> Cause {
         let (stream, content) = (self.packet.stream, self.packet.content_length);
         let has_ids = has_role(&stream.class.event_record_header, Role::EventRecordClassId);
-        let is_cut = matches!(self.stop, Stop::Short(needed) if content.is_none_or(|it| needed <= it));
+        let is_cut =
+            matches!(self.stop, Stop::Short(needed) if content.is_none_or(|it| needed <= it));
         // With no IDs, almost any bytes decode, so that a trial would prove nothing.
         if is_cut && (content.is_some() || !has_ids) {
             return Cause::CutShort;
@@ -199,7 +213,8 @@ impl Inquiry<'_> {
         let around = self.bytes_from(self.recent.last().map_or(self.fault, |&(mark, _)| mark));
         let around = &around[..around.len() - after.len() + skipped.len()];
         let mut runs = around.split(|byte| !is_text(&[*byte]));
-        runs.find(|run| run.len() >= SHORTEST.max(skipped.len() / 2) && run.contains(&b'\n')).map(as_text)
+        runs.find(|run| run.len() >= SHORTEST.max(skipped.len() / 2) && run.contains(&b'\n'))
+            .map(as_text)
     }
 
     fn bytes_from(&self, mark: Mark) -> &[u8] {

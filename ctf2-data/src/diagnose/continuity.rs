@@ -125,7 +125,8 @@ impl Reader<'_> {
     fn check_class(&mut self, class: DataStreamClassId) {
         if let Some(before) = self.continuity.class.filter(|&before| before != class) {
             self.report_role(&STREAM_CLASS_CHANGES, Role::DataStreamClassId, || {
-                let what = format!("the data stream class is {class}, after a packet of class {before}");
+                let what =
+                    format!("the data stream class is {class}, after a packet of class {before}");
                 (what, "write each data stream to a file of its own")
             });
             self.continuity = Continuity::midway();

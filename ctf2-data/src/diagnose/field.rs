@@ -147,7 +147,9 @@ impl<'t> Reader<'t> {
                 "the field starts inside a byte that holds bits of the other byte order".into()
             }
             Stop::PartialCodeUnit => "the string ends in the middle of a code unit".into(),
-            Stop::UnsignedSelector(value) => format!("{source} is {value}, which selects no option"),
+            Stop::UnsignedSelector(value) => {
+                format!("{source} is {value}, which selects no option")
+            }
             Stop::SignedSelector(value) => format!("{source} is {value}, which selects no option"),
             Stop::AbsentTarget => format!("the field depends on {source}, which is not there"),
             Stop::NegativeLength(value) => format!("its length {source} is {value}"),
@@ -156,11 +158,17 @@ impl<'t> Reader<'t> {
                 Some(Kind::String(text)) => format!("the string is not valid `{}`", text.encoding),
                 _ => "the string is ill-formed".into(),
             },
-            Stop::TooManyEmptyFields => {
-                past("the array has too many elements of no bits", "MAX_EMPTY_FIELDS", MAX_EMPTY_FIELDS)
+            Stop::TooManyEmptyFields => past(
+                "the array has too many elements of no bits",
+                "MAX_EMPTY_FIELDS",
+                MAX_EMPTY_FIELDS,
+            ),
+            Stop::TooManyFields => {
+                past("there are too many fields", "MAX_RECORD_FIELDS", MAX_RECORD_FIELDS)
             }
-            Stop::TooManyFields => past("there are too many fields", "MAX_RECORD_FIELDS", MAX_RECORD_FIELDS),
-            Stop::TooManyBytes => past("there are too many bytes", "MAX_RECORD_BYTES", MAX_RECORD_BYTES),
+            Stop::TooManyBytes => {
+                past("there are too many bytes", "MAX_RECORD_BYTES", MAX_RECORD_BYTES)
+            }
         };
         draft.about(event, culprit, what)
     }
@@ -201,7 +209,9 @@ impl<'t> Reader<'t> {
                 format!("the string has no terminator before the end of {end}")
             }
             Some(Kind::Structure(_)) => format!("padding runs {amount} past the end of {end}"),
-            Some(Kind::Array(_)) => format!("the array runs {amount} or more past the end of {end}"),
+            Some(Kind::Array(_)) => {
+                format!("the array runs {amount} or more past the end of {end}")
+            }
             _ => format!("the field runs {amount} past the end of {end}"),
         }
     }

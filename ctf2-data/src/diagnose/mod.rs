@@ -16,4 +16,5 @@ pub(crate) use self::continuity::Continuity;
 pub(crate) use self::notes::{Notes, byte, event_title};
 
 /// The rules, file by file.
-pub(crate) static RULES: &[&[&Rule]] = &[packet::RULES, field::RULES, record::RULES, continuity::RULES];
+pub(crate) static RULES: &[&[&Rule]] =
+    &[packet::RULES, field::RULES, record::RULES, continuity::RULES];

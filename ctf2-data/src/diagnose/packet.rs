@@ -101,7 +101,10 @@ impl<'t> Reader<'t> {
     }
 
     /// The offset of the packet after one that [`Self::check_packet`] refused.
-    pub(crate) fn packet_after_bad_lengths(&mut self, packet: Packet) -> Result<Option<u64>, Error> {
+    pub(crate) fn packet_after_bad_lengths(
+        &mut self,
+        packet: Packet,
+    ) -> Result<Option<u64>, Error> {
         match packet.total_length {
             Some(total) if total.is_multiple_of(8) && total >= self.machine.position => {
                 Ok(Some(self.offset + total / 8))
@@ -139,13 +142,17 @@ impl<'t> Reader<'t> {
     pub(crate) fn check_packet_end(&mut self, packet: Packet) {
         let available = self.available();
         let Some(length) = packet.total_length.or(packet.content_length) else { return };
-        if length > available && let Some(draft) = self.breach(&PACKET_CUT_SHORT, available) {
+        if length > available
+            && let Some(draft) = self.breach(&PACKET_CUT_SHORT, available)
+        {
             let missing = counted((length - available).div_ceil(8), "byte");
             let help = match packet.content_length {
                 Some(content) if content <= available => "only padding is missing from this packet",
                 _ => field::CUT_SHORT,
             };
-            self.note(draft.says(format!("the file ends {missing} before the packet does")).help(help));
+            self.note(
+                draft.says(format!("the file ends {missing} before the packet does")).help(help),
+            );
         }
     }
 
@@ -194,7 +201,8 @@ impl<'t> Reader<'t> {
         let of_content = given(Role::PacketContentLength, Role::PacketTotalLength);
         let in_bits = "a length counts bits, not bytes, from the start of the packet's header";
         let too_short = |role, subject, length: u64| {
-            let what = format!("the {subject} has {length} bits, but the header and context take {head}");
+            let what =
+                format!("the {subject} has {length} bits, but the header and context take {head}");
             (&PACKET_TOO_SHORT, role, what, if length == 0 { UNFINISHED } else { in_bits })
         };
         Some(if total < head {
@@ -238,7 +246,8 @@ impl<'t> Reader<'t> {
                 format!("no packet follows in the last {length}, which look like an unused buffer")
             }
             None if self.offset == 0 => {
-                "this may be no data stream: readers pass over a file whose name starts with `.`".into()
+                "this may be no data stream: readers pass over a file whose name starts with `.`"
+                    .into()
             }
             None => format!("no packet follows in the last {length}"),
         };

@@ -65,7 +65,9 @@ impl<'t> Reader<'t> {
         stop: Stop,
     ) -> Result<(), Error> {
         let at = if stop == Stop::NoBits { mark.position } else { self.machine.stopped_at };
-        let Some(draft) = self.breach(self.rule_of(stop), at.min(self.limit())) else { return Ok(()) };
+        let Some(draft) = self.breach(self.rule_of(stop), at.min(self.limit())) else {
+            return Ok(());
+        };
         let header = packet.stream.root(Scope::EventRecordHeader, None);
         let header = header.map(|root| (Scope::EventRecordHeader, root));
         let culprit = match (stop, self.record()) {
@@ -86,7 +88,8 @@ impl<'t> Reader<'t> {
         let Some((draft, record)) = draft.zip(self.record()) else { return };
         let culprit = Culprit::with_role(record.scopes(), Role::DefaultClockTimestamp);
         let plans = record.stream.plans;
-        let restarts = self.recent.is_empty() && !plans.has_packet_timestamp && !plans.clock_runs_on;
+        let restarts =
+            self.recent.is_empty() && !plans.has_packet_timestamp && !plans.clock_runs_on;
         let width = u64::from(before.ilog2()) + 1;
         let is_wrap = [16, 24, 32, 48].contains(&width) && before - now > 7 << (width - 3);
         let help = if restarts {

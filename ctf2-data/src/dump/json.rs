@@ -107,7 +107,9 @@ fn floating_point(out: &mut Vec<u8>, bits: u64, length: u64) {
         f64::INFINITY => string(out, "Infinity"),
         f64::NEG_INFINITY => string(out, "-Infinity"),
         _ if bits == float::plain_nan(length) => string(out, "NaN"),
-        nan if nan.is_nan() => hex(out, "\"0x", &bits.to_be_bytes()[8 - length as usize / 8..], "\""),
+        nan if nan.is_nan() => {
+            hex(out, "\"0x", &bits.to_be_bytes()[8 - length as usize / 8..], "\"")
+        }
         number => finite(out, number, length),
     }
 }

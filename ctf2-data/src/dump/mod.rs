@@ -115,7 +115,9 @@ impl Trace {
     }
 
     fn write_document(&self, range: TimeRange, sink: &mut Sink) -> Result<Tally, Error> {
-        sink.put(&format!("{{\"format\":\"{FORMAT_NAME}\",\"version\":{FORMAT_VERSION},\n\"metadata\":"));
+        sink.put(&format!(
+            "{{\"format\":\"{FORMAT_NAME}\",\"version\":{FORMAT_VERSION},\n\"metadata\":"
+        ));
         json::optional_string(&mut sink.text, self.trace_class().origins.text());
         sink.put(",\n\"streams\":[");
         let streams = self.data_streams()?;
@@ -142,7 +144,9 @@ fn write_file(reader: &mut Reader, range: TimeRange, sink: &mut Sink) -> Result<
     let (mut has_packet, mut separator) = (false, "");
     while let Some(item) = reader.next()? {
         match (item, reader.record()) {
-            (Item::Packet, _) if reader.packet.is_some_and(|it| range.excludes(&it)) => reader.skip_packet(),
+            (Item::Packet, _) if reader.packet.is_some_and(|it| range.excludes(&it)) => {
+                reader.skip_packet()
+            }
             (Item::Packet, _) => {
                 sink.put(if has_packet { "\n ]},\n {" } else { "\n {" });
                 json::scopes(&mut sink.text, reader.tape(), reader.packet_scopes());

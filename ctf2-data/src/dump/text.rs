@@ -112,7 +112,8 @@ fn integer(out: &mut Vec<u8>, number: Integer, class: &Class) {
         Kind::Integer(integer) => integer.preferred_display_base,
         _ => DisplayBase::Hexadecimal,
     };
-    let (sign, magnitude) = (if number.get() < 0 { "-" } else { "" }, number.get().unsigned_abs() as u64);
+    let (sign, magnitude) =
+        (if number.get() < 0 { "-" } else { "" }, number.get().unsigned_abs() as u64);
     out.extend_from_slice(sign.as_bytes());
     match base {
         DisplayBase::Decimal => json::integer(out, magnitude),
@@ -120,9 +121,12 @@ fn integer(out: &mut Vec<u8>, number: Integer, class: &Class) {
         DisplayBase::Octal => put(out, format_args!("{magnitude:#o}")),
         DisplayBase::Binary => put(out, format_args!("{magnitude:#b}")),
     }
-    let has_flag = |indexes: &RangeSet| (0..64).any(|bit| magnitude >> bit & 1 == 1 && indexes.contains(bit));
+    let has_flag =
+        |indexes: &RangeSet| (0..64).any(|bit| magnitude >> bit & 1 == 1 && indexes.contains(bit));
     match &class.kind {
-        Kind::Integer(integer) => labels(out, integer.mappings.iter().filter(|it| it.1.contains(number))),
+        Kind::Integer(integer) => {
+            labels(out, integer.mappings.iter().filter(|it| it.1.contains(number)))
+        }
         Kind::BitMap(_, flags) => labels(out, flags.iter().filter(|it| has_flag(it.1))),
         _ => {}
     }

@@ -61,7 +61,9 @@ struct Place<'a> {
 }
 
 pub(super) fn too_large(what: &str) -> Box<Misfit> {
-    Misfit::new(format!("{what} has too many bytes: the limit MAX_RECORD_BYTES is {MAX_RECORD_BYTES}"))
+    Misfit::new(format!(
+        "{what} has too many bytes: the limit MAX_RECORD_BYTES is {MAX_RECORD_BYTES}"
+    ))
 }
 
 impl Fields {
@@ -78,7 +80,8 @@ impl Fields {
         self.roles.event_record_class_id = 0;
         self.timestamp_length = None;
         let last_byte = self.bytes.last().copied().unwrap_or(0);
-        self.checkpoint = Checkpoint { clock: self.roles.clock, byte_order: self.byte_order, last_byte };
+        self.checkpoint =
+            Checkpoint { clock: self.roles.clock, byte_order: self.byte_order, last_byte };
     }
 
     /// Takes back all that was encoded of the current record.
@@ -110,7 +113,9 @@ impl Fields {
             self.slots.resize(targets.own.end, None);
         }
         let outcome = match (root, value) {
-            (Some(root), _) => self.field(root, value, Place { targets, node: Some(targets.root(scope)) }),
+            (Some(root), _) => {
+                self.field(root, value, Place { targets, node: Some(targets.root(scope)) })
+            }
             (None, Some(_)) => Err(Misfit::new("the metadata describes no such structure here")),
             (None, None) => Ok(()),
         };
@@ -149,9 +154,8 @@ impl Fields {
             (_, Some(bits)) if bits.length > 64 => {
                 self.fixed_length(bits, &scalar::wide(required(value)?, bits.length)?)
             }
-            (Kind::Float(bits), _) => {
-                self.fixed_length(*bits, &scalar::float(required(value)?, bits.length)?.to_be_bytes())
-            }
+            (Kind::Float(bits), _) => self
+                .fixed_length(*bits, &scalar::float(required(value)?, bits.length)?.to_be_bytes()),
             (_, bits) => bits.map_or(Ok(()), |bits| {
                 let number = scalar::integer(required(value)?, bits.length, false)?;
                 self.fixed_length(bits, &number.to_be_bytes())
@@ -171,7 +175,9 @@ impl Fields {
     fn optional(&mut self, optional: &Optional, value: Option<&Value>, place: Place) -> Outcome {
         let selector = self.select(&optional.selector, place)?;
         let is_enabled = match (&optional.ranges, ctf2_model::Integer::new(selector)) {
-            (Some(ranges), Some(it)) if optional.selector.target != Target::Boolean => ranges.contains(it),
+            (Some(ranges), Some(it)) if optional.selector.target != Target::Boolean => {
+                ranges.contains(it)
+            }
             _ => selector != 0,
         };
         match value {
@@ -185,7 +191,11 @@ impl Fields {
     fn variant(&mut self, variant: &Variant, value: Option<&Value>, place: Place) -> Outcome {
         let selector = self.select(&variant.selector, place)?;
         let number = ctf2_model::Integer::new(selector);
-        match variant.options.iter().find(|it| number.is_some_and(|number| it.ranges.contains(number))) {
+        match variant
+            .options
+            .iter()
+            .find(|it| number.is_some_and(|number| it.ranges.contains(number)))
+        {
             Some(option) => self.field(&option.class, value, place),
             None => {
                 let source = name_of(&variant.selector);
@@ -194,7 +204,12 @@ impl Fields {
         }
     }
 
-    fn elements<'v>(&self, length: &Length, value: &'v Value, place: Place) -> Outcome<&'v [Value]> {
+    fn elements<'v>(
+        &self,
+        length: &Length,
+        value: &'v Value,
+        place: Place,
+    ) -> Outcome<&'v [Value]> {
         let Value::Array(elements) = value else { return Err(scalar::expected("an array", value)) };
         match self.length(length, place)? {
             wanted if wanted == elements.len() as u64 => Ok(elements),
@@ -204,7 +219,8 @@ impl Fields {
 
     fn integer(&mut self, class: &Integer, value: Option<&Value>, place: Place) -> Outcome {
         let (position, length) = (self.position, class.bits.map_or(64, |bits| bits.length));
-        let stand_in = class.roles.iter().find_map(|&role| self.stand_in(role, length)).map(Value::Unsigned);
+        let stand_in =
+            class.roles.iter().find_map(|&role| self.stand_in(role, length)).map(Value::Unsigned);
         let chosen = required(value.or(stand_in.as_ref()))?;
         let (number, layout) = match class.bits {
             Some(bits) if length > 64 => (self.wide_integer(bits, class, chosen)?, Ok(bits)),
@@ -222,11 +238,16 @@ impl Fields {
         };
         let Some(number) = number else {
             let is_wanted = !class.roles.is_empty() || place.node.and_then(Node::slot).is_some();
-            return if is_wanted { Err(Misfit::new("this value must fit in 64 bits")) } else { Ok(()) };
+            return if is_wanted {
+                Err(Misfit::new("this value must fit in 64 bits"))
+            } else {
+                Ok(())
+            };
         };
         self.remember(number, place);
         let length = layout.map_or_else(|count| 7 * count as u64, |bits| bits.length).min(64);
-        self.roles.apply(RoleSet::new(&class.roles), Reading { value: number as u64, length, position });
+        self.roles
+            .apply(RoleSet::new(&class.roles), Reading { value: number as u64, length, position });
         if class.roles.contains(&Role::DefaultClockTimestamp) {
             self.timestamp_length = Some(length);
         }
@@ -240,13 +261,19 @@ impl Fields {
     }
 
     /// Writes an integer of over 64 bits, and gives its value if 64 can say it.
-    fn wide_integer(&mut self, bits: Bits, class: &Integer, value: &Value) -> Outcome<Option<i128>> {
+    fn wide_integer(
+        &mut self,
+        bits: Bits,
+        class: &Integer,
+        value: &Value,
+    ) -> Outcome<Option<i128>> {
         let offset = self.position - self.base;
         match value.as_integer().filter(|&number| number >= 0) {
             Some(number) => self.fixed_length(bits, &number.to_be_bytes())?,
             None => self.fixed_length(bits, &scalar::wide(value, bits.length)?)?,
         }
-        let narrow = bits::narrow(&bits::read_wide(&self.bytes, offset, bits), bits.length, class.is_signed);
+        let narrow =
+            bits::narrow(&bits::read_wide(&self.bytes, offset, bits), bits.length, class.is_signed);
         Ok(narrow.map(|raw| if class.is_signed { (raw as i64).into() } else { raw.into() }))
     }
 
@@ -266,7 +293,9 @@ impl Fields {
         let least = scalar::leb128_length(number, class.is_signed);
         let time = |count: usize| clock::update(self.roles.clock, number as u64, 7 * count as u64);
         if class.roles.contains(&Role::DefaultClockTimestamp) {
-            (least..=LONGEST_LEB128).find(|&count| Some(time(count)) == self.cycles).unwrap_or(least)
+            (least..=LONGEST_LEB128)
+                .find(|&count| Some(time(count)) == self.cycles)
+                .unwrap_or(least)
         } else if !is_given && class.roles.iter().any(|role| Head::LATE_ROLES.contains(role)) {
             LONGEST_LEB128
         } else {
@@ -275,13 +304,18 @@ impl Fields {
     }
 
     fn string(&mut self, class: &Text, value: &Value, place: Place) -> Outcome {
-        let (text, unit) = (scalar::text(value, class.encoding)?, class.encoding.code_unit_bytes() as u64);
+        let (text, unit) =
+            (scalar::text(value, class.encoding)?, class.encoding.code_unit_bytes() as u64);
         let used = text.len() as u64;
         let Some(length) = &class.length else { return self.whole_bytes(&text, used + unit) };
         match self.length(length, place)? {
             room if room == used || room >= used + unit => self.whole_bytes(&text, room),
-            room if room > used => Err(Misfit::new("the field would end in the middle of a code unit")),
-            room => Err(wrong_length(length, format!("at most {}", counted(room, "byte")), text.len())),
+            room if room > used => {
+                Err(Misfit::new("the field would end in the middle of a code unit"))
+            }
+            room => {
+                Err(wrong_length(length, format!("at most {}", counted(room, "byte")), text.len()))
+            }
         }
     }
 
@@ -291,7 +325,8 @@ impl Fields {
         let bytes = scalar::blob(required(value.or(stand_in.as_ref()))?)?;
         match (self.length(&class.length, place)?, uuid) {
             (_, Some(uuid)) if *bytes != uuid.0 => {
-                Err(Misfit::new(format!("this is not the metadata's UUID, {uuid}")).help("leave it out"))
+                Err(Misfit::new(format!("this is not the metadata's UUID, {uuid}"))
+                    .help("leave it out"))
             }
             (wanted, _) if wanted == bytes.len() as u64 => self.whole_bytes(&bytes, wanted),
             (wanted, _) => Err(wrong_length(&class.length, counted(wanted, "byte"), bytes.len())),
@@ -301,7 +336,9 @@ impl Fields {
     fn fixed_length(&mut self, bits: Bits, value: &[u8]) -> Outcome {
         let previous = self.byte_order.replace(bits.byte_order);
         if !self.position.is_multiple_of(8) && previous != self.byte_order {
-            return Err(Misfit::new("the field would share a byte with one of the other byte order"));
+            return Err(Misfit::new(
+                "the field would share a byte with one of the other byte order",
+            ));
         }
         let offset = self.advance(bits.length)?;
         bits::write(&mut self.bytes, offset, bits, value);
@@ -350,7 +387,8 @@ impl Fields {
     }
 
     fn value(&self, location: &Location, place: Place) -> Outcome<i128> {
-        let absent = || Misfit::new(format!("it depends on {}, which is not there", name_of(location)));
+        let absent =
+            || Misfit::new(format!("it depends on {}, which is not there", name_of(location)));
         self.slots[place.targets.slot(location)].ok_or_else(absent)
     }
 }
@@ -372,7 +410,10 @@ fn wrong_length(length: &Length, wanted: String, found: usize) -> Box<Misfit> {
 }
 
 /// The value that is given for each member of `structure`.
-fn in_order<'v>(structure: &Structure, value: Option<&'v Value>) -> Outcome<Vec<Option<&'v Value>>> {
+fn in_order<'v>(
+    structure: &Structure,
+    value: Option<&'v Value>,
+) -> Outcome<Vec<Option<&'v Value>>> {
     let given = match value {
         None => &[][..],
         Some(Value::Structure(members)) => members,
@@ -381,7 +422,8 @@ fn in_order<'v>(structure: &Structure, value: Option<&'v Value>) -> Outcome<Vec<
     let mut values = vec![None; structure.members.len()];
     for (name, value) in given {
         let Some(index) = structure.position(name) else {
-            return Err(unknown_key(name, structure.members.iter().map(|member| &*member.name)).in_member(name));
+            return Err(unknown_key(name, structure.members.iter().map(|member| &*member.name))
+                .in_member(name));
         };
         if values[index].replace(value).is_some() {
             return Err(Misfit::new("the key is given twice").in_member(name));
@@ -391,7 +433,10 @@ fn in_order<'v>(structure: &Structure, value: Option<&'v Value>) -> Outcome<Vec<
 }
 
 /// Says that an object has the key `name`, which is none of `known`.
-pub(crate) fn unknown_key<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Box<Misfit> {
+pub(crate) fn unknown_key<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Box<Misfit> {
     let help = match (nearest(name, known.clone()), list(known, "and")) {
         (Some(meant), _) => format!("did you mean {}?", quoted(meant)),
         (None, all) if all.is_empty() => "this object has no keys".into(),

@@ -58,7 +58,9 @@ impl Head {
         let may_pad = content_field.is_some() && (total_field.is_some() || is_open_ended);
         if !may_pad && !content.is_multiple_of(8) {
             let message = "the events end inside a byte, and the context has no way to say so";
-            return Err(Misfit::new(message).help("a reader would take the spare bits for an event"));
+            return Err(
+                Misfit::new(message).help("a reader would take the spare bits for an event")
+            );
         }
         // A packet that was padded keeps its size for as long as the events fit.
         let least = content.next_multiple_of(8);
@@ -83,13 +85,15 @@ impl Head {
     }
 
     fn fill(&mut self, role: Role, value: u64, roles: &mut Roles) -> Result<(), Box<Misfit>> {
-        let Some((Blank { position, layout, .. }, bytes)) = self.last(role).zip(self.bytes.as_mut())
+        let Some((Blank { position, layout, .. }, bytes)) =
+            self.last(role).zip(self.bytes.as_mut())
         else {
             return Ok(());
         };
         let length = layout.map_or_else(|count| 7 * count as u64, |bits| bits.length).min(64);
         if value > bits::mask(length) {
-            let misfit = Misfit::new(format!("the `{role}` is now {value}, which needs over {length} bits"));
+            let misfit =
+                Misfit::new(format!("the `{role}` is now {value}, which needs over {length} bits"));
             return Err(misfit.help(match layout {
                 Ok(_) => "move some of the events to another packet",
                 Err(_) => "leave the field out, and it gets room for any value",

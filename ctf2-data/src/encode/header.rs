@@ -5,9 +5,9 @@ use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::{Class, Kind};
 
 use super::{Misfit, OpenPacket, RecordValues};
+use crate::Value;
 use crate::bits::mask;
 use crate::diagnose::event_title;
-use crate::Value;
 
 impl OpenPacket<'_, '_> {
     /// Encodes the header of a record, and gives the index of the class that it selects.
@@ -23,36 +23,58 @@ impl OpenPacket<'_, '_> {
         };
         let id = match values.header {
             None => named,
-            Some(_) if self.is_out_of_reach(values) => Some(self.fields.roles.event_record_class_id),
+            Some(_) if self.is_out_of_reach(values) => {
+                Some(self.fields.roles.event_record_class_id)
+            }
             Some(_) => return Err(misfit),
         };
         let root = self.stream.root(Scope::EventRecordHeader, None);
-        for header in root.map(|root| alternatives(root, values.header.as_ref())).unwrap_or_default() {
+        for header in
+            root.map(|root| alternatives(root, values.header.as_ref())).unwrap_or_default()
+        {
             self.fields.restart_record();
             self.fields.start_record(values.cycles, id);
             match self.try_header(Some(&header), values) {
-                Ok(index) if id.is_none_or(|id| self.stream.event(index).id.0 == id) => return Ok(index),
+                Ok(index) if id.is_none_or(|id| self.stream.event(index).id.0 == id) => {
+                    return Ok(index);
+                }
                 _ => {}
             }
         }
         Err(misfit)
     }
 
-    fn try_header(&mut self, header: Option<&Value>, values: &RecordValues) -> Result<usize, Box<Misfit>> {
+    fn try_header(
+        &mut self,
+        header: Option<&Value>,
+        values: &RecordValues,
+    ) -> Result<usize, Box<Misfit>> {
         let (stream, scope) = (self.stream, Scope::EventRecordHeader);
         let is_unknown = |name: &&str| header.is_none() && stream.event_id(name).is_none();
         if let Some(name) = values.name.as_deref().filter(is_unknown) {
-            return Err(Misfit::new(format!("no event is called {}", quoted(name))).in_member("name"));
+            return Err(
+                Misfit::new(format!("no event is called {}", quoted(name))).in_member("name")
+            );
         }
-        self.fields.scope(scope, stream.root(scope, None), header, stream.classes.shared_targets())?;
+        self.fields.scope(
+            scope,
+            stream.root(scope, None),
+            header,
+            stream.classes.shared_targets(),
+        )?;
 
         let (id, clock) = (self.fields.roles.event_record_class_id, self.fields.roles.clock);
         let unknown = || Misfit::new(format!("no event has the ID {id}")).in_member("header");
         let index = stream.event_index(id).ok_or_else(unknown)?;
         let class = stream.event(index);
-        if let Some(name) = values.name.as_deref().filter(|&it| Some(it) != class.identity.name.as_deref()) {
-            let message = format!("the header selects {}, not {}", event_title(class), quoted(name));
-            return Err(Misfit::new(message).help("change both, or leave one out").in_member("name"));
+        if let Some(name) =
+            values.name.as_deref().filter(|&it| Some(it) != class.identity.name.as_deref())
+        {
+            let message =
+                format!("the header selects {}, not {}", event_title(class), quoted(name));
+            return Err(Misfit::new(message)
+                .help("change both, or leave one out")
+                .in_member("name"));
         }
         if let Some(cycles) = values.cycles.filter(|&cycles| cycles != clock) {
             let help = match self.is_out_of_reach(values) {
@@ -76,7 +98,9 @@ impl OpenPacket<'_, '_> {
 fn alternatives(root: &Class, given: Option<&Value>) -> Vec<Value> {
     let members = root.members().iter();
     let variant = members.clone().find_map(|member| match &member.class.kind {
-        Kind::Variant(variant) if member.class.has_role(Role::DefaultClockTimestamp) => Some(variant),
+        Kind::Variant(variant) if member.class.has_role(Role::DefaultClockTimestamp) => {
+            Some(variant)
+        }
         _ => None,
     });
     let Some((variant, [selector])) = variant.map(|it| (it, &it.selector.path[..])) else {
@@ -84,9 +108,11 @@ fn alternatives(root: &Class, given: Option<&Value>) -> Vec<Value> {
     };
     let is_plain = |class: &Class| !Role::ALL.iter().any(|&role| class.has_role(role));
     let kept = members.filter(|member| is_plain(&member.class) && member.name != *selector);
-    let kept: Vec<_> = kept.filter_map(|it| Some((it.name.clone(), given?.get(&it.name)?.clone()))).collect();
+    let kept: Vec<_> =
+        kept.filter_map(|it| Some((it.name.clone(), given?.get(&it.name)?.clone()))).collect();
     let choices = variant.options.iter().filter_map(|option| option.ranges.0.first());
     let choices = choices.filter_map(|range| u64::try_from(range.lower.get()).ok());
-    let with = |choice| [(selector.clone(), Value::Unsigned(choice))].into_iter().chain(kept.clone());
+    let with =
+        |choice| [(selector.clone(), Value::Unsigned(choice))].into_iter().chain(kept.clone());
     choices.map(|choice| Value::Structure(with(choice).collect())).collect()
 }

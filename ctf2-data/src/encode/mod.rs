@@ -68,7 +68,10 @@ impl Misfit {
     }
 
     /// Puts a step in front of the path.
-    pub(crate) fn under(mut self: Box<Self>, step: impl FnOnce(FieldPath) -> FieldPath) -> Box<Self> {
+    pub(crate) fn under(
+        mut self: Box<Self>,
+        step: impl FnOnce(FieldPath) -> FieldPath,
+    ) -> Box<Self> {
         self.path = step(self.path);
         self
     }
@@ -151,19 +154,31 @@ impl<'a> Encoder<'a> {
         context: Option<&Value>,
     ) -> Result<OpenPacket<'_, 'a>, Failure> {
         if self.is_closed {
-            let misfit = Misfit::new("the packet before has no length, so it must be the last of its file");
+            let misfit =
+                Misfit::new("the packet before has no length, so it must be the last of its file");
             return Err(misfit.help("move these events into that packet").into());
         }
         let (classes, targets) = (self.classes, self.classes.shared_targets());
         let mut fields = Fields::new(classes);
-        fields.scope(Scope::PacketHeader, classes.trace.packet_header.as_deref(), header, targets)?;
+        fields.scope(
+            Scope::PacketHeader,
+            classes.trace.packet_header.as_deref(),
+            header,
+            targets,
+        )?;
         let id = fields.roles.value(Role::DataStreamClassId).unwrap_or(0);
-        let unknown = || Misfit::new(format!("no data stream class has the ID {id}")).in_member("header");
+        let unknown =
+            || Misfit::new(format!("no data stream class has the ID {id}")).in_member("header");
         let stream = classes.stream(id).ok_or_else(unknown)?;
         if stream.plans.clock_runs_on {
             fields.roles.clock = self.clock;
         }
-        fields.scope(Scope::PacketContext, stream.class.packet_context.as_deref(), context, targets)?;
+        fields.scope(
+            Scope::PacketContext,
+            stream.class.packet_context.as_deref(),
+            context,
+            targets,
+        )?;
         let head = head::Head::new(&mut fields);
         Ok(OpenPacket { encoder: self, stream, fields, head })
     }

@@ -17,7 +17,9 @@ pub(crate) fn expected(what: &str, found: &Value) -> Box<Misfit> {
 /// An integer that `length` bits can hold.
 pub(crate) fn integer(value: &Value, length: u64, is_signed: bool) -> Result<i128, Box<Misfit>> {
     let number = match value {
-        Value::Float(number) if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT => Some(*number as i128),
+        Value::Float(number) if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT => {
+            Some(*number as i128)
+        }
         Value::String(text) => match text.strip_prefix("0x") {
             Some(digits) => u64::from_str_radix(digits, 16).ok().map(i128::from),
             None => text.parse().ok(),
@@ -45,7 +47,9 @@ pub(super) fn float(value: &Value, length: u64) -> Result<u64, Box<Misfit>> {
             "NaN" => return Ok(float::plain_nan(length)),
             "Infinity" => Some(f64::INFINITY),
             "-Infinity" => Some(f64::NEG_INFINITY),
-            _ if text.starts_with("0x") => return integer(value, length, false).map(|bits| bits as u64),
+            _ if text.starts_with("0x") => {
+                return integer(value, length, false).map(|bits| bits as u64);
+            }
             _ => None,
         },
         other => other.as_integer().map(|number| number as f64),
@@ -64,7 +68,9 @@ pub(super) fn wide(value: &Value, length: u64) -> Result<Cow<'_, [u8]>, Box<Misf
         _ => None,
     };
     let fits = |bytes: &Cow<[u8]>| match bytes.iter().position(|&byte| byte != 0) {
-        Some(first) => 8 * (bytes.len() - first) as u64 - u64::from(bytes[first].leading_zeros()) <= length,
+        Some(first) => {
+            8 * (bytes.len() - first) as u64 - u64::from(bytes[first].leading_zeros()) <= length
+        }
         None => true,
     };
     let what = || format!("{length} bits in hexadecimal, such as \"0x2a\"");
@@ -110,5 +116,6 @@ pub(super) fn leb128_length(value: i128, is_signed: bool) -> usize {
 
 /// `value` in `count` bytes of LEB128.
 pub(super) fn leb128(value: i128, count: usize) -> impl Iterator<Item = u8> {
-    (0..count).map(move |index| (value >> (7 * index)) as u8 & 0x7f | u8::from(index + 1 < count) << 7)
+    (0..count)
+        .map(move |index| (value >> (7 * index)) as u8 & 0x7f | u8::from(index + 1 < count) << 7)
 }

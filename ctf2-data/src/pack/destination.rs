@@ -32,7 +32,8 @@ impl Folder {
         // Without its trailing separator, a path names a link rather than what that leads to.
         let path: PathBuf = path.components().collect();
         refuse_existing(&path)?;
-        let parent = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let parent =
+            path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new().prefix(".ctf2-pack-").tempdir_in(parent);
         let draft = draft.map_err(|error| Error::at(&path)(error.kind().into()))?;
         Ok(Self { path, draft })
@@ -52,7 +53,9 @@ impl Folder {
 
 fn refuse_existing(path: &Path) -> Result<(), Error> {
     match path.symlink_metadata() {
-        Ok(_) => Err(Error::at(path)(io::Error::new(ErrorKind::AlreadyExists, "it exists already"))),
+        Ok(_) => {
+            Err(Error::at(path)(io::Error::new(ErrorKind::AlreadyExists, "it exists already")))
+        }
         Err(_) => Ok(()),
     }
 }

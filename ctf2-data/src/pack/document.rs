@@ -25,25 +25,45 @@ pub(super) fn pack(
     load: impl FnOnce(&str) -> Result<TraceClass, Report>,
 ) -> Result<Counts, Error> {
     let mut json = Json::new(input);
-    let mut packer = Packer { destination, names: HashSet::default(), streams: HashSet::default(), counts: Counts::default() };
+    let mut packer = Packer {
+        destination,
+        names: HashSet::default(),
+        streams: HashSet::default(),
+        counts: Counts::default(),
+    };
     let (mut load, mut metadata, mut aside) = (Some(load), None, None);
     json.start()?;
-    object(&mut json, &["format", "version", "metadata", "streams"], 4, |json, key| match (key, &metadata) {
-        ("format", _) => constant(json, &Value::String(FORMAT_NAME.into()), "give the output of `ctf2 dump --format json`"),
-        ("version", _) => constant(json, &Value::Unsigned(FORMAT_VERSION), "a later release may have written this"),
-        ("metadata", _) => {
-            let text = json.string()?.into_owned();
-            metadata = load.take().map(|load| load(&text)).transpose()?.map(|it| (Classes::new(it), text));
-            Ok(())
+    object(&mut json, &["format", "version", "metadata", "streams"], 4, |json, key| {
+        match (key, &metadata) {
+            ("format", _) => constant(
+                json,
+                &Value::String(FORMAT_NAME.into()),
+                "give the output of `ctf2 dump --format json`",
+            ),
+            ("version", _) => constant(
+                json,
+                &Value::Unsigned(FORMAT_VERSION),
+                "a later release may have written this",
+            ),
+            ("metadata", _) => {
+                let text = json.string()?.into_owned();
+                metadata = load
+                    .take()
+                    .map(|load| load(&text))
+                    .transpose()?
+                    .map(|it| (Classes::new(it), text));
+                Ok(())
+            }
+            (_, Some((classes, _))) => json.array(|json| packer.file(json, classes)),
+            (_, None) => json.put_aside().map(|streams| aside = Some(streams)),
         }
-        (_, Some((classes, _))) => json.array(|json| packer.file(json, classes)),
-        (_, None) => json.put_aside().map(|streams| aside = Some(streams)),
     })?;
     json.end()?;
     let (classes, text) = metadata.expect("`metadata` is required");
     later(aside, "streams", |json| json.array(|json| packer.file(json, &classes)))?;
     // It comes last, so that what a killed run leaves is no trace.
-    packer.write("metadata", |file, path| file.write_all(text.as_bytes()).map_err(Error::at(path)))?;
+    packer
+        .write("metadata", |file, path| file.write_all(text.as_bytes()).map_err(Error::at(path)))?;
     Ok(packer.counts)
 }
 
@@ -145,7 +165,8 @@ impl FileWriter<'_> {
             Failure::Io(error) => Error::at(self.path)(error),
         };
         let blame_packet = |failure, json: &Json| blame(failure, json).under(FieldPath::in_parent);
-        let mut packet = self.encoder.packet(header, context).map_err(|it| blame_packet(it, json))?;
+        let mut packet =
+            self.encoder.packet(header, context).map_err(|it| blame_packet(it, json))?;
         json.array(|json| {
             self.counts.events += 1;
             packet.record(&record(json)?).map_err(|failure| blame(failure, json))
@@ -165,7 +186,8 @@ fn record(json: &mut Json) -> Result<RecordValues, Error> {
             ("name", Value::String(name)) => record.name = Some(name),
             ("name", other) => return Err(json.fault(expected("a string", &other))),
             ("cycles", value) => {
-                record.cycles = Some(integer(&value, 64, false).map_err(|it| json.fault(it))? as u64);
+                record.cycles =
+                    Some(integer(&value, 64, false).map_err(|it| json.fault(it))? as u64);
             }
             ("header", value) => record.header = Some(value),
             ("streamContext", value) => record.common_context = Some(value),
@@ -187,7 +209,9 @@ fn object<'a>(
     let mut seen = 0_u32;
     json.object(|json, key| match keys.iter().position(|known| *known == &**key) {
         None => Err(json.fault(unknown_key(key, keys.iter().copied()))),
-        Some(index) if seen >> index & 1 == 1 => Err(json.fault(Misfit::new("the key is given twice"))),
+        Some(index) if seen >> index & 1 == 1 => {
+            Err(json.fault(Misfit::new("the key is given twice")))
+        }
         Some(index) => {
             seen |= 1 << index;
             member(json, keys[index])

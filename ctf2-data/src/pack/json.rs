@@ -28,7 +28,9 @@ impl Error {
     /// Puts a step in front of the path of a fault in the input.
     pub(super) fn under(self, step: impl FnOnce(FieldPath) -> FieldPath) -> Self {
         match self {
-            Self::Pack(error) => Self::Pack(PackError { misfit: error.misfit.under(step), ..error }),
+            Self::Pack(error) => {
+                Self::Pack(PackError { misfit: error.misfit.under(step), ..error })
+            }
             other => other,
         }
     }
@@ -50,7 +52,8 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn end(&mut self) -> Result<(), Error> {
-        self.peek()?.map_or(Ok(()), |found| Err(self.unexpected("the end of the input", Some(found))))
+        self.peek()?
+            .map_or(Ok(()), |found| Err(self.unexpected("the end of the input", Some(found))))
     }
 
     /// Reads an object. `member` must read the value of each key.
@@ -84,7 +87,9 @@ impl<'a> Json<'a> {
             Some(b'[') => {}
             found => return Err(self.unexpected("an array", found)),
         }
-        let raw = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(&mut self.input));
+        let raw = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(
+            &mut self.input,
+        ));
         let text: Box<str> = match raw {
             Ok(raw) => raw.into(),
             Err(error) if error.is_io() => return Err(Error::Io(error.into())),
@@ -92,7 +97,10 @@ impl<'a> Json<'a> {
         };
         let (offset, length) = (self.offset, text.len());
         self.offset += length as u64;
-        let input = BufReader::with_capacity(length.min(64 << 10), Box::new(Cursor::new(text.into_boxed_bytes())) as _);
+        let input = BufReader::with_capacity(
+            length.min(64 << 10),
+            Box::new(Cursor::new(text.into_boxed_bytes())) as _,
+        );
         Ok(Json { input, offset, depth: self.depth, token: Vec::new() })
     }
 
@@ -101,7 +109,9 @@ impl<'a> Json<'a> {
             Some(b'"') => self.string().map(|text| Value::String(text.into_owned())),
             Some(b'{') => {
                 let mut members = Vec::new();
-                self.object(|json, key| json.value().map(|value| members.push((key.clone(), value))))?;
+                self.object(|json, key| {
+                    json.value().map(|value| members.push((key.clone(), value)))
+                })?;
                 Ok(Value::Structure(members))
             }
             Some(b'[') => {
@@ -126,9 +136,12 @@ impl<'a> Json<'a> {
         self.expect(b'"', "the end of the string")?;
         let text = match is_plain {
             true => str::from_utf8(&self.token).ok().map(Into::into),
-            false => serde_json::from_slice::<String>(&[b"\"", &self.token[..], b"\""].concat()).ok().map(Into::into),
+            false => serde_json::from_slice::<String>(&[b"\"", &self.token[..], b"\""].concat())
+                .ok()
+                .map(Into::into),
         };
-        let bad = "the string has a bad escape, a raw control character or bytes that are not UTF-8";
+        let bad =
+            "the string has a bad escape, a raw control character or bytes that are not UTF-8";
         text.ok_or_else(|| self.fault(Misfit::new(bad)))
     }
 
@@ -145,7 +158,9 @@ impl<'a> Json<'a> {
                 .or_else(|| word.parse().map(Value::Signed).ok())
                 .or_else(|| word.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Float)),
         };
-        value.ok_or_else(|| self.fault(Misfit::new(format!("expected a value, found {}", quoted(word)))))
+        value.ok_or_else(|| {
+            self.fault(Misfit::new(format!("expected a value, found {}", quoted(word))))
+        })
     }
 
     fn list(
@@ -157,7 +172,8 @@ impl<'a> Json<'a> {
         self.expect(open, what)?;
         self.depth += 1;
         if self.depth > MAX_JSON_DEPTH {
-            let message = format!("the JSON nests too deep: the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH}");
+            let message =
+                format!("the JSON nests too deep: the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH}");
             return Err(self.fault(Misfit::new(message)));
         }
         if self.peek()? != Some(close) {
