@@ -65,8 +65,7 @@ impl Metadata {
     /// Fails before writing if field classes nest deeper than [`MAX_FIELD_CLASS_DEPTH`].
     pub fn write(&self, mut out: impl Write, layout: Layout) -> io::Result<()> {
         if self.fragments.iter().any(is_too_deep) {
-            let message = format!("field classes nest more than {MAX_FIELD_CLASS_DEPTH} deep");
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, too_deep()));
         }
         let mut record = Vec::new();
         for fragment in &self.fragments {
@@ -93,6 +92,12 @@ impl FromIterator<Fragment> for Metadata {
     }
 }
 
+fn too_deep() -> String {
+    format!(
+        "field classes nest too deeply: the limit MAX_FIELD_CLASS_DEPTH is {MAX_FIELD_CLASS_DEPTH}"
+    )
+}
+
 fn is_too_deep(fragment: &Fragment) -> bool {
     match fragment {
         Fragment::FieldClassAlias(alias) => alias.field_class.is_deeper_than(MAX_FIELD_CLASS_DEPTH),
@@ -103,13 +108,17 @@ fn is_too_deep(fragment: &Fragment) -> bool {
 fn read_record(record: &str) -> serde_json::Result<Fragment> {
     // serde_json's own limit would stop at 41 nested structures.
     if json_depth(record) > MAX_JSON_DEPTH {
-        let message = format!("JSON nests more than {MAX_JSON_DEPTH} deep");
+        let message =
+            format!("JSON nests too deeply: the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH}");
         return Err(serde::de::Error::custom(message));
     }
     let mut deserializer = serde_json::Deserializer::from_str(record);
     deserializer.disable_recursion_limit();
     let fragment = Fragment::deserialize(&mut deserializer)?;
     deserializer.end()?;
+    if is_too_deep(&fragment) {
+        return Err(serde::de::Error::custom(too_deep()));
+    }
     Ok(fragment)
 }
 

@@ -58,6 +58,21 @@ pub fn abbreviates(short: &str, full: &str) -> bool {
         && short.split(['-', '_']).all(|part| words.any(|word| word.starts_with(part)))
 }
 
+/// Asks about the keywords that `word` is short for, or else the one that it is a slip for.
+pub(crate) fn did_you_mean<'a>(
+    word: &str,
+    keywords: impl Iterator<Item = &'a str> + Clone,
+) -> Option<String> {
+    let has_initials =
+        |keyword: &str| keyword.split('-').filter_map(|it| it.chars().next()).eq(word.chars());
+    let mut meant: Vec<_> =
+        keywords.clone().filter(|it| abbreviates(word, it) || has_initials(it)).collect();
+    if meant.is_empty() {
+        meant.push(nearest(word, keywords)?);
+    }
+    Some(format!("did you mean {}?", list(meant, "or")))
+}
+
 /// Names in backticks, as in "`a`, `b` or `c`" with `or` as the conjunction. A long list is cut.
 pub fn list<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
     let mut names = names.into_iter();

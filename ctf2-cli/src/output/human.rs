@@ -32,8 +32,10 @@ fn render(diagnostic: &Diagnostic, has_color: bool) -> String {
     let color =
         if diagnostic.severity() == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
     let heading = format!("{}[{}]", diagnostic.severity(), diagnostic.code());
+    let is_one_of_several = diagnostic.related().len() > 0 && diagnostic.place().line().is_some();
+    let label = diagnostic.label().or(is_one_of_several.then_some("here"));
     let related = diagnostic.related().map(|(place, note)| (place, Some(note)));
-    let places = std::iter::once((diagnostic.place(), diagnostic.label())).chain(related).collect();
+    let places = std::iter::once((diagnostic.place(), label)).chain(related).collect();
     Card {
         heading: &heading,
         color,
@@ -69,13 +71,24 @@ impl Card<'_> {
             let label = label.map(|label| format!(": {}", visible(label))).unwrap_or_default();
             _ = writeln!(text, "   ─▶ {place}{label}");
         }
-        text += &draw(&in_text, has_color);
+        // miette draws in the order of the file, but the main place is to come first.
+        let main = in_text.first().map(|(place, _)| *place);
+        let (near, far): (Vec<_>, Vec<_>) =
+            in_text.iter().partition(|(place, _)| main.is_some_and(|main| are_near(main, place)));
+        text += &draw(&near, has_color);
+        text += &draw(&far, has_color);
         if let Some(help) = self.help {
             let style = styled(AnsiColor::Cyan.on_default());
             _ = writeln!(text, "  {style}help:{style:#} {}", visible(help));
         }
         text + "\n"
     }
+}
+
+/// Whether the excerpts of two places touch.
+fn are_near(one: &Place, other: &Place) -> bool {
+    let lines = one.line().zip(other.line());
+    one.file() == other.file() && lines.is_some_and(|(one, other)| one.abs_diff(other) <= 3)
 }
 
 fn draw(places: &[(&Place, Option<&str>)], has_color: bool) -> String {

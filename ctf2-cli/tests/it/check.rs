@@ -126,7 +126,7 @@ fn names_the_cause_of_input_that_is_no_metadata() {
     let utf16: Vec<u8> = VALID.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let cases: [(&[u8], &str); 6] = [
         (b"", "the metadata is empty"),
-        (&VALID.as_bytes()[..50], "no closing quote"),
+        (&VALID.as_bytes()[..50], "cut short inside a string"),
         (&VALID.as_bytes()[..VALID.len() - 2], "cut short"),
         (b"\xc1\x1f\xfc\xc1\x00\x10", "this is a data stream"),
         (b"\x10\x27\0\0\x11\x80\x02\0\x20main\0\0\0\0", "binary data"),

@@ -1,3 +1,6 @@
 //! Tests of the models.
 
+mod arbitrary;
+mod packets;
 mod proposal;
+mod ratified;

@@ -8,7 +8,7 @@ use super::tree::{Kind, Node};
 use crate::example::frames;
 use crate::finding::{Finding, Findings};
 use crate::rule::rules;
-use crate::wording::{list, quoted};
+use crate::wording::{did_you_mean, list, quoted};
 
 rules! {
     /// A value has another JSON type than its property takes.
@@ -157,7 +157,11 @@ impl<'a> Node<'a> {
         let found = values.iter().copied().find(|&value| name(value) == text);
         if found.is_none() {
             let names = || values.iter().map(|&value| name(value));
-            findings.push(self.invalid(&list(names(), "or")).suggest(&text, names()));
+            let finding = self.invalid(&list(names(), "or"));
+            findings.push(match did_you_mean(&text, names()) {
+                Some(help) => finding.help(help),
+                None => finding,
+            });
         }
         found
     }

@@ -89,7 +89,13 @@ impl Scanner<'_, '_> {
         loop {
             match self.peek() {
                 Some(byte) if byte == quote => break,
-                None | Some(b'\n' | b'\r') => {
+                None => {
+                    let finding =
+                        Finding::new(&JSON_SYNTAX, "the text is cut short inside a string");
+                    let help = "the file was not written to its end, or a closing quote is missing";
+                    return Err(finding.at(Span::new(start, self.at)).help(help).into());
+                }
+                Some(b'\n' | b'\r') => {
                     let finding = Finding::new(&JSON_SYNTAX, "this string has no closing quote");
                     let help = "close it on its line; a line break in a string is written `\\n`";
                     return Err(finding.at(Span::new(start, self.at)).help(help).into());

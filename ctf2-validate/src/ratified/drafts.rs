@@ -117,7 +117,11 @@ impl Reader<'_> {
         let uid = self.optional(object, "uid", Self::string);
         let Some(node) = object.get("uuid") else { return uid };
         let uuid = self.uuid(node)?;
-        self.draft(node.key_span()?, "the `uuid` of a class", "the string `uid`");
+        let old = match object.what() {
+            "trace class" => "the `uuid` of a trace class",
+            _ => "the `uuid` of a clock class",
+        };
+        self.draft(node.key_span()?, old, "the string `uid`");
         uid.or(Some(uuid.to_string()))
     }
 }

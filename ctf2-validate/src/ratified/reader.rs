@@ -10,7 +10,7 @@ use crate::pointer::Pointer;
 use crate::rule::rules;
 use crate::rules::Lost;
 use crate::session::Session;
-use crate::wording::{abbreviates, list, nearest, quoted};
+use crate::wording::{abbreviates, did_you_mean, list, nearest, quoted};
 
 rules! {
     /// An object has a property that the specification does not give it.
@@ -40,6 +40,17 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("tag", "selector-field-location"),
     ("user-attrs", "attributes"),
     ("alignment", "minimum-alignment"),
+];
+
+/// What to say about required properties that people expect to have a default.
+const HINTS: &[(&str, &str)] = &[
+    (
+        "byte-order",
+        r#"no byte order is implied: add `"byte-order": "little-endian"`, or `"big-endian"`"#,
+    ),
+    ("frequency", r#"add the cycles in a second: `"frequency": 1000000000` for nanoseconds"#),
+    ("version", r#"add `"version": 2`"#),
+    ("selector-field-ranges", "names do not select: add the values that do, such as `[[0, 0]]`"),
 ];
 
 pub(super) struct Reader<'s> {
@@ -119,19 +130,12 @@ impl<'s> Reader<'s> {
         names: &[&'static str],
     ) -> Option<&'static str> {
         let written = value.as_str()?;
-        let meant = nearest(&written, names.iter().copied());
-        let mut similar: Vec<_> =
-            names.iter().copied().filter(|name| abbreviates(&written, name)).collect();
-        if similar.is_empty() {
-            similar.extend(meant);
-        }
-        let help = match &similar[..] {
-            [] => format!("the types are {}", list(names.iter().copied(), "and")),
-            _ => format!("did you mean {}?", list(similar.iter().copied(), "or")),
-        };
+        let names = || names.iter().copied();
+        let help = did_you_mean(&written, names())
+            .unwrap_or_else(|| format!("the types are {}", list(names(), "and")));
         let message = format!("{} is not a type of {what}", quoted(&written));
         self.report(Finding::new(&UNKNOWN_TYPE, message).at(value.span()).help(help));
-        similar.pop().filter(|_| similar.is_empty())
+        nearest(&written, names())
     }
 
     /// Opens an object. A key that is unknown is reported, and taken for the one that was meant.
@@ -205,7 +209,12 @@ impl<'s> Reader<'s> {
         key: &'static str,
         read: impl FnOnce(&mut Self, Node<'a>) -> Option<T>,
     ) -> Option<T> {
-        if object.required(key, self.findings()).is_none() {
+        if object.get(key).is_none() {
+            let finding = object.missing(key);
+            self.report(match HINTS.iter().find(|(known, _)| *known == key) {
+                Some((_, hint)) => finding.help(*hint),
+                None => finding,
+            });
             self.placeholder(object.node(), key);
         }
         self.optional(object, key, read)

@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::json::{Kind, Node, Object};
 use crate::rule::rules;
 use crate::rules::{Lost, broken_location};
-use crate::wording::{abbreviates, counted, list, nearest, quoted};
+use crate::wording::{counted, did_you_mean, list, quoted};
 
 rules! {
     /// An alignment is not a power of two.
@@ -140,14 +140,8 @@ impl Reader<'_> {
         let role = Role::from_name(&name).or_else(|| self.draft_role(node, &name));
         if role.is_none() {
             let names = || Role::ALL.iter().map(|role| role.name());
-            let similar: Vec<_> = match nearest(&name, names()) {
-                Some(meant) => vec![meant],
-                None => names().filter(|known| abbreviates(&name, known)).collect(),
-            };
-            let help = match similar[..] {
-                [] => format!("the roles are {}", list(names(), "and")),
-                _ => format!("did you mean {}?", list(similar, "or")),
-            };
+            let help = did_you_mean(&name, names())
+                .unwrap_or_else(|| format!("the roles are {}", list(names(), "and")));
             let finding = Finding::new(&UNKNOWN_ROLE, format!("{} is not a role", quoted(&name)));
             self.report(finding.at(node.span()).help(help));
         }

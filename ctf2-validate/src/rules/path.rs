@@ -320,21 +320,20 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
         let word = reporter.words.member;
         let finding =
             Finding::new(&UNKNOWN_MEMBER, format!("{owner} has no {word} named {}", quoted(name)));
-        let label = match names[..] {
-            [] => format!("no such {word}"),
-            _ => format!("expected {}", list(names.iter().copied(), "or")),
-        };
+        let known = || names.iter().copied();
         let finding = match outer {
             Some(steps) => finding.help(format!(
                 "it is in an outer structure, and paths do not search outwards: start with `{}`",
                 vec!["null"; steps].join(", ")
             )),
-            None => finding
-                .help(format!("it has {}", list(names.iter().copied(), "and")))
-                .suggest(name, names.iter().copied()),
+            None => finding.suggest(name, known()),
         };
-        let finding = if names.is_empty() { Finding { help: None, ..finding } } else { finding };
-        self.fail(finding.label(label), index)
+        let label = match names[..] {
+            [] => format!("no such {word}"),
+            _ => format!("there is only {}", list(known(), "and")),
+        };
+        let is_helped = finding.help.is_some() || names.is_empty();
+        self.fail(if is_helped { finding.label(label) } else { finding.help(label) }, index)
     }
 
     #[cold]

@@ -1,0 +1,77 @@
+//! Reading and writing ratified CTF 2.
+
+use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+use ctf2_model::*;
+
+use crate::arbitrary::Arbitrary;
+
+#[test]
+fn reading_what_was_written_gives_an_equal_model() {
+    let mut all = String::new();
+    for seed in 0..500 {
+        let metadata = Arbitrary(fastrand::Rng::with_seed(seed)).metadata();
+        for layout in [Layout::Pretty, Layout::Compact] {
+            let text = metadata.to_text(layout).unwrap();
+            assert_eq!(Metadata::from_bytes(text.as_bytes()).unwrap(), metadata, "seed {seed}");
+            all += &text;
+        }
+    }
+    for name in FieldClass::TYPE_NAMES {
+        assert!(all.contains(&format!(r#""type":"{name}""#)), "{name} was never tried");
+    }
+    assert!(!all.contains('\x7f'), "Babeltrace refuses a raw DEL");
+}
+
+#[test]
+fn type_may_come_last_and_integers_are_exact() {
+    let text = r#"{"mappings": {"z": [[-9223372036854775808, 18446744073709551615]], "a": [[0, 0]]},
+        "type": "variable-length-signed-integer"}"#;
+    let mappings = [("z", RangeSet::from(Integer::MIN..=Integer::MAX)), ("a", (0..=0).into())];
+    let expected = VariableLengthSignedInteger::new().mappings(mappings);
+    assert_eq!(serde_json::from_str::<FieldClass>(text).unwrap(), expected.into());
+}
+
+#[test]
+fn refuses_what_serde_would_let_through() {
+    for (text, reason) in [
+        (r#"{"type": "trace-class", "name": null}"#, "invalid type: null"),
+        (r#"["preamble", 2]"#, "invalid type: sequence"),
+        (r#"{"type": "preamble", "version": 2, "version": 2}"#, "duplicate"),
+        (r#"{"type": "trace-class", "environment": {"a": 1, "a": 2}}"#, "duplicate"),
+        (r#"{"type": "preamble", "version": 2.0}"#, "invalid type: floating point"),
+        (r#"{"type": "preamble", "version": 2, "frequency": 1}"#, "frequency"),
+        (r#"{"type": "clock-class", "id": "a"}"#, "missing field `frequency`"),
+        (r#"{"type": "trace-class", "environment": {"a": 18446744073709551616}}"#, "2^64-1"),
+    ] {
+        let error = serde_json::from_str::<Fragment>(text).unwrap_err().to_string();
+        assert!(error.contains(reason), "{text}: {error}");
+    }
+}
+
+fn nested(depth: usize) -> Metadata {
+    let innermost = FieldClass::from(NullTerminatedString::new());
+    let class = (1..depth).fold(innermost, |inner, _| Structure::new().member("a", inner).into());
+    Metadata::new().with(FieldClassAlias::new("deep", class))
+}
+
+#[test]
+fn nests_up_to_the_limit() {
+    let metadata = nested(MAX_FIELD_CLASS_DEPTH);
+    let text = metadata.to_text(Layout::Compact).unwrap();
+    assert_eq!(Metadata::from_bytes(text.as_bytes()).unwrap(), metadata.clone());
+    assert!(nested(MAX_FIELD_CLASS_DEPTH + 1).to_text(Layout::Compact).is_err());
+}
+
+#[test]
+fn no_depth_overflows_the_stack() {
+    assert!(nested(200_000).to_text(Layout::Compact).is_err());
+    for depth in [500, 200_000] {
+        let opening =
+            r#"{"type":"optional","selector-field-location":{"path":["a"]},"field-class":"#;
+        let class = format!(r#"{}"a"{}"#, opening.repeat(depth), "}".repeat(depth));
+        let fragment =
+            format!(r#"{{"type":"field-class-alias","name":"deep","field-class":{class}}}"#);
+        let error = Metadata::from_bytes(format!("\x1e{fragment}\n").as_bytes()).err().unwrap();
+        assert!(error.to_string().contains("nest"), "{error}");
+    }
+}
