@@ -10,7 +10,7 @@ use crate::origins::Origins;
 use crate::resolved::TraceClass;
 use crate::rules::{Lost, Validator};
 use crate::source::{Source, Span};
-use crate::span_table::SpanTable;
+use crate::span_table::{SpanNode, SpanTable};
 use crate::{Dialect, Report, Valid, ratified};
 
 /// What a run is for, which decides what it keeps and how strict it is.
@@ -168,6 +168,14 @@ impl Session {
     /// Where the front end records the spans of what it pushes.
     pub fn spans(&mut self) -> &mut SpanTable {
         &mut self.origins.spans
+    }
+
+    /// Says that no later fragment bears on the spans that were added after `node`, so that a check
+    /// with no finding need not keep them.
+    pub fn release_spans_after(&mut self, node: SpanNode) {
+        if self.goal == Goal::Check && self.findings().kept.is_empty() {
+            self.origins.spans.truncate_after(node);
+        }
     }
 
     /// The index that the next fragment will have in pointers.

@@ -49,6 +49,11 @@ impl SpanTable {
         (entry.0, entry.1) = (parent, step.into());
     }
 
+    /// Removes the entries that were added after `node`.
+    pub(crate) fn truncate_after(&mut self, node: SpanNode) {
+        self.entries.truncate(node.0 as usize + 1);
+    }
+
     /// The pointer to an entry.
     pub fn pointer(&self, mut node: SpanNode) -> Pointer {
         let mut steps = Vec::new();

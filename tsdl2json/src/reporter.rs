@@ -5,9 +5,13 @@ use std::cell::{Cell, RefCell};
 use ctf2_validate::internal::{Finding, Findings, Span, too_deep};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Reporter<'a> {
-    findings: &'a RefCell<Findings>,
-    is_too_deep: &'a Cell<bool>,
+pub(crate) struct Reporter<'a>(&'a Shared);
+
+#[derive(Default)]
+struct Shared {
+    findings: RefCell<Findings>,
+    count: Cell<usize>,
+    is_too_deep: Cell<bool>,
 }
 
 impl Reporter<'_> {
@@ -16,26 +20,32 @@ impl Reporter<'_> {
         findings: &mut Findings,
         stages: impl FnOnce(Reporter) -> T,
     ) -> Option<T> {
-        let (shared, is_too_deep) = (RefCell::new(std::mem::take(findings)), Cell::new(false));
-        let result = stages(Reporter { findings: &shared, is_too_deep: &is_too_deep });
-        *findings = shared.into_inner();
-        (!is_too_deep.get()).then_some(result)
+        let shared = Shared { findings: std::mem::take(findings).into(), ..Shared::default() };
+        let result = stages(Reporter(&shared));
+        *findings = shared.findings.into_inner();
+        (!shared.is_too_deep.get()).then_some(result)
     }
 
     #[cold]
     pub(crate) fn report(self, finding: Finding) {
-        self.findings.borrow_mut().push(finding);
+        self.0.count.update(|count| count + 1);
+        self.0.findings.borrow_mut().push(finding);
     }
 
     /// Reports the first place at which types nest past the limit.
     pub(crate) fn too_deep(self, span: Span) {
-        if !self.is_too_deep.replace(true) {
+        if !self.0.is_too_deep.replace(true) {
             self.report(too_deep().at(span));
         }
     }
 
+    /// How many findings have been reported, with those that the user allows.
+    pub(crate) fn count(self) -> usize {
+        self.0.count.get()
+    }
+
     /// Whether further errors will only be counted, so that a costly hint is wasted.
     pub(crate) fn is_full(self) -> bool {
-        self.findings.borrow().is_full()
+        self.0.findings.borrow().is_full()
     }
 }

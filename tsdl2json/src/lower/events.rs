@@ -102,17 +102,25 @@ impl<'d> Lowerer<'d, '_> {
         });
         self.roots[Scope::PacketContext as usize..][..3].copy_from_slice(&inherited);
         let node = self.open_fragment(event.keyword);
+        let (id_node, index) = (self.place_id(node, event.id), self.session.next_fragment());
         let mut class = EventRecordClass::new(id.unwrap_or_default()).attributes(attributes(event));
         class.name = event.name.as_deref().map(str::to_owned);
         class.specific_context_field_class =
             self.scope(Scope::EventRecordSpecificContext, event.context, node);
         class.payload_field_class = self.scope(Scope::EventRecordPayload, event.fields, node);
-        self.place_id(node, event.id, id);
+
+        if id.is_none() {
+            self.make_up("id");
+        }
         let stream_id = parent.and_then(|parent| parent.id);
         if stream_id.is_none() {
             self.make_up("data-stream-class-id");
         }
         self.push(node, class.data_stream_class_id(stream_id.unwrap_or_default()));
+        // The spans of an alias that was pushed on the way lie among the event's.
+        if self.session.next_fragment() == index + 1 {
+            self.session.release_spans_after(id_node);
+        }
     }
 }
 

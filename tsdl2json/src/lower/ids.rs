@@ -59,13 +59,11 @@ impl Lowerer<'_, '_> {
         id.or(0)
     }
 
-    /// Records where the id of the next fragment is written, or that it is not known.
-    pub(super) fn place_id(&mut self, fragment: SpanNode, written: Setting<u64>, id: Option<u64>) {
-        if let Setting::Given(_, span) = written {
-            self.session.spans().add(fragment, "id", span);
-        }
-        if id.is_none() {
-            self.make_up("id");
+    /// Records where the id of `fragment` is written, and returns the node for it.
+    pub(super) fn place_id(&mut self, fragment: SpanNode, id: Setting<u64>) -> SpanNode {
+        match id {
+            Setting::Given(_, span) => self.session.spans().add(fragment, "id", span),
+            _ => fragment,
         }
     }
 

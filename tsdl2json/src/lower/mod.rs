@@ -72,7 +72,7 @@ struct Frame {
 
 /// Pushes the fragments that say what `description` says.
 pub(crate) fn lower(description: &Description, session: &mut Session) {
-    if description.has_gaps {
+    if description.has_gaps || description.trace.is_none() {
         session.lose(Lost::Fragment);
     }
     let types = &description.types;

@@ -52,7 +52,10 @@ impl<'d> Lowerer<'d, '_> {
             self.scope(Scope::EventRecordCommonContext, stream.event_context, node);
         class.default_clock_class_id = found.clock.map(|(name, _)| name.to_owned());
         self.found = Found::default();
-        self.place_id(node, stream.id, id);
+        self.place_id(node, stream.id);
+        if id.is_none() {
+            self.make_up("id");
+        }
         self.push(node, class);
         LoweredStream { stream, id, found }
     }

@@ -92,7 +92,7 @@ impl<'a> Resolver<'a, '_> {
         self.structures.extend(position.map(|_| fields));
         for statement in body {
             match statement {
-                Statement::Declaration(it) if it.names_types || it.declarators.is_empty() => {
+                Statement::Declaration(it) if it.names_types || it.first.is_none() => {
                     self.type_declaration(it);
                 }
                 Statement::Declaration(it) => self.field_declaration(it, &mut building),
@@ -112,7 +112,7 @@ impl<'a> Resolver<'a, '_> {
 
     fn field_declaration(&mut self, declaration: &Declaration<'a>, building: &mut Building) {
         let (specifier, mut base) = (&declaration.specifier, None);
-        for declarator in &declaration.declarators {
+        for declarator in declaration.declarators() {
             let mut ty = self.declared_type(specifier, declarator, &mut base);
             if let (TypeId::BROKEN, SpecifierKind::Named(name)) = (ty, &specifier.kind) {
                 // `u8 a u8 b;` reads as one field, of a type with three words.

@@ -33,7 +33,7 @@ rules! {
 impl<'a> Resolver<'a, '_> {
     /// A declaration where there can be no field: at the top level, or among attributes.
     pub(super) fn declaration_outside_fields(&mut self, declaration: &Declaration<'a>) {
-        match declaration.declarators.first() {
+        match declaration.first.as_ref() {
             Some(Declarator { name, .. }) if !declaration.names_types => {
                 self.specifier(&declaration.specifier);
                 let finding = Finding::new(&USELESS_DECLARATION, "this field is in no structure")
@@ -50,8 +50,8 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn type_declaration(&mut self, declaration: &Declaration<'a>) {
         let (start, specifier) = (self.mark(), &declaration.specifier);
         let mut base = None;
-        let mut is_used = declaration.declarators.is_empty() && self.lone_specifier(specifier);
-        for declarator in &declaration.declarators {
+        let mut is_used = declaration.first.is_none() && self.lone_specifier(specifier);
+        for declarator in declaration.declarators() {
             let ty = self.declared_type(specifier, declarator, &mut base);
             let Some(name) = &declarator.name else { continue };
             if is_grammar_keyword(&name.text) {
@@ -59,7 +59,7 @@ impl<'a> Resolver<'a, '_> {
                     Finding::new(&KEYWORD_AS_NAME, format!("`{}` is a keyword", name.text));
                 self.reporter.report(finding.at(name.span).help("give the type another name"));
             }
-            let ty = if name.text.contains('*') { self.as_address(ty) } else { ty };
+            let ty = self.type_to_name(ty, specifier, name);
             is_used |= self.define(name, ty, specifier.span);
         }
         if !is_used {
@@ -93,7 +93,7 @@ impl<'a> Resolver<'a, '_> {
 
     /// The type after `:=`.
     pub(super) fn assigned_type(&mut self, declaration: &Declaration<'a>) -> TypeId {
-        let declarator = declaration.declarators.first();
+        let declarator = declaration.first.as_ref();
         declarator
             .map_or(TypeId::BROKEN, |it| self.declared_type(&declaration.specifier, it, &mut None))
     }
@@ -131,15 +131,21 @@ impl<'a> Resolver<'a, '_> {
         self.look_up(&Name { text: text.into(), span: specifier.head.to(pointer.span) })
     }
 
-    /// An integer whose name has a `*` is shown in base 16, whatever it declares.
-    fn as_address(&mut self, ty: TypeId) -> TypeId {
-        match self.out.types[ty] {
-            Type { kind: TypeKind::Integer(it @ Integer { labels: None, .. }), span, .. } => self
-                .add(
-                    Some(TypeKind::Integer(Integer { base: DisplayBase::Hexadecimal, ..it })),
-                    span,
-                ),
-            _ => ty,
+    /// The type that a declaration of `name` names.
+    fn type_to_name(&mut self, ty: TypeId, specifier: &Specifier, name: &Name) -> TypeId {
+        let TypeKind::Integer(mut integer) = self.out.types[ty].kind else { return ty };
+        // An integer that is used through `*` is shown in base 16, whatever it declares.
+        let is_address = name.text.contains('*') && integer.labels.is_none();
+        if is_address {
+            integer.base = DisplayBase::Hexadecimal;
+        }
+        // Equal `integer { … }` share one type, and the others are not to get this name.
+        let is_shared =
+            matches!(specifier.kind, SpecifierKind::Integer(_) | SpecifierKind::SameAs(_));
+        if is_address || is_shared {
+            self.add(Some(TypeKind::Integer(integer)), specifier.head)
+        } else {
+            ty
         }
     }
 
@@ -147,7 +153,15 @@ impl<'a> Resolver<'a, '_> {
         let (start, head) = (self.mark(), specifier.head);
         let (kind, name) = match &specifier.kind {
             SpecifierKind::Named(name) => return self.look_up(name),
-            SpecifierKind::Integer(body) => (self.integer(head, body), None),
+            SpecifierKind::SameAs(first) => {
+                return self.integers.get(first).copied().unwrap_or(TypeId::BROKEN);
+            }
+            SpecifierKind::Integer(body) => {
+                let kind = self.integer(head, body);
+                let ty = self.add(kind, head);
+                self.integers.insert(head, ty);
+                return ty;
+            }
             SpecifierKind::FloatingPoint(body) => (self.floating_point(head, body), None),
             SpecifierKind::String(body) => (Some(self.string(body)), None),
             SpecifierKind::Struct(it) => {

@@ -15,6 +15,7 @@ mod names;
 mod values;
 
 use ctf2_validate::Rule;
+use ctf2_validate::internal::Span;
 use foldhash::HashMap;
 
 pub(crate) use self::attributes::MISSING_ATTRIBUTE;
@@ -46,6 +47,8 @@ struct Resolver<'a, 'r> {
     names: Names<'a>,
     /// The structures whose bodies are open, the outermost first.
     structures: Vec<FieldsId>,
+    /// The type of each `integer { … }` that was parsed, by its keyword.
+    integers: HashMap<Span, TypeId>,
     /// The pairs of types that were compared, and whether they are alike.
     compared: HashMap<(TypeId, TypeId), bool>,
 }
@@ -72,6 +75,7 @@ pub(crate) fn resolve<'a>(
         out,
         names: Names::default(),
         structures: Vec::new(),
+        integers: HashMap::default(),
         compared: HashMap::default(),
     };
     for statement in statements {

@@ -63,6 +63,11 @@ impl<'a> Lexer<'a> {
         Self { text: &text[..span.end as usize], at: span.start as usize }
     }
 
+    /// Goes on at `offset`, which lies between tokens.
+    pub(crate) fn jump_to(&mut self, offset: usize) {
+        self.at = offset;
+    }
+
     /// The remaining tokens with their text, `End` left out.
     pub(crate) fn tokens(mut self) -> impl Iterator<Item = (Token, &'a str)> {
         std::iter::from_fn(move || {

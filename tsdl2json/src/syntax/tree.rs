@@ -85,7 +85,15 @@ pub(crate) struct Declaration<'a> {
     /// Whether the declarators name types (`typedef`, `typealias`) rather than fields.
     pub(crate) names_types: bool,
     pub(crate) specifier: Specifier<'a>,
-    pub(crate) declarators: Vec<Declarator<'a>>,
+    pub(crate) first: Option<Declarator<'a>>,
+    /// The declarators after commas, which are rare.
+    pub(crate) others: Vec<Declarator<'a>>,
+}
+
+impl<'a> Declaration<'a> {
+    pub(crate) fn declarators(&self) -> impl Iterator<Item = &Declarator<'a>> {
+        self.first.iter().chain(&self.others)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -112,6 +120,8 @@ pub(crate) struct Specifier<'a> {
 pub(crate) enum SpecifierKind<'a> {
     Named(Name<'a>),
     Integer(Body<'a>),
+    /// A repeat, letter for letter, of the `integer` that has this `head`.
+    SameAs(Span),
     FloatingPoint(Body<'a>),
     String(Body<'a>),
     Struct(Compound<'a>),

@@ -12,39 +12,38 @@ use crate::syntax::tree::{Declaration, Declarator, Name, Specifier, SpecifierKin
 impl<'a> Parser<'a, '_> {
     /// A declaration in a body with the given content, or at the top level.
     pub(super) fn declaration(&mut self, content: Option<Content>) -> Parsed<Statement<'a>> {
-        if self.word() == "typealias" {
+        if self.word == "typealias" {
             return self.typealias();
         }
         let mut names_types = self.qualifiers();
         let specifier = self.specifier(LastWord::Declarator)?;
         names_types |= self.qualifiers();
-        let mut declarators = Vec::new();
+        let (mut first, mut others) = (None, Vec::new());
         let is_named = matches!(specifier.kind, SpecifierKind::Named(_));
         let needs_name =
             names_types || content == Some(Content::Fields) && !defines_type(&specifier);
         if needs_name || !(self.at(Kind::Semicolon) || self.at_next_declaration()) {
-            declarators.push(self.declarator(&specifier, names_types)?);
+            first = Some(self.declarator(&specifier, names_types)?);
             while self.eat(Kind::Comma) {
-                declarators.push(self.declarator(&specifier, names_types)?);
+                others.push(self.declarator(&specifier, names_types)?);
             }
         }
         // One declaration may hold several specifiers: `struct a {…} struct b {…};`.
-        let is_chained = !is_named && declarators.is_empty() && content.is_none();
-        if !(is_chained && matches!(self.word(), "struct" | "enum" | "variant")) {
+        let is_chained = !is_named && first.is_none() && content.is_none();
+        if !(is_chained && matches!(self.word, "struct" | "enum" | "variant")) {
             self.semicolon()?;
         }
-        Ok(Statement::Declaration(Box::new(Declaration { names_types, specifier, declarators })))
+        Ok(Statement::Declaration(Box::new(Declaration { names_types, specifier, first, others })))
     }
 
     /// Skips `typedef`, and `const` where it is part of no name. Says whether `typedef` was there.
     fn qualifiers(&mut self) -> bool {
         let mut is_typedef = false;
         loop {
-            match self.word() {
-                "typedef" if self.peek().kind != Kind::Semicolon => is_typedef = true,
+            match self.word {
+                "typedef" if self.next.kind != Kind::Semicolon => is_typedef = true,
                 "const"
-                    if self.previous.kind == Kind::CloseBrace && self.peek().kind == Kind::Word => {
-                }
+                    if self.previous.kind == Kind::CloseBrace && self.next.kind == Kind::Word => {}
                 _ => return is_typedef,
             }
             self.bump();
@@ -55,9 +54,9 @@ impl<'a> Parser<'a, '_> {
     fn at_next_declaration(&self) -> bool {
         match self.token.kind {
             Kind::CloseBrace | Kind::End => true,
-            Kind::Word => match self.peek().kind {
+            Kind::Word => match self.next.kind {
                 Kind::OpenBrace | Kind::Less => true,
-                Kind::Colon => self.word() == "enum",
+                Kind::Colon => self.word == "enum",
                 Kind::Word | Kind::Dot | Kind::Equals | Kind::ColonEquals => {
                     self.starts_line() || self.depth == 0
                 }
@@ -92,7 +91,7 @@ impl<'a> Parser<'a, '_> {
     fn pointer(&mut self, parentheses: &mut usize) -> Option<Name<'a>> {
         let mut pointer: Option<Name> = None;
         loop {
-            let (span, word) = (self.token.span, self.word());
+            let (span, word) = (self.token.span, self.word);
             match (self.token.kind, &mut pointer) {
                 (Kind::OpenParen, _) => *parentheses += 1,
                 (Kind::Star, None) => pointer = Some(Name { text: word.into(), span }),
@@ -158,8 +157,12 @@ impl<'a> Parser<'a, '_> {
         }
         let (specifier, declarator) = self.abstract_type()?;
         self.semicolon()?;
-        let declarators = vec![declarator];
-        let declaration = Declaration { names_types: false, specifier, declarators };
+        let declaration = Declaration {
+            names_types: false,
+            specifier,
+            first: Some(declarator),
+            others: Vec::new(),
+        };
         Ok(Statement::Assignment(name, Box::new(declaration)))
     }
 
@@ -171,25 +174,26 @@ impl<'a> Parser<'a, '_> {
             let help = "write `typealias TYPE := NAME;` or `typedef TYPE NAME;`";
             return Err(self.unexpected_with_help("`:=`", help));
         }
-        let mut declarators = Vec::new();
-        loop {
-            let name = Some(self.alias_name()?);
-            let mut declarator =
-                Declarator { name, pointer: target.pointer.clone(), ..Declarator::default() };
-            self.subscripts(&mut declarator, 0)?;
-            declarator.subscripts.extend_from_slice(&target.subscripts);
-            declarators.push(declarator);
-            // Each further name would copy the target's subscripts, of which there may be many.
-            if !target.subscripts.is_empty() || !self.eat(Kind::Comma) {
-                break;
-            }
+        let (first, mut others) = (Some(self.alias_declarator(&target)?), Vec::new());
+        // Each further name would copy the target's declarator, which may be long.
+        while target.subscripts.is_empty() && target.pointer.is_none() && self.eat(Kind::Comma) {
+            others.push(self.alias_declarator(&target)?);
         }
         self.semicolon()?;
         Ok(Statement::Declaration(Box::new(Declaration {
             names_types: true,
             specifier,
-            declarators,
+            first,
+            others,
         })))
+    }
+
+    fn alias_declarator(&mut self, target: &Declarator<'a>) -> Parsed<Declarator<'a>> {
+        let (name, pointer) = (Some(self.alias_name()?), target.pointer.clone());
+        let mut declarator = Declarator { name, pointer, ..Declarator::default() };
+        self.subscripts(&mut declarator, 0)?;
+        declarator.subscripts.extend_from_slice(&target.subscripts);
+        Ok(declarator)
     }
 
     fn alias_name(&mut self) -> Parsed<Name<'a>> {
@@ -208,7 +212,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn continues_alias_name(&self) -> bool {
-        let is_last = matches!(self.peek().kind, Kind::Semicolon | Kind::Star);
+        let is_last = matches!(self.next.kind, Kind::Semicolon | Kind::Star);
         is_last || !(self.starts_line() || self.at_keyword_in_use())
     }
 }

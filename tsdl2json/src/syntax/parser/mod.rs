@@ -5,6 +5,7 @@
 mod braces;
 mod declaration;
 pub(crate) mod recovery;
+mod repeats;
 mod specifier;
 mod statement;
 mod value;
@@ -14,6 +15,7 @@ use std::collections::BTreeSet;
 
 use ctf2_validate::internal::Span;
 
+use self::repeats::Repeats;
 use super::lexer::{Kind, Lexer, Token, is_word_byte};
 use super::tree::Name;
 use crate::reporter::Reporter;
@@ -27,8 +29,11 @@ pub(crate) struct Parser<'a, 'r> {
     text: &'a str,
     reporter: Reporter<'r>,
     lexer: Lexer<'a>,
-    token: Token,
     previous: Token,
+    token: Token,
+    /// The text of `token`.
+    word: &'a str,
+    next: Token,
     /// Where the current top-level statement starts.
     statement_start: u32,
     /// How many type specifiers are open.
@@ -37,27 +42,32 @@ pub(crate) struct Parser<'a, 'r> {
     is_quiet: bool,
     /// The declared type names of several words, which may be broken over lines.
     phrases: BTreeSet<String>,
+    repeats: Repeats<'a>,
 }
 
 impl<'a, 'r> Parser<'a, 'r> {
     pub(crate) fn new(text: &'a str, reporter: Reporter<'r>) -> Self {
         let mut lexer = Lexer::new(text);
-        let token = lexer.next_token();
+        let (token, next) = (lexer.next_token(), lexer.next_token());
         Self {
             text,
             reporter,
             lexer,
             token,
+            word: &text[token.span.range()],
+            next,
             previous: Token { kind: Kind::Semicolon, span: Span::default() },
             statement_start: 0,
             depth: 0,
             is_quiet: false,
             phrases: BTreeSet::new(),
+            repeats: Repeats::default(),
         }
     }
 
     fn bump(&mut self) -> Span {
-        self.previous = std::mem::replace(&mut self.token, self.lexer.next_token());
+        (self.previous, self.token, self.next) = (self.token, self.next, self.lexer.next_token());
+        self.word = self.text_at(self.token.span);
         self.previous.span
     }
 
@@ -77,24 +87,13 @@ impl<'a, 'r> Parser<'a, 'r> {
         if self.at(kind) { Ok(self.bump()) } else { Err(self.unexpected(expected)) }
     }
 
-    /// The text of the current token.
-    fn word(&self) -> &'a str {
-        self.text_at(self.token.span)
-    }
-
     fn text_at(&self, span: Span) -> &'a str {
         &self.text[span.range()]
     }
 
-    /// The token after the current one.
-    fn peek(&self) -> Token {
-        { self.lexer }.next_token()
-    }
-
-    /// The kinds of the two tokens after the current one.
-    fn peek_two(&self) -> (Kind, Kind) {
-        let mut lexer = self.lexer;
-        (lexer.next_token().kind, lexer.next_token().kind)
+    /// The kind of the token after `next`.
+    fn after_next(&self) -> Kind {
+        { self.lexer }.next_token().kind
     }
 
     /// Whether a line ends between the previous token and the current one.

@@ -46,7 +46,7 @@ impl Parser<'_, '_> {
     pub(super) fn unexpected_with_help(&mut self, expected: &str, help: &str) -> Failed {
         let finding = self.mismatch(expected);
         let is_faulty = matches!(self.token.kind, Kind::UnclosedQuote | Kind::UnclosedComment);
-        let has_own_help = is_faulty || self.at(Kind::End) || stray_help(self.word()).is_some();
+        let has_own_help = is_faulty || self.at(Kind::End) || stray_help(self.word).is_some();
         self.fail(if has_own_help { finding } else { finding.help(help) })
     }
 
@@ -57,7 +57,7 @@ impl Parser<'_, '_> {
     }
 
     fn mismatch(&self, expected: &str) -> Finding {
-        let (span, text) = (self.token.span, self.word());
+        let (span, text) = (self.token.span, self.word);
         match self.token.kind {
             Kind::End => syntax_error(
                 format!("expected {expected}, but the text ends"),
@@ -133,24 +133,27 @@ impl Parser<'_, '_> {
     /// Whether the current word is followed by what only follows the name of an attribute.
     pub(super) fn at_attribute(&self) -> bool {
         self.at(Kind::Word)
-            && matches!(self.peek().kind, Kind::Equals | Kind::ColonEquals | Kind::Dot)
+            && matches!(self.next.kind, Kind::Equals | Kind::ColonEquals | Kind::Dot)
     }
 
     /// Whether a top-level block starts here.
     pub(super) fn at_block(&self) -> bool {
-        BlockKind::from_keyword(self.word()).is_some() && self.peek().kind == Kind::OpenBrace
+        BlockKind::from_keyword(self.word).is_some() && self.next.kind == Kind::OpenBrace
     }
 
     fn at_keyword_statement(&self) -> bool {
-        let word = self.word();
+        let word = self.word;
         let opens_declaration = opens_type(word) || matches!(word, "typedef" | "typealias");
-        self.at_block() || opens_declaration && self.peek().kind != Kind::Semicolon
+        self.at_block() || opens_declaration && self.next.kind != Kind::Semicolon
     }
 
     /// Whether the current token can only be the start of a top-level statement.
     pub(super) fn at_fresh_start(&self) -> bool {
         let is_in_first_column = self.text[..self.token.span.start as usize].ends_with('\n');
-        self.at_block() || is_in_first_column && self.at_keyword_statement()
+        let looks_like_block = self.at(Kind::Word)
+            && (self.next.kind == Kind::OpenBrace
+                || BlockKind::from_keyword(self.word).is_some() && !self.at_attribute());
+        self.at_block() || is_in_first_column && (looks_like_block || self.at_keyword_statement())
     }
 
     /// Skips the rest of the statement that started at `start`: past its `;` or `separator`, or up

@@ -35,16 +35,14 @@ impl<'a> Parser<'a, '_> {
         if !self.at(Kind::Word) {
             return Err(self.unexpected("a type"));
         }
-        if self.word() == "const" && opens_type(self.text_at(self.peek().span)) {
+        if self.word == "const" && opens_type(self.text_at(self.next.span)) {
             self.bump();
         }
-        let word = self.word();
+        let word = self.word;
         let start = self.bump();
         let mut head = start;
         let kind = match word {
-            "integer" if self.eat(Kind::OpenBrace) => {
-                SpecifierKind::Integer(self.body(Content::Attributes))
-            }
+            "integer" if self.at(Kind::OpenBrace) => self.integer(start),
             "floating_point" if self.eat(Kind::OpenBrace) => {
                 SpecifierKind::FloatingPoint(self.body(Content::Attributes))
             }
@@ -79,14 +77,14 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn continues_type_name(&self, first: Span, last_word: LastWord) -> bool {
-        let next = self.peek();
+        let next = self.next;
         let is_declarator = match next.kind {
             Kind::Star | Kind::OpenParen => false,
             Kind::Word => self.next_starts_statement(first, next.span),
             _ => true,
         };
         match last_word {
-            _ if self.word() == "typedef" => false,
+            _ if self.word == "typedef" => false,
             LastWord::Declarator => !is_declarator,
             _ => !self.starts_line() || self.is_in_declared_phrase(first.to(self.token.span)),
         }
@@ -95,8 +93,7 @@ impl<'a> Parser<'a, '_> {
     /// Whether the word at `next`, after two or more, shows that a `;` is missing before it.
     #[cold]
     fn next_starts_statement(&self, first: Span, next: Span) -> bool {
-        let mut lexer = self.lexer;
-        let after = [lexer.next_token(), lexer.next_token()][1].kind;
+        let after = self.after_next();
         let ends_declaration = matches!(after, Kind::Semicolon | Kind::Comma | Kind::OpenBracket);
         let is_on_new_line =
             self.text[self.token.span.end as usize..next.start as usize].contains('\n');
@@ -121,7 +118,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Whether the current word is a keyword that does its own job, rather than being a name.
     pub(super) fn at_keyword_in_use(&self) -> bool {
-        is_grammar_keyword(self.word()) && self.word() != "const"
+        is_grammar_keyword(self.word) && self.word != "const"
     }
 
     /// The name after the keyword at `head`, if there is one. It joins `head`.
@@ -140,7 +137,7 @@ impl<'a> Parser<'a, '_> {
         let name = self.tag_name(head);
         let body = self.fields(name.is_some())?;
         let mut argument = None;
-        if self.word() == "align" && self.peek().kind == Kind::OpenParen {
+        if self.word == "align" && self.next.kind == Kind::OpenParen {
             self.bump();
             argument = Some(Box::new(self.value()?));
         }
@@ -168,7 +165,7 @@ impl<'a> Parser<'a, '_> {
     fn lacks_open_brace(&mut self) -> bool {
         let lacks = self.at(Kind::Word)
             && self.starts_line()
-            && self.peek().kind == Kind::Word
+            && self.next.kind == Kind::Word
             && self.depth == 1;
         if lacks {
             self.missing("{");

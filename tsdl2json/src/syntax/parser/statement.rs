@@ -6,8 +6,11 @@ use super::recovery::{STRAY_SEMICOLON, syntax_error};
 use super::{Parsed, Parser};
 use crate::syntax::lexer::Kind;
 use crate::syntax::tree::{
-    Block, BlockKind, Body, Name, Statement, is_grammar_keyword, opens_type,
+    Block, BlockKind, Body, Name, Statement, Value, ValueKind, is_grammar_keyword, opens_type,
 };
+
+/// Room for this many statements seldom has to grow.
+const TYPICAL_BODY: usize = 12;
 
 /// What a pair of braces holds, besides declarations of types.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +30,7 @@ impl<'a> Iterator for Parser<'a, '_> {
             return None;
         }
         self.statement_start = start.start;
+        self.repeats.start_statement(self.reporter.count());
         self.is_quiet = self.is_quiet && !self.at_fresh_start();
         Some(self.top_level().unwrap_or_else(|_| {
             let broken = self.broken(start);
@@ -51,11 +55,11 @@ impl<'a> Parser<'a, '_> {
                 self.fail(finding.help("move it into its block, or remove an extra `};` above"))
             );
         }
-        let word = self.word();
+        let word = self.word;
         match BlockKind::from_keyword(word) {
             Some(kind) => self.block(kind),
             None if is_grammar_keyword(word) => self.declaration(None),
-            None if self.peek().kind == Kind::OpenBrace => {
+            None if self.next.kind == Kind::OpenBrace => {
                 let finding =
                     syntax_error(format!("unknown block {}", quoted(word)), self.token.span).help(
                         "the blocks are `trace`, `env`, `clock`, `stream`, `event` and `callsite`",
@@ -63,7 +67,7 @@ impl<'a> Parser<'a, '_> {
                 Err(self.fail(finding.suggest(word, BlockKind::KEYWORDS)))
             }
             // Only `unsigned typedef name;` and its like are left.
-            None if self.text_at(self.peek().span) == "typedef" || word == "const" => {
+            None if self.text_at(self.next.span) == "typedef" || word == "const" => {
                 self.declaration(None)
             }
             None => {
@@ -87,8 +91,15 @@ impl<'a> Parser<'a, '_> {
             self.expect(Kind::OpenBrace, "`{`")?;
         }
         let mut body = self.body(Content::Attributes);
-        // It stands for the name that the title was meant to give.
-        body.extend(title.map(Statement::Broken));
+        let has_name =
+            body.iter().any(|it| matches!(it, Statement::Attribute(key, _) if key.text == "name"));
+        if let (Some(span), BlockKind::Clock, false) = (title, kind, has_name) {
+            let kind = ValueKind::String(self.text_at(span).trim_matches('"').into());
+            body.push(Statement::Attribute(
+                Name { text: "name".into(), span },
+                Value { kind, span },
+            ));
+        }
         let span = self.since(keyword);
         if self.semicolon().is_err() {
             self.skip_statement(keyword, Kind::Semicolon);
@@ -125,7 +136,7 @@ impl<'a> Parser<'a, '_> {
     /// The statements after a `{`, and their `}`.
     pub(super) fn body(&mut self, content: Content) -> Body<'a> {
         let open = self.previous.span;
-        let mut body = Vec::with_capacity(8);
+        let mut body = Vec::with_capacity(TYPICAL_BODY);
         self.depth += 1;
         loop {
             self.skip_stray_semicolons();
@@ -150,7 +161,7 @@ impl<'a> Parser<'a, '_> {
             let expected = if content == Content::Fields { "a field" } else { "an attribute" };
             return Err(self.unexpected(&format!("{expected} or `}}`")));
         }
-        let word = self.word();
+        let word = self.word;
         match content {
             Content::Attributes
                 if matches!(word, "typedef" | "typealias" | "const") || opens_type(word) =>
@@ -193,8 +204,8 @@ impl<'a> Parser<'a, '_> {
     /// Whether what follows can only be a type: a keyword alone may be a value.
     fn at_type(&self) -> bool {
         self.at(Kind::Word)
-            && opens_type(self.word())
-            && match self.peek_two() {
+            && opens_type(self.word)
+            && match (self.next.kind, self.after_next()) {
                 (Kind::OpenBrace | Kind::Colon | Kind::Less, _) => true,
                 (Kind::Word, after) => matches!(after, Kind::OpenBrace | Kind::Semicolon),
                 _ => false,

@@ -22,11 +22,11 @@ impl<'a> Parser<'a, '_> {
         }
         let kind = match self.token.kind {
             Kind::Number => {
-                let number = literal::number(self.word(), self.bump(), self.reporter);
+                let number = literal::number(self.word, self.bump(), self.reporter);
                 number.map_or(ValueKind::Broken, |it| ValueKind::Number(it * sign.unwrap_or(1)))
             }
             _ if sign.is_some() => return Err(self.unexpected("a number")),
-            Kind::Quoted if self.word().ends_with('\'') => ValueKind::Character(self.quoted().text),
+            Kind::Quoted if self.word.ends_with('\'') => ValueKind::Character(self.quoted().text),
             Kind::Quoted => ValueKind::String(self.quoted().text),
             Kind::Word => ValueKind::Path(self.path()?.text),
             _ => return Err(self.unexpected("a value")),
