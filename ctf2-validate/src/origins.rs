@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::finding::{At, Finding, Findings};
 use crate::json::Records;
-use crate::pointer::{Pointer, Site, Sites};
+use crate::pointer::{Pointer, Site, Sites, Step};
 use crate::report::Contents;
 use crate::source::{Source, Span};
 use crate::span_table::SpanTable;
@@ -25,6 +25,11 @@ pub struct Origins {
 }
 
 impl Origins {
+    /// The step from a field to the name of its type, where that is defined.
+    pub const TYPE_NAME: &str = "type-name";
+    /// The step from a field to the definition of its type.
+    pub const TYPE_DEFINITION: &str = "type-definition";
+
     /// The name of the metadata file.
     pub fn file(&self) -> &str {
         &self.file
@@ -50,10 +55,16 @@ impl Origins {
         }
     }
 
-    /// The text that `site` was lowered from, unless the dialect is not one that is lowered.
-    pub fn lowered_span(&self, site: Site) -> Option<Span> {
-        let is_lowered = self.dialect.is_some_and(|dialect| dialect != Dialect::Ctf2);
-        is_lowered.then(|| self.spans.span(&self.sites.pointer(site)))?
+    /// The text that a part of `site` was lowered from, unless the dialect is not lowered.
+    pub fn lowered_span(&self, site: Site, steps: &[Step]) -> Option<Span> {
+        self.dialect.filter(|&dialect| dialect != Dialect::Ctf2)?;
+        self.spans.span(&steps.iter().cloned().fold(self.sites.pointer(site), Pointer::then))
+    }
+
+    /// The name of the type of the field at `site`, if lowering spelt that out and made no alias.
+    pub fn type_name(&self, site: Site) -> Option<&str> {
+        let name = self.lowered_span(site, &[Self::TYPE_NAME.into()]);
+        self.text()?.get(name.filter(|_| name != self.lowered_span(site, &[]))?.range())
     }
 
     /// The report of `findings`, sorted by place.

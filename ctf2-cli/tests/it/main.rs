@@ -1,6 +1,8 @@
 //! Tests that run the `ctf2` program.
 
 mod check;
+mod diff;
+mod show;
 mod support;
 mod upgrade;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use ctf2_model::Alignment;
 use ctf2_validate::resolved::{Class, Kind};
 
 use super::Sides;
-use super::log::Note;
+use super::note::Note;
 use super::scalars::LATER_BITS_MOVE;
 use crate::layout::Phase;
 

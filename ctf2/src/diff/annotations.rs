@@ -7,7 +7,7 @@ use ctf2_validate::internal::{list, quoted};
 use ctf2_validate::resolved::Identity;
 use foldhash::HashMap;
 
-use super::log::Note;
+use super::note::Note;
 use super::{Impact, Sides};
 
 /// `whose` is such as "the clock's", or "the".
@@ -21,6 +21,7 @@ pub(super) fn attributes(whose: &str, maps: Sides<&Attributes>) -> Option<Note> 
 
 pub(super) fn environment(maps: Sides<&Environment>) -> impl Iterator<Item = Note> {
     changed_entries(maps, PartialEq::eq).into_iter().filter_map(|(key, values)| {
+        let keys = values.map(|value| value.map(|_| key));
         let values = values.map(|value| {
             value.map(|value| match value {
                 EnvironmentValue::Integer(integer) => integer.to_string(),
@@ -28,7 +29,7 @@ pub(super) fn environment(maps: Sides<&Environment>) -> impl Iterator<Item = Not
             })
         });
         let what = format!("the environment entry {}", quoted(key));
-        Some(cosmetic("environment-changed", &what, values)?.property("environment"))
+        Some(cosmetic("environment-changed", &what, values)?.property("environment").entry(keys))
     })
 }
 
@@ -90,5 +91,6 @@ fn is_same_json(a: &Value, b: &Value) -> bool {
         bytes.sort_unstable();
         Some((bytes, value.parse::<serde_json::Value>().ok()?))
     };
-    a == b || content(a).is_some_and(|it| Some(it) == content(b))
+    let is_as_long = a.as_json().len() == b.as_json().len();
+    a == b || (is_as_long && content(a).is_some_and(|it| Some(it) == content(b)))
 }

@@ -6,7 +6,8 @@ use ctf2_validate::resolved::{ClockClass, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 
 use super::annotations::{self, cosmetic};
-use super::log::{Log, Note, Owner};
+use super::log::{Log, Owner};
+use super::note::Note;
 use super::pairing::{Key, pair_by};
 use super::{Impact, Sides};
 

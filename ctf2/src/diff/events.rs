@@ -7,7 +7,8 @@ use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
 use foldhash::HashMap;
 
 use super::fields::Walk;
-use super::log::{Log, Note, Owner};
+use super::log::{Log, Owner};
+use super::note::Note;
 use super::pairing::{self, Key, Partners};
 use super::{Impact, Sides, annotations};
 use crate::layout::Phase;

@@ -13,8 +13,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::alignment::{moving, own_alignment, realigned};
 use super::labels::{self, Naming};
-use super::log::{Log, Note};
+use super::log::Log;
 use super::members::{self, Fate};
+use super::note::Note;
 use super::options::{self, Pairing};
 use super::targets::Targets;
 use super::values::{self, Domain};
@@ -35,15 +36,29 @@ struct Pair<'a> {
     moving: Option<Alignment>,
 }
 
-/// The addresses of two shared things, so that they are compared once however often they are used.
-type Addresses = Sides<usize>;
+/// The notes on things that classes share, by their addresses, so that each pair is compared once.
+#[derive(Default)]
+struct Shared(HashMap<(Sides<usize>, Domain), Vec<Note>>);
+
+impl Shared {
+    fn once<T>(
+        &mut self,
+        shared: Sides<&T>,
+        domain: Domain,
+        compare: impl FnOnce(&Domain) -> Vec<Note>,
+    ) -> Vec<Note> {
+        let entry = self.0.entry((addresses(shared), domain));
+        entry.or_insert_with_key(|(_, domain)| compare(domain)).clone()
+    }
+}
 
 pub(super) struct Walk<'a, 'log> {
     pub(super) log: &'log mut Log<'a>,
     pub(super) ruler: Ruler,
     scope: Scope,
     targets: Targets,
-    shared_notes: HashMap<(Addresses, Domain), Vec<Note>>,
+    shared: Shared,
+    labels: labels::Indexes<'a>,
     /// By the sites of the variants, since each use of an alias has its own copy of one.
     pairings: HashMap<(Sides<Site>, Domain), Rc<Pairing>>,
 }
@@ -55,7 +70,8 @@ impl<'a, 'log> Walk<'a, 'log> {
             ruler: Ruler::default(),
             scope: Scope::PacketHeader,
             targets: Targets::default(),
-            shared_notes: HashMap::default(),
+            shared: Shared::default(),
+            labels: labels::Indexes::default(),
             pairings: HashMap::default(),
         }
     }
@@ -277,11 +293,12 @@ impl<'a, 'log> Walk<'a, 'log> {
         }
     }
 
-    fn labels(&mut self, old: &Class, mappings: Sides<&Mappings>, naming: Naming) -> Vec<Note> {
+    fn labels(&mut self, old: &Class, mappings: Sides<&'a Mappings>, naming: Naming) -> Vec<Note> {
         if mappings.old.is_empty() && mappings.new.is_empty() {
             return Vec::new();
         }
-        self.once(mappings, values::domain(old), |domain| labels::compare(mappings, domain, naming))
+        let domain = values::domain(old);
+        self.shared.once(mappings, domain, |it| self.labels.compare(mappings, it, naming))
     }
 
     fn presence(&mut self, optionals: Sides<&Optional>) -> Vec<Note> {
@@ -291,33 +308,19 @@ impl<'a, 'log> Walk<'a, 'log> {
             return Vec::new();
         };
         let domain = self.targets.domain(&optionals.old.selector);
-        self.once(ranges, domain, |domain| Vec::from_iter(options::presence(ranges, domain)))
+        self.shared.once(ranges, domain, |domain| Vec::from_iter(options::presence(ranges, domain)))
     }
 
     fn attributes(&mut self, maps: Sides<&Attributes>) -> Vec<Note> {
         if maps.old.is_empty() && maps.new.is_empty() {
             return Vec::new();
         }
-        self.once(maps, values::ANY_VALUE, |_| Vec::from_iter(annotations::attributes("the", maps)))
+        self.shared
+            .once(maps, values::ANY_VALUE, |_| Vec::from_iter(annotations::attributes("the", maps)))
     }
 
-    fn once<T>(
-        &mut self,
-        shared: Sides<&T>,
-        domain: Domain,
-        compare: impl FnOnce(&Domain) -> Vec<Note>,
-    ) -> Vec<Note> {
-        let entry = self.shared_notes.entry((addresses(shared), domain));
-        entry.or_insert_with_key(|(_, domain)| compare(domain)).clone()
-    }
-
-    /// Places a note at the classes, or at their uses if those name different types.
     fn report(&mut self, pair: Pair<'a>, note: Note) {
-        if pair.classes.map(|it| it.alias.as_deref()).both().is_some_and(|it| it.differ()) {
-            self.log.add(note.without_property(), pair.uses);
-        } else {
-            self.log.add(note, sites(pair));
-        }
+        self.log.add_for_classes(note, pair.classes, pair.uses);
     }
 
     fn step(&mut self, step: Step<'a>, inside: impl FnOnce(&mut Self)) {
@@ -331,6 +334,6 @@ fn sites(pair: Pair<'_>) -> Sides<Site> {
     pair.classes.map(|it| it.site)
 }
 
-fn addresses<T>(shared: Sides<&T>) -> Addresses {
+fn addresses<T>(shared: Sides<&T>) -> Sides<usize> {
     shared.map(|it| std::ptr::from_ref(it).addr())
 }

@@ -1,10 +1,12 @@
 //! Compares the labels of integers and the flags of bit maps.
 
-use ctf2_model::{Mappings, RangeSet};
-use ctf2_validate::internal::{list, quoted};
-use foldhash::HashMap;
+use std::rc::Rc;
 
-use super::log::Note;
+use ctf2_model::{Integer, Mappings};
+use ctf2_validate::internal::{list, quoted};
+use foldhash::{HashMap, HashSet};
+
+use super::note::Note;
 use super::values::{Domain, Values};
 use super::{Impact, Sides};
 
@@ -14,97 +16,169 @@ pub(super) enum Naming {
     Flags,
 }
 
-/// Like differences in the labels of one class. They make one note, which tells of the first,
-/// so that a class with very many cannot swell the work at each of its uses.
+/// By address and domain, so that a large enumeration can meet many small ones at their cost.
 #[derive(Default)]
-struct Batch<'a> {
-    first: Option<Note>,
-    others: Vec<&'a str>,
+pub(super) struct Indexes<'a>(HashMap<(usize, Domain), Rc<Index<'a>>>);
+
+struct Index<'a> {
+    mappings: &'a Mappings,
+    by_name: HashMap<&'a str, Values>,
+    by_values: HashMap<Values, Vec<&'a str>>,
+    labelled: Values,
 }
 
-impl<'a> Batch<'a> {
-    fn add(&mut self, name: &'a str, note: impl FnOnce() -> Note) {
-        match self.first {
-            Some(_) => self.others.push(name),
-            None => self.first = Some(note()),
+impl<'a> Indexes<'a> {
+    /// `domain` is what the old field can hold: no old trace has any other value.
+    pub(super) fn compare(
+        &mut self,
+        mappings: Sides<&'a Mappings>,
+        domain: &Domain,
+        naming: Naming,
+    ) -> Vec<Note> {
+        if !mappings.differ() {
+            return Vec::new();
         }
-    }
-
-    fn into_note(self) -> Option<Note> {
-        let note = self.first?;
-        if self.others.is_empty() {
-            return Some(note);
+        let indexes = mappings.map(|it| {
+            let entry = self.0.entry((std::ptr::from_ref(it).addr(), domain.clone()));
+            entry.or_insert_with(|| Rc::new(Index::new(it, domain))).clone()
+        });
+        let (old, new) = (&*indexes.old, &*indexes.new);
+        Comparison {
+            old,
+            new,
+            naming,
+            batches: Vec::new(),
+            successors: HashSet::default(),
+            tried: HashMap::default(),
         }
-        Some(note.remark(&format!("likewise {}", list(self.others, "and"))))
+        .notes()
     }
 }
 
-/// `domain` is what the old field can hold: no old trace has any other value.
-pub(super) fn compare(mappings: Sides<&Mappings>, domain: &Domain, naming: Naming) -> Vec<Note> {
-    if !mappings.differ() {
-        return Vec::new();
+impl<'a> Index<'a> {
+    fn new(mappings: &'a Mappings, domain: &Domain) -> Self {
+        let values = || mappings.iter().map(|(name, ranges)| (name, Values::new(ranges, domain)));
+        let mut by_values: HashMap<_, Vec<_>> = HashMap::default();
+        values().for_each(|(name, values)| by_values.entry(values).or_default().push(name));
+        let labelled = Values::union(mappings.iter().map(|(_, ranges)| ranges), domain);
+        Self { mappings, by_name: values().collect(), by_values, labelled }
     }
-    let (noun, unit, key) = match naming {
-        Naming::Labels => ("label", "an old", "mappings"),
-        Naming::Flags => ("flag", "an old bit", "flags"),
-    };
-    let by_name = mappings.map(|it| it.iter().collect::<HashMap<&str, &RangeSet>>());
-    let labelled = Values::union(by_name.old.values().copied(), domain);
-    let fresh = || mappings.new.iter().filter(|(name, _)| !by_name.old.contains_key(name));
-    let mut unclaimed: HashMap<Values, Vec<&str>> = HashMap::default();
-    fresh().for_each(|(name, it)| unclaimed.entry(Values::new(it, domain)).or_default().push(name));
-    unclaimed.values_mut().for_each(|names| names.reverse());
 
-    let [mut changed, mut removed, mut renamed, mut widened, mut added] = <[Batch; 5]>::default();
-    let mut claimed = foldhash::HashSet::default();
-    for (name, ranges) in mappings.old.iter() {
-        let (label, old) = (quoted(name), Values::new(ranges, domain));
-        let Some(new) = by_name.new.get(name).map(|it| Values::new(it, domain)) else {
-            if let Some(successor) = unclaimed.get_mut(&old).and_then(Vec::pop) {
-                claimed.insert(successor);
-                let message = || format!("{noun} {label} is now called {}", quoted(successor));
-                renamed.add(name, || Note::new(Impact::Rename, "label-renamed", message()));
-            } else if let Some(value) = old.first() {
-                removed.add(name, || {
-                    let consequence = format!("{unit} {value} {}", reads_as(mappings.new, value));
-                    Note::breaking(
-                        "label-removed",
-                        format!("{noun} {label} is removed"),
-                        consequence,
-                    )
-                });
+    fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.mappings.iter().map(|(name, _)| name)
+    }
+}
+
+struct Comparison<'i, 'a> {
+    old: &'i Index<'a>,
+    new: &'i Index<'a>,
+    naming: Naming,
+    /// One note of each kind, on its first label, and the other labels to which it applies.
+    batches: Vec<(&'static str, Note, Vec<&'a str>)>,
+    /// The new names of labels that are renamed.
+    successors: HashSet<&'a str>,
+    /// How many of the new labels of some values have been tried as a new name.
+    tried: HashMap<&'i Values, usize>,
+}
+
+/// More labels than a note names. To go on past so many removed or added would tell nothing more.
+const PLENTY: usize = 100;
+
+impl<'i, 'a> Comparison<'i, 'a> {
+    fn notes(mut self) -> Vec<Note> {
+        let (old, new, noun) = (self.old, self.new, self.noun());
+        let mut removed = 0;
+        for name in old.names() {
+            match new.by_name.get(name) {
+                Some(values) => self.kept(name, Sides { old: &old.by_name[name], new: values }),
+                None => removed += usize::from(self.gone(name, &old.by_name[name])),
             }
-            continue;
-        };
-        let gained = new.without(&old);
-        // A label may spread over values that had none, as a new label may. A flag would turn on.
-        let taken =
-            if naming == Naming::Flags { gained.first() } else { gained.first_inside(&labelled) };
-        let message = || format!("{noun} {label} changes {}", Sides { old: &old, new: &new });
-        if let Some(value) = old.first_outside(&new).or(taken) {
-            changed.add(name, || {
-                let consequence = format!("{unit} {value} {}", reads_as(mappings.new, value));
-                Note::breaking("label-changed", message(), consequence)
+            if removed == PLENTY {
+                break;
+            }
+        }
+        let is_added =
+            |name: &&str| !old.by_name.contains_key(name) && !self.successors.contains(name);
+        for name in Vec::from_iter(new.names().filter(is_added).take(PLENTY)) {
+            self.add("label-added", Sides { old: None, new: Some(name) }, |code| {
+                Note::new(Impact::Compatible, code, format!("{noun} {} is added", quoted(name)))
             });
+        }
+        let notes = self.batches.into_iter().map(|(_, note, others)| match others[..] {
+            [] => note,
+            _ => note.remark(&format!("likewise {}", list(others, "and"))),
+        });
+        notes.collect()
+    }
+
+    fn kept(&mut self, name: &'a str, values: Sides<&Values>) {
+        let (noun, names) = (self.noun(), Sides { old: Some(name), new: Some(name) });
+        let gained = values.new.without(values.old);
+        // A label may spread over values that had none, as a new label may. A flag would turn on.
+        let taken = match self.naming {
+            Naming::Labels => gained.first_inside(&self.old.labelled),
+            Naming::Flags => gained.first(),
+        };
+        let message = || format!("{noun} {} changes {values}", quoted(name));
+        if let Some(value) = values.old.first_outside(values.new).or(taken) {
+            let reads_as = self.reads_as(value);
+            self.add("label-changed", names, |code| Note::breaking(code, message(), reads_as()));
         } else if gained.first().is_some() {
-            widened.add(name, || Note::new(Impact::Compatible, "label-widened", message()));
+            self.add("label-widened", names, |code| Note::new(Impact::Compatible, code, message()));
         }
     }
-    for (name, _) in fresh().filter(|(name, _)| !claimed.contains(name)) {
-        let message = || format!("{noun} {} is added", quoted(name));
-        added.add(name, || Note::new(Impact::Compatible, "label-added", message()));
-    }
-    let notes =
-        [changed, removed, renamed, widened, added].into_iter().filter_map(Batch::into_note);
-    notes.map(|note| note.property(key)).collect()
-}
 
-fn reads_as(mappings: &Mappings, value: i128) -> String {
-    let holds =
-        |ranges| ctf2_model::Integer::new(value).is_some_and(|it| RangeSet::contains(ranges, it));
-    let mut names = mappings.iter().filter(|(_, it)| holds(it)).map(|(name, _)| name).peekable();
-    match names.peek() {
-        Some(_) => format!("reads as {}", list(names, "and")),
-        None => "has no name".to_owned(),
+    /// Returns whether old values lose the label, with no other in its place.
+    fn gone(&mut self, name: &'a str, values: &'i Values) -> bool {
+        let (noun, label) = (self.noun(), quoted(name));
+        let alike = self.new.by_values.get(values).map_or(&[][..], Vec::as_slice);
+        let tried = self.tried.entry(values).or_default();
+        let mut untried = alike[*tried..].iter().copied().inspect(|_| *tried += 1);
+        if let Some(successor) = untried.find(|it| !self.old.by_name.contains_key(it)) {
+            self.successors.insert(successor);
+            self.add("label-renamed", Sides { old: Some(name), new: Some(successor) }, |code| {
+                let message = format!("{noun} {label} is now called {}", quoted(successor));
+                Note::new(Impact::Rename, code, message)
+            });
+            return false;
+        }
+        let Some(value) = values.first() else { return false };
+        let reads_as = self.reads_as(value);
+        self.add("label-removed", Sides { old: Some(name), new: None }, |code| {
+            Note::breaking(code, format!("{noun} {label} is removed"), reads_as())
+        });
+        true
+    }
+
+    fn add(
+        &mut self,
+        code: &'static str,
+        names: Sides<Option<&'a str>>,
+        note: impl FnOnce(&'static str) -> Note,
+    ) {
+        if let Some((.., others)) = self.batches.iter_mut().find(|it| it.0 == code) {
+            return others.extend(names.old.or(names.new));
+        }
+        let key = if self.naming == Naming::Labels { "mappings" } else { "flags" };
+        self.batches.push((code, note(code).property(key).entry(names), Vec::new()));
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.naming == Naming::Labels { "label" } else { "flag" }
+    }
+
+    /// Says, when called, what an old `value` is called now.
+    fn reads_as(&self, value: i128) -> impl FnOnce() -> String + use<'a> {
+        let (mappings, unit) =
+            (self.new.mappings, if self.naming == Naming::Labels { "" } else { "bit " });
+        move || {
+            let holding = mappings
+                .iter()
+                .filter(|(_, it)| Integer::new(value).is_some_and(|n| it.contains(n)));
+            match &list(holding.map(|(name, _)| name), "and")[..] {
+                "" => format!("an old {unit}{value} has no name"),
+                names => format!("an old {unit}{value} reads as {names}"),
+            }
+        }
     }
 }

@@ -5,62 +5,14 @@ use std::hash::BuildHasher;
 use ctf2_model::Scope;
 use ctf2_model::limits::{MAX_CHANGE_SUBJECTS, MAX_DIAGNOSTICS};
 use ctf2_validate::Place;
-use ctf2_validate::internal::{At, Site, Span};
-use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, TraceClass};
+use ctf2_validate::internal::{self, At, Origins, Site, Span};
+use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
+use super::note::Note;
 use super::{Change, Diff, Impact, Sides, Subject};
 use crate::layout::{Step, clipped, path_text};
-
-/// A difference, before it is known where it occurs.
-#[derive(Clone, Debug)]
-pub(super) struct Note {
-    impact: Impact,
-    code: &'static str,
-    message: String,
-    consequence: Option<String>,
-    /// The ratified property that differs, which makes the places finer.
-    property: Option<&'static str>,
-}
-
-impl Note {
-    pub(super) fn new(impact: Impact, code: &'static str, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { impact, code, message, consequence: None, property: None }
-    }
-
-    pub(super) fn breaking(
-        code: &'static str,
-        message: impl Into<String>,
-        consequence: impl Into<String>,
-    ) -> Self {
-        Self { consequence: Some(consequence.into()), ..Self::new(Impact::Breaking, code, message) }
-    }
-
-    pub(super) fn property(self, key: &'static str) -> Self {
-        Self { property: Some(key), ..self }
-    }
-
-    pub(super) fn kind(&self) -> (Impact, &'static str) {
-        (self.impact, self.code)
-    }
-
-    /// The same difference, in something that no old trace uses.
-    pub(super) fn harmless(self) -> Self {
-        Self { impact: Impact::Cosmetic, consequence: None, ..self }
-    }
-
-    /// Adds to the message.
-    pub(super) fn remark(self, remark: &str) -> Self {
-        Self { message: format!("{} ({remark})", self.message), ..self }
-    }
-
-    /// For a note that is placed at a use of the class that has the property.
-    pub(super) fn without_property(self) -> Self {
-        Self { property: None, ..self }
-    }
-}
 
 /// The class that is being compared.
 #[derive(Clone, Copy)]
@@ -76,7 +28,7 @@ struct Kept<'a> {
     /// It has no places yet.
     change: Change,
     sites: Sides<Option<Site>>,
-    property: Option<&'static str>,
+    steps: Sides<Vec<internal::Step>>,
     /// The last owner whose event record classes were counted.
     counted: Owner<'a>,
 }
@@ -117,12 +69,40 @@ impl<'a> Log<'a> {
         notes.into_iter().for_each(|note| self.add(note, sites));
     }
 
+    /// Adds a difference between two classes at the lines that were edited: in the definition of a
+    /// type that both sides name, but at the `uses` if they name different types.
+    pub(super) fn add_for_classes(
+        &mut self,
+        mut note: Note,
+        classes: Sides<&Class>,
+        uses: Sides<Site>,
+    ) {
+        let names = self.traces.zip(classes).zip(uses).map(|((trace, class), site)| {
+            let inline = || trace.origins.type_name(site).filter(|_| is_scalar(class));
+            class.alias.as_deref().or_else(inline)
+        });
+        let is_swapped = names.differ() && (names.both().is_some() || is_scalar(classes.old));
+        let sides = classes.zip(uses).zip(names).zip(std::mem::take(&mut note.steps));
+        let Sides { old, new } = sides.map(|(((class, site), name), steps)| match name {
+            Some(_) if is_swapped => (site, Vec::new()),
+            Some(_) if class.alias.is_none() => (site, vec![Origins::TYPE_DEFINITION.into()]),
+            _ => (class.site, steps),
+        });
+        self.add(
+            Note { steps: Sides { old: old.1, new: new.1 }, ..note },
+            Sides { old: old.0, new: new.0 },
+        );
+    }
+
     /// Adds a difference that one side may have no place for.
     pub(super) fn add_at(&mut self, note: Note, sites: Sides<Option<Site>>) {
         self.breaks += usize::from(note.impact == Impact::Breaking);
         let path = self.scope.map(|scope| path_text(scope, self.steps.iter().rev().copied()));
         let what = (note.impact, note.code, &note.message);
-        let written = self.traces.zip(sites).map(|(trace, site)| Some(text_of(trace, site?)));
+        let written = Sides {
+            old: sites.old.map(|site| text_of(self.traces.old, site, &note.steps.old)),
+            new: sites.new.map(|site| text_of(self.traces.new, site, &note.steps.new)),
+        };
         let by_text = FixedState::default().hash_one((what, written));
         let by_path = path.as_ref().map(|path| FixedState::default().hash_one((what, path)));
 
@@ -141,15 +121,15 @@ impl<'a> Log<'a> {
         let mut kept = Vec::from_iter(&mut self.kept);
         kept.sort_by_key(|it| it.sites.old);
         kept.iter_mut()
-            .for_each(|it| it.change.old = place(self.traces.old, it.sites.old, it.property));
+            .for_each(|it| it.change.old = place(self.traces.old, it.sites.old, &it.steps.old));
         kept.sort_by_key(|it| it.sites.new);
         kept.iter_mut()
-            .for_each(|it| it.change.new = place(self.traces.new, it.sites.new, it.property));
+            .for_each(|it| it.change.new = place(self.traces.new, it.sites.new, &it.steps.new));
         Diff { changes: self.kept.into_iter().map(|it| it.change).collect(), counts: self.counts }
     }
 
     fn open(&mut self, note: Note, sites: Sides<Option<Site>>) -> Option<usize> {
-        let Note { impact, code, message, consequence, property } = note;
+        let Note { impact, code, message, consequence, steps } = note;
         self.counts[impact as usize] += 1;
         if self.counts[..=impact as usize].iter().sum::<usize>() > MAX_DIAGNOSTICS {
             return None;
@@ -165,7 +145,7 @@ impl<'a> Log<'a> {
             occurrences: 0,
             event_record_classes: 0,
         };
-        self.kept.push(Kept { change, sites, property, counted: Owner::Nothing });
+        self.kept.push(Kept { change, sites, steps, counted: Owner::Nothing });
         Some(self.kept.len() - 1)
     }
 
@@ -217,9 +197,8 @@ impl Owner<'_> {
     }
 }
 
-fn place(trace: &TraceClass, site: Option<Site>, property: Option<&'static str>) -> Option<Place> {
-    let site = site?;
-    Some(trace.origins.place(property.map_or(At::from(site), |key| site.property(key))))
+fn is_scalar(class: &Class) -> bool {
+    class.children().next().is_none()
 }
 
 /// Tells one piece of the user's text from another.
@@ -230,6 +209,10 @@ enum Text {
     Lowered(Span),
 }
 
-fn text_of(trace: &TraceClass, site: Site) -> Text {
-    trace.origins.lowered_span(site).map_or(Text::Site(site), Text::Lowered)
+fn text_of(trace: &TraceClass, site: Site, steps: &[internal::Step]) -> Text {
+    trace.origins.lowered_span(site, steps).map_or(Text::Site(site), Text::Lowered)
+}
+
+fn place(trace: &TraceClass, site: Option<Site>, steps: &[internal::Step]) -> Option<Place> {
+    Some(trace.origins.place(At::Site(site?, steps.to_vec())))
 }

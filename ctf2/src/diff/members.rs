@@ -5,7 +5,7 @@ use ctf2_validate::resolved::Member;
 use foldhash::HashMap;
 
 use super::Sides;
-use super::log::Note;
+use super::note::Note;
 use super::scalars::LATER_BITS_MOVE;
 
 /// What became of a member. The numbers are positions among the old and the new members.

@@ -28,6 +28,7 @@ mod fields;
 mod labels;
 mod log;
 mod members;
+mod note;
 mod options;
 mod pairing;
 mod scalars;

@@ -5,7 +5,7 @@ use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::VariantOption;
 use foldhash::{HashMap, HashSet};
 
-use super::log::Note;
+use super::note::Note;
 use super::values::{Domain, Values};
 use super::{Impact, Sides, annotations};
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::Sides;
-use super::log::Note;
+use super::note::Note;
 
 /// A class as data selects it and as people know it.
 #[derive(Clone, Copy)]

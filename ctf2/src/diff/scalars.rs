@@ -4,7 +4,7 @@ use ctf2_model::{Alignment, Bits, ByteOrder, Role};
 use ctf2_validate::internal::{counted, quoted};
 use ctf2_validate::resolved::{Blob, Class, Integer, Kind, Length, Text};
 
-use super::log::Note;
+use super::note::Note;
 use super::{Impact, Sides, annotations};
 use crate::layout::Phase;
 

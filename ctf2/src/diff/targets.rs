@@ -8,7 +8,7 @@ use ctf2_validate::resolved::{Class, Kind, Location, Name};
 use foldhash::quality::FixedState;
 
 use super::Sides;
-use super::log::Note;
+use super::note::Note;
 use super::values::{ANY_VALUE, Domain};
 use crate::layout::{PathNode, PathTable, Step, path_text};
 

@@ -5,7 +5,7 @@ use ctf2_model::{
     FixedLengthBitArray, FixedLengthSignedInteger, FixedLengthUnsignedInteger, Mappings, Member,
     NullTerminatedString, Roles, StaticLengthArray, StaticLengthString, Structure,
 };
-use ctf2_validate::internal::{BROKEN_NAME, Span, SpanNode};
+use ctf2_validate::internal::{BROKEN_NAME, Origins, Span, SpanNode};
 
 use super::reference::Count;
 use super::{Frame, Lowerer, weight};
@@ -53,6 +53,7 @@ impl<'d> Lowerer<'d, '_> {
             return self.broken();
         }
         if let Some(class) = self.special_class(ty, place) {
+            self.place_type_name(ty, place);
             self.independent_of = None;
             return class;
         }
@@ -60,6 +61,7 @@ impl<'d> Lowerer<'d, '_> {
         {
             return self.shared_class(ty, place);
         }
+        self.place_type_name(ty, place);
         // A scalar has no parts, so the span of its field will do for it.
         let node = match self.types[ty].extent.depth {
             1 if !matches!(
@@ -72,6 +74,14 @@ impl<'d> Lowerer<'d, '_> {
             _ => self.session.spans().add(place.parent, place.property, self.types[ty].span),
         };
         self.expand(ty, place, node)
+    }
+
+    /// Records where a named type that gets no alias is defined, so that a comparison can show it.
+    fn place_type_name(&mut self, ty: TypeId, place: Place<'d>) {
+        if let Some(name) = self.types.names.get(&ty).filter(|_| place.holder != Holder::Fragment) {
+            self.session.spans().add(place.parent, Origins::TYPE_NAME, name.span);
+            self.session.spans().add(place.parent, Origins::TYPE_DEFINITION, self.types[ty].span);
+        }
     }
 
     /// The class itself, never an alias for it. `node` gets the spans of its parts.

@@ -44,6 +44,14 @@ impl<'d> Lowerer<'d, '_> {
         let header = trace
             .map_or(Some(Root { ty: TypeId::BROKEN, span: keyword }), |trace| trace.packet_header);
         let node = self.open_fragment(keyword);
+        let entries = self.description.environment.entries();
+        if let Some((first, _)) = entries.first() {
+            let spans = self.session.spans();
+            let environment = spans.add(node, "environment", first.span);
+            entries
+                .iter()
+                .for_each(|(key, _)| _ = spans.add(environment, key.text.to_string(), key.span));
+        }
         class.packet_header_field_class = self.scope(Scope::PacketHeader, header, node);
         self.push(node, class);
         self.check_packet_byte_order();

@@ -17,7 +17,7 @@ struct Room {
     events: usize,
 }
 
-const ONE_SCREEN: Room = Room { clocks: 4, streams: 4, events: 24 };
+const ONE_SCREEN: Room = Room { clocks: 4, streams: 4, events: 18 };
 const UNLIMITED: Room = Room { clocks: usize::MAX, streams: usize::MAX, events: usize::MAX };
 
 pub(super) fn write(

@@ -1,0 +1,164 @@
+//! Edits that the author of a tracer might make to its TSDL.
+
+use ctf2::diff::Diff;
+use ctf2::{Checker, Input};
+
+use super::verdict;
+
+const PUMP: &str = r#"/* CTF 1.8 */
+typealias integer { size = 8; } := u8;
+typealias integer { size = 16; } := u16;
+typealias integer { size = 32; } := u32;
+typealias integer { size = 16; signed = true; } := celsius;
+trace {
+    major = 1; minor = 8; byte_order = le;
+    uuid = "2a6422d0-6cee-11e0-8c08-cb07d7b3a564";
+    packet.header := struct { u32 magic; u8 uuid[16]; u8 stream_id; };
+};
+env { board = "rev-a"; };
+clock { name = tick; freq = 1000; offset_s = 5; description = "SysTick"; };
+stream {
+    id = 0;
+    event.header := struct { u8 id; integer { size = 32; map = clock.tick.value; } timestamp; };
+};
+stream { id = 1; };
+event { name = on; id = 0; stream_id = 0; fields := struct { u16 rpm; celsius inlet; celsius outlet; }; };
+event { name = off; id = 1; stream_id = 0; fields := struct {
+    enum : u8 { IDLE = 0, FAULT = 1 } why;
+    celsius case_heat;
+}; };
+event { name = log; id = 2; stream_id = 0; fields := struct { u8 n; u8 m; u8 bytes[n]; }; };
+event { name = boot; id = 0; stream_id = 1; fields := struct { u32 reason; }; };
+"#;
+
+fn edited(edits: &[(&str, &str)]) -> Diff {
+    let new = edits.iter().fold(PUMP.to_owned(), |text, (from, to)| {
+        assert!(text.contains(from), "no {from}");
+        text.replace(from, to)
+    });
+    let load = |text: &str| Checker::new().load(Input::new("metadata", text)).unwrap().trace_class;
+    Diff::new(&load(PUMP), &load(&new))
+}
+
+#[test]
+fn each_edit_has_its_verdict() {
+    let last_event = "event { name = boot;";
+    let cases = [
+        ("u16 rpm", "integer { size = 16; align = 8; } rpm", ""),
+        ("u16 rpm", "u16 _rpm", ""),
+        ("celsius", "temperature", ""),
+        ("IDLE = 0, FAULT = 1", "FAULT = 1, IDLE = 0", ""),
+        ("size = 8;", "size = 8; byte_order = be;", ""),
+        ("u16 rpm", "integer { size = 16; align = 1; } rpm", ""),
+        ("u16 rpm", "u32 rpm", "breaking size-changed"),
+        ("u16 rpm", "celsius rpm", "breaking sign-changed"),
+        ("u16 rpm", "string rpm", "breaking kind-changed"),
+        ("u16 rpm", "integer { size = 16; byte_order = be; } rpm", "breaking byte-order-changed"),
+        ("u16 rpm", "integer { size = 16; align = 16; } rpm", "breaking alignment-changed"),
+        ("u16 rpm; ", "", "breaking field-removed"),
+        ("outlet;", "outlet; u8 more;", "breaking field-added"),
+        ("inlet; celsius outlet", "outlet; celsius inlet", "breaking field-moved"),
+        (
+            "u16 rpm; celsius inlet; celsius outlet;",
+            "celsius inlet; celsius outlet; u16 rpm;",
+            "breaking field-moved",
+        ),
+        ("bytes[n]", "bytes[m]", "breaking length-field-changed"),
+        ("bytes[n]", "bytes[4]", "breaking kind-changed"),
+        ("u8 n; u8 m; u8 bytes[n]", "u8 count; u8 m; u8 bytes[count]", "rename field-renamed"),
+        ("u8 n; u8 m; u8 bytes[n]", "u8 m; u8 n; u8 bytes[n]", "breaking field-moved"),
+        ("rpm", "speed", "rename field-renamed"),
+        ("name = on", "name = start", "rename event-renamed"),
+        ("FAULT", "ERROR", "rename label-renamed"),
+        ("FAULT = 1", "FAULT = 1, DRY = 2", "compatible label-added"),
+        ("FAULT = 1", "FAULT = 1 ... 3", "compatible label-widened"),
+        ("IDLE = 0", "IDLE = 0 ... 1", "breaking label-changed"),
+        ("IDLE = 0, FAULT = 1", "IDLE = 1, FAULT = 0", "breaking label-changed"),
+        (
+            "IDLE = 0, FAULT = 1",
+            "IDLE, DRY, FAULT",
+            "breaking label-changed, compatible label-added",
+        ),
+        (", FAULT = 1", "", "breaking label-removed"),
+        ("log; id = 2", "log; id = 3", "breaking event-renumbered"),
+        ("log; id = 2", "other; id = 3", "breaking event-removed, compatible event-added"),
+        (
+            last_event,
+            "event { name = new; id = 9; stream_id = 0; };\nevent { name = boot;",
+            "compatible event-added",
+        ),
+        (
+            "stream { id = 1; };",
+            "stream { id = 1; }; stream { id = 2; };",
+            "compatible stream-added",
+        ),
+        ("id = 1; };", "id = 1; event.context := struct { u8 cpu; }; };", "breaking field-added"),
+        ("id = 1; };", "id = 1; event.context := struct { }; };", ""),
+        ("u32 magic", "u32 mark", "breaking role-changed, rename field-renamed"),
+        ("freq = 1000", "freq = 2000", "breaking clock-frequency-changed"),
+        ("offset_s = 5", "offset_s = 6", "breaking clock-offset-changed"),
+        ("offset_s = 5", "offset = 5000", ""),
+        ("offset_s = 5", "offset_s = 5; absolute = true", "breaking clock-origin-changed"),
+        ("tick", "systick", "rename clock-renamed"),
+        ("env {", "clock { name = spare; }; env {", "compatible clock-added"),
+        ("2a6422d0", "00000000", "breaking uuid-changed"),
+        ("SysTick", "a timer", "cosmetic description-changed"),
+        ("rev-a", "rev-b", "cosmetic environment-changed"),
+        ("name = on;", "name = on; loglevel = 3;", "cosmetic attributes-changed"),
+        ("size = 16; }", "size = 16; base = 16; }", "cosmetic display-base-changed"),
+    ];
+    for (from, to, expected) in cases {
+        assert_eq!(verdict(&edited(&[(from, to)])), expected, "{from} -> {to}");
+    }
+}
+
+#[test]
+fn events_that_swap_names_are_not_renamed() {
+    let diff = edited(&[
+        ("name = on;", "name = x;"),
+        ("name = off;", "name = on;"),
+        ("name = x;", "name = off;"),
+    ]);
+    assert_eq!(
+        diff.changes()[0].to_string(),
+        "event `on`: the ID changes from 0 to 1; its old records are read as `off`"
+    );
+    let across_streams = edited(&[
+        ("name = on;", "name = x;"),
+        ("name = boot;", "name = on;"),
+        ("name = x;", "name = boot;"),
+    ]);
+    assert_eq!(verdict(&across_streams), "breaking event-renumbered, breaking event-renumbered");
+}
+
+#[test]
+fn a_stream_is_renumbered_or_removed_as_a_whole() {
+    let renumbered = edited(&[("{ id = 1; }", "{ id = 7; }"), ("stream_id = 1", "stream_id = 7")]);
+    assert_eq!(verdict(&renumbered), "breaking stream-renumbered");
+    let removed = edited(&[("stream { id = 1; };", ""), ("event { name = boot", "// ")]);
+    assert_eq!(verdict(&removed), "breaking stream-removed");
+}
+
+#[test]
+fn a_change_in_a_shared_type_is_one_change_at_its_definition() {
+    let diff =
+        edited(&[("size = 16; signed", "size = 32; signed"), ("/* CTF 1.8 */", "/* CTF 1.8 */\n")]);
+    let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
+    assert_eq!((change.occurrences(), change.event_record_classes()), (3, 2));
+    assert_eq!([change.old_place(), change.new_place()].map(|it| it?.line()), [Some(5), Some(6)]);
+    assert_eq!(change.subjects()[2].to_string(), "`payload.case_heat` of event `off`");
+}
+
+#[test]
+fn two_fields_that_take_another_type_are_two_changes_at_their_own_lines() {
+    let diff = edited(&[("celsius inlet", "u16 inlet"), ("celsius case_heat", "u16 case_heat")]);
+    let lines = Vec::from_iter(diff.changes().iter().map(|it| it.new_place()?.line()));
+    assert_eq!(lines, [Some(18), Some(21)]);
+}
+
+#[test]
+fn a_change_in_a_header_reaches_each_event_once() {
+    let diff = edited(&[("size = 32; }", "size = 32; base = 16; }")]);
+    let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
+    assert_eq!((change.occurrences(), change.event_record_classes()), (2, 4));
+}

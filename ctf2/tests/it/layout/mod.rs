@@ -1,0 +1,107 @@
+//! Layouts: that what is static is known to be, and that nothing else is claimed.
+
+mod property;
+
+use ctf2::layout::{Anchor, Bounds, Layout, TraceLayout};
+use ctf2::model::limits::MAX_LAYOUT_FIELDS;
+use serde_json::{Value, json};
+
+use crate::classes::{
+    alias, array, event, load, option, sequence, stream, structure, uint, variant,
+};
+
+fn first_record(fragments: &[Value]) -> Layout {
+    let trace = load(fragments);
+    let stream = &trace.data_stream_classes[0];
+    TraceLayout::new(&trace).stream(stream).record(&stream.event_record_classes[0])
+}
+
+/// The layout of a record that has a byte for its ID, and then `members`.
+fn record<const N: usize>(members: [(&str, Value); N]) -> Layout {
+    first_record(&[stream(uint(8, 8)), event(0, "e", structure(members))])
+}
+
+/// The offset of the last field, as the path of its anchor and a distance.
+fn last_offset(layout: &Layout) -> (Option<String>, u64) {
+    let offset = layout.fields().last().unwrap().1.offset;
+    match offset.anchor {
+        Anchor::Start => (None, offset.bits),
+        Anchor::Field(id) => (layout.path(id), offset.bits),
+    }
+}
+
+#[test]
+fn fields_after_a_string_count_from_the_first_of_them() {
+    let text = json!({"type": "null-terminated-string"});
+    let layout = record([("s", text), ("a", uint(16, 8)), ("b", uint(8, 8))]);
+    assert_eq!(last_offset(&layout), (Some("payload.a".into()), 16));
+    assert_eq!(layout.size().total, Bounds { min: 40, max: None });
+    assert_eq!(layout.size().padding.exact(), Some(0));
+}
+
+#[test]
+fn options_of_one_size_keep_later_offsets_static() {
+    let halves = structure([("x", uint(8, 8)), ("y", uint(8, 8))]);
+    let choice = variant("k", [option("a", 0, 0, uint(16, 8)), option("b", 1, 1, halves)]);
+    let layout = record([("k", uint(8, 8)), ("v", choice), ("z", uint(8, 8))]);
+    assert_eq!(last_offset(&layout), (None, 32));
+}
+
+#[test]
+fn padding_depends_on_the_records_that_can_come_before() {
+    let aligned = event(0, "aligned", structure([("a", uint(32, 32))]));
+    let alone = first_record(&[stream(uint(8, 8)), aligned.clone()]);
+    assert_eq!((last_offset(&alone), alone.size().padding.exact()), ((None, 32), Some(24)));
+
+    let odd = event(1, "odd", structure([("b", uint(16, 8))]));
+    let mixed = first_record(&[stream(uint(8, 8)), aligned, odd]);
+    assert_eq!(last_offset(&mixed), (Some("payload".into()), 0));
+    assert_eq!(mixed.size().padding, Bounds { min: 0, max: Some(24) });
+}
+
+#[test]
+fn an_array_pads_between_its_elements_and_not_after_them() {
+    let element = structure([("a", uint(32, 32)), ("b", uint(8, 8))]);
+    let layout = record([("rows", array(3, element)), ("z", uint(16, 8)), ("end", uint(8, 8))]);
+    assert_eq!(last_offset(&layout), (None, 32 + 64 + 64 + 40 + 16));
+    assert_eq!(layout.size().padding.exact(), Some(24 + 2 * 24));
+}
+
+#[test]
+fn a_length_leads_to_the_field_of_its_own_option() {
+    let counted = || structure([("n", uint(8, 8)), ("items", sequence(&["n"], uint(8, 8)))]);
+    let choice = variant("k", [option("a", 0, 0, counted()), option("b", 1, 1, counted())]);
+    let layout = record([("k", uint(8, 8)), ("v", choice)]);
+    let sources = Vec::from_iter(layout.fields().filter_map(|(_, it)| layout.path(it.depends_on?)));
+    assert_eq!(sources, ["payload.k", "payload.v<a>.n", "payload.v<b>.n"]);
+}
+
+#[test]
+fn a_size_past_64_bits_has_no_upper_bound() {
+    let layout =
+        record([("a", array(u64::MAX, array(u64::MAX, uint(64, 1 << 63)))), ("z", uint(8, 8))]);
+    assert_eq!(layout.size().total, Bounds { min: u64::MAX, max: None });
+    assert_eq!(last_offset(&layout), (Some("payload.z".into()), 0));
+}
+
+#[test]
+fn arrays_of_arrays_take_no_exponential_time() {
+    let wrap = |inner, _| array(2, structure([("bit", uint(1, 1)), ("inner", inner)]));
+    let layout = record([("a", (0..60).fold(uint(1, 1), wrap))]);
+    assert_eq!(layout.size().padding.exact(), Some(0));
+    assert_eq!(layout.size().total.exact(), Some(8 + 3 * (1 << 60) - 2));
+}
+
+#[test]
+fn fields_past_the_limit_count_towards_the_size() {
+    let mut fragments = vec![alias("t0", uint(8, 8))];
+    fragments.extend((0..17).map(|n| {
+        let half = || Value::from(format!("t{n}"));
+        alias(&format!("t{}", n + 1), structure([("a", half()), ("b", half())]))
+    }));
+    fragments.extend([json!({"type": "data-stream-class"}), event(0, "e", "t17".into())]);
+    let layout = first_record(&fragments);
+    assert_eq!(layout.size().total.exact(), Some(8 << 17));
+    assert_eq!(layout.fields().count(), MAX_LAYOUT_FIELDS);
+    assert_eq!(layout.scopes().next().unwrap().omitted(), (1 << 18) - 1 - MAX_LAYOUT_FIELDS);
+}

@@ -1,0 +1,6 @@
+//! Tests of the `ctf2` library.
+
+mod classes;
+mod diff;
+mod layout;
+mod random;
