@@ -216,13 +216,14 @@ impl Standard {
         };
         let theirs = standard_entries(&attributes).filter(can_share);
         if theirs.is_none() {
-            notes.standard = attributes.remove(STANDARD_NAMESPACE);
+            notes.standard = attributes.get(STANDARD_NAMESPACE).cloned();
         }
         let ours = ours.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         let entries: Map<Value> = ours.chain(theirs.unwrap_or_default()).collect();
-        if !entries.is_empty() {
-            attributes.insert(STANDARD_NAMESPACE, json(&entries));
-        }
+        match entries.is_empty() {
+            true => attributes.remove(STANDARD_NAMESPACE),
+            false => attributes.insert(STANDARD_NAMESPACE, json(&entries)),
+        };
         notes.put(attributes)
     }
 }

@@ -80,7 +80,7 @@ impl<'t> Lowerer<'_, 't> {
     fn has_room(&mut self, levels: usize, field_type: &Type) -> bool {
         self.deepest = self.deepest.max(self.depth + levels);
         let fits = self.depth + levels <= MAX_FIELD_CLASS_DEPTH;
-        if !fits {
+        if !fits && !self.session.findings().has_errors() {
             let why = format!(
                 "with the structures that align them, classes would nest more than {MAX_FIELD_CLASS_DEPTH} deep"
             );

@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use ctf2_model::proposal::{self, AbsolutePath, FieldType};
 use ctf2_model::{ByteOrder, Fragment, Layout, Metadata, Role, Scope};
-use ctf2_validate::internal::{At, Findings, Goal, Policy, Site, counted};
+use ctf2_validate::Severity;
+use ctf2_validate::internal::{At, Findings, Goal, Policy, Site, counted, too_deep};
 use ctf2_validate::resolved::{Class, DataStreamClass, TraceClass};
-use ctf2_validate::{Diagnostic, Severity};
 use foldhash::{HashMap, HashSet};
 
 use self::field_types::Raiser;
@@ -212,19 +212,18 @@ fn framing(stream: &DataStreamClass) -> Framing {
 /// Reads the result back. Attributes can nest too deeply in their new place, and the notes of an
 /// earlier conversion can have been edited into nonsense.
 fn refuse_if_invalid(raised: &proposal::Metadata, sites: &[Option<Site>], findings: &mut Findings) {
-    let what = "this as it stands";
-    let text = match raised.to_text(Layout::Compact) {
-        Ok(text) => text,
-        Err(error) => return findings.push(not_in_proposal(what, &error.to_string())),
-    };
-    let report = crate::run(text, Goal::Check, Policy::default()).report;
-    let site = |diagnostic: &Diagnostic| {
-        let element: usize = diagnostic.place().pointer()?.split('/').nth(1)?.parse().ok()?;
-        *sites.get(element.checked_sub(1)?)?
-    };
-    for error in report.diagnostics().iter().filter(|it| it.severity() == Severity::Error) {
-        findings.push(
-            not_in_proposal(what, error.message()).at(site(error).map_or(At::File, At::from)),
-        );
+    let check = |text: &str| crate::run(text.to_owned(), Goal::Check, Policy::default()).report;
+    if raised.to_text(Layout::Compact).is_ok_and(|text| !check(&text).has_errors()) {
+        return;
+    }
+    let Ok(text) = raised.to_text(Layout::Pretty) else { return findings.push(too_deep()) };
+    let numbered = (1..).zip(text.lines());
+    let starts: Vec<_> =
+        numbered.filter(|(_, line)| *line == "  {").map(|(number, _)| number).collect();
+    let site =
+        |line: usize| *sites.get(starts.partition_point(|&start| start <= line).checked_sub(1)?)?;
+    for error in check(&text).diagnostics().iter().filter(|it| it.severity() == Severity::Error) {
+        let at = error.place().line().and_then(site).map_or(At::File, At::from);
+        findings.push(not_in_proposal("this as it stands", error.message()).at(at));
     }
 }
