@@ -32,6 +32,9 @@ use ctf2_model::{Layout, Metadata, proposal};
 use ctf2_validate::internal::{Findings, Goal, Origins, Outcome, Policy, Session, too_deep};
 use ctf2_validate::{Input, Report};
 
+/// Against the limit on expansion, a copy counts as one field type for so many bytes of its text.
+const BYTES_OF_A_SMALL_TYPE: usize = 32;
+
 /// Metadata in its new dialect.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -31,8 +31,10 @@ pub(crate) struct Type {
 }
 
 pub(crate) enum Kind {
-    /// It has an error, or is of an unknown kind, so nothing more is said about it.
+    /// It has an error, so nothing more is said about it.
     Broken,
+    /// A field of a union, of a kind that the proposal does not define.
+    Foreign,
     Alias(Rc<Alias>),
     Null,
     BitArray(Bits),
@@ -99,8 +101,10 @@ pub(crate) type Fields = Named<Field>;
 
 pub(crate) struct Union {
     pub(crate) fields: Fields,
-    /// The first field of a known kind.
+    /// The field that gives the ratified class.
     pub(crate) kept: usize,
+    /// The alignment of the first field of a known kind, if another is kept in its place.
+    pub(crate) displaced_alignment: Alignment,
 }
 
 pub(crate) struct Variant {
@@ -181,6 +185,10 @@ impl Type {
         span: Span,
         own_alignment: Alignment,
     ) -> Self {
+        let own_alignment = match &kind {
+            Kind::Union(union) => own_alignment.max(union.displaced_alignment),
+            _ => own_alignment,
+        };
         let (inner_alignment, depth) = match &kind {
             Kind::Alias(alias) => (alias.target.alignment, alias.target.depth),
             Kind::Text(_) => (Alignment::BYTE, 1),

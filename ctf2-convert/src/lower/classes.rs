@@ -14,6 +14,7 @@ use foldhash::HashSet;
 use super::search::Frame;
 use super::tags::Marks;
 use super::{Lowerer, WRAPPED_NAME};
+use crate::BYTES_OF_A_SMALL_TYPE;
 use crate::loss::not_in_ratified;
 use crate::notes::{Notes, ProposalNotes, StandIn, Substitute};
 use crate::tree::{Alias, Fields, Integer, Kind, Length, Type};
@@ -103,7 +104,7 @@ impl<'t> Lowerer<'_, 't> {
         let Outer { alignment, mut notes } = outer;
         let alignment = alignment.max(field_type.own_alignment);
         let mut class = match &field_type.kind {
-            Kind::Broken => return None,
+            Kind::Broken | Kind::Foreign => return None,
             Kind::Alias(alias) => {
                 self.pay_for(alias, field_type)?;
                 return self.spelled_out(&alias.target, marks, node, Outer { alignment, notes });
@@ -131,7 +132,6 @@ impl<'t> Lowerer<'_, 't> {
 
     /// Allows one more copy of an alias, whose cost is in step with the length of its text.
     pub(super) fn pay_for(&mut self, alias: &Alias, user: &Type) -> Option<()> {
-        const BYTES_OF_A_SMALL_TYPE: usize = 32;
         // In an alias, the uses of this one would do the same work again.
         alias.ratified_depth.map(drop).or_else(|| self.scope_or_defer().map(drop))?;
         self.spend(1 + alias.target.extent.range().len() / BYTES_OF_A_SMALL_TYPE, user.span)
@@ -261,9 +261,9 @@ fn substitute(reason: Substitute, alignment: Alignment) -> Structure {
 
 /// The empty member that aligns the field at `index`. No two get the same name.
 fn padding(fields: &Fields, index: usize) -> Member {
-    let mut name = format!("padding {index}");
+    let mut name = format!("padding_{index}");
     while fields.position(&name).is_some() {
-        name.push('\'');
+        name.push('_');
     }
     Member::new(name, substitute(Substitute::Padding, fields.type_at(index).alignment))
 }

@@ -1,6 +1,7 @@
 //! Lowers field types to ratified classes, and checks all that depends on where a type is used.
 
 mod classes;
+mod locations;
 mod paths;
 mod search;
 mod tags;
@@ -18,7 +19,8 @@ use self::tags::Marks;
 pub(crate) use self::tags::{Mark, TAGS, Tag, selects_class};
 use crate::tree::{Kind, Type};
 
-pub(crate) static RULES: &[&[&Rule]] = &[paths::RULES, tags::RULES, variants::RULES];
+pub(crate) static RULES: &[&[&Rule]] =
+    &[paths::RULES, locations::RULES, tags::RULES, variants::RULES];
 
 /// The member of a structure that is there only to align it, or to make it a scope.
 const WRAPPED_NAME: &str = "value";
@@ -29,11 +31,17 @@ pub(crate) struct Context {
     budget: usize,
     /// Where there is already an error, or a warning: the uses of an alias must not repeat them.
     reported: HashSet<(Span, bool)>,
+    /// The names of the fields that a path needs and their unions do not keep.
+    pub(crate) missed_fields: HashSet<Span>,
 }
 
 impl Default for Context {
     fn default() -> Self {
-        Self { budget: MAX_ALIAS_EXPANSION, reported: HashSet::default() }
+        Self {
+            budget: MAX_ALIAS_EXPANSION,
+            reported: HashSet::default(),
+            missed_fields: HashSet::default(),
+        }
     }
 }
 
@@ -94,6 +102,10 @@ impl<'s, 't> Lowerer<'s, 't> {
         }
         self.scope = Some(scope);
         let mut marks: Vec<_> = marks.iter().copied().filter(|mark| mark.scope == scope).collect();
+        let mut seen = HashSet::default();
+        marks.retain(|Mark { tag, .. }| {
+            seen.insert((tag.role, tag.path.names.iter().map(|it| &it.text).collect::<Vec<_>>()))
+        });
         let node = self.node(fragment, scope.property(), root.span);
         Some(self.wrapped_if(is_wrapped_scope(root), root, Marks::sorted(&mut marks), node))
     }

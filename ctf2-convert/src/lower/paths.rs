@@ -1,14 +1,13 @@
-//! Field paths: where they lead, whether that is allowed, and the locations that they become.
+//! Field paths: where they lead, and whether that is allowed.
 
-use ctf2_model::{FieldLocation, PathElement, Scope, proposal};
+use ctf2_model::{Scope, proposal};
 use ctf2_validate::internal::{Finding, Span, list, quoted, rules};
 
+use super::Lowerer;
 use super::search::{Frame, Miss, Search, Target};
-use super::{Lowerer, WRAPPED_NAME, is_wrapped_scope};
 use crate::frames;
 use crate::loss::not_in_ratified;
-use crate::notes::StandIn;
-use crate::tree::{Kind, Name, Path, Type};
+use crate::tree::{Kind, Length, Name, Path, Type};
 
 rules! {
     /// A field path leads to no field.
@@ -55,15 +54,6 @@ rules! {
       {"name": "busy", "field-type": "u8"}]}},
     {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
     );
-
-    /// The length of a sequence is a signed integer.
-    ///
-    /// A negative length has no meaning, and ratified CTF 2 allows only unsigned ones.
-    SIGNED_LENGTH = warning("signed-sequence-length", "CTF2-PROP-1.0, tables 22 and 23").example(
-        frames::PAYLOAD,
-        r#"{"name": "count", "field-type": {"field-type": "int", "size": 8«, "signed": true|»}},
-    {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
-    );
 }
 
 /// What a path is there to find.
@@ -77,13 +67,6 @@ pub(super) struct Need<'a> {
     pub(super) is_vital: bool,
 }
 
-const LENGTH: Need<'_> = Need {
-    user: "a length",
-    wanted: "an `int`, `enum`, `varint` or `varenum`",
-    fits: |it| it.as_integer().is_some(),
-    is_vital: true,
-};
-
 /// A path and the fit fields that it leads to.
 pub(super) struct Binding<'t> {
     pub(super) targets: Vec<Target<'t>>,
@@ -91,55 +74,17 @@ pub(super) struct Binding<'t> {
     pub(super) misfit: Option<Target<'t>>,
     /// Whether something was said about the path, which the shared rules must not say again.
     pub(super) was_reported: bool,
-    start: Start,
+    pub(super) start: Start,
 }
 
-enum Start {
+/// Where the names of a path start.
+pub(super) enum Start {
     Root(Scope),
     /// In the holder of this frame.
     Frame(usize),
 }
 
 impl<'t> Lowerer<'_, 't> {
-    /// The location of a length, and whether it has been reported on.
-    pub(super) fn length(&mut self, path: &'t Path) -> Option<(FieldLocation, bool)> {
-        let mut binding = self.bind(path, LENGTH)?;
-        let is_signed =
-            |it: &&Target<'_>| it.field_type.as_integer().is_some_and(|it| it.is_signed);
-        if let Some(target) = binding.targets.iter().find(is_signed) {
-            let (span, shown) = (target.field_type.span, shown(path));
-            let mend = |it: Finding| {
-                it.at(path.span).related(span, "signed here").help("make that field unsigned")
-            };
-            if !self.session.goal().converts() {
-                self.report(
-                    path.span,
-                    mend(Finding::new(&SIGNED_LENGTH, format!("the length {shown} is signed"))),
-                );
-            }
-            let finding = not_in_ratified(
-                format_args!("the signed length {shown}"),
-                "its lengths are unsigned",
-            );
-            self.cannot_convert(path.span, mend(finding));
-            binding.was_reported = true;
-        }
-        self.refuse_booleans(path, &binding)?;
-        self.locate(path, &binding)
-    }
-
-    /// Only an optional can depend on an enumeration that is about to become a boolean again.
-    pub(super) fn refuse_booleans(&mut self, path: &Path, binding: &Binding<'_>) -> Option<()> {
-        if binding.targets.iter().all(|it| it.field_type.stand_in() != Some(StandIn::Boolean)) {
-            return Some(());
-        }
-        let what = format!("this use of {}", shown(path));
-        self.cannot_resolve(
-            path.span,
-            not_in_ratified(what, "its user attributes make it a boolean").at(path.span),
-        )
-    }
-
     /// Follows `path` from the current field, and reports what is wrong with where it leads.
     pub(super) fn bind(&mut self, path: &'t Path, need: Need<'_>) -> Option<Binding<'t>> {
         let mut search = Search::new(self.context.budget);
@@ -255,12 +200,19 @@ impl<'t> Lowerer<'_, 't> {
         need: Need<'_>,
         start: Start,
     ) -> Option<Binding<'t>> {
-        let Search { targets, mut misses, is_uncertain, .. } = search;
+        let Search { targets, mut misses, is_uncertain, met_foreign_kind, .. } = search;
         let (targets, misfits): (Vec<_>, Vec<_>) =
             targets.into_iter().partition(|it| (need.fits)(it.field_type));
         let misfit = misfits.into_iter().next();
         if is_uncertain {
-            return self.give_up(path);
+            // The error may be one that is reported later, such as a missing trace class.
+            self.session.findings().allow_stand_ins();
+            return None;
+        }
+        if met_foreign_kind {
+            let what = format!("the path {}", shown(path));
+            let finding = not_in_ratified(what, "it enters a field of an unknown kind");
+            return self.cannot_resolve(path.span, finding.at(path.span));
         }
         if targets.is_empty() {
             // Of several choices, the one in which the path got furthest explains the most.
@@ -287,77 +239,6 @@ impl<'t> Lowerer<'_, 't> {
             self.report(path.span, finding.help(format!("{} must be {}", need.user, need.wanted)));
         }
         Some(Binding { targets, misfit, was_reported: choice.is_some(), start })
-    }
-
-    /// A path met a type with an error, which has been reported, or a union field of unknown kind.
-    fn give_up<T>(&mut self, path: &Path) -> Option<T> {
-        if self.session.findings().has_errors() {
-            return None;
-        }
-        let what = format!("the path {}", shown(path));
-        self.cannot_resolve(
-            path.span,
-            not_in_ratified(what, "it enters a field of an unknown kind").at(path.span),
-        )
-    }
-
-    /// Refuses to convert a path that enters a field which its union does not keep.
-    pub(super) fn refuse_dropped(&mut self, path: &Path, binding: &Binding<'_>) -> Option<()> {
-        let Some(field) = binding.targets.iter().find_map(|it| it.dropped) else { return Some(()) };
-        let what = format!("a path to the union field {}", quoted(&field.text));
-        let finding = not_in_ratified(what, "a union becomes its first known field").at(path.span);
-        self.cannot_resolve(
-            path.span,
-            finding
-                .related(field.span, "this field is left out")
-                .help("make it the first field of its union"),
-        )
-    }
-
-    /// The ratified location for a binding, and whether it has been reported on.
-    pub(super) fn locate(
-        &mut self,
-        path: &Path,
-        binding: &Binding<'t>,
-    ) -> Option<(FieldLocation, bool)> {
-        self.refuse_dropped(path, binding)?;
-        let refusal =
-            |why| not_in_ratified(format_args!("the path {}", shown(path)), why).at(path.span);
-        if let Some(misfit) = &binding.misfit {
-            let finding =
-                refusal("it needs a field of the right kind in every option that has one at all");
-            self.cannot_convert(
-                path.span,
-                finding.related(misfit.field_type.span, "this is of another kind"),
-            );
-        }
-        let members = &binding.targets.first()?.members;
-        if binding.targets.iter().any(|it| it.members != *members) {
-            let why =
-                "only some of the variants on the way need a structure to align their choices";
-            return self.cannot_resolve(path.span, refusal(why));
-        }
-        Some((self.location(&binding.start, members)?, binding.was_reported))
-    }
-
-    fn location(&mut self, start: &Start, members: &[&str]) -> Option<FieldLocation> {
-        let members = members.iter().map(|&name| PathElement::from(name));
-        let (scope, outer) = match *start {
-            Start::Root(scope) => (scope, &self.frames[..0]),
-            Start::Frame(level) => {
-                let steps_out =
-                    self.frames[level + 1..].iter().filter_map(|it| it.member()).count();
-                // Babeltrace takes two steps out for none, so those paths start from the root.
-                if steps_out == 0 || (steps_out == 1 && self.scope.is_none()) {
-                    let steps = std::iter::repeat_n(PathElement::Parent, steps_out);
-                    return Some(FieldLocation::relative(steps.chain(members)));
-                }
-                (self.scope_or_defer()?, &self.frames[..level])
-            }
-        };
-        let wrapper = is_wrapped_scope(self.roots[scope as usize]?).then_some(WRAPPED_NAME);
-        let outer = wrapper.into_iter().chain(outer.iter().filter_map(|it| it.member()));
-        Some(FieldLocation::absolute(scope, outer.map(PathElement::from).chain(members)))
     }
 }
 
@@ -405,7 +286,7 @@ fn explain(miss: Miss<'_>, path: Span) -> Finding {
         }
         Miss::CannotEnter(name, holder) => {
             let message =
-                format!("a path cannot enter {} to find {}", described(holder), quoted(&name.text));
+                format!("a path cannot enter {} to find {}", kind_of(holder), quoted(&name.text));
             let finding = Finding::new(&UNRESOLVED_PATH, message)
                 .at(name.span)
                 .related(holder.span, "the path has come to this");
@@ -428,20 +309,24 @@ fn wrong_target(path: &Path, need: Need<'_>, found: &Type) -> Finding {
     Finding::new(&WRONG_PATH_TARGET, message).at(path.span).related(found.span, "its field type")
 }
 
-/// A field type in messages, with its article.
-fn described(field_type: &Type) -> String {
+/// The kind of a field type, with its article.
+fn kind_of(field_type: &Type) -> String {
     let name = field_type.kind_name;
-    match (&field_type.kind, field_type.as_integer()) {
-        (_, Some(integer)) => {
+    format!("{} `{name}`", if name.starts_with(['a', 'e', 'i']) { "an" } else { "a" })
+}
+
+/// A field type with all that decides whether a path may lead to it.
+fn described(field_type: &Type) -> String {
+    match &field_type.kind {
+        Kind::Integer(integer) => {
             let sign = if integer.is_signed { "a signed" } else { "an unsigned" };
             let size = integer.bits.map(|bits| format!("{}-bit ", bits.length)).unwrap_or_default();
-            format!("{sign} {size}`{name}`")
+            format!("{sign} {size}`{}`", field_type.kind_name)
         }
-        (Kind::Array(crate::tree::Length::Static(count), element), _) => {
-            let bits = field_type.alignment;
-            format!("a {bits}-bit aligned `array` of {count} `{}`", element.unaliased().kind_name)
-                .replace("a 8-", "an 8-")
+        Kind::Array(Length::Static(count), element) => {
+            let (each, alignment) = (described(element.unaliased()), field_type.alignment);
+            format!("an `array` of {count} with an alignment of {alignment}, each {each}")
         }
-        _ => format!("{} `{name}`", if name == "array" { "an" } else { "a" }),
+        _ => kind_of(field_type),
     }
 }

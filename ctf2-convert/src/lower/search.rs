@@ -53,6 +53,8 @@ pub(super) struct Search<'t> {
     pub(super) misses: Vec<(Miss<'t>, Option<&'t Name>)>,
     /// Whether it met something that has an error, and so might have led anywhere.
     pub(super) is_uncertain: bool,
+    /// Whether it met a field of an unknown kind, which is no error.
+    pub(super) met_foreign_kind: bool,
     /// How many more choices it may try.
     pub(super) budget: usize,
     frames: Vec<Frame<'t>>,
@@ -75,6 +77,7 @@ impl<'t> Search<'t> {
         let current = open.and_then(<[_]>::first).map(|frame| frame.index);
         match (&holder.kind, holder.fields(), names) {
             (Kind::Broken, ..) => self.is_uncertain = true,
+            (Kind::Foreign, ..) => self.met_foreign_kind = true,
             _ if open.is_some_and(<[_]>::is_empty) => self.miss(Miss::Itself),
             (Kind::Variant(variant), ..) => {
                 self.is_uncertain |=

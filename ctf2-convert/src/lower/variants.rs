@@ -76,6 +76,15 @@ impl<'t> Lowerer<'_, 't> {
         if holder.stand_in() == Some(StandIn::Optional) {
             return self.optional(holder, variant, selection, marks, node);
         }
+        // The shared rule refuses overlapping labels, and one use of an alias is enough for that.
+        let all_ranges = selection.ranges.iter().flat_map(|it| it.0.iter().copied());
+        if !self.is_dropped
+            && self.scope.is_some()
+            && overlap(all_ranges)
+            && !self.context.reported.insert((holder.span, true))
+        {
+            self.silence(node, "options");
+        }
         let list = self.node(node, "options", holder.span);
         let mut options = Vec::new();
         for (index, ((name, choice), ranges)) in

@@ -1,21 +1,21 @@
 //! The second walk over the classes: each becomes a field type.
 
-use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+use ctf2_model::limits::{MAX_ALIAS_EXPANSION, MAX_FIELD_CLASS_DEPTH};
 use ctf2_model::proposal::{
-    Array, BitArray, ByteOrder, Enum, Field, FieldPath, FieldType, FieldTypeAlias, Int, Integer,
-    Members, Plain, Sequence, Struct, TextArray, TextSequence, Union, VarEnum, VarInt, Variant,
+    BitArray, ByteOrder, Field, FieldType, FieldTypeAlias, Int, Members, Plain, Struct, TextArray,
+    TextSequence, Variant,
 };
-use ctf2_model::{Alignment, Attributes, Bits, Encoding, RangeSet, Role};
-use ctf2_validate::internal::{Findings, Site, quoted};
+use ctf2_model::{Alignment, Attributes, Bits, Encoding, Mappings, RangeSet, Role};
+use ctf2_validate::internal::{Findings, Site, limit_exceeded, quoted};
 use ctf2_validate::resolved::{self, Class, Kind, Length, Member, Name};
 use foldhash::{HashMap, HashSet};
 
+use super::builders::{Count, fixed, plain, repeated, stated, union, variable};
 use super::place::{Address, Root, substitute, unwrapped};
 use super::plan::{Dependent, Plan};
+use crate::BYTES_OF_A_SMALL_TYPE;
 use crate::loss::not_in_proposal;
-use crate::notes::{
-    Notes, ProposalNotes, RatifiedNotes, StandIn, Standard, Subject, Substitute, UnionNote,
-};
+use crate::notes::{Notes, ProposalNotes, RatifiedNotes, StandIn, Standard, Subject, Substitute};
 
 pub(super) struct Raiser<'a> {
     plan: Plan<'a>,
@@ -31,6 +31,9 @@ pub(super) struct Raiser<'a> {
     refused: HashSet<Site>,
     /// The greatest length of `address` that a field type has reached.
     deepest: usize,
+    /// The classes that have been spelled out, and what doing so again has cost.
+    spelled: HashSet<Site>,
+    copies: usize,
 }
 
 impl<'a> Raiser<'a> {
@@ -50,6 +53,8 @@ impl<'a> Raiser<'a> {
             field,
             refused,
             deepest,
+            spelled: HashSet::default(),
+            copies: 0,
         }
     }
 
@@ -101,6 +106,9 @@ impl<'a> Raiser<'a> {
 
     fn spelled_out(&mut self, class: &Class, padding: Alignment) -> FieldType {
         self.deepest = self.deepest.max(self.address.len());
+        if !self.pay_for(class) {
+            return FieldType::Null(Plain::new());
+        }
         let alignment = class.alignment.max(padding);
         let mut attributes = Attributes::clone(&class.attributes);
         let ProposalNotes { field_type: substitute, unions, .. } =
@@ -134,6 +142,20 @@ impl<'a> Raiser<'a> {
             };
         }
         unions.into_iter().rev().fold(field_type, |kept, note| union(kept, note, alignment))
+    }
+
+    /// Allows another copy of a class that lies in an alias. Past the limit nothing is spelled out.
+    fn pay_for(&mut self, class: &Class) -> bool {
+        if self.copies <= MAX_ALIAS_EXPANSION && !self.spelled.insert(class.site) {
+            self.copies += weight(class);
+            if self.copies > MAX_ALIAS_EXPANSION {
+                let what = "aliases whose uses differ expand to too many field types";
+                self.findings.push(
+                    limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(class.site),
+                );
+            }
+        }
+        self.copies <= MAX_ALIAS_EXPANSION
     }
 
     fn structure(&mut self, members: &[Member], alignment: Alignment) -> FieldType {
@@ -315,65 +337,27 @@ impl<'a> Raiser<'a> {
     }
 }
 
-enum Count {
-    Static(u64),
-    Dynamic(FieldPath),
-}
-
-/// The `alignment` property, which is left out when it is the `default` of the kind.
-fn stated(alignment: Alignment, default: Alignment) -> Option<Integer> {
-    (alignment != default).then(|| alignment.get().into())
-}
-
-/// Builds a field type with an `alignment` property that may be absent.
-macro_rules! aligned {
-    ($properties:expr, $alignment:expr) => {{
-        let mut properties = $properties;
-        properties.alignment = $alignment;
-        properties
-    }};
-}
-
-fn plain(alignment: Option<Integer>) -> Plain {
-    aligned!(Plain::new(), alignment)
-}
-
-fn repeated(length: Count, element: Box<FieldType>, alignment: Alignment) -> FieldType {
-    let alignment = stated(alignment, Alignment::BIT);
-    match length {
-        Count::Static(count) => aligned!(Array::new(count, element), alignment).into(),
-        Count::Dynamic(path) => aligned!(Sequence::new(path, element), alignment).into(),
-    }
-}
-
-fn fixed(bits: BitArray, signed: bool, members: Members) -> FieldType {
-    let BitArray { size, alignment, byte_order, .. } = bits;
-    if members.is_empty() {
-        aligned!(Int::new(size).byte_order(byte_order).signed(signed), alignment).into()
-    } else {
-        aligned!(Enum::new(size, members).byte_order(byte_order).signed(signed), alignment).into()
-    }
-}
-
-fn variable(
-    alignment: Alignment,
-    signed: bool,
-    members: Members,
-    substitute: Option<Substitute>,
-) -> FieldType {
-    let alignment = stated(alignment, Alignment::BYTE);
-    match substitute {
-        _ if !members.is_empty() => {
-            aligned!(VarEnum::new(members).signed(signed), alignment).into()
+/// The size of a class without its children, where a plain one is 1.
+fn weight(class: &Class) -> usize {
+    let text = |attributes: &Attributes| {
+        attributes.iter().map(|(key, it)| key.len() + it.as_json().len()).sum::<usize>()
+    };
+    let labels = |map: &Mappings| {
+        map.iter().map(|(name, it)| name.len() + it.0.len() * BYTES_OF_A_SMALL_TYPE).sum()
+    };
+    let own: usize = match &class.kind {
+        Kind::Integer(resolved::Integer { mappings, .. }) | Kind::BitMap(_, mappings) => {
+            labels(mappings)
         }
-        Some(Substitute::VarBool) if !signed => FieldType::VarBool(plain(alignment)),
-        Some(Substitute::VarBitArray) if !signed => FieldType::VarBitArray(plain(alignment)),
-        _ => aligned!(VarInt::new().signed(signed), alignment).into(),
-    }
-}
-
-fn union(kept: FieldType, note: UnionNote, alignment: Alignment) -> FieldType {
-    let UnionNote { name, index, other_fields: mut fields, user_attrs, field_user_attrs } = note;
-    fields.insert(index.min(fields.len()), Field::new(name, kept).user_attrs(field_user_attrs));
-    aligned!(Union::new(fields).user_attrs(user_attrs), stated(alignment, Alignment::BIT)).into()
+        Kind::Structure(it) => {
+            it.members.iter().map(|it| it.name.len() + text(&it.attributes)).sum()
+        }
+        Kind::Variant(it) => it
+            .options
+            .iter()
+            .map(|it| it.name.as_deref().map_or(0, str::len) + text(&it.attributes))
+            .sum(),
+        _ => 0,
+    };
+    1 + (own + text(&class.attributes)) / BYTES_OF_A_SMALL_TYPE
 }

@@ -1,5 +1,6 @@
 //! Raises resolved classes to the proposal.
 
+mod builders;
 mod field_types;
 mod fragments;
 mod labels;

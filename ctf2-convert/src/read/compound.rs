@@ -91,7 +91,7 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn union(&mut self, object: &Object) -> Option<Kind> {
+    pub(super) fn union(&mut self, object: &Object, alignment: Alignment) -> Option<Kind> {
         let node = self.required(object, "fields")?;
         let is_known = |field: Node| field.get("field-type").and_then(foreign_kind).is_none();
         let holder =
@@ -102,11 +102,21 @@ impl Reader<'_> {
                 Finding::new(&EMPTY_UNION, "this union has no fields").at(node.highlight());
             return self.refuse(finding.help("it needs at least one"));
         }
-        let kept = fields.types().position(|it| !matches!(it.kind, Kind::Broken))?;
+        let first =
+            fields.types().position(|it| !matches!(it.kind, Kind::Broken | Kind::Foreign))?;
         if let Some(finding) = differing_sizes(&fields) {
             self.report(finding);
         }
-        Some(Kind::Union(Union { fields, kept }))
+        let first_alignment = fields.type_at(first).alignment;
+        let is_needed = |(name, field): &(Name, Field)| {
+            self.needed_fields.contains(&name.span)
+                && field.field_type.alignment <= alignment.max(first_alignment)
+        };
+        let (kept, displaced_alignment) = match fields.entries.iter().position(is_needed) {
+            Some(needed) => (needed, first_alignment),
+            None => (first, Alignment::BIT),
+        };
+        Some(Kind::Union(Union { fields, kept, displaced_alignment }))
     }
 
     pub(super) fn variant(&mut self, object: &Object) -> Option<Kind> {

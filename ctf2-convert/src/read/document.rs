@@ -102,7 +102,7 @@ impl Outline {
 }
 
 impl Reader<'_> {
-    pub(super) fn document(mut self, root: Node) {
+    pub(super) fn document(&mut self, root: Node) {
         let opening = Span { end: root.span().start + 1, ..root.span() };
         self.check_version(root, opening);
         if self.outline.has_lost_fragment {

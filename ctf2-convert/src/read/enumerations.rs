@@ -2,9 +2,10 @@
 
 use ctf2_model::{Bits, Integer, IntegerRange, RangeSet};
 use ctf2_validate::internal::json::{Kind, Node, Object};
-use ctf2_validate::internal::{Finding, REVERSED_RANGE, counted, quoted, rules};
+use ctf2_validate::internal::{Finding, REVERSED_RANGE, counted, rules};
 
 use super::Reader;
+use super::numbers::written;
 use crate::frames;
 use crate::ranges::{capacity, clipped};
 use crate::tree::{Labels, Name};
@@ -81,8 +82,8 @@ impl Reader<'_> {
         if lower.exceeds(&upper) {
             let message = format!(
                 "this range goes backwards, from {} to {}",
-                quoted(lower_node.text()),
-                quoted(upper_node.text())
+                written(lower_node),
+                written(upper_node)
             );
             return self.refuse(
                 Finding::new(&REVERSED_RANGE, message)

@@ -81,7 +81,7 @@ impl Reader<'_> {
         );
         let finding = Finding::new(&UNKNOWN_UNION_FIELD, message).at(kind.span);
         self.report(finding.suggest(&kind.text, FieldType::KINDS.iter().copied()));
-        Type::broken(kind.span)
+        Type::new(Kind::Foreign, "", kind.span, Alignment::BIT)
     }
 
     fn alias_use(&mut self, node: Node) -> Option<Box<Type>> {
@@ -111,7 +111,7 @@ impl Reader<'_> {
             "array" => self.array(&object, alignment, Self::static_length),
             "sequence" => self.array(&object, alignment, Self::dynamic_length),
             "struct" => self.structure(&object),
-            "union" => self.union(&object),
+            "union" => self.union(&object, alignment.unwrap_or(least)),
             "variant" => self.variant(&object),
             _ => self.scalar(kind_name, &object),
         };

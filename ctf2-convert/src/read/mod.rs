@@ -13,9 +13,9 @@ mod tags;
 use std::rc::Rc;
 
 use ctf2_model::ByteOrder;
-use ctf2_validate::Rule;
 use ctf2_validate::internal::json::Tree;
-use ctf2_validate::internal::{Finding, Findings, Session, Span};
+use ctf2_validate::internal::{Finding, Findings, Goal, Policy, Session, Span};
+use ctf2_validate::{Input, Rule};
 use foldhash::{HashMap, HashSet};
 
 use self::document::Outline;
@@ -29,11 +29,29 @@ pub(crate) static RULES: &[&[&Rule]] =
 /// Reads the session's text as metadata of the proposal.
 pub fn read(session: &mut Session) {
     let source = session.source();
-    let tree = Tree::document(source.text(), session.findings());
-    match tree.root() {
-        Some(root) => Reader::new(session, Outline::of(root)).document(root),
-        None => session.abandon(),
+    let mut needed_fields = HashSet::default();
+    // Decoding can use the field of a union that a path needs, though a conversion keeps the first.
+    // A path comes after its union, so that takes a first reading.
+    if session.goal() == Goal::Resolve && source.text().contains(r#""union""#) {
+        let input = Input::new("", source.text());
+        Session::run(vec![input], Goal::Check, Policy::default(), |trial| {
+            needed_fields = read_with(trial, HashSet::default());
+        });
     }
+    read_with(session, needed_fields);
+}
+
+/// Keeps the `needed_fields` of unions, and gives those that were needed but not kept.
+fn read_with(session: &mut Session, needed_fields: HashSet<Span>) -> HashSet<Span> {
+    let source = session.source();
+    let tree = Tree::document(source.text(), session.findings());
+    let Some(root) = tree.root() else {
+        session.abandon();
+        return HashSet::default();
+    };
+    let mut reader = Reader { needed_fields, ..Reader::new(session, Outline::of(root)) };
+    reader.document(root);
+    reader.context.missed_fields
 }
 
 struct Reader<'s> {
@@ -52,6 +70,8 @@ struct Reader<'s> {
     missed: HashSet<(&'static str, String)>,
     /// The field types that want a default byte order which the trace class lacks.
     unordered: Vec<Span>,
+    /// The names of the fields that their unions keep in place of the first.
+    needed_fields: HashSet<Span>,
     /// How many field types are open.
     depth: usize,
     has_deep_attributes: bool,
@@ -60,7 +80,7 @@ struct Reader<'s> {
 impl<'s> Reader<'s> {
     fn new(session: &'s mut Session, outline: Outline) -> Self {
         let (context, aliases, clocks, packet_header, streams, large_ids) = Default::default();
-        let (missed, unordered, depth, has_deep_attributes) = Default::default();
+        let (missed, unordered, needed_fields, depth, has_deep_attributes) = Default::default();
         Self {
             session,
             outline,
@@ -72,6 +92,7 @@ impl<'s> Reader<'s> {
             large_ids,
             missed,
             unordered,
+            needed_fields,
             depth,
             has_deep_attributes,
         }

@@ -121,7 +121,7 @@ impl Reader<'_> {
             let help = if has_prefix {
                 "leave out the prefix: `base` gives the radix"
             } else {
-                "only a `-` may precede the digits"
+                "write an optional `-`, then only digits of that base"
             };
             self.refuse(value.invalid(&format!("digits of base {radix}")).help(help))
         })
@@ -155,8 +155,7 @@ impl Reader<'_> {
             return Alignment::new(u64::try_from(number.saturated()).unwrap_or(1 << 63));
         }
         let from = if least > Alignment::BIT { format!(" from {least} up") } else { String::new() };
-        let message =
-            format!("`alignment` must be a power of two{from}, not {}", quoted(node.text()));
+        let message = format!("`alignment` must be a power of two{from}, not {}", written(node));
         let help =
             match u64::try_from(number.saturated()).ok().and_then(u64::checked_next_power_of_two) {
                 Some(above) if above > least.get() => {
@@ -183,6 +182,13 @@ impl Reader<'_> {
             self.need_64_bits(node, number);
         }
     }
+}
+
+/// An integer in messages.
+pub(super) fn written(node: Node) -> String {
+    let digits = node.get("value").and_then(Node::as_str).unwrap_or(node.text().into());
+    let base = node.get("base").map(|base| format!(" in base {}", base.text())).unwrap_or_default();
+    format!("{}{base}", quoted(&digits))
 }
 
 fn fits_64_bits(number: &Number) -> bool {

@@ -44,12 +44,10 @@ pub(super) fn meant(
     written: &str,
     known: impl Iterator<Item = &'static str> + Clone,
 ) -> Option<&'static str> {
-    let is_akin = |known: &&str| {
-        SYNONYMS.contains(&(written, known))
-            || abbreviates(written, known)
-            || abbreviates(known, written)
-    };
-    nearest(written, known.clone()).or_else(|| known.clone().find(is_akin))
+    let longer =
+        known.clone().filter(|it| SYNONYMS.contains(&(written, it)) || abbreviates(written, it));
+    let closest = longer.min_by_key(|it| it.len()).or_else(|| nearest(written, known.clone()));
+    closest.or_else(|| known.clone().find(|it| abbreviates(it, written)))
 }
 
 impl Reader<'_> {

@@ -43,7 +43,7 @@ fn an_aligned_string_aligns_itself_and_its_structure() {
     assert_reads(
         with_payload(&[], payload),
         &[1, P, P, P, b'a', 0, P, P, 2, P, P, P, b'b', b'c', 0],
-        &[r#"{ n = 1, padding 1 = { }, s = "a" }"#, r#"{ n = 2, padding 1 = { }, s = "bc" }"#],
+        &[r#"{ n = 1, padding_1 = { }, s = "a" }"#, r#"{ n = 2, padding_1 = { }, s = "bc" }"#],
     );
 }
 
@@ -70,8 +70,8 @@ fn a_variant_has_its_own_alignment_and_not_that_of_its_choices() {
         with_payload(&[], payload),
         &[0, P, 5, P, 1, P, P, P, 6],
         &[
-            r#"{ tag = ( "a" : container = 0 ), padding 1 = { }, v = { 5 } }"#,
-            r#"{ tag = ( "b" : container = 1 ), padding 1 = { }, v = { 6 } }"#,
+            r#"{ tag = ( "a" : container = 0 ), padding_1 = { }, v = { 5 } }"#,
+            r#"{ tag = ( "b" : container = 1 ), padding_1 = { }, v = { 6 } }"#,
         ],
     );
 }
@@ -147,7 +147,7 @@ fn the_variable_length_kinds_are_leb128() {
         with_payload(&[], payload),
         &[0xac, 0x02, 0x01, P, 0xd4, 0x7d, 0x80, 0x01],
         &[
-            r#"{ bits = 300, flag = 1, padding 2 = { }, delta = -300, level = ( "high" : container = 128 ) }"#,
+            r#"{ bits = 300, flag = 1, padding_2 = { }, delta = -300, level = ( "high" : container = 128 ) }"#,
         ],
     );
 }

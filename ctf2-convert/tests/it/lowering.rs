@@ -31,7 +31,7 @@ fn what_the_ratified_form_cannot_say_fails_only_on_conversion() {
         (ending_with(signed, text(&["n"])), true),
         (ending_with(variant(1, int(8), aligned("string", 8)), text(&["n"])), true),
         (ending_with(int(8), json!({"field-type": "varenum", "members": {"big": [huge]}})), true),
-        (ending_with(union, text(&["n", "y"])), false),
+        (ending_with(union, text(&["n", "y"])), true),
         (ending_with(int(8), json!({"field-type": "textarray", "length": huge})), false),
     ] {
         assert_eq!(error_lines(&run(&*text, Goal::Check)), [], "{text}");
