@@ -31,6 +31,8 @@ pub(crate) struct Context {
     budget: usize,
     /// Where there is already an error, or a warning: the uses of an alias must not repeat them.
     reported: HashSet<(Span, bool)>,
+    /// The scopes that were missed since the last fragment that could have had them.
+    missed_scopes: HashSet<Scope>,
     /// The names of the fields that a path needs and their unions do not keep.
     pub(crate) missed_fields: HashSet<Span>,
 }
@@ -40,6 +42,7 @@ impl Default for Context {
         Self {
             budget: MAX_ALIAS_EXPANSION,
             reported: HashSet::default(),
+            missed_scopes: HashSet::default(),
             missed_fields: HashSet::default(),
         }
     }

@@ -126,11 +126,22 @@ impl<'t> Lowerer<'_, 't> {
                 Finding::new(&PATH_TO_LATER_FIELD, message).at(span).label("a later scope");
             return self.refuse(span, finding.help("a path names its own scope or an earlier one"));
         }
-        let Some(root) = self.roots[scope as usize] else {
-            return self.refuse(span, absent_scope(scope).at(span));
-        };
+        let root = self.root(scope, span)?;
         search.enter(root, &path.names, (scope == own).then_some(&self.frames));
         Some(Start::Root(scope))
+    }
+
+    /// The field type of the scope that is named at `span`. Its absence is reported once.
+    pub(super) fn root(&mut self, scope: Scope, span: Span) -> Option<&'t Type> {
+        let root = self.roots[scope as usize];
+        if root.is_some() || !self.context.missed_scopes.insert(scope) {
+            return root;
+        }
+        let scope = proposal::Scope::from(scope);
+        let finding =
+            Finding::new(&UNRESOLVED_PATH, format!("the scope `{scope}` has no field type"));
+        let help = format!("`{}` would give it one", scope.property());
+        self.refuse(span, finding.at(span).label("nothing is decoded here").help(help))
     }
 
     fn look_outward(&mut self, search: &mut Search<'t>, path: &'t Path) -> Option<Start> {
@@ -250,14 +261,6 @@ pub(super) fn shown(path: &Path) -> String {
             quoted(&names.iter().map(|it| &*it.text).collect::<Vec<_>>().join(".")).to_string()
         }
     }
-}
-
-pub(super) fn absent_scope(scope: Scope) -> Finding {
-    let scope = proposal::Scope::from(scope);
-    let finding = Finding::new(&UNRESOLVED_PATH, format!("the scope `{scope}` has no field type"));
-    finding
-        .label("nothing is decoded here")
-        .help(format!("`{}` would give it one", scope.property()))
 }
 
 fn explain(miss: Miss<'_>, path: Span) -> Finding {

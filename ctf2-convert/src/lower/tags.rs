@@ -4,7 +4,7 @@ use ctf2_model::{Bits, Role, Scope, proposal};
 use ctf2_validate::internal::{Finding, Lost, Span, list, quoted, rules};
 
 use super::Lowerer;
-use super::paths::{Need, absent_scope};
+use super::paths::Need;
 use crate::frames;
 use crate::loss::{Framing, TAG_WITHOUT_ROLE, not_in_ratified};
 use crate::tree::{Kind, Length, Name, Path, Type};
@@ -101,6 +101,7 @@ fn is_uuid(field_type: &Type) -> bool {
 impl<'t> Lowerer<'_, 't> {
     /// Checks the `tags` of a fragment that has the scopes `own`, and gives those that become roles.
     pub(crate) fn check_tags(&mut self, tags: &'t [Tag], own: &[Scope]) -> Vec<Mark<'t>> {
+        self.context.missed_scopes.retain(|scope| !own.contains(scope));
         let mut marks = Vec::new();
         for tag in tags {
             match self.check_tag(tag, own) {
@@ -117,9 +118,7 @@ impl<'t> Lowerer<'_, 't> {
         if let Some(finding) = misplacement(tag, scope, span, own) {
             return self.refuse(tag.span, finding);
         }
-        let Some(root) = self.roots[scope as usize] else {
-            return self.refuse(span, absent_scope(scope).at(span));
-        };
+        let root = self.root(scope, span)?;
         let user = format!("a field tagged `{}`", tag.name);
         let binding = self.bind_tag(root, scope, &tag.path, tag.need(&user))?;
         if !tag.role.scopes().contains(&scope) {

@@ -155,7 +155,7 @@ impl Reader<'_> {
                 );
                 self.report(finding.related(span, "it is here").help("move it up from {line}"));
             }
-            _ if root.children().next().is_none_or(|first| first.kind() == Kind::Invalid) => {}
+            _ if root.children().next().is_none_or(|first| first.kind() != Kind::Object) => {}
             _ => self.report(
                 finding("the metadata has no version string", opening)
                     .help(r#"start the array with `"CTF 2",`"#),

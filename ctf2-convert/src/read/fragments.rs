@@ -40,7 +40,10 @@ const EVENT_SCOPES: [Scope; 2] = [Scope::EventRecordSpecificContext, Scope::Even
 impl Reader<'_> {
     pub(super) fn fragment(&mut self, node: Node) -> Option<()> {
         if node.kind() != Json::Object {
-            return self.refuse(node.wrong_type_finding("a fragment, which is an object")?);
+            return self.refuse(
+                node.wrong_type_finding("an object")?
+                    .help(r#"the array holds `"CTF 2"`, then one object for each fragment"#),
+            );
         }
         let kind = self.kind_of(node, "fragment", "fragment")?;
         match &*kind.text {

@@ -57,12 +57,7 @@ impl Reader<'_> {
     }
 
     fn names(&mut self, node: Node) -> Option<Vec<Name>> {
-        let names: Vec<_> = node
-            .read_kind(Kind::Array, self.findings())?
-            .children()
-            .map(|it| self.name(it))
-            .collect();
-        names.into_iter().collect()
+        node.read_kind(Kind::Array, self.findings())?.children().map(|it| self.name(it)).collect()
     }
 
     /// The tags of a fragment, less those with an error.

@@ -11,7 +11,7 @@ use super::reporter::Reporter;
 use super::scopes::Surroundings;
 use super::selectors::Dependent;
 use crate::pointer::Site;
-use crate::resolved::{Array, Blob, Class, Kind, Length, Location, Structure, Text};
+use crate::resolved::{Array, Blob, Class, Kind, Length, Location, Structure, Target, Text};
 
 pub(super) struct Binder<'a> {
     pub(super) reporter: &'a mut Reporter,
@@ -82,7 +82,11 @@ impl Binder<'_> {
         let walk = Walk::new(&location.written, self.scope, enclosing, self.around, &mut dependent);
         let bound = walk.and_then(Walk::finish).and_then(|found| {
             let target = dependent.check_targets(&found)?;
-            let (scope, may_be_absent) = (found.scope, found.may_be_absent);
+            // Only the proposal lets some choice have a field of another kind in its place.
+            let is_misfit =
+                |it: &&Class| target != Target::Boolean && !matches!(it.kind, Kind::Integer(_));
+            let (scope, may_be_absent) =
+                (found.scope, found.may_be_absent || found.targets.iter().any(is_misfit));
             Some(Location {
                 scope,
                 path: found.path,
