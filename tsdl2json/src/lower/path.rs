@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ctf2_model::PathElement;
+use ctf2_model::{PathElement, Scope};
 use ctf2_validate::internal::Span;
 use foldhash::HashSet;
 
@@ -31,9 +31,16 @@ pub(super) fn steps<'d>(path: &'d Name) -> Vec<Step<'d>> {
 
 /// The fields that a path leads to: several, if it passes through a variant.
 pub(super) struct Target {
+    pub(super) origin: Option<Scope>,
     pub(super) path: Vec<PathElement>,
     /// Their types, each with the place where a field of that type is named.
     pub(super) fields: Vec<(TypeId, Span)>,
+}
+
+impl Target {
+    pub(super) fn new(path: Vec<PathElement>, ty: TypeId, span: Span) -> Self {
+        Self { origin: None, path, fields: vec![(ty, span)] }
+    }
 }
 
 /// Why a path leads nowhere.
@@ -68,8 +75,7 @@ impl<'d> Lowerer<'d, '_> {
             path.push(field.unescaped(name).into());
             match position.cmp(&open.current) {
                 Ordering::Less => {
-                    return self
-                        .descend(Target { path, fields: vec![(field.ty, name.span)] }, rest);
+                    return self.descend(Target::new(path, field.ty, name.span), rest);
                 }
                 Ordering::Greater => return Err(Fault::Later(step, name.span)),
                 Ordering::Equal => (frame, steps) = (frame + 1, rest),

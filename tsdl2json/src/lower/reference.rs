@@ -111,10 +111,11 @@ impl<'d> Lowerer<'d, '_> {
             |name: &str| path.text.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
         let origin = Scope::ALL.iter().copied().find(|&scope| is_in(SCOPE_NAMES[scope as usize]));
         let target = match origin {
-            Some(origin) => self.absolute(id, origin, &steps),
+            Some(scope) => self.absolute(id, scope, &steps).map(|it| Target { origin, ..it }),
             None => self.relative(id, &steps),
         };
-        let Target { path, fields } = target.map_err(|fault| self.report_fault(id, fault)).ok()?;
+        let Target { origin, path, fields } =
+            target.map_err(|fault| self.report_fault(id, fault)).ok()?;
         self.followed.insert(id);
         let mut location = FieldLocation::new(path);
         location.origin = origin;
@@ -140,10 +141,7 @@ impl<'d> Lowerer<'d, '_> {
                 )
             }
             (_, Some(root)) => {
-                return self.descend(
-                    Target { path: Vec::new(), fields: vec![(root.ty, root.span)] },
-                    steps,
-                );
+                return self.descend(Target::new(Vec::new(), root.ty, root.span), steps);
             }
             (_, None) => format!("there is no `{name}` here"),
         };
@@ -167,7 +165,7 @@ impl<'d> Lowerer<'d, '_> {
             if position == Some(open.current)
                 && let Ok(target) = self.follow_from_frame(frame, steps)
             {
-                return Ok(self.climb(frame, target));
+                return Ok(self.anchor(frame, target));
             }
         }
         let Some((members, position)) = binding.or(nearest) else {
@@ -189,22 +187,34 @@ impl<'d> Lowerer<'d, '_> {
         }
         match self.frames.iter().rposition(|open| open.fields == members) {
             Some(frame) => {
-                self.follow_from_frame(frame, steps).map(|target| self.climb(frame, target))
+                self.follow_from_frame(frame, steps).map(|target| self.anchor(frame, target))
             }
             // An unused type is checked apart from the structure that declares it.
-            None => self.descend(
-                Target { path: vec![first.name.into()], fields: vec![(field.ty, name.span)] },
-                &steps[1..],
-            ),
+            None => {
+                self.descend(Target::new(vec![first.name.into()], field.ty, name.span), &steps[1..])
+            }
         }
     }
 
-    /// Makes a path from the structure at `frame` start in the innermost one.
-    fn climb(&mut self, frame: usize, mut target: Target) -> Target {
-        self.independent_of = self.independent_of.min(Some(frame));
-        let levels = self.frames[frame + 1..].iter().filter(|open| !open.is_variant).count();
-        target.path.splice(..0, std::iter::repeat_n(PathElement::Parent, levels));
-        target
+    /// Completes a path that starts in the structure at `frame`.
+    fn anchor(&mut self, frame: usize, mut target: Target) -> Target {
+        let (outer, inner) = self.frames.split_at(frame);
+        let levels = inner[1..].iter().filter(|open| !open.is_variant).count();
+        // Babeltrace and yactfr misread two steps outwards in a row.
+        if levels < 2 || self.scope.is_none() {
+            self.independent_of = self.independent_of.min(Some(frame));
+            target.path.splice(..0, std::iter::repeat_n(PathElement::Parent, levels));
+            return target;
+        }
+        let names = outer.iter().filter(|open| !open.is_variant).map(|open| {
+            let (name, field) = &self.types[open.fields].table.entries()[open.current];
+            field.unescaped(name)
+        });
+        target.path.splice(..0, names.clone().map(PathElement::from));
+        let (work, span) = (names.map(|name| 1 + weight(name)).sum(), target.fields[0].1);
+        self.spend(work, span);
+        self.independent_of = None;
+        Target { origin: self.scope, ..target }
     }
 
     /// Explains why no structure around the field has an earlier member called as the first step is.

@@ -120,7 +120,7 @@ impl<'d> Lowerer<'d, '_> {
         let is_time = self.is_time_stamp(integer, scope, place);
         match role {
             Some(role) if is_named_time => is_time.then_some(role).into_iter().collect(),
-            Some(role) if is_time && scope == Scope::EventRecordHeader => {
+            Some(role) if is_time => {
                 vec![role, Role::DefaultClockTimestamp]
             }
             Some(role) => vec![role],

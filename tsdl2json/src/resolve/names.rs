@@ -163,7 +163,10 @@ impl<'a> Resolver<'a, '_> {
     }
 
     pub(super) fn is_doubtful(&self, name: &str) -> bool {
-        name.split(' ').all(|word| word == "*" || self.names.doubtful.contains(word))
+        name.split(' ').all(|word| {
+            matches!(word, "*" | "struct" | "enum" | "variant")
+                || self.names.doubtful.contains(word)
+        })
     }
 
     pub(super) fn report_unknown_types(&self) {

@@ -79,3 +79,22 @@ fn only_strings_mind_bytes_that_are_not_utf8() {
     let [only] = report.diagnostics() else { panic!("{report}") };
     assert_eq!((only.code(), only.place().line()), ("nonstandard-literal", Some(5)));
 }
+
+#[test]
+fn any_one_brace_that_is_missing_gives_one_syntax_error() {
+    for (name, case) in cases("valid") {
+        for (at, _) in case.match_indices(['{', '}']) {
+            let report = report([&case[..at], &case[at + 1..]].concat());
+            let errors = report.diagnostics().iter().filter(|it| it.code() == "tsdl-syntax");
+            assert_eq!(errors.count(), 1, "{name}:{}: {report}", case[..=at].lines().count());
+        }
+    }
+}
+
+#[test]
+fn a_faulty_integer_is_reported_wherever_it_is_repeated() {
+    let types = "typedef struct { integer { size = 8; sined = 1; } a; }";
+    let report = report(format!("{HEAD}{types} a;\n{types} b;\n{types} c;"));
+    let lines: Vec<_> = report.diagnostics().iter().filter_map(|it| it.place().line()).collect();
+    assert_eq!(lines, [4, 5, 6]);
+}

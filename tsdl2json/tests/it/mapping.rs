@@ -143,3 +143,32 @@ fn log_levels_and_uris_become_attributes() {
     assert_eq!(attributes(r#"loglevel = 14; model.emf.uri = "urn:a";"#), expected);
     assert_eq!(attributes(r#"loglevel = 15; model.emf.uri = "";"#), Value::Null);
 }
+
+/// Babeltrace 2.1 takes `[null, null, …]` for no step at all.
+#[test]
+fn a_location_never_steps_outwards_twice() {
+    let payload = payload("struct { u8 n; struct { struct { u8 a[n]; } t; } s; } _r;");
+    let innermost = ["r", "s", "t"].iter().fold(&payload, |outer, name| {
+        let members = outer["member-classes"].as_array().unwrap();
+        &members.iter().find(|it| it["name"] == *name).unwrap()["field-class"]
+    });
+    let expected = json!({"a": {"origin": "event-record-payload", "path": ["r", "n"]}});
+    assert_eq!(of_members(innermost, "length-field-location"), expected);
+}
+
+#[test]
+fn a_special_field_that_is_mapped_also_moves_the_clock() {
+    let stamp = "integer { size = 8; map = clock.c.value; }";
+    let text = format!(
+        "{HEAD}clock {{ name = c; }}; stream {{ packet.context := struct {{ {stamp} packet_seq_num, timestamp_end; }}; }};"
+    );
+    let roles = of_members(
+        &fragments(&text, "data-stream-class")[0]["packet-context-field-class"],
+        "roles",
+    );
+    let expected = json!({
+        "packet_seq_num": ["packet-sequence-number", "default-clock-timestamp"],
+        "timestamp_end": ["packet-end-default-clock-timestamp"],
+    });
+    assert_eq!(roles, expected);
+}

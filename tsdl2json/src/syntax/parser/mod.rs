@@ -40,9 +40,13 @@ pub(crate) struct Parser<'a, 'r> {
     depth: usize,
     /// Syntax errors go unreported until the next top-level keyword: they would be consequences.
     is_quiet: bool,
-    /// The declared type names of several words, which may be broken over lines.
+    /// The declared type names of several words, which only recovery from an error needs.
     phrases: BTreeSet<String>,
     repeats: Repeats<'a>,
+    /// How many more `{` than `}` the text has, less those accounted for. Counted on demand.
+    open_braces: Option<isize>,
+    /// Where a missing mark was last reported.
+    latest_gap: Option<Span>,
 }
 
 impl<'a, 'r> Parser<'a, 'r> {
@@ -62,6 +66,8 @@ impl<'a, 'r> Parser<'a, 'r> {
             is_quiet: false,
             phrases: BTreeSet::new(),
             repeats: Repeats::default(),
+            open_braces: None,
+            latest_gap: None,
         }
     }
 

@@ -52,7 +52,9 @@ impl Parser<'_, '_> {
 
     pub(super) fn fail(&mut self, finding: Finding) -> Failed {
         self.report(finding);
-        self.is_quiet |= matches!(self.token.kind, Kind::End | Kind::UnclosedComment);
+        // With a brace too few or too many, there is no telling where the next statement starts.
+        self.is_quiet |= matches!(self.token.kind, Kind::End | Kind::UnclosedComment)
+            || *self.open_braces() != 0;
         Failed
     }
 
@@ -87,6 +89,9 @@ impl Parser<'_, '_> {
     /// Reports that `mark` should follow the previous token. The caller goes on as if it did.
     #[cold]
     pub(super) fn missing(&mut self, mark: &str) {
+        if self.latest_gap.replace(self.previous.span) == Some(self.previous.span) {
+            return;
+        }
         let previous = quoted(self.text_at(self.previous.span));
         self.report(
             syntax_error(format!("missing `{mark}` after {previous}"), self.after_previous())
@@ -147,9 +152,13 @@ impl Parser<'_, '_> {
         self.at_block() || opens_declaration && self.next.kind != Kind::Semicolon
     }
 
+    pub(super) fn is_in_first_column(&self, token: Span) -> bool {
+        self.text.as_bytes()[..token.start as usize].ends_with(b"\n")
+    }
+
     /// Whether the current token can only be the start of a top-level statement.
     pub(super) fn at_fresh_start(&self) -> bool {
-        let is_in_first_column = self.text[..self.token.span.start as usize].ends_with('\n');
+        let is_in_first_column = self.is_in_first_column(self.token.span);
         let looks_like_block = self.at(Kind::Word)
             && (self.next.kind == Kind::OpenBrace
                 || BlockKind::from_keyword(self.word).is_some() && !self.at_attribute());

@@ -43,7 +43,10 @@ impl<'a> Parser<'a, '_> {
         let mut head = start;
         let kind = match word {
             "integer" if self.at(Kind::OpenBrace) => self.integer(start),
-            "floating_point" if self.eat(Kind::OpenBrace) => {
+            "integer" if self.supply_open_brace() => {
+                SpecifierKind::Integer(self.body(Content::Attributes))
+            }
+            "floating_point" if self.eat_open_brace() => {
                 SpecifierKind::FloatingPoint(self.body(Content::Attributes))
             }
             "string" if self.eat(Kind::OpenBrace) => {
@@ -130,12 +133,15 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn structure(&mut self, head: &mut Span) -> Parsed<SpecifierKind<'a>> {
-        if self.lacks_open_brace() {
+        if self.supply_open_brace() {
             let body = Some(self.body(Content::Fields));
             return Ok(SpecifierKind::Struct(Compound { name: None, body, argument: None }));
         }
         let name = self.tag_name(head);
         let body = self.fields(name.is_some())?;
+        if body.is_some() {
+            self.phrases.extend(name.iter().map(|name| name.text.to_string()));
+        }
         let mut argument = None;
         if self.word == "align" && self.next.kind == Kind::OpenParen {
             self.bump();
@@ -161,21 +167,9 @@ impl<'a> Parser<'a, '_> {
         Ok(compound(Compound { name, body, argument }, SpecifierKind::Variant))
     }
 
-    /// Whether a field starts on the line after a bare `struct`. If so, reports the missing brace.
-    fn lacks_open_brace(&mut self) -> bool {
-        let lacks = self.at(Kind::Word)
-            && self.starts_line()
-            && self.next.kind == Kind::Word
-            && self.depth == 1;
-        if lacks {
-            self.missing("{");
-        }
-        lacks
-    }
-
     /// The body of a structure or a variant, which one with a name may do without.
     fn fields(&mut self, is_optional: bool) -> Parsed<Option<Body<'a>>> {
-        if self.eat(Kind::OpenBrace) {
+        if self.eat_open_brace() {
             Ok(Some(self.body(Content::Fields)))
         } else if is_optional {
             Ok(None)
@@ -195,7 +189,10 @@ impl<'a> Parser<'a, '_> {
         } else if let (Some(name), false) = (&name, self.at(Kind::OpenBrace)) {
             return Ok(SpecifierKind::Named(name.clone()));
         }
-        let open = self.expect(Kind::OpenBrace, "`{`")?;
+        if !self.eat_open_brace() {
+            return Err(self.unexpected("`{`"));
+        }
+        let open = self.previous.span;
         let mut enumeration =
             Enumeration { name, container, enumerators: Vec::new(), is_complete: true };
         self.depth += 1;

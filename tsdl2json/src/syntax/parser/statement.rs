@@ -15,6 +15,9 @@ const TYPICAL_BODY: usize = 12;
 /// What a pair of braces holds, besides declarations of types.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content {
+    /// The attributes of a top-level block.
+    Block,
+    /// The attributes of a basic type.
     Attributes,
     Fields,
 }
@@ -85,12 +88,13 @@ impl<'a> Parser<'a, '_> {
         let keyword = self.bump();
         let mut title = None;
         if self.at_attribute() || self.at(Kind::Word) && self.starts_line() {
+            *self.open_braces() += 1;
             self.missing("{");
         } else {
             title = self.title(keyword);
             self.expect(Kind::OpenBrace, "`{`")?;
         }
-        let mut body = self.body(Content::Attributes);
+        let mut body = self.body(Content::Block);
         let has_name =
             body.iter().any(|it| matches!(it, Statement::Attribute(key, _) if key.text == "name"));
         if let (Some(span), BlockKind::Clock, false) = (title, kind, has_name) {
@@ -137,14 +141,15 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn body(&mut self, content: Content) -> Body<'a> {
         let open = self.previous.span;
         let mut body = Vec::with_capacity(TYPICAL_BODY);
+        let mut previous = None;
         self.depth += 1;
         loop {
             self.skip_stray_semicolons();
             let start = self.token.span;
-            if self.eat(Kind::CloseBrace) {
+            if self.eat(Kind::CloseBrace) || self.supply_close_brace(content) {
                 break;
             }
-            if self.at(Kind::End) || self.at_block() {
+            if self.has_left_body(previous.replace(start)) {
                 self.unclosed(open);
                 body.push(Statement::Broken(self.after_previous()));
                 break;
@@ -163,18 +168,16 @@ impl<'a> Parser<'a, '_> {
         }
         let word = self.word;
         match content {
-            Content::Attributes
+            Content::Block | Content::Attributes
                 if matches!(word, "typedef" | "typealias" | "const") || opens_type(word) =>
             {
                 if self.at_attribute() { self.attribute() } else { self.declaration(None) }
             }
-            Content::Attributes => self.attribute(),
+            Content::Block | Content::Attributes => self.attribute(),
             Content::Fields if self.at_attribute() => {
                 let finding = syntax_error("expected a field, found an attribute", self.token.span)
-                    .help("a field is a type and a name, as in `uint8_t speed;`; or a `};` is missing above");
-                let failed = self.fail(finding);
-                self.is_quiet = true;
-                Err(failed)
+                    .help("a field is a type and a name, as in `uint8_t speed;`");
+                Err(self.fail(finding))
             }
             Content::Fields => self.declaration(Some(Content::Fields)),
         }
