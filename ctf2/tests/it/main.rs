@@ -4,3 +4,6 @@ mod classes;
 mod diff;
 mod layout;
 mod random;
+
+mod findings;
+mod limits;
