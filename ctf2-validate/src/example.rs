@@ -14,6 +14,9 @@ pub struct Example {
     pub(crate) frame: &'static str,
     pub(crate) text: &'static str,
     pub(crate) data: Option<&'static str>,
+    pub(crate) schema: Option<&'static str>,
+    /// The code of another rule that the bad twin cannot help breaking.
+    pub alongside: Option<&'static str>,
 }
 
 /// One of the twins of an [`Example`].
@@ -26,16 +29,32 @@ pub enum Twin {
 }
 
 impl Example {
-    pub(crate) const EMPTY: Self = Self { frame: "", text: "", data: None };
+    pub(crate) const EMPTY: Self =
+        Self { frame: "", text: "", data: None, schema: None, alongside: None };
 
     /// The metadata of one twin, to show: all notation but the choice stays.
-    pub fn shown_metadata(&self, twin: Twin) -> String {
+    fn shown_metadata(&self, twin: Twin) -> String {
         choose(&self.frame.replace('□', self.text), twin)
     }
 
     /// The data stream of one twin, to show.
-    pub fn shown_data(&self, twin: Twin) -> Option<String> {
+    fn shown_data(&self, twin: Twin) -> Option<String> {
         Some(choose(self.data?, twin))
+    }
+
+    /// What each file is, with its bad and its mended text, to show.
+    pub fn shown_files(&self) -> impl Iterator<Item = (&'static str, [String; 2])> {
+        let twins = [Twin::Bad, Twin::Mended];
+        let others = [("data stream", self.data), ("schema", self.schema)].into_iter();
+        let others = others.filter_map(move |(file, text)| {
+            text.map(|it| (file, twins.map(|twin| choose(it, twin))))
+        });
+        std::iter::once(("metadata", twins.map(|twin| self.shown_metadata(twin)))).chain(others)
+    }
+
+    /// The file `schema.json`, which the rule's command may name.
+    pub fn schema(&self) -> Option<&'static str> {
+        self.schema
     }
 
     /// The `metadata` file of one twin.
@@ -47,6 +66,14 @@ impl Example {
     pub fn data(&self, twin: Twin) -> Option<Vec<u8>> {
         Some(expand(&self.shown_data(twin)?))
     }
+}
+
+/// The lines of `text`, from 0, between those with which it and its `twin` both begin and end.
+pub fn differing_lines(text: &str, twin: &str) -> std::ops::Range<usize> {
+    let [lines, others] = [text, twin].map(|it| it.split_inclusive('\n').collect::<Vec<_>>());
+    let start = lines.iter().zip(&others).take_while(|(a, b)| a == b).count();
+    let from_end = lines[start..].iter().rev().zip(others[start..].iter().rev());
+    start..lines.len() - from_end.take_while(|(a, b)| a == b).count()
 }
 
 /// Copies `text`, with `replace` applied to what stands between each `open` and `close`.

@@ -70,7 +70,7 @@ rules! {
 
 /// One metadata packet. The hole is its two sizes and its compression scheme.
 const PACKET: &str = "‹57 1d d1 75›⟦‹00›×20⟧□‹00 00 02 00›␞{\"type\": \"preamble\", \"version\": 2}
-␞{\"type\":\"data-stream-class\"}
+␞{\"type\": \"data-stream-class\"}
 ";
 
 /// The content of a metadata file, and the name that diagnostics give it.

@@ -66,7 +66,7 @@ pub fn validate(metadata: &Metadata) -> Result<Valid, Report> {
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::example::{Example, Twin, frames};
+    pub use crate::example::{Example, Twin, differing_lines, frames};
     pub use crate::finding::{At, Finding, Findings, Policy};
     pub use crate::limit::{LIMIT_EXCEEDED, limit_exceeded};
     pub use crate::origins::Origins;

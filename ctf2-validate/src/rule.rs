@@ -121,6 +121,18 @@ impl Declaration {
         self
     }
 
+    /// The example's JSON Schema, which the command names as `schema.json`.
+    pub const fn schema(mut self, schema: &'static str) -> Self {
+        self.example.schema = Some(schema);
+        self
+    }
+
+    /// Says that the fault never comes without that of another rule, which the example shows too.
+    pub const fn alongside(mut self, code: &'static str) -> Self {
+        self.example.alongside = Some(code);
+        self
+    }
+
     /// Completes the rule.
     pub const fn explained(self, explanation: &'static str) -> Rule {
         Rule { declaration: self, explanation }

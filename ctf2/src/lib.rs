@@ -41,6 +41,6 @@ pub use crate::rules::{rule, rules};
 pub mod internal {
     pub use ctf2_convert::internal::{replace_with_backup, write_atomically};
     pub use ctf2_validate::internal::{
-        Twin, counted, list, nearest, quoted, visible, visible_char,
+        Twin, counted, differing_lines, list, nearest, quoted, visible, visible_char,
     };
 }

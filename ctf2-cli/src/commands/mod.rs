@@ -1,9 +1,12 @@
 //! The commands, one to a module.
 
 mod check;
+mod completions;
 mod convert;
 mod diff;
 mod dump;
+mod explain;
+mod man;
 mod pack;
 mod show;
 
@@ -30,6 +33,12 @@ pub(crate) enum Command {
     Dump(dump::Dump),
     /// Write a trace folder from the JSON that `dump --format json` prints
     Pack(pack::Pack),
+    /// Say what a diagnostic code means, with an example; or list the codes
+    Explain(explain::Explain),
+    /// Print a script that completes ctf2's arguments in a shell
+    Completions(completions::Completions),
+    /// Print the man page, for `man -l -`
+    Man,
 }
 
 impl Command {
@@ -43,6 +52,9 @@ impl Command {
             Self::Diff(comparison) => comparison.run(),
             Self::Dump(dump) => dump.run(),
             Self::Pack(pack) => pack.run(),
+            Self::Explain(explain) => explain.run(),
+            Self::Completions(completions) => completions.run(),
+            Self::Man => man::run(),
         }
     }
 }

@@ -2,6 +2,10 @@
 
 mod check;
 mod diff;
+mod generated;
+#[cfg(unix)]
+mod manual;
+mod rules;
 mod show;
 mod support;
 mod upgrade;

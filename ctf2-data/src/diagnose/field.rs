@@ -47,7 +47,7 @@ rules! {
     /// A string ends in the middle of a code unit.
     ///
     /// The length of a string counts bytes, and a code unit of UTF-16 or UTF-32 has two or four.
-    PARTIAL_CODE_UNIT = error("partial-code-unit", "CTF2-SPEC-2.0 §6.4.14")
+    STRING_ENDS_IN_CODE_UNIT = error("string-ends-in-code-unit", "CTF2-SPEC-2.0 §6.4.14")
         .reported_by("check --data")
         .example(
             frames::PAYLOAD,
@@ -74,6 +74,7 @@ rules! {
     ///
     /// It lies in an optional that is disabled, or in an option that was not selected.
     UNUSABLE_LENGTH_OR_SELECTOR = error("unusable-length-or-selector", "CTF2-SPEC-2.0 §6.4.2")
+        .alongside("target-may-be-absent")
         .reported_by("check --data")
         .example(
             frames::PAYLOAD,
@@ -118,7 +119,7 @@ impl<'t> Reader<'t> {
             Stop::UnknownEventId(_) => &UNKNOWN_EVENT_ID,
             Stop::NoBits => &EVENT_WITHOUT_BITS,
             Stop::ByteOrderChange => &BYTE_ORDER_CHANGES_IN_BYTE,
-            Stop::PartialCodeUnit => &PARTIAL_CODE_UNIT,
+            Stop::PartialCodeUnit => &STRING_ENDS_IN_CODE_UNIT,
             Stop::UnsignedSelector(_) | Stop::SignedSelector(_) => &NO_OPTION_SELECTED,
             Stop::AbsentTarget | Stop::NegativeLength(_) => &UNUSABLE_LENGTH_OR_SELECTOR,
             Stop::TooWide => &INTEGER_TOO_WIDE,

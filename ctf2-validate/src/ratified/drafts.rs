@@ -24,10 +24,12 @@ rules! {
     ///
     /// Up to release candidate 6 it did unless it said otherwise; since then the default origin is
     /// unknown. This one has nothing that dates it, so it is read with an unknown origin.
-    pub(super) DRAFT_CLOCK_ORIGIN = warning("draft-clock-origin", "CTF2-SPEC-2.0 §5.7.1").example(
-        frames::BEFORE_STREAM,
-        r#"␞{"type": "clock-class", «"name": "tick"|"id": "tick", "origin": "unix-epoch"», "frequency": 1000}"#,
-    );
+    pub(super) DRAFT_CLOCK_ORIGIN = warning("draft-clock-origin", "CTF2-SPEC-2.0 §5.7.1")
+        .alongside("draft-spelling")
+        .example(
+            frames::BEFORE_STREAM,
+            r#"␞{"type": "clock-class", «"name": "tick"|"id": "tick", "origin": "unix-epoch"», "frequency": 1000}"#,
+        );
 }
 
 const KEYS: &[(&str, &str)] = &[

@@ -37,7 +37,7 @@ rules! {
     METADATA_PACKET_UUID = warning("metadata-packet-uuid", "CTF2-PMETA-1.0").example(
         "‹57 1d d1 75›⟦‹00›×20⟧‹70 04 00 00 70 04 00 00 00 00 00 02 00›□",
         r#"␞{"type":"preamble","version":2,"uuid":[«7|0»,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]}
-␞{"type":"data-stream-class"}
+␞{"type": "data-stream-class"}
 "#,
     );
 }

@@ -1,0 +1,6 @@
+//! Holds the toolkit to the suite, and the runner to its README.
+
+mod generated;
+#[cfg(unix)]
+mod runner;
+mod verdicts;

@@ -1,0 +1,43 @@
+//! `ctf2 completions`.
+
+use std::io::{self, Write};
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Args, Command, CommandFactory};
+use clap_complete::Shell;
+use ctf2::Rule;
+
+use crate::Arguments;
+use crate::output::terminal;
+use crate::status::Status;
+
+#[derive(Args)]
+pub(crate) struct Completions {
+    /// The shell to write for
+    shell: Shell,
+}
+
+impl Completions {
+    pub(crate) fn run(self) -> io::Result<Status> {
+        let mut command = Arguments::command().mut_subcommands(|it| it.mut_args(with_codes));
+        terminal::with_stdout(|out| out.write_all(&script(self.shell, &mut command)))?;
+        Ok(Status::Fine)
+    }
+}
+
+/// The codes are too many for `--help`, but worth completing.
+fn with_codes(argument: Arg) -> Arg {
+    match argument.get_value_names() {
+        Some([name]) if name == "CODE" => {
+            argument.value_parser(PossibleValuesParser::new(ctf2::rules().map(Rule::code)))
+        }
+        _ => argument,
+    }
+}
+
+/// In memory, since the generator panics when it cannot write.
+fn script(shell: Shell, command: &mut Command) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, command, "ctf2", &mut script);
+    script
+}
