@@ -7,19 +7,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ctf2_model::{Alignment, Attributes, Mappings, Scope};
-use ctf2_validate::internal::{Site, quoted};
+use ctf2_validate::internal::Site;
 use ctf2_validate::resolved::{Class, Kind, Member, Optional, Target, Variant};
 use foldhash::{HashMap, HashSet};
 
 use super::alignment::{moving, own_alignment, realigned};
 use super::labels::{self, Naming};
 use super::log::Log;
-use super::members::{self, Fate};
+use super::members::{self, Fate, Fates};
 use super::note::Note;
 use super::options::{self, Pairing};
 use super::targets::Targets;
 use super::values::{self, Domain};
-use super::{Impact, Sides, annotations, scalars};
+use super::{Sides, annotations, scalars};
 use crate::layout::{PathNode, Phase, Ruler, Step};
 
 /// Two fields that stand in the same place.
@@ -57,6 +57,7 @@ pub(super) struct Walk<'a, 'log> {
     pub(super) ruler: Ruler,
     scope: Scope,
     targets: Targets,
+    fates: Fates,
     shared: Shared,
     labels: labels::Indexes<'a>,
     /// By the sites of the variants, since each use of an alias has its own copy of one.
@@ -70,6 +71,7 @@ impl<'a, 'log> Walk<'a, 'log> {
             ruler: Ruler::default(),
             scope: Scope::PacketHeader,
             targets: Targets::default(),
+            fates: Fates::default(),
             shared: Shared::default(),
             labels: labels::Indexes::default(),
             pairings: HashMap::default(),
@@ -203,43 +205,43 @@ impl<'a, 'log> Walk<'a, 'log> {
     fn members(&mut self, structures: Pair<'a>) {
         let all = structures.classes.map(Class::members);
         let mut phase = structures.phase;
-        let mut swapped = HashSet::default();
-        for fate in members::fates(all.old, all.new) {
-            let old = match fate {
+        let mut moves = HashSet::default();
+        for fate in self.fates.of(structures.classes) {
+            let (old, partner) = match fate {
+                Fate::Kept(old, new) => (old, Some((new, None))),
+                Fate::Renamed(old, new) => {
+                    (old, Some((new, Some(members::renamed(&all.new[new])))))
+                }
+                Fate::Moved(old, new) => {
+                    // Of two members that swap places, the first tells of both.
+                    let is_news = !moves.contains(&(new, old)) && moves.insert((old, new));
+                    (old, Some((new, is_news.then(|| members::moved(all, Sides { old, new })))))
+                }
+                Fate::Removed(old) => (old, None),
                 Fate::Added(new) => {
                     self.added(&all.new[new], Some(structures.classes.old.site));
                     continue;
                 }
-                Fate::Removed(old) => {
-                    self.removed(&all.old[old], Some(structures.classes.new.site));
-                    old
-                }
-                Fate::Kept(old, new) | Fate::Moved(old, new) => {
-                    let members = Sides { old: &all.old[old], new: &all.new[new] };
-                    // Of two members that swap places, one tells of both.
-                    let is_told = swapped.remove(&(new, old));
-                    let note = (fate == Fate::Moved(old, new) && !is_told).then(|| {
-                        swapped.insert((old, new));
-                        members::moved(all, Sides { old, new })
-                    });
-                    self.member(members, note, Pair { phase, ..structures });
-                    old
-                }
             };
-            phase = self.ruler.field(&all.old[old].class, phase).end;
+            let old = &all.old[old];
+            match partner {
+                Some((new, note)) => self.member(
+                    Sides { old, new: &all.new[new] },
+                    note,
+                    Pair { phase, ..structures },
+                ),
+                None => self.removed(old, Some(structures.classes.new.site)),
+            }
+            phase = self.ruler.field(&old.class, phase).end;
         }
     }
 
-    fn member(&mut self, members: Sides<&'a Member>, moved: Option<Note>, around: Pair<'a>) {
+    fn member(&mut self, members: Sides<&'a Member>, note: Option<Note>, around: Pair<'a>) {
         let (names, uses) = (members.map(|it| &it.name), members.map(|it| it.site));
-        let renamed = names.differ().then(|| {
-            let message = format!("the field is now called {}", quoted(names.new));
-            Note::new(Impact::Rename, "field-renamed", message).property("name")
-        });
         let attributes = self.attributes(members.map(|it| &*it.attributes));
         let paths = around.paths.map(|paths| self.targets.enter(self.scope, paths, names));
         self.step(Step::Member(names.old), |walk| {
-            walk.log.add_all(moved.into_iter().chain(renamed).chain(attributes), uses);
+            walk.log.add_all(note.into_iter().chain(attributes), uses);
             walk.field(Pair { classes: members.map(|it| &*it.class), uses, paths, ..around });
         });
     }

@@ -1,25 +1,41 @@
 //! Pairs the members of two structures.
 
-use ctf2_validate::internal::quoted;
-use ctf2_validate::resolved::Member;
+use ctf2_validate::internal::{Site, quoted};
+use ctf2_validate::resolved::{Class, Member};
 use foldhash::HashMap;
 
-use super::Sides;
 use super::note::Note;
 use super::scalars::LATER_BITS_MOVE;
+use super::{Impact, Sides};
+use crate::layout::is_long;
 
 /// What became of a member. The numbers are positions among the old and the new members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fate {
-    /// It keeps its place, under the same name or one that is new to the structure.
     Kept(usize, usize),
+    /// It keeps its place, under a name that is new to the structure.
+    Renamed(usize, usize),
     Moved(usize, usize),
     Removed(usize),
     Added(usize),
 }
 
-/// The fate of every member, with the old ones in their order.
-pub(super) fn fates(old: &[Member], new: &[Member]) -> Vec<Fate> {
+/// Remembers the fates in structures with long names, which are slow to compare at every use.
+#[derive(Default)]
+pub(super) struct Fates(HashMap<Sides<Site>, Vec<Fate>>);
+
+impl Fates {
+    /// The fate of every member, with the old ones in their order.
+    pub(super) fn of(&mut self, structures: Sides<&Class>) -> Vec<Fate> {
+        let Sides { old, new } = structures.map(Class::members);
+        if !old.iter().chain(new).any(|it| is_long(&it.name)) {
+            return fates(old, new);
+        }
+        self.0.entry(structures.map(|it| it.site)).or_insert_with(|| fates(old, new)).clone()
+    }
+}
+
+fn fates(old: &[Member], new: &[Member]) -> Vec<Fate> {
     if old.iter().map(|it| &it.name).eq(new.iter().map(|it| &it.name)) {
         return (0..old.len()).map(|at| Fate::Kept(at, at)).collect();
     }
@@ -37,7 +53,9 @@ pub(super) fn fates(old: &[Member], new: &[Member]) -> Vec<Fate> {
         let are_renames = gone == fresh.clone().count();
         fates.extend((from.0..to.0).map(|at| match namesakes[at] {
             Some(namesake) => Fate::Moved(at, namesake),
-            None if are_renames => fresh.next().map_or(Fate::Removed(at), |it| Fate::Kept(at, it)),
+            None if are_renames => {
+                fresh.next().map_or(Fate::Removed(at), |it| Fate::Renamed(at, it))
+            }
             None => Fate::Removed(at),
         }));
         fates.extend(fresh.map(Fate::Added));
@@ -45,6 +63,11 @@ pub(super) fn fates(old: &[Member], new: &[Member]) -> Vec<Fate> {
         from = (to.0 + 1, to.1 + 1);
     }
     fates
+}
+
+pub(super) fn renamed(new: &Member) -> Note {
+    let message = format!("the field is now called {}", quoted(&new.name));
+    Note::new(Impact::Rename, "field-renamed", message).property("name")
 }
 
 /// The note on a member that moves.

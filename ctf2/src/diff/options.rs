@@ -9,85 +9,119 @@ use super::note::Note;
 use super::values::{Domain, Values};
 use super::{Impact, Sides, annotations};
 
+/// A note, and the position of its option on each side that has it.
+type PlacedNote = (Note, Sides<Option<usize>>);
+
 /// How the options of two variants relate, as positions among them.
 #[derive(Default)]
 pub(super) struct Pairing {
     /// The options that some value selects on both sides, so that their classes must agree.
     pub(super) pairs: Vec<Sides<usize>>,
     /// What differs in the options themselves.
-    pub(super) notes: Vec<(Note, Sides<Option<usize>>)>,
+    pub(super) notes: Vec<PlacedNote>,
+}
+
+/// The options of one variant, with their values and names at hand.
+struct Options<'a> {
+    all: &'a [VariantOption],
+    values: Vec<Values>,
+    covered: Values,
+    by_name: HashMap<&'a str, usize>,
+}
+
+impl<'a> Options<'a> {
+    fn new(all: &'a [VariantOption], domain: &Domain) -> Self {
+        let names = all.iter().enumerate().filter_map(|(at, it)| Some((it.name.as_deref()?, at)));
+        Self {
+            all,
+            values: all.iter().map(|it| Values::new(&it.ranges, domain)).collect(),
+            covered: Values::union(all.iter().map(|it| &*it.ranges), domain),
+            by_name: names.collect(),
+        }
+    }
+
+    fn name(&self, at: usize) -> Option<&'a str> {
+        self.all[at].name.as_deref()
+    }
+
+    fn title(&self, at: usize) -> String {
+        self.name(at).map_or("an unnamed option".into(), |name| format!("option {}", quoted(name)))
+    }
+
+    /// The option that has the name of `other`'s option `at`.
+    fn namesake(&self, other: &Self, at: usize) -> Option<usize> {
+        self.by_name.get(other.name(at)?).copied()
+    }
+
+    /// Every range with its option, in ascending order.
+    fn ranges(&self) -> impl Iterator<Item = ((i128, i128), usize)> + use<> {
+        let owned = self.values.iter().enumerate();
+        let mut all =
+            Vec::from_iter(owned.flat_map(|(at, it)| it.ranges().iter().map(move |&it| (it, at))));
+        all.sort_unstable();
+        all.into_iter()
+    }
 }
 
 /// `domain` is what the old selector can hold.
 pub(super) fn pair(options: Sides<&[VariantOption]>, domain: &Domain) -> Pairing {
-    let values =
-        options.map(|all| Vec::from_iter(all.iter().map(|it| Values::new(&it.ranges, domain))));
-    let covered = options.map(|all| Values::union(all.iter().map(|it| &*it.ranges), domain));
-    let named = options.map(|all| {
-        let names = all.iter().enumerate().filter_map(|(at, it)| Some((it.name.as_deref()?, at)));
-        names.collect::<HashMap<_, _>>()
-    });
-    let overlaps = overlaps(&values);
+    let Sides { old, new } = &options.map(|all| Options::new(all, domain));
+    let overlaps = overlaps(old, new);
     let overlapping: HashSet<_> = overlaps.iter().map(|(pair, _)| *pair).collect();
-    let title = |all: &[VariantOption], at: usize| match &all[at].name {
-        Some(name) => format!("option {}", quoted(name)),
-        None => "an unnamed option".into(),
-    };
-    let namesake = |old: usize| named.new.get(options.old[old].name.as_deref()?).copied();
-    let reassigned = |old: usize, consequence: String| {
-        let option = title(options.old, old);
-        let (code, message) = match namesake(old) {
-            Some(new) => {
-                let values = Sides { old: &values.old[old], new: &values.new[new] };
-                ("option-changed", format!("{option} changes {values}"))
-            }
-            None => ("option-removed", format!("{option} for {} is removed", values.old[old])),
-        };
-        (Note::breaking(code, message, consequence), Sides { old: Some(old), new: namesake(old) })
-    };
-
     let mut pairing = Pairing::default();
-    let mut is_noted = vec![false; options.old.len()];
-    let mut has_partner = vec![false; options.new.len()];
-    for (old, own) in values.old.iter().enumerate() {
-        if let Some(value) = own.first_outside(&covered.new) {
-            is_noted[old] = true;
-            let consequence = format!("an old {value} selects nothing, and reading stops there");
-            pairing.notes.push(reassigned(old, consequence));
+    // For each old option, what one of its values now selects in its place.
+    let mut losses =
+        Vec::from_iter(old.values.iter().map(|it| Some((it.first_outside(&new.covered)?, None))));
+    for (pair, value) in overlaps {
+        let names = Sides { old: old.name(pair.old), new: new.name(pair.new) };
+        let has_left = |new| !overlapping.contains(&Sides { new, ..pair });
+        let name_has_moved = old.namesake(new, pair.new).is_some()
+            || new.namesake(old, pair.old).is_some_and(has_left);
+        if names.differ() && name_has_moved {
+            losses[pair.old].get_or_insert((value, Some(pair.new)));
+            continue;
         }
+        pairing.pairs.push(pair);
+        let note = annotations::name("option-renamed", "the name of an option", names);
+        pairing.notes.extend(note.map(|it| (it.remark(&format!("for {value}")), pair.map(Some))));
     }
-    for (pair @ Sides { old, new }, value) in overlaps {
-        has_partner[new] = true;
-        let names = options.zip(pair).map(|(all, at)| all[at].name.as_deref());
-        let takes_a_name = names.new.is_some_and(|name| named.old.contains_key(name));
-        let name_has_left =
-            namesake(old).is_some_and(|new| !overlapping.contains(&Sides { old, new }));
-        if !(names.differ() && (takes_a_name || name_has_left)) {
-            pairing.pairs.push(pair);
-            let note = annotations::name("option-renamed", "the name of an option", names);
-            pairing
-                .notes
-                .extend(note.map(|it| (it.remark(&format!("for {value}")), pair.map(Some))));
-        } else if !std::mem::replace(&mut is_noted[old], true) {
-            let consequence = format!("an old {value} selects {}", title(options.new, new));
-            pairing.notes.push(reassigned(old, consequence));
-        }
-    }
-    for (new, own) in values.new.iter().enumerate() {
-        let old = options.new[new].name.as_deref().and_then(|name| named.old.get(name)).copied();
-        if own.first_outside(&covered.old).is_some() && !old.is_some_and(|old| is_noted[old]) {
-            let (option, gained) = (title(options.new, new), own.without(&covered.old));
-            let (code, message) = if has_partner[new] {
-                ("option-widened", format!("{option} now also stands for {gained}"))
-            } else {
-                ("option-added", format!("{option} is added for {gained}"))
-            };
-            let note = Note::new(Impact::Compatible, code, message);
-            pairing.notes.push((note, Sides { old, new: Some(new) }));
-        }
-    }
-    pairing.notes = condensed(pairing.notes);
+    let lost = losses.iter().enumerate().filter_map(|(at, it)| Some(loss(old, new, at, (*it)?)));
+    let is_told = |at| old.namesake(new, at).is_some_and(|old| losses[old].is_some());
+    let gained = (0..new.all.len()).filter(|&at| !is_told(at)).filter_map(|at| gain(old, new, at));
+    pairing.notes = condensed(lost.chain(pairing.notes).chain(gained).collect());
     pairing
+}
+
+/// The note on the old option `at`, whose `value` now selects `heir` or nothing.
+fn loss(
+    old: &Options<'_>,
+    new: &Options<'_>,
+    at: usize,
+    (value, heir): (i128, Option<usize>),
+) -> PlacedNote {
+    let (option, namesake) = (old.title(at), new.namesake(old, at));
+    let (code, message) = match namesake {
+        Some(namesake) => {
+            let values = Sides { old: &old.values[at], new: &new.values[namesake] };
+            ("option-changed", format!("{option} changes {values}"))
+        }
+        None => ("option-removed", format!("{option} for {} is removed", old.values[at])),
+    };
+    let selected = heir.map_or("nothing, and reading stops there".into(), |it| new.title(it));
+    let note = Note::breaking(code, message, format!("an old {value} selects {selected}"));
+    (note, Sides { old: Some(at), new: namesake })
+}
+
+/// The note on the new option `at`, if it takes values that selected nothing.
+fn gain(old: &Options<'_>, new: &Options<'_>, at: usize) -> Option<PlacedNote> {
+    let gained = Some(new.values[at].without(&old.covered)).filter(|it| it.first().is_some())?;
+    let (code, message) = if gained == new.values[at] {
+        ("option-added", format!("{} is added for {gained}", new.title(at)))
+    } else {
+        ("option-widened", format!("{} now also stands for {gained}", new.title(at)))
+    };
+    let note = Note::new(Impact::Compatible, code, message);
+    Some((note, Sides { old: old.namesake(new, at), new: Some(at) }))
 }
 
 /// Compares the values of an integer selector for which an optional is there.
@@ -102,15 +136,8 @@ pub(super) fn presence(ranges: Sides<&RangeSet>, domain: &Domain) -> Option<Note
 }
 
 /// Each pair of options that share a value, with the least such value.
-fn overlaps(values: &Sides<Vec<Values>>) -> Vec<(Sides<usize>, i128)> {
-    let Sides { old, new } = Sides { old: &values.old, new: &values.new }.map(|options| {
-        let owned = options.iter().enumerate();
-        let mut all =
-            Vec::from_iter(owned.flat_map(|(at, it)| it.ranges().iter().map(move |&it| (it, at))));
-        all.sort_unstable();
-        all
-    });
-    let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
+fn overlaps(old: &Options<'_>, new: &Options<'_>) -> Vec<(Sides<usize>, i128)> {
+    let (mut old, mut new) = (old.ranges().peekable(), new.ranges().peekable());
     let mut seen = HashSet::default();
     let mut overlaps = Vec::new();
     while let (Some(&(a, old_at)), Some(&(b, new_at))) = (old.peek(), new.peek()) {
@@ -128,7 +155,7 @@ fn overlaps(values: &Sides<Vec<Values>>) -> Vec<(Sides<usize>, i128)> {
 }
 
 /// Keeps the first few notes of each kind, and counts the rest in the last of those.
-fn condensed(notes: Vec<(Note, Sides<Option<usize>>)>) -> Vec<(Note, Sides<Option<usize>>)> {
+fn condensed(notes: Vec<PlacedNote>) -> Vec<PlacedNote> {
     const MOST_OF_A_KIND: usize = 8;
     let mut totals: HashMap<_, usize> = HashMap::default();
     notes.iter().for_each(|(note, _)| *totals.entry(note.kind()).or_default() += 1);

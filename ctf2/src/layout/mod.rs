@@ -38,7 +38,7 @@ use self::listing::Cursor;
 pub use self::listing::ScopeLayout;
 #[doc(hidden)]
 pub use self::path::clipped;
-pub(crate) use self::path::{PathNode, PathTable, Step, path_text};
+pub(crate) use self::path::{PathNode, PathTable, Step, is_long, path_text};
 pub(crate) use self::phase::Phase;
 pub(crate) use self::ruler::Ruler;
 

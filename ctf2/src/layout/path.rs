@@ -59,15 +59,36 @@ impl PathNode {
 /// Holds a value for each path of member names in one scope.
 #[derive(Debug, Default)]
 pub(crate) struct PathTable<T> {
-    nodes: HashMap<(PathNode, Name), PathNode>,
+    nodes: HashMap<(PathNode, Key), PathNode>,
     values: Vec<T>,
+    /// An alias can repeat a long name very often, so each is read once and then known by its
+    /// address. The classes that hold it outlive the table.
+    long_names: HashMap<Name, usize>,
+    long_addresses: HashMap<usize, usize>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Key {
+    Short(Name),
+    Long(usize),
+}
+
+pub(crate) fn is_long(name: &str) -> bool {
+    name.len() > MAX_SHOWN_CHARACTERS
 }
 
 impl<T: Default> PathTable<T> {
     /// The path that continues `parent` with `name`.
     pub(crate) fn enter(&mut self, parent: PathNode, name: &Name) -> PathNode {
+        let key = if is_long(name) {
+            let fresh = self.long_names.len();
+            let number = || *self.long_names.entry(name.clone()).or_insert(fresh);
+            Key::Long(*self.long_addresses.entry(name.as_ptr().addr()).or_insert_with(number))
+        } else {
+            Key::Short(name.clone())
+        };
         let fresh = PathNode(self.nodes.len() + 1);
-        *self.nodes.entry((parent, name.clone())).or_insert(fresh)
+        *self.nodes.entry((parent, key)).or_insert(fresh)
     }
 
     pub(crate) fn value_mut(&mut self, node: PathNode) -> &mut T {
@@ -78,7 +99,15 @@ impl<T: Default> PathTable<T> {
     }
 
     pub(crate) fn get(&self, path: &[Name]) -> Option<&T> {
-        let step = |node, name: &Name| self.nodes.get(&(node, name.clone())).copied();
+        let step = |node, name| self.nodes.get(&(node, self.key(name)?)).copied();
         self.values.get(path.iter().try_fold(PathNode::ROOT, step)?.0)
+    }
+
+    fn key(&self, name: &Name) -> Option<Key> {
+        if !is_long(name) {
+            return Some(Key::Short(name.clone()));
+        }
+        let known = self.long_addresses.get(&name.as_ptr().addr());
+        known.or_else(|| self.long_names.get(name)).copied().map(Key::Long)
     }
 }

@@ -89,6 +89,9 @@ impl Comparison {
             Format::Json | Format::Github if diff.omitted() == 0 => {}
             _ => terminal::note(formats::summary(diff)),
         }
+        if self.deny_warnings && !diff.is_breaking() && diff.count(Impact::Rename) > 0 {
+            terminal::error("--deny-warnings allows no rename");
+        }
         Ok(())
     }
 }

@@ -1,11 +1,15 @@
 //! Many changes, and deep ones, give a short answer.
 
 use ctf2::diff::{Diff, Impact};
-use ctf2::model::limits::{MAX_CHANGE_SUBJECTS, MAX_DIAGNOSTICS, MAX_FIELD_CLASS_DEPTH};
+use ctf2::model::limits::{
+    MAX_CHANGE_SUBJECTS, MAX_DIAGNOSTICS, MAX_FIELD_CLASS_DEPTH, MAX_SHOWN_CHARACTERS,
+};
 use serde_json::Value;
 
 use super::verdict;
-use crate::classes::{alias, event, load, option, stream, structure, uint, variant, with};
+use crate::classes::{
+    alias, event, load, option, sequence, stream, structure, uint, variant, with,
+};
 
 /// Compares a trace of 8-bit fields with the same trace of 16-bit ones.
 fn widened(fragments: impl Fn(Value) -> Vec<Value>) -> Diff {
@@ -68,6 +72,20 @@ fn a_large_option_is_not_compared_with_each_of_many_successors() {
         &trace(variant("k", (0..3000).map(small))),
     );
     assert_eq!((diff.count(Impact::Breaking), diff.changes()[0].occurrences()), (2999, 1));
+}
+
+#[test]
+fn long_names_are_told_apart_and_shown_clipped() {
+    let name = |end: &str| "n".repeat(10 * MAX_SHOWN_CHARACTERS) + end;
+    let trace = |length: &str| {
+        let items = ("items".to_owned(), sequence(&[&name(length)], uint(8, 8)));
+        let payload = structure([(name("a"), uint(8, 8)), (name("b"), uint(8, 8)), items]);
+        load(&[stream(uint(8, 8)), event(0, "e", payload)])
+    };
+    assert_eq!(verdict(&Diff::new(&trace("a"), &trace("a"))), "");
+    let diff = Diff::new(&trace("a"), &trace("b"));
+    assert_eq!(verdict(&diff), "breaking length-field-changed");
+    assert!(diff.changes()[0].to_string().len() < 3 * MAX_SHOWN_CHARACTERS);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod property;
 
 use ctf2::layout::{Anchor, Bounds, Layout, TraceLayout};
-use ctf2::model::limits::MAX_LAYOUT_FIELDS;
+use ctf2::model::limits::{MAX_FIELD_CLASS_DEPTH, MAX_LAYOUT_FIELDS};
 use serde_json::{Value, json};
 
 use crate::classes::{
@@ -90,6 +90,12 @@ fn arrays_of_arrays_take_no_exponential_time() {
     let layout = record([("a", (0..60).fold(uint(1, 1), wrap))]);
     assert_eq!(layout.size().padding.exact(), Some(0));
     assert_eq!(layout.size().total.exact(), Some(8 + 3 * (1 << 60) - 2));
+}
+
+#[test]
+fn the_deepest_class_fits_the_stack_of_a_test() {
+    let nested = (2..MAX_FIELD_CLASS_DEPTH).fold(uint(8, 8), |inner, _| array(1, inner));
+    assert_eq!(record([("a", nested)]).fields().last().unwrap().1.depth, MAX_FIELD_CLASS_DEPTH - 1);
 }
 
 #[test]
