@@ -1,8 +1,9 @@
 //! Options that several commands share.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use ctf2::internal::nearest;
-use ctf2::{Checker, Dialect, Rule, Severity};
+use ctf2::{Checker, Dialect, Reader, Rule, Severity};
 
 /// What to do with warnings.
 #[derive(Args)]
@@ -38,6 +39,11 @@ pub(crate) fn rule_by_code(code: &str) -> Result<&'static Rule, String> {
         Some(meant) => format!("no rule has this code; did you mean `{meant}`?"),
         None => "no rule has this code; `ctf2 explain` lists them".to_owned(),
     })
+}
+
+pub(crate) fn reader_by_name() -> impl TypedValueParser<Value = Reader> {
+    PossibleValuesParser::new(Reader::ALL.iter().map(|reader| reader.name()))
+        .try_map(|name| Reader::from_name(&name).ok_or("no reader has this name"))
 }
 
 /// A dialect that can be written.

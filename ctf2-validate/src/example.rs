@@ -32,6 +32,11 @@ impl Example {
     pub(crate) const EMPTY: Self =
         Self { frame: "", text: "", data: None, schema: None, alongside: None };
 
+    /// An example that belongs to no rule: `text` in the hole of `frame`, and a data stream.
+    pub const fn new(frame: &'static str, text: &'static str, data: &'static str) -> Self {
+        Self { frame, text, data: Some(data), ..Self::EMPTY }
+    }
+
     /// The metadata of one twin, to show: all notation but the choice stays.
     fn shown_metadata(&self, twin: Twin) -> String {
         choose(&self.frame.replace('□', self.text), twin)

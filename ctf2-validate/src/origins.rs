@@ -17,6 +17,7 @@ pub struct Origins {
     /// Absent for a model built in code.
     pub(crate) source: Option<Arc<Source>>,
     pub(crate) dialect: Option<Dialect>,
+    pub(crate) is_packetized: bool,
     pub(crate) sites: Sites,
     /// For the dialects that are lowered.
     pub(crate) spans: SpanTable,
@@ -38,6 +39,11 @@ impl Origins {
     /// The text of the metadata, unless it was built in code.
     pub fn text(&self) -> Option<&str> {
         Some(self.source.as_ref()?.text())
+    }
+
+    /// Whether the text came in metadata packets.
+    pub fn is_packetized(&self) -> bool {
+        self.is_packetized
     }
 
     /// The place of `at`. It may have to read a fragment again, so ask only for what is shown.

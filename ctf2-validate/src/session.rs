@@ -98,6 +98,7 @@ impl Session {
             let report = origins.report(findings);
             return Outcome { report, metadata: None, trace_class: None, origins: origins.into() };
         };
+        origins.is_packetized = packets.is_some();
         origins.source = Some(Arc::new(source));
         let mut session = Self::new(origins, dialect, goal, findings);
         session.packets = packets;

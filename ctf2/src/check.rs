@@ -2,7 +2,7 @@
 
 use ctf2_validate::internal::{Goal, Outcome, Policy, Session};
 
-use crate::{Dialect, Input, Report, Valid};
+use crate::{Dialect, Input, Reader, Report, Valid};
 
 /// Checks, loads and converts metadata, with one policy on warnings.
 ///
@@ -16,6 +16,7 @@ use crate::{Dialect, Input, Report, Valid};
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
     pub(crate) policy: Policy,
+    reader: Option<Reader>,
 }
 
 impl Checker {
@@ -38,9 +39,29 @@ impl Checker {
         self
     }
 
+    /// Has [`check`](Self::check) also report, as errors, what `reader` refuses, crashes on or
+    /// misreads in metadata that is valid.
+    ///
+    /// ```
+    /// use ctf2::{Checker, Input, Reader};
+    ///
+    /// let tsdl = "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; }; clock { name = tick; };";
+    /// let check = |reader| Checker::new().reader(reader).check(Input::new("metadata", tsdl));
+    /// assert_eq!(check(Reader::Babeltrace2_0).diagnostics()[0].code(), "reader-crashes");
+    /// assert!(!check(Reader::Babeltrace2_1).has_errors());
+    /// ```
+    #[must_use]
+    pub fn reader(mut self, reader: Reader) -> Self {
+        self.reader = Some(reader);
+        self
+    }
+
     /// Reports all that is wrong with the metadata. This keeps no classes, and so is the fastest.
     pub fn check(&self, input: Input) -> Report {
-        self.run(input, Goal::Check).report
+        let of_reader = self.reader.and_then(|reader| reader.judge(input.clone()));
+        let mut report = self.run(input, Goal::Check).report;
+        of_reader.into_iter().for_each(|errors| report.append(errors));
+        report
     }
 
     /// Gives the resolved classes of metadata that has no error.

@@ -2,9 +2,10 @@
 
 use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::proposal;
-use ctf2_validate::internal::{Findings, Goal, Outcome, limit_exceeded, too_deep};
+use ctf2_validate::internal::{Finding, Findings, Goal, Outcome, limit_exceeded, too_deep};
 
-use crate::{Checker, Dialect, Input, Layout, Report};
+use crate::resolved::TraceClass;
+use crate::{Checker, Dialect, Input, Layout, Report, Severity};
 
 /// Metadata in the dialect that was asked for.
 #[derive(Clone, Debug)]
@@ -64,6 +65,18 @@ fn write(
             let raised = ctf2_convert::internal::raise(metadata, trace_class, findings)?;
             raised.to_text(layout).map_err(|_| findings.push(too_deep())).ok()
         }
+        Dialect::Tsdl => write_tsdl(outcome.trace_class.as_ref()?, findings),
         _ => None,
     }
+}
+
+/// TSDL can need more levels and more uses of types than its source, and so pass a limit.
+fn write_tsdl(trace_class: &TraceClass, findings: &mut Findings) -> Option<String> {
+    let text = tsdl2json::internal::write(trace_class, findings)?;
+    let report = Checker::new().check(Input::new("metadata", &*text));
+    if let Some(error) = report.diagnostics().iter().find(|it| it.severity() == Severity::Error) {
+        let message = format!("the TSDL would be refused: {}", error.message());
+        findings.push(Finding::new(error.rule(), message));
+    }
+    Some(text)
 }

@@ -22,6 +22,7 @@ mod check;
 mod convert;
 pub mod diff;
 pub mod layout;
+mod readers;
 mod rules;
 mod streams;
 
@@ -34,6 +35,7 @@ pub use ctf2_validate::{
 
 pub use crate::check::Checker;
 pub use crate::convert::Converted;
+pub use crate::readers::Reader;
 pub use crate::rules::{rule, rules};
 
 /// What the `ctf2` program and the conformance suite use. No stability is promised.

@@ -8,6 +8,7 @@ static TABLES: &[&[&[&[&Rule]]]] = &[
     ctf2_convert::internal::RULES,
     tsdl2json::internal::RULES,
     ctf2_data::internal::RULES,
+    &[&[crate::readers::RULES]],
 ];
 
 /// Every rule that a diagnostic can have.

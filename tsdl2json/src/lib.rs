@@ -23,9 +23,11 @@ mod lower;
 mod read;
 mod reporter;
 mod resolve;
+mod spellings;
 mod syntax;
 mod table;
 mod types;
+mod write;
 
 use ctf2_model::Metadata;
 use ctf2_validate::Input;
@@ -58,8 +60,10 @@ pub fn upgrade(metadata: impl Into<Vec<u8>>) -> Result<Upgraded, Report> {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::read::read;
+    pub use crate::spellings::{Spelling, spellings};
+    pub use crate::write::write;
 
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
-        &[crate::syntax::RULES, crate::resolve::RULES, crate::lower::RULES];
+        &[crate::syntax::RULES, crate::resolve::RULES, crate::lower::RULES, &[crate::write::RULES]];
 }

@@ -4,9 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use ctf2::{Checker, Report, Valid};
+use ctf2::{Checker, Reader, Report, Valid};
 
-use crate::options::Warnings;
+use crate::options::{Warnings, reader_by_name};
 use crate::output::{Format, Printer};
 use crate::status::{Status, report_failure};
 use crate::streams;
@@ -26,6 +26,10 @@ pub(crate) struct Check {
     #[arg(long)]
     data: bool,
 
+    /// Also report what this reader refuses, crashes on or misreads
+    #[arg(long, value_name = "NAME", value_parser = reader_by_name())]
+    reader: Option<Reader>,
+
     #[command(flatten)]
     warnings: Warnings,
 }
@@ -33,6 +37,7 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn run(self) -> io::Result<Status> {
         let checker = self.warnings.checker(false)?;
+        let checker = self.reader.into_iter().fold(checker, Checker::reader);
         let mut printer = Printer::new(self.format);
         let mut status = Status::Fine;
         let check = |target: &Target| self.check(&checker, target);
@@ -55,12 +60,14 @@ impl Check {
             return Ok(checker.check(input));
         }
         let folder = target.trace_folder()?;
-        let Valid { trace_class, mut report, .. } = match checker.load(input) {
+        let with_reader = self.reader.map(|_| checker.check(input.clone()));
+        let Valid { trace_class, report, .. } = match checker.load(input) {
             Ok(valid) => valid,
             Err(report) => return Ok(report),
         };
         let data =
             streams::open(checker, trace_class, folder)?.check().map_err(streams::cannot_read)?;
+        let mut report = with_reader.unwrap_or(report);
         report.append(data.report);
         report.set_data(data.counts.to_string());
         Ok(report)

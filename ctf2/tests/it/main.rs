@@ -2,8 +2,8 @@
 
 mod classes;
 mod diff;
-mod layout;
-mod random;
-
 mod findings;
+mod layout;
 mod limits;
+mod random;
+mod to_tsdl;

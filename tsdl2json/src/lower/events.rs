@@ -24,7 +24,7 @@ rules! {
 }
 
 /// Where Babeltrace looks for the log level and the EMF URI, without listing them as attributes.
-const BABELTRACE_NAMESPACE: &str = "babeltrace.org,2020";
+pub(crate) const BABELTRACE_NAMESPACE: &str = "babeltrace.org,2020";
 
 /// By `loglevel`.
 pub(crate) const LOG_LEVELS: [&str; 15] = [

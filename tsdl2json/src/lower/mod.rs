@@ -5,7 +5,7 @@
 mod aliases;
 mod class;
 mod clocks;
-mod events;
+pub(crate) mod events;
 mod ids;
 mod path;
 mod reference;

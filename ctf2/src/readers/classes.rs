@@ -1,0 +1,226 @@
+//! The traits of resolved classes.
+
+use std::sync::Arc;
+
+use ctf2_model::{IntegerRange, RangeSet, Role, Scope};
+use ctf2_validate::resolved::{
+    Array, Blob, Class, ClockClass, DataStreamClass, Integer, Kind, Length, Member, Target,
+    TraceClass,
+};
+use foldhash::HashSet;
+
+use super::locations::{self, Surroundings};
+use super::quirk::Trait;
+use super::sightings::Sightings;
+
+/// The greatest time from the origin that signed 64-bit nanoseconds hold, in seconds.
+const FURTHEST_SECONDS: i128 = i64::MAX as i128 / 1_000_000_000;
+const SIGNED_MAX: i128 = i64::MAX as i128;
+
+pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
+    let Some(first) = trace.data_stream_classes.first() else { return };
+    let mut walk = Walk { sightings, seen: HashSet::default() };
+    let around =
+        |stream, event, scope| Surroundings { trace, stream, event, scope, names: Vec::new() };
+    walk.scope(around(first, None, Scope::PacketHeader));
+    if let [_, second, ..] = &trace.data_stream_classes[..] {
+        let has_id =
+            trace.packet_header.as_ref().is_some_and(|it| it.has_role(Role::DataStreamClassId));
+        walk.sightings.note_if(!has_id, Trait::NoClassId, second.site);
+    }
+    for stream in &trace.data_stream_classes {
+        scan_stream(stream, walk.sightings);
+        for scope in
+            [Scope::PacketContext, Scope::EventRecordHeader, Scope::EventRecordCommonContext]
+        {
+            walk.scope(around(stream, None, scope));
+        }
+        for event in &stream.event_record_classes {
+            let is_huge = i128::from(event.id.0) > SIGNED_MAX;
+            walk.sightings.note_if(is_huge, Trait::HugeId, event.site.property("id"));
+            walk.scope(around(stream, Some(event), Scope::EventRecordSpecificContext));
+            walk.scope(around(stream, Some(event), Scope::EventRecordPayload));
+        }
+    }
+}
+
+fn scan_stream(stream: &DataStreamClass, sightings: &mut Sightings) {
+    sightings.note_if(
+        i128::from(stream.id.0) > SIGNED_MAX,
+        Trait::HugeId,
+        stream.site.property("id"),
+    );
+    if let Some(clock) = &stream.default_clock_class {
+        scan_clock(clock, sightings);
+        let has_begin = stream
+            .packet_context
+            .as_ref()
+            .is_some_and(|it| it.has_role(Role::DefaultClockTimestamp));
+        sightings.note_if(!has_begin, Trait::NoBeginTime, stream.site);
+    }
+    let [_, second, ..] = &stream.event_record_classes[..] else { return };
+    let role = Role::EventRecordClassId;
+    match stream.event_record_header.as_ref().filter(|it| it.has_role(role)) {
+        None => sightings.note(Trait::NoClassId, second.site),
+        Some(header) => {
+            let is_at_top = header.members().iter().any(|it| it.class.roles().contains(&role));
+            sightings.note_if(!is_at_top, Trait::NestedClassId, header.site);
+            sightings.note_if(!always_has(header, role), Trait::ClassIdMayBeAbsent, header.site);
+        }
+    }
+}
+
+fn scan_clock(clock: &ClockClass, sightings: &mut Sightings) {
+    let is_distant = clock.offset_from_origin.seconds.get().abs() > FURTHEST_SECONDS;
+    sightings.note_if(is_distant, Trait::DistantOffset, clock.site.property("offset-from-origin"));
+    sightings.note_if(
+        clock.frequency == u64::MAX,
+        Trait::HugeFrequency,
+        clock.site.property("frequency"),
+    );
+}
+
+/// Whether every field of `class` holds one with `role`, whatever the data.
+fn always_has(class: &Class, role: Role) -> bool {
+    match &class.kind {
+        Kind::Structure(_) | Kind::Array(Array { length: Length::Static(1..), .. }) => {
+            class.children().any(|child| always_has(child, role))
+        }
+        Kind::Variant(_) => class.children().all(|child| always_has(child, role)),
+        _ => class.roles().contains(&role),
+    }
+}
+
+struct Walk<'s> {
+    sightings: &'s mut Sightings,
+    /// A class that several places share is looked at once for each kind of scope.
+    seen: HashSet<(*const Class, Scope)>,
+}
+
+impl Walk<'_> {
+    fn scope(&mut self, mut around: Surroundings) {
+        let Some(root) = around.root(around.scope) else { return };
+        for (index, member) in root.members().iter().enumerate() {
+            let is_unfit = is_unfit(around.scope, index, member);
+            self.sightings.note_if(is_unfit, Trait::UnfitSpecialField, member.site);
+        }
+        self.class(root, &mut around);
+    }
+
+    fn class<'a>(&mut self, class: &'a Arc<Class>, around: &mut Surroundings<'a>) {
+        if Arc::strong_count(class) > 1 && !self.seen.insert((Arc::as_ptr(class), around.scope)) {
+            return;
+        }
+        scan_class(class, around.scope, self.sightings);
+        locations::scan(class, around, self.sightings);
+        let Kind::Structure(structure) = &class.kind else {
+            return class.children().for_each(|child| self.class(child, around));
+        };
+        for member in &structure.members {
+            self.sightings.note_if(member.name.contains('\0'), Trait::NullInName, member.site);
+            around.names.push(&member.name);
+            self.class(&member.class, around);
+            around.names.pop();
+        }
+    }
+}
+
+fn scan_class(class: &Class, scope: Scope, sightings: &mut Sightings) {
+    let site = class.site;
+    if let Some(bits) = class.bits() {
+        sightings.note_if(bits.length > 64, Trait::WideField, site.property("length"));
+        let is_huge = bits.alignment.get() > u32::MAX.into();
+        sightings.note_if(is_huge, Trait::HugeAlignment, site.property("alignment"));
+    }
+    match &class.kind {
+        Kind::Float(bits) => {
+            sightings.note_if(bits.length == 16, Trait::HalfFloat, site.property("length"))
+        }
+        Kind::BitMap(bits, flags) => {
+            let is_beyond =
+                |it: &IntegerRange| it.lower.get() < 0 || it.upper.get() >= bits.length.into();
+            let has_any = flags.iter().flat_map(|(_, set)| &set.0).any(is_beyond);
+            sightings.note_if(has_any, Trait::FlagBeyondLength, site.property("flags"));
+        }
+        Kind::Integer(integer) => scan_integer(class, integer, scope, sightings),
+        Kind::Optional(optional) => {
+            let (at, target) = (site.property("selector-field-ranges"), optional.selector.target);
+            match &optional.ranges {
+                Some(_) if target == Target::Boolean => {
+                    sightings.note(Trait::BooleanWithRanges, at)
+                }
+                Some(set) => {
+                    sightings.note_if(crosses_sign(set, target), Trait::RangeAcrossSign, at)
+                }
+                None => {}
+            }
+        }
+        Kind::Variant(variant) => {
+            for option in &variant.options {
+                let at = || option.site.property("selector-field-ranges");
+                sightings.note_if(overlaps(&option.ranges), Trait::OverlapInOption, at());
+                let crosses = crosses_sign(&option.ranges, variant.selector.target);
+                sightings.note_if(crosses, Trait::RangeAcrossSign, at());
+            }
+        }
+        _ => {}
+    }
+}
+
+fn scan_integer(class: &Class, integer: &Integer, scope: Scope, sightings: &mut Sightings) {
+    let is_beyond = |it: &IntegerRange| match integer.is_signed {
+        true => it.upper.get() > SIGNED_MAX,
+        false => it.lower.get() < 0,
+    };
+    if integer.mappings.iter().flat_map(|(_, set)| &set.0).any(is_beyond) {
+        sightings.note(Trait::MappingBeyondSign, class.site.property("mappings"));
+    }
+    if integer.bits.is_none() && !integer.roles.is_empty() {
+        let is_time = integer.roles.contains(&Role::DefaultClockTimestamp);
+        match scope {
+            Scope::PacketContext => sightings.note(Trait::VariableLengthContextRole, class.site),
+            _ => sightings.note_if(is_time, Trait::VariableLengthTimestamp, class.site),
+        }
+    }
+}
+
+/// Whether a range is reversed once its bounds are cast to the selector's 64-bit type.
+fn crosses_sign(set: &RangeSet, selector: Target) -> bool {
+    let edge = if selector == Target::Signed { SIGNED_MAX } else { -1 };
+    set.0.iter().any(|range| range.lower.get() <= edge && edge < range.upper.get())
+}
+
+/// Whether two different ranges share a value.
+fn overlaps(set: &RangeSet) -> bool {
+    let mut ranges = set.0.clone();
+    ranges.sort_unstable();
+    ranges.dedup();
+    ranges.windows(2).any(|pair| pair[1].lower <= pair[0].upper)
+}
+
+/// Whether a member of a root has one of TSDL's special names, but not the type that goes with it.
+fn is_unfit(scope: Scope, index: usize, member: &Member) -> bool {
+    let unsigned_size = |class: &Class| match &class.kind {
+        Kind::Integer(Integer { is_signed: false, bits: Some(bits), .. }) => Some(bits.length),
+        _ => None,
+    };
+    match (scope, &*member.name) {
+        (Scope::PacketHeader, "magic") => index > 0 || unsigned_size(&member.class) != Some(32),
+        (Scope::PacketHeader, "uuid") => match &member.class.kind {
+            Kind::Blob(Blob { length: Length::Static(16), .. }) => false,
+            Kind::String(text) => !matches!(text.length, Some(Length::Static(16))),
+            Kind::Array(Array { length: Length::Static(16), element, .. }) => {
+                unsigned_size(element) != Some(8) || element.alignment.get() != 8
+            }
+            _ => true,
+        },
+        (Scope::PacketHeader, "stream_id" | "stream_instance_id")
+        | (
+            Scope::PacketContext,
+            "packet_size" | "content_size" | "timestamp_begin" | "timestamp_end",
+        )
+        | (Scope::PacketContext, "events_discarded" | "packet_seq_num")
+        | (Scope::EventRecordHeader, "id") => unsigned_size(&member.class).is_none(),
+        _ => false,
+    }
+}

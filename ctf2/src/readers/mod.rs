@@ -1,0 +1,135 @@
+//! Valid metadata that a given reader refuses, crashes on or misreads.
+//!
+//! What each reader does is data, in [`table`]. The other modules find its triggers, and know of
+//! no reader.
+
+mod classes;
+mod frames;
+#[cfg(test)]
+mod generated;
+mod json;
+mod locations;
+mod quirk;
+mod sightings;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use ctf2_validate::internal::{Finding, Findings, counted, rules};
+
+use self::quirk::{Effect, Quirk, Trigger};
+use self::sightings::{Sighting, Sightings};
+use crate::{Checker, Input, Report};
+
+rules! {
+    /// The reader refuses this metadata, though it is valid.
+    ///
+    /// Readers take less than the specifications allow. The message says what this one objects to,
+    /// and the help gives the way round.
+    READER_REFUSES = error("reader-refuses", "CTF2-SPEC-2.0 §5, CTF 1.8.3 §7")
+        .reported_by("check --reader babeltrace-2.1")
+        .example(
+            frames::PAYLOAD,
+            r#"{"name": "key", "field-class":
+    {"type": "fixed-length-unsigned-integer", "length": «128|64», "byte-order": "little-endian"}}"#,
+        );
+
+    /// The reader crashes on this metadata, though it is valid.
+    ///
+    /// It aborts or faults, on loading the metadata or on meeting data, and gives its user no hint
+    /// of the cause.
+    READER_CRASHES = error("reader-crashes", "CTF2-SPEC-2.0 §5, CTF 1.8.3 §7")
+        .reported_by("check --reader babeltrace-2.1")
+        .example(
+            frames::PAYLOAD,
+            r#"{"name": "load", "field-class":
+    {"type": "fixed-length-floating-point-number", "length": «16|32», "byte-order": "little-endian"}}"#,
+        );
+
+    /// The reader takes this metadata, and then shows other values than the data holds.
+    ///
+    /// It may do so with no complaint, and for some records only.
+    READER_MISREADS = error("reader-misreads", "CTF2-SPEC-2.0 §6, CTF 1.8.3 §7.3.2")
+        .reported_by("check --reader babeltrace-2.1")
+        .example(
+            frames::PAYLOAD,
+            r#"{"name": "count", "field-class": "u8"},
+  {"name": "outer", "field-class": {"type": "structure", "member-classes": [
+    {"name": "inner", "field-class": {"type": "structure", "member-classes": [
+      {"name": "text", "field-class": {"type": "dynamic-length-string", "length-field-location":
+        {«"path": [null, null, "count"]|"origin": "event-record-payload", "path": ["count"]»}}}]}}]}}"#,
+        );
+}
+
+/// A program that reads traces, and whose faults are known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reader {
+    /// Babeltrace 2.0, as in Debian 12. It reads only TSDL.
+    Babeltrace2_0,
+    /// Babeltrace 2.1, as in Debian 13.
+    Babeltrace2_1,
+}
+
+impl Reader {
+    /// Every reader, in the order of the table's columns.
+    pub const ALL: &[Self] = &[Self::Babeltrace2_0, Self::Babeltrace2_1];
+
+    /// The name in flags, such as `babeltrace-2.1`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Babeltrace2_0 => "babeltrace-2.0",
+            Self::Babeltrace2_1 => "babeltrace-2.1",
+        }
+    }
+
+    /// The reader that flags call `name`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|reader| reader.name() == name)
+    }
+
+    /// The errors for this reader, if the metadata is valid.
+    pub(crate) fn judge(self, input: Input) -> Option<Report> {
+        // The warnings that are triggers are wanted whatever the user allows, and no others.
+        let is_trigger = |code| {
+            let mut quirks = table::QUIRKS.iter().filter(|quirk| quirk.effect(self).is_some());
+            quirks.any(|quirk| quirk.trigger == Trigger::Warning(code))
+        };
+        let others = crate::rules().map(|rule| rule.code()).filter(|&code| !is_trigger(code));
+        let valid = others.fold(Checker::new(), Checker::allow).load(input).ok()?;
+        let sightings = Sightings::of(&valid);
+        let mut findings = Findings::default();
+        for quirk in table::QUIRKS {
+            if let (Some(effect), Some(sighting)) =
+                (quirk.effect(self), sightings.get(quirk.trigger))
+            {
+                findings.push(self.finding(quirk, effect, sighting));
+            }
+        }
+        Some(valid.trace_class.origins.report(findings))
+    }
+
+    fn finding(self, quirk: &Quirk, effect: Effect, sighting: &Sighting) -> Finding {
+        let (rule, verb) = match effect {
+            Effect::Refuses => (&READER_REFUSES, "refuses"),
+            Effect::Crashes => (&READER_CRASHES, "crashes on"),
+            Effect::Misreads => (&READER_MISREADS, "misreads"),
+        };
+        let mut message = format!("{self} {verb} {}", quirk.what);
+        if sighting.count > 1 {
+            message += &format!(" (here and in {})", counted(sighting.count - 1, "other place"));
+        }
+        Finding::new(rule, message).at(sighting.first.clone()).help(quirk.way_round)
+    }
+}
+
+impl fmt::Display for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Babeltrace2_0 => "Babeltrace 2.0",
+            Self::Babeltrace2_1 => "Babeltrace 2.1",
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! Where each trigger first occurs in a metadata stream, and how often.
+
+use ctf2_validate::internal::{At, Span};
+use ctf2_validate::{Diagnostic, Dialect, Valid};
+use foldhash::HashMap;
+use tsdl2json::internal::{Spelling, spellings};
+
+use super::quirk::{Trait, Trigger};
+use super::{classes, json};
+
+pub(super) struct Sighting {
+    pub(super) first: At,
+    pub(super) count: usize,
+}
+
+pub(super) struct Sightings {
+    pub(super) dialect: Dialect,
+    all: HashMap<Trigger, Sighting>,
+}
+
+impl Sightings {
+    pub(super) fn of(valid: &Valid) -> Self {
+        let trace = &valid.trace_class;
+        let text = trace.origins.text().unwrap_or_default();
+        let mut this = Self { dialect: trace.dialect, all: HashMap::default() };
+        this.add(Trigger::Written(trace.dialect), At::File);
+        this.note_if(trace.origins.is_packetized(), Trait::Packetized, At::File);
+        match trace.dialect {
+            Dialect::Ctf2 => json::scan(text, &mut this),
+            Dialect::Tsdl => {
+                let mut members = trace.packet_header.iter().flat_map(|it| it.members());
+                this.scan_tsdl(text, members.any(|it| &*it.name == "stream_id"));
+                valid.report.diagnostics().iter().for_each(|warning| this.add_warning(warning));
+            }
+            _ => return this,
+        }
+        classes::scan(trace, &mut this);
+        this
+    }
+
+    pub(super) fn get(&self, trigger: Trigger) -> Option<&Sighting> {
+        self.all.get(&trigger)
+    }
+
+    pub(super) fn note(&mut self, it: Trait, at: impl Into<At>) {
+        let trigger = if self.dialect == Dialect::Tsdl { Trigger::Tsdl } else { Trigger::Ctf2 };
+        self.add(trigger(it), at.into());
+    }
+
+    pub(super) fn note_if(&mut self, holds: bool, it: Trait, at: impl Into<At>) {
+        if holds {
+            self.note(it, at);
+        }
+    }
+
+    fn add(&mut self, trigger: Trigger, first: At) {
+        self.all.entry(trigger).or_insert(Sighting { first, count: 0 }).count += 1;
+    }
+
+    fn scan_tsdl(&mut self, text: &str, has_stream_id_field: bool) {
+        spellings(text, |spelling, span| match spelling {
+            Spelling::StreamId => {
+                self.note_if(!has_stream_id_field, Trait::StreamIdWithoutField, span)
+            }
+            _ => self.add(Trigger::Spelt(spelling), span.into()),
+        });
+    }
+
+    fn add_warning(&mut self, warning: &Diagnostic) {
+        let source = warning.place().source();
+        let at = source.map_or(At::File, |(_, range)| Span::new(range.start, range.end).into());
+        self.add(Trigger::Warning(warning.code()), at);
+    }
+}

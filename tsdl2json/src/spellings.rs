@@ -1,0 +1,360 @@
+//! Finds the ways of writing TSDL that some readers do not take, and that leave no mark on classes.
+//!
+//! It is a pass of its own over valid text, so it costs nothing unless a reader is asked about.
+
+use ctf2_validate::internal::{Findings, Span};
+use foldhash::{HashMap, HashSet};
+
+use crate::reporter::Reporter;
+use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::parser::Parser;
+use crate::syntax::tree::{
+    Block, BlockKind, Declaration, Declarator, Name, Specifier, SpecifierKind, Statement, Value,
+    ValueKind,
+};
+
+/// A way of writing TSDL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Spelling {
+    /// `0b101`.
+    BinaryNumber,
+    /// `1L`, with no `U`.
+    LongSuffix,
+    /// `"\u00e9"`, or an escape that C does not have.
+    UnusualEscape,
+    /// `L"text"`.
+    WideString,
+    /// A name with a letter outside ASCII.
+    NonAsciiName,
+    /// A `//` comment that ends the file with no line feed.
+    UnendedComment,
+    /// `base = bin`, `size = "8"` or `signed = True`.
+    UnusualValue,
+    /// A negative `offset` or `loglevel`.
+    NegativeValue,
+    /// A second definition of an attribute, a type or the trace, in one scope.
+    Repetition,
+    /// `typealias u8 := pair[2];`.
+    LengthOnAlias,
+    /// `u8 x:3;`.
+    BitField,
+    /// A field with the name of a type.
+    TypeNameAsField,
+    /// `struct s {…};` inside braces.
+    InnerDeclaration,
+    /// `struct s align(32) x;`.
+    AlignedReference,
+    /// `variant <a.b>`.
+    DottedTag,
+    /// A variant whose tag is written elsewhere than at the field.
+    TagInDeclaration,
+    /// A length or a tag with a leading underscore, declared and used in a named type.
+    EscapedTargetInNamedType,
+    /// An option with a leading underscore, in a named type.
+    EscapedOptionInNamedType,
+    /// A field with two leading underscores, in a named type.
+    DoubleEscapeInNamedType,
+    /// An `event` block with no `name`.
+    NamelessEvent,
+    /// A `clock` block with no `freq`.
+    ClockWithoutFrequency,
+    /// The `id` of a `stream` block.
+    StreamId,
+    /// The `stream_id` of an event, in a file with no `stream` block.
+    StreamIdWithoutStream,
+}
+
+/// Calls `found` for each such place in `text`, which is valid TSDL.
+pub fn spellings(text: &str, mut found: impl FnMut(Spelling, Span)) {
+    let text = text.trim_end_matches('\0');
+    scan_tokens(text, &mut found);
+    let mut walk = Walk {
+        found: &mut found,
+        type_names: HashMap::default(),
+        in_scope: Vec::new(),
+        named_type: None,
+        has_stream: false,
+        stream_id: None,
+    };
+    Reporter::lend(&mut Findings::default(), |reporter| {
+        let mut defined = HashSet::default();
+        Parser::new(text, reporter).for_each(|statement| walk.statement(&statement, &mut defined));
+    });
+    if let (false, Some(span)) = (walk.has_stream, walk.stream_id) {
+        found(Spelling::StreamIdWithoutStream, span);
+    }
+}
+
+fn scan_tokens(text: &str, found: &mut impl FnMut(Spelling, Span)) {
+    let (mut end, mut last_two) = (0, [Kind::End; 2]);
+    for (token, word) in Lexer::new(text).tokens() {
+        end = token.span.range().end;
+        let before = last_two;
+        last_two = [before[1], token.kind];
+        let spelling = match token.kind {
+            Kind::OpenBracket if before == [Kind::ColonEquals, Kind::Word] => {
+                Spelling::LengthOnAlias
+            }
+            Kind::Number if word.starts_with("0b") || word.starts_with("0B") => {
+                Spelling::BinaryNumber
+            }
+            Kind::Number if word.ends_with(['l', 'L']) && !word.contains(['u', 'U']) => {
+                Spelling::LongSuffix
+            }
+            Kind::Quoted if word.starts_with('L') => Spelling::WideString,
+            Kind::Quoted if has_unusual_escape(word) => Spelling::UnusualEscape,
+            Kind::Word if !word.is_ascii() => Spelling::NonAsciiName,
+            _ => continue,
+        };
+        found(spelling, token.span);
+    }
+    // A word put after the text is lost only if a line comment is still open.
+    if Lexer::new(&format!("{} x", &text[end..])).tokens().next().is_none() {
+        let last_line = text.rfind('\n').map_or(0, |at| at + 1);
+        found(Spelling::UnendedComment, Span::new(last_line.max(end), text.len()));
+    }
+}
+
+fn has_unusual_escape(literal: &str) -> bool {
+    let mut bytes = literal.bytes();
+    while bytes.any(|byte| byte == b'\\') {
+        if bytes.next().is_some_and(|byte| !br#"abfnrtvx\'"?01234567"#.contains(&byte)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether the value is spelled otherwise than in the specification's lists, or in quotes of those.
+fn is_unusual(key: &str, value: &Value) -> bool {
+    let (ValueKind::Path(word) | ValueKind::String(word)) = &value.kind else { return false };
+    let usual = match key {
+        "base" => "decimal dec d i u hexadecimal hex x X p octal oct o binary b",
+        "encoding" => "none UTF8 utf8 UTF-8 utf-8 ASCII ascii",
+        "signed" | "absolute" => "true TRUE false FALSE",
+        "byte_order" => "le be network native",
+        "size" | "align" | "exp_dig" | "mant_dig" | "major" | "minor" | "id" | "stream_id"
+        | "freq" | "precision" | "offset" | "offset_s" | "loglevel" => "",
+        _ => return false,
+    };
+    !usual.split_whitespace().any(|it| it == word)
+}
+
+struct Walk<'f> {
+    found: &'f mut dyn FnMut(Spelling, Span),
+    /// How many declarations in force each name has.
+    type_names: HashMap<String, usize>,
+    in_scope: Vec<String>,
+    /// While in a named type: its fields so far that have a leading underscore.
+    named_type: Option<HashSet<String>>,
+    has_stream: bool,
+    stream_id: Option<Span>,
+}
+
+impl Walk<'_> {
+    fn statement(&mut self, statement: &Statement, defined: &mut HashSet<(bool, String)>) {
+        for (is_type, name, span) in definitions(statement) {
+            if !defined.insert((is_type, name.to_owned())) {
+                (self.found)(Spelling::Repetition, span);
+            }
+        }
+        match statement {
+            Statement::Block(block) => self.block(block),
+            Statement::Declaration(it) | Statement::Assignment(_, it) => self.declaration(it),
+            _ => {}
+        }
+    }
+
+    fn block(&mut self, block: &Block) {
+        let attribute = |key: &str| attributes(&block.body).find(|(name, _)| name.text == key);
+        let negative =
+            |key| attribute(key).filter(|it| matches!(it.1.kind, ValueKind::Number(..0)));
+        let mut note = |spelling, span: Option<Span>| span.map(|span| (self.found)(spelling, span));
+        let lacks = |key| attribute(key).is_none().then_some(block.keyword);
+        match block.kind {
+            BlockKind::Clock => {
+                note(Spelling::ClockWithoutFrequency, lacks("freq"));
+                note(Spelling::NegativeValue, negative("offset").map(|it| it.1.span));
+            }
+            BlockKind::Event => {
+                note(Spelling::NamelessEvent, lacks("name"));
+                note(Spelling::NegativeValue, negative("loglevel").map(|it| it.1.span));
+                self.stream_id = self.stream_id.or(attribute("stream_id").map(|it| it.0.span));
+            }
+            BlockKind::Stream => {
+                note(Spelling::StreamId, attribute("id").map(|it| it.0.span));
+                self.has_stream = true;
+            }
+            BlockKind::Trace => {}
+            BlockKind::Env | BlockKind::Callsite => return,
+        }
+        self.body(&block.body);
+    }
+
+    fn body(&mut self, body: &[Statement]) {
+        let (outer, mut defined) = (self.in_scope.len(), HashSet::default());
+        for statement in body {
+            match statement {
+                Statement::Attribute(name, value) if is_unusual(&name.text, value) => {
+                    (self.found)(Spelling::UnusualValue, value.span);
+                }
+                Statement::Declaration(it) if it.first.is_none() => {
+                    (self.found)(Spelling::InnerDeclaration, it.specifier.head);
+                }
+                _ => {}
+            }
+            self.statement(statement, &mut defined);
+        }
+        for name in self.in_scope.drain(outer..) {
+            self.type_names.entry(name).and_modify(|count| *count -= 1);
+        }
+    }
+
+    fn declaration(&mut self, declaration: &Declaration) {
+        let names_type = declaration.names_types || declaration.first.is_none();
+        let opens_named_type = names_type && self.named_type.is_none();
+        if opens_named_type {
+            self.named_type = Some(HashSet::default());
+        }
+        self.specifier(&declaration.specifier);
+        self.named_type.take_if(|_| opens_named_type);
+        let is_tagged_elsewhere = match &declaration.specifier.kind {
+            SpecifierKind::Variant(_) => declaration.names_types,
+            SpecifierKind::Named(name) => name.text.starts_with("variant "),
+            _ => false,
+        };
+        if is_tagged_elsewhere {
+            (self.found)(Spelling::TagInDeclaration, declaration.specifier.head);
+        }
+        for Declarator { name, width, subscripts, .. } in declaration.declarators() {
+            subscripts.iter().for_each(|length| self.reference(length));
+            if let Some(width) = width {
+                (self.found)(Spelling::BitField, width.span);
+            }
+            let Some(name) = name else { continue };
+            if declaration.names_types {
+                *self.type_names.entry(name.text.to_string()).or_default() += 1;
+                self.in_scope.push(name.text.to_string());
+            } else {
+                self.field(name);
+            }
+        }
+    }
+
+    fn field(&mut self, name: &Name) {
+        if self.type_names.get(&*name.text).is_some_and(|&count| count > 0) {
+            (self.found)(Spelling::TypeNameAsField, name.span);
+        }
+        if let Some(escaped) = self.named_type.as_mut().filter(|_| name.text.starts_with('_')) {
+            escaped.insert(name.text.to_string());
+            if name.text.starts_with("__") {
+                (self.found)(Spelling::DoubleEscapeInNamedType, name.span);
+            }
+        }
+    }
+
+    fn reference(&mut self, reference: &Value) {
+        if let (ValueKind::Path(path), Some(escaped)) = (&reference.kind, &self.named_type)
+            && path.split('.').any(|name| escaped.contains(name))
+        {
+            (self.found)(Spelling::EscapedTargetInNamedType, reference.span);
+        }
+    }
+
+    fn options(&mut self, body: &[Statement]) {
+        for statement in body.iter().filter(|_| self.named_type.is_some()) {
+            let Statement::Declaration(option) = statement else { continue };
+            let names = option.declarators().filter_map(|it| it.name.as_ref());
+            for name in names.filter(|name| !option.names_types && name.text.starts_with('_')) {
+                (self.found)(Spelling::EscapedOptionInNamedType, name.span);
+            }
+        }
+        self.body(body);
+    }
+
+    fn specifier(&mut self, specifier: &Specifier) {
+        match &specifier.kind {
+            SpecifierKind::Named(_) | SpecifierKind::SameAs(_) => {}
+            SpecifierKind::Integer(body)
+            | SpecifierKind::FloatingPoint(body)
+            | SpecifierKind::String(body) => self.body(body),
+            SpecifierKind::Enum(it) => it.container.iter().for_each(|it| self.specifier(it)),
+            SpecifierKind::Struct(it) => match (&it.body, &it.argument) {
+                (Some(body), _) => self.body(body),
+                (None, Some(alignment)) => (self.found)(Spelling::AlignedReference, alignment.span),
+                (None, None) => {}
+            },
+            SpecifierKind::Variant(it) => {
+                if let Some(tag) = &it.argument
+                    && matches!(&tag.kind, ValueKind::Path(path) if path.contains('.'))
+                {
+                    (self.found)(Spelling::DottedTag, tag.span);
+                }
+                it.argument.iter().for_each(|tag| self.reference(tag));
+                it.body.iter().for_each(|body| self.options(body));
+            }
+        }
+    }
+}
+
+/// What a statement defines, fields aside: whether it is a type, its name and its place.
+fn definitions<'s>(statement: &'s Statement) -> Vec<(bool, &'s str, Span)> {
+    match statement {
+        Statement::Attribute(name, _) | Statement::Assignment(name, _) => {
+            vec![(false, &name.text, name.span)]
+        }
+        Statement::Block(Block { kind: BlockKind::Trace, keyword, .. }) => {
+            vec![(false, "trace", *keyword)]
+        }
+        Statement::Declaration(it) => {
+            let compound = match &it.specifier.kind {
+                SpecifierKind::Struct(it) | SpecifierKind::Variant(it) if it.body.is_some() => {
+                    it.name.as_ref()
+                }
+                SpecifierKind::Enum(it) => it.name.as_ref(),
+                _ => None,
+            };
+            let aliases =
+                it.declarators().filter(|_| it.names_types).filter_map(|it| it.name.as_ref());
+            aliases.chain(compound).map(|name| (true, &*name.text, name.span)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn attributes<'s, 'a>(
+    body: &'s [Statement<'a>],
+) -> impl Iterator<Item = (&'s Name<'a>, &'s Value<'a>)> {
+    body.iter().filter_map(|statement| match statement {
+        Statement::Attribute(name, value) => Some((name, value)),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(text: &str) -> Vec<(Spelling, &str)> {
+        let mut all = Vec::new();
+        spellings(text, |spelling, span| all.push((spelling, &text[span.range()])));
+        all
+    }
+
+    #[test]
+    fn a_type_name_ends_with_its_scope() {
+        let text = "struct s { struct { typedef string q; q a; q q; } inner; string q; };";
+        assert_eq!(found(text), [(Spelling::TypeNameAsField, "q")]);
+    }
+
+    #[test]
+    fn an_escaped_backslash_starts_no_escape() {
+        assert_eq!(found(r#"env { a = "C:\\users"; };"#), []);
+    }
+
+    #[test]
+    fn only_a_line_comment_can_be_left_open() {
+        assert_eq!(found("env {};\n/* a // b */"), []);
+        assert_eq!(found("env {};\n// a\n// b"), [(Spelling::UnendedComment, "// b")]);
+    }
+}

@@ -1,0 +1,283 @@
+//! The `trace`, `env`, `stream` and `event` blocks (§7.4).
+
+use std::fmt::Display;
+
+use ctf2_model::{EnvironmentValue, Role, Scope};
+use ctf2_validate::internal::{Site, quoted};
+use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, Name, TraceClass};
+use foldhash::{HashMap, HashSet};
+
+use super::attributes::{EventAttributes, trace_uuid};
+use super::clocks::clocks;
+use super::fields::{Fields, NodeId};
+use super::names::{Suffixes, identifier, is_identifier, shared_words};
+use super::notes::{Notes, Topic};
+use super::references::scope_name;
+use super::text::literal;
+use super::types::{TypeId, Types};
+
+/// What Babeltrace shows for an event record class with no name.
+const NO_NAME: &str = "<unknown>";
+
+pub(super) struct Block {
+    pub(super) keyword: &'static str,
+    /// Each as `key = value`.
+    pub(super) attributes: Vec<String>,
+    pub(super) scopes: Vec<(Scope, TypeId)>,
+}
+
+impl Block {
+    pub(super) fn new(keyword: &'static str) -> Self {
+        Self { keyword, attributes: Vec::new(), scopes: Vec::new() }
+    }
+
+    pub(super) fn value(&mut self, key: &str, value: impl Display) {
+        self.attributes.push(format!("{key} = {value}"));
+    }
+
+    pub(super) fn text(&mut self, key: &str, text: &str) {
+        self.value(key, literal(text));
+    }
+}
+
+/// The blocks, in the order in which they are printed.
+pub(super) struct Blocks {
+    /// It lacks its byte order, which is the one that most types have.
+    pub(super) trace: Block,
+    /// The environment and the clocks.
+    pub(super) settings: Vec<Block>,
+    /// Each stream, and then its events.
+    pub(super) classes: Vec<Block>,
+}
+
+impl Blocks {
+    pub(super) fn new(trace: &TraceClass, notes: &mut Notes) -> (Self, Types) {
+        let mut block = trace_block(trace, notes);
+        let (clocks, clock_names) = clocks(trace, notes);
+        let settings = environment(trace, notes).into_iter().chain(clocks).collect();
+        let header = trace.packet_header.as_deref();
+        let mut builder = Builder {
+            fields: Fields::new(notes),
+            types: Types::default(),
+            classes: Vec::new(),
+            families: HashMap::default(),
+            has_stream_id: has_top_role(header, Role::DataStreamClassId),
+        };
+        builder.fields.has_choice = trace.data_stream_classes.len() > 1;
+        let root = builder.fields.add_scope(Scope::PacketHeader, header);
+        if let [_, second, ..] = &trace.data_stream_classes[..] {
+            builder.require_id(header, Role::DataStreamClassId, "data stream", second.site);
+        }
+        for stream in &trace.data_stream_classes {
+            let clock = stream.default_clock_class.as_ref();
+            builder.fields.clock = clock.and_then(|it| clock_names.get(&*it.id)).cloned();
+            builder.add_stream(stream);
+        }
+        block.scopes = builder.fold([root]);
+        builder.name_payloads();
+        (Self { trace: block, settings, classes: builder.classes }, builder.types)
+    }
+
+    pub(super) fn roots(&self) -> impl Iterator<Item = TypeId> {
+        [&self.trace].into_iter().chain(&self.classes).flat_map(|it| &it.scopes).map(|it| it.1)
+    }
+}
+
+fn has_top_role(scope: Option<&Class>, role: Role) -> bool {
+    scope.is_some_and(|it| it.members().iter().any(|member| member.class.roles().contains(&role)))
+}
+
+fn trace_block(trace: &TraceClass, notes: &mut Notes) -> Block {
+    let mut block = Block::new("trace");
+    block.value("major", 1);
+    block.value("minor", 8);
+    if let Some(uuid) = trace_uuid(trace, notes) {
+        block.text("uuid", &uuid.to_string());
+    }
+    notes.lose_attributes("the preamble", trace.preamble_site, &trace.preamble_attributes);
+    notes.lose_attributes("the trace class", trace.site, &trace.attributes);
+    block
+}
+
+fn environment(trace: &TraceClass, notes: &mut Notes) -> Option<Block> {
+    let mut taken: HashSet<_> = trace.environment.iter().map(|(key, _)| key.to_owned()).collect();
+    let mut suffixes = Suffixes::default();
+    let mut block = Block::new("env");
+    for (key, value) in trace.environment.iter() {
+        let mut written = key.to_owned();
+        // Unlike a field, a key may be a keyword, unless that would open a statement.
+        let is_word = |it: &str| {
+            is_identifier(it) || matches!(it, "trace" | "stream" | "event" | "clock" | "env")
+        };
+        if !key.split('.').all(is_word) {
+            written = suffixes.first_free(&identifier(key), |it| !taken.contains(it));
+            taken.insert(written.clone());
+            notes.warn(Topic::NoIdentifier, trace.site, || {
+                let (key, written) = (quoted(key), quoted(&written));
+                format!("the environment entry {key} becomes {written}: TSDL cannot spell its name")
+            });
+        }
+        match value {
+            EnvironmentValue::Integer(number) => block.value(&written, number),
+            EnvironmentValue::String(text) => block.text(&written, &notes.text(text, trace.site)),
+        }
+    }
+    (!block.attributes.is_empty()).then_some(block)
+}
+
+struct Builder<'a, 'n> {
+    fields: Fields<'a, 'n>,
+    types: Types,
+    classes: Vec<Block>,
+    /// For each payload, the start that the names of its events share.
+    families: HashMap<TypeId, &'a str>,
+    /// Babeltrace refuses the ID of a stream when packets give none.
+    has_stream_id: bool,
+}
+
+impl<'a> Builder<'a, '_> {
+    fn add_stream(&mut self, stream: &'a DataStreamClass) {
+        let (first_node, index) = (self.fields.nodes.len(), self.classes.len());
+        let block = self.stream_block(stream);
+        self.classes.push(block);
+        let roots = [
+            (Scope::PacketContext, &stream.packet_context),
+            (Scope::EventRecordHeader, &stream.event_record_header),
+            (Scope::EventRecordCommonContext, &stream.event_record_common_context),
+        ]
+        .map(|(scope, class)| self.fields.add_scope(scope, class.as_deref()));
+        if let [_, second, ..] = &stream.event_record_classes[..] {
+            self.require_event_id(stream, second.site);
+        }
+        stream.event_record_classes.iter().for_each(|event| self.add_event(stream, event));
+        self.classes[index].scopes = self.fold(roots);
+        self.fields.nodes.truncate(first_node);
+    }
+
+    fn stream_block(&mut self, stream: &DataStreamClass) -> Block {
+        let (notes, id, identity) = (&mut *self.fields.notes, stream.id, &stream.identity);
+        let mut block = Block::new("stream");
+        if self.has_stream_id {
+            block.value("id", id);
+            note_large_id(notes, id.0, stream.site);
+        } else if id.0 != 0 {
+            notes.warn(Topic::ClassId, stream.site, || {
+                format!("the data stream class {id} becomes stream 0: packets have no `stream_id`")
+            });
+        }
+        let is_timed =
+            has_top_role(stream.packet_context.as_deref(), Role::PacketEndDefaultClockTimestamp)
+                || [&stream.packet_context, &stream.event_record_header]
+                    .into_iter()
+                    .flatten()
+                    .any(|scope| scope.has_role(Role::DefaultClockTimestamp));
+        let owner = format!("the data stream class {id}");
+        if stream.default_clock_class.is_some() && !is_timed {
+            let message =
+                || format!("{owner} loses its clock: in TSDL only a timestamp can name it");
+            notes.warn(Topic::DefaultClock, stream.site, message);
+        }
+        let lost = [
+            ("namespace", identity.namespace.is_some()),
+            ("name", identity.name.is_some()),
+            ("uid", identity.uid.is_some()),
+        ];
+        notes.lose_properties(Topic::Identity, owner, stream.site, lost);
+        notes.lose_attributes("a data stream class", stream.site, &stream.attributes);
+        block
+    }
+
+    fn add_event(&mut self, stream: &DataStreamClass, event: &'a EventRecordClass) {
+        let first_node = self.fields.nodes.len();
+        let mut block = self.event_block(stream, event);
+        let context = event.specific_context.as_deref();
+        let context = self.fields.add_scope(Scope::EventRecordSpecificContext, context);
+        let payload = self.fields.add_scope(Scope::EventRecordPayload, event.payload.as_deref());
+        block.scopes = self.fold([context, payload]);
+        if let Some(&(Scope::EventRecordPayload, payload)) = block.scopes.last()
+            && event.payload.as_ref().is_some_and(|it| it.alias.is_none())
+        {
+            let name = event.identity.name.as_deref().unwrap_or_default();
+            self.families
+                .entry(payload)
+                .and_modify(|it| *it = shared_words(it, name))
+                .or_insert(name);
+        }
+        self.classes.push(block);
+        self.fields.nodes.truncate(first_node);
+    }
+
+    fn name_payloads(&mut self) {
+        for (payload, family) in self.families.iter().filter(|(_, family)| !family.is_empty()) {
+            self.types.entries[payload.0].hint = format!("{family}_fields").into();
+        }
+    }
+
+    fn event_block(&mut self, stream: &DataStreamClass, event: &EventRecordClass) -> Block {
+        let (notes, identity) = (&mut *self.fields.notes, &event.identity);
+        let mut block = Block::new("event");
+        if identity.name.is_none() {
+            notes.warn(Topic::Nameless, event.site, || {
+                let id = event.id;
+                format!("the event record class {id} becomes `{NO_NAME}`: Babeltrace needs a name")
+            });
+        }
+        block.text("name", &notes.text(identity.name.as_deref().unwrap_or(NO_NAME), event.site));
+        block.value("id", event.id);
+        note_large_id(notes, event.id.0, event.site);
+        if self.has_stream_id {
+            block.value("stream_id", stream.id);
+        }
+        let EventAttributes { log_level, emf_uri } = EventAttributes::new(event, notes);
+        if let Some(level) = log_level {
+            block.value("loglevel", level);
+        }
+        if let Some(uri) = emf_uri {
+            block.text("model.emf.uri", &notes.text(&uri, event.site));
+        }
+        let lost = [("namespace", identity.namespace.is_some()), ("uid", identity.uid.is_some())];
+        let owner = format_args!("the event record class {}", event.id);
+        notes.lose_properties(Topic::Identity, owner, event.site, lost);
+        block
+    }
+
+    fn require_event_id(&mut self, stream: &DataStreamClass, second: Site) {
+        let (header, role) = (stream.event_record_header.as_deref(), Role::EventRecordClassId);
+        if self.require_id(header, role, "event record", second) && !has_top_role(header, role) {
+            self.fields.notes.warn(Topic::NestedId, header.map(|it| it.site), || {
+                "Babeltrace refuses an event header whose own members include no `id`".to_owned()
+            });
+        }
+    }
+
+    /// CTF 2 takes class 0 when no field gives an ID. TSDL has no such rule.
+    fn require_id(&mut self, header: Option<&Class>, role: Role, kind: &str, second: Site) -> bool {
+        let has_id = header.is_some_and(|it| it.has_role(role));
+        if !has_id {
+            self.fields.notes.refuse(
+                second,
+                || format!("TSDL cannot have a second {kind} class when no field gives the ID"),
+                &format!("give a field of the header the role `{role}`, or keep one class"),
+            );
+        }
+        has_id
+    }
+
+    fn fold<const N: usize>(&mut self, roots: [Option<NodeId>; N]) -> Vec<(Scope, TypeId)> {
+        let fold = |root: NodeId| {
+            let scope = self.fields.nodes[root].scope;
+            let hint = match scope_name(scope) {
+                ("event", name) => format!("event_{name}"),
+                (_, name) => name.to_owned(),
+            };
+            (scope, self.fields.fold(root, &Name::from(hint), &mut self.types))
+        };
+        roots.into_iter().flatten().map(fold).collect()
+    }
+}
+
+fn note_large_id(notes: &mut Notes, id: u64, site: Site) {
+    if i64::try_from(id).is_err() {
+        notes.warn(Topic::Size, site, || format!("Babeltrace refuses an ID as large as {id}"));
+    }
+}

@@ -1,0 +1,315 @@
+//! The fields of the scopes in view, one node for each use of a class.
+
+use std::fmt::{self, Display};
+use std::rc::Rc;
+
+use ctf2_model::{Alignment, Role, Scope};
+use ctf2_validate::internal::{Site, quoted};
+use ctf2_validate::resolved::{Array, Class, Kind, Length, Member, Name, Structure};
+use foldhash::{HashMap, HashSet};
+
+use super::labels::Labels;
+use super::names::{Suffixes, escaped, is_identifier, unescaped, word};
+use super::notes::{Notes, Topic};
+use super::roles::{self, Holders};
+use super::types::{self, Layout};
+
+/// The index of a node. A node comes after its parent and its earlier siblings.
+pub(super) type NodeId = usize;
+
+pub(super) struct Node<'a> {
+    pub(super) shape: Shape<'a>,
+    pub(super) class: &'a Class,
+    pub(super) scope: Scope,
+    pub(super) parent: Option<NodeId>,
+    /// How TSDL spells this member or option.
+    pub(super) spelling: Option<Name>,
+    /// The name that it has in the source, for messages.
+    pub(super) name: Option<&'a str>,
+    pub(super) children: Vec<NodeId>,
+    pub(super) by_spelling: HashMap<Name, NodeId>,
+    /// Whether nodes are still being added below it.
+    pub(super) is_open: bool,
+}
+
+pub(super) enum Shape<'a> {
+    /// An integer, which is an enumeration if it has labels.
+    Integer(types::Integer, Rc<Labels>),
+    Float(Layout),
+    String,
+    Struct(&'a Structure, Alignment),
+    /// A structure that only TSDL has, around one field. It gives that an alignment or a name.
+    Wrapper(Alignment),
+    /// A variant and its tag.
+    Variant(NodeId),
+    Array(Count),
+    /// What was reported as an error.
+    Refused,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Count {
+    Static(u64),
+    Field(NodeId),
+}
+
+/// Where a class is used.
+#[derive(Clone, Default)]
+pub(super) struct Slot<'a> {
+    pub(super) parent: Option<NodeId>,
+    pub(super) spelling: Option<Name>,
+    pub(super) name: Option<&'a str>,
+    /// The role that the spelling gives.
+    pub(super) role: Option<Role>,
+    /// An alignment that the array around it passes down.
+    pub(super) alignment: Alignment,
+}
+
+pub(super) struct Fields<'a, 'n> {
+    pub(super) nodes: Vec<Node<'a>>,
+    pub(super) notes: &'a mut Notes<'n>,
+    pub(super) roots: HashMap<Scope, NodeId>,
+    pub(super) scope: Scope,
+    /// The TSDL name of the stream's default clock.
+    pub(super) clock: Option<Name>,
+    /// Whether the ID in this scope has several classes to choose from.
+    pub(super) has_choice: bool,
+    pub(super) labels_of: HashMap<*const Class, Rc<Labels>>,
+    pub(super) no_labels: Rc<Labels>,
+    pub(super) copied_labels: usize,
+}
+
+impl<'a, 'n> Fields<'a, 'n> {
+    pub(super) fn new(notes: &'a mut Notes<'n>) -> Self {
+        Self {
+            nodes: Vec::new(),
+            notes,
+            roots: HashMap::default(),
+            scope: Scope::PacketHeader,
+            clock: None,
+            has_choice: false,
+            labels_of: HashMap::default(),
+            no_labels: Rc::default(),
+            copied_labels: 0,
+        }
+    }
+
+    /// Adds the fields of a scope, and returns its root.
+    pub(super) fn add_scope(&mut self, scope: Scope, class: Option<&'a Class>) -> Option<NodeId> {
+        self.scope = scope;
+        self.roots.insert(scope, self.nodes.len());
+        Some(self.add(class?, Slot::default()))
+    }
+
+    pub(super) fn add(&mut self, class: &'a Class, slot: Slot<'a>) -> NodeId {
+        if slot.role.is_none() && self.is_unnamed_id(class, &slot) {
+            let role = Some(Role::EventRecordClassId);
+            let inner = Slot { spelling: Some("id".into()), role, ..Slot::default() };
+            return self.add_wrapped(class, slot, Alignment::BIT, inner);
+        }
+        if let Kind::Array(array) = &class.kind
+            && needs_wrapper(class, array)
+            && slot.alignment < class.alignment
+        {
+            return self.add_aligned_array(class, slot);
+        }
+        let id = self.open(class, &slot);
+        self.note_attributes(id, class.site, !class.attributes.is_empty());
+        self.check_roles(id, slot.role);
+        match &class.kind {
+            Kind::Structure(structure) => self.fill_struct(id, structure, slot.alignment),
+            Kind::Array(array) => self.fill_array(id, array),
+            Kind::Variant(variant) => self.fill_variant(id, variant),
+            Kind::Optional(optional) => self.fill_optional(id, optional),
+            _ => self.fill_scalar(id, slot.alignment),
+        }
+        self.nodes[id].is_open = false;
+        id
+    }
+
+    pub(super) fn open(&mut self, class: &'a Class, slot: &Slot<'a>) -> NodeId {
+        let id = self.nodes.len();
+        if let Some(parent) = slot.parent {
+            self.nodes[parent].children.push(id);
+            self.nodes[parent].by_spelling.extend(slot.spelling.clone().map(|it| (it, id)));
+        }
+        self.nodes.push(Node {
+            shape: Shape::Refused,
+            class,
+            scope: self.scope,
+            parent: slot.parent,
+            spelling: slot.spelling.clone(),
+            name: slot.name,
+            children: Vec::new(),
+            by_spelling: HashMap::default(),
+            is_open: true,
+        });
+        id
+    }
+
+    /// Adds a node that stands for a part of `parent`'s class.
+    pub(super) fn add_part(&mut self, parent: NodeId, spelling: Option<Name>, shape: Shape<'a>) {
+        let slot = Slot { parent: Some(parent), spelling, ..Slot::default() };
+        let id = self.open(self.nodes[parent].class, &slot);
+        self.nodes[id].shape = shape;
+        self.nodes[id].is_open = false;
+    }
+
+    fn add_wrapped(
+        &mut self,
+        class: &'a Class,
+        outer: Slot<'a>,
+        alignment: Alignment,
+        inner: Slot<'a>,
+    ) -> NodeId {
+        let id = self.open(class, &outer);
+        self.nodes[id].shape = Shape::Wrapper(alignment.max(outer.alignment));
+        self.add(class, Slot { parent: Some(id), ..inner });
+        self.nodes[id].is_open = false;
+        id
+    }
+
+    fn add_aligned_array(&mut self, class: &'a Class, slot: Slot<'a>) -> NodeId {
+        let alignment = class.alignment;
+        let inner = Slot { spelling: Some("elements".into()), alignment, ..Slot::default() };
+        let id = self.add_wrapped(class, slot, alignment, inner);
+        self.warn(
+            Topic::Wrapped,
+            id,
+            "is put in a structure: a TSDL array has no alignment of its own",
+        );
+        id
+    }
+
+    fn fill_array(&mut self, id: NodeId, array: &'a Array) {
+        let class = self.nodes[id].class;
+        self.fill_count(id, &array.length);
+        let alignment = if needs_wrapper(class, array) { Alignment::BIT } else { class.alignment };
+        self.add(&array.element, Slot { parent: Some(id), alignment, ..Slot::default() });
+    }
+
+    pub(super) fn fill_count(&mut self, id: NodeId, length: &Length) {
+        let count = match length {
+            Length::Static(count) => Some(Count::Static(*count)),
+            Length::Dynamic(location) => {
+                self.targets(id, location).first().copied().map(Count::Field)
+            }
+        };
+        self.nodes[id].shape = count.map_or(Shape::Refused, Shape::Array);
+    }
+
+    fn fill_struct(&mut self, id: NodeId, structure: &'a Structure, alignment: Alignment) {
+        self.nodes[id].shape = Shape::Struct(structure, structure.minimum_alignment.max(alignment));
+        let holders = Holders::new(self.scope, self.nodes[id].parent.is_none(), structure);
+        let mut siblings = Siblings::default();
+        for (index, member) in structure.members.iter().enumerate() {
+            let role = holders.role_of(index);
+            let spelling = match role {
+                Some(role) => roles::special_name(role).into(),
+                None => self.member_spelling(id, structure, member, &mut siblings),
+            };
+            siblings.insert(&spelling);
+            let (spelling, name) = (Some(spelling), Some(&*member.name));
+            let slot = Slot { parent: Some(id), spelling, name, role, ..Slot::default() };
+            let child = self.add(&member.class, slot);
+            self.note_attributes(child, member.site, !member.attributes.is_empty());
+        }
+    }
+
+    fn member_spelling(
+        &mut self,
+        parent: NodeId,
+        structure: &Structure,
+        member: &Member,
+        siblings: &mut Siblings,
+    ) -> Name {
+        let is_special = |name: &str| self.is_special(parent, name, &member.class);
+        let word = word(&member.name);
+        let spelling = escaped(&word);
+        if word == *member.name && siblings.admit(&spelling) && !is_special(&word) {
+            return if spelling == word { member.name.clone() } else { spelling.into() };
+        }
+        let (topic, reason) = if is_special(&word) {
+            (Topic::SpecialName, "in TSDL its name would give it a role")
+        } else {
+            (Topic::NoIdentifier, "TSDL cannot spell its name")
+        };
+        let stem = if word.is_empty() { "field" } else { &word };
+        let name = siblings.suffixes.first_free(stem, |name| {
+            admits(&siblings.shown, &escaped(name))
+                && !is_special(name)
+                && structure.position(name).is_none()
+        });
+        self.notes.warn(topic, member.site, || {
+            format!("the field {} becomes {}: {reason}", quoted(&member.name), quoted(&name))
+        });
+        escaped(&name).into()
+    }
+
+    pub(super) fn note_attributes(&mut self, id: NodeId, site: Site, has_any: bool) {
+        if has_any {
+            let field = described(&self.nodes, id);
+            let message = || format!("the attributes of {field} are left out: TSDL has none");
+            self.notes.warn(Topic::Attributes, site, message);
+        }
+    }
+
+    /// Warns with a sentence about a field.
+    pub(super) fn warn(&mut self, topic: Topic, id: NodeId, predicate: impl Display) {
+        let field = described(&self.nodes, id);
+        self.notes.warn(topic, self.nodes[id].class.site, || format!("{field} {predicate}"));
+    }
+
+    /// Refuses a field, with a sentence about it.
+    pub(super) fn refuse(&mut self, id: NodeId, predicate: impl Display, help: &str) {
+        let field = described(&self.nodes, id);
+        self.notes.refuse(self.nodes[id].class.site, || format!("{field} {predicate}"), help);
+    }
+
+    /// The node and those around it, outwards.
+    pub(super) fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(id), |&id| self.nodes[id].parent)
+    }
+}
+
+/// The field by its path in the source.
+fn described(nodes: &[Node], id: NodeId) -> impl Display {
+    fmt::from_fn(move |f| {
+        let ancestry = std::iter::successors(Some(id), |&id| nodes[id].parent);
+        let mut names: Vec<_> = ancestry.filter_map(|id| nodes[id].name).collect();
+        names.reverse();
+        match names.as_slice() {
+            [] => write!(f, "the {}", nodes[id].scope.name().replace('-', " ")),
+            names => write!(f, "the field {}", quoted(&names.join("."))),
+        }
+    })
+}
+
+/// Whether the array asks for an alignment that would move bits if each element had it.
+fn needs_wrapper(class: &Class, array: &Array) -> bool {
+    let keeps_pace = |size: u64| size.is_multiple_of(class.alignment.get());
+    class.alignment > array.element.alignment
+        && !array.element.bits().is_some_and(|bits| keeps_pace(bits.length))
+}
+
+/// The earlier members of a structure, or options of a variant.
+#[derive(Default)]
+pub(super) struct Siblings {
+    pub(super) shown: HashSet<Box<str>>,
+    pub(super) suffixes: Suffixes,
+}
+
+impl Siblings {
+    pub(super) fn admit(&self, spelling: &str) -> bool {
+        admits(&self.shown, spelling)
+    }
+
+    pub(super) fn insert(&mut self, spelling: &str) {
+        self.shown.insert(unescaped(spelling).into());
+    }
+}
+
+/// Babeltrace holds a new spelling against the earlier names both with and without its escape.
+pub(super) fn admits(shown: &HashSet<Box<str>>, spelling: &str) -> bool {
+    is_identifier(spelling) && !shown.contains(spelling) && !shown.contains(unescaped(spelling))
+}

@@ -1,0 +1,119 @@
+//! The labels of an enumeration, to which variants add those that they need.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
+
+use ctf2_model::{Integer, IntegerRange, RangeSet};
+use ctf2_validate::resolved::Name;
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+
+/// The values that an integer of `size` bits can have, as far as metadata can write them.
+pub(super) fn values(size: u64, is_signed: bool) -> RangeInclusive<i128> {
+    let count = 1_i128 << size.min(64);
+    if is_signed { -count / 2..=count / 2 - 1 } else { 0..=count - 1 }
+}
+
+fn range(lower: i128, upper: i128) -> Option<IntegerRange> {
+    (lower <= upper).then_some(IntegerRange::new(Integer::new(lower)?, Integer::new(upper)?))
+}
+
+/// The part of `set` that lies in `values`.
+pub(super) fn clipped(set: &RangeSet, values: &RangeInclusive<i128>) -> RangeSet {
+    let clip = |it: &IntegerRange| {
+        range(it.lower.get().max(*values.start()), it.upper.get().min(*values.end()))
+    };
+    set.0.iter().filter_map(clip).collect()
+}
+
+/// The `values` that are not in `set`.
+pub(super) fn complement(set: &RangeSet, values: &RangeInclusive<i128>) -> RangeSet {
+    let mut next = *values.start();
+    let mut gaps = Vec::new();
+    for taken in clipped(set, values).merged().0 {
+        gaps.extend(range(next, taken.lower.get() - 1));
+        next = taken.upper.get() + 1;
+    }
+    gaps.into_iter().chain(range(next, *values.end())).collect()
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Labels {
+    list: Vec<(Name, RangeSet)>,
+    by_name: HashMap<Name, usize>,
+    /// By the values of the field that a label stands for: clipped and merged.
+    by_values: HashMap<RangeSet, Vec<usize>>,
+    /// Stands in for `list` in a hash, since one enumeration may have a great many uses.
+    digest: u64,
+}
+
+impl Labels {
+    pub(super) fn list(&self) -> &[(Name, RangeSet)] {
+        &self.list
+    }
+
+    pub(super) fn contains(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    /// The labels that stand for exactly these values.
+    pub(super) fn of(&self, values: &RangeSet) -> impl Iterator<Item = &Name> + Clone {
+        self.by_values.get(values).into_iter().flatten().map(|&index| &self.list[index].0)
+    }
+
+    /// Adds a label for a field that can have `values`.
+    pub(super) fn push(&mut self, name: Name, mut set: RangeSet, values: &RangeInclusive<i128>) {
+        let count = |set: &RangeSet| -> i128 {
+            set.0.iter().map(|it| it.upper.get() - it.lower.get() + 1).sum()
+        };
+        // Babeltrace aborts when the ranges of one option overlap.
+        let merged = set.merged();
+        if count(&merged) != count(&set) {
+            set = merged.clone();
+        }
+        self.by_values.entry(clipped(&merged, values)).or_default().push(self.list.len());
+        self.by_name.insert(name.clone(), self.list.len());
+        self.list.push((name, set));
+        self.toggle_in_digest(self.list.len() - 1);
+    }
+
+    pub(super) fn rename(&mut self, old: &str, new: Name) {
+        if let Some(index) = self.by_name.remove(old) {
+            self.toggle_in_digest(index);
+            self.by_name.insert(new.clone(), index);
+            self.list[index].0 = new;
+            self.toggle_in_digest(index);
+        }
+    }
+
+    fn toggle_in_digest(&mut self, index: usize) {
+        self.digest ^= FixedState::default().hash_one((index, &self.list[index]));
+    }
+}
+
+impl PartialEq for Labels {
+    fn eq(&self, other: &Self) -> bool {
+        self.list == other.list
+    }
+}
+
+impl Eq for Labels {}
+
+impl Hash for Labels {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.digest.hash(state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_complement_stays_within_the_field() {
+        let set = RangeSet(vec![IntegerRange::new(100, 900), IntegerRange::new(-3, 4)]);
+        let rest = [IntegerRange::new(-128, -4), IntegerRange::new(5, 99)];
+        assert_eq!(complement(&set, &values(8, true)).0, rest);
+        assert_eq!(complement(&RangeSet::from(0..=u64::MAX), &values(64, false)).0, []);
+    }
+}

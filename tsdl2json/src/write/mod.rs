@@ -1,0 +1,45 @@
+//! Writes resolved classes as TSDL that describes the same data streams.
+//!
+//! Each scope is expanded into a tree of [`fields`], since names, tags and references depend on
+//! where a class is used. The trees are then folded into [`types`], where what is equal is one, and
+//! printed. Only what Babeltrace 2.0 and 2.1 both parse is written, wherever there is a choice.
+
+mod attributes;
+mod blocks;
+mod clocks;
+mod fields;
+mod fold;
+mod labels;
+mod names;
+mod notes;
+mod references;
+mod roles;
+mod scalars;
+mod text;
+mod type_names;
+mod types;
+mod variants;
+
+use ctf2_model::limits::MAX_METADATA_BYTES;
+use ctf2_validate::internal::{Findings, limit_exceeded};
+use ctf2_validate::resolved::TraceClass;
+
+use self::blocks::Blocks;
+use self::notes::Notes;
+pub(crate) use self::notes::RULES;
+
+/// The TSDL for `trace_class`, unless it has something that TSDL cannot say.
+pub fn write(trace_class: &TraceClass, findings: &mut Findings) -> Option<String> {
+    let mut notes = Notes::new(findings);
+    let (blocks, types) = Blocks::new(trace_class, &mut notes);
+    notes.finish();
+    if findings.has_errors() {
+        return None;
+    }
+    let text = text::print(&blocks, &types);
+    if text.is_none() {
+        let what = "the TSDL would be too large";
+        findings.push(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES));
+    }
+    text
+}

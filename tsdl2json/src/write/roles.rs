@@ -1,0 +1,123 @@
+//! Roles, which TSDL says with special names (§5, §6.1) and with `map` (§8).
+
+use ctf2_model::{Role, Scope};
+use ctf2_validate::resolved::{Class, Kind, Structure};
+
+use super::fields::{Fields, NodeId, Shape, Slot};
+use super::notes::Topic;
+
+/// A field has one name, so of several roles it keeps the one that comes first here.
+const SPECIAL_NAMES: [(Role, Scope, &str); 11] = [
+    (Role::DataStreamClassId, Scope::PacketHeader, "stream_id"),
+    (Role::PacketMagicNumber, Scope::PacketHeader, "magic"),
+    (Role::MetadataStreamUuid, Scope::PacketHeader, "uuid"),
+    (Role::DataStreamId, Scope::PacketHeader, "stream_instance_id"),
+    (Role::PacketTotalLength, Scope::PacketContext, "packet_size"),
+    (Role::PacketContentLength, Scope::PacketContext, "content_size"),
+    (Role::DefaultClockTimestamp, Scope::PacketContext, "timestamp_begin"),
+    (Role::PacketEndDefaultClockTimestamp, Scope::PacketContext, "timestamp_end"),
+    (Role::DiscardedEventRecordCounterSnapshot, Scope::PacketContext, "events_discarded"),
+    (Role::PacketSequenceNumber, Scope::PacketContext, "packet_seq_num"),
+    (Role::EventRecordClassId, Scope::EventRecordHeader, "id"),
+];
+
+pub(super) fn special_name(role: Role) -> &'static str {
+    SPECIAL_NAMES.iter().find(|it| it.0 == role).map_or("", |it| it.2)
+}
+
+/// The members of one structure that get a special name.
+pub(super) struct Holders(Vec<(usize, Role)>);
+
+impl Holders {
+    pub(super) fn new(scope: Scope, is_root: bool, structure: &Structure) -> Self {
+        let mut holders = Vec::new();
+        let counts_here = is_root || scope == Scope::EventRecordHeader;
+        for (role, ..) in SPECIAL_NAMES.into_iter().filter(|it| counts_here && it.1 == scope) {
+            // Of several fields with one role, the last wins.
+            let last = structure.members.iter().rposition(|it| it.class.roles().contains(&role));
+            if let Some(last) = last.filter(|last| holders.iter().all(|(index, _)| index != last)) {
+                holders.push((last, role));
+            }
+        }
+        Self(holders)
+    }
+
+    pub(super) fn role_of(&self, member: usize) -> Option<Role> {
+        self.0.iter().find(|(index, _)| *index == member).map(|(_, role)| *role)
+    }
+}
+
+impl Fields<'_, '_> {
+    /// Whether `name`, in `parent`, would give a field of `class` a role or get it refused.
+    pub(super) fn is_special(&self, parent: NodeId, name: &str, class: &Class) -> bool {
+        let is_top = self.nodes[parent].parent.is_none();
+        if is_top && SPECIAL_NAMES.iter().any(|it| it.1 == self.scope && it.2 == name) {
+            return true;
+        }
+        let is_number = class.bits().is_some() && !matches!(class.kind, Kind::Float(_));
+        let is_mapped = class.roles().contains(&Role::DefaultClockTimestamp);
+        let is_in_array =
+            || self.ancestry(parent).any(|id| matches!(self.nodes[id].shape, Shape::Array(_)));
+        match (self.scope, name) {
+            (Scope::EventRecordHeader, "id") => {
+                is_number && matches!(self.nodes[parent].shape, Shape::Struct(..))
+            }
+            (Scope::EventRecordHeader, "timestamp")
+            | (Scope::PacketContext, "timestamp_begin" | "timestamp_end") => {
+                is_number && !is_mapped && !is_in_array()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the class is an event ID that is no member of a structure, as `id` must be.
+    pub(super) fn is_unnamed_id(&self, class: &Class, slot: &Slot) -> bool {
+        class.roles().contains(&Role::EventRecordClassId)
+            && slot.parent.is_some_and(|id| !matches!(self.nodes[id].shape, Shape::Struct(..)))
+    }
+
+    /// Reports each role of the field that neither its name nor a `map` says.
+    pub(super) fn check_roles(&mut self, id: NodeId, said: Option<Role>) {
+        for &role in self.nodes[id].class.roles() {
+            let is_said = said == Some(role)
+                || matches!(role, Role::DefaultClockTimestamp | Role::EventRecordClassId);
+            // A lone `packet_size` stands for both lengths.
+            let is_implied =
+                role == Role::PacketContentLength && said == Some(Role::PacketTotalLength);
+            if !is_said && !is_implied {
+                self.lose_role(id, role, said);
+            }
+        }
+    }
+
+    fn lose_role(&mut self, id: NodeId, role: Role, said: Option<Role>) {
+        let is_top = self.ancestry(id).count() == 2;
+        let name = special_name(role);
+        let reason = match (is_top, said) {
+            (true, Some(_)) => "a field of TSDL has one role".to_owned(),
+            (true, None) => format!("only one field can be `{name}`"),
+            (false, _) => format!("TSDL honours `{name}` only at the top of its scope"),
+        };
+        let is_needed = match role {
+            Role::PacketTotalLength | Role::PacketContentLength => true,
+            Role::DataStreamClassId => self.has_choice,
+            _ => false,
+        };
+        if is_needed && !self.is_overridden(id, role) {
+            let help = "make it a member of the scope's own structure, or keep to CTF 2";
+            self.refuse(id, format_args!("cannot keep the role `{role}`: {reason}"), help);
+        } else {
+            self.warn(Topic::Role, id, format_args!("loses the role `{role}`: {reason}"));
+        }
+    }
+
+    /// Whether a later member of the root has the role too, and so always has the last word.
+    fn is_overridden(&self, id: NodeId, role: Role) -> bool {
+        self.ancestry(id).last().is_some_and(|root| {
+            let root = &self.nodes[root];
+            root.class.members()[root.children.len()..]
+                .iter()
+                .any(|it| it.class.roles().contains(&role))
+        })
+    }
+}

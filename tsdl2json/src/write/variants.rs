@@ -1,0 +1,176 @@
+//! Variants and optionals. TSDL selects an option by the label of its name (§4.2.2).
+
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use ctf2_model::limits::MAX_ALIAS_EXPANSION;
+use ctf2_model::{Alignment, RangeSet};
+use ctf2_validate::internal::{Site, limit_exceeded, quoted};
+use ctf2_validate::resolved::{Class, Location, Name, Optional, Target, Variant};
+
+use super::fields::{Fields, NodeId, Shape, Siblings, Slot, admits};
+use super::labels::{Labels, clipped, complement, values};
+use super::names::{escaped, unescaped, word};
+use super::notes::Topic;
+
+/// A variant whose options are being added.
+struct Selection {
+    variant: NodeId,
+    /// The fields that can be its tag: several when they lie in an earlier variant.
+    tags: Vec<NodeId>,
+    values: RangeInclusive<i128>,
+    siblings: Siblings,
+}
+
+/// An option that wants a label.
+struct Wish<'a> {
+    name: Option<&'a str>,
+    /// The name for a new label, when the option has none.
+    fallback: &'static str,
+    values: RangeSet,
+    class: &'a Class,
+    site: Site,
+}
+
+impl<'a> Fields<'a, '_> {
+    pub(super) fn fill_variant(&mut self, id: NodeId, variant: &'a Variant) {
+        let Some(mut selection) = self.select(id, &variant.selector) else { return };
+        for option in &variant.options {
+            let values = clipped(&option.ranges, &selection.values).merged();
+            if values.0.is_empty() {
+                self.warn(Topic::Unreachable, id, "loses an option that no value can select");
+                continue;
+            }
+            let (name, class, site) = (option.name.as_deref(), &*option.class, option.site);
+            let wish = Wish { name, fallback: "option", values, class, site };
+            let spelling = Some(self.label(&mut selection, wish));
+            let child =
+                self.add(class, Slot { parent: Some(id), spelling, name, ..Slot::default() });
+            self.note_attributes(child, site, !option.attributes.is_empty());
+        }
+        if self.nodes[id].children.is_empty() {
+            let help = "give an option values that the selector can have";
+            self.refuse(id, "has no option that can be selected, and TSDL needs one", help);
+        }
+    }
+
+    pub(super) fn fill_optional(&mut self, id: NodeId, optional: &'a Optional) {
+        let Some(mut selection) = self.select(id, &optional.selector) else { return };
+        self.warn(
+            Topic::Optional,
+            id,
+            "becomes a variant with an empty option: TSDL has no optionals",
+        );
+        let present = match (&optional.ranges, optional.selector.target) {
+            (Some(ranges), Target::Signed | Target::Unsigned) => clipped(ranges, &selection.values),
+            _ => complement(&RangeSet::from(0..=0), &selection.values),
+        };
+        let absent = complement(&present, &selection.values);
+        let (class, site) = (self.nodes[id].class, self.nodes[id].class.site);
+        if !absent.0.is_empty() {
+            let wish = Wish { name: None, fallback: "absent", values: absent, class, site };
+            let spelling = self.label(&mut selection, wish);
+            self.add_part(id, Some(spelling), Shape::Wrapper(Alignment::BIT));
+        }
+        if !present.0.is_empty() {
+            let (values, class) = (present.merged(), &*optional.content);
+            let wish = Wish { name: None, fallback: "present", values, class, site };
+            let spelling = Some(self.label(&mut selection, wish));
+            self.add(class, Slot { parent: Some(id), spelling, ..Slot::default() });
+        }
+    }
+
+    fn select(&mut self, variant: NodeId, selector: &Location) -> Option<Selection> {
+        let tags = self.targets(variant, selector);
+        let widest =
+            tags.iter().filter_map(|&tag| self.nodes[tag].class.bits()).map(|it| it.length);
+        let values = values(widest.max()?, selector.target == Target::Signed);
+        self.nodes[variant].shape = Shape::Variant(tags[0]);
+        self.bring_tag_into_view(variant, tags[0]);
+        Some(Selection { variant, tags, values, siblings: Siblings::default() })
+    }
+
+    /// The label that selects the option, which is thus its spelling too.
+    fn label(&mut self, selection: &mut Selection, wish: Wish) -> Name {
+        let label = match self.existing_label(selection, &wish) {
+            Some(label) => label,
+            None => self.new_label(selection, &wish),
+        };
+        if let Some(name) = wish.name.filter(|&name| name != unescaped(&label)) {
+            self.notes.warn(Topic::Option, wish.site, || {
+                let (name, shown) = (quoted(name), quoted(unescaped(&label)));
+                format!("the option {name} becomes {shown}: in TSDL it has the name of its label")
+            });
+        }
+        selection.siblings.insert(&label);
+        label
+    }
+
+    fn existing_label(&self, selection: &Selection, wish: &Wish) -> Option<Name> {
+        let (first, others) = selection.tags.split_first()?;
+        let all_have = |label: &Name| {
+            others.iter().all(|&tag| self.labels_at(tag).of(&wish.values).any(|it| it == label))
+        };
+        let mut usable = self.labels_at(*first).of(&wish.values).filter(|label| {
+            selection.siblings.admit(label)
+                && !self.is_special(selection.variant, unescaped(label), wish.class)
+                && all_have(label)
+        });
+        let namesake = usable.clone().find(|label| wish.name == Some(unescaped(label)));
+        namesake.or_else(|| usable.next()).cloned()
+    }
+
+    fn new_label(&mut self, selection: &mut Selection, wish: &Wish) -> Name {
+        let stem = wish.name.map(word).filter(|it| !it.is_empty()).unwrap_or(wish.fallback.into());
+        let Selection { variant, tags, siblings, values } = selection;
+        let name = siblings.suffixes.first_free(&stem, |name| {
+            let spelling = escaped(name);
+            admits(&siblings.shown, &spelling)
+                && !self.is_special(*variant, name, wish.class)
+                && tags.iter().all(|&tag| !self.labels_at(tag).contains(&spelling))
+        });
+        let label = Name::from(escaped(&name));
+        for &tag in tags.iter() {
+            // No other variant can be using a label that is no identifier.
+            let unusable = |it: &&Name| wish.name == Some(it) && !admits(&Default::default(), it);
+            let replaced = self.labels_at(tag).of(&wish.values).find(unusable).cloned();
+            let Some(labels) = self.labels_mut(tag) else { continue };
+            match &replaced {
+                Some(old) => labels.rename(old, label.clone()),
+                None => labels.push(label.clone(), wish.values.clone(), values),
+            }
+            let (new, why) = (quoted(&label), "TSDL selects an option by the label of its name");
+            match replaced {
+                Some(old) => {
+                    let predicate = format_args!("has {new} for its label {}: {why}", quoted(&old));
+                    self.warn(Topic::Label, tag, predicate);
+                }
+                None => self.warn(Topic::Label, tag, format_args!("gains the label {new}: {why}")),
+            }
+        }
+        label
+    }
+
+    fn labels_at(&self, tag: NodeId) -> &Labels {
+        match &self.nodes[tag].shape {
+            Shape::Integer(_, labels) => labels,
+            _ => &self.no_labels,
+        }
+    }
+
+    /// The labels of this use alone, copied from those of the class if need be.
+    fn labels_mut(&mut self, tag: NodeId) -> Option<&mut Labels> {
+        let Shape::Integer(_, labels) = &mut self.nodes[tag].shape else { return None };
+        if self.copied_labels > MAX_ALIAS_EXPANSION {
+            return None;
+        }
+        if Rc::strong_count(labels) > 1 {
+            self.copied_labels += labels.list().len();
+            if self.copied_labels > MAX_ALIAS_EXPANSION {
+                let what = "the tags of variants need too many copies of their labels";
+                self.notes.report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION));
+            }
+        }
+        Some(Rc::make_mut(labels))
+    }
+}
