@@ -101,7 +101,9 @@ impl Tally {
     }
 
     pub(crate) fn summary(self, trace: &Trace) -> Summary {
-        Summary { report: trace.trace_class().origins.report(self.findings), counts: self.counts }
+        let mut report = trace.trace_class().origins.report(self.findings);
+        report.set_data(self.counts.to_string());
+        Summary { report, counts: self.counts }
     }
 }
 

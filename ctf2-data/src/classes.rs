@@ -7,7 +7,8 @@ use ctf2_validate::Dialect;
 use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
 use foldhash::HashMap;
 
-use crate::decode::{Plan, Plans};
+use crate::decode::{FixedHeader, Plan, Plans};
+use crate::dump::EventTemplate;
 use crate::targets::{Targets, Visible, is_shared};
 
 #[derive(Debug)]
@@ -25,6 +26,7 @@ pub(crate) struct Classes {
 pub(crate) struct StreamPlans {
     pub(crate) packet_context: Plan,
     pub(crate) header: Plans,
+    pub(crate) fixed_header: Option<FixedHeader>,
     pub(crate) common_context: Option<Plans>,
     /// Whether a packet takes the clock as the one before left it, rather than at 0.
     pub(crate) clock_runs_on: bool,
@@ -39,6 +41,9 @@ pub(crate) struct EventPlans {
     /// The specific context and the payload.
     pub(crate) body: Plans,
     pub(crate) targets: Box<Targets>,
+    /// How many slots the targets need, with the shared ones.
+    pub(crate) slots: usize,
+    pub(crate) json: OnceLock<Box<EventTemplate>>,
 }
 
 /// A data stream class with its plans.
@@ -85,12 +90,14 @@ impl Classes {
         let (header, common) = (&class.event_record_header, &class.event_record_common_context);
         let events = &class.event_record_classes;
         let has_id = has_role(header, Role::EventRecordClassId);
+        let header = Plans::new(&[(Scope::EventRecordHeader, header)], visible);
         StreamPlans {
             packet_context: Plan::keeping(
                 &[(Scope::PacketContext, &class.packet_context)],
                 visible,
             ),
-            header: Plans::new(&[(Scope::EventRecordHeader, header)], visible),
+            fixed_header: FixedHeader::new(&header),
+            header,
             common_context: common
                 .is_some()
                 .then(|| Plans::new(&[(Scope::EventRecordCommonContext, common)], visible)),
@@ -118,6 +125,7 @@ impl<'t> Stream<'t> {
         self.plans.names.get_or_init(named).get(name).copied()
     }
 
+    #[inline]
     pub(crate) fn event(self, index: usize) -> &'t EventRecordClass {
         &self.class.event_record_classes[index]
     }
@@ -132,7 +140,8 @@ impl<'t> Stream<'t> {
                 (Scope::EventRecordSpecificContext, &class.specific_context),
                 (Scope::EventRecordPayload, &class.payload),
             ];
-            EventPlans { body: Plans::new(&scopes, Visible { shared, own: &targets }), targets }
+            let body = Plans::new(&scopes, Visible { shared, own: &targets });
+            EventPlans { body, slots: targets.end, targets, json: OnceLock::new() }
         })
     }
 

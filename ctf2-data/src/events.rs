@@ -3,7 +3,6 @@
 use std::iter::FusedIterator;
 
 use ctf2_model::Scope;
-use ctf2_validate::internal::Findings;
 use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
 
 use crate::decode::Record;
@@ -92,10 +91,12 @@ impl<'t> Events<'t> {
         let State::Running(merge, is_pending) = &mut self.state else { return Ok(None) };
         if !std::mem::take(is_pending) {
             merge.advance()?;
-            let findings = std::mem::replace(&mut merge.tally.findings, Findings::default());
+            let findings = std::mem::take(&mut merge.tally.findings);
             if findings.has_errors() {
                 *is_pending = true;
-                return Err(self.trace.trace_class().origins.report(findings).into());
+                let mut report = self.trace.trace_class().origins.report(findings);
+                report.set_data("later events may follow".into());
+                return Err(report.into());
             }
         }
         Ok(merge.record().map(Event::new))

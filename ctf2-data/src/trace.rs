@@ -89,11 +89,17 @@ impl Trace {
             let begin = packet.and_then(|it| it.begin).filter(|_| !clock_runs_on);
             groups[index].0.push(((begin, reader.role(Role::PacketSequenceNumber)), file));
         }
-        let in_order = groups.into_iter().map(|(mut files, clock_runs_on)| {
+        let mut streams = Vec::new();
+        for (mut files, clock_runs_on) in groups {
             files.sort_by_key(|&(order, _)| order);
-            DataStream { files: files.into_iter().map(|(_, file)| file).collect(), clock_runs_on }
-        });
-        Ok(in_order.collect())
+            // Some tracers give all their streams one ID, and number the packets of each from 0.
+            let is_one = files.is_sorted_by(|((_, a), _), ((_, b), _)| a.is_none() || a != b);
+            for files in files.chunks(if is_one { files.len() } else { 1 }) {
+                let files = files.iter().map(|&(_, file)| file).collect();
+                streams.push(DataStream { files, clock_runs_on });
+            }
+        }
+        Ok(streams)
     }
 }
 

@@ -150,6 +150,7 @@ fn differ(old: &Value, new: &Value) -> Option<(FieldPath, String, String)> {
                 differ(old, new).map(|(path, old, new)| (path.in_element(index), old, new))
             })
         }
+        _ if old.as_integer().is_some_and(|old| Some(old) == new.as_integer()) => None,
         (Value::Float(old), Value::Float(new)) if old.to_bits() == new.to_bits() => None,
         _ => (old != new).then(|| (FieldPath::default(), old.brief(), new.brief())),
     }

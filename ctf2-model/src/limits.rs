@@ -35,7 +35,7 @@ pub const MAX_RECORD_FIELDS: usize = 1 << 24;
 pub const MAX_EMPTY_FIELDS: usize = 100_000;
 
 /// How many breaches of one rule are shown for one data stream file. The rest are counted.
-pub const MAX_REPEATS_IN_FILE: usize = 5;
+pub const MAX_REPEATS_IN_FILE: usize = 3;
 
 /// After how many errors in one data stream file the next magic number is no longer looked for.
 pub const MAX_RESYNCHRONISATIONS: usize = 100;

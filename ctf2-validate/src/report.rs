@@ -80,7 +80,8 @@ impl Report {
         if let Some(data) = &self.0.data {
             summary += &format!("; {data}");
         }
-        let Some(dialect) = dialect else { return summary };
+        let is_about_data_alone = self.0.data.is_some() && classes.data_streams == 0;
+        let Some(dialect) = dialect.filter(|_| !is_about_data_alone) else { return summary };
         let is_draft = self.diagnostics().iter().any(|it| crate::ratified::is_draft_rule(it.rule));
         let (stream, event) = match dialect {
             Dialect::Tsdl => ("stream class", "event class"),
@@ -106,6 +107,7 @@ impl Report {
     pub fn append(&mut self, later: Self) {
         self.0.errors += later.0.errors;
         self.0.warnings += later.0.warnings;
+        self.0.data = later.0.data.or(self.0.data.take());
         self.0.diagnostics.extend(later.0.diagnostics);
         self.trim();
     }

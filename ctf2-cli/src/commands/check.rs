@@ -69,7 +69,6 @@ impl Check {
             streams::open(checker, trace_class, folder)?.check().map_err(streams::cannot_read)?;
         let mut report = with_reader.unwrap_or(report);
         report.append(data.report);
-        report.set_data(data.counts.to_string());
         Ok(report)
     }
 }

@@ -1,11 +1,14 @@
 //! Tests that run the `ctf2` program.
 
 mod check;
+mod data;
 mod diff;
 mod generated;
 #[cfg(unix)]
 mod manual;
 mod rules;
+#[cfg(unix)]
+mod pack;
 mod show;
 mod support;
 mod upgrade;

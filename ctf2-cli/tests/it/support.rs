@@ -80,6 +80,39 @@ impl Scratch {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// Runs `ctf2` after the shell commands `before`.
+    #[cfg(unix)]
+    pub(crate) fn run_in_shell(&self, before: &str, arguments: &str) -> Run {
+        let script = format!("{before}; exec \"$0\" {arguments}");
+        self.program("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_ctf2")])
+            .output()
+            .unwrap()
+            .into()
+    }
+
+    /// Runs `ctf2` with no right to write in `folder`.
+    #[cfg(unix)]
+    pub(crate) fn run_with_read_only(&self, folder: &str, arguments: &str) -> Run {
+        use std::os::unix::fs::MetadataExt;
+        use std::os::unix::process::CommandExt;
+
+        const NOBODY: u32 = 65534;
+        let shell = |script: &str| {
+            let arguments = ["-c", script, env!("CARGO_BIN_EXE_ctf2"), folder];
+            assert!(self.program("sh").args(arguments).status().unwrap().success());
+        };
+        // Root may write anywhere, so it runs a copy as a user who cannot reach the build folder.
+        shell(r#"cp "$0" ctf2 && chmod -R a+rX . && chmod 555 "$1""#);
+        let mut command = self.program(self.path("ctf2").to_str().unwrap());
+        if fs::metadata(self.path("ctf2")).unwrap().uid() == 0 {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        let run = command.args(arguments.split_whitespace()).output().unwrap().into();
+        shell(r#"chmod 755 "$1""#);
+        run
+    }
+
     pub(crate) fn run_with_input(&self, arguments: &str, input: &str) -> Run {
         let mut child = self.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();

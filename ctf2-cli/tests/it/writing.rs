@@ -1,8 +1,7 @@
 //! Every way to write metadata, against every way in which a file system can fail it.
 
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::time::Instant;
 
 use crate::support::{Run, Scratch, VALID};
@@ -35,8 +34,7 @@ fn visible_files(scratch: &Scratch) -> Vec<String> {
 
 /// Runs `ctf2` where no file can grow past a few blocks, after the shell command `trap`.
 fn with_size_limit(scratch: &Scratch, trap: &str, arguments: &str) -> Run {
-    let script = format!("{trap}; ulimit -c 0; ulimit -f 4; exec \"$0\" {arguments}");
-    scratch.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_ctf2")]).output().unwrap().into()
+    scratch.run_in_shell(&format!("{trap}; ulimit -c 0; ulimit -f 4"), arguments)
 }
 
 #[test]
@@ -97,34 +95,12 @@ fn a_kill_at_any_moment_leaves_the_old_file_or_the_new_with_its_backup() {
 
 #[test]
 fn a_read_only_folder_is_an_error_that_names_the_file() {
-    const NOBODY: u32 = 65534;
     let (scratch, original) = large_trace();
-    let set_mode =
-        |name, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
-    // Root may write anywhere, so it runs the program as a user who cannot reach the build folder.
-    let is_root = fs::metadata(scratch.path("source")).unwrap().uid() == 0;
-    let copy = scratch.program("cp").args([env!("CARGO_BIN_EXE_ctf2"), "ctf2"]).status();
-    assert!(copy.unwrap().success());
-    for (name, mode) in [
-        (".", 0o755),
-        ("source", 0o644),
-        ("trace/metadata", 0o666),
-        ("ctf2", 0o755),
-        ("trace", 0o555),
-    ] {
-        set_mode(name, mode);
-    }
+    fs::set_permissions(scratch.path("trace/metadata"), Permissions::from_mode(0o666)).unwrap();
     for arguments in WRITERS {
-        let mut command = scratch.program(scratch.path("ctf2").to_str().unwrap());
-        if is_root {
-            command.uid(NOBODY).gid(NOBODY);
-        }
-        Run::from(command.args(arguments.split(' ')).output().unwrap())
-            .exits(2)
-            .says("cannot write trace/metadata");
+        scratch.run_with_read_only("trace", arguments).exits(2).says("cannot write trace/metadata");
     }
     assert_eq!(scratch.read("trace/metadata"), original);
-    set_mode("trace", 0o755);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Field tags: where each may stand, what it may mark, and the role that it becomes.
 
 use ctf2_model::{Bits, Role, Scope, proposal};
-use ctf2_validate::internal::{Finding, Lost, Span, list, quoted, rules};
+use ctf2_validate::internal::{Finding, Goal, Lost, Span, list, quoted, rules};
 
 use super::Lowerer;
 use super::paths::Need;
@@ -121,7 +121,10 @@ impl<'t> Lowerer<'_, 't> {
         let root = self.root(scope, span)?;
         let user = format!("a field tagged `{}`", tag.name);
         let binding = self.bind_tag(root, scope, &tag.path, tag.need(&user))?;
-        if !tag.role.scopes().contains(&scope) {
+        // To decode the source, a tag keeps its meaning where no ratified role could stand.
+        let is_decoded = self.session.goal() == Goal::Resolve
+            && (scope, tag.role) != (Scope::PacketHeader, Role::DefaultClockTimestamp);
+        if !tag.role.scopes().contains(&scope) && !is_decoded {
             let scope = proposal::Scope::from(scope);
             let message = format!(
                 "the field tagged `{}` becomes a plain field: ratified CTF 2 has no such role in `{scope}`",

@@ -140,6 +140,7 @@ impl Reader<'_> {
             class.event_record_header_field_class,
             class.event_record_common_context_field_class,
         ] = STREAM_SCOPES.map(|scope| lowerer.scope(scope, &marks, fragment));
+        self.default_clocks.extend(id.zip(class.default_clock_class_id.clone()));
         self.streams.extend(id.map(|id| (id, Rc::new(types))));
         self.push(class, &object);
         Some(())
@@ -164,7 +165,9 @@ impl Reader<'_> {
             (self.packet_header(node), self.scope_types(&object, EVENT_SCOPES), self.tags(&object));
         let roots = roots([&*header].into_iter().chain(&*stream).chain(&types));
         let mut lowerer = Lowerer::new(self.session, &mut self.context, roots);
-        let marks = lowerer.check_tags(&tags, &EVENT_SCOPES);
+        let mut marks = lowerer.check_tags(&tags, &EVENT_SCOPES);
+        let clock = parent.and_then(|id| self.default_clocks.get(&id));
+        marks.retain(|mark| mark.tag.clock.as_ref().is_some_and(|it| Some(&it.text) == clock));
         [class.specific_context_field_class, class.payload_field_class] =
             EVENT_SCOPES.map(|scope| lowerer.scope(scope, &marks, fragment));
         self.push(class, &object);

@@ -64,6 +64,8 @@ struct Reader<'s> {
     packet_header: Option<Rc<Option<Type>>>,
     /// The types of the three scopes of each data stream class.
     streams: HashMap<u64, Rc<[Option<Type>; 3]>>,
+    /// The default clock of each data stream class that has one.
+    default_clocks: HashMap<u64, String>,
     /// What stands in for each ID that is beyond 64 bits.
     large_ids: HashMap<Number, u64>,
     /// The aliases and clock classes whose absence has been reported.
@@ -89,6 +91,7 @@ impl<'s> Reader<'s> {
             clocks,
             packet_header,
             streams,
+            default_clocks: HashMap::default(),
             large_ids,
             missed,
             unordered,

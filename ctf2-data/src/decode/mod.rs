@@ -8,14 +8,17 @@
 //! goes over anything unusual again with the plan that keeps.
 
 mod compile;
+mod fields;
 mod machine;
 mod packet;
 mod plan;
 mod reader;
+mod record;
 mod tape;
 
 pub(crate) use self::machine::{Machine, Mark, Stop, View};
 pub(crate) use self::packet::{Packet, PacketStop};
-pub(crate) use self::plan::{Plan, Plans};
-pub(crate) use self::reader::{Item, Reader, Record};
+pub(crate) use self::plan::{FixedHeader, Plan, Plans};
+pub(crate) use self::reader::{Item, Reader};
+pub(crate) use self::record::Record;
 pub(crate) use self::tape::{Field, Tape};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ctf2_model::{Bits, ByteOrder, Encoding};
+use ctf2_model::{Bits, ByteOrder, Encoding, Role};
 
 use crate::roles::RoleSet;
 
@@ -27,6 +27,47 @@ pub(crate) struct Plan {
     pub(super) ops: Box<[Op]>,
     /// The bits to pass over at the end.
     pub(super) tail: u64,
+}
+
+/// An event record header that has at most an ID and a timestamp to read, each at a fixed byte.
+/// Most have, and they are skimmed with no plan.
+#[derive(Debug, Default)]
+pub(crate) struct FixedHeader {
+    pub(super) alignment: u64,
+    pub(super) length: u64,
+    pub(super) id: Option<Probe>,
+    pub(super) timestamp: Option<Probe>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Probe {
+    /// In bytes, from the start of the header.
+    pub(super) offset: usize,
+    pub(super) length: u64,
+    pub(super) order: ByteOrder,
+}
+
+impl FixedHeader {
+    pub(crate) fn new(plans: &Plans) -> Option<Self> {
+        let Plan { alignment, ref ops, tail } = plans.skimming;
+        let mut header = Self { alignment, ..Self::default() };
+        for op in ops {
+            let Step::Whole { length, order, tap: Tap { slot: None, roles, .. } } = op.step else {
+                return None;
+            };
+            let start = header.length.checked_add(op.lead)?;
+            let probe =
+                Probe { offset: usize::try_from(start / 8).ok()?, length: length.into(), order };
+            let place = match roles {
+                _ if roles == RoleSet::new(&[Role::EventRecordClassId]) => &mut header.id,
+                _ if roles == RoleSet::new(&[Role::DefaultClockTimestamp]) => &mut header.timestamp,
+                _ => return None,
+            };
+            place.replace(probe).is_none().then_some(())?;
+            header.length = start.checked_add(probe.length)?;
+        }
+        Some(Self { length: header.length.checked_add(tail)?, ..header })
+    }
 }
 
 #[derive(Debug)]

@@ -1,15 +1,14 @@
 //! Takes one file through its packets and event records, and goes on after faults.
 
+use ctf2_model::Role;
 use ctf2_model::limits::MAX_RECORD_BYTES;
-use ctf2_model::{Role, Scope};
-use ctf2_validate::resolved::{Class, EventRecordClass};
 use memchr::memmem;
 
-use super::{Machine, Mark, Packet, PacketStop, Stop, Tape, View};
-use crate::classes::Stream;
+use super::record::Recent;
+use super::{Machine, Mark, Packet, PacketStop, Record, Stop, Tape, View};
 use crate::diagnose::{Continuity, Notes};
 use crate::file::{DataFile, Window};
-use crate::{Counts, Error, Trace, clock};
+use crate::{Counts, Error, Trace};
 
 /// What a [`Reader`] has come to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,76 +30,12 @@ pub(crate) struct Reader<'t> {
     pub(crate) continuity: Continuity,
     pub(crate) notes: Notes,
     pub(crate) counts: Counts,
+    /// Whether the place of the next packet rests on the content length of a faulty one.
+    is_guessing: bool,
     window: Window,
     window_size: u64,
     /// How much of the file has been counted as progress.
     reported: u64,
-}
-
-/// The last few records of the current packet: where each started, and the index of its class.
-#[derive(Default)]
-pub(crate) struct Recent {
-    records: [(Mark, usize); Self::KEPT],
-    count: usize,
-}
-
-impl Recent {
-    const KEPT: usize = 8;
-
-    #[inline]
-    fn push(&mut self, mark: Mark, class: usize) {
-        self.records[self.count % Self::KEPT] = (mark, class);
-        self.count += 1;
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    /// The oldest first.
-    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (Mark, usize)> {
-        (self.count.saturating_sub(Self::KEPT)..self.count).map(|it| self.records[it % Self::KEPT])
-    }
-}
-
-/// The event record that a [`Reader`] is at.
-#[derive(Clone, Copy)]
-pub(crate) struct Record<'a, 't> {
-    pub(crate) file: &'t DataFile,
-    pub(crate) stream: Stream<'t>,
-    pub(crate) class: &'t EventRecordClass,
-    pub(crate) cycles: Option<u64>,
-    pub(crate) tape: Tape<'a>,
-}
-
-impl<'t> Record<'_, 't> {
-    pub(crate) fn ns(&self) -> Option<i128> {
-        Some(clock::nanoseconds(self.stream.class.default_clock_class.as_ref()?, self.cycles?))
-    }
-
-    /// The scopes that the record has, in the order of its tape.
-    pub(crate) fn scopes(&self) -> impl Iterator<Item = (Scope, &'t Class)> + use<'t> {
-        let (stream, class) = (self.stream.class, self.class);
-        let roots = [
-            (Scope::EventRecordHeader, &stream.event_record_header),
-            (Scope::EventRecordCommonContext, &stream.event_record_common_context),
-            (Scope::EventRecordSpecificContext, &class.specific_context),
-            (Scope::EventRecordPayload, &class.payload),
-        ];
-        roots.into_iter().filter_map(|(scope, root)| Some((scope, root.as_deref()?)))
-    }
-
-    /// The scopes after the header.
-    pub(crate) fn body(&self) -> impl Iterator<Item = (Scope, &'t Class)> + use<'t> {
-        self.scopes().filter(|&(scope, _)| scope != Scope::EventRecordHeader)
-    }
-
-    /// Moves the tape to the scopes of [`Self::body`].
-    pub(crate) fn skip_header(&mut self) {
-        if let Some(header) = &self.stream.class.event_record_header {
-            self.tape.skip(header);
-        }
-    }
 }
 
 impl<'t> Reader<'t> {
@@ -120,6 +55,7 @@ impl<'t> Reader<'t> {
             continuity,
             notes: Notes::default(),
             counts: Counts::default(),
+            is_guessing: false,
             window: Window::default(),
             window_size: Self::WINDOW,
             reported: 0,
@@ -137,7 +73,10 @@ impl<'t> Reader<'t> {
                 Some(packet) if self.machine.position >= self.limit() => self.close_packet(packet),
                 Some(packet) => match self.read_record(packet)? {
                     true => return Ok(Some(Item::Record)),
-                    false => self.skip_packet(),
+                    false => {
+                        self.is_guessing = self.role(Role::PacketTotalLength).is_none();
+                        self.skip_packet();
+                    }
                 },
                 None if self.offset >= self.file.size => {
                     self.notes.close(self.file);
@@ -176,6 +115,7 @@ impl<'t> Reader<'t> {
     }
 
     /// The fields of the current item.
+    #[inline]
     pub(crate) fn tape(&self) -> Tape<'_> {
         Tape { words: &self.machine.tape, bytes: self.window.view(self.offset, 0).bytes }
     }
@@ -184,9 +124,11 @@ impl<'t> Reader<'t> {
     #[inline]
     pub(crate) fn record(&self) -> Option<Record<'_, 't>> {
         let stream = self.packet.as_ref()?.stream;
-        let class = stream.event(self.machine.event?);
+        let index = self.machine.event?;
+        let (class, plans) = (stream.event(index), stream.event_plans(index));
         let cycles = stream.class.default_clock_class.is_some().then_some(self.machine.roles.clock);
-        Some(Record { file: self.file, stream, class, cycles, tape: self.tape() })
+        let (tape, header_words) = (self.tape(), self.machine.header_words);
+        Some(Record { file: self.file, stream, class, plans, cycles, tape, header_words })
     }
 
     /// Leaves the rest of the current packet unread.
@@ -252,7 +194,12 @@ impl<'t> Reader<'t> {
     }
 
     fn open_packet(&mut self) -> Result<bool, Error> {
+        let is_guess = std::mem::take(&mut self.is_guessing);
         let next = match self.read_packet()? {
+            // What a wrong guess leads to is no fault of its own.
+            outcome if is_guess && !outcome.is_ok_and(|it| self.is_plausible(it)) => {
+                self.next_magic()?
+            }
             Ok(packet) if self.check_packet(packet) => {
                 self.packet = Some(packet);
                 self.recent.count = 0;

@@ -63,19 +63,8 @@ impl<'a> Tape<'a> {
         })
     }
 
-    /// Passes over the next field and all that it holds.
-    pub(crate) fn skip(&mut self, class: &Class) -> Option<()> {
-        match self.field(class)? {
-            Field::Structure(members) => members.iter().try_for_each(|it| self.skip(&it.class)),
-            Field::Array(length, element) => (0..length).try_for_each(|_| self.skip(element)),
-            Field::Optional(Some(content)) => self.skip(content),
-            Field::Variant(option) => self.skip(&option.class),
-            _ => Some(()),
-        }
-    }
-
     #[inline]
-    fn word(&mut self) -> Option<u64> {
+    pub(crate) fn word(&mut self) -> Option<u64> {
         self.words.split_off_first().copied()
     }
 

@@ -6,7 +6,7 @@ use ctf2_validate::internal::{Finding, counted, quoted};
 
 use super::event_title;
 use super::field::CUT_SHORT;
-use super::trial::{Guess, Proof, Trials};
+use super::trial::{Guess, PLAUSIBLE, Proof, Trials};
 use crate::Error;
 use crate::classes::{Stream, has_role};
 use crate::decode::{Mark, Packet, Reader, Stop, View};
@@ -22,6 +22,8 @@ const NEAR_ID: u64 = 16;
 
 enum Cause {
     CutShort,
+    WrongLength,
+    MissingOption,
     Zeros,
     /// So many bytes that are no records, and their text if they are that.
     Noise(i64, Option<String>),
@@ -41,7 +43,7 @@ impl Reader<'_> {
         fault: Mark,
         stop: Stop,
     ) -> Result<Finding, Error> {
-        if matches!(stop, Stop::NoBits | Stop::ByteOrderChange) {
+        if matches!(stop, Stop::NoBits | Stop::ByteOrderChange | Stop::PartialCodeUnit) {
             return Ok(finding);
         }
         let is_near =
@@ -93,12 +95,16 @@ impl Reader<'_> {
                 let (length, other) = (length.unwrap_or_default(), other.unwrap_or_default());
                 format!("the metadata seems to lack this event{length}{other}")
             }
+            Cause::WrongLength => {
+                "its length is far too large for a capture that was only cut short".into()
+            }
+            Cause::MissingOption => {
+                "the variant may lack an option, unless decoding lost step earlier".into()
+            }
             Cause::Unknown if last.is_some() => {
-                "an earlier event may differ from its metadata".into()
+                "this event or an earlier one differs from its metadata".into()
             }
-            Cause::Unknown => {
-                "no event of this packet decoded: the fault may lie in what comes before".into()
-            }
+            Cause::Unknown => "the metadata of this event or of the packet may be wrong".into(),
         };
         let Some(((mark, class), suspect)) = last.zip(suspect) else { return finding.help(help) };
         let offset = self.offset + mark.position / 8;
@@ -127,20 +133,25 @@ impl Inquiry<'_> {
             matches!(self.stop, Stop::Short(needed) if content.is_none_or(|it| needed <= it));
         // With no IDs, almost any bytes decode, so that a trial would prove nothing.
         if is_cut && (content.is_some() || !has_ids) {
-            return Cause::CutShort;
+            return self.fallback(is_cut);
         }
         if !is_cut && self.bytes_from(self.fault).iter().all(|&byte| byte == 0) {
             return Cause::Zeros;
         }
         if !has_ids {
-            return Cause::Unknown;
+            return self.fallback(is_cut);
         }
-        // Any cut can be explained away by one skip to the end of the file.
-        let is_telling = |proof: &Proof| !is_cut || proof.uses > 1 || proof.records > 1;
-        let drift = self.drift().filter(|(_, _, proof)| is_telling(proof));
-        let skip = self.trials.search(1..=LARGEST_SKIP, Guess::Skip).filter(|it| is_telling(&it.1));
-        let recurs = drift.is_some_and(|(_, _, proof)| proof.uses > 1);
-        if let Some((count, _)) = skip.filter(|_| !recurs)
+        // A cut can always be explained away by a skip to the end of the file.
+        let is_telling = |count: i64, proof: Proof| {
+            !is_cut || proof.records >= PLAUSIBLE || (proof.uses > 1 && count.abs() <= 8)
+        };
+        let drift = self.drift().filter(|&(_, count, proof)| is_telling(count, proof));
+        let skip = self.trials.search(1..=LARGEST_SKIP, Guess::Skip);
+        let skip = skip.filter(|&(count, proof)| is_telling(count, proof));
+        let least = drift.map(|it| it.2.cost).into_iter().chain(skip.map(|it| it.1.cost)).min();
+        let drift = drift.filter(|(_, _, proof)| Some(proof.cost / 2) < least);
+        let skip = skip.filter(|(_, proof)| Some(proof.cost / 2) < least);
+        if let Some((count, Proof { uses: 1, .. })) = skip
             && let Some(text) = self.noise_text(count)
         {
             return Cause::Noise(count, Some(text));
@@ -149,8 +160,22 @@ impl Inquiry<'_> {
         match (self.missing_class(skip, drift), drift, skip) {
             (Some(cause), ..) => cause,
             (_, Some((class, count)), _) => Cause::Drift(class, count),
-            (.., Some((count, proof))) if proof.records > 0 => Cause::Noise(count, None),
+            (.., Some((count, Proof { uses: 1, records: 1.., .. }))) => Cause::Noise(count, None),
+            _ => self.fallback(is_cut),
+        }
+    }
+
+    /// What to say when no guess holds.
+    fn fallback(&self, is_cut: bool) -> Cause {
+        let is_vast = |needed| needed - self.reader.available() > 8 * SURROUNDINGS;
+        match self.stop {
+            Stop::Short(needed)
+                if is_cut && self.packet.content_length.is_none() && is_vast(needed) =>
+            {
+                Cause::WrongLength
+            }
             _ if is_cut => Cause::CutShort,
+            Stop::UnsignedSelector(_) | Stop::SignedSelector(_) => Cause::MissingOption,
             _ => Cause::Unknown,
         }
     }
@@ -169,8 +194,8 @@ impl Inquiry<'_> {
             let (count, proof) = self.trials.search(amounts, |count| Guess::Drift(class, count))?;
             Some((class, count, proof))
         });
-        // A large guess can swallow whole records. Of equal ones, the first has the latest class.
-        held.min_by_key(|&(_, count, proof)| (proof.uses < 2, count.abs()))
+        // Of equal guesses, the first has the latest class.
+        held.min_by_key(|&(_, _, proof)| proof.cost)
     }
 
     /// The cause, if the record has an unknown ID in a header that looks real.

@@ -44,6 +44,10 @@ impl Notes {
         breaches.count <= MAX_REPEATS_IN_FILE
     }
 
+    pub(super) fn has(&self, rule: &'static Rule) -> bool {
+        self.breaches.iter().any(|it| std::ptr::eq(it.rule, rule))
+    }
+
     /// Sums up the breaches that were not shown.
     pub(crate) fn close(&mut self, file: &DataFile) {
         for Breaches { rule, count, rest } in self.breaches.drain(..) {

@@ -100,6 +100,11 @@ impl<'t> Reader<'t> {
         false
     }
 
+    /// Whether the lengths of `packet` are sound, and the file holds it.
+    pub(crate) fn is_plausible(&self, packet: Packet) -> bool {
+        self.length_fault(packet).is_none() && packet.content_length <= Some(self.available())
+    }
+
     /// The offset of the packet after one that [`Self::check_packet`] refused.
     pub(crate) fn packet_after_bad_lengths(
         &mut self,
@@ -187,6 +192,9 @@ impl<'t> Reader<'t> {
     fn check_uuid(&mut self) {
         let own = self.trace.trace_class().uuid;
         let Some(((found, _), own)) = self.machine.roles.foreign_uuid.zip(own) else { return };
+        if self.notes.has(&FOREIGN_PACKET) {
+            return;
+        }
         self.report_role(&FOREIGN_PACKET, Role::MetadataStreamUuid, || {
             let what = format!("the UUID is {}, and the metadata's is {own}", Uuid(found));
             (what, "this file and the metadata may come from two recordings")
@@ -246,7 +254,8 @@ impl<'t> Reader<'t> {
                 format!("no packet follows in the last {length}, which look like an unused buffer")
             }
             None if self.offset == 0 => {
-                "this may be no data stream: readers pass over a file whose name starts with `.`"
+                "no packet starts anywhere in this file; if it is no data stream, \
+                 move it away or start its name with `.`"
                     .into()
             }
             None => format!("no packet follows in the last {length}"),
@@ -258,7 +267,7 @@ impl<'t> Reader<'t> {
     }
 
     /// The offset of the next magic number, if packets have one.
-    fn next_magic(&mut self) -> Result<Option<u64>, Error> {
+    pub(crate) fn next_magic(&mut self) -> Result<Option<u64>, Error> {
         let header = self.trace.trace_class().packet_header.as_ref();
         let first = header.and_then(|header| header.members().first()).map(|it| &it.class);
         let magic = first.filter(|class| class.roles().contains(&Role::PacketMagicNumber));

@@ -4,9 +4,9 @@ use crate::classes::Stream;
 use crate::decode::{Machine, Mark, Stop, View};
 
 /// So many records in a row after the fault are no accident.
-const CONVINCING: u32 = 24;
+const CONVINCING: u32 = 64;
 /// So many will do when the data ends in the next.
-const PLAUSIBLE: u32 = 3;
+pub(super) const PLAUSIBLE: u32 = 3;
 /// The bits that all the trials about one fault may decode, and what each costs at least.
 const BUDGET: u64 = 32 << 20;
 const LEAST_COST: u64 = 64;
@@ -23,6 +23,8 @@ pub(super) enum Guess {
 /// A guess that held.
 #[derive(Clone, Copy)]
 pub(super) struct Proof {
+    /// How many bytes it leaves unexplained. A guess that swallows whole records leaves many.
+    pub(super) cost: u64,
     /// How often it was applied.
     pub(super) uses: u32,
     /// How many records decoded past the start of the faulty one.
@@ -67,7 +69,7 @@ impl<'a> Trials<'a> {
     }
 
     fn run(&mut self, guess: Guess) -> Option<Proof> {
-        let mut proof = Proof { uses: 0, records: 0, next_time: None };
+        let mut proof = Proof { cost: 0, uses: 0, records: 0, next_time: None };
         match guess {
             Guess::Drift(..) => self.machine.rewind(self.first),
             Guess::Skip(bytes) => self.shift(self.fault, self.fault.position, bytes, &mut proof)?,
@@ -114,6 +116,7 @@ impl<'a> Trials<'a> {
         self.machine.rewind(mark);
         self.machine.position = position;
         proof.uses += 1;
+        proof.cost += bytes.unsigned_abs();
         (start < position && position <= self.view.limit).then_some(())
     }
 }

@@ -1,43 +1,57 @@
 //! Fields as JSON, in forms that lose nothing.
 
-use ctf2_model::Scope;
+use ctf2_model::{Encoding, Scope};
 use ctf2_validate::resolved::Class;
+use foldhash::HashMap;
 
+use super::digits;
+use super::template::{EventTemplate, Literal};
 use crate::decode::{Field, Record, Tape};
+use crate::file::DataFile;
 use crate::float;
 use crate::path::scope_key;
 
-/// An event as `jsonl` has it.
-pub(super) fn line(out: &mut Vec<u8>, mut record: Record) {
-    name_and_cycles(out, &record);
-    if let Some(ns) = record.ns() {
-        out.extend_from_slice(b",\"ns\":");
-        match i64::try_from(ns) {
-            Ok(ns) => integer(out, ns),
-            Err(_) => integer(out, ns),
+/// Writes events as `jsonl` has them.
+pub(super) fn lines() -> impl FnMut(&mut Vec<u8>, Record) {
+    let mut files = HashMap::<*const DataFile, Literal>::default();
+    move |out, record| {
+        let template = open(out, &record);
+        if let Some(ns) = record.ns() {
+            out.extend_from_slice(b",\"ns\":");
+            match i64::try_from(ns) {
+                Ok(ns) => digits::signed(out, ns),
+                Err(_) => serialize(out, &ns),
+            }
         }
+        let file = files.entry(record.file).or_insert_with(|| {
+            let mut member = Vec::new();
+            key(&mut member, "file");
+            string(&mut member, &record.file.name);
+            Literal::new(member)
+        });
+        file.write(out);
+        template.body.write(out, &mut record.body_tape());
     }
-    out.extend_from_slice(b",\"file\":");
-    string(out, &record.file.name);
-    record.skip_header();
-    scopes(out, record.tape, record.body());
-    out.push(b'}');
 }
 
 /// An event as `json` has it.
 pub(crate) fn event(out: &mut Vec<u8>, record: Record) {
-    name_and_cycles(out, &record);
-    scopes(out, record.tape, record.scopes());
-    out.push(b'}');
+    let template = open(out, &record);
+    scopes(out, record.tape, record.header());
+    template.body.write(out, &mut record.body_tape());
 }
 
-fn name_and_cycles(out: &mut Vec<u8>, record: &Record) {
-    out.extend_from_slice(b"{\"name\":");
-    optional_string(out, record.class.identity.name.as_deref());
+/// Starts the object of an event with its name and cycles, and gives the template for the rest.
+#[inline]
+fn open<'t>(out: &mut Vec<u8>, record: &Record<'_, 't>) -> &'t EventTemplate {
+    let template =
+        record.plans.json.get_or_init(|| EventTemplate::new(record.class, record.body()).into());
+    template.opening.write(out);
     if let Some(cycles) = record.cycles {
         out.extend_from_slice(b",\"cycles\":");
-        integer(out, cycles);
+        digits::unsigned(out, cycles);
     }
+    template
 }
 
 /// Adds a member for each scope to the open object.
@@ -62,10 +76,10 @@ pub(super) fn key(out: &mut Vec<u8>, name: &str) {
     out.push(b':');
 }
 
-fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
+pub(super) fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
     match tape.field(class) {
-        Some(Field::Unsigned(number)) => integer(out, number),
-        Some(Field::Signed(number)) => integer(out, number),
+        Some(Field::Unsigned(number)) => digits::unsigned(out, number),
+        Some(Field::Signed(number)) => digits::signed(out, number),
         Some(Field::Structure(members)) => {
             out.push(b'{');
             for member in members {
@@ -82,6 +96,7 @@ fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
             }
             out.push(b']');
         }
+        Some(Field::String(bytes, Encoding::Utf8)) if plain_string(out, bytes) => {}
         Some(Field::String(bytes, encoding)) => match crate::string::decode(bytes, encoding) {
             Some(text) => string(out, &text),
             None => hex(out, "{\"bytes\":\"", bytes, "\"}"),
@@ -95,11 +110,6 @@ fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
         Some(Field::Optional(Some(content))) => value(out, tape, content),
         Some(Field::Optional(None)) | None => out.extend_from_slice(b"null"),
     }
-}
-
-#[inline]
-pub(super) fn integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
-    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
 fn floating_point(out: &mut Vec<u8>, bits: u64, length: u64) {
@@ -128,15 +138,22 @@ pub(super) fn finite(out: &mut Vec<u8>, number: f64, length: u64) {
     serialize(out, &number);
 }
 
-#[inline]
 pub(super) fn string(out: &mut Vec<u8>, text: &str) {
-    if text.bytes().fold(false, |any, byte| any | (byte < b' ' || byte == b'"' || byte == b'\\')) {
-        return serialize(out, text);
+    if !plain_string(out, text.as_bytes()) {
+        serialize(out, text);
     }
-    out.reserve(text.len() + 2);
-    out.push(b'"');
-    out.extend_from_slice(text.as_bytes());
-    out.push(b'"');
+}
+
+/// Writes a string if it is ASCII that needs no escape, and says whether it was.
+#[inline]
+fn plain_string(out: &mut Vec<u8>, bytes: &[u8]) -> bool {
+    let is_plain = bytes.iter().all(|byte| matches!(byte, b' ' | b'!' | b'#'..=b'[' | b']'..=b'~'));
+    if is_plain {
+        out.push(b'"');
+        out.extend_from_slice(bytes);
+        out.push(b'"');
+    }
+    is_plain
 }
 
 pub(super) fn optional_string(out: &mut Vec<u8>, text: Option<&str>) {

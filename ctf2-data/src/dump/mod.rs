@@ -1,10 +1,13 @@
 //! Writes a trace out as text or JSON.
 
+mod digits;
 pub(crate) mod json;
+mod template;
 mod text;
 
 use std::io::Write;
 
+pub(crate) use self::template::EventTemplate;
 use crate::check::Tally;
 use crate::decode::{Item, Reader, Record};
 use crate::diagnose::Continuity;
@@ -93,7 +96,7 @@ impl Trace {
     fn write(&self, options: DumpOptions, sink: &mut Sink) -> Result<Tally, Error> {
         match options.format {
             DumpFormat::Text => self.write_lines(options.range, sink, text::line),
-            DumpFormat::JsonLines => self.write_lines(options.range, sink, json::line),
+            DumpFormat::JsonLines => self.write_lines(options.range, sink, json::lines()),
             DumpFormat::Json => self.write_document(options.range, sink),
         }
     }
@@ -102,7 +105,7 @@ impl Trace {
         &self,
         range: TimeRange,
         sink: &mut Sink,
-        line: impl Fn(&mut Vec<u8>, Record),
+        mut line: impl FnMut(&mut Vec<u8>, Record),
     ) -> Result<Tally, Error> {
         let mut merge = Merge::new(self, range)?;
         loop {

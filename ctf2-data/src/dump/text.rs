@@ -8,7 +8,7 @@ use ctf2_model::{ClockOrigin, DisplayBase, Integer, RangeSet};
 use ctf2_validate::internal::{visible, visible_char};
 use ctf2_validate::resolved::{Class, Kind};
 
-use super::json;
+use super::{digits, json};
 use crate::clock::NS_PER_SECOND;
 use crate::decode::{Field, Record, Tape};
 use crate::{float, string};
@@ -21,7 +21,7 @@ fn put(out: &mut Vec<u8>, text: impl Display) {
 }
 
 /// `[time] file name: { stream context } { event context } { payload }`
-pub(super) fn line(out: &mut Vec<u8>, mut record: Record) {
+pub(super) fn line(out: &mut Vec<u8>, record: Record) {
     if let Some((clock, ns)) = record.stream.class.default_clock_class.as_ref().zip(record.ns()) {
         time(out, ns, clock.origin == Some(ClockOrigin::UnixEpoch));
     }
@@ -32,10 +32,10 @@ pub(super) fn line(out: &mut Vec<u8>, mut record: Record) {
         None => put(out, format_args!("#{}", record.class.id)),
     }
     out.push(b':');
-    record.skip_header();
+    let mut tape = record.body_tape();
     for (_, root) in record.body() {
         out.push(b' ');
-        value(out, &mut record.tape, root);
+        value(out, &mut tape, root);
     }
 }
 
@@ -116,7 +116,7 @@ fn integer(out: &mut Vec<u8>, number: Integer, class: &Class) {
         (if number.get() < 0 { "-" } else { "" }, number.get().unsigned_abs() as u64);
     out.extend_from_slice(sign.as_bytes());
     match base {
-        DisplayBase::Decimal => json::integer(out, magnitude),
+        DisplayBase::Decimal => digits::unsigned(out, magnitude),
         DisplayBase::Hexadecimal => put(out, format_args!("{magnitude:#x}")),
         DisplayBase::Octal => put(out, format_args!("{magnitude:#o}")),
         DisplayBase::Binary => put(out, format_args!("{magnitude:#b}")),

@@ -7,6 +7,7 @@ use ctf2_validate::resolved::{Class, Kind};
 use super::{Misfit, OpenPacket, RecordValues};
 use crate::Value;
 use crate::bits::mask;
+use crate::classes::has_role;
 use crate::diagnose::event_title;
 
 impl OpenPacket<'_, '_> {
@@ -76,7 +77,11 @@ impl OpenPacket<'_, '_> {
                 .help("change both, or leave one out")
                 .in_member("name"));
         }
-        if let Some(cycles) = values.cycles.filter(|&cycles| cycles != clock) {
+        // In the proposal, a field after the header may move the clock too.
+        let body =
+            [&stream.class.event_record_common_context, &class.specific_context, &class.payload];
+        let is_final = || !body.iter().any(|root| has_role(root, Role::DefaultClockTimestamp));
+        if let Some(cycles) = values.cycles.filter(|&cycles| cycles != clock && is_final()) {
             let help = match self.is_out_of_reach(values) {
                 true => "the timestamp is too narrow to reach this time from the one before",
                 false => "change both, or leave one out",

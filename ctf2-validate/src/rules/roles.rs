@@ -4,6 +4,7 @@ use ctf2_model::{Bits, Role, Scope};
 
 use super::scopes::Surroundings;
 use super::{Lost, Validator};
+use crate::Dialect;
 use crate::example::frames;
 use crate::finding::Finding;
 use crate::pointer::Site;
@@ -160,6 +161,10 @@ impl Validator {
         let words = self.words();
         let named = || words.role(role);
         Some(match role {
+            // The proposal allows more scopes, and its reader has checked them.
+            _ if !role.scopes().contains(&used.scope) && self.dialect() == Dialect::Proposal => {
+                return None;
+            }
             _ if !role.scopes().contains(&used.scope) => {
                 self.lose(Lost::Role);
                 let scopes: Vec<_> =

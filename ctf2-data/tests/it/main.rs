@@ -1,0 +1,12 @@
+//! Tests of the decoder, the encoder and what is built on them.
+
+mod causes;
+mod classes;
+mod decoding;
+mod faults;
+mod forms;
+mod limits;
+mod pack;
+mod properties;
+mod streams;
+mod support;

@@ -1,0 +1,196 @@
+//! Packing edited and hand-made documents.
+
+use ctf2_data::{DumpFormat, Error};
+use serde_json::{Value as Json, json};
+
+use crate::support::*;
+
+fn metadata() -> String {
+    tsdl(
+        "packet.header := struct { u32 magic; };",
+        "stream {
+             packet.context := struct { u32 packet_size; u32 content_size; t64 timestamp_begin; t64 timestamp_end; };
+             event.header := struct {
+                 enum : u8 { compact = 0 ... 254, extended = 255 } id;
+                 variant <id> {
+                     struct { t8 timestamp; } compact;
+                     struct { u16 id; t64 timestamp; } extended;
+                 } v;
+             };
+         };
+         event { name = list; id = 1; fields := struct { u8 n; u8 items[n]; }; };
+         event { name = rare; id = 300; };",
+    )
+}
+
+/// Its keys are sorted, so that arrays come before what they depend on.
+fn document(events: Json) -> Json {
+    let packet = json!({"context": {"timestamp_begin": 0}, "events": events});
+    json!({"format": "ctf2-trace", "version": 1, "metadata": metadata(), "streams": [{"file": "s", "packets": [packet]}]})
+}
+
+fn list(cycles: u64) -> Json {
+    json!({"name": "list", "cycles": cycles, "payload": {"n": 2, "items": [7, 8]}})
+}
+
+/// What `document` dumps as once it is packed, which must give a sound trace.
+fn repacked(document: &Json) -> Json {
+    let trace = trace(&metadata(), pack(&document.to_string()).unwrap().remove(0).1);
+    assert_eq!(faults(&trace), []);
+    serde_json::from_str(&dump(&trace, DumpFormat::Json)).unwrap()
+}
+
+fn packet(document: &mut Json) -> &mut Json {
+    &mut document["streams"][0]["packets"][0]
+}
+
+#[track_caller]
+fn refusal(document: &str) -> (String, String) {
+    match pack(document) {
+        Err(Error::Pack(error)) => {
+            (error.path(), format!("{}; {}", error.message(), error.help().unwrap_or("")))
+        }
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn names_and_times_stand_in_for_headers() {
+    let mut whole =
+        repacked(&document(json!([list(5), {"name": "rare", "cycles": 6}, list(9000)])));
+    let packet = packet(&mut whole);
+    let context = json!({"packet_size": 464, "content_size": 464, "timestamp_begin": 0, "timestamp_end": 9000});
+    assert_eq!(packet["context"], context);
+    let headers: Vec<_> =
+        packet["events"].as_array().unwrap().iter().map(|it| it["header"].to_string()).collect();
+    let expected = [
+        r#"{"id":1,"v":{"timestamp":5}}"#,
+        r#"{"id":255,"v":{"id":300,"timestamp":6}}"#,
+        r#"{"id":255,"v":{"id":1,"timestamp":9000}}"#,
+    ];
+    assert_eq!(headers, expected);
+}
+
+#[test]
+fn events_keep_their_times_when_those_between_are_removed() {
+    let mut whole = repacked(&document(json!([list(200), list(400), list(600)])));
+    packet(&mut whole)["events"].as_array_mut().unwrap().remove(1);
+    let bytes = pack(&whole.to_string()).unwrap().remove(0).1;
+    assert_eq!(cycles(&trace(&metadata(), bytes)), [200, 600]);
+}
+
+#[test]
+fn a_padded_packet_keeps_its_size_until_it_is_full() {
+    let mut whole = document(json!([list(1)]));
+    packet(&mut whole)["context"]["packet_size"] = 512.into();
+    let mut whole = repacked(&whole);
+    for (count, total) in [(0, 512), (7, 512), (8, 544), (20_000, 800_224)] {
+        packet(&mut whole)["events"] = (1..=count).map(list).collect();
+        let context = packet(&mut repacked(&whole))["context"].clone();
+        assert_eq!(
+            (&context["packet_size"], &context["content_size"]),
+            (&total.into(), &(224 + 40 * count).into())
+        );
+        assert_eq!(context["timestamp_end"], count.max(1));
+    }
+}
+
+#[test]
+fn a_value_that_does_not_fit_is_named_by_its_path() {
+    let whole = repacked(&document(json!([list(1), list(2)])));
+    for (pointer, value, path, words) in [
+        (
+            "/events/1/payload/items/1",
+            json!(256),
+            ".events[1].payload.items[1]",
+            "from 0 to 255, found 256",
+        ),
+        (
+            "/events/1/payload/items",
+            json!([1]),
+            ".events[1].payload.items",
+            "set `.payload.n` to 1",
+        ),
+        (
+            "/events/0/payload",
+            json!({"n": 0, "itmes": []}),
+            ".events[0].payload.itmes",
+            "did you mean `items`?",
+        ),
+        ("/events/0/payload", json!({"n": 0}), ".events[0].payload.items", "missing"),
+        ("/events/0/name", json!("rare"), ".events[0].name", "the header selects event `list`"),
+        ("/events/0/cycles", json!(77), ".events[0].cycles", "the header gives the time 1, not 77"),
+        ("/events/0", json!({"name": "lost"}), ".events[0].name", "no event is called `lost`"),
+        ("/header/magic", json!(1), ".header.magic", "the magic number"),
+        (
+            "/context/timestamp_begin",
+            json!(1.7e18),
+            ".context.timestamp_begin",
+            "round large integers",
+        ),
+    ] {
+        let mut edited = whole.clone();
+        *packet(&mut edited).pointer_mut(pointer).unwrap() = value;
+        let (found, message) = refusal(&edited.to_string());
+        assert_eq!(found, format!(".streams[0].packets[0]{path}"));
+        assert_holds(&message, words);
+    }
+}
+
+#[test]
+fn a_file_name_cannot_leave_the_folder_or_hide() {
+    for name in ["../s", "/tmp/s", "a/b", "s/", "./s", "..", ".", "", ".hidden", "metadata", "a\0b"]
+    {
+        let mut whole = document(json!([]));
+        whole["streams"][0]["file"] = name.into();
+        assert_eq!(refusal(&whole.to_string()).0, ".streams[0].file", "{name:?}");
+    }
+    let twice = with(
+        document(json!([])),
+        "streams",
+        json!([{"file": "s", "packets": []}, {"packets": [], "file": "s"}]),
+    );
+    assert_eq!(refusal(&twice.to_string()).0, ".streams[1].file");
+}
+
+#[test]
+fn what_is_no_such_document_is_refused() {
+    let whole = document(json!([list(1)]));
+    let text = whole.to_string();
+    assert_holds(&refusal(&with(whole.clone(), "version", 2).to_string()).1, "a later release");
+    assert_holds(&refusal(r#"{"name":"e","cycles":1}"#).1, "`format`");
+    assert_holds(&refusal(&format!("{text}{text}")).1, "expected the end of the input");
+    assert_eq!(refusal(&text.replace(r#","version":1"#, "")).0, ".version");
+    assert!(matches!(
+        pack(&with(whole, "metadata", "trace {").to_string()),
+        Err(Error::Invalid(_))
+    ));
+    let start = text.find("\"streams\"").unwrap();
+    (start..text.len()).step_by(3).for_each(|end| _ = refusal(&text[..end]));
+    assert!(pack(&format!("\u{feff}{}\r\n", text.replace(",\"", ",\r\n\t\""))).is_ok());
+}
+
+#[test]
+fn a_packet_with_no_length_is_the_last_of_its_file() {
+    let packets = json!([{"events": [{"payload": {"x": 1}}]}, {"events": []}]);
+    let whole = with(document(json!([])), "metadata", payload([("x", unsigned(8))]));
+    let whole = with(whole, "streams", json!([{"file": "s", "packets": packets}]));
+    assert_eq!(refusal(&whole.to_string()).0, ".streams[0].packets[1]");
+}
+
+#[test]
+fn a_vast_packet_size_is_refused() {
+    let mut whole = document(json!([]));
+    packet(&mut whole)["context"]["packet_size"] = 0xffff_fff8_u32.into();
+    assert_holds(&refusal(&whole.to_string()).1, "MAX_RECORD_BYTES");
+}
+
+/// Every later release must take this file, and write these bytes for it.
+#[test]
+fn the_stored_document_of_version_1_packs_as_it_did() {
+    let stored = include_str!("version-1/trace.json");
+    let files = pack(stored).unwrap();
+    assert_eq!(files, [("stream".into(), include_bytes!("version-1/stream").to_vec())]);
+    let metadata: Json = serde_json::from_str::<Json>(stored).unwrap()["metadata"].take();
+    assert_eq!(dump(&trace(metadata.as_str().unwrap(), &files[0].1[..]), DumpFormat::Json), stored);
+}

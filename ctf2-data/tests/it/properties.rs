@@ -1,0 +1,127 @@
+//! Seeded properties, over random classes and values.
+
+use ctf2::resolved::TraceClass;
+use ctf2_data::internal::{PacketValues, encode, in_memory, sample};
+use ctf2_data::{DumpFormat, DumpOptions, Trace};
+use fastrand::Rng;
+
+use crate::classes;
+use crate::support::{dump, pack, try_load};
+
+struct Case {
+    class: TraceClass,
+    packets: Vec<PacketValues>,
+    bytes: Vec<u8>,
+}
+
+impl Case {
+    fn new(seed: u64, records: usize) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let class = try_load(&classes::metadata(&mut rng)).unwrap();
+        let mut packet =
+            || sample(&class, &class.data_stream_classes[0], records, &mut || rng.u64(..));
+        let packets = vec![packet().unwrap(), packet().unwrap()];
+        let bytes = encode(&class, &packets).unwrap_or_else(|why| panic!("seed {seed}: {why:?}"));
+        Self { class, packets, bytes }
+    }
+
+    fn trace(&self, bytes: &[u8]) -> Trace {
+        in_memory(self.class.clone(), [("stream", bytes.to_vec())])
+    }
+
+    fn assert_decodes(&self, seed: u64) {
+        let trace = self.trace(&self.bytes);
+        let records: Vec<_> = self.packets.iter().flat_map(|packet| &packet.records).collect();
+        let events: Vec<_> = trace.events().map(Result::unwrap).collect();
+        assert_eq!(events.len(), records.len(), "seed {seed}");
+        for (event, record) in events.iter().zip(&records) {
+            assert_eq!(
+                [&event.header, &event.common_context, &event.specific_context, &event.payload],
+                [&record.header, &record.common_context, &record.specific_context, &record.payload],
+                "seed {seed}"
+            );
+        }
+        let summary = trace.check().unwrap();
+        assert!(!summary.report.has_errors(), "seed {seed}: {}", summary.report);
+        assert_eq!(summary.counts.events, records.len() as u64, "seed {seed}");
+    }
+}
+
+#[test]
+fn what_is_encoded_decodes_to_the_same_values() {
+    (0..400).for_each(|seed| Case::new(seed, 10).assert_decodes(seed));
+}
+
+#[test]
+fn packets_larger_than_the_window_decode_the_same() {
+    let cases = (0..).map(|seed| (seed, Case::new(seed, 3000)));
+    for (seed, case) in cases.filter(|(_, case)| case.bytes.len() > 300_000).take(2) {
+        case.assert_decodes(seed);
+    }
+}
+
+#[test]
+fn a_dump_packs_to_the_same_events() {
+    for seed in 1000..1200 {
+        let case = Case::new(seed, 6);
+        let trace = case.trace(&case.bytes);
+        let files = pack(&dump(&trace, DumpFormat::Json))
+            .unwrap_or_else(|why| panic!("seed {seed}: {why}"));
+        let again = case.trace(&files[0].1);
+        assert_eq!(
+            dump(&again, DumpFormat::JsonLines),
+            dump(&trace, DumpFormat::JsonLines),
+            "seed {seed}"
+        );
+        // Only the spare bytes of a variable-length integer are not kept.
+        if !case.class.origins.text().unwrap().contains("variable-length-unsigned") {
+            assert_eq!(files[0].1, case.bytes, "seed {seed}");
+        }
+    }
+}
+
+/// A check skims, and a dump reads every field: they must find the same.
+#[test]
+fn damage_gives_the_same_diagnostics_in_a_check_and_in_a_dump() {
+    let mut reported = 0;
+    for seed in 2000..2060 {
+        let (case, mut rng) = (Case::new(seed, 4), Rng::with_seed(seed));
+        for round in 0..12 {
+            let mut bytes = case.bytes.clone();
+            let at = rng.usize(..bytes.len());
+            match round % 3 {
+                0 => bytes.truncate(at),
+                1 => bytes[at] ^= 1 << rng.u8(..8),
+                _ => bytes[at] = !bytes[at],
+            }
+            let trace = case.trace(&bytes);
+            let checked = trace.check().unwrap();
+            let format = [DumpFormat::Text, DumpFormat::JsonLines, DumpFormat::Json][round / 4];
+            let dumped = trace.dump(DumpOptions::new(format), Vec::new()).unwrap();
+            assert_eq!(checked.report.to_string(), dumped.report.to_string(), "seed {seed}");
+            assert_eq!(checked.counts, dumped.counts, "seed {seed}");
+            reported += usize::from(checked.report.has_errors());
+        }
+    }
+    assert!(reported > 200, "{reported}");
+}
+
+#[test]
+fn a_damaged_dump_is_refused_or_packs_to_a_sound_trace() {
+    let mut packed = 0;
+    for seed in 3000..3030 {
+        let (case, mut rng) = (Case::new(seed, 4), Rng::with_seed(seed));
+        let text = dump(&case.trace(&case.bytes), DumpFormat::Json);
+        let start = text.find("\"streams\"").unwrap();
+        for _ in 0..10 {
+            let mut bytes = text.clone().into_bytes();
+            bytes[rng.usize(start..text.len())] = rng.choice(*b"0179-\",]}e").unwrap();
+            if let Ok(files) = pack(&String::from_utf8_lossy(&bytes)) {
+                let report = case.trace(&files[0].1).check().unwrap().report;
+                assert!(!report.has_errors(), "seed {seed}: {report}");
+                packed += 1;
+            }
+        }
+    }
+    assert!(packed > 5, "{packed}");
+}
