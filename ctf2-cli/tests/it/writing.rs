@@ -1,7 +1,7 @@
 //! Every way to write metadata, against every way in which a file system can fail it.
 
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::time::Instant;
 
 use crate::support::{Run, Scratch, VALID};
