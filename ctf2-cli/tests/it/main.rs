@@ -6,9 +6,9 @@ mod diff;
 mod generated;
 #[cfg(unix)]
 mod manual;
-mod rules;
 #[cfg(unix)]
 mod pack;
+mod rules;
 mod show;
 mod support;
 mod upgrade;
