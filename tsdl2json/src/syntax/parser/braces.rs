@@ -28,6 +28,7 @@ impl Parser<'_, '_> {
     pub(super) fn supply_open_brace(&mut self) -> bool {
         let is_unknown_struct = || {
             self.text_at(self.previous.span) == "struct"
+                && self.after_next() != Kind::Word
                 && !self.text_at(self.token.span.to(self.next.span)).contains('\n')
                 && !self.phrases.contains(&format!("struct {}", self.word))
         };
