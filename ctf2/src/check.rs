@@ -1,8 +1,8 @@
 //! Reading metadata in any dialect.
 
-use ctf2_validate::internal::{Goal, Outcome, Policy, Session};
+use ctf2_validate::internal::{Goal, Outcome, Policy};
 
-use crate::{Dialect, Input, Reader, Report, Valid};
+use crate::{Input, Reader, Report, Valid};
 
 /// Checks, loads and converts metadata, with one policy on warnings.
 ///
@@ -70,9 +70,6 @@ impl Checker {
     }
 
     pub(crate) fn run(&self, input: Input, goal: Goal) -> Outcome {
-        Session::run(vec![input], goal, self.policy.clone(), |session| match session.dialect() {
-            Dialect::Proposal => ctf2_convert::internal::read(session),
-            _ => tsdl2json::internal::read(session),
-        })
+        tsdl2json::internal::run(vec![input], goal, self.policy.clone())
     }
 }

@@ -1,5 +1,23 @@
 //! Upgrades CTF 1.8 metadata (TSDL) to CTF 2, in a build script or a program.
-//! In a program, [`upgrade`] turns text into the typed model:
+//!
+//! This is a whole `build.rs`. It writes `$OUT_DIR/metadata`:
+//!
+//! ```
+//! # #![allow(clippy::needless_doctest_main)]
+//! # mod script {
+//! fn main() {
+//!     tsdl2json::build("metadata.tsdl").unwrap();
+//! }
+//! # pub fn run() { main() } }
+//! # let folder = tempfile::tempdir().unwrap();
+//! # std::env::set_current_dir(&folder).unwrap();
+//! # std::fs::write("metadata.tsdl", "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };").unwrap();
+//! # unsafe { std::env::set_var("OUT_DIR", folder.path()) };
+//! # script::run();
+//! # assert_eq!(std::fs::read("metadata").unwrap()[0], 0x1e);
+//! ```
+//!
+//! [`Builder`] has the options. In a program, [`upgrade`] turns text into the typed model:
 //!
 //! ```
 //! let tsdl = "/* CTF 1.8 */
@@ -17,7 +35,9 @@
 //!
 //! The data streams stay as they are: Babeltrace reads the same events from them after the upgrade.
 
+mod builder;
 mod description;
+mod dialects;
 mod frames;
 mod lower;
 mod read;
@@ -34,6 +54,8 @@ use ctf2_validate::Input;
 use ctf2_validate::internal::{Goal, Policy};
 pub use ctf2_validate::{Dialect, Report};
 
+pub use crate::builder::{BuildError, Builder, build};
+
 /// Metadata that was upgraded.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -46,10 +68,10 @@ pub struct Upgraded {
 
 /// Upgrades the content of a `metadata` file, plain or in packets, or reports every mistake in it.
 ///
-/// Metadata that is CTF 2 already is validated and returned.
+/// Metadata in a JSON dialect is taken too.
 pub fn upgrade(metadata: impl Into<Vec<u8>>) -> Result<Upgraded, Report> {
     let input = Input::new("metadata", metadata);
-    let outcome = read::run(vec![input], Goal::Upgrade, Policy::default());
+    let outcome = dialects::run(vec![input], Goal::Upgrade, Policy::default());
     match outcome.metadata {
         Some(metadata) => Ok(Upgraded { metadata, report: outcome.report }),
         None => Err(outcome.report),
@@ -59,9 +81,9 @@ pub fn upgrade(metadata: impl Into<Vec<u8>>) -> Result<Upgraded, Report> {
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::read::read;
+    pub use crate::dialects::{convert, run};
+
     pub use crate::spellings::{Spelling, spellings};
-    pub use crate::write::write;
 
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&ctf2_validate::Rule]]] =

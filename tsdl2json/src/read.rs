@@ -1,7 +1,6 @@
 //! The front end: the stages from TSDL text to ratified fragments.
 
-use ctf2_validate::Input;
-use ctf2_validate::internal::{Goal, Outcome, Policy, Session};
+use ctf2_validate::internal::Session;
 
 use crate::reporter::Reporter;
 use crate::syntax::parser::Parser;
@@ -9,7 +8,7 @@ use crate::syntax::{draft, envelope};
 use crate::{lower, resolve};
 
 /// Reads the session's text as TSDL: reports its faults, and pushes its ratified form.
-pub fn read(session: &mut Session) {
+pub(crate) fn read(session: &mut Session) {
     let source = session.source();
     if let Some(refusal) = draft::refusal(source.text()) {
         session.report(refusal);
@@ -23,9 +22,4 @@ pub fn read(session: &mut Session) {
         Some(description) => lower::lower(&description, session),
         None => session.abandon(),
     }
-}
-
-/// Reads `inputs`, joined.
-pub(crate) fn run(inputs: Vec<Input>, goal: Goal, policy: Policy) -> Outcome {
-    Session::run(inputs, goal, policy, read)
 }

@@ -1,5 +1,7 @@
 //! Tests of the public API.
 
+mod babeltrace;
+mod builder;
 mod diagnostics;
 mod limits;
 mod mapping;

@@ -54,7 +54,7 @@ impl Parser<'_, '_> {
         self.report(finding);
         // With a brace too few or too many, there is no telling where the next statement starts.
         self.is_quiet |= matches!(self.token.kind, Kind::End | Kind::UnclosedComment)
-            || *self.open_braces() != 0;
+            || std::mem::take(self.open_braces()) != 0;
         Failed
     }
 

@@ -1,0 +1,222 @@
+//! The upgrade as a step of a Cargo build script.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fmt, fs};
+
+use ctf2_convert::internal::write_atomically;
+use ctf2_model::Layout;
+
+use ctf2_validate::internal::{Policy, visible};
+use ctf2_validate::{Dialect, Input, Report};
+
+use crate::dialects::convert;
+
+/// Upgrades the metadata at `input` to `$OUT_DIR/metadata`, and returns that path.
+///
+/// This is [`Builder::build`] with the default options.
+pub fn build(input: impl AsRef<Path>) -> Result<PathBuf, BuildError> {
+    Builder::new(input).build()
+}
+
+/// An upgrade in a build script, with options.
+///
+/// ```no_run
+/// tsdl2json::Builder::new("zephyr/subsys/tracing/ctf/tsdl/metadata")
+///     .append("events.tsdl")
+///     .output("trace/metadata")
+///     .compact(true)
+///     .deny_warnings(true)
+///     .allow("keyword-as-name")
+///     .build()
+///     .unwrap();
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing is written until `build` is called"]
+pub struct Builder {
+    inputs: Vec<PathBuf>,
+    output: PathBuf,
+    dialect: Dialect,
+    layout: Layout,
+    policy: Policy,
+}
+
+impl Builder {
+    /// Starts with the metadata at `input`. Cargo runs a build script in its package's folder.
+    pub fn new(input: impl AsRef<Path>) -> Self {
+        Self {
+            inputs: vec![input.as_ref().to_owned()],
+            output: PathBuf::from("metadata"),
+            dialect: Dialect::Ctf2,
+            layout: Layout::Pretty,
+            policy: Policy::default(),
+        }
+    }
+
+    /// Reads another file after the earlier ones, as one text. Each diagnostic names its own file.
+    pub fn append(mut self, input: impl AsRef<Path>) -> Self {
+        self.inputs.push(input.as_ref().to_owned());
+        self
+    }
+
+    /// Sets the file to write. A relative path starts in `$OUT_DIR`. The default is `metadata`.
+    pub fn output(self, path: impl AsRef<Path>) -> Self {
+        Self { output: path.as_ref().to_owned(), ..self }
+    }
+
+    /// Sets the dialect to write. The default is ratified CTF 2.
+    pub fn dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
+    }
+
+    /// Sets whether to write JSON without white space, for firmware that embeds it.
+    pub fn compact(self, is_compact: bool) -> Self {
+        Self { layout: if is_compact { Layout::Compact } else { Layout::Pretty }, ..self }
+    }
+
+    /// Sets whether a warning fails the build.
+    pub fn deny_warnings(mut self, are_denied: bool) -> Self {
+        self.policy.deny_warnings = are_denied;
+        self
+    }
+
+    /// Leaves out the warnings with this code. Errors cannot be allowed.
+    pub fn allow(mut self, code: impl Into<String>) -> Self {
+        self.policy.allowed.push(code.into());
+        self
+    }
+
+    /// Writes the output, and returns its path.
+    ///
+    /// It tells Cargo to run the script again when an input changes, and passes each warning on.
+    /// An output that already has the right content is not touched, and neither is any on an error.
+    pub fn build(self) -> Result<PathBuf, BuildError> {
+        let out_dir = env::var_os("OUT_DIR").map(PathBuf::from);
+        self.run(out_dir, &mut io::stdout().lock()).map_err(|cause| BuildError(Box::new(cause)))
+    }
+
+    fn run(self, out_dir: Option<PathBuf>, cargo: &mut impl Write) -> Result<PathBuf, Cause> {
+        for input in &self.inputs {
+            tell(cargo, "rerun-if-changed", &input.to_string_lossy());
+        }
+        let output = match out_dir {
+            _ if self.output.is_absolute() => self.output.clone(),
+            Some(out_dir) => out_dir.join(&self.output),
+            None => return Err(Cause::NoOutDir),
+        };
+        let inputs =
+            self.inputs.iter().map(|path| load(path, &output)).collect::<Result<_, _>>()?;
+        let (text, report) =
+            convert(inputs, self.dialect, self.layout, self.policy).map_err(Cause::Refused)?;
+        for warning in report.diagnostics() {
+            tell(cargo, "warning", &warning.to_string());
+        }
+        if report.omitted() > 0 {
+            tell(cargo, "warning", &report.summary());
+        }
+        save(&output, text.as_bytes()).map_err(Cause::File)?;
+        Ok(output)
+    }
+}
+
+/// Gives Cargo an instruction. A line break in `value` would start another.
+fn tell(cargo: &mut impl Write, key: &str, value: &str) {
+    // If nobody reads the instructions, the output is still wanted.
+    let _ = writeln!(cargo, "cargo::{key}={}", visible(value));
+}
+
+fn load(path: &Path, output: &Path) -> Result<Input, Cause> {
+    let input = Input::read(path).map_err(Cause::File)?;
+    let [source, target] = [Path::new(input.name()), output].map(|path| path.canonicalize().ok());
+    if source.is_some() && source == target {
+        return Err(Cause::OutputIsInput(output.to_owned()));
+    }
+    Ok(input)
+}
+
+fn save(path: &Path, content: &[u8]) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|old| old == content) {
+        return Ok(());
+    }
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display()))
+        })?;
+    }
+    write_atomically(path, content)
+}
+
+/// Why a build failed.
+///
+/// It prints `file:line:column: message` for each fault of the metadata, with `Debug` too, so that
+/// `unwrap` reads well.
+pub struct BuildError(Box<Cause>);
+
+#[derive(Debug)]
+enum Cause {
+    Refused(Report),
+    /// The error names the file.
+    File(io::Error),
+    NoOutDir,
+    OutputIsInput(PathBuf),
+}
+
+impl BuildError {
+    /// The diagnostics, if the metadata is at fault rather than a file or an option.
+    pub fn report(&self) -> Option<&Report> {
+        match &*self.0 {
+            Cause::Refused(report) => Some(report),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.0 {
+            Cause::Refused(report) => report.fmt(f),
+            Cause::File(error) => visible(&error.to_string()).fmt(f),
+            Cause::NoOutDir => {
+                f.write_str("`OUT_DIR` is not set: outside a build script, give `Builder::output` an absolute path")
+            }
+            Cause::OutputIsInput(path) => write!(f, "the output would replace the input {}", visible(&path.to_string_lossy())),
+        }
+    }
+}
+
+impl fmt::Debug for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for BuildError {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cargo_hears_of_inputs_and_warnings_on_one_line_each() {
+        let folder = tempfile::tempdir().unwrap();
+        let input = folder.path().join("a\ncargo::error=forged");
+        fs::write(&input, "trace { major = 1; minor = 8; byte_order = le; };").unwrap();
+        let mut cargo = Vec::new();
+        let output = Builder::new(&input).run(Some(folder.path().join("out")), &mut cargo).unwrap();
+
+        assert_eq!(output, folder.path().join("out/metadata"));
+        let name = format!("{}/a␊cargo::error=forged", folder.path().display());
+        let said = String::from_utf8(cargo).unwrap();
+        let [rerun, warning] = said.lines().collect::<Vec<_>>()[..] else { panic!("{said}") };
+        assert_eq!(rerun, format!("cargo::rerun-if-changed={name}"));
+        assert!(
+            warning.starts_with(&format!("cargo::warning={name}:1:1: warning[missing-signature]"))
+        );
+    }
+
+    #[test]
+    fn a_relative_output_needs_out_dir() {
+        let cause = Builder::new("metadata.tsdl").run(None, &mut io::sink()).unwrap_err();
+        assert!(matches!(cause, Cause::NoOutDir));
+    }
+}

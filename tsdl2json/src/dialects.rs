@@ -1,0 +1,83 @@
+//! Reads and writes any dialect. A build script and the `ctf2` library both come through here.
+
+use ctf2_model::limits::MAX_METADATA_BYTES;
+use ctf2_model::{Layout, proposal};
+use ctf2_validate::internal::{
+    Finding, Findings, Goal, Outcome, Policy, Session, limit_exceeded, too_deep,
+};
+use ctf2_validate::resolved::TraceClass;
+use ctf2_validate::{Dialect, Input, Report, Severity};
+
+/// Reads `inputs`, joined, in whichever dialect they are.
+pub fn run(inputs: Vec<Input>, goal: Goal, policy: Policy) -> Outcome {
+    Session::run(inputs, goal, policy, |session| match session.dialect() {
+        Dialect::Proposal => ctf2_convert::internal::read(session),
+        _ => crate::read::read(session),
+    })
+}
+
+/// The text of `inputs`, joined, in the dialect `to`, with the warnings.
+pub fn convert(
+    inputs: Vec<Input>,
+    to: Dialect,
+    layout: Layout,
+    policy: Policy,
+) -> Result<(String, Report), Report> {
+    // Within the proposal nothing needs a ratified form, and unknown properties survive.
+    let respelled = match (to, &inputs[..]) {
+        (Dialect::Proposal, [input]) => respelled_proposal(input, layout),
+        _ => None,
+    };
+    let goal = match to {
+        _ if respelled.is_some() => Goal::Check,
+        Dialect::Ctf2 => Goal::Upgrade,
+        _ => Goal::Convert,
+    };
+    let outcome = run(inputs, goal, policy.clone());
+    let mut findings = Findings::new(policy);
+    let text = respelled.or_else(|| write(&outcome, to, layout, &mut findings));
+    if text.as_ref().is_some_and(|text| text.len() > MAX_METADATA_BYTES) {
+        let what = "the result would have too many bytes";
+        findings.push(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES));
+    }
+    let mut report = outcome.report;
+    report.append(outcome.origins.report(findings));
+    match text {
+        Some(text) if !report.has_errors() => Ok((text, report)),
+        _ => Err(report),
+    }
+}
+
+fn respelled_proposal(input: &Input, layout: Layout) -> Option<String> {
+    proposal::Metadata::from_bytes(input.bytes()).ok()?.to_text(layout).ok()
+}
+
+fn write(
+    outcome: &Outcome,
+    to: Dialect,
+    layout: Layout,
+    findings: &mut Findings,
+) -> Option<String> {
+    let metadata = outcome.metadata.as_ref()?;
+    match to {
+        Dialect::Ctf2 => metadata.to_text(layout).map_err(|_| findings.push(too_deep())).ok(),
+        Dialect::Proposal => {
+            let trace_class = outcome.trace_class.as_ref()?;
+            let raised = ctf2_convert::internal::raise(metadata, trace_class, findings)?;
+            raised.to_text(layout).map_err(|_| findings.push(too_deep())).ok()
+        }
+        Dialect::Tsdl => write_tsdl(outcome.trace_class.as_ref()?, findings),
+        _ => None,
+    }
+}
+
+/// TSDL can need more levels and more uses of types than its source, and so pass a limit.
+fn write_tsdl(trace_class: &TraceClass, findings: &mut Findings) -> Option<String> {
+    let text = crate::write::write(trace_class, findings)?;
+    let report = run(vec![Input::new("metadata", &*text)], Goal::Check, Policy::default()).report;
+    if let Some(error) = report.diagnostics().iter().find(|it| it.severity() == Severity::Error) {
+        let message = format!("the TSDL would be refused: {}", error.message());
+        findings.push(Finding::new(error.rule(), message));
+    }
+    Some(text)
+}
