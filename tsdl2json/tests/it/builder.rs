@@ -73,7 +73,7 @@ fn every_dialect_is_written_and_read_back() {
 fn faults_of_files_are_named() {
     let (folder, builder, _) = project(HEAD);
     let missing = builder.clone().append("missing.tsdl").build().unwrap_err();
-    assert!(missing.to_string().starts_with("cannot read missing.tsdl:  "));
+    assert!(missing.to_string().starts_with("cannot read missing.tsdl: "));
     let input = folder.path().join("base.tsdl");
     let clash = builder.output(&input).build().unwrap_err();
     assert!(clash.to_string().starts_with("the output would replace the input"));
