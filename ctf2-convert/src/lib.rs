@@ -33,7 +33,7 @@ use ctf2_validate::internal::{Findings, Goal, Origins, Outcome, Policy, Session,
 use ctf2_validate::{Input, Report};
 
 /// Against the limit on expansion, a copy counts as one field type for so many bytes of its text.
-const BYTES_OF_A_SMALL_TYPE: usize = 32;
+const BYTES_OF_A_SMALL_TYPE: usize = 16;
 
 /// Metadata in its new dialect.
 #[derive(Clone, Debug)]

@@ -11,7 +11,9 @@ mod variants;
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{Alignment, FieldClass, Scope};
 use ctf2_validate::Rule;
-use ctf2_validate::internal::{Finding, Goal, Session, Span, SpanNode, Step, limit_exceeded};
+use ctf2_validate::internal::{
+    Finding, Goal, Session, Span, SpanNode, Step, broken_class, limit_exceeded,
+};
 use foldhash::HashSet;
 
 use self::search::Frame;
@@ -110,7 +112,9 @@ impl<'s, 't> Lowerer<'s, 't> {
             seen.insert((tag.role, tag.path.names.iter().map(|it| &it.text).collect::<Vec<_>>()))
         });
         let node = self.node(fragment, scope.property(), root.span);
-        Some(self.wrapped_if(is_wrapped_scope(root), root, Marks::sorted(&mut marks), node))
+        let class = self.wrapped_if(is_wrapped_scope(root), root, Marks::sorted(&mut marks), node);
+        // What was expanded up to the limit is not worth resolving.
+        Some(if self.context.budget > 0 { class } else { broken_class() })
     }
 
     fn node(&mut self, parent: SpanNode, step: impl Into<Step>, span: Span) -> SpanNode {

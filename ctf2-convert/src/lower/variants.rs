@@ -86,7 +86,7 @@ impl<'t> Lowerer<'_, 't> {
             self.silence(node, "options");
         }
         let list = self.node(node, "options", holder.span);
-        let mut options = Vec::new();
+        let mut options = Vec::with_capacity(selection.ranges.len());
         for (index, ((name, choice), ranges)) in
             variant.choices.entries.iter().zip(selection.ranges).enumerate()
         {

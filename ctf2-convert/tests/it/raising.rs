@@ -93,8 +93,8 @@ fn classes_that_the_proposal_lacks_come_back() {
 #[test]
 fn properties_that_the_proposal_lacks_come_back() {
     let theirs = [
-        ("diamon.org/ctf/ns/std", value(json!({"name": "not the class's name"}))),
         ("ctf2-toolkit,2026", value(json!({"uid": "not a note"}))),
+        ("diamon.org/ctf/ns/std", value(json!({"name": "not the class's name"}))),
     ];
     let clock = ClockClass::new("c0", 1000)
         .namespace("example.org")
