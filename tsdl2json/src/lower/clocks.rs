@@ -3,9 +3,9 @@
 use ctf2_model::{ClockClass, ClockOrigin, Scope};
 use ctf2_validate::internal::{Span, list, quoted, rules};
 
-use super::Lowerer;
 use super::class::Place;
 use super::reference::SCOPE_NAMES;
+use super::{Lowerer, weight};
 use crate::frames;
 use crate::resolve::DEFAULT_FREQUENCY;
 use crate::types::Integer;
@@ -107,6 +107,7 @@ impl<'d> Lowerer<'d, '_> {
             }
             None => None,
         };
+        let clock = clock.filter(|clock| self.spend(weight(clock), place.span));
         clock.inspect(|clock| self.adopt(clock, place)).is_some()
     }
 

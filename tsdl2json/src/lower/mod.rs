@@ -14,12 +14,12 @@ mod streams;
 mod trace;
 mod variant;
 
-use ctf2_model::limits::MAX_ALIAS_EXPANSION;
+use ctf2_model::limits::{MAX_ALIAS_EXPANSION, MAX_DIAGNOSTICS};
 use ctf2_model::{ByteOrder, FieldClass, Fragment, Scope};
-use ctf2_validate::Rule;
 use ctf2_validate::internal::{
     Finding, Lost, Session, Span, SpanNode, SpanTable, broken_class, limit_exceeded,
 };
+use ctf2_validate::{Rule, Severity};
 use foldhash::HashSet;
 
 use self::aliases::Aliases;
@@ -58,6 +58,8 @@ struct Lowerer<'d, 's> {
     followed: HashSet<ReferenceId>,
     /// What has been reported, since a type may be lowered many times.
     reported: HashSet<(&'static str, Span)>,
+    /// How many of those were warnings. Advice is costly, and only the first are shown.
+    warnings: usize,
     /// How much more work may be done. `None` once the limit was met.
     budget: Option<usize>,
 }
@@ -93,6 +95,7 @@ pub(crate) fn lower(description: &Description, session: &mut Session) {
         reached_fields: vec![false; types.field_lists().len()],
         followed: HashSet::default(),
         reported: HashSet::default(),
+        warnings: 0,
         budget: Some(MAX_ALIAS_EXPANSION + written_parts(types)),
     };
     let packet_header = lowerer.trace();
@@ -176,8 +179,13 @@ impl Lowerer<'_, '_> {
     ) {
         if self.reported.insert((rule.code(), span)) {
             let finding = Finding::new(rule, message).at(span);
-            let is_wasted = self.session.findings().is_full();
-            self.session.report(if is_wasted { finding } else { advise(finding) });
+            let is_shown = if rule.severity() == Severity::Error {
+                !self.session.findings().is_full()
+            } else {
+                self.warnings += 1;
+                self.warnings <= MAX_DIAGNOSTICS
+            };
+            self.session.report(if is_shown { advise(finding) } else { finding });
         }
     }
 

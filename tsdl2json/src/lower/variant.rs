@@ -1,11 +1,10 @@
 //! Variants: each option gets the ranges of the tag's label of the same spelling (§4.2.2).
 
-use ctf2_model::limits::MAX_DIAGNOSTICS;
 use ctf2_model::{FieldClass, FieldLocation, RangeSet, Variant, VariantOption};
 use ctf2_validate::internal::{Span, SpanNode, list, quoted, rules};
 
 use super::class::Place;
-use super::{Frame, Lowerer};
+use super::{Frame, Lowerer, weight};
 use crate::frames;
 use crate::syntax::tree::Name;
 use crate::types::{Fields, FieldsId, Integer, Labels, Ranges, ReferenceId, TypeId, TypeKind};
@@ -52,7 +51,7 @@ impl<'d> Lowerer<'d, '_> {
         for (current, (name, _)) in self.types[options].table.entries().iter().enumerate() {
             // Without a tag, the options are still lowered for the sake of their own errors.
             let ranges = match &selector {
-                _ if !self.spend(1, name.span) => return self.broken(),
+                _ if !self.spend(1 + weight(&name.text), name.span) => return self.broken(),
                 Some((_, labels)) => self.option_ranges(name, &self.types[options], labels),
                 None => Some(RangeSet::default()),
             };
@@ -151,12 +150,12 @@ impl<'d> Lowerer<'d, '_> {
         let is_exact = found.is_some_and(|(label, _)| label.text == option.text);
         if !is_exact && labels.is_complete {
             let message = format!("the tag has no label {}", quoted(&option.text));
-            let is_wasted = self.reported.len() > MAX_DIAGNOSTICS;
+
             self.report(&OPTION_WITHOUT_LABEL, option.span, message, |finding| match found {
                 Some((label, _)) => finding
                     .related(label.span, "the upgrade takes this label, but other readers do not")
                     .help("spell the label with the underscore too"),
-                None if is_wasted => finding,
+
                 None => finding
                     .label("never selected")
                     .help("add the label, or remove the option")
