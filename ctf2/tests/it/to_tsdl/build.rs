@@ -1,6 +1,8 @@
-//! Short ways to write CTF 2 metadata.
+//! Short ways to write the metadata of these cases, whose locations are absolute.
 
 use serde_json::{Value, json};
+
+pub(super) use crate::classes::{array, event, structure};
 
 /// `object` with further properties.
 pub(super) fn with(mut object: Value, more: Value) -> Value {
@@ -22,15 +24,6 @@ pub(super) fn role(role: &str) -> Value {
 
 pub(super) fn string() -> Value {
     json!({"type": "null-terminated-string"})
-}
-
-pub(super) fn structure<const N: usize>(members: [(&str, Value); N]) -> Value {
-    let members = members.map(|(name, class)| json!({"name": name, "field-class": class}));
-    json!({"type": "structure", "member-classes": members.as_slice()})
-}
-
-pub(super) fn array(length: u64, element: Value) -> Value {
-    json!({"type": "static-length-array", "length": length, "element-field-class": element})
 }
 
 fn in_payload(path: &[&str]) -> Value {
@@ -61,10 +54,6 @@ pub(super) fn variant<const N: usize>(
 
 pub(super) fn stream(properties: Value) -> Value {
     with(json!({"type": "data-stream-class"}), properties)
-}
-
-pub(super) fn event(id: u64, name: &str, payload: Value) -> Value {
-    json!({"type": "event-record-class", "id": id, "name": name, "payload-field-class": payload})
 }
 
 /// The fragments that follow the preamble, one on each line.

@@ -297,7 +297,7 @@ fn roles() -> Vec<Case> {
             metadata: metadata([
                 stream(json!({"event-record-header-field-class": structure([
                     ("form", id()),
-                    ("long", with(variant(&[], [("no", [0, 254], structure([])), ("yes", [255, 255], id())]), relative)),
+                    ("long", with(variant(&[], [("no", [0, 254], json!({"type": "structure"})), ("yes", [255, 255], id())]), relative)),
                 ])})),
                 event(1, "e", x()),
                 event(2, "f", x()),

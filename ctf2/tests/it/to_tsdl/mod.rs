@@ -2,6 +2,7 @@
 
 mod build;
 mod cases;
+mod property;
 
 use std::process::Command;
 
