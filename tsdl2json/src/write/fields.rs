@@ -61,7 +61,7 @@ pub(super) struct Slot<'a> {
     pub(super) name: Option<&'a str>,
     /// The role that the spelling gives.
     pub(super) role: Option<Role>,
-    /// An alignment that the array around it passes down.
+    /// An alignment that the array around a number passes down to it.
     pub(super) alignment: Alignment,
 }
 
@@ -109,7 +109,7 @@ impl<'a, 'n> Fields<'a, 'n> {
         }
         if let Kind::Array(array) = &class.kind
             && needs_wrapper(class, array)
-            && slot.alignment < class.alignment
+            && !slot.parent.is_some_and(|id| matches!(self.nodes[id].shape, Shape::Wrapper(_)))
         {
             return self.add_aligned_array(class, slot);
         }
@@ -117,7 +117,7 @@ impl<'a, 'n> Fields<'a, 'n> {
         self.note_attributes(id, class.site, !class.attributes.is_empty());
         self.check_roles(id, slot.role);
         match &class.kind {
-            Kind::Structure(structure) => self.fill_struct(id, structure, slot.alignment),
+            Kind::Structure(structure) => self.fill_struct(id, structure),
             Kind::Array(array) => self.fill_array(id, array),
             Kind::Variant(variant) => self.fill_variant(id, variant),
             Kind::Optional(optional) => self.fill_optional(id, optional),
@@ -163,16 +163,15 @@ impl<'a, 'n> Fields<'a, 'n> {
         inner: Slot<'a>,
     ) -> NodeId {
         let id = self.open(class, &outer);
-        self.nodes[id].shape = Shape::Wrapper(alignment.max(outer.alignment));
+        self.nodes[id].shape = Shape::Wrapper(alignment);
         self.add(class, Slot { parent: Some(id), ..inner });
         self.nodes[id].is_open = false;
         id
     }
 
     fn add_aligned_array(&mut self, class: &'a Class, slot: Slot<'a>) -> NodeId {
-        let alignment = class.alignment;
-        let inner = Slot { spelling: Some("elements".into()), alignment, ..Slot::default() };
-        let id = self.add_wrapped(class, slot, alignment, inner);
+        let inner = Slot { spelling: Some("elements".into()), ..Slot::default() };
+        let id = self.add_wrapped(class, slot, class.alignment, inner);
         self.warn(
             Topic::Wrapped,
             id,
@@ -198,8 +197,8 @@ impl<'a, 'n> Fields<'a, 'n> {
         self.nodes[id].shape = count.map_or(Shape::Refused, Shape::Array);
     }
 
-    fn fill_struct(&mut self, id: NodeId, structure: &'a Structure, alignment: Alignment) {
-        self.nodes[id].shape = Shape::Struct(structure, structure.minimum_alignment.max(alignment));
+    fn fill_struct(&mut self, id: NodeId, structure: &'a Structure) {
+        self.nodes[id].shape = Shape::Struct(structure, structure.minimum_alignment);
         let holders = Holders::new(self.scope, self.nodes[id].parent.is_none(), structure);
         let mut siblings = Siblings::default();
         for (index, member) in structure.members.iter().enumerate() {

@@ -66,6 +66,15 @@ fn scalars() -> Vec<Case> {
             warnings: &[LOST, LOST],
         },
         Case {
+            name: "an inner array keeps its own alignment",
+            metadata: payload([("a", byte()), ("rows", array(2, aligned(array(1, byte()), 16)))]),
+            data: &[1, 0xff, 2, 0xff, 3],
+            events: &[
+                "e: { a = 1, rows = [ [0] = { elements = [ [0] = 2 ] }, [1] = { elements = [ [0] = 3 ] } ] }",
+            ],
+            warnings: &[LOST],
+        },
+        Case {
             name: "an array's alignment does not come between its elements",
             metadata: payload([
                 ("a", byte()),
