@@ -38,6 +38,9 @@ macro_rules! keywords {
             }
         }
 
+        #[cfg(feature = "schema")]
+        $crate::schema::define!($name, inline, |_| schemars::json_schema!({"enum": [$($text),+]}));
+
         // A derived implementation would also take `{"name": null}`.
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

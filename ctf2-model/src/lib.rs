@@ -48,6 +48,8 @@ mod packets;
 pub mod proposal;
 mod role;
 mod scalar;
+#[cfg(feature = "schema")]
+pub mod schema;
 mod uuid;
 mod value;
 

@@ -12,6 +12,9 @@ pub const MAX_JSON_DEPTH: usize = 512;
 /// How many field classes the uses of aliases may add to a metadata stream, in all.
 pub const MAX_ALIAS_EXPANSION: usize = 2_000_000;
 
+/// The stack on which a user's JSON Schema is applied, in bytes. Its validator recurses.
+pub const SCHEMA_STACK_BYTES: usize = 128 << 20;
+
 /// How many diagnostics are kept for one trace, errors first. The rest are only counted.
 pub const MAX_DIAGNOSTICS: usize = 250;
 

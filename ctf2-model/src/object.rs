@@ -11,28 +11,41 @@
 macro_rules! declare_object {
     (
         read by $reader:path;
-        $(#[$meta:meta])*
+        $(#[doc = $doc:literal])+
+        $(#[derive $derive:tt])?
         pub struct $name:ident {
             $(inherits { $(#[$group_meta:meta])* $group:ident: $Group:ident, })?
-            $(required { $($(#[$required_meta:meta])* $required:ident: $Required:ident,)* })?
-            $(optional { $($(#[$optional_meta:meta])* $optional:ident: $Optional:ident,)* })?
-            defaulted { $($(#[$defaulted_meta:meta])* $defaulted:ident: $Defaulted:ident,)* }
+            $(required {$(
+                $(#[doc = $required_doc:literal])+ $(#[serde $required_serde:tt])?
+                $required:ident: $Required:ident,
+            )*})?
+            $(optional { $($(#[doc = $optional_doc:literal])+ $optional:ident: $Optional:ident,)* })?
+            defaulted {$(
+                $(#[doc = $defaulted_doc:literal])+ $(#[serde $defaulted_serde:tt])?
+                $defaulted:ident: $Defaulted:ident,
+            )*}
         }
     ) => {
-        $(#[$meta])*
+        $(#[doc = $doc])+
+        $(#[derive $derive])?
         #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
         #[serde(rename_all = "kebab-case")]
         #[non_exhaustive]
         pub struct $name {
             $($(#[$group_meta])* #[serde(flatten)] pub $group: $Group,)?
-            $($($(#[$required_meta])* pub $required: $Required,)*)?
             $($(
-                $(#[$optional_meta])*
+                $(#[doc = $required_doc])+
+                $(#[serde $required_serde])?
+                pub $required: $Required,
+            )*)?
+            $($(
+                $(#[doc = $optional_doc])+
                 #[serde(default, skip_serializing_if = "Option::is_none")]
                 pub $optional: Option<$Optional>,
             )*)?
             $(
-                $(#[$defaulted_meta])*
+                $(#[doc = $defaulted_doc])+
+                $(#[serde $defaulted_serde])?
                 #[serde(default, skip_serializing_if = "crate::object::is_default")]
                 pub $defaulted: $Defaulted,
             )*
@@ -71,6 +84,16 @@ macro_rules! declare_object {
             )*
         }
 
+        #[cfg(feature = "schema")]
+        $crate::schema::define!($name, |generator| {
+            $crate::schema::Object::new(generator, concat!($($doc),+))
+                $(.inherits::<$Group>())?
+                $($(.required::<$Required>(stringify!($required), concat!($($required_doc),+)))*)?
+                $($(.optional::<$Optional>(stringify!($optional), concat!($($optional_doc),+)))*)?
+                $(.defaulted::<$Defaulted>(stringify!($defaulted), concat!($($defaulted_doc),+)))*
+                .finish()
+        });
+
         $reader! {
             $name [$($group: $Group)?] [$($($required)*)?] [$($($optional)*)?] [$($defaulted)*]
         }
@@ -105,7 +128,7 @@ macro_rules! from_properties {
 /// An [`object!`] that may carry attributes and extensions.
 macro_rules! annotated_object {
     (
-        $(#[$meta:meta])*
+        $(#[$($meta:tt)+])*
         pub struct $name:ident {
             $(inherits { $($inherits:tt)* })?
             $(required { $($required:tt)* })?
@@ -114,7 +137,7 @@ macro_rules! annotated_object {
         }
     ) => {
         $crate::object::object! {
-            $(#[$meta])*
+            $(#[$($meta)+])*
             pub struct $name {
                 $(inherits { $($inherits)* })?
                 $(required { $($required)* })?

@@ -32,6 +32,7 @@ mod report;
 pub mod resolved;
 mod rule;
 mod rules;
+mod schema;
 mod session;
 mod source;
 mod span_table;
@@ -46,6 +47,8 @@ pub use crate::input::Input;
 pub use crate::report::Report;
 use crate::resolved::TraceClass;
 pub use crate::rule::{Rule, Severity};
+#[cfg(feature = "schema")]
+pub use crate::schema::{Schema, SchemaError};
 use crate::session::Session;
 
 /// Metadata that passed validation.
@@ -95,7 +98,7 @@ pub mod internal {
 
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&crate::Rule]]] = &[
-        &[crate::input::RULES, crate::limit::RULES],
+        &[crate::input::RULES, crate::limit::RULES, crate::schema::RULES],
         crate::json::RULES,
         crate::ratified::RULES,
         crate::rules::RULES,

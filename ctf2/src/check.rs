@@ -16,7 +16,9 @@ use crate::{Input, Reader, Report, Valid};
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
     pub(crate) policy: Policy,
-    reader: Option<Reader>,
+    pub(crate) reader: Option<Reader>,
+    #[cfg(feature = "schema")]
+    pub(crate) schema: Option<crate::Schema>,
 }
 
 impl Checker {
@@ -70,6 +72,14 @@ impl Checker {
     }
 
     pub(crate) fn run(&self, input: Input, goal: Goal) -> Outcome {
+        #[cfg(feature = "schema")]
+        if let Some(schema) = self.schema.as_ref().filter(|_| !goal.converts()) {
+            return self.run_with_schema(input, goal, schema);
+        }
+        self.read(input, goal)
+    }
+
+    pub(crate) fn read(&self, input: Input, goal: Goal) -> Outcome {
         tsdl2json::internal::run(vec![input], goal, self.policy.clone())
     }
 }

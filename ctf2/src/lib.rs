@@ -21,6 +21,8 @@
 mod check;
 mod convert;
 pub mod diff;
+#[cfg(feature = "schema")]
+mod house_rules;
 pub mod layout;
 mod readers;
 mod rules;
@@ -32,6 +34,8 @@ pub use ctf2_model::Layout;
 pub use ctf2_validate::{
     Diagnostic, Dialect, Input, Place, Report, Rule, Severity, Valid, resolved,
 };
+#[cfg(feature = "schema")]
+pub use ctf2_validate::{Schema, SchemaError};
 
 pub use crate::check::Checker;
 pub use crate::convert::Converted;

@@ -3,4 +3,5 @@
 mod generated;
 #[cfg(unix)]
 mod runner;
+mod schemas;
 mod verdicts;

@@ -1,10 +1,10 @@
 //! `ctf2 check`.
 
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use clap::Args;
-use ctf2::{Checker, Reader, Report, Valid};
+use ctf2::{Checker, Reader, Report, Schema, Valid};
 
 use crate::options::{Warnings, reader_by_name};
 use crate::output::{Format, Printer};
@@ -30,6 +30,10 @@ pub(crate) struct Check {
     #[arg(long, value_name = "NAME", value_parser = reader_by_name())]
     reader: Option<Reader>,
 
+    /// Also hold each fragment to this JSON Schema of your own
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+
     #[command(flatten)]
     warnings: Warnings,
 }
@@ -37,7 +41,10 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn run(self) -> io::Result<Status> {
         let checker = self.warnings.checker(false)?;
-        let checker = self.reader.into_iter().fold(checker, Checker::reader);
+        let mut checker = self.reader.into_iter().fold(checker, Checker::reader);
+        if let Some(path) = &self.schema {
+            checker = checker.schema(read_schema(path)?);
+        }
         let mut printer = Printer::new(self.format);
         let mut status = Status::Fine;
         let check = |target: &Target| self.check(&checker, target);
@@ -45,7 +52,7 @@ impl Check {
             status = status.max(checked.as_ref().map_or(Status::Failure, Status::of));
             match checked {
                 Ok(report) => printer.report(&report)?,
-                Err(error) => _ = report_failure(error),
+                Err(error) => printer.failure(&error),
             }
             Ok(())
         });
@@ -71,4 +78,11 @@ impl Check {
         report.append(data.report);
         Ok(report)
     }
+}
+
+fn read_schema(path: &Path) -> io::Result<Schema> {
+    let schema = fs::read_to_string(path).and_then(|it| Schema::new(&it).map_err(io::Error::other));
+    schema.map_err(|error| {
+        io::Error::other(format!("cannot use the schema {}: {error}", path.display()))
+    })
 }

@@ -8,6 +8,7 @@ mod dump;
 mod explain;
 mod man;
 mod pack;
+mod schema;
 mod show;
 
 use std::io;
@@ -33,6 +34,8 @@ pub(crate) enum Command {
     Dump(dump::Dump),
     /// Write a trace folder from the JSON that `dump --format json` prints
     Pack(pack::Pack),
+    /// Print the JSON Schema of a dialect, for editors and other validators
+    Schema(schema::Schema),
     /// Say what a diagnostic code means, with an example; or list the codes
     Explain(explain::Explain),
     /// Print a script that completes ctf2's arguments in a shell
@@ -52,6 +55,7 @@ impl Command {
             Self::Diff(comparison) => comparison.run(),
             Self::Dump(dump) => dump.run(),
             Self::Pack(pack) => pack.run(),
+            Self::Schema(schema) => schema.run(),
             Self::Explain(explain) => explain.run(),
             Self::Completions(completions) => completions.run(),
             Self::Man => man::run(),

@@ -65,6 +65,12 @@ impl Printer {
         Ok(())
     }
 
+    /// Tells of a trace that could not be read.
+    pub(crate) fn failure(&mut self, error: &io::Error) {
+        self.sarif.add_failure(error);
+        terminal::error(error);
+    }
+
     pub(crate) fn finish(self) -> io::Result<()> {
         if self.is_for_people() && self.traces > 1 {
             let (errors, warnings) =

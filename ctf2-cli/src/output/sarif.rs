@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 pub(super) struct Log {
     rules: Vec<&'static Rule>,
     results: Vec<Value>,
+    failures: Vec<Value>,
 }
 
 impl Log {
@@ -36,12 +37,17 @@ impl Log {
         }));
     }
 
+    /// Without this, the log of a run that could read nothing would say that all is well.
+    pub(super) fn add_failure(&mut self, error: &io::Error) {
+        self.failures.push(json!({"level": "error", "message": message(&error.to_string())}));
+    }
+
     pub(super) fn write(self, out: &mut impl Write) -> io::Result<()> {
         let rules = self.rules.iter().map(|rule| {
             json!({
                 "id": rule.code(),
-                "shortDescription": {"text": rule.summary()},
-                "fullDescription": {"text": rule.explanation()},
+                "shortDescription": message(rule.summary()),
+                "fullDescription": message(&rule.explanation()),
                 "help": {"text": format!("See {}, or run `ctf2 explain {}`.", rule.reference(), rule.code())},
                 "defaultConfiguration": {"level": rule.severity().to_string()},
             })
@@ -55,6 +61,10 @@ impl Log {
                     "version": env!("CARGO_PKG_VERSION"),
                     "rules": rules.collect::<Vec<_>>(),
                 }},
+                "invocations": [{
+                    "executionSuccessful": self.failures.is_empty(),
+                    "toolExecutionNotifications": self.failures,
+                }],
                 "columnKind": "unicodeCodePoints",
                 "results": self.results,
             }],
@@ -63,9 +73,13 @@ impl Log {
     }
 }
 
-/// In a SARIF message, `[text](target)` is a link.
+/// In a SARIF message, `[text](target)` is a link and `{0}` a placeholder.
 fn message(text: &str) -> Value {
-    json!({"text": text.replace("](", "\\](")})
+    let text = text.replace('{', "{{").replace('}', "}}");
+    if !text.contains("](") {
+        return json!({"text": text});
+    }
+    json!({"text": text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]")})
 }
 
 fn location(place: &Place) -> Value {

@@ -26,13 +26,19 @@ pub(crate) fn write_stderr(text: &str) {
 
 /// One line on standard error, in which a user's text stays text.
 pub(crate) fn note(message: impl Display) {
-    write_stderr(&format!("{}\n", visible(&message.to_string())));
+    write_stderr(&format!("{}\n", inert(message)));
 }
 
 pub(crate) fn error(message: impl Display) {
     let style =
         if has_color(&io::stderr()) { AnsiColor::Red.on_default().bold() } else { Style::new() };
-    write_stderr(&format!("{style}error{style:#}: {}\n", visible(&message.to_string())));
+    write_stderr(&format!("{style}error{style:#}: {}\n", inert(message)));
+}
+
+/// CI services obey a line of a log that opens with `::` or holds `##[`.
+fn inert(message: impl Display) -> String {
+    let text = visible(&message.to_string()).to_string().replace("##[", r"##\[");
+    if text.trim_start().starts_with("::") { format!("./{text}") } else { text }
 }
 
 pub(crate) fn has_color(stream: &impl IsTerminal) -> bool {

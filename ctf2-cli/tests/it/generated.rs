@@ -1,4 +1,4 @@
-//! The references and the man page, which `cargo regenerate` writes.
+//! The references, the man page and the schemas, which `cargo regenerate` writes.
 
 use ctf2::Rule;
 use ctf2::internal::{differing_lines, visible};
@@ -22,11 +22,13 @@ fn output(arguments: &str) -> String {
 }
 
 #[test]
-fn references_are_fresh() {
+fn references_and_schemas_are_fresh() {
     let mut generated = Generated::default();
     generated.file("docs/reference/rules.md", rules_page());
     generated.file("docs/reference/cli.md", command_line_page());
     generated.file("docs/reference/ctf2.1", output("man"));
+    generated.file("schema/ctf2.schema.json", output("schema"));
+    generated.file("schema/proposal.schema.json", output("schema --dialect proposal"));
     generated.finish();
 }
 

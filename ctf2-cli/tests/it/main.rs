@@ -3,7 +3,10 @@
 mod check;
 mod data;
 mod diff;
+#[cfg(unix)]
+mod formats;
 mod generated;
+mod house_rules;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]

@@ -18,7 +18,7 @@ use crate::{Attributes, Extensions};
 
 /// Declares [`FieldClass`] and everything that is the same for each of its kinds.
 macro_rules! field_classes {
-    ($($(#[$meta:meta])* $variant:ident($class:ident) = $name:literal,)+) => {
+    ($($(#[doc = $doc:literal])+ $variant:ident($class:ident) = $name:literal,)+) => {
         /// Describes fields: one of the 18 classes, or the name of an alias for one.
         ///
         /// A class converts into this with `into`, and so does the name of an alias.
@@ -26,13 +26,17 @@ macro_rules! field_classes {
         #[serde(tag = "type")]
         #[non_exhaustive]
         pub enum FieldClass {
-            $($(#[$meta])* #[serde(rename = $name)] $variant($class),)+
+            $($(#[doc = $doc])+ #[serde(rename = $name)] $variant($class),)+
             /// The name of an earlier field class alias.
             #[serde(untagged)]
             Alias(String),
         }
 
         impl FieldClass {
+            #[cfg(feature = "schema")]
+            pub(crate) const SCHEMAS: &[crate::schema::Kind] =
+                &[$(crate::schema::Kind::of::<$class>($name, concat!($($doc),+))),+];
+
             /// The values that the `type` property can have.
             pub const TYPE_NAMES: &[&str] = &[$($name),+];
 

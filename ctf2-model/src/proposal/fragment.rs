@@ -8,16 +8,20 @@ use super::{FieldType, Integer, Scope, Tag, UnknownProperties, UserAttrs};
 use crate::keyword::keywords;
 
 macro_rules! fragments {
-    ($($(#[$meta:meta])* $kind:ident = $name:literal,)+) => {
+    ($($(#[doc = $doc:literal])+ $kind:ident = $name:literal,)+) => {
         /// One object of the metadata array.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
         #[serde(tag = "fragment")]
         #[non_exhaustive]
         pub enum Fragment {
-            $($(#[$meta])* #[serde(rename = $name)] $kind($kind),)+
+            $($(#[doc = $doc])+ #[serde(rename = $name)] $kind($kind),)+
         }
 
         impl Fragment {
+            #[cfg(feature = "schema")]
+            pub(crate) const SCHEMAS: &[crate::schema::Kind] =
+                &[$(crate::schema::Kind::of::<$kind>($name, concat!($($doc),+))),+];
+
             /// The values that the `fragment` property can have.
             pub const KINDS: &[&str] = &[$($name),+];
         }

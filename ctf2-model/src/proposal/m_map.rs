@@ -11,7 +11,7 @@ pub type UnknownProperties = Map<Value>;
 /// Declares an object that keeps the properties that it does not know.
 macro_rules! m_map {
     (
-        $(#[$meta:meta])*
+        $(#[$($meta:tt)+])*
         pub struct $name:ident {
             $(required { $($required:tt)* })?
             $(optional { $($optional:tt)* })?
@@ -20,7 +20,7 @@ macro_rules! m_map {
     ) => {
         $crate::object::declare_object! {
             read by $crate::proposal::m_map::from_object;
-            $(#[$meta])*
+            $(#[$($meta)+])*
             pub struct $name {
                 $(required { $($required)* })?
                 $(optional { $($optional)* })?
@@ -38,7 +38,7 @@ macro_rules! m_map {
 /// An [`m_map!`] that may carry user attributes.
 macro_rules! annotated_m_map {
     (
-        $(#[$meta:meta])*
+        $(#[$($meta:tt)+])*
         pub struct $name:ident {
             $(required { $($required:tt)* })?
             $(optional { $($optional:tt)* })?
@@ -46,7 +46,7 @@ macro_rules! annotated_m_map {
         }
     ) => {
         $crate::proposal::m_map::m_map! {
-            $(#[$meta])*
+            $(#[$($meta)+])*
             pub struct $name {
                 $(required { $($required)* })?
                 $(optional { $($optional)* })?

@@ -8,16 +8,20 @@ use super::{AbsolutePath, UnknownProperties};
 use crate::keyword::keywords;
 
 macro_rules! tags {
-    ($($(#[$meta:meta])* $variant:ident($properties:ident) = $name:literal,)+) => {
+    ($($(#[doc = $doc:literal])+ $variant:ident($properties:ident) = $name:literal,)+) => {
         /// Gives a field a meaning to readers. Only tags give meaning; names never do.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
         #[serde(tag = "tag")]
         #[non_exhaustive]
         pub enum Tag {
-            $($(#[$meta])* #[serde(rename = $name)] $variant($properties),)+
+            $($(#[doc = $doc])+ #[serde(rename = $name)] $variant($properties),)+
         }
 
         impl Tag {
+            #[cfg(feature = "schema")]
+            pub(crate) const SCHEMAS: &[crate::schema::Kind] =
+                &[$(crate::schema::Kind::of::<$properties>($name, concat!($($doc),+))),+];
+
             /// The values that the `tag` property can have.
             pub const NAMES: &[&str] = &[$($name),+];
 

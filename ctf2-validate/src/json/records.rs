@@ -24,6 +24,11 @@ impl Records {
         self.spans.push(span);
     }
 
+    #[cfg(feature = "schema")]
+    pub(crate) fn spans(&self) -> impl Iterator<Item = Span> {
+        self.spans.iter().copied()
+    }
+
     pub(crate) fn set_document(&mut self, span: Span) {
         (self.spans, self.is_document) = (vec![span], true);
     }

@@ -17,7 +17,7 @@ use super::{UnknownProperties, UserAttrs};
 
 /// Declares [`FieldType`] and everything that is the same for each of its kinds.
 macro_rules! field_types {
-    ($($(#[$meta:meta])* $variant:ident($properties:ident) = $name:literal,)+) => {
+    ($($(#[doc = $doc:literal])+ $variant:ident($properties:ident) = $name:literal,)+) => {
         /// Describes fields: one of the 18 types, or the name of an alias for one.
         ///
         /// A type converts into this with `into`, and so does the name of an alias.
@@ -25,7 +25,7 @@ macro_rules! field_types {
         #[serde(tag = "field-type")]
         #[non_exhaustive]
         pub enum FieldType {
-            $($(#[$meta])* #[serde(rename = $name)] $variant($properties),)+
+            $($(#[doc = $doc])+ #[serde(rename = $name)] $variant($properties),)+
             /// The name of an earlier field type alias.
             #[serde(untagged)]
             Alias(String),
@@ -36,6 +36,10 @@ macro_rules! field_types {
         }
 
         impl FieldType {
+            #[cfg(feature = "schema")]
+            pub(crate) const SCHEMAS: &[crate::schema::Kind] =
+                &[$(crate::schema::Kind::of::<$properties>($name, concat!($($doc),+))),+];
+
             /// The values that the proposal gives the `field-type` property.
             pub const KINDS: &[&str] = &[$($name),+];
 

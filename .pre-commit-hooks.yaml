@@ -1,0 +1,15 @@
+- id: ctf2-check
+  name: ctf2 check
+  description: Check Common Trace Format metadata. The first run builds ctf2 with Cargo.
+  entry: .ci/pre-commit-hook check
+  language: script
+  files: &metadata (^|/)metadata$|\.tsdl$
+  require_serial: true
+
+- id: ctf2-check-installed
+  name: ctf2 check
+  description: Check Common Trace Format metadata with the ctf2 that is on PATH.
+  entry: ctf2 check
+  language: system
+  files: *metadata
+  require_serial: true

@@ -1,0 +1,77 @@
+//! The schema of an object, from its declaration in the model.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+pub(crate) struct Object<'a> {
+    generator: &'a mut SchemaGenerator,
+    description: &'static str,
+    properties: Map<String, Value>,
+    required: Vec<Value>,
+    is_open: bool,
+}
+
+impl<'a> Object<'a> {
+    pub(crate) fn new(generator: &'a mut SchemaGenerator, doc: &'static str) -> Self {
+        let (properties, required) = Default::default();
+        Self { generator, description: doc.trim(), properties, required, is_open: false }
+    }
+
+    pub(crate) fn inherits<T: JsonSchema>(mut self) -> Self {
+        let group = T::json_schema(self.generator).to_value();
+        self.properties.extend(group["properties"].as_object().cloned().unwrap_or_default());
+        self.required.extend(group["required"].as_array().cloned().unwrap_or_default());
+        self
+    }
+
+    /// A type that states a default, as numeric IDs do, may be absent though it is always written.
+    pub(crate) fn required<T: JsonSchema>(mut self, field: &str, doc: &str) -> Self {
+        if self.add::<T>(field, doc).get("default").is_none() {
+            self.required.push(key(field).into());
+        }
+        self
+    }
+
+    pub(crate) fn optional<T: JsonSchema>(mut self, field: &str, doc: &str) -> Self {
+        self.add::<T>(field, doc);
+        self
+    }
+
+    pub(crate) fn defaulted<T>(mut self, field: &str, doc: &str) -> Self
+    where
+        T: JsonSchema + Default + Serialize,
+    {
+        // That field is no property: it holds those that the proposal does not list.
+        if field == "unknown" {
+            self.is_open = true;
+        } else {
+            self.add::<T>(field, doc)["default"] = serde_json::json!(T::default());
+        }
+        self
+    }
+
+    fn add<T: JsonSchema>(&mut self, field: &str, doc: &str) -> &mut Value {
+        let mut schema = self.generator.subschema_for::<T>();
+        // Validators do not know schemars' name for the range of a `u64`.
+        if schema.remove("format").is_some_and(|format| format == "uint64") {
+            schema.insert("maximum".into(), u64::MAX.into());
+        }
+        schema.insert("description".into(), doc.trim().into());
+        self.properties.entry(key(field)).or_insert(schema.into())
+    }
+
+    pub(crate) fn finish(self) -> Schema {
+        json_schema!({
+            "description": self.description,
+            "type": "object",
+            "properties": self.properties,
+            "required": self.required,
+            "additionalProperties": self.is_open,
+        })
+    }
+}
+
+fn key(field: &str) -> String {
+    field.replace('_', "-")
+}

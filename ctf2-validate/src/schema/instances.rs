@@ -1,0 +1,102 @@
+//! The JSON values that a schema is applied to, and the way back from them to the user's text.
+
+use ctf2_model::{Fragment, Metadata};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::Dialect;
+use crate::finding::{At, Findings};
+use crate::json::{Node, Tree};
+use crate::origins::Origins;
+use crate::pointer::{Pointer, Step};
+
+pub(super) enum Instances<'a> {
+    Records(Vec<&'a str>),
+    Document(Tree<'a>),
+    Lowered(&'a [Fragment]),
+}
+
+/// One fragment, or the array of them all.
+pub(super) struct Instance<'a> {
+    pub(super) value: serde_json::Result<Value>,
+    root: Root<'a>,
+}
+
+enum Root<'a> {
+    Pointer(Pointer),
+    Node(Node<'a>),
+}
+
+impl<'a> Instances<'a> {
+    pub(super) fn new(origins: &'a Origins, lowered: Option<&'a Metadata>) -> Self {
+        let text = origins.text().unwrap_or_default();
+        match (lowered, origins.dialect) {
+            (Some(metadata), _) => Self::Lowered(&metadata.fragments),
+            (_, Some(Dialect::Proposal)) => {
+                Self::Document(Tree::document(text, &mut Findings::default()))
+            }
+            _ => Self::Records(origins.records.spans().map(|span| &text[span.range()]).collect()),
+        }
+    }
+
+    pub(super) fn for_each(&self, as_array: bool, mut visit: impl FnMut(Instance)) {
+        let values: &mut dyn Iterator<Item = _> = match self {
+            Self::Records(records) => &mut records.iter().copied().map(parse),
+            Self::Lowered(fragments) => {
+                &mut fragments.iter().map(|it| parse(&serde_json::to_string(it)?))
+            }
+            Self::Document(tree) => {
+                let instance = |node| Instance::of_node(node);
+                return match tree.root() {
+                    Some(root) if !as_array => {
+                        root.children().skip(1).map(instance).for_each(visit)
+                    }
+                    root => root.map(instance).into_iter().for_each(visit),
+                };
+            }
+        };
+        if as_array {
+            return visit(Instance {
+                value: values.collect(),
+                root: Root::Pointer(Pointer::default()),
+            });
+        }
+        for (index, value) in values.enumerate() {
+            visit(Instance { value, root: Root::Pointer(Pointer::default().then(index)) });
+        }
+    }
+}
+
+impl<'a> Instance<'a> {
+    fn of_node(node: Node<'a>) -> Self {
+        Self { value: parse(node.text()), root: Root::Node(node) }
+    }
+
+    /// The place of a JSON pointer into the value.
+    pub(super) fn at(&self, pointer: &str) -> At {
+        let mut value = self.value.as_ref().unwrap_or(&Value::Null);
+        let steps = pointer.split('/').skip(1).map(|token| {
+            let key = token.replace("~1", "/").replace("~0", "~");
+            let index = key.parse::<usize>().ok().filter(|_| value.is_array());
+            value = index.map_or(&value[&key], |index| &value[index]);
+            index.map_or(key.into(), Step::Index)
+        });
+        match &self.root {
+            Root::Pointer(root) => steps.fold(root.clone(), Pointer::then).into(),
+            Root::Node(root) => {
+                let child = |node: Node<'a>, step| match step {
+                    Step::Index(index) => node.children().nth(index).unwrap_or(node),
+                    Step::Key(key) => node.get(&key).unwrap_or(node),
+                };
+                steps.fold(*root, child).highlight().into()
+            }
+        }
+    }
+}
+
+/// The depth is within `MAX_JSON_DEPTH` already, which is above serde_json's own limit.
+fn parse(json: &str) -> serde_json::Result<Value> {
+    let mut deserializer = serde_json::Deserializer::from_str(json);
+    deserializer.disable_recursion_limit();
+    Value::deserialize(&mut deserializer)
+}
