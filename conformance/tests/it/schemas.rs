@@ -187,11 +187,23 @@ fn one_fault_gives_one_error() {
         "missing-default-clock",
         "role-out-of-scope",
         "scope-not-structure",
-        "unavailable-origin",
     ];
     for code in in_part {
         assert!(held.contains(&code), "the schema accepts the example of {code}");
     }
+}
+
+#[test]
+fn a_location_cannot_start_in_a_later_scope() {
+    let errors = |origin| {
+        let location = json!({"origin": origin, "path": ["size"]});
+        let blob = json!({"type": "dynamic-length-blob", "length-field-location": location});
+        let members = json!([{"name": "data", "field-class": blob}]);
+        let context = json!({"type": "structure", "member-classes": members});
+        let stream = json!({"type": "data-stream-class", "packet-context-field-class": context});
+        Judge::new(Dialect::Ctf2).schema_errors(&json!([stream])).len()
+    };
+    assert_eq!(["packet-context", "event-record-header"].map(errors), [0, 1]);
 }
 
 #[test]
