@@ -1,8 +1,19 @@
 //! What the user is told: what TSDL cannot say, and what it says with a loss.
 
 use ctf2_validate::Rule;
-use ctf2_validate::internal::{At, Finding, Findings, Site, counted, frames, quoted, rules};
+use ctf2_validate::internal::{At, Finding, Findings, Site, counted, quoted, rules};
 use foldhash::HashSet;
+
+/// The example is the members of the payload of an event that has a name, as TSDL wants.
+const NAMED_PAYLOAD: &str = r#"␞{"type": "preamble", "version": 2}
+␞{"type": "field-class-alias", "name": "u8", "field-class":
+  {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"}}
+␞{"type": "data-stream-class"}
+␞{"type": "event-record-class", "name": "sample",
+  "payload-field-class": {"type": "structure", "member-classes": [
+  □
+]}}
+"#;
 
 rules! {
     /// The metadata has a construct that TSDL cannot say.
@@ -11,7 +22,7 @@ rules! {
     /// and no null-terminated UTF-16 or UTF-32 strings. It finds the length of a packet and the
     /// class of a stream only in fields of certain names, at the top of their scope.
     NOT_IN_TSDL = error("not-in-tsdl", "CTF 1.8 §4").reported_by("convert --to tsdl").example(
-        frames::PAYLOAD,
+        NAMED_PAYLOAD,
         r#"{"name": "count", "field-class": «{"type": "variable-length-unsigned-integer"}|"u8"»}"#,
     );
 
@@ -20,7 +31,7 @@ rules! {
     /// Booleans and optionals become enumerations and variants, BLOBs become arrays, and attributes
     /// are left out. Each kind of loss is reported once, at its first place.
     LOST_IN_TSDL = warning("lost-in-tsdl", "CTF 1.8 §4").reported_by("convert --to tsdl").example(
-        frames::PAYLOAD,
+        NAMED_PAYLOAD,
         r#"{"name": "key", "field-class": «{"type": "static-length-blob", "length": 4}|"u8"»}"#,
     );
 
@@ -30,7 +41,7 @@ rules! {
     /// names such as `id` and `packet_size` give their field a role.
     RENAMED_IN_TSDL = warning("renamed-in-tsdl", "CTF 1.8 §4.2.1")
         .reported_by("convert --to tsdl")
-        .example(frames::PAYLOAD, r#"{"name": "«fan speed|fan_speed»", "field-class": "u8"}"#);
+        .example(NAMED_PAYLOAD, r#"{"name": "«fan speed|fan_speed»", "field-class": "u8"}"#);
 
     /// The TSDL is valid, but Babeltrace does not read it.
     ///
@@ -39,7 +50,7 @@ rules! {
     TSDL_BEYOND_BABELTRACE = warning("tsdl-beyond-babeltrace", "CTF 1.8 §7.3.2")
         .reported_by("convert --to tsdl")
         .example(
-            frames::PAYLOAD,
+            NAMED_PAYLOAD,
             r#"{"name": "key", "field-class":
     {"type": "fixed-length-unsigned-integer", "length": «128|64», "byte-order": "little-endian"}}"#,
         );
