@@ -13,6 +13,10 @@ use clap::Parser;
 
 use crate::commands::Command;
 
+/// Reading metadata is largely small allocations and page faults, and this makes both cheaper.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Check, upgrade and inspect Common Trace Format metadata
 #[derive(Parser)]
 #[command(name = "ctf2", version, after_help = AFTER_HELP)]

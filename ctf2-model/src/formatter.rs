@@ -18,10 +18,19 @@ pub enum Layout {
     Compact,
 }
 
-/// Writes `value` as one JSON text.
-pub fn write_json(out: impl Write, value: &impl Serialize, layout: Layout) -> io::Result<()> {
+/// Appends `value` as one JSON text.
+pub fn write_json(text: &mut Vec<u8>, value: &impl Serialize, layout: Layout) -> io::Result<()> {
+    const DELETE: u8 = 0x7f;
+    let start = text.len();
     let formatter = Canonical { pretty: layout == Layout::Pretty, ..Canonical::default() };
-    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, formatter))?)
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *text, formatter))?;
+    // Babeltrace refuses this character raw. It can only be in a string.
+    if memchr::memchr(DELETE, &text[start..]).is_some() {
+        let written = text.split_off(start);
+        let pieces: Vec<_> = written.split(|&byte| byte == DELETE).collect();
+        text.extend(pieces.join(&b"\\u007f"[..]));
+    }
+    Ok(())
 }
 
 #[derive(Default)]
@@ -42,15 +51,10 @@ enum Element {
 
 impl Canonical {
     fn new_line<W: Write + ?Sized>(&self, out: &mut W) -> io::Result<()> {
-        const SPACES: &[u8] = b"                                ";
-        out.write_all(b"\n")?;
-        let mut left = self.indent * 2;
-        while left > 0 {
-            let count = left.min(SPACES.len());
-            out.write_all(&SPACES[..count])?;
-            left -= count;
-        }
-        Ok(())
+        const LINE: &[u8] = b"\n                                ";
+        let width = self.indent * 2;
+        out.write_all(&LINE[..LINE.len().min(1 + width)])?;
+        (LINE.len() - 1..width).try_for_each(|_| out.write_all(b" "))
     }
 
     /// Starts a line for an item of the innermost array or object.
@@ -96,18 +100,6 @@ impl Formatter for Canonical {
         write_i128(value: i128),
         write_f64(value: f64),
         begin_string(),
-    }
-
-    fn write_string_fragment<W: Write + ?Sized>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
-        // Babeltrace refuses a raw DEL.
-        if text.bytes().any(|byte| byte == 0x7f) {
-            return out.write_all(text.replace('\x7f', "\\u007f").as_bytes());
-        }
-        out.write_all(text.as_bytes())
     }
 
     fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {

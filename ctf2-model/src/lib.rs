@@ -78,6 +78,6 @@ pub use value::{Attributes, Extensions, Value};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::formatter::write_json;
-    pub use crate::metadata::RECORD_SEPARATOR;
+    pub use crate::metadata::{RECORD_SEPARATOR, write_record};
     pub use crate::packets::{PacketFault, PacketFaultKind, Unwrapped, unwrap_packets};
 }

@@ -70,9 +70,7 @@ impl Metadata {
         let mut record = Vec::new();
         for fragment in &self.fragments {
             record.clear();
-            record.push(RECORD_SEPARATOR);
-            write_json(&mut record, fragment, layout)?;
-            record.push(b'\n');
+            write_record(&mut record, fragment, layout);
             out.write_all(&record)?;
         }
         Ok(())
@@ -90,6 +88,13 @@ impl FromIterator<Fragment> for Metadata {
     fn from_iter<I: IntoIterator<Item = Fragment>>(fragments: I) -> Self {
         Self { fragments: fragments.into_iter().collect() }
     }
+}
+
+/// Appends one record of the sequence. The fragment must be within the limit on depth.
+pub fn write_record(text: &mut Vec<u8>, fragment: &Fragment, layout: Layout) {
+    text.push(RECORD_SEPARATOR);
+    write_json(text, fragment, layout).expect("every key of the model is a string");
+    text.push(b'\n');
 }
 
 fn too_deep() -> String {

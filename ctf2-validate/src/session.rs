@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use ctf2_model::{ByteOrder, Fragment, Metadata, Uuid};
+use ctf2_model::internal::write_record;
+use ctf2_model::limits::MAX_METADATA_BYTES;
+use ctf2_model::{ByteOrder, Fragment, Layout, Metadata, Uuid};
 
 use crate::finding::{Finding, Findings, Policy};
 use crate::input::{self, Input};
@@ -22,6 +24,8 @@ pub enum Goal {
     Resolve,
     /// The ratified model, to write it: what can be repaired is, and what it cannot say is an error.
     Upgrade,
+    /// As [`Upgrade`](Self::Upgrade), but the model's text: fragments are written as they pass.
+    Write(Layout),
     /// As [`Upgrade`](Self::Upgrade), and the resolved classes too.
     Convert,
 }
@@ -29,7 +33,7 @@ pub enum Goal {
 impl Goal {
     /// Whether the ratified model is wanted for itself, to be written in some dialect.
     pub fn converts(self) -> bool {
-        matches!(self, Self::Upgrade | Self::Convert)
+        matches!(self, Self::Upgrade | Self::Write(_) | Self::Convert)
     }
 
     fn resolves(self) -> bool {
@@ -44,6 +48,8 @@ pub struct Outcome {
     pub report: Report,
     /// The ratified model, if the goal wants it.
     pub metadata: Option<Metadata>,
+    /// The model as ratified CTF 2, if the goal wants that instead.
+    pub text: Option<String>,
     /// The resolved classes, if the goal wants them.
     pub trace_class: Option<TraceClass>,
     /// For the findings of later stages.
@@ -79,6 +85,7 @@ pub struct Session {
     goal: Goal,
     origins: Origins,
     metadata: Metadata,
+    text: Vec<u8>,
     is_abandoned: bool,
 }
 
@@ -96,7 +103,8 @@ impl Session {
         let mut origins = Origins { file, ..Origins::default() };
         let Some((source, dialect, packets)) = input::decode(inputs, &mut findings) else {
             let report = origins.report(findings);
-            return Outcome { report, metadata: None, trace_class: None, origins: origins.into() };
+            let origins = origins.into();
+            return Outcome { report, metadata: None, text: None, trace_class: None, origins };
         };
         origins.is_packetized = packets.is_some();
         origins.source = Some(Arc::new(source));
@@ -132,6 +140,7 @@ impl Session {
             goal,
             origins,
             metadata: Metadata::new(),
+            text: Vec::new(),
             is_abandoned: false,
         }
     }
@@ -171,10 +180,10 @@ impl Session {
         &mut self.origins.spans
     }
 
-    /// Says that no later fragment bears on the spans that were added after `node`, so that a check
+    /// Says that no later fragment bears on the spans that were added after `node`, so that a run
     /// with no finding need not keep them.
     pub fn release_spans_after(&mut self, node: SpanNode) {
-        if self.goal == Goal::Check && self.findings().kept.is_empty() {
+        if matches!(self.goal, Goal::Check | Goal::Write(_)) && self.findings().kept.is_empty() {
             self.origins.spans.truncate_after(node);
         }
     }
@@ -189,7 +198,24 @@ impl Session {
         let fragment = fragment.into();
         self.validator.check(&fragment);
         if self.goal.converts() && !self.findings().has_errors() {
+            // Up to the first event record class, a draft can still change the preamble.
+            let is_settled = matches!(fragment, Fragment::EventRecordClass(_));
             self.metadata.fragments.push(fragment);
+            if is_settled {
+                self.write_fragments();
+            }
+        }
+    }
+
+    fn write_fragments(&mut self) {
+        let Goal::Write(layout) = self.goal else { return };
+        if self.text.is_empty() {
+            // Room that is never touched costs nothing, and growing would copy.
+            let expected = self.origins.text().map_or(0, str::len).saturating_mul(4);
+            self.text.reserve(expected.min(MAX_METADATA_BYTES / 4));
+        }
+        for fragment in self.metadata.fragments.drain(..) {
+            write_record(&mut self.text, &fragment, layout);
         }
     }
 
@@ -224,14 +250,16 @@ impl Session {
         if !(self.is_abandoned && self.findings().has_errors()) {
             self.validator.check_whole();
         }
+        self.write_fragments();
         let (findings, sites, classes, trace_class) = self.validator.into_parts();
         let origins = Arc::new(Origins { sites, ..self.origins });
         let mut report = origins.report(findings);
         report.0.classes = classes;
-        let is_valid = !report.has_errors();
+        let (is_valid, writes) = (!report.has_errors(), matches!(self.goal, Goal::Write(_)));
         Outcome {
             report,
-            metadata: (is_valid && self.goal.converts()).then_some(self.metadata),
+            metadata: (is_valid && self.goal.converts() && !writes).then_some(self.metadata),
+            text: String::from_utf8(self.text).ok().filter(|_| is_valid && writes),
             trace_class: (is_valid && self.goal.resolves())
                 .then(|| TraceClass { origins: origins.clone(), ..trace_class }),
             origins,

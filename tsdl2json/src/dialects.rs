@@ -30,12 +30,13 @@ pub fn convert(
     };
     let goal = match to {
         _ if respelled.is_some() => Goal::Check,
-        Dialect::Ctf2 => Goal::Upgrade,
+        Dialect::Ctf2 => Goal::Write(layout),
         _ => Goal::Convert,
     };
-    let outcome = run(inputs, goal, policy.clone());
+    let mut outcome = run(inputs, goal, policy.clone());
     let mut findings = Findings::new(policy);
-    let text = respelled.or_else(|| write(&outcome, to, layout, &mut findings));
+    let text =
+        respelled.or(outcome.text.take()).or_else(|| write(&outcome, to, layout, &mut findings));
     if text.as_ref().is_some_and(|text| text.len() > MAX_METADATA_BYTES) {
         let what = "the result would have too many bytes";
         findings.push(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES));
@@ -60,7 +61,6 @@ fn write(
 ) -> Option<String> {
     let metadata = outcome.metadata.as_ref()?;
     match to {
-        Dialect::Ctf2 => metadata.to_text(layout).map_err(|_| findings.push(too_deep())).ok(),
         Dialect::Proposal => {
             let trace_class = outcome.trace_class.as_ref()?;
             let raised = ctf2_convert::internal::raise(metadata, trace_class, findings)?;

@@ -3,12 +3,14 @@
 mod layout;
 mod parser;
 mod records;
+mod repeats;
 mod shape;
 mod syntax;
 mod tokens;
 mod tree;
 
 pub(crate) use self::records::Records;
+pub(crate) use self::repeats::Repeats;
 pub use self::shape::{
     INTEGER_OUT_OF_RANGE, INVALID_VALUE, MISSING_PROPERTY, Object, UNKNOWN_TYPE, WRONG_JSON_TYPE,
 };

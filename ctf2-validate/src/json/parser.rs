@@ -4,6 +4,7 @@ use ctf2_model::limits::MAX_JSON_DEPTH;
 use foldhash::HashMap;
 
 use super::layout;
+use super::repeats::Repeats;
 use super::syntax::{DUPLICATE_KEY, JSON_SYNTAX, trailing_comma};
 use super::tokens::{Damage, Scanner};
 use super::tree::{Item, Kind, Token, Tree};
@@ -16,6 +17,7 @@ pub(super) struct Parser<'t, 'a> {
     scanner: Scanner<'t, 'a>,
     items: &'a mut Vec<Item>,
     open: Vec<Open>,
+    repeats: Option<&'a Repeats>,
 }
 
 /// An array or an object that is not closed yet.
@@ -30,11 +32,12 @@ impl<'t, 'a> Parser<'t, 'a> {
     pub(super) fn new(tree: &'a mut Tree<'t>, within: Span, findings: &'a mut Findings) -> Self {
         let (text, at) = (&tree.text[..within.end as usize], within.start as usize);
         let scanner = Scanner { text, at, findings, has_wrong_quotes: false };
-        Self { scanner, items: &mut tree.items, open: Vec::with_capacity(16) }
+        Self { scanner, items: &mut tree.items, open: Vec::with_capacity(16), repeats: None }
     }
 
     /// Parses one fragment, and gives the offset at which to go on.
-    pub(super) fn record(mut self) -> usize {
+    pub(super) fn record(mut self, repeats: Option<&'a Repeats>) -> usize {
+        self.repeats = repeats;
         self.parse(0);
         self.scanner.at
     }
@@ -90,6 +93,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         let (kind, value) = match first {
             b'"' => (Kind::String, self.scanner.string()?),
             b'\'' => (Kind::String, self.scanner.single_quoted_string()?),
+            b'{' if let Some(repeat) = self.skip_repeat(key) => (Kind::Object, repeat),
             b'{' => (Kind::Object, self.open()?),
             b'[' => (Kind::Array, self.open()?),
             b',' | b'}' if !self.open.is_empty() => {
@@ -109,6 +113,23 @@ impl<'t, 'a> Parser<'t, 'a> {
         let next = self.items.len() as u32 + 1;
         self.items.push(Item { kind, value, key, next, is_duplicate: false, is_damaged: false });
         Ok(())
+    }
+
+    /// Steps over a field class that has been read before. In the tree it has no properties.
+    fn skip_repeat(&mut self, key: Token) -> Option<Token> {
+        let (text, start) = (self.scanner.text, self.scanner.at);
+        let names_class =
+            |key: Token| key.is("field-class", text) || key.is("element-field-class", text);
+        if !names_class(key) || self.open.len() > MAX_JSON_DEPTH / 2 {
+            return None;
+        }
+        // In `extensions`, such a key is the user's own.
+        let parent = self.items[self.open.last()?.item].key;
+        if parent.span != Span::default() && !names_class(parent) {
+            return None;
+        }
+        self.scanner.at += self.repeats?.length_at_start(&text.as_bytes()[start..])?;
+        Some(Token { span: Span::new(start, self.scanner.at), ..Token::default() })
     }
 
     fn open(&mut self) -> Result<Token, Damage> {

@@ -63,7 +63,7 @@ impl Records {
         match parsed.take() {
             Some((last, items)) if last == record => tree.items = items,
             _ if self.is_document => tree = Tree::document(text, &mut Findings::default()),
-            _ => _ = tree.parse(span, &mut Findings::default()),
+            _ => _ = tree.parse(span, None, &mut Findings::default()),
         }
         let found = tree.root().map(look);
         *parsed = Some((record, tree.items));

@@ -184,6 +184,8 @@ pub struct Object<'a> {
     what: &'a str,
     keys: &'static [&'static [&'static str]],
     known: Vec<(&'static str, Node<'a>)>,
+    /// One bit for the length of each key in `known`: most keys that are asked for are absent.
+    key_lengths: u64,
     unknown: Vec<Node<'a>>,
 }
 
@@ -197,12 +199,17 @@ impl<'a> Object<'a> {
         findings: &mut Findings,
     ) -> Option<Self> {
         node.read_kind(Kind::Object, findings)?;
-        let mut object =
-            Self { node, what, keys, known: Vec::with_capacity(8), unknown: Vec::new() };
+        let mut object = Self {
+            node,
+            what,
+            keys,
+            known: Vec::with_capacity(8),
+            key_lengths: 0,
+            unknown: Vec::new(),
+        };
         for property in node.children() {
-            let written = property.key().unwrap_or_default();
-            match keys.iter().find_map(|group| group.iter().find(|&&key| key == written)) {
-                Some(key) => object.known.push((key, property)),
+            match keys.iter().find_map(|group| group.iter().find(|key| property.has_key(key))) {
+                Some(key) => object.adopt(key, property),
                 None => object.unknown.push(property),
             }
         }
@@ -236,16 +243,21 @@ impl<'a> Object<'a> {
 
     /// Takes `node` as the value of `key`.
     pub fn adopt(&mut self, key: &'static str, node: Node<'a>) {
+        self.key_lengths |= length_bit(key);
         self.known.push((key, node));
     }
 
     /// The value of `key`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
+        if self.key_lengths & length_bit(key) == 0 {
+            return None;
+        }
         self.known.iter().find(|(known, _)| *known == key).map(|&(_, node)| node)
     }
 
     /// The value of `key`, whose absence is reported.
+    #[inline]
     pub fn required(&self, key: &str, findings: &mut Findings) -> Option<Node<'a>> {
         let value = self.get(key);
         if value.is_none() {
@@ -260,4 +272,8 @@ impl<'a> Object<'a> {
             .at(self.node.highlight())
             .label(format!("`{key}` is required"))
     }
+}
+
+fn length_bit(key: &str) -> u64 {
+    1 << (key.len() % 64)
 }

@@ -1,10 +1,12 @@
 //! Parsed JSON values.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use ctf2_model::Value;
 
 use super::parser::Parser;
+use super::repeats::Repeats;
 use crate::finding::Findings;
 use crate::pointer::{Pointer, Step};
 use crate::source::Span;
@@ -56,15 +58,34 @@ pub(super) struct Token {
 }
 
 impl Token {
+    #[inline]
     pub(super) fn text(self, text: &str) -> Cow<'_, str> {
-        let written = &text[self.span.range()];
-        let inside = if self.is_quoted { &written[1..written.len() - 1] } else { written };
-        if self.has_escapes
-            && let Ok(unescaped) = serde_json::from_str::<String>(written)
-        {
-            return unescaped.into();
+        match self.has_escapes.then(|| self.unescaped(text)) {
+            Some(Some(unescaped)) => unescaped.into(),
+            _ => text[self.inside()].into(),
         }
-        inside.into()
+    }
+
+    /// Whether the token stands for `expected`.
+    #[inline]
+    pub(super) fn is(self, expected: &str, text: &str) -> bool {
+        match self.has_escapes {
+            true => self.unescaped(text).as_deref() == Some(expected),
+            false => {
+                self.inside().len() == expected.len()
+                    && text.as_bytes()[self.inside()] == *expected.as_bytes()
+            }
+        }
+    }
+
+    fn inside(self) -> Range<usize> {
+        let quote = usize::from(self.is_quoted);
+        self.span.start as usize + quote..self.span.end as usize - quote
+    }
+
+    #[cold]
+    fn unescaped(self, text: &str) -> Option<String> {
+        serde_json::from_str(&text[self.span.range()]).ok()
     }
 }
 
@@ -101,9 +122,14 @@ impl<'t> Tree<'t> {
     }
 
     /// Parses the first value `within` a span, and gives the offset at which to go on.
-    pub(crate) fn parse(&mut self, within: Span, findings: &mut Findings) -> usize {
+    pub(crate) fn parse(
+        &mut self,
+        within: Span,
+        repeats: Option<&Repeats>,
+        findings: &mut Findings,
+    ) -> usize {
         self.items.clear();
-        Parser::new(self, within, findings).record()
+        Parser::new(self, within, findings).record(repeats)
     }
 
     /// The outermost value, unless there is none.
@@ -198,8 +224,16 @@ impl<'a> Node<'a> {
     }
 
     /// The property called `key`.
+    #[inline]
     pub fn get(self, key: &str) -> Option<Self> {
-        self.children().find(|child| child.key().is_some_and(|found| found == key))
+        self.children()
+            .find(|child| child.has_key(key))
+            .filter(|_| self.item().kind == Kind::Object)
+    }
+
+    #[inline]
+    pub(super) fn has_key(self, key: &str) -> bool {
+        self.item().key.is(key, self.tree.text)
     }
 
     /// The value as an attribute, unless it holds something invalid.
@@ -215,7 +249,7 @@ impl<'a> Node<'a> {
     fn write(self, json: &mut String) {
         let (open, close) = match self.kind() {
             Kind::Array => ('[', ']'),
-            Kind::Object => ('{', '}'),
+            Kind::Object if self.children().next().is_some() => ('{', '}'),
             _ => return json.push_str(self.text()),
         };
         json.push(open);

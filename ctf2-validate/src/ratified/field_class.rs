@@ -139,6 +139,20 @@ impl Reader<'_> {
         if node.kind() == Kind::String {
             return self.string(node).map(FieldClass::Alias);
         }
+        if node.children().next().is_none()
+            && let Some(repeat) = self.repeats.get(node.text())
+        {
+            return Some(repeat.clone());
+        }
+        let class = self.field_class_object(node)?;
+        // A repeat is not looked at again, so it must have nothing to report.
+        if self.tally.is_empty() && self.findings().kept.is_empty() {
+            self.repeats.remember(node.text(), &class);
+        }
+        Some(class)
+    }
+
+    fn field_class_object(&mut self, node: Node) -> Option<FieldClass> {
         let (object, read) = self.open_field_class(node)?;
         self.depth += 1;
         let mut class = read(self, &object);

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::tally::Tally;
 use crate::example::frames;
 use crate::finding::{Finding, Findings};
-use crate::json::{Kind, MISSING_PROPERTY, Node, Object, UNKNOWN_TYPE};
+use crate::json::{Kind, MISSING_PROPERTY, Node, Object, Repeats, UNKNOWN_TYPE};
 use crate::pointer::Pointer;
 use crate::rule::rules;
 use crate::rules::Lost;
@@ -56,6 +56,7 @@ const HINTS: &[(&str, &str)] = &[
 pub(super) struct Reader<'s> {
     pub(super) session: &'s mut Session,
     pub(super) tally: Tally,
+    pub(super) repeats: Repeats,
     /// How many field classes are open.
     pub(super) depth: usize,
     /// Whether the fragment has the draft role that asks for the trace class's UUID.
@@ -66,8 +67,8 @@ pub(super) struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     pub(super) fn new(session: &'s mut Session) -> Self {
-        let tally = Tally::default();
-        Self { session, tally, depth: 0, wants_trace_class_uuid: false, is_unfit: false }
+        let (tally, repeats) = Default::default();
+        Self { session, tally, repeats, depth: 0, wants_trace_class_uuid: false, is_unfit: false }
     }
 
     pub(super) fn findings(&mut self) -> &mut Findings {
@@ -187,7 +188,7 @@ impl<'s> Reader<'s> {
     }
 
     /// The value of a property that may be absent. If it is wrong, the caller's default stands in.
-    #[inline]
+    #[inline(always)]
     pub(super) fn optional<'a, T>(
         &mut self,
         object: &Object<'a>,
@@ -202,7 +203,7 @@ impl<'s> Reader<'s> {
     }
 
     /// The value of a required property. If there is none to use, the caller's default stands in.
-    #[inline]
+    #[inline(always)]
     pub(super) fn required<'a, T>(
         &mut self,
         object: &Object<'a>,
@@ -210,14 +211,19 @@ impl<'s> Reader<'s> {
         read: impl FnOnce(&mut Self, Node<'a>) -> Option<T>,
     ) -> Option<T> {
         if object.get(key).is_none() {
-            let finding = object.missing(key);
-            self.report(match HINTS.iter().find(|(known, _)| *known == key) {
-                Some((_, hint)) => finding.help(*hint),
-                None => finding,
-            });
-            self.placeholder(object.node(), key);
+            self.missing(object, key);
         }
         self.optional(object, key, read)
+    }
+
+    #[cold]
+    fn missing(&mut self, object: &Object, key: &'static str) {
+        let finding = object.missing(key);
+        self.report(match HINTS.iter().find(|(known, _)| *known == key) {
+            Some((_, hint)) => finding.help(*hint),
+            None => finding,
+        });
+        self.placeholder(object.node(), key);
     }
 
     /// Keeps the shared rules quiet about a property that the model has no true value for.

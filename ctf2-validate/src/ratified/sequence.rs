@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::tally::Tally;
 use crate::example::frames;
 use crate::finding::{Finding, Findings};
-use crate::json::{JSON_SYNTAX, Tree, comment, trailing_comma};
+use crate::json::{JSON_SYNTAX, Repeats, Tree, comment, trailing_comma};
 use crate::rule::rules;
 use crate::session::Session;
 use crate::source::Span;
@@ -36,7 +36,7 @@ pub(crate) fn read(session: &mut Session) {
     let source = session.source();
     let mut sequence = Sequence::new(source.text());
     let mut reader = Reader::new(session);
-    while sequence.advance(reader.findings()) {
+    while sequence.advance(&reader.repeats, reader.session.findings()) {
         reader.record(sequence.tree.root());
     }
     reader.finish();
@@ -47,7 +47,7 @@ pub(crate) fn read(session: &mut Session) {
 pub fn fragment_spans(text: &str) -> Vec<Span> {
     let (mut sequence, mut ignored) = (Sequence::new(text), Findings::default());
     let mut spans = Vec::new();
-    while sequence.advance(&mut ignored) {
+    while sequence.advance(&Repeats::default(), &mut ignored) {
         spans.extend(sequence.tree.root().map(|root| root.span()));
     }
     spans
@@ -85,7 +85,7 @@ impl<'t> Sequence<'t> {
     }
 
     /// Parses the next fragment into the tree, which stays empty if the fragment is unreadable.
-    fn advance(&mut self, findings: &mut Findings) -> bool {
+    fn advance(&mut self, repeats: &Repeats, findings: &mut Findings) -> bool {
         loop {
             let rest = &self.text.as_bytes()[self.at..self.record_end];
             match rest.first() {
@@ -104,7 +104,7 @@ impl<'t> Sequence<'t> {
                         self.at = end;
                     }
                     None if first == b'{' || self.separator.is_some() => {
-                        self.fragment(findings);
+                        self.fragment(repeats, findings);
                         return true;
                     }
                     None => self.skip_stray_text(findings),
@@ -113,14 +113,14 @@ impl<'t> Sequence<'t> {
         }
     }
 
-    fn fragment(&mut self, findings: &mut Findings) {
+    fn fragment(&mut self, repeats: &Repeats, findings: &mut Findings) {
         let (start, has_separator) = (self.at, self.separator.take().is_some());
         if !has_separator && self.array.is_none() {
             let message = "this fragment does not follow a record separator (the byte 0x1E)";
             self.misplaced(Span::new(start, start + 1), message);
         }
         let is_object = self.text.as_bytes()[start] == b'{';
-        self.at = self.tree.parse(Span::new(start, self.record_end), findings);
+        self.at = self.tree.parse(Span::new(start, self.record_end), Some(repeats), findings);
         if !is_object {
             self.at = self.record_end;
         }

@@ -15,6 +15,10 @@ impl Tally {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn report(self, findings: &mut Findings) {
         for (_, mut finding, others) in self.0 {
             if others > 0 {
