@@ -68,10 +68,10 @@ pub(super) fn transition(what: &str, values: Sides<Option<impl Display>>) -> Str
     }
 }
 
-fn changed_entries<'a, V>(
-    maps: Sides<&'a Map<V>>,
+fn changed_entries<V>(
+    maps: Sides<&Map<V>>,
     is_same: impl Fn(&V, &V) -> bool,
-) -> Vec<(&'a str, Sides<Option<&'a V>>)> {
+) -> Vec<(&str, Sides<Option<&V>>)> {
     let in_step = || maps.old.iter().zip(maps.new.iter());
     if maps.old.len() == maps.new.len() && in_step().all(|(a, b)| a.0 == b.0 && is_same(a.1, b.1)) {
         return Vec::new();
