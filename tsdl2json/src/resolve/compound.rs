@@ -125,6 +125,13 @@ impl<'a> Resolver<'a, '_> {
                 self.add_field(name, ty, building);
             }
         }
+        // `struct { … } a, b;` shares a type too. It takes the first name, to become an alias.
+        if let (Some(ty), false) = (base, declaration.others.is_empty())
+            && self.out.types[ty].extent.depth > 1
+            && let Some(name) = declaration.first.as_ref().and_then(|first| first.name.as_ref())
+        {
+            self.out.types.names.entry(ty).or_insert_with(|| name.clone());
+        }
     }
 
     /// Refuses a variant with no tag, or an array of such, as the type of a field.

@@ -82,10 +82,12 @@ fn options_take_the_ranges_of_their_labels() {
 
 #[test]
 fn only_types_with_several_uses_become_aliases() {
-    let text = with_fields("struct once { u8 x; } a; struct twice { u8 y; } b; struct twice c;");
+    let text = with_fields(
+        "struct once { u8 x; } a; struct twice { u8 y; } b; struct twice c; struct { u8 z; } d, e;",
+    );
     let names: Value =
         fragments(&text, "field-class-alias").iter().map(|it| it["name"].clone()).collect();
-    assert_eq!(names, json!(["u8", "struct twice"]));
+    assert_eq!(names, json!(["u8", "struct twice", "d"]));
 }
 
 #[test]
