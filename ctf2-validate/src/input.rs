@@ -182,6 +182,7 @@ fn append(
     let start = source.text.len();
     source.files.push((name, start));
     if bytes.starts_with("\u{feff}".as_bytes()) {
+        source.original = source.original.take().or_else(|| (start == 0).then(|| bytes.clone()));
         bytes.drain(.."\u{feff}".len());
         findings.push(
             Finding::new(
@@ -196,7 +197,10 @@ fn append(
     match String::from_utf8(bytes) {
         Ok(text) if start == 0 => source.text = text,
         Ok(text) => source.text.push_str(&text),
-        Err(error) => append_lossy(source, error.as_bytes()),
+        Err(error) => {
+            append_lossy(source, error.as_bytes());
+            source.original = source.original.take().or((start == 0).then(|| error.into_bytes()));
+        }
     }
     Ok(())
 }

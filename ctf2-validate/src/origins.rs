@@ -46,6 +46,12 @@ impl Origins {
         self.is_packetized
     }
 
+    /// The text as it was saved, with any byte order mark and any bytes that are not UTF-8.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        let source = self.source.as_ref()?;
+        Some(source.original.as_deref().unwrap_or(source.text().as_bytes()))
+    }
+
     /// The place of `at`. It may have to read a fragment again, so ask only for what is shown.
     pub fn place(&self, at: impl Into<At>) -> Place {
         match at.into() {

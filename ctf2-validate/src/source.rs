@@ -42,6 +42,8 @@ pub struct Source {
     /// The name of each file, and where its text starts.
     pub(crate) files: Vec<(String, usize)>,
     pub(crate) replacements: Vec<Span>,
+    /// The bytes of the first file, if the text is not exactly those.
+    pub(crate) original: Option<Vec<u8>>,
     checkpoints: OnceLock<Vec<Cursor>>,
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ctf2_model::{Bits, RangeSet, Role, Scope};
 use ctf2_validate::resolved::{Array, Class, Kind, Length, Location, Target, Text};
 
-use super::plan::{Choice, Count, Elements, Op, Plan, Plans, Source, Step, Tap};
+use super::plan::{Choice, Count, Elements, Op, Plan, Plans, Probe, Source, Step, Tap};
 use crate::roles::RoleSet;
 use crate::targets::{Node, Visible};
 
@@ -56,8 +56,9 @@ impl<'a> Compiler<'a> {
         compiler.finish()
     }
 
-    fn finish(self) -> Plan {
-        Plan { alignment: self.alignment, ops: self.ops.into(), tail: self.lead }
+    fn finish(mut self) -> Plan {
+        self.push(Step::End);
+        Plan { alignment: self.alignment, ops: self.ops.into() }
     }
 
     fn field(&mut self, class: &Class, node: Option<&Node>) {
@@ -102,21 +103,35 @@ impl<'a> Compiler<'a> {
         if is_whole && !self.keeps && !tap.is_wanted() {
             return self.pass(bits.length);
         }
-        self.push(if is_whole && bits.length <= 64 && !bits.is_reversed() {
-            Step::Whole { length: bits.length as u8, order: bits.byte_order, tap }
-        } else {
-            Step::Bits(bits, tap)
-        });
-        self.advance(bits.length);
+        let (length, order) = (bits.length, bits.byte_order);
+        match is_whole && length <= 64 && !bits.is_reversed() {
+            true if tap.is_wanted() => self.push(Step::Whole { length: length as u8, order, tap }),
+            true => self.add_to_run(Probe { offset: 0, length, order, is_signed: tap.is_signed }),
+            false => self.push(Step::Bits(bits, tap)),
+        }
+        self.advance(length);
+    }
+
+    fn add_to_run(&mut self, probe: Probe) {
+        match self.ops.last_mut() {
+            Some(Op { step: Step::Run(probes, length), .. }) if self.lead == 0 => {
+                probes.push(Probe { offset: (*length / 8) as usize, ..probe });
+                *length += probe.length;
+            }
+            _ => self.push(Step::Run(vec![probe], probe.length)),
+        }
     }
 
     fn array(&mut self, array: &Array, node: Option<&Node>) {
         let (count, plan) = (self.count(&array.length), self.nested(&array.element, node));
-        let is_regular = plan.ops.is_empty() && plan.tail > 0 && plan.tail % plan.alignment == 0;
-        match count {
-            Count::Static(length) if is_regular => self.pass(length.saturating_mul(plan.tail)),
-            _ if is_regular => self.push_bytes(Step::Stride(count, plan.tail)),
-            _ => {
+        let stride = match *plan.ops {
+            [Op { lead, .. }] if lead > 0 && lead % plan.alignment == 0 => Some(lead),
+            _ => None,
+        };
+        match (count, stride) {
+            (Count::Static(length), Some(stride)) => self.pass(length.saturating_mul(stride)),
+            (_, Some(stride)) => self.push_bytes(Step::Stride(count, stride)),
+            (_, None) => {
                 let (least_bits, weight) = (least_bits(&array.element), weight(&array.element));
                 self.push(Step::Array(count, Box::new(Elements { plan, least_bits, weight })));
                 self.know(1);

@@ -1,9 +1,11 @@
 //! The steps that read one field each (§6.4).
 
+use std::hint::select_unpredictable;
+
 use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_FIELDS};
 use ctf2_model::{Bits, Encoding};
 
-use super::plan::{Choice, Count, Elements, Source, Tap};
+use super::plan::{Choice, Count, Elements, Probe, Source, Tap};
 use super::{Machine, Stop, View};
 use crate::roles::Reading;
 use crate::{bits, string};
@@ -25,6 +27,21 @@ impl Machine {
             self.slots[slot as usize] = Some(value);
         }
         self.roles.apply(tap.roles, Reading { value, length, position });
+    }
+
+    /// Only a plan that keeps has this step.
+    #[inline]
+    pub(super) fn run_of_fields(&mut self, probes: &[Probe], length: u64, view: &View, at: u64) -> Result<u64, Stop> {
+        let (room, first) = (view.limit.saturating_sub(at), view.index(at));
+        let end = |probe: &Probe| 8 * probe.offset as u64 + probe.length;
+        let count = if length <= room { probes.len() } else { probes.partition_point(|it| end(it) <= room) };
+        self.tape.extend(probes[..count].iter().map(|probe| {
+            let raw = bits::read_at_byte(view.bytes, first + probe.offset, probe.length, probe.order);
+            bits::extend_sign(raw, select_unpredictable(probe.is_signed, probe.length, 64))
+        }));
+        let Some(cut) = probes.get(count) else { return Ok(at + length) };
+        self.stopped_at = at.saturating_add(8 * cut.offset as u64);
+        Err(Stop::Short(at.saturating_add(end(cut))))
     }
 
     pub(super) fn bits<const KEEP: bool>(

@@ -191,6 +191,8 @@ impl Machine {
                     self.number::<KEEP>(value, length, at, *tap);
                     end
                 }
+                Step::End => return view.reach(at, 0),
+                Step::Run(probes, length) => self.run_of_fields(probes, *length, view, at)?,
                 Step::Align(alignment) => bits::align(at, *alignment),
                 Step::Bits(bits, tap) => self.bits::<KEEP>(*bits, *tap, view, at)?,
                 Step::Leb128(tap) => self.leb128::<KEEP>(*tap, view, at)?,
@@ -211,9 +213,6 @@ impl Machine {
                 }
             };
         }
-        if KEEP {
-            self.stopped_at = position;
-        }
-        view.reach(position, plan.tail)
+        Ok(position)
     }
 }

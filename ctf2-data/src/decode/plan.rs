@@ -24,9 +24,8 @@ impl Plans {
 pub(crate) struct Plan {
     /// The alignment to start with.
     pub(super) alignment: u64,
+    /// The last is [`Step::End`]: one branch then decides both whether to go on, and how.
     pub(super) ops: Box<[Op]>,
-    /// The bits to pass over at the end.
-    pub(super) tail: u64,
 }
 
 /// An event record header that has at most an ID and a timestamp to read, each at a fixed byte.
@@ -39,25 +38,28 @@ pub(crate) struct FixedHeader {
     pub(super) timestamp: Option<Probe>,
 }
 
+/// A field of up to eight whole bytes, at a known place.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Probe {
-    /// In bytes, from the start of the header.
+    /// In bytes, from the start of the header or the run.
     pub(super) offset: usize,
     pub(super) length: u64,
     pub(super) order: ByteOrder,
+    pub(super) is_signed: bool,
 }
 
 impl FixedHeader {
     pub(crate) fn new(plans: &Plans) -> Option<Self> {
-        let Plan { alignment, ref ops, tail } = plans.skimming;
+        let Plan { alignment, ref ops } = plans.skimming;
         let mut header = Self { alignment, ..Self::default() };
+        let (end, ops) = ops.split_last()?;
         for op in ops {
             let Step::Whole { length, order, tap: Tap { slot: None, roles, .. } } = op.step else {
                 return None;
             };
             let start = header.length.checked_add(op.lead)?;
             let probe =
-                Probe { offset: usize::try_from(start / 8).ok()?, length: length.into(), order };
+                Probe { offset: usize::try_from(start / 8).ok()?, length: length.into(), order, is_signed: false };
             let place = match roles {
                 _ if roles == RoleSet::new(&[Role::EventRecordClassId]) => &mut header.id,
                 _ if roles == RoleSet::new(&[Role::DefaultClockTimestamp]) => &mut header.timestamp,
@@ -66,7 +68,7 @@ impl FixedHeader {
             place.replace(probe).is_none().then_some(())?;
             header.length = start.checked_add(probe.length)?;
         }
-        Some(Self { length: header.length.checked_add(tail)?, ..header })
+        Some(Self { length: header.length.checked_add(end.lead)?, ..header })
     }
 }
 
@@ -80,7 +82,10 @@ pub(super) struct Op {
 #[derive(Debug)]
 #[repr(u8)]
 pub(super) enum Step {
+    End,
     Align(u64),
+    /// Neighbouring fields of whole bytes that are only kept, and their length in all.
+    Run(Vec<Probe>, u64),
     /// Up to eight whole bytes, in the usual bit order.
     Whole {
         length: u8,

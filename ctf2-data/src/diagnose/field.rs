@@ -177,9 +177,14 @@ impl<'t> Reader<'t> {
     /// Reports the first ill-formed string of the current packet header or record.
     #[inline]
     pub(super) fn check_strings(&mut self) {
-        if let Some((words, position)) = self.machine.ill_formed
-            && let Some(draft) = self.breach(&ILL_FORMED_STRING, position)
-        {
+        if let Some((words, position)) = self.machine.ill_formed {
+            self.report_string(words, position);
+        }
+    }
+
+    #[cold]
+    fn report_string(&mut self, words: usize, position: u64) {
+        if let Some(draft) = self.breach(&ILL_FORMED_STRING, position) {
             let tape = Tape { words: &self.machine.tape[..words], ..self.tape() };
             let (event, culprit) = match self.record() {
                 Some(record) => (Some(record.class), Culprit::at_end_of(tape, record.scopes())),

@@ -1,5 +1,7 @@
 //! Integers in decimal, eight digits at a time. Most of the time of a dump goes here.
 
+use std::hint::select_unpredictable;
+
 const EIGHT_DIGITS: u64 = 100_000_000;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
@@ -14,41 +16,35 @@ fn spread(number: u64) -> u64 {
     tens | (twos - 10 * tens) << 8
 }
 
-#[inline(always)]
-fn all_eight(out: &mut Vec<u8>, number: u64) {
-    out.extend_from_slice(&(spread(number) | ZEROS).to_le_bytes());
-}
-
-#[inline(always)]
-fn up_to_eight(out: &mut Vec<u8>, number: u64) {
-    let digits = spread(number);
-    let leading_zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    let end = out.len() + 8 - leading_zeros as usize;
-    out.extend_from_slice(&((digits | ZEROS) >> (8 * leading_zeros)).to_le_bytes());
-    out.truncate(end);
+/// Writes `word`, in two's complement if `is_signed`. Nothing branches on its sign or size, which
+/// no processor could foresee.
+#[inline]
+pub(super) fn integer(out: &mut Vec<u8>, word: u64, is_signed: bool) {
+    let is_negative = is_signed & ((word as i64) < 0);
+    let number = select_unpredictable(is_negative, word.wrapping_neg(), word);
+    let (high, start) = (number / EIGHT_DIGITS, out.len());
+    let groups = [high / EIGHT_DIGITS, high % EIGHT_DIGITS, number % EIGHT_DIGITS].map(spread);
+    out.extend_from_slice(&[b'-'; 32]);
+    let text = &mut out[start..];
+    // A set bit below the digits of a group stops the count of its leading zeros there.
+    let (mut length, mut begun) = (usize::from(is_negative), 0);
+    for (digits, last) in groups.into_iter().zip([0, 0, 1 << 56]) {
+        let zeros = (digits | begun | last).trailing_zeros() / 8;
+        text[length..length + 8].copy_from_slice(&(digits | ZEROS).wrapping_shr(8 * zeros).to_le_bytes());
+        length += 8 - zeros as usize;
+        begun |= u64::from(digits != 0);
+    }
+    out.truncate(start + length);
 }
 
 #[inline]
 pub(super) fn unsigned(out: &mut Vec<u8>, number: u64) {
-    if number < EIGHT_DIGITS {
-        return up_to_eight(out, number);
-    }
-    let high = number / EIGHT_DIGITS;
-    if high < EIGHT_DIGITS {
-        up_to_eight(out, high);
-    } else {
-        up_to_eight(out, high / EIGHT_DIGITS);
-        all_eight(out, high % EIGHT_DIGITS);
-    }
-    all_eight(out, number % EIGHT_DIGITS);
+    integer(out, number, false);
 }
 
 #[inline]
 pub(super) fn signed(out: &mut Vec<u8>, number: i64) {
-    let end = out.len() + usize::from(number < 0);
-    out.push(b'-');
-    out.truncate(end);
-    unsigned(out, number.unsigned_abs());
+    integer(out, number as u64, true);
 }
 
 #[cfg(test)]

@@ -96,11 +96,7 @@ pub(super) fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
             }
             out.push(b']');
         }
-        Some(Field::String(bytes, Encoding::Utf8)) if plain_string(out, bytes) => {}
-        Some(Field::String(bytes, encoding)) => match crate::string::decode(bytes, encoding) {
-            Some(text) => string(out, &text),
-            None => hex(out, "{\"bytes\":\"", bytes, "\"}"),
-        },
+        Some(Field::String(bytes, encoding)) => text(out, bytes, encoding),
         Some(Field::Blob(bytes)) => hex(out, "\"", bytes, "\""),
         Some(Field::Wide(bytes)) => hex(out, "\"0x", &bytes, "\""),
         Some(Field::Float(bits, length)) => floating_point(out, bits, length),
@@ -136,6 +132,18 @@ pub(super) fn finite(out: &mut Vec<u8>, number: f64, length: u64) {
     }
     out.truncate(start);
     serialize(out, &number);
+}
+
+/// A string, or its bytes if it is ill-formed.
+#[inline]
+pub(super) fn text(out: &mut Vec<u8>, bytes: &[u8], encoding: Encoding) {
+    if encoding == Encoding::Utf8 && plain_string(out, bytes) {
+        return;
+    }
+    match crate::string::decode(bytes, encoding) {
+        Some(text) => serialize(out, &text),
+        None => hex(out, "{\"bytes\":\"", bytes, "\"}"),
+    }
 }
 
 pub(super) fn string(out: &mut Vec<u8>, text: &str) {

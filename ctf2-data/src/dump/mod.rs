@@ -7,6 +7,8 @@ mod text;
 
 use std::io::Write;
 
+use ctf2_model::Encoding;
+
 pub(crate) use self::template::EventTemplate;
 use crate::check::Tally;
 use crate::decode::{Item, Reader, Record};
@@ -29,6 +31,7 @@ pub enum DumpFormat {
     /// One JSON object on a line for each event, in time order.
     JsonLines,
     /// One JSON object with the metadata and every packet, which [`pack`](crate::pack) takes.
+    /// Metadata that was built in code has no text, and is left empty.
     Json,
 }
 
@@ -121,7 +124,7 @@ impl Trace {
         sink.put(&format!(
             "{{\"format\":\"{FORMAT_NAME}\",\"version\":{FORMAT_VERSION},\n\"metadata\":"
         ));
-        json::optional_string(&mut sink.text, self.trace_class().origins.text());
+        json::text(&mut sink.text, self.trace_class().origins.bytes().unwrap_or_default(), Encoding::Utf8);
         sink.put(",\n\"streams\":[");
         let streams = self.data_streams()?;
         let (mut tally, mut separator) = (Tally::new(self, streams.len()), "");

@@ -40,8 +40,7 @@ pub(super) struct Template {
 
 #[derive(Debug)]
 enum Hole {
-    Unsigned,
-    Signed,
+    Integer { is_signed: bool },
     Array(Box<Template>),
     Other(Box<Class>),
 }
@@ -51,8 +50,7 @@ impl Template {
         for (literal, hole) in &self.pieces {
             literal.write(out);
             match hole {
-                Hole::Unsigned => digits::unsigned(out, tape.word().unwrap_or(0)),
-                Hole::Signed => digits::signed(out, tape.word().unwrap_or(0) as i64),
+                Hole::Integer { is_signed } => digits::integer(out, tape.word().unwrap_or(0), *is_signed),
                 Hole::Array(element) => {
                     for index in 0..tape.word().unwrap_or(0) {
                         if index > 0 {
@@ -93,7 +91,7 @@ impl Builder {
                 self.text.push(b']');
             }
             Kind::Integer(integer) if integer.bits.is_none_or(|bits| bits.length <= 64) => {
-                self.hole(if integer.is_signed { Hole::Signed } else { Hole::Unsigned });
+                self.hole(Hole::Integer { is_signed: integer.is_signed });
             }
             _ => self.hole(Hole::Other(class.clone().into())),
         }

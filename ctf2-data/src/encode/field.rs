@@ -3,24 +3,21 @@
 use std::io::{self, Write};
 
 use ctf2_model::limits::MAX_RECORD_BYTES;
-use ctf2_model::{Bits, ByteOrder, Role, Scope, Uuid};
+use ctf2_model::{Bits, ByteOrder, Scope, Uuid};
 use ctf2_validate::internal::{counted, list, nearest, quoted};
 use ctf2_validate::resolved::{
-    Blob, Class, Integer, Kind, Length, Location, Optional, Structure, Target, Text, Variant,
+    Class, Kind, Length, Location, Optional, Structure, Target, Variant,
 };
 
-use super::head::{Blank, Head};
-use super::{Misfit, scalar};
+use super::head::Blank;
+use super::{Misfit, coerce};
 use crate::classes::Classes;
 use crate::path::FieldPath;
-use crate::roles::{MAGIC, Reading, RoleSet, Roles};
+use crate::roles::Roles;
 use crate::targets::{Node, Visible};
-use crate::{Value, bits, clock};
+use crate::{Value, bits};
 
-type Outcome<T = ()> = Result<T, Box<Misfit>>;
-
-/// The longest variable-length integer, in bytes.
-const LONGEST_LEB128: usize = 10;
+pub(super) type Outcome<T = ()> = Result<T, Box<Misfit>>;
 
 /// The fields of one packet.
 #[derive(Default)]
@@ -33,16 +30,16 @@ pub(super) struct Fields {
     /// That of the last timestamp of the current record, in bits.
     pub(super) timestamp_length: Option<u64>,
     /// The position of the first of `bytes`, and of the current record.
-    base: u64,
+    pub(super) base: u64,
     start: u64,
     checkpoint: Checkpoint,
     byte_order: Option<ByteOrder>,
     slots: Vec<Option<i128>>,
-    uuid: Option<Uuid>,
+    pub(super) uuid: Option<Uuid>,
     /// What stands in for fields with roles that the input leaves out.
-    stream_id: Option<u64>,
-    event_id: Option<u64>,
-    cycles: Option<u64>,
+    pub(super) stream_id: Option<u64>,
+    pub(super) event_id: Option<u64>,
+    pub(super) cycles: Option<u64>,
 }
 
 /// The state at the start of the current record.
@@ -55,9 +52,9 @@ struct Checkpoint {
 
 /// Where a field is among the targets.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+pub(super) struct Place<'a> {
     targets: Visible<'a>,
-    node: Option<&'a Node>,
+    pub(super) node: Option<&'a Node>,
 }
 
 pub(super) fn too_large(what: &str) -> Box<Misfit> {
@@ -139,30 +136,6 @@ impl Fields {
         }
     }
 
-    fn scalar(&mut self, class: &Class, value: Option<&Value>, place: Place) -> Outcome {
-        match (&class.kind, class.bits()) {
-            (Kind::Integer(integer), _) => self.integer(integer, value, place),
-            (Kind::String(text), _) => self.string(text, required(value)?, place),
-            (Kind::Blob(blob), _) => self.blob(blob, value, place),
-            (Kind::Boolean(bits), _) => match required(value)? {
-                &Value::Boolean(value) => {
-                    self.remember(value.into(), place);
-                    self.fixed_length(*bits, &[value.into()])
-                }
-                other => Err(scalar::expected("`true` or `false`", other)),
-            },
-            (_, Some(bits)) if bits.length > 64 => {
-                self.fixed_length(bits, &scalar::wide(required(value)?, bits.length)?)
-            }
-            (Kind::Float(bits), _) => self
-                .fixed_length(*bits, &scalar::float(required(value)?, bits.length)?.to_be_bytes()),
-            (_, bits) => bits.map_or(Ok(()), |bits| {
-                let number = scalar::integer(required(value)?, bits.length, false)?;
-                self.fixed_length(bits, &number.to_be_bytes())
-            }),
-        }
-    }
-
     fn structure(&mut self, structure: &Structure, value: Option<&Value>, place: Place) -> Outcome {
         let given = in_order(structure, value)?;
         structure.members.iter().zip(given).try_for_each(|(member, value)| {
@@ -183,7 +156,7 @@ impl Fields {
         match value {
             _ if is_enabled => self.field(&optional.content, value, place),
             None | Some(Value::Nil) => Ok(()),
-            Some(other) => Err(scalar::expected("`null`", other)
+            Some(other) => Err(coerce::expected("`null`", other)
                 .help(format!("{} disables this field", name_of(&optional.selector)))),
         }
     }
@@ -210,130 +183,14 @@ impl Fields {
         value: &'v Value,
         place: Place,
     ) -> Outcome<&'v [Value]> {
-        let Value::Array(elements) = value else { return Err(scalar::expected("an array", value)) };
+        let Value::Array(elements) = value else { return Err(coerce::expected("an array", value)) };
         match self.length(length, place)? {
             wanted if wanted == elements.len() as u64 => Ok(elements),
             wanted => Err(wrong_length(length, counted(wanted, "element"), elements.len())),
         }
     }
 
-    fn integer(&mut self, class: &Integer, value: Option<&Value>, place: Place) -> Outcome {
-        let (position, length) = (self.position, class.bits.map_or(64, |bits| bits.length));
-        let stand_in =
-            class.roles.iter().find_map(|&role| self.stand_in(role, length)).map(Value::Unsigned);
-        let chosen = required(value.or(stand_in.as_ref()))?;
-        let (number, layout) = match class.bits {
-            Some(bits) if length > 64 => (self.wide_integer(bits, class, chosen)?, Ok(bits)),
-            Some(bits) => {
-                let number = scalar::integer(chosen, length, class.is_signed)?;
-                self.fixed_length(bits, &number.to_be_bytes())?;
-                (Some(number), Ok(bits))
-            }
-            None => {
-                let number = scalar::integer(chosen, length, class.is_signed)?;
-                let count = self.leb128_length(class, number, value.is_some());
-                self.whole_bytes(&scalar::leb128(number, count).collect::<Vec<_>>(), count as u64)?;
-                (Some(number), Err(count))
-            }
-        };
-        let Some(number) = number else {
-            let is_wanted = !class.roles.is_empty() || place.node.and_then(Node::slot).is_some();
-            return if is_wanted {
-                Err(Misfit::new("this value must fit in 64 bits"))
-            } else {
-                Ok(())
-            };
-        };
-        self.remember(number, place);
-        let length = layout.map_or_else(|count| 7 * count as u64, |bits| bits.length).min(64);
-        self.roles
-            .apply(RoleSet::new(&class.roles), Reading { value: number as u64, length, position });
-        if class.roles.contains(&Role::DefaultClockTimestamp) {
-            self.timestamp_length = Some(length);
-        }
-        let late = class.roles.iter().filter(|role| Head::LATE_ROLES.contains(role));
-        let given = value.map(|_| number as u64);
-        self.blanks.extend(late.map(|&role| Blank { role, position, layout, given }));
-        if class.roles.contains(&Role::PacketMagicNumber) && number != MAGIC.into() {
-            return Err(scalar::expected(&format!("the magic number {MAGIC}"), chosen));
-        }
-        Ok(())
-    }
-
-    /// Writes an integer of over 64 bits, and gives its value if 64 can say it.
-    fn wide_integer(
-        &mut self,
-        bits: Bits,
-        class: &Integer,
-        value: &Value,
-    ) -> Outcome<Option<i128>> {
-        let offset = self.position - self.base;
-        match value.as_integer().filter(|&number| number >= 0) {
-            Some(number) => self.fixed_length(bits, &number.to_be_bytes())?,
-            None => self.fixed_length(bits, &scalar::wide(value, bits.length)?)?,
-        }
-        let narrow =
-            bits::narrow(&bits::read_wide(&self.bytes, offset, bits), bits.length, class.is_signed);
-        Ok(narrow.map(|raw| if class.is_signed { (raw as i64).into() } else { raw.into() }))
-    }
-
-    /// The value for a field with `role` that the input leaves out.
-    fn stand_in(&self, role: Role, length: u64) -> Option<u64> {
-        match role {
-            Role::PacketMagicNumber => Some(MAGIC),
-            Role::DataStreamClassId => self.stream_id,
-            Role::EventRecordClassId => self.event_id,
-            Role::DefaultClockTimestamp => self.cycles.map(|it| it & bits::mask(length.min(64))),
-            _ => Head::LATE_ROLES.contains(&role).then_some(0),
-        }
-    }
-
-    /// The length of a timestamp is part of its meaning, and a blank needs room.
-    fn leb128_length(&self, class: &Integer, number: i128, is_given: bool) -> usize {
-        let least = scalar::leb128_length(number, class.is_signed);
-        let time = |count: usize| clock::update(self.roles.clock, number as u64, 7 * count as u64);
-        if class.roles.contains(&Role::DefaultClockTimestamp) {
-            (least..=LONGEST_LEB128)
-                .find(|&count| Some(time(count)) == self.cycles)
-                .unwrap_or(least)
-        } else if !is_given && class.roles.iter().any(|role| Head::LATE_ROLES.contains(role)) {
-            LONGEST_LEB128
-        } else {
-            least
-        }
-    }
-
-    fn string(&mut self, class: &Text, value: &Value, place: Place) -> Outcome {
-        let (text, unit) =
-            (scalar::text(value, class.encoding)?, class.encoding.code_unit_bytes() as u64);
-        let used = text.len() as u64;
-        let Some(length) = &class.length else { return self.whole_bytes(&text, used + unit) };
-        match self.length(length, place)? {
-            room if room == used || room >= used + unit => self.whole_bytes(&text, room),
-            room if room > used => {
-                Err(Misfit::new("the field would end in the middle of a code unit"))
-            }
-            room => {
-                Err(wrong_length(length, format!("at most {}", counted(room, "byte")), text.len()))
-            }
-        }
-    }
-
-    fn blob(&mut self, class: &Blob, value: Option<&Value>, place: Place) -> Outcome {
-        let uuid = self.uuid.filter(|_| class.roles.contains(&Role::MetadataStreamUuid));
-        let stand_in = uuid.map(|uuid| Value::Blob(uuid.0.to_vec()));
-        let bytes = scalar::blob(required(value.or(stand_in.as_ref()))?)?;
-        match (self.length(&class.length, place)?, uuid) {
-            (_, Some(uuid)) if *bytes != uuid.0 => {
-                Err(Misfit::new(format!("this is not the metadata's UUID, {uuid}"))
-                    .help("leave it out"))
-            }
-            (wanted, _) if wanted == bytes.len() as u64 => self.whole_bytes(&bytes, wanted),
-            (wanted, _) => Err(wrong_length(&class.length, counted(wanted, "byte"), bytes.len())),
-        }
-    }
-
-    fn fixed_length(&mut self, bits: Bits, value: &[u8]) -> Outcome {
+    pub(super) fn fixed_length(&mut self, bits: Bits, value: &[u8]) -> Outcome {
         let previous = self.byte_order.replace(bits.byte_order);
         if !self.position.is_multiple_of(8) && previous != self.byte_order {
             return Err(Misfit::new(
@@ -346,7 +203,7 @@ impl Fields {
     }
 
     /// Writes `bytes`, and zeros up to `length`.
-    fn whole_bytes(&mut self, bytes: &[u8], length: u64) -> Outcome {
+    pub(super) fn whole_bytes(&mut self, bytes: &[u8], length: u64) -> Outcome {
         let index = self.advance(length.saturating_mul(8))? / 8;
         self.bytes[index as usize..][..bytes.len()].copy_from_slice(bytes);
         Ok(())
@@ -363,7 +220,7 @@ impl Fields {
         Ok(offset)
     }
 
-    fn remember(&mut self, value: i128, place: Place) {
+    pub(super) fn remember(&mut self, value: i128, place: Place) {
         if let Some(slot) = place.node.and_then(Node::slot) {
             self.slots[slot] = Some(value);
         }
@@ -378,7 +235,7 @@ impl Fields {
         value
     }
 
-    fn length(&self, length: &Length, place: Place) -> Outcome<u64> {
+    pub(super) fn length(&self, length: &Length, place: Place) -> Outcome<u64> {
         match length {
             Length::Static(length) => Ok(*length),
             Length::Dynamic(location) => u64::try_from(self.value(location, place)?)
@@ -393,7 +250,7 @@ impl Fields {
     }
 }
 
-fn required(value: Option<&Value>) -> Outcome<&Value> {
+pub(super) fn required(value: Option<&Value>) -> Outcome<&Value> {
     value.ok_or_else(|| Misfit::new("the value is missing"))
 }
 
@@ -401,7 +258,7 @@ fn name_of(location: &Location) -> String {
     quoted(&FieldPath::of(location).to_string()).to_string()
 }
 
-fn wrong_length(length: &Length, wanted: String, found: usize) -> Box<Misfit> {
+pub(super) fn wrong_length(length: &Length, wanted: String, found: usize) -> Box<Misfit> {
     let misfit = Misfit::new(format!("expected {wanted}, found {found}"));
     match length {
         Length::Static(_) => misfit,
@@ -417,7 +274,7 @@ fn in_order<'v>(
     let given = match value {
         None => &[][..],
         Some(Value::Structure(members)) => members,
-        Some(other) => return Err(scalar::expected("an object", other)),
+        Some(other) => return Err(coerce::expected("an object", other)),
     };
     let mut values = vec![None; structure.members.len()];
     for (name, value) in given {

@@ -4,7 +4,7 @@ use ctf2_model::{Bits, Role};
 
 use super::Misfit;
 use super::field::Fields;
-use super::scalar::leb128;
+use super::coerce::leb128;
 use crate::bits;
 use crate::classes::Classes;
 use crate::roles::{Reading, RoleSet, Roles};
@@ -14,10 +14,29 @@ use crate::roles::{Reading, RoleSet, Roles};
 pub(super) struct Blank {
     pub(super) role: Role,
     pub(super) position: u64,
-    /// The layout, or else the number of bytes of a variable-length integer.
-    pub(super) layout: Result<Bits, usize>,
+    pub(super) layout: Layout,
     /// What the input gave.
     pub(super) given: Option<u64>,
+    /// The value that it must keep, since it is also a length or a selector.
+    pub(super) fixed: Option<u64>,
+}
+
+/// How an integer lies in the data.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    Fixed(Bits),
+    /// In so many bytes.
+    Leb128(usize),
+}
+
+impl Layout {
+    /// The bits of its value, up to 64.
+    pub(super) fn length(self) -> u64 {
+        match self {
+            Self::Fixed(bits) => bits.length.min(64),
+            Self::Leb128(count) => (7 * count as u64).min(64),
+        }
+    }
 }
 
 /// The header and the context of a packet.
@@ -69,7 +88,7 @@ impl Head {
         let total = old_total.filter(fits).unwrap_or(least);
         let is_edited = old_content.or(old_total).is_some_and(|old| old != content);
         let end = match (old_end, end_field.map(|it| it.layout)) {
-            (Some(end), Some(Ok(bits))) if !is_edited || bits.length < 64 => end,
+            (Some(end), Some(Layout::Fixed(bits))) if !is_edited || bits.length < 64 => end,
             (end, _) if is_edited => end.unwrap_or(0).max(roles.clock),
             (end, _) => end.unwrap_or(roles.clock),
         };
@@ -85,23 +104,27 @@ impl Head {
     }
 
     fn fill(&mut self, role: Role, value: u64, roles: &mut Roles) -> Result<(), Box<Misfit>> {
-        let Some((Blank { position, layout, .. }, bytes)) =
+        let Some((Blank { position, layout, fixed, .. }, bytes)) =
             self.last(role).zip(self.bytes.as_mut())
         else {
             return Ok(());
         };
-        let length = layout.map_or_else(|count| 7 * count as u64, |bits| bits.length).min(64);
+        if fixed.is_some_and(|fixed| fixed != value) {
+            let message = format!("the `{role}` must be given as {value}, since other fields depend on it");
+            return Err(Misfit::new(message));
+        }
+        let length = layout.length();
         if value > bits::mask(length) {
             let misfit =
                 Misfit::new(format!("the `{role}` is now {value}, which needs over {length} bits"));
             return Err(misfit.help(match layout {
-                Ok(_) => "move some of the events to another packet",
-                Err(_) => "leave the field out, and it gets room for any value",
+                Layout::Fixed(_) => "move some of the events to another packet",
+                Layout::Leb128(_) => "leave the field out, and it gets room for any value",
             }));
         }
         match layout {
-            Ok(layout) => bits::write(bytes, position, layout, &value.to_be_bytes()),
-            Err(count) => {
+            Layout::Fixed(layout) => bits::write(bytes, position, layout, &value.to_be_bytes()),
+            Layout::Leb128(count) => {
                 let field = bytes[(position / 8) as usize..].iter_mut();
                 field.zip(leb128(value.into(), count)).for_each(|(byte, new)| *byte = new);
             }

@@ -1,5 +1,6 @@
 //! The encoder: from values to packets, with the lengths worked out.
 
+mod coerce;
 mod field;
 mod head;
 mod header;
@@ -15,7 +16,7 @@ use ctf2_validate::resolved::TraceClass;
 
 use self::field::Fields;
 pub(crate) use self::field::unknown_key;
-pub(crate) use self::scalar::{expected, integer};
+pub(crate) use self::coerce::{code_units, expected, integer};
 use crate::Value;
 use crate::classes::{Classes, Stream};
 use crate::path::FieldPath;

@@ -1,121 +1,158 @@
-//! What each kind of field takes. A value may be as the decoder gives it, or as JSON writes it.
+//! Encodes the fields that hold no others, and fills in those with roles that are left out.
 
-use std::borrow::Cow;
+use ctf2_model::{Bits, Role};
+use ctf2_validate::internal::counted;
+use ctf2_validate::resolved::{Blob, Class, Integer, Kind, Text};
 
-use ctf2_model::Encoding;
+use super::field::{Fields, Outcome, Place, required, wrong_length};
+use super::head::{Blank, Head, Layout};
+use super::{Misfit, coerce};
+use crate::roles::{MAGIC, Reading, RoleSet};
+use crate::targets::Node;
+use crate::{Value, bits, clock};
 
-use super::Misfit;
-use crate::{Value, float, string};
+/// The longest variable-length integer, in bytes.
+const LONGEST_LEB128: usize = 10;
 
-/// Above this, a floating point number may have been rounded from the integer that was meant.
-const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-
-pub(crate) fn expected(what: &str, found: &Value) -> Box<Misfit> {
-    Misfit::new(format!("expected {what}, found {}", found.brief()))
-}
-
-/// An integer that `length` bits can hold.
-pub(crate) fn integer(value: &Value, length: u64, is_signed: bool) -> Result<i128, Box<Misfit>> {
-    let number = match value {
-        Value::Float(number) if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT => {
-            Some(*number as i128)
-        }
-        Value::String(text) => match text.strip_prefix("0x") {
-            Some(digits) => u64::from_str_radix(digits, 16).ok().map(i128::from),
-            None => text.parse().ok(),
-        },
-        other => other.as_integer(),
-    };
-    let count = 1_i128 << length.min(64);
-    let (least, most) = if is_signed { (-count / 2, count / 2 - 1) } else { (0, count - 1) };
-    number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-        let misfit = expected(&format!("an integer from {least} to {most}"), value);
-        match value {
-            Value::Float(number) if number.abs() > LARGEST_EXACT && length > 53 => {
-                misfit.help("some JSON tools round large integers; a string of digits is taken too")
+impl Fields {
+    pub(super) fn scalar(&mut self, class: &Class, value: Option<&Value>, place: Place) -> Outcome {
+        match (&class.kind, class.bits()) {
+            (Kind::Integer(integer), _) => self.integer(integer, value, place),
+            (Kind::String(text), _) => self.string(text, required(value)?, place),
+            (Kind::Blob(blob), _) => self.blob(blob, value, place),
+            (Kind::Boolean(bits), _) => match required(value)? {
+                &Value::Boolean(value) => {
+                    self.remember(value.into(), place);
+                    self.fixed_length(*bits, &[value.into()])
+                }
+                other => Err(coerce::expected("`true` or `false`", other)),
+            },
+            (_, Some(bits)) if bits.length > 64 => {
+                self.fixed_length(bits, &coerce::wide(required(value)?, bits.length)?)
             }
-            _ => misfit,
+            (Kind::Float(bits), _) => self
+                .fixed_length(*bits, &coerce::float(required(value)?, bits.length)?.to_be_bytes()),
+            (_, bits) => bits.map_or(Ok(()), |bits| {
+                let number = coerce::integer(required(value)?, bits.length, false)?;
+                self.fixed_length(bits, &number.to_be_bytes())
+            }),
         }
-    })
-}
+    }
 
-/// The bits of a floating point number of up to 64.
-pub(super) fn float(value: &Value, length: u64) -> Result<u64, Box<Misfit>> {
-    let number = match value {
-        Value::Float(number) => Some(*number),
-        Value::String(text) => match text.as_str() {
-            "NaN" => return Ok(float::plain_nan(length)),
-            "Infinity" => Some(f64::INFINITY),
-            "-Infinity" => Some(f64::NEG_INFINITY),
-            _ if text.starts_with("0x") => {
-                return integer(value, length, false).map(|bits| bits as u64);
+    fn integer(&mut self, class: &Integer, value: Option<&Value>, place: Place) -> Outcome {
+        let (position, is_target) = (self.position, place.node.and_then(Node::slot).is_some());
+        let stand_in = class.roles.iter().find_map(|&role| self.stand_in(role, class));
+        let stand_in = stand_in.map(Value::Unsigned);
+        let chosen = required(value.or(stand_in.as_ref()))?;
+        let (number, layout) = match self.write_integer(class, chosen, value.is_some())? {
+            (Some(number), layout) => (number, layout),
+            (None, _) if class.roles.is_empty() && !is_target => return Ok(()),
+            (None, _) => return Err(Misfit::new("this value must fit in 64 bits")),
+        };
+        if class.roles.contains(&Role::PacketMagicNumber) && number != MAGIC.into() {
+            return Err(coerce::expected(&format!("the magic number {MAGIC}"), chosen));
+        }
+        self.remember(number, place);
+        let reading = Reading { value: number as u64, length: layout.length(), position };
+        self.roles.apply(RoleSet::new(&class.roles), reading);
+        if class.roles.contains(&Role::DefaultClockTimestamp) {
+            self.timestamp_length = Some(reading.length);
+        }
+        let (given, fixed) = (value.map(|_| reading.value), is_target.then_some(reading.value));
+        let late = class.roles.iter().filter(|role| Head::LATE_ROLES.contains(role));
+        self.blanks.extend(late.map(|&role| Blank { role, position, layout, given, fixed }));
+        Ok(())
+    }
+
+    /// Gives the number that was written, if 64 bits can say it, and how it lies.
+    fn write_integer(&mut self, class: &Integer, value: &Value, is_given: bool) -> Outcome<(Option<i128>, Layout)> {
+        match class.bits {
+            Some(bits) if bits.length > 64 => Ok((self.wide_integer(bits, class, value)?, Layout::Fixed(bits))),
+            Some(bits) => {
+                let number = coerce::integer(value, bits.length, class.is_signed)?;
+                self.fixed_length(bits, &number.to_be_bytes())?;
+                Ok((Some(number), Layout::Fixed(bits)))
             }
-            _ => None,
-        },
-        other => other.as_integer().map(|number| number as f64),
-    };
-    let bits = number.and_then(|number| float::to_bits(number, length));
-    bits.ok_or_else(|| expected(&format!("a floating point number of {length} bits"), value))
-}
-
-/// The bits of a field of over 64, the most significant byte first. Leading zeros may be missing.
-pub(super) fn wide(value: &Value, length: u64) -> Result<Cow<'_, [u8]>, Box<Misfit>> {
-    let bytes: Option<Cow<[u8]>> = match value {
-        Value::Wide(bytes) => Some(bytes.into()),
-        Value::String(text) => text.strip_prefix("0x").and_then(|digits| {
-            from_hex(&format!("{}{digits}", "0".repeat(digits.len() % 2))).map(Cow::Owned)
-        }),
-        _ => None,
-    };
-    let fits = |bytes: &Cow<[u8]>| match bytes.iter().position(|&byte| byte != 0) {
-        Some(first) => {
-            8 * (bytes.len() - first) as u64 - u64::from(bytes[first].leading_zeros()) <= length
+            None => {
+                let number = coerce::integer(value, 64, class.is_signed)?;
+                let count = self.leb128_length(class, number, is_given);
+                self.whole_bytes(&coerce::leb128(number, count).collect::<Vec<_>>(), count as u64)?;
+                Ok((Some(number), Layout::Leb128(count)))
+            }
         }
-        None => true,
-    };
-    let what = || format!("{length} bits in hexadecimal, such as \"0x2a\"");
-    bytes.filter(fits).ok_or_else(|| expected(&what(), value))
-}
-
-/// The code units of a string, with no terminator.
-pub(super) fn text(value: &Value, encoding: Encoding) -> Result<Cow<'_, [u8]>, Box<Misfit>> {
-    let bytes = match (value, value.get("bytes")) {
-        (Value::String(text), _) => string::encode(text, encoding),
-        (Value::IllFormed(bytes), _) => bytes.into(),
-        (_, Some(hex)) => blob(hex).map_err(|misfit| misfit.in_member("bytes"))?,
-        _ => return Err(expected("a string", value)),
-    };
-    if !bytes.len().is_multiple_of(encoding.code_unit_bytes()) {
-        return Err(Misfit::new(format!("the bytes are not whole code units of `{encoding}`")));
     }
-    match string::terminator(&bytes, encoding) {
-        Some(_) => Err(Misfit::new("the string holds U+0000, at which a reader would stop")),
-        None => Ok(bytes),
+
+    /// Writes an integer of over 64 bits, and gives its value if 64 can say it.
+    fn wide_integer(
+        &mut self,
+        bits: Bits,
+        class: &Integer,
+        value: &Value,
+    ) -> Outcome<Option<i128>> {
+        let offset = self.position - self.base;
+        match value.as_integer().filter(|&number| number >= 0) {
+            Some(number) => self.fixed_length(bits, &number.to_be_bytes())?,
+            None => self.fixed_length(bits, &coerce::wide(value, bits.length)?)?,
+        }
+        let narrow =
+            bits::narrow(&bits::read_wide(&self.bytes, offset, bits), bits.length, class.is_signed);
+        Ok(narrow.map(|raw| if class.is_signed { (raw as i64).into() } else { raw.into() }))
     }
-}
 
-pub(super) fn blob(value: &Value) -> Result<Cow<'_, [u8]>, Box<Misfit>> {
-    let bytes = match value {
-        Value::Blob(bytes) => Some(bytes.into()),
-        other => other.as_str().and_then(from_hex).map(Cow::Owned),
-    };
-    bytes.ok_or_else(|| expected("two hexadecimal digits for each byte", value))
-}
+    /// The value for a field with `role` that the input leaves out.
+    fn stand_in(&self, role: Role, class: &Integer) -> Option<u64> {
+        let length = class.bits.map_or(64, |bits| bits.length);
+        match role {
+            Role::PacketMagicNumber => Some(MAGIC),
+            Role::DataStreamClassId => self.stream_id,
+            Role::EventRecordClassId => self.event_id,
+            Role::DefaultClockTimestamp => self.cycles.map(|it| it & bits::mask(length.min(64))),
+            _ => Head::LATE_ROLES.contains(&role).then_some(0),
+        }
+    }
 
-fn from_hex(text: &str) -> Option<Vec<u8>> {
-    let digit = |byte: u8| char::from(byte).to_digit(16);
-    let (pairs, []) = text.as_bytes().as_chunks() else { return None };
-    pairs.iter().map(|&[high, low]| Some((digit(high)? << 4 | digit(low)?) as u8)).collect()
-}
+    /// The length of a timestamp is part of its meaning, and a blank needs room.
+    fn leb128_length(&self, class: &Integer, number: i128, is_given: bool) -> usize {
+        let least = coerce::leb128_length(number, class.is_signed);
+        let time = |count: usize| clock::update(self.roles.clock, number as u64, 7 * count as u64);
+        if class.roles.contains(&Role::DefaultClockTimestamp) {
+            (least..=LONGEST_LEB128)
+                .find(|&count| Some(time(count)) == self.cycles)
+                .unwrap_or(least)
+        } else if !is_given && class.roles.iter().any(|role| Head::LATE_ROLES.contains(role)) {
+            LONGEST_LEB128
+        } else {
+            least
+        }
+    }
 
-/// The fewest bytes of LEB128 that hold `value`.
-pub(super) fn leb128_length(value: i128, is_signed: bool) -> usize {
-    let magnitude = if value < 0 { !value } else { value };
-    (128 - magnitude.leading_zeros() + u32::from(is_signed)).div_ceil(7).max(1) as usize
-}
+    fn string(&mut self, class: &Text, value: &Value, place: Place) -> Outcome {
+        let (text, unit) =
+            (coerce::text(value, class.encoding)?, class.encoding.code_unit_bytes() as u64);
+        let used = text.len() as u64;
+        let Some(length) = &class.length else { return self.whole_bytes(&text, used + unit) };
+        match self.length(length, place)? {
+            room if room == used || room >= used + unit => self.whole_bytes(&text, room),
+            room if room > used => {
+                Err(Misfit::new("the field would end in the middle of a code unit"))
+            }
+            room => {
+                Err(wrong_length(length, format!("at most {}", counted(room, "byte")), text.len()))
+            }
+        }
+    }
 
-/// `value` in `count` bytes of LEB128.
-pub(super) fn leb128(value: i128, count: usize) -> impl Iterator<Item = u8> {
-    (0..count)
-        .map(move |index| (value >> (7 * index)) as u8 & 0x7f | u8::from(index + 1 < count) << 7)
+    fn blob(&mut self, class: &Blob, value: Option<&Value>, place: Place) -> Outcome {
+        let uuid = self.uuid.filter(|_| class.roles.contains(&Role::MetadataStreamUuid));
+        let stand_in = uuid.map(|uuid| Value::Blob(uuid.0.to_vec()));
+        let bytes = coerce::blob(required(value.or(stand_in.as_ref()))?)?;
+        match (self.length(&class.length, place)?, uuid) {
+            (_, Some(uuid)) if *bytes != uuid.0 => {
+                Err(Misfit::new(format!("this is not the metadata's UUID, {uuid}"))
+                    .help("leave it out"))
+            }
+            (wanted, _) if wanted == bytes.len() as u64 => self.whole_bytes(&bytes, wanted),
+            (wanted, _) => Err(wrong_length(&class.length, counted(wanted, "byte"), bytes.len())),
+        }
+    }
 }

@@ -5,6 +5,7 @@
 use std::io::{Read, Write};
 use std::path::{Component, Path};
 
+use ctf2_model::Encoding;
 use ctf2_validate::Report;
 use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::TraceClass;
@@ -14,7 +15,7 @@ use super::destination::Destination;
 use super::json::Json;
 use crate::classes::Classes;
 use crate::dump::{FORMAT_NAME, FORMAT_VERSION};
-use crate::encode::{Encoder, Failure, Misfit, RecordValues, expected, integer, unknown_key};
+use crate::encode::{Encoder, Failure, Misfit, RecordValues, code_units, expected, integer, unknown_key};
 use crate::file::is_data_name;
 use crate::path::FieldPath;
 use crate::{Counts, Error, Value};
@@ -22,7 +23,7 @@ use crate::{Counts, Error, Value};
 pub(super) fn pack(
     input: impl Read,
     destination: &mut impl Destination,
-    load: impl FnOnce(&str) -> Result<TraceClass, Report>,
+    load: impl FnOnce(&[u8]) -> Result<TraceClass, Report>,
 ) -> Result<Counts, Error> {
     let mut json = Json::new(input);
     let mut packer = Packer {
@@ -46,7 +47,8 @@ pub(super) fn pack(
                 "a later release may have written this",
             ),
             ("metadata", _) => {
-                let text = json.string()?.into_owned();
+                let value = json.value()?;
+                    let text = code_units(&value, Encoding::Utf8).map_err(|it| json.fault(it))?.into_owned();
                 metadata = load
                     .take()
                     .map(|load| load(&text))
@@ -63,7 +65,7 @@ pub(super) fn pack(
     later(aside, "streams", |json| json.array(|json| packer.file(json, &classes)))?;
     // It comes last, so that what a killed run leaves is no trace.
     packer
-        .write("metadata", |file, path| file.write_all(text.as_bytes()).map_err(Error::at(path)))?;
+        .write("metadata", |file, path| file.write_all(&text).map_err(Error::at(path)))?;
     Ok(packer.counts)
 }
 

@@ -65,7 +65,7 @@ impl std::error::Error for PackError {}
 pub fn pack(
     input: impl Read,
     folder: impl AsRef<Path>,
-    load: impl FnOnce(&str) -> Result<TraceClass, Report>,
+    load: impl FnOnce(&[u8]) -> Result<TraceClass, Report>,
 ) -> Result<Counts, Error> {
     let mut folder = Folder::new(folder.as_ref())?;
     let counts = document::pack(input, &mut folder, load)?;
@@ -77,7 +77,7 @@ pub fn pack(
 pub fn pack_in_memory(
     input: impl Read,
     capacity: usize,
-    load: impl FnOnce(&str) -> Result<TraceClass, Report>,
+    load: impl FnOnce(&[u8]) -> Result<TraceClass, Report>,
 ) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let mut memory = Memory { files: Vec::new(), room: capacity };
     document::pack(input, &mut memory, load).map(|_| memory.files)

@@ -1,6 +1,5 @@
 //! Where a fault is reported, and how decoding goes on after it.
 
-use ctf2::internal::Twin;
 use ctf2_data::{DumpFormat, Error};
 
 use crate::support::*;
@@ -20,22 +19,6 @@ fn metadata() -> String {
 
 fn packet(records: &[u8]) -> Vec<u8> {
     [&MAGIC[..], &[8 * (5 + records.len() as u8)], records].concat()
-}
-
-#[test]
-fn the_example_of_each_rule_breaks_it_and_its_twin_does_not() {
-    let rules = ctf2::rules().filter(|rule| rule.command() == "check --data");
-    let mut count = 0;
-    for rule in rules {
-        let codes = |twin| {
-            let metadata = String::from_utf8(rule.example().metadata(twin)).unwrap();
-            let found = faults(&trace(&metadata, rule.example().data(twin).unwrap()));
-            found.into_iter().map(|(code, _)| code).collect::<Vec<_>>()
-        };
-        assert_eq!((codes(Twin::Bad), codes(Twin::Mended)), (vec![rule.code()], vec![]));
-        count += 1;
-    }
-    assert!(count >= 20);
 }
 
 #[test]

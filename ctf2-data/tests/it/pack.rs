@@ -1,5 +1,6 @@
 //! Packing edited and hand-made documents.
 
+use ctf2_data::internal::{in_memory, pack_in_memory};
 use ctf2_data::{DumpFormat, Error};
 use serde_json::{Value as Json, json};
 
@@ -183,6 +184,26 @@ fn a_vast_packet_size_is_refused() {
     let mut whole = document(json!([]));
     packet(&mut whole)["context"]["packet_size"] = 0xffff_fff8_u32.into();
     assert_holds(&refusal(&whole.to_string()).1, "MAX_RECORD_BYTES");
+}
+
+#[test]
+fn metadata_that_is_not_utf8_comes_back_unchanged() {
+    let latin1 = [metadata().as_bytes(), b"/* caf\xe9 */\r\n"].concat();
+    let trace = in_memory(try_load(&latin1).unwrap(), [("s", Vec::new())]);
+    let files = pack_in_memory(dump(&trace, DumpFormat::Json).as_bytes(), 1 << 20, try_load);
+    assert_eq!(files.unwrap(), [("s".into(), Vec::new()), ("metadata".into(), latin1)]);
+}
+
+#[test]
+fn a_size_that_other_fields_depend_on_is_not_changed() {
+    let metadata = tsdl(
+        "",
+        "stream { packet.context := struct { u8 packet_size; u8 tail[packet_size]; }; }; event { name = e; };",
+    );
+    let packets = json!([{"context": {"packet_size": 1, "tail": [0]}, "events": []}]);
+    let whole = with(document(json!([])), "metadata", metadata);
+    let whole = with(whole, "streams", json!([{"file": "s", "packets": packets}]));
+    assert_holds(&refusal(&whole.to_string()).1, "other fields depend on it");
 }
 
 /// Every later release must take this file, and write these bytes for it.

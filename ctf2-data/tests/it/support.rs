@@ -6,8 +6,8 @@ use ctf2_data::internal::{in_memory, pack_in_memory};
 use ctf2_data::{DumpFormat, DumpOptions, Error, Trace};
 use serde_json::{Value as Json, json};
 
-pub(crate) fn try_load(metadata: &str) -> Result<TraceClass, Report> {
-    Checker::new().load(Input::new("metadata", metadata)).map(|valid| valid.trace_class)
+pub(crate) fn try_load(metadata: &(impl AsRef<[u8]> + ?Sized)) -> Result<TraceClass, Report> {
+    Checker::new().load(Input::new("metadata", metadata.as_ref())).map(|valid| valid.trace_class)
 }
 
 pub(crate) fn trace(metadata: &str, stream: impl Into<Vec<u8>>) -> Trace {
