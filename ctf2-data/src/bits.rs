@@ -3,14 +3,17 @@
 use ctf2_model::{Bits, ByteOrder};
 
 /// The `N` bytes from `index` on, with zeros for those past the end.
-#[inline]
+#[inline(always)]
 fn load<const N: usize>(bytes: &[u8], index: usize) -> [u8; N] {
-    let rest = bytes.get(index..).unwrap_or_default();
-    rest.first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; N];
-        padded[..rest.len()].copy_from_slice(rest);
-        padded
-    })
+    match bytes.get(index..index.wrapping_add(N)).and_then(<[u8]>::first_chunk) {
+        Some(chunk) => *chunk,
+        None => load_last(bytes, index),
+    }
+}
+
+#[cold]
+fn load_last<const N: usize>(bytes: &[u8], index: usize) -> [u8; N] {
+    std::array::from_fn(|offset| bytes.get(index + offset).copied().unwrap_or(0))
 }
 
 /// The low `length` bits, for a length from 1 to 64.

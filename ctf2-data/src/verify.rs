@@ -71,20 +71,30 @@ fn first_difference(old: &mut Reader, new: &mut Reader) -> Result<Option<Finding
     }
 }
 
-/// All that there is to compare about an item: its place, its time and its values as text.
+/// All that there is to compare about an item.
+#[derive(PartialEq)]
+struct Fingerprint<'a> {
+    item: Item,
+    /// The offset of its packet, and the position at which it ends.
+    place: (u64, u64),
+    errors_before: usize,
+    ns: Option<i128>,
+    json: &'a [u8],
+}
+
 fn fingerprint<'a>(
     reader: &Reader,
     item: Option<Item>,
     text: &'a mut Vec<u8>,
-) -> Option<(Item, [u64; 3], Option<i128>, &'a [u8])> {
+) -> Option<Fingerprint<'a>> {
     text.clear();
     let (item, record) = (item?, reader.record());
     match record {
         Some(record) => json::event(text, record),
         None => json::scopes(text, reader.tape(), reader.packet_scopes()),
     }
-    let place = [reader.offset, reader.machine.position, reader.notes.errors as u64];
-    Some((item, place, record.and_then(|record| record.ns()), text))
+    let (place, ns) = ((reader.offset, reader.machine.position), record.and_then(|it| it.ns()));
+    Some(Fingerprint { item, place, errors_before: reader.notes.errors, ns, json: text })
 }
 
 fn describe(old: &Reader, old_item: Option<Item>, new: &Reader, new_item: Option<Item>) -> Finding {

@@ -134,7 +134,7 @@ fn dump(trace: &Trace) -> Vec<u8> {
 }
 
 fn packed(json: &[u8]) -> Result<Trace, ctf2::data::Error> {
-    let mut files = pack_in_memory(json, 1 << 20, |text| load(text.as_bytes()))?;
+    let mut files = pack_in_memory(json, 1 << 20, load)?;
     let (_, metadata) = files.pop().unwrap();
     Ok(in_memory(load(&metadata).unwrap(), files))
 }

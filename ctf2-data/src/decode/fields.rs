@@ -30,13 +30,24 @@ impl Machine {
     }
 
     /// Only a plan that keeps has this step.
-    #[inline]
-    pub(super) fn run_of_fields(&mut self, probes: &[Probe], length: u64, view: &View, at: u64) -> Result<u64, Stop> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn run_of_fields(
+        &mut self,
+        probes: &[Probe],
+        length: u64,
+        view: &View,
+        at: u64,
+    ) -> Result<u64, Stop> {
         let (room, first) = (view.limit.saturating_sub(at), view.index(at));
         let end = |probe: &Probe| 8 * probe.offset as u64 + probe.length;
-        let count = if length <= room { probes.len() } else { probes.partition_point(|it| end(it) <= room) };
+        let count = if length <= room {
+            probes.len()
+        } else {
+            probes.partition_point(|it| end(it) <= room)
+        };
         self.tape.extend(probes[..count].iter().map(|probe| {
-            let raw = bits::read_at_byte(view.bytes, first + probe.offset, probe.length, probe.order);
+            let raw =
+                bits::read_at_byte(view.bytes, first + probe.offset, probe.length, probe.order);
             bits::extend_sign(raw, select_unpredictable(probe.is_signed, probe.length, 64))
         }));
         let Some(cut) = probes.get(count) else { return Ok(at + length) };

@@ -58,8 +58,12 @@ impl FixedHeader {
                 return None;
             };
             let start = header.length.checked_add(op.lead)?;
-            let probe =
-                Probe { offset: usize::try_from(start / 8).ok()?, length: length.into(), order, is_signed: false };
+            let probe = Probe {
+                offset: usize::try_from(start / 8).ok()?,
+                length: length.into(),
+                order,
+                is_signed: false,
+            };
             let place = match roles {
                 _ if roles == RoleSet::new(&[Role::EventRecordClassId]) => &mut header.id,
                 _ if roles == RoleSet::new(&[Role::DefaultClockTimestamp]) => &mut header.timestamp,

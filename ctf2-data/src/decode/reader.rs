@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use super::record::Recent;
 use super::{Machine, Mark, Packet, PacketStop, Record, Stop, Tape, View};
+use crate::classes::Stream;
 use crate::diagnose::{Continuity, Notes};
 use crate::file::{DataFile, Window};
 use crate::{Counts, Error, Trace};
@@ -69,9 +70,9 @@ impl<'t> Reader<'t> {
     /// Decodes the next thing in the file. Faults on the way go to the notes.
     pub(crate) fn next(&mut self) -> Result<Option<Item>, Error> {
         loop {
-            match self.packet {
-                Some(packet) if self.machine.position >= self.limit() => self.close_packet(packet),
-                Some(packet) => match self.read_record(packet)? {
+            match &self.packet {
+                &Some(packet) if self.machine.position >= self.limit() => self.close_packet(packet),
+                &Some(Packet { stream, .. }) => match self.read_record(stream)? {
                     true => return Ok(Some(Item::Record)),
                     false => {
                         self.is_guessing = self.role(Role::PacketTotalLength).is_none();
@@ -94,15 +95,17 @@ impl<'t> Reader<'t> {
     }
 
     /// Passes over the records of the current packet, up to the first that needs a closer look.
+    #[inline(never)]
     pub(crate) fn skim(&mut self) {
         let Some(Packet { stream, .. }) = self.packet else { return };
         let view = self.window.view(self.offset, self.limit());
         let (machine, before) = (&mut self.machine, self.recent.count);
+        let mut last_time = self.continuity.last_time;
         while machine.position < view.limit {
             let mark = machine.mark();
             match machine.record::<false>(stream, &view) {
-                Ok(class) if machine.roles.clock >= self.continuity.last_time => {
-                    self.continuity.last_time = machine.roles.clock;
+                Ok(class) if machine.roles.clock >= last_time => {
+                    last_time = machine.roles.clock;
                     self.recent.push(mark, class);
                 }
                 _ => {
@@ -111,6 +114,7 @@ impl<'t> Reader<'t> {
                 }
             }
         }
+        self.continuity.last_time = last_time;
         self.counts.events += (self.recent.count - before) as u64;
     }
 
@@ -193,6 +197,7 @@ impl<'t> Reader<'t> {
         Ok(outcome.map_err(PacketStop::Field).flatten())
     }
 
+    #[inline(never)]
     fn open_packet(&mut self) -> Result<bool, Error> {
         let is_guess = std::mem::take(&mut self.is_guessing);
         let next = match self.read_packet()? {
@@ -220,11 +225,11 @@ impl<'t> Reader<'t> {
     }
 
     #[inline]
-    fn read_record(&mut self, packet: Packet<'t>) -> Result<bool, Error> {
+    fn read_record(&mut self, stream: Stream<'t>) -> Result<bool, Error> {
         let mark = self.machine.mark();
         let outcome = self.attempt(|machine, view| {
             machine.start(0);
-            machine.record::<true>(packet.stream, view)
+            machine.record::<true>(stream, view)
         })?;
         match outcome {
             Ok(class) => {
@@ -232,7 +237,7 @@ impl<'t> Reader<'t> {
                 self.recent.push(mark, class);
                 self.counts.events += 1;
             }
-            Err(stop) => self.report_record_stop(packet, mark, stop)?,
+            Err(stop) => self.report_record_stop(mark, stop)?,
         }
         Ok(outcome.is_ok())
     }

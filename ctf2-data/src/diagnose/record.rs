@@ -6,7 +6,7 @@ use ctf2_validate::internal::{counted, frames, rules};
 use super::culprit::Culprit;
 use super::examples::{EVENT_HEADER, with_role};
 use crate::Error;
-use crate::decode::{Mark, Packet, Reader, Stop};
+use crate::decode::{Mark, Reader, Stop};
 
 rules! {
     /// No event record class has the ID that a record gives.
@@ -44,7 +44,7 @@ rules! {
         .data("‹09›⟦‹00›×7⟧‹2a›«‹05›|‹0c›»⟦‹00›×7⟧‹2b›");
 }
 
-impl<'t> Reader<'t> {
+impl Reader<'_> {
     /// Reports on the record that started at `mark`, which decoded.
     #[inline]
     pub(crate) fn check_record(&mut self, mark: Mark) {
@@ -58,12 +58,8 @@ impl<'t> Reader<'t> {
 
     /// Reports why the record that started at `mark` did not decode, and the likely cause.
     #[cold]
-    pub(crate) fn report_record_stop(
-        &mut self,
-        packet: Packet<'t>,
-        mark: Mark,
-        stop: Stop,
-    ) -> Result<(), Error> {
+    pub(crate) fn report_record_stop(&mut self, mark: Mark, stop: Stop) -> Result<(), Error> {
+        let Some(packet) = self.packet else { return Ok(()) };
         let at = if stop == Stop::NoBits { mark.position } else { self.machine.stopped_at };
         let Some(draft) = self.breach(self.rule_of(stop), at.min(self.limit())) else {
             return Ok(());

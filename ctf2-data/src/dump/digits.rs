@@ -5,41 +5,60 @@ use std::hint::select_unpredictable;
 const EIGHT_DIGITS: u64 = 100_000_000;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// The eight digits of `number`, one in each byte, the first in the lowest. Each step divides all
-/// the lanes of one word at once, by a multiplication: 4 + 4 digits, then 2 + 2, then 1 + 1.
+/// The digits of each number below 10,000, one in each byte, the first in the lowest.
+static FOUR_DIGITS: [u32; 10_000] = {
+    let (mut table, mut number) = ([0; 10_000], 1);
+    while number < 10_000 {
+        table[number] = table[number / 10] >> 8 | (number as u32 % 10) << 24;
+        number += 1;
+    }
+    table
+};
+
+/// The eight digits of `number`, laid out likewise.
 #[inline(always)]
 fn spread(number: u64) -> u64 {
-    let fours = (number / 10_000) | (number % 10_000) << 32;
-    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-    tens | (twos - 10 * tens) << 8
+    let four = |part: u32| u64::from(FOUR_DIGITS[part as usize]);
+    four(number as u32 / 10_000) | four(number as u32 % 10_000) << 32
 }
 
-/// Writes `word`, in two's complement if `is_signed`. Nothing branches on its sign or size, which
-/// no processor could foresee.
-#[inline]
-pub(super) fn integer(out: &mut Vec<u8>, word: u64, is_signed: bool) {
-    let is_negative = is_signed & ((word as i64) < 0);
-    let number = select_unpredictable(is_negative, word.wrapping_neg(), word);
-    let (high, start) = (number / EIGHT_DIGITS, out.len());
-    let groups = [high / EIGHT_DIGITS, high % EIGHT_DIGITS, number % EIGHT_DIGITS].map(spread);
-    out.extend_from_slice(&[b'-'; 32]);
-    let text = &mut out[start..];
-    // A set bit below the digits of a group stops the count of its leading zeros there.
-    let (mut length, mut begun) = (usize::from(is_negative), 0);
-    for (digits, last) in groups.into_iter().zip([0, 0, 1 << 56]) {
-        let zeros = (digits | begun | last).trailing_zeros() / 8;
-        text[length..length + 8].copy_from_slice(&(digits | ZEROS).wrapping_shr(8 * zeros).to_le_bytes());
-        length += 8 - zeros as usize;
-        begun |= u64::from(digits != 0);
-    }
-    out.truncate(start + length);
+#[inline(always)]
+fn all_eight(out: &mut Vec<u8>, number: u64) {
+    out.extend_from_slice(&(spread(number) | ZEROS).to_le_bytes());
+}
+
+#[inline(always)]
+fn up_to_eight(out: &mut Vec<u8>, number: u64) {
+    let digits = spread(number);
+    let leading_zeros = (digits | 1 << 56).trailing_zeros() / 8;
+    let end = out.len() + 8 - leading_zeros as usize;
+    out.extend_from_slice(&((digits | ZEROS) >> (8 * leading_zeros)).to_le_bytes());
+    out.truncate(end);
 }
 
 #[inline]
 pub(super) fn unsigned(out: &mut Vec<u8>, number: u64) {
-    integer(out, number, false);
+    if number < EIGHT_DIGITS {
+        return up_to_eight(out, number);
+    }
+    let high = number / EIGHT_DIGITS;
+    if high < EIGHT_DIGITS {
+        up_to_eight(out, high);
+    } else {
+        up_to_eight(out, high / EIGHT_DIGITS);
+        all_eight(out, high % EIGHT_DIGITS);
+    }
+    all_eight(out, number % EIGHT_DIGITS);
+}
+
+/// Writes `word`, in two's complement if `is_signed`, with no branch on its sign.
+#[inline]
+pub(super) fn integer(out: &mut Vec<u8>, word: u64, is_signed: bool) {
+    let is_negative = is_signed & ((word as i64) < 0);
+    let end = out.len() + usize::from(is_negative);
+    out.push(b'-');
+    out.truncate(end);
+    unsigned(out, select_unpredictable(is_negative, word.wrapping_neg(), word));
 }
 
 #[inline]

@@ -124,7 +124,11 @@ impl Trace {
         sink.put(&format!(
             "{{\"format\":\"{FORMAT_NAME}\",\"version\":{FORMAT_VERSION},\n\"metadata\":"
         ));
-        json::text(&mut sink.text, self.trace_class().origins.bytes().unwrap_or_default(), Encoding::Utf8);
+        json::text(
+            &mut sink.text,
+            self.trace_class().origins.bytes().unwrap_or_default(),
+            Encoding::Utf8,
+        );
         sink.put(",\n\"streams\":[");
         let streams = self.data_streams()?;
         let (mut tally, mut separator) = (Tally::new(self, streams.len()), "");

@@ -50,7 +50,9 @@ impl Template {
         for (literal, hole) in &self.pieces {
             literal.write(out);
             match hole {
-                Hole::Integer { is_signed } => digits::integer(out, tape.word().unwrap_or(0), *is_signed),
+                Hole::Integer { is_signed } => {
+                    digits::integer(out, tape.word().unwrap_or(0), *is_signed)
+                }
                 Hole::Array(element) => {
                     for index in 0..tape.word().unwrap_or(0) {
                         if index > 0 {

@@ -3,8 +3,8 @@
 use ctf2_model::{Bits, Role};
 
 use super::Misfit;
-use super::field::Fields;
 use super::coerce::leb128;
+use super::field::Fields;
 use crate::bits;
 use crate::classes::Classes;
 use crate::roles::{Reading, RoleSet, Roles};
@@ -110,7 +110,8 @@ impl Head {
             return Ok(());
         };
         if fixed.is_some_and(|fixed| fixed != value) {
-            let message = format!("the `{role}` must be given as {value}, since other fields depend on it");
+            let message =
+                format!("the `{role}` must be given as {value}, since other fields depend on it");
             return Err(Misfit::new(message));
         }
         let length = layout.length();

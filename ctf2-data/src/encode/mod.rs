@@ -14,9 +14,9 @@ use ctf2_model::{Role, Scope};
 use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::TraceClass;
 
+pub(crate) use self::coerce::{code_units, expected, integer};
 use self::field::Fields;
 pub(crate) use self::field::unknown_key;
-pub(crate) use self::coerce::{code_units, expected, integer};
 use crate::Value;
 use crate::classes::{Classes, Stream};
 use crate::path::FieldPath;

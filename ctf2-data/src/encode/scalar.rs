@@ -65,9 +65,16 @@ impl Fields {
     }
 
     /// Gives the number that was written, if 64 bits can say it, and how it lies.
-    fn write_integer(&mut self, class: &Integer, value: &Value, is_given: bool) -> Outcome<(Option<i128>, Layout)> {
+    fn write_integer(
+        &mut self,
+        class: &Integer,
+        value: &Value,
+        is_given: bool,
+    ) -> Outcome<(Option<i128>, Layout)> {
         match class.bits {
-            Some(bits) if bits.length > 64 => Ok((self.wide_integer(bits, class, value)?, Layout::Fixed(bits))),
+            Some(bits) if bits.length > 64 => {
+                Ok((self.wide_integer(bits, class, value)?, Layout::Fixed(bits)))
+            }
             Some(bits) => {
                 let number = coerce::integer(value, bits.length, class.is_signed)?;
                 self.fixed_length(bits, &number.to_be_bytes())?;

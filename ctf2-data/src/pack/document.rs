@@ -15,7 +15,9 @@ use super::destination::Destination;
 use super::json::Json;
 use crate::classes::Classes;
 use crate::dump::{FORMAT_NAME, FORMAT_VERSION};
-use crate::encode::{Encoder, Failure, Misfit, RecordValues, code_units, expected, integer, unknown_key};
+use crate::encode::{
+    Encoder, Failure, Misfit, RecordValues, code_units, expected, integer, unknown_key,
+};
 use crate::file::is_data_name;
 use crate::path::FieldPath;
 use crate::{Counts, Error, Value};
@@ -48,7 +50,8 @@ pub(super) fn pack(
             ),
             ("metadata", _) => {
                 let value = json.value()?;
-                    let text = code_units(&value, Encoding::Utf8).map_err(|it| json.fault(it))?.into_owned();
+                let text =
+                    code_units(&value, Encoding::Utf8).map_err(|it| json.fault(it))?.into_owned();
                 metadata = load
                     .take()
                     .map(|load| load(&text))
@@ -64,8 +67,7 @@ pub(super) fn pack(
     let (classes, text) = metadata.expect("`metadata` is required");
     later(aside, "streams", |json| json.array(|json| packer.file(json, &classes)))?;
     // It comes last, so that what a killed run leaves is no trace.
-    packer
-        .write("metadata", |file, path| file.write_all(&text).map_err(Error::at(path)))?;
+    packer.write("metadata", |file, path| file.write_all(&text).map_err(Error::at(path)))?;
     Ok(packer.counts)
 }
 
