@@ -28,7 +28,7 @@ mod ranges;
 mod read;
 mod tree;
 
-use ctf2_model::{Layout, Metadata, proposal};
+use ctf2_model::{Metadata, Spacing, proposal};
 use ctf2_validate::internal::{Findings, Goal, Origins, Outcome, Policy, Session, too_deep};
 use ctf2_validate::{Input, Report};
 
@@ -48,9 +48,9 @@ pub struct Converted<M> {
 /// Validates metadata of the proposal, and gives its ratified form.
 ///
 /// A diagnostic's pointer is into the model as JSON, where `/0` is the version string, and its
-/// line is that of the model's [`to_text`](proposal::Metadata::to_text) in the pretty layout.
+/// line is that of the model's [`to_text`](proposal::Metadata::to_text) in the pretty spacing.
 pub fn to_ratified(metadata: &proposal::Metadata) -> Result<Converted<Metadata>, Report> {
-    let text = metadata.to_text(Layout::Pretty).map_err(|_| {
+    let text = metadata.to_text(Spacing::Pretty).map_err(|_| {
         let mut findings = Findings::default();
         findings.push(too_deep());
         Origins::default().report(findings)

@@ -7,10 +7,10 @@ use serde_json::ser::Formatter;
 
 use crate::value::split_at_string;
 
-/// How written JSON is laid out.
+/// How much white space written JSON has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Layout {
+pub enum Spacing {
     /// One property a line; arrays of scalars, such as ranges and paths, stay on their line.
     #[default]
     Pretty,
@@ -19,10 +19,10 @@ pub enum Layout {
 }
 
 /// Appends `value` as one JSON text.
-pub fn write_json(text: &mut Vec<u8>, value: &impl Serialize, layout: Layout) -> io::Result<()> {
+pub fn write_json(text: &mut Vec<u8>, value: &impl Serialize, spacing: Spacing) -> io::Result<()> {
     const DELETE: u8 = 0x7f;
     let start = text.len();
-    let formatter = Canonical { pretty: layout == Layout::Pretty, ..Canonical::default() };
+    let formatter = Canonical { pretty: spacing == Spacing::Pretty, ..Canonical::default() };
     value.serialize(&mut serde_json::Serializer::with_formatter(&mut *text, formatter))?;
     // Babeltrace refuses this character raw. It can only be in a string.
     if memchr::memchr(DELETE, &text[start..]).is_some() {

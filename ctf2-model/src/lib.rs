@@ -23,7 +23,7 @@
 //!     .with(DataStreamClass::new(0).default_clock_class_id("tick").event_record_header_field_class(header))
 //!     .with(EventRecordClass::new(1).name("pump_on").payload_field_class(payload));
 //!
-//! let text = metadata.to_text(Layout::Pretty)?;
+//! let text = metadata.to_text(Spacing::Pretty)?;
 //! assert_eq!(Metadata::from_bytes(text.as_bytes())?, metadata);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -60,7 +60,7 @@ pub use field_class::{
     NullTerminatedString, Optional, StaticLengthArray, StaticLengthBlob, StaticLengthString,
     Structure, VariableLengthSignedInteger, VariableLengthUnsignedInteger, Variant, VariantOption,
 };
-pub use formatter::Layout;
+pub use formatter::Spacing;
 pub use fragment::{
     DataStreamClass, DataStreamClassId, Environment, EnvironmentValue, EventRecordClass,
     EventRecordClassId, FieldClassAlias, Fragment, Preamble, TraceClass, Version,

@@ -10,7 +10,7 @@ use crate::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
 use crate::nested::Nested;
 use crate::packets::unwrap_packets;
 use crate::value::split_at_string;
-use crate::{Fragment, Layout};
+use crate::{Fragment, Spacing};
 
 /// The byte before each fragment.
 pub const RECORD_SEPARATOR: u8 = 0x1e;
@@ -63,23 +63,23 @@ impl Metadata {
     /// Writes the JSON text sequence. The same model always gives the same bytes.
     ///
     /// Fails before writing if field classes nest deeper than [`MAX_FIELD_CLASS_DEPTH`].
-    pub fn write(&self, mut out: impl Write, layout: Layout) -> io::Result<()> {
+    pub fn write(&self, mut out: impl Write, spacing: Spacing) -> io::Result<()> {
         if self.fragments.iter().any(is_too_deep) {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, too_deep()));
         }
         let mut record = Vec::new();
         for fragment in &self.fragments {
             record.clear();
-            write_record(&mut record, fragment, layout);
+            write_record(&mut record, fragment, spacing);
             out.write_all(&record)?;
         }
         Ok(())
     }
 
     /// What [`write`](Self::write) writes, as a string.
-    pub fn to_text(&self, layout: Layout) -> io::Result<String> {
+    pub fn to_text(&self, spacing: Spacing) -> io::Result<String> {
         let mut text = Vec::new();
-        self.write(&mut text, layout)?;
+        self.write(&mut text, spacing)?;
         String::from_utf8(text).map_err(io::Error::other)
     }
 }
@@ -91,9 +91,9 @@ impl FromIterator<Fragment> for Metadata {
 }
 
 /// Appends one record of the sequence. The fragment must be within the limit on depth.
-pub fn write_record(text: &mut Vec<u8>, fragment: &Fragment, layout: Layout) {
+pub fn write_record(text: &mut Vec<u8>, fragment: &Fragment, spacing: Spacing) {
     text.push(RECORD_SEPARATOR);
-    write_json(text, fragment, layout).expect("every key of the model is a string");
+    write_json(text, fragment, spacing).expect("every key of the model is a string");
     text.push(b'\n');
 }
 

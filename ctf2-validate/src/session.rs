@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ctf2_model::internal::write_record;
 use ctf2_model::limits::MAX_METADATA_BYTES;
-use ctf2_model::{ByteOrder, Fragment, Layout, Metadata, Uuid};
+use ctf2_model::{ByteOrder, Fragment, Metadata, Spacing, Uuid};
 
 use crate::finding::{Finding, Findings, Policy};
 use crate::input::{self, Input};
@@ -25,7 +25,7 @@ pub enum Goal {
     /// The ratified model, to write it: what can be repaired is, and what it cannot say is an error.
     Upgrade,
     /// As [`Upgrade`](Self::Upgrade), but the model's text: fragments are written as they pass.
-    Write(Layout),
+    Write(Spacing),
     /// As [`Upgrade`](Self::Upgrade), and the resolved classes too.
     Convert,
 }
@@ -208,14 +208,14 @@ impl Session {
     }
 
     fn write_fragments(&mut self) {
-        let Goal::Write(layout) = self.goal else { return };
+        let Goal::Write(spacing) = self.goal else { return };
         if self.text.is_empty() {
             // Room that is never touched costs nothing, and growing would copy.
             let expected = self.origins.text().map_or(0, str::len).saturating_mul(4);
             self.text.reserve(expected.min(MAX_METADATA_BYTES / 4));
         }
         for fragment in self.metadata.fragments.drain(..) {
-            write_record(&mut self.text, &fragment, layout);
+            write_record(&mut self.text, &fragment, spacing);
         }
     }
 

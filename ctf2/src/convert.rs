@@ -1,6 +1,6 @@
 //! Writing metadata in another dialect.
 
-use crate::{Checker, Dialect, Input, Layout, Report};
+use crate::{Checker, Dialect, Input, Report, Spacing};
 
 /// Metadata in the dialect that was asked for.
 #[derive(Clone, Debug)]
@@ -13,13 +13,18 @@ pub struct Converted {
 }
 
 impl Checker {
-    /// Converts metadata from any dialect. `layout` applies to the JSON ones.
+    /// Converts metadata from any dialect. `spacing` applies to the JSON ones.
     ///
     /// An error that has exactly one repair, such as a trailing comma, is repaired with a warning.
     /// Any other error, or a construct that the target cannot say, gives no text.
-    pub fn convert(&self, input: Input, to: Dialect, layout: Layout) -> Result<Converted, Report> {
+    pub fn convert(
+        &self,
+        input: Input,
+        to: Dialect,
+        spacing: Spacing,
+    ) -> Result<Converted, Report> {
         let (text, report) =
-            tsdl2json::internal::convert(vec![input], to, layout, self.policy.clone())?;
+            tsdl2json::internal::convert(vec![input], to, spacing, self.policy.clone())?;
         Ok(Converted { text, report })
     }
 }

@@ -1,7 +1,7 @@
 //! Checks, loads and converts Common Trace Format metadata, whatever its dialect.
 //!
 //! ```
-//! use ctf2::{Checker, Dialect, Input, Layout};
+//! use ctf2::{Checker, Dialect, Input, Spacing};
 //!
 //! let tsdl = "/* CTF 1.8 */
 //!     trace { major = 1; minor = 8; byte_order = le; };
@@ -10,7 +10,7 @@
 //! let report = Checker::new().check(Input::new("metadata", tsdl));
 //! assert!(!report.has_errors(), "{report}");
 //!
-//! let upgraded = Checker::new().convert(Input::new("metadata", tsdl), Dialect::Ctf2, Layout::Pretty)?;
+//! let upgraded = Checker::new().convert(Input::new("metadata", tsdl), Dialect::Ctf2, Spacing::Pretty)?;
 //! assert!(upgraded.text.contains(r#""type": "fixed-length-unsigned-integer""#));
 //! # Ok::<(), ctf2::Report>(())
 //! ```
@@ -30,7 +30,7 @@ mod streams;
 
 pub use ctf2_data as data;
 pub use ctf2_model as model;
-pub use ctf2_model::Layout;
+pub use ctf2_model::Spacing;
 pub use ctf2_validate::{
     Diagnostic, Dialect, Input, Place, Report, Rule, Severity, Valid, resolved,
 };

@@ -1,6 +1,6 @@
 //! What must hold for any input, one function to a fuzz target.
 //!
-//! The `ctf2` crate's tests include this file, to run it on each input that once failed.
+//! The conformance tests include this file, to run it on each input that once failed.
 
 use std::io::sink;
 
@@ -10,7 +10,7 @@ use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;
 use ctf2::model::Metadata;
 use ctf2::resolved::TraceClass;
-use ctf2::{Checker, Dialect, Input, Layout, Report};
+use ctf2::{Checker, Dialect, Input, Report, Spacing};
 
 /// What stands between the metadata and the data stream in an input of [`data`].
 const DATA_FOLLOWS: &[u8] = b"\n--data--\n";
@@ -77,7 +77,7 @@ fn metadata_in(dialect: Dialect, input: &[u8]) {
 /// Whatever is written passes `check`, and an upgrade is final and means the same.
 fn conversions(input: &[u8], report: &Report) {
     let convert =
-        |input: &[u8], to| Checker::new().convert(Input::new("", input), to, Layout::Pretty);
+        |input: &[u8], to| Checker::new().convert(Input::new("", input), to, Spacing::Pretty);
     let upgraded = match convert(input, Dialect::Ctf2) {
         Ok(upgraded) => upgraded.text,
         Err(refusal) => {
@@ -89,7 +89,7 @@ fn conversions(input: &[u8], report: &Report) {
     let new = load(upgraded.as_bytes()).expect("the upgrade does not pass `check`");
     assert_eq!(convert(upgraded.as_bytes(), Dialect::Ctf2).unwrap().text, upgraded);
     assert_eq!(
-        Metadata::from_bytes(upgraded.as_bytes()).unwrap().to_text(Layout::Pretty).unwrap(),
+        Metadata::from_bytes(upgraded.as_bytes()).unwrap().to_text(Spacing::Pretty).unwrap(),
         upgraded
     );
     if let (Ok(old), Some(Dialect::Ctf2 | Dialect::Tsdl)) = (load(input), report.dialect()) {

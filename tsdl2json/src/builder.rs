@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 use ctf2_convert::internal::write_atomically;
-use ctf2_model::Layout;
+use ctf2_model::Spacing;
 
 use ctf2_validate::internal::{Policy, visible};
 use ctf2_validate::{Dialect, Input, Report};
@@ -37,7 +37,7 @@ pub struct Builder {
     inputs: Vec<PathBuf>,
     output: PathBuf,
     dialect: Dialect,
-    layout: Layout,
+    spacing: Spacing,
     policy: Policy,
 }
 
@@ -48,7 +48,7 @@ impl Builder {
             inputs: vec![input.as_ref().to_owned()],
             output: PathBuf::from("metadata"),
             dialect: Dialect::Ctf2,
-            layout: Layout::Pretty,
+            spacing: Spacing::Pretty,
             policy: Policy::default(),
         }
     }
@@ -71,7 +71,7 @@ impl Builder {
 
     /// Sets whether to write JSON without white space, for firmware that embeds it.
     pub fn compact(self, is_compact: bool) -> Self {
-        Self { layout: if is_compact { Layout::Compact } else { Layout::Pretty }, ..self }
+        Self { spacing: if is_compact { Spacing::Compact } else { Spacing::Pretty }, ..self }
     }
 
     /// Sets whether a warning fails the build.
@@ -107,7 +107,7 @@ impl Builder {
         let inputs =
             self.inputs.iter().map(|path| load(path, &output)).collect::<Result<_, _>>()?;
         let (text, report) =
-            convert(inputs, self.dialect, self.layout, self.policy).map_err(Cause::Refused)?;
+            convert(inputs, self.dialect, self.spacing, self.policy).map_err(Cause::Refused)?;
         for warning in report.diagnostics() {
             tell(cargo, "warning", &warning.to_string());
         }

@@ -1,7 +1,7 @@
 //! Reads and writes any dialect. A build script and the `ctf2` library both come through here.
 
 use ctf2_model::limits::MAX_METADATA_BYTES;
-use ctf2_model::{Layout, proposal};
+use ctf2_model::{Spacing, proposal};
 use ctf2_validate::internal::{
     Finding, Findings, Goal, Outcome, Policy, Session, limit_exceeded, too_deep,
 };
@@ -20,23 +20,23 @@ pub fn run(inputs: Vec<Input>, goal: Goal, policy: Policy) -> Outcome {
 pub fn convert(
     inputs: Vec<Input>,
     to: Dialect,
-    layout: Layout,
+    spacing: Spacing,
     policy: Policy,
 ) -> Result<(String, Report), Report> {
     // Within the proposal nothing needs a ratified form, and unknown properties survive.
     let respelled = match (to, &inputs[..]) {
-        (Dialect::Proposal, [input]) => respelled_proposal(input, layout),
+        (Dialect::Proposal, [input]) => respelled_proposal(input, spacing),
         _ => None,
     };
     let goal = match to {
         _ if respelled.is_some() => Goal::Check,
-        Dialect::Ctf2 => Goal::Write(layout),
+        Dialect::Ctf2 => Goal::Write(spacing),
         _ => Goal::Convert,
     };
     let mut outcome = run(inputs, goal, policy.clone());
     let mut findings = Findings::new(policy);
     let text =
-        respelled.or(outcome.text.take()).or_else(|| write(&outcome, to, layout, &mut findings));
+        respelled.or(outcome.text.take()).or_else(|| write(&outcome, to, spacing, &mut findings));
     if text.as_ref().is_some_and(|text| text.len() > MAX_METADATA_BYTES) {
         let what = "the result would have too many bytes";
         findings.push(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES));
@@ -49,14 +49,14 @@ pub fn convert(
     }
 }
 
-fn respelled_proposal(input: &Input, layout: Layout) -> Option<String> {
-    proposal::Metadata::from_bytes(input.bytes()).ok()?.to_text(layout).ok()
+fn respelled_proposal(input: &Input, spacing: Spacing) -> Option<String> {
+    proposal::Metadata::from_bytes(input.bytes()).ok()?.to_text(spacing).ok()
 }
 
 fn write(
     outcome: &Outcome,
     to: Dialect,
-    layout: Layout,
+    spacing: Spacing,
     findings: &mut Findings,
 ) -> Option<String> {
     let metadata = outcome.metadata.as_ref()?;
@@ -64,7 +64,7 @@ fn write(
         Dialect::Proposal => {
             let trace_class = outcome.trace_class.as_ref()?;
             let raised = ctf2_convert::internal::raise(metadata, trace_class, findings)?;
-            raised.to_text(layout).map_err(|_| findings.push(too_deep())).ok()
+            raised.to_text(spacing).map_err(|_| findings.push(too_deep())).ok()
         }
         Dialect::Tsdl => write_tsdl(outcome.trace_class.as_ref()?, findings),
         _ => None,

@@ -25,7 +25,7 @@
 //!     event { name = pump_on; fields := struct { integer { size = 16; } rpm; }; };";
 //!
 //! let upgraded = tsdl2json::upgrade(tsdl)?;
-//! let json = upgraded.metadata.to_text(ctf2_model::Layout::Compact)?;
+//! let json = upgraded.metadata.to_text(ctf2_model::Spacing::Compact)?;
 //! assert!(json.contains(r#"{"name":"rpm","field-class":{"type":"fixed-length-unsigned-integer""#));
 //!
 //! let report = tsdl2json::upgrade(tsdl.replace("size", "sise")).unwrap_err();

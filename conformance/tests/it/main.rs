@@ -1,5 +1,6 @@
 //! Holds the toolkit to the suite, and the runner to its README.
 
+mod findings;
 mod generated;
 #[cfg(unix)]
 mod runner;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ctf2::{Checker, Dialect, Input, Layout, Report, Valid};
+use ctf2::{Checker, Dialect, Input, Report, Spacing, Valid};
 use ctf2_conformance::generated::ADVICE;
 use ctf2_conformance::{Case, Verdict, has_case};
 
@@ -51,7 +51,7 @@ fn each_case_has_the_verdict_and_the_codes_in_its_name() {
 
 #[test]
 fn what_passes_upgrades_once_and_for_all() {
-    let upgrade = |input| Checker::new().convert(input, Dialect::Ctf2, Layout::Pretty);
+    let upgrade = |input| Checker::new().convert(input, Dialect::Ctf2, Spacing::Pretty);
     hold_every_case(|case| {
         if Checker::new().check(input(case)).has_errors() {
             return Ok(());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use ctf2::internal::{counted, replace_with_backup, write_atomically};
-use ctf2::{Checker, Converted, Dialect, Input, Layout, Report};
+use ctf2::{Checker, Converted, Dialect, Input, Report, Spacing};
 
 use crate::options::{TargetDialect, Warnings};
 use crate::output::{human, terminal};
@@ -86,8 +86,8 @@ impl Conversion {
         to: Dialect,
     ) -> io::Result<Result<Converted, Report>> {
         let old = self.verify.then(|| input.clone());
-        let layout = if self.compact { Layout::Compact } else { Layout::Pretty };
-        match (checker.convert(input, to, layout), old) {
+        let spacing = if self.compact { Spacing::Compact } else { Spacing::Pretty };
+        match (checker.convert(input, to, spacing), old) {
             (Ok(converted), Some(old)) => streams::verify(checker, target, old, converted),
             (outcome, _) => Ok(outcome),
         }

@@ -4,7 +4,7 @@ use ctf2::Rule;
 use ctf2::internal::{differing_lines, visible};
 use ctf2_conformance::generated::Generated;
 
-use crate::support::Scratch;
+use crate::support::{Scratch, repository};
 
 const NOTICE: &str = "<!-- Written by `cargo regenerate`. Do not edit. -->";
 
@@ -17,6 +17,11 @@ the letter of its specification or is surely a slip, yet has one meaning; `--all
 Each example goes from the bad input (`-`) to the mended one (`+`). In it, `␞` is the record separator, `‹1f›` is raw
 bytes in hexadecimal, and `⟦text×3⟧` is the text so many times.";
 
+const LIMITS_INTRODUCTION: &str = "\
+The formats bound neither size nor nesting, so a small file could take any time or memory. These limits are far above what
+tracers write. Past one, the refusal is quick and names it. They hold for every command, and let the libraries run on an
+ordinary thread with 2 MB of stack. In Rust they are the constants of `ctf2_model::limits`; a later release may raise them.";
+
 fn output(arguments: &str) -> String {
     Scratch::new().run(arguments).exits(0).stdout
 }
@@ -26,6 +31,7 @@ fn references_and_schemas_are_fresh() {
     let mut generated = Generated::default();
     generated.file("docs/reference/rules.md", rules_page());
     generated.file("docs/reference/cli.md", command_line_page());
+    generated.file("docs/reference/limits.md", limits_page());
     generated.file("docs/reference/ctf2.1", output("man"));
     generated.file("schema/ctf2.schema.json", output("schema"));
     generated.file("schema/proposal.schema.json", output("schema --dialect proposal"));
@@ -44,6 +50,21 @@ fn command_line_page() -> String {
     let sections =
         commands.filter(|it| *it != "help").map(|it| format!("\n## ctf2 {it}\n\n{}", help(it)));
     format!("{NOTICE}\n\n# Command line\n\n{overview}{}", sections.collect::<String>())
+}
+
+fn limits_page() -> String {
+    let source = std::fs::read_to_string(repository().join("ctf2-model/src/limits.rs")).unwrap();
+    let mut page = format!("{NOTICE}\n\n# Limits\n\n{LIMITS_INTRODUCTION}\n\n");
+    page += "| Name | Value | Bounds |\n| --- | --: | --- |\n";
+    for item in source.split("\n\n") {
+        let Some((comment, constant)) = item.split_once("\npub const MAX_") else { continue };
+        let (name, value) =
+            constant.trim_end().trim_end_matches(';').split_once(": usize = ").unwrap();
+        let value = value.replace('_', ",").replace("1 << ", "2^");
+        let meaning = comment.replace("\n/// ", " ").replace("/// ", "");
+        page += &format!("| `MAX_{name}` | {value} | {meaning} |\n");
+    }
+    page
 }
 
 fn rules_page() -> String {

@@ -11,6 +11,7 @@ mod house_rules;
 mod manual;
 #[cfg(unix)]
 mod pack;
+mod promised;
 mod rules;
 mod show;
 mod support;

@@ -10,7 +10,7 @@ mod plan;
 use std::sync::Arc;
 
 use ctf2_model::proposal::{self, AbsolutePath, FieldType};
-use ctf2_model::{ByteOrder, Fragment, Layout, Metadata, Role, Scope};
+use ctf2_model::{ByteOrder, Fragment, Metadata, Role, Scope, Spacing};
 use ctf2_validate::Severity;
 use ctf2_validate::internal::{At, Findings, Goal, Policy, Site, counted, too_deep};
 use ctf2_validate::resolved::{Class, DataStreamClass, TraceClass};
@@ -214,10 +214,10 @@ fn framing(stream: &DataStreamClass) -> Framing {
 /// earlier conversion can have been edited into nonsense.
 fn refuse_if_invalid(raised: &proposal::Metadata, sites: &[Option<Site>], findings: &mut Findings) {
     let check = |text: &str| crate::run(text.to_owned(), Goal::Check, Policy::default()).report;
-    if raised.to_text(Layout::Compact).is_ok_and(|text| !check(&text).has_errors()) {
+    if raised.to_text(Spacing::Compact).is_ok_and(|text| !check(&text).has_errors()) {
         return;
     }
-    let Ok(text) = raised.to_text(Layout::Pretty) else { return findings.push(too_deep()) };
+    let Ok(text) = raised.to_text(Spacing::Pretty) else { return findings.push(too_deep()) };
     let numbered = (1..).zip(text.lines());
     let starts: Vec<_> =
         numbered.filter(|(_, line)| *line == "  {").map(|(number, _)| number).collect();

@@ -6,7 +6,7 @@ use ctf2_model::internal::write_json;
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use ctf2_model::proposal::{self, DefaultByteOrder};
 use ctf2_model::{
-    Attributes, DataStreamClass, EventRecordClass, FieldClassAlias, Fragment, Layout, Scope,
+    Attributes, DataStreamClass, EventRecordClass, FieldClassAlias, Fragment, Scope, Spacing,
     TraceClass,
 };
 use ctf2_validate::internal::json::{Kind as Json, Node, Object, Tree};
@@ -249,7 +249,7 @@ fn roots<'t>(types: impl IntoIterator<Item = &'t Option<Type>>) -> Roots<'t> {
 
 fn nests_too_deeply(fragment: &Fragment) -> bool {
     let (mut json, mut findings) = (Vec::new(), Findings::default());
-    let is_written = write_json(&mut json, fragment, Layout::Compact).is_ok();
+    let is_written = write_json(&mut json, fragment, Spacing::Compact).is_ok();
     Tree::document(&String::from_utf8_lossy(&json), &mut findings);
     !is_written || findings.has_errors()
 }

@@ -4,7 +4,7 @@
 
 use std::process::Command;
 
-use ctf2_model::{Layout, Metadata};
+use ctf2_model::{Metadata, Spacing};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -14,7 +14,7 @@ const P: u8 = 0xee;
 /// What Babeltrace prints for each event record.
 fn read(metadata: &Metadata, stream: &[u8]) -> Vec<String> {
     let trace = tempfile::tempdir().unwrap();
-    std::fs::write(trace.path().join("metadata"), metadata.to_text(Layout::Pretty).unwrap())
+    std::fs::write(trace.path().join("metadata"), metadata.to_text(Spacing::Pretty).unwrap())
         .unwrap();
     std::fs::write(trace.path().join("stream"), stream).unwrap();
     let program = std::env::var_os("BABELTRACE").expect("$BABELTRACE names Babeltrace 2.1");

@@ -1,7 +1,7 @@
 //! Deep and self-doubling input gets an answer, on a small stack.
 
 use ctf2_model::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
-use ctf2_model::{Layout, Metadata};
+use ctf2_model::{Metadata, Spacing};
 use ctf2_validate::internal::Goal;
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ fn verdicts(text: String) -> [Vec<String>; 2] {
         [Goal::Check, Goal::Upgrade].map(|goal| {
             let outcome = run(&*text, goal);
             if let Some(ratified) = outcome.metadata {
-                let text = ratified.to_text(Layout::Compact).unwrap();
+                let text = ratified.to_text(Spacing::Compact).unwrap();
                 assert!(!run(&*text, Goal::Check).report.has_errors());
                 ctf2_convert::to_proposal(&Metadata::from_bytes(text.as_bytes()).unwrap()).unwrap();
             }

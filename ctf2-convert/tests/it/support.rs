@@ -1,6 +1,6 @@
 //! Short ways to write and run metadata.
 
-use ctf2_model::{Layout, Metadata, proposal};
+use ctf2_model::{Metadata, Spacing, proposal};
 use ctf2_validate::internal::{Goal, Outcome, Policy, Session};
 use ctf2_validate::{Input, Report};
 use serde_json::{Value, json};
@@ -61,7 +61,7 @@ pub(crate) fn codes(report: &Report) -> Vec<&str> {
 pub(crate) fn upgraded(document: &Value) -> Metadata {
     let model = proposal::Metadata::from_bytes(document.to_string().as_bytes()).unwrap();
     let ratified = ctf2_convert::to_ratified(&model).unwrap().metadata;
-    let again = run(ratified.to_text(Layout::Pretty).unwrap(), Goal::Upgrade);
+    let again = run(ratified.to_text(Spacing::Pretty).unwrap(), Goal::Upgrade);
     assert_eq!(again.metadata.as_ref(), Some(&ratified), "{:?}", again.report);
     ratified
 }
@@ -69,5 +69,5 @@ pub(crate) fn upgraded(document: &Value) -> Metadata {
 /// The proposal form, as JSON.
 pub(crate) fn raised(ratified: &Metadata) -> Value {
     let model = ctf2_convert::to_proposal(ratified).unwrap().metadata;
-    serde_json::from_str(&model.to_text(Layout::Compact).unwrap()).unwrap()
+    serde_json::from_str(&model.to_text(Spacing::Compact).unwrap()).unwrap()
 }

@@ -112,7 +112,7 @@ fn clock_tag(scope: &str, name: &str) -> Json {
 
 fn upgraded(metadata: &str) -> String {
     let input = ctf2::Input::new("metadata", metadata);
-    ctf2::Checker::new().convert(input, ctf2::Dialect::Ctf2, ctf2::Layout::Compact).unwrap().text
+    ctf2::Checker::new().convert(input, ctf2::Dialect::Ctf2, ctf2::Spacing::Compact).unwrap().text
 }
 
 #[test]

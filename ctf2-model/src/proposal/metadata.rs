@@ -13,7 +13,7 @@ use crate::formatter::write_json;
 use crate::limits::MAX_FIELD_CLASS_DEPTH;
 use crate::nested::Nested;
 use crate::packets::unwrap_packets;
-use crate::{Layout, ReadError};
+use crate::{ReadError, Spacing};
 
 /// A metadata stream: the version string, then fragments in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,19 +57,19 @@ impl Metadata {
     /// Writes the JSON array. The same model always gives the same bytes.
     ///
     /// Fails before writing if field types nest deeper than [`MAX_FIELD_CLASS_DEPTH`].
-    pub fn write(&self, mut out: impl Write, layout: Layout) -> io::Result<()> {
-        out.write_all(self.to_text(layout)?.as_bytes())
+    pub fn write(&self, mut out: impl Write, spacing: Spacing) -> io::Result<()> {
+        out.write_all(self.to_text(spacing)?.as_bytes())
     }
 
     /// What [`write`](Self::write) writes, as a string.
-    pub fn to_text(&self, layout: Layout) -> io::Result<String> {
+    pub fn to_text(&self, spacing: Spacing) -> io::Result<String> {
         let is_too_deep = |it: &FieldType| it.is_deeper_than(MAX_FIELD_CLASS_DEPTH);
         if self.fragments.iter().flat_map(field_types).any(is_too_deep) {
             let message = format!("field types nest more than {MAX_FIELD_CLASS_DEPTH} deep");
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
         let mut text = Vec::new();
-        write_json(&mut text, self, layout)?;
+        write_json(&mut text, self, spacing)?;
         text.push(b'\n');
         String::from_utf8(text).map_err(io::Error::other)
     }

@@ -1,7 +1,7 @@
 //! Typed serde models of the CTF 2 proposal (CTF2-PROP-1.0), the design that preceded CTF 2.
 //!
 //! ```
-//! use ctf2_model::Layout;
+//! use ctf2_model::Spacing;
 //! use ctf2_model::proposal::*;
 //!
 //! let payload = Struct::new()
@@ -14,7 +14,7 @@
 //!     .with(DataStreamClass::new())
 //!     .with(EventRecordClass::new().payload_field_type(payload));
 //!
-//! let text = metadata.to_text(Layout::Pretty)?;
+//! let text = metadata.to_text(Spacing::Pretty)?;
 //! assert_eq!(Metadata::from_bytes(text.as_bytes())?, metadata);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

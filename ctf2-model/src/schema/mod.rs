@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 
 pub(crate) use self::dispatch::Kind;
 pub(crate) use self::object::Object;
-use crate::Layout;
+use crate::Spacing;
 use crate::formatter::write_json;
 
 /// The text of the schema of one fragment of ratified CTF 2.
@@ -38,7 +38,7 @@ fn text<T: JsonSchema>(title: &str) -> String {
     let mut schema = SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<T>();
     schema.insert("title".into(), title.into());
     let mut text = Vec::new();
-    write_json(&mut text, &schema, Layout::Pretty).expect("a schema is JSON, and memory takes it");
+    write_json(&mut text, &schema, Spacing::Pretty).expect("a schema is JSON, and memory takes it");
     format!("{}\n", String::from_utf8_lossy(&text))
 }
 

@@ -1,6 +1,6 @@
 //! The three wrappings of metadata in packets.
 
-use ctf2_model::{DataStreamClass, Layout, Metadata, Preamble};
+use ctf2_model::{DataStreamClass, Metadata, Preamble, Spacing};
 
 fn packet(
     content: &[u8],
@@ -21,7 +21,7 @@ fn packet(
 fn sample() -> (Metadata, String) {
     let metadata =
         Metadata::new().with(Preamble::default()).with(DataStreamClass::new(0).name("é"));
-    let text = metadata.to_text(Layout::Pretty).unwrap();
+    let text = metadata.to_text(Spacing::Pretty).unwrap();
     (metadata, text)
 }
 

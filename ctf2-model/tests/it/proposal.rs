@@ -2,7 +2,7 @@
 
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use ctf2_model::proposal::*;
-use ctf2_model::{DisplayBase, Layout, Map, Value};
+use ctf2_model::{DisplayBase, Map, Spacing, Value};
 use fastrand::Rng;
 
 /// Makes arbitrary models from a seed. They have the right shape and need not make sense.
@@ -179,8 +179,8 @@ impl Generator {
 fn any_model_survives_a_round_trip() {
     for seed in 0..400 {
         let metadata: Metadata = Generator(Rng::with_seed(seed)).several(Generator::fragment);
-        for layout in [Layout::Pretty, Layout::Compact] {
-            let text = metadata.to_text(layout).unwrap();
+        for spacing in [Spacing::Pretty, Spacing::Compact] {
+            let text = metadata.to_text(spacing).unwrap();
             assert_eq!(Metadata::from_bytes(text.as_bytes()).unwrap(), metadata, "seed {seed}");
         }
         let text = serde_json::to_string(&metadata).unwrap();
@@ -245,7 +245,7 @@ fn depth_costs_little_stack() {
         let wrap = |inner, _| Struct::new().field("a", Array::new(1, inner)).into();
         let deep = (0..100_000).fold(FieldType::from("u8"), wrap);
         let metadata = Metadata::new().with(FieldTypeAlias::new("deep", deep));
-        assert!(metadata.to_text(Layout::Compact).is_err());
+        assert!(metadata.to_text(Spacing::Compact).is_err());
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
 }

@@ -10,8 +10,8 @@ fn reading_what_was_written_gives_an_equal_model() {
     let mut all = String::new();
     for seed in 0..500 {
         let metadata = Arbitrary(fastrand::Rng::with_seed(seed)).metadata();
-        for layout in [Layout::Pretty, Layout::Compact] {
-            let text = metadata.to_text(layout).unwrap();
+        for spacing in [Spacing::Pretty, Spacing::Compact] {
+            let text = metadata.to_text(spacing).unwrap();
             assert_eq!(Metadata::from_bytes(text.as_bytes()).unwrap(), metadata, "seed {seed}");
             all += &text;
         }
@@ -57,14 +57,14 @@ fn nested(depth: usize) -> Metadata {
 #[test]
 fn nests_up_to_the_limit() {
     let metadata = nested(MAX_FIELD_CLASS_DEPTH);
-    let text = metadata.to_text(Layout::Compact).unwrap();
+    let text = metadata.to_text(Spacing::Compact).unwrap();
     assert_eq!(Metadata::from_bytes(text.as_bytes()).unwrap(), metadata.clone());
-    assert!(nested(MAX_FIELD_CLASS_DEPTH + 1).to_text(Layout::Compact).is_err());
+    assert!(nested(MAX_FIELD_CLASS_DEPTH + 1).to_text(Spacing::Compact).is_err());
 }
 
 #[test]
 fn no_depth_overflows_the_stack() {
-    assert!(nested(200_000).to_text(Layout::Compact).is_err());
+    assert!(nested(200_000).to_text(Spacing::Compact).is_err());
     for depth in [500, 200_000] {
         let opening =
             r#"{"type":"optional","selector-field-location":{"path":["a"]},"field-class":"#;

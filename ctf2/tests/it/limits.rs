@@ -5,7 +5,7 @@ use ctf2::data::{DumpFormat, DumpOptions};
 use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;
 use ctf2::model::limits::*;
-use ctf2::{Checker, Dialect, Input, Layout, Report};
+use ctf2::{Checker, Dialect, Input, Report, Spacing};
 
 const DIALECTS: [Dialect; 3] = [Dialect::Ctf2, Dialect::Proposal, Dialect::Tsdl];
 
@@ -102,8 +102,9 @@ fn assert_refused(report: &Report, limit: &str) {
 fn use_fully(text: &str) {
     let trace = Checker::new().load(Input::new("metadata", text)).unwrap().trace_class;
     for dialect in DIALECTS {
-        let converted =
-            Checker::new().convert(Input::new("metadata", text), dialect, Layout::Compact).unwrap();
+        let converted = Checker::new()
+            .convert(Input::new("metadata", text), dialect, Spacing::Compact)
+            .unwrap();
         let new = Checker::new().load(Input::new("converted", converted.text)).unwrap().trace_class;
         assert!(!Diff::new(&trace, &new).is_breaking());
     }
@@ -147,7 +148,7 @@ fn json_depth() {
     let upgraded = Checker::new().convert(
         Input::new("metadata", with_depth(MAX_JSON_DEPTH)),
         Dialect::Ctf2,
-        Layout::Pretty,
+        Spacing::Pretty,
     );
     assert!(!check(&upgraded.unwrap().text).has_errors());
     assert_refused(&check(&with_depth(MAX_JSON_DEPTH + 1)), "MAX_JSON_DEPTH");

@@ -2,7 +2,6 @@
 
 mod classes;
 mod diff;
-mod findings;
 mod layout;
 mod limits;
 mod random;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use ctf2_model::Layout;
+use ctf2_model::Spacing;
 
 use crate::{HEAD, with_fields};
 
@@ -49,7 +49,7 @@ fn corners_of_the_mapping_read_the_same() {
     let data: Vec<_> = (0..400).map(|_| random.u8(..3)).collect();
     for tsdl in payloads.iter().map(|it| with_fields(it)).chain(scopes.map(with_stream)) {
         let upgraded =
-            tsdl2json::upgrade(tsdl.as_str()).unwrap().metadata.to_text(Layout::Pretty).unwrap();
+            tsdl2json::upgrade(tsdl.as_str()).unwrap().metadata.to_text(Spacing::Pretty).unwrap();
         let original = reading(&tsdl, &data);
         assert!(original.contains("Event `e`"), "{tsdl}");
         assert_eq!(reading(&upgraded, &data), original, "{tsdl}");

@@ -1,6 +1,6 @@
 //! No input causes a panic, a hang or a stack overflow. A test thread has a stack of 2 MB.
 
-use ctf2_model::Layout;
+use ctf2_model::Spacing;
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 
 use crate::{cases, with_fields};
@@ -81,7 +81,7 @@ fn mutations_of_valid_cases_get_an_answer() {
             match tsdl2json::upgrade(text.as_str()) {
                 Ok(first) => {
                     let again =
-                        tsdl2json::upgrade(first.metadata.to_text(Layout::Compact).unwrap());
+                        tsdl2json::upgrade(first.metadata.to_text(Spacing::Compact).unwrap());
                     assert_eq!(again.expect(&text).metadata, first.metadata, "{text}");
                 }
                 Err(report) => assert!(report.errors() > 0, "{text}"),

@@ -25,7 +25,7 @@ fn valid_cases_upgrade_to_ctf_2_that_stays_as_it_is() {
     for (name, case) in cases("valid") {
         let first = tsdl2json::upgrade(case).expect(&name);
         assert_eq!(first.report.warnings(), 0, "{name}: {}", first.report);
-        let text = first.metadata.to_text(ctf2_model::Layout::Pretty).unwrap();
+        let text = first.metadata.to_text(ctf2_model::Spacing::Pretty).unwrap();
         assert_eq!(tsdl2json::upgrade(text).expect(&name).metadata, first.metadata, "{name}");
     }
 }

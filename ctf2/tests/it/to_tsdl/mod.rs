@@ -6,13 +6,13 @@ mod property;
 
 use std::process::Command;
 
-use ctf2::{Checker, Converted, Dialect, Input, Layout, Report};
+use ctf2::{Checker, Converted, Dialect, Input, Report, Spacing};
 use serde_json::json;
 
 use self::build::*;
 
 fn convert(metadata: &str) -> Result<Converted, Report> {
-    Checker::new().convert(Input::new("metadata", metadata), Dialect::Tsdl, Layout::Pretty)
+    Checker::new().convert(Input::new("metadata", metadata), Dialect::Tsdl, Spacing::Pretty)
 }
 
 /// The line and the message of each error.
