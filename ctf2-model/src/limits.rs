@@ -13,6 +13,7 @@ pub const MAX_JSON_DEPTH: usize = 512;
 pub const MAX_ALIAS_EXPANSION: usize = 2_000_000;
 
 /// The stack on which a user's JSON Schema is applied, in bytes. Its validator recurses.
+#[doc(hidden)]
 pub const SCHEMA_STACK_BYTES: usize = 128 << 20;
 
 /// How many diagnostics are kept for one trace, errors first. The rest are only counted.

@@ -81,7 +81,8 @@ impl Card<'_> {
             let style = styled(AnsiColor::Cyan.on_default());
             _ = writeln!(text, "  {style}help:{style:#} {}", visible(help));
         }
-        text + "\n"
+        // CI services obey `##[` in a log. Its look-alike keeps the underlines in place.
+        text.replace("##[", "#♯[") + "\n"
     }
 }
 

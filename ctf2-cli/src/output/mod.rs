@@ -54,7 +54,9 @@ impl Printer {
         };
         match self.format {
             Format::Human => human::print(report),
-            Format::Short => each(|out, diagnostic| writeln!(out, "{diagnostic}"))?,
+            Format::Short => {
+                each(|out, diagnostic| writeln!(out, "{}", terminal::inert(diagnostic)))?
+            }
             Format::Json => each(json::write)?,
             Format::Github => each(github::write)?,
             Format::Sarif => report.diagnostics().iter().for_each(|it| self.sarif.add(it)),

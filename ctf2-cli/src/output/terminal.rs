@@ -36,7 +36,7 @@ pub(crate) fn error(message: impl Display) {
 }
 
 /// CI services obey a line of a log that opens with `::` or holds `##[`.
-fn inert(message: impl Display) -> String {
+pub(crate) fn inert(message: impl Display) -> String {
     let text = visible(&message.to_string()).to_string().replace("##[", r"##\[");
     if text.trim_start().starts_with("::") { format!("./{text}") } else { text }
 }

@@ -67,6 +67,10 @@ fn a_file_name_cannot_open_a_workflow_command() {
         run.stderr
     );
     assert!(run.stdout.lines().all(|line| line.starts_with("::error file= %3A%3Aerror")));
+    for format in ["human", "short"] {
+        let Run { stdout, stderr, .. } = check(format, name);
+        assert!(!stdout.lines().chain(stderr.lines()).any(is_command), "{stdout}{stderr}");
+    }
 }
 
 #[test]

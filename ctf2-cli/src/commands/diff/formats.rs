@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use clap::builder::styling::AnsiColor;
 use ctf2::Place;
 use ctf2::diff::{Change, Diff, Impact, Subject};
-use ctf2::internal::{counted, visible};
+use ctf2::internal::counted;
 use ctf2::model::limits::MAX_DIAGNOSTICS;
 use serde::Serialize;
 
 use crate::output::github::annotate;
 use crate::output::human::Card;
 use crate::output::json::{Where, write_line};
+use crate::output::terminal::inert;
 
 pub(super) fn human(out: &mut impl Write, change: &Change, has_color: bool) -> io::Result<()> {
     let color = match change.impact() {
@@ -25,13 +26,14 @@ pub(super) fn human(out: &mut impl Write, change: &Change, has_color: bool) -> i
     let card =
         Card { heading: &heading(change), color, message: &change.headline(), places, help: None };
     writeln!(out, "{}", card.render(has_color).trim_end())?;
-    notes(change).try_for_each(|note| writeln!(out, "  = {}", visible(&note)))?;
+    notes(change).try_for_each(|note| writeln!(out, "  = {}", inert(note)))?;
     writeln!(out)
 }
 
 pub(super) fn short(out: &mut impl Write, change: &Change) -> io::Result<()> {
     let old = earlier_place(change).map(|place| format!(" (was {place})")).unwrap_or_default();
-    writeln!(out, "{}: {}: {change}{old}", main_place(change), heading(change))
+    let line = format!("{}: {}: {change}{old}", main_place(change), heading(change));
+    writeln!(out, "{}", inert(line))
 }
 
 pub(super) fn github(out: &mut impl Write, change: &Change, fails: bool) -> io::Result<()> {
