@@ -99,7 +99,7 @@ fn every_valid_conformance_case_converts_both_ways_or_says_why_not() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../conformance/cases/proposal/valid");
     let mut refused = Vec::new();
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let outcome = run(std::fs::read(&path).unwrap(), Goal::Upgrade);
+        let outcome = run(ctf2_validate::Input::read(&path).unwrap().bytes(), Goal::Upgrade);
         let Some(ratified) = outcome.metadata else {
             assert_eq!(codes(&outcome.report), ["no-ratified-equivalent"], "{path:?}");
             refused.push(path.file_stem().unwrap().to_string_lossy().into_owned());
