@@ -13,6 +13,28 @@ use crate::lower::events::{BABELTRACE_NAMESPACE, LOG_LEVELS};
 
 const LTTNG: &str = "lttng.org,2009";
 
+/// Where a conversion from the proposal notes what it changed.
+const TOOLKIT: &str = "ctf2-toolkit,2026";
+
+/// What goes missing with the attributes of a field.
+pub(super) enum Loss {
+    Attributes,
+    /// The other fields of one of the proposal's unions.
+    Union,
+}
+
+/// A note of the field type that a class stands in for is not the user's, and so is no loss.
+pub(super) fn loss(attributes: &Attributes) -> Option<Loss> {
+    if attributes.iter().any(|(namespace, _)| namespace != TOOLKIT) {
+        return Some(Loss::Attributes);
+    }
+    match attributes.get(TOOLKIT)?.parse::<BTreeMap<String, Value>>() {
+        Ok(notes) if notes.contains_key("unions") => Some(Loss::Union),
+        Ok(notes) if notes.keys().eq(["field-type"]) => None,
+        _ => Some(Loss::Attributes),
+    }
+}
+
 /// The attributes of an event record class that TSDL has.
 #[derive(Default)]
 pub(super) struct EventAttributes {

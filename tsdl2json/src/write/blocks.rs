@@ -13,6 +13,7 @@ use super::fields::{Fields, NodeId};
 use super::names::{Suffixes, identifier, is_identifier, shared_words};
 use super::notes::{Notes, Topic};
 use super::references::scope_name;
+use super::roles::top_members;
 use super::text::literal;
 use super::types::{TypeId, Types};
 
@@ -84,7 +85,8 @@ impl Blocks {
 }
 
 fn has_top_role(scope: Option<&Class>, role: Role) -> bool {
-    scope.is_some_and(|it| it.members().iter().any(|member| member.class.roles().contains(&role)))
+    let members = top_members(scope.map_or(&[], Class::members));
+    members.iter().any(|member| member.class.roles().contains(&role))
 }
 
 fn trace_block(trace: &TraceClass, notes: &mut Notes) -> Block {

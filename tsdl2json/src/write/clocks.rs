@@ -1,6 +1,6 @@
 //! Clock blocks (§8).
 
-use ctf2_model::{ClockOrigin, Uuid};
+use ctf2_model::{ClockOrigin, EnvironmentValue, Uuid};
 use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::{ClockClass, Name, TraceClass};
 use foldhash::{HashMap, HashSet};
@@ -25,11 +25,23 @@ pub(super) fn clocks<'a>(
                 format!("the clock {wanted} becomes {name}: TSDL needs an identifier of its own")
             });
         }
+        if name == "monotonic" && is_lttng(trace) && clock.origin != Some(ClockOrigin::UnixEpoch) {
+            notes.warn(Topic::ClockOrigin, clock.site, || {
+                "the clock `monotonic` gains the Unix epoch as its origin: readers assume that in \
+                 the TSDL of LTTng"
+                    .to_owned()
+            });
+        }
         blocks.push(block(clock, &name, notes));
         names.insert(&*clock.id, Name::from(&*name));
         taken.insert(name);
     }
     (blocks, names)
+}
+
+fn is_lttng(trace: &TraceClass) -> bool {
+    let tracer = trace.environment.get("tracer_name");
+    matches!(tracer, Some(EnvironmentValue::String(name)) if name.starts_with("lttng"))
 }
 
 fn block(clock: &ClockClass, name: &str, notes: &mut Notes) -> Block {

@@ -3,15 +3,14 @@
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
-use ctf2_model::{Alignment, Role, Scope};
+use ctf2_model::{Alignment, Attributes, Role, Scope};
 use ctf2_validate::internal::{Site, quoted};
-use ctf2_validate::resolved::{Array, Class, Kind, Length, Member, Name, Structure};
+use ctf2_validate::resolved::{Array, Class, Kind, Length, Name, Structure};
 use foldhash::{HashMap, HashSet};
 
+use super::attributes::{Loss, loss};
 use super::labels::Labels;
-use super::names::{Suffixes, escaped, is_identifier, unescaped, word};
 use super::notes::{Notes, Topic};
-use super::roles::{self, Holders};
 use super::types::{self, Layout};
 
 /// The index of a node. A node comes after its parent and its earlier siblings.
@@ -27,6 +26,8 @@ pub(super) struct Node<'a> {
     /// The name that it has in the source, for messages.
     pub(super) name: Option<&'a str>,
     pub(super) children: Vec<NodeId>,
+    /// The members that a structure has in the source, in order.
+    pub(super) members: Vec<NodeId>,
     pub(super) by_spelling: HashMap<Name, NodeId>,
     /// Whether nodes are still being added below it.
     pub(super) is_open: bool,
@@ -77,6 +78,8 @@ pub(super) struct Fields<'a, 'n> {
     pub(super) labels_of: HashMap<*const Class, Rc<Labels>>,
     pub(super) no_labels: Rc<Labels>,
     pub(super) copied_labels: usize,
+    /// The places whose attributes have been looked at, since a class may have many uses.
+    noted: HashSet<Site>,
 }
 
 impl<'a, 'n> Fields<'a, 'n> {
@@ -91,6 +94,7 @@ impl<'a, 'n> Fields<'a, 'n> {
             labels_of: HashMap::default(),
             no_labels: Rc::default(),
             copied_labels: 0,
+            noted: HashSet::default(),
         }
     }
 
@@ -105,7 +109,10 @@ impl<'a, 'n> Fields<'a, 'n> {
         if slot.role.is_none() && self.is_unnamed_id(class, &slot) {
             let role = Some(Role::EventRecordClassId);
             let inner = Slot { spelling: Some("id".into()), role, ..Slot::default() };
-            return self.add_wrapped(class, slot, Alignment::BIT, inner);
+            let id = self.add_wrapped(class, slot, Alignment::BIT, inner);
+            let predicate = "is put in a structure: in TSDL only a member called `id` is an ID";
+            self.warn(Topic::WrappedId, id, predicate);
+            return id;
         }
         if let Kind::Array(array) = &class.kind
             && needs_wrapper(class, array)
@@ -114,7 +121,7 @@ impl<'a, 'n> Fields<'a, 'n> {
             return self.add_aligned_array(class, slot);
         }
         let id = self.open(class, &slot);
-        self.note_attributes(id, class.site, !class.attributes.is_empty());
+        self.note_attributes(id, class.site, &class.attributes);
         self.check_roles(id, slot.role);
         match &class.kind {
             Kind::Structure(structure) => self.fill_struct(id, structure),
@@ -141,6 +148,7 @@ impl<'a, 'n> Fields<'a, 'n> {
             spelling: slot.spelling.clone(),
             name: slot.name,
             children: Vec::new(),
+            members: Vec::new(),
             by_spelling: HashMap::default(),
             is_open: true,
         });
@@ -197,59 +205,19 @@ impl<'a, 'n> Fields<'a, 'n> {
         self.nodes[id].shape = count.map_or(Shape::Refused, Shape::Array);
     }
 
-    fn fill_struct(&mut self, id: NodeId, structure: &'a Structure) {
-        self.nodes[id].shape = Shape::Struct(structure, structure.minimum_alignment);
-        let holders = Holders::new(self.scope, self.nodes[id].parent.is_none(), structure);
-        let mut siblings = Siblings::default();
-        for (index, member) in structure.members.iter().enumerate() {
-            let role = holders.role_of(index);
-            let spelling = match role {
-                Some(role) => roles::special_name(role).into(),
-                None => self.member_spelling(id, structure, member, &mut siblings),
-            };
-            siblings.insert(&spelling);
-            let (spelling, name) = (Some(spelling), Some(&*member.name));
-            let slot = Slot { parent: Some(id), spelling, name, role, ..Slot::default() };
-            let child = self.add(&member.class, slot);
-            self.note_attributes(child, member.site, !member.attributes.is_empty());
+    pub(super) fn note_attributes(&mut self, id: NodeId, site: Site, attributes: &Attributes) {
+        if attributes.is_empty() || !self.noted.insert(site) {
+            return;
         }
-    }
-
-    fn member_spelling(
-        &mut self,
-        parent: NodeId,
-        structure: &Structure,
-        member: &Member,
-        siblings: &mut Siblings,
-    ) -> Name {
-        let is_special = |name: &str| self.is_special(parent, name, &member.class);
-        let word = word(&member.name);
-        let spelling = escaped(&word);
-        if word == *member.name && siblings.admit(&spelling) && !is_special(&word) {
-            return if spelling == word { member.name.clone() } else { spelling.into() };
-        }
-        let (topic, reason) = if is_special(&word) {
-            (Topic::SpecialName, "in TSDL its name would give it a role")
-        } else {
-            (Topic::NoIdentifier, "TSDL cannot spell its name")
-        };
-        let stem = if word.is_empty() { "field" } else { &word };
-        let name = siblings.suffixes.first_free(stem, |name| {
-            admits(&siblings.shown, &escaped(name))
-                && !is_special(name)
-                && structure.position(name).is_none()
-        });
-        self.notes.warn(topic, member.site, || {
-            format!("the field {} becomes {}: {reason}", quoted(&member.name), quoted(&name))
-        });
-        escaped(&name).into()
-    }
-
-    pub(super) fn note_attributes(&mut self, id: NodeId, site: Site, has_any: bool) {
-        if has_any {
-            let field = described(&self.nodes, id);
-            let message = || format!("the attributes of {field} are left out: TSDL has none");
-            self.notes.warn(Topic::Attributes, site, message);
+        let field = described(&self.nodes, id);
+        match loss(attributes) {
+            Some(Loss::Attributes) => self.notes.warn(Topic::Attributes, site, || {
+                format!("the attributes of {field} are left out: TSDL has none")
+            }),
+            Some(Loss::Union) => self.notes.warn(Topic::Union, site, || {
+                format!("{field} keeps one field of its union: TSDL has no unions")
+            }),
+            None => {}
         }
     }
 
@@ -289,26 +257,4 @@ fn needs_wrapper(class: &Class, array: &Array) -> bool {
     let keeps_pace = |size: u64| size.is_multiple_of(class.alignment.get());
     class.alignment > array.element.alignment
         && !array.element.bits().is_some_and(|bits| keeps_pace(bits.length))
-}
-
-/// The earlier members of a structure, or options of a variant.
-#[derive(Default)]
-pub(super) struct Siblings {
-    pub(super) shown: HashSet<Box<str>>,
-    pub(super) suffixes: Suffixes,
-}
-
-impl Siblings {
-    pub(super) fn admit(&self, spelling: &str) -> bool {
-        admits(&self.shown, spelling)
-    }
-
-    pub(super) fn insert(&mut self, spelling: &str) {
-        self.shown.insert(unescaped(spelling).into());
-    }
-}
-
-/// Babeltrace holds a new spelling against the earlier names both with and without its escape.
-pub(super) fn admits(shown: &HashSet<Box<str>>, spelling: &str) -> bool {
-    is_identifier(spelling) && !shown.contains(spelling) && !shown.contains(unescaped(spelling))
 }

@@ -21,6 +21,11 @@ impl Fields<'_, '_> {
         let mut children = Vec::with_capacity(node.children.len());
         for index in 0..node.children.len() {
             let child = self.nodes[id].children[index];
+            let is_member = matches!(self.nodes[id].shape, Shape::Struct(..));
+            if is_member && self.nodes[child].spelling.is_none() {
+                // A dissolved structure, whose members follow.
+                continue;
+            }
             let (it, start) = self.fold_node(child, &own_hint, types);
             outermost = outermost.min(start);
             children.push((self.nodes[child].spelling.clone().unwrap_or_default(), it));

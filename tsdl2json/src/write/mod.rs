@@ -15,6 +15,7 @@ mod notes;
 mod references;
 mod roles;
 mod scalars;
+mod structures;
 mod text;
 mod type_names;
 mod types;

@@ -20,7 +20,7 @@ rules! {
     ///
     /// No TSDL describes the same bytes: it has no variable-length integers, no reversed bit order
     /// and no null-terminated UTF-16 or UTF-32 strings. It finds the length of a packet and the
-    /// class of a stream only in fields of certain names, at the top of their scope.
+    /// class of a stream only in fields of certain names, which cannot lie in a variant or an array.
     NOT_IN_TSDL = error("not-in-tsdl", "CTF 1.8 §4").reported_by("convert --to tsdl").example(
         NAMED_PAYLOAD,
         r#"{"name": "count", "field-class": «{"type": "variable-length-unsigned-integer"}|"u8"»}"#,
@@ -65,14 +65,18 @@ pub(super) enum Topic {
     Boolean,
     ClassId,
     ClockDetail,
+    ClockOrigin,
     DefaultClock,
+    Dissolved,
     Encoding,
     Identity,
     NullCharacter,
     Optional,
     Role,
+    Union,
     Unreachable,
     Wrapped,
+    WrappedId,
 
     Label,
     Nameless,

@@ -47,7 +47,7 @@ impl Fields<'_, '_> {
     fn member(&self, id: NodeId, name: &str) -> Option<NodeId> {
         let node = self.nodes.get(id)?;
         let Shape::Struct(structure, _) = node.shape else { return None };
-        node.children.get(structure.position(name)?).copied()
+        node.members.get(structure.position(name)?).copied()
     }
 
     /// Passes through what adds nothing to a path.

@@ -1,7 +1,7 @@
 //! Roles, which TSDL says with special names (§5, §6.1) and with `map` (§8).
 
 use ctf2_model::{Role, Scope};
-use ctf2_validate::resolved::{Class, Kind, Structure};
+use ctf2_validate::resolved::{Class, Kind, Member, Structure};
 
 use super::fields::{Fields, NodeId, Shape, Slot};
 use super::notes::Topic;
@@ -25,6 +25,23 @@ pub(super) fn special_name(role: Role) -> &'static str {
     SPECIAL_NAMES.iter().find(|it| it.0 == role).map_or("", |it| it.2)
 }
 
+/// The structure, if it holds a role that decoding needs and TSDL honours only at the top of a scope.
+pub(super) fn dissolved(class: &Class) -> Option<&Structure> {
+    let Kind::Structure(structure) = &class.kind else { return None };
+    let needed = [Role::PacketTotalLength, Role::PacketContentLength, Role::DataStreamClassId];
+    needed.into_iter().any(|role| class.has_role(role)).then_some(structure)
+}
+
+/// The members of a scope, with those of each [`dissolved`] structure after it.
+pub(super) fn top_members(members: &[Member]) -> Vec<&Member> {
+    let (mut pending, mut top): (Vec<_>, _) = (members.iter().rev().collect(), Vec::new());
+    while let Some(member) = pending.pop() {
+        pending.extend(dissolved(&member.class).into_iter().flat_map(|it| it.members.iter().rev()));
+        top.push(member);
+    }
+    top
+}
+
 /// The members of one structure that get a special name.
 pub(super) struct Holders(Vec<(usize, Role)>);
 
@@ -32,9 +49,10 @@ impl Holders {
     pub(super) fn new(scope: Scope, is_root: bool, structure: &Structure) -> Self {
         let mut holders = Vec::new();
         let counts_here = is_root || scope == Scope::EventRecordHeader;
-        for (role, ..) in SPECIAL_NAMES.into_iter().filter(|it| counts_here && it.1 == scope) {
+        let members = if counts_here { top_members(&structure.members) } else { Vec::new() };
+        for (role, ..) in SPECIAL_NAMES.into_iter().filter(|it| it.1 == scope) {
             // Of several fields with one role, the last wins.
-            let last = structure.members.iter().rposition(|it| it.class.roles().contains(&role));
+            let last = members.iter().rposition(|it| it.class.roles().contains(&role));
             if let Some(last) = last.filter(|last| holders.iter().all(|(index, _)| index != last)) {
                 holders.push((last, role));
             }
@@ -81,10 +99,10 @@ impl Fields<'_, '_> {
         for &role in self.nodes[id].class.roles() {
             let is_said = said == Some(role)
                 || matches!(role, Role::DefaultClockTimestamp | Role::EventRecordClassId);
-            // A lone `packet_size` stands for both lengths.
-            let is_implied =
-                role == Role::PacketContentLength && said == Some(Role::PacketTotalLength);
-            if !is_said && !is_implied {
+            if role == Role::PacketContentLength && said == Some(Role::PacketTotalLength) {
+                let why = "in TSDL a lone `packet_size` gives both lengths";
+                self.warn(Topic::Role, id, format_args!("loses the role `{role}`: {why}"));
+            } else if !is_said {
                 self.lose_role(id, role, said);
             }
         }
@@ -104,7 +122,7 @@ impl Fields<'_, '_> {
             _ => false,
         };
         if is_needed && !self.is_overridden(id, role) {
-            let help = "make it a member of the scope's own structure, or keep to CTF 2";
+            let help = "take it out of the variant, optional or array, or keep to CTF 2";
             self.refuse(id, format_args!("cannot keep the role `{role}`: {reason}"), help);
         } else {
             self.warn(Topic::Role, id, format_args!("loses the role `{role}`: {reason}"));
@@ -115,7 +133,7 @@ impl Fields<'_, '_> {
     fn is_overridden(&self, id: NodeId, role: Role) -> bool {
         self.ancestry(id).last().is_some_and(|root| {
             let root = &self.nodes[root];
-            root.class.members()[root.children.len()..]
+            top_members(root.class.members())[root.children.len()..]
                 .iter()
                 .any(|it| it.class.roles().contains(&role))
         })

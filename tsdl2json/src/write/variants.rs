@@ -8,10 +8,11 @@ use ctf2_model::{Alignment, RangeSet};
 use ctf2_validate::internal::{Site, limit_exceeded, quoted};
 use ctf2_validate::resolved::{Class, Location, Name, Optional, Target, Variant};
 
-use super::fields::{Fields, NodeId, Shape, Siblings, Slot, admits};
+use super::fields::{Fields, NodeId, Shape, Slot};
 use super::labels::{Labels, clipped, complement, values};
 use super::names::{escaped, unescaped, word};
 use super::notes::Topic;
+use super::structures::{Siblings, admits};
 
 /// A variant whose options are being added.
 struct Selection {
@@ -46,7 +47,7 @@ impl<'a> Fields<'a, '_> {
             let spelling = Some(self.label(&mut selection, wish));
             let child =
                 self.add(class, Slot { parent: Some(id), spelling, name, ..Slot::default() });
-            self.note_attributes(child, site, !option.attributes.is_empty());
+            self.note_attributes(child, site, &option.attributes);
         }
         if self.nodes[id].children.is_empty() {
             let help = "give an option values that the selector can have";

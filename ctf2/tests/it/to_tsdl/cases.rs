@@ -313,7 +313,44 @@ fn roles() -> Vec<Case> {
             ]),
             data: &[1, 7, 255, 2, 8],
             events: &["e: { x = 7 }", "f: { x = 8 }"],
-            warnings: &[RENAMED],
+            warnings: &[LOST, RENAMED],
+        },
+        Case {
+            name: "packet lengths and the stream's ID in structures",
+            metadata: metadata([
+                json!({"type": "trace-class", "packet-header-field-class": structure([
+                    ("ids", structure([("class", role("data-stream-class-id"))])),
+                ])}),
+                stream(json!({})),
+                stream(json!({"id": 3, "packet-context-field-class": structure([
+                    ("n", byte()),
+                    ("sizes", structure([
+                        ("n", byte()),
+                        ("inner", with(structure([("total", role("packet-total-length"))]), json!({"minimum-alignment": 16}))),
+                        ("content", role("packet-content-length")),
+                    ])),
+                ])})),
+                with(
+                    event(
+                        0,
+                        "e",
+                        structure([(
+                            "x",
+                            with(
+                                sequence(&[]),
+                                json!({"length-field-location": {"origin": "packet-context", "path": ["sizes", "n"]}}),
+                            ),
+                        )]),
+                    ),
+                    json!({"data-stream-class-id": 3}),
+                ),
+            ]),
+            data: &[3, 0xff, 9, 0xff, 1, 0xff, 88, 80, 7, 8, 0xff],
+            events: &[
+                "e: { n = 9, sizes = { }, n_2 = 1, inner = { } }, { x = [ [0] = 7 ] }",
+                "e: { n = 9, sizes = { }, n_2 = 1, inner = { } }, { x = [ [0] = 8 ] }",
+            ],
+            warnings: &[LOST, RENAMED],
         },
         Case {
             name: "the stream's ID in packets",

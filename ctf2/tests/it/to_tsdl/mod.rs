@@ -149,7 +149,7 @@ fn every_field_that_tsdl_cannot_say_is_named_once() {
 #[test]
 fn a_nested_role_is_refused_only_if_decoding_needs_it() {
     let nested = |name| {
-        let context = structure([("inner", structure([("n", role(name))]))]);
+        let context = structure([("inner", array(1, structure([("n", role(name))])))]);
         metadata([stream(json!({"packet-context-field-class": context}))])
     };
     let message = "the field `inner.n` cannot keep the role `packet-total-length`: \
@@ -157,6 +157,50 @@ fn a_nested_role_is_refused_only_if_decoding_needs_it() {
     assert_eq!(refusals(&nested("packet-total-length")), [(2, message.to_owned())]);
     let report = convert(&nested("packet-sequence-number")).unwrap().report;
     assert_eq!(report.diagnostics()[0].code(), "lost-in-tsdl");
+}
+
+/// The messages of the conversion's own warnings.
+fn losses(metadata: &str) -> Vec<String> {
+    let report = convert(metadata).unwrap().report;
+    let losses = report.diagnostics().iter().filter(|it| it.code() == "lost-in-tsdl");
+    losses.map(|it| it.message().to_owned()).collect()
+}
+
+#[test]
+fn a_field_with_both_packet_lengths_is_told_that_it_keeps_one() {
+    let both = with(byte(), json!({"roles": ["packet-content-length", "packet-total-length"]}));
+    let text = metadata([stream(json!({"packet-context-field-class": structure([("n", both)])}))]);
+    let message = "the field `n` loses the role `packet-content-length`: \
+                   in TSDL a lone `packet_size` gives both lengths";
+    assert_eq!(losses(&text), [message]);
+}
+
+#[test]
+fn the_clock_of_lttng_is_told_that_it_gains_an_origin() {
+    let count = |tracer: &str, more| {
+        let clock = with(json!({"type": "clock-class", "id": "monotonic", "frequency": 1}), more);
+        let trace = json!({"type": "trace-class", "environment": {"tracer_name": tracer}});
+        let losses = losses(&metadata([trace, clock, stream(json!({}))]));
+        losses.iter().filter(|it| it.contains("gains the Unix epoch")).count()
+    };
+    assert_eq!(count("lttng-ust", json!({})), 1);
+    assert_eq!(count("lttng-ust", json!({"origin": "unix-epoch"})), 0);
+    assert_eq!(count("barectf", json!({})), 0);
+}
+
+#[test]
+fn the_notes_of_a_conversion_from_the_proposal_are_no_lost_attributes() {
+    let with_payload = |payload| {
+        let event = json!({"fragment": "event-record-class", "payload-field-type": payload});
+        let classes =
+            [json!({"fragment": "trace-class"}), json!({"fragment": "data-stream-class"})];
+        losses(&json!(["CTF 2", classes[0], classes[1], event]).to_string())
+    };
+    let text = json!({"field-type": "string", "alignment": 32});
+    let union = json!({"field-type": "union", "fields": [{"name": "a", "field-type": text}]});
+    assert_eq!(with_payload(text), [""; 0]);
+    let message = "the field `value` keeps one field of its union: TSDL has no unions";
+    assert_eq!(with_payload(union), [message]);
 }
 
 #[test]
