@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Reader;
 use super::quirk::Trigger;
-use super::table::QUIRKS;
+use super::table::quirks;
 use super::tests::readers;
 use crate::Dialect;
 
@@ -13,7 +13,7 @@ fn markdown(is_listed: impl Fn(Trigger) -> bool) -> String {
     let names: String = Reader::ALL.iter().map(|reader| format!(" {reader} |")).collect();
     let mut table = format!("| Metadata with |{names} Way round |\n");
     table += &format!("|{}\n", " --- |".repeat(Reader::ALL.len() + 2));
-    for quirk in QUIRKS.iter().filter(|quirk| is_listed(quirk.trigger)) {
+    for quirk in quirks().filter(|quirk| is_listed(quirk.trigger)) {
         let cell = |&reader: &Reader| match quirk.effect(reader) {
             Some(effect) => format!(" {} |", format!("{effect:?}").to_lowercase()),
             None if readers(quirk).any(|it| it == reader) => " reads |".to_owned(),

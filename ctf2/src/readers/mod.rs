@@ -94,14 +94,14 @@ impl Reader {
     pub(crate) fn judge(self, input: Input) -> Option<Report> {
         // The warnings that are triggers are wanted whatever the user allows, and no others.
         let is_trigger = |code| {
-            let mut quirks = table::QUIRKS.iter().filter(|quirk| quirk.effect(self).is_some());
+            let mut quirks = table::quirks().filter(|quirk| quirk.effect(self).is_some());
             quirks.any(|quirk| quirk.trigger == Trigger::Warning(code))
         };
         let others = crate::rules().map(|rule| rule.code()).filter(|&code| !is_trigger(code));
         let valid = others.fold(Checker::new(), Checker::allow).load(input).ok()?;
         let sightings = Sightings::of(&valid);
         let mut findings = Findings::default();
-        for quirk in table::QUIRKS {
+        for quirk in table::quirks() {
             if let (Some(effect), Some(sighting)) =
                 (quirk.effect(self), sightings.get(quirk.trigger))
             {

@@ -6,7 +6,7 @@ use ctf2_validate::internal::Twin;
 
 use super::Reader;
 use super::quirk::{Effect, Quirk, Trigger};
-use super::table::QUIRKS;
+use super::table::quirks;
 use crate::{Checker, Input};
 
 fn input(quirk: &Quirk, twin: Twin) -> Input {
@@ -16,7 +16,7 @@ fn input(quirk: &Quirk, twin: Twin) -> Input {
 /// The readers that take the dialect of the quirk's example, or of which the quirk speaks.
 pub(super) fn readers(quirk: &Quirk) -> impl Iterator<Item = Reader> {
     let dialect = Checker::new().check(input(quirk, Twin::Bad)).dialect().unwrap();
-    let of_dialect = QUIRKS.iter().find(|it| it.trigger == Trigger::Written(dialect));
+    let of_dialect = quirks().find(|it| it.trigger == Trigger::Written(dialect));
     Reader::ALL.iter().copied().filter(move |&reader| {
         quirk.effect(reader).is_some() || of_dialect.is_none_or(|it| it.effect(reader).is_none())
     })
@@ -25,7 +25,7 @@ pub(super) fn readers(quirk: &Quirk) -> impl Iterator<Item = Reader> {
 #[test]
 fn each_example_is_valid_and_gives_just_its_finding() {
     let mut faults = Vec::new();
-    for quirk in QUIRKS {
+    for quirk in quirks() {
         for reader in readers(quirk) {
             for twin in [Twin::Bad, Twin::Mended] {
                 let report = Checker::new().reader(reader).check(input(quirk, twin));
@@ -75,7 +75,7 @@ fn run(reader: Reader, quirk: &Quirk, twin: Twin) -> Output {
 #[ignore = "needs Babeltrace 2.0 and 2.1"]
 fn each_reader_does_what_the_table_says() {
     let mut faults = Vec::new();
-    for quirk in QUIRKS {
+    for quirk in quirks() {
         for reader in readers(quirk) {
             let [bad, mended] = [Twin::Bad, Twin::Mended].map(|twin| run(reader, quirk, twin));
             let holds = match quirk.effect(reader) {

@@ -1,0 +1,171 @@
+//! The classes of CTF 2.
+
+use ctf2_validate::internal::Example;
+
+use super::{CRASHES, FINE, MISREADS, REFUSES};
+use crate::readers::frames::PAYLOAD;
+use crate::readers::quirk::Trigger::Ctf2;
+use crate::readers::quirk::{Quirk, Trait};
+
+pub(super) static ROWS: &[Quirk] = &[
+    Quirk {
+        trigger: Ctf2(Trait::WideField),
+        what: "a fixed-length field of more than 64 bits",
+        way_round: "describe it as a BLOB, or as several fields",
+        effects: [FINE, REFUSES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": «72|8»,
+            "byte-order": "little-endian"}}"#,
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::HalfFloat),
+        what: "a floating point number of 16 bits",
+        way_round: "describe it as an integer",
+        effects: [FINE, CRASHES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "x", "field-class": {"type": "fixed-length-«floating-point-number|unsigned-integer»", "length": 16,
+            "byte-order": "little-endian"}}"#,
+            "‹00 00›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::HugeAlignment),
+        what: "a fixed-length field aligned to 2^32 bits or more",
+        way_round: "lower the alignment",
+        effects: [FINE, CRASHES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
+            "byte-order": "little-endian", "alignment": «4294967296|8»}}"#,
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::MappingBeyondSign),
+        what: "a mapping below 0 on an unsigned integer, or from 2^63 on a signed one",
+        way_round: "keep to the values that the field can have",
+        effects: [FINE, REFUSES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
+            "byte-order": "little-endian", "mappings": {"low": [[«-1|0», 1]]}}}"#,
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::FlagBeyondLength),
+        what: "a flag on a bit that its bit map does not have",
+        way_round: "keep to the bits that the field has",
+        effects: [FINE, REFUSES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "x", "field-class": {"type": "fixed-length-bit-map", "length": 8,
+            "byte-order": "little-endian", "flags": {"high": [[7, «8|7»]]}}}"#,
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::NullInName),
+        what: "a member name with a null character",
+        way_round: "rename the member",
+        effects: [FINE, MISREADS],
+        example: Example::new(PAYLOAD, r#"{"name": "a«\u0000|_»b", "field-class": "u8"}"#, "‹01›"),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::OverlapInOption),
+        what: "an option whose own ranges overlap",
+        way_round: "merge the ranges",
+        effects: [FINE, CRASHES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "tag", "field-class": "u8"},
+            {"name": "v", "field-class": {"type": "variant",
+            "selector-field-location": {"path": ["tag"]}, "options": [
+            {"selector-field-ranges": [[0, «2], [1, |»3]], "field-class": "u8"}]}}"#,
+            "‹00 01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::RangeAcrossSign),
+        what: "a selector range across 0 for an unsigned selector, or across 2^63 for a signed one",
+        way_round: "keep to the values that the selector can have",
+        effects: [FINE, CRASHES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "tag", "field-class": "u8"},
+            {"name": "v", "field-class": {"type": "variant",
+            "selector-field-location": {"path": ["tag"]}, "options": [
+            {"selector-field-ranges": [[«-1|0», 1]], "field-class": "u8"}]}}"#,
+            "‹00 01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::BooleanWithRanges),
+        what: "an optional with a boolean selector and ranges",
+        way_round: "remove `selector-field-ranges`",
+        effects: [FINE, CRASHES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "on", "field-class": {"type": "fixed-length-boolean", "length": 8,
+            "byte-order": "little-endian"}},
+            {"name": "x", "field-class": {"type": "optional",
+            "selector-field-location": {"path": ["on"]},
+            «"selector-field-ranges": [[1, 1]],|» "field-class": "u8"}}"#,
+            "‹01 01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::RepeatedNull),
+        what: "a field location with two `null`s in a row, or else refuses it",
+        way_round: "give the location an `origin`",
+        effects: [FINE, MISREADS],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "n", "field-class": "u8"},
+            {"name": "outer", "field-class": {"type": "structure", "member-classes": [
+            {"name": "inner", "field-class": {"type": "structure", "member-classes": [
+            {"name": "n", "field-class": "u8"},
+            {"name": "text", "field-class": {"type": "dynamic-length-string",
+            "length-field-location": {«"path": [null, null, "n"]|"origin": "event-record-payload", "path": ["n"]»}}}]}}]}}"#,
+            "‹01 00 41›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::NullWithOrigin),
+        what: "a field location with an `origin` and a `null`",
+        way_round: "remove each `null` with the name before it",
+        effects: [FINE, CRASHES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "n", "field-class": "u8"},
+            {"name": "inner", "field-class": {"type": "structure"}},
+            {"name": "text", "field-class": {"type": "dynamic-length-string",
+            "length-field-location": {"origin": "event-record-payload", "path": [«"inner", null, |»"n"]}}}"#,
+            "‹01 41›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::TargetMayBeAbsent),
+        what: "a field location that leads into an earlier optional, or into only some options of \
+               a variant",
+        way_round: "put the dependent field in the optional, or the target in every option",
+        effects: [FINE, REFUSES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "tag", "field-class": "u8"},
+            {"name": "n", "field-class": {"type": "variant",
+            "selector-field-location": {"path": ["tag"]}, "options": [
+            {"selector-field-ranges": [[0, 0]], "field-class": {"type": "structure", "member-classes": [
+            {"name": "size", "field-class": "u8"}]}},
+            {"selector-field-ranges": [[1, 1]], "field-class": {"type": "structure", "member-classes": [
+            {"name": "«other|size»", "field-class": "u8"}]}}]}},
+            {"name": "text", "field-class": {"type": "dynamic-length-string",
+            "length-field-location": {"path": ["n", "size"]}}}"#,
+            "‹00 01 41›",
+        ),
+    },
+];

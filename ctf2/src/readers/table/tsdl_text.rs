@@ -1,0 +1,204 @@
+//! The text of TSDL.
+
+use ctf2_validate::internal::Example;
+use tsdl2json::internal::Spelling;
+
+use super::{CRASHES, FINE, REFUSES};
+use crate::readers::frames::{BLOCKS, FIELDS, FILE, STATEMENTS};
+use crate::readers::quirk::Quirk;
+use crate::readers::quirk::Trigger::{Spelt, Warning};
+
+pub(super) static ROWS: &[Quirk] = &[
+    Quirk {
+        trigger: Warning("missing-signature"),
+        what: "TSDL that does not open with `/* CTF 1.8`",
+        way_round: "make `/* CTF 1.8 */` the first line",
+        effects: [REFUSES, FINE],
+        example: Example::new(
+            FILE,
+            "«|/* CTF 1.8 */» trace { major = 1; minor = 8; byte_order = le; };",
+            "",
+        ),
+    },
+    Quirk {
+        trigger: Warning("odd-trace-version"),
+        what: "a `trace` block that does not give version 1.8",
+        way_round: "write `major = 1; minor = 8;`",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(
+            FILE,
+            "/* CTF 1.8 */ trace { major = 1; minor = «3|8»; byte_order = le; };",
+            "",
+        ),
+    },
+    Quirk {
+        trigger: Warning("trailing-nul"),
+        what: "NUL bytes after the text",
+        way_round: "remove them",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(BLOCKS, "«‹00›|»", ""),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::UnendedComment),
+        what: "a `//` comment at the very end of the file",
+        way_round: "end the file with a line feed",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(
+            BLOCKS,
+            "// the end«|
+»",
+            "",
+        ),
+    },
+    Quirk {
+        trigger: Warning("stray-semicolon"),
+        what: "a `;` that ends no statement",
+        way_round: "remove it",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "u8 x;«;|»", "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::BinaryNumber),
+        what: "a binary number",
+        way_round: "write it in decimal or hexadecimal",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "u8 x[«0b1|1»];", "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::LongSuffix),
+        what: "a number that ends in `L` with no `U`",
+        way_round: "remove the suffix",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "u8 x[1«L|»];", "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::UnusualEscape),
+        what: r#"a `\u` escape, or an escape that C does not have"#,
+        way_round: r#"write the character itself, and `\\` for a backslash"#,
+        effects: [REFUSES, REFUSES],
+        example: Example::new(STATEMENTS, r#"env { place = "caf«\u00e9|é»"; };"#, "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::WideString),
+        what: "a wide string literal",
+        way_round: "remove the `L`",
+        effects: [CRASHES, REFUSES],
+        example: Example::new(STATEMENTS, r#"env { place = «L|»"lab"; };"#, "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::NonAsciiName),
+        what: "a name with a letter outside ASCII",
+        way_round: "keep to ASCII letters, digits and `_`",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "u8 «größe|size»;", "‹01›"),
+    },
+    Quirk {
+        trigger: Warning("keyword-as-name"),
+        what: "a keyword as a name",
+        way_round: "put `_` before the name of a field: readers remove it",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "u8 «|_»event;", "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::TypeNameAsField),
+        what: "a field with the name of a type",
+        way_round: "put `_` before the name of the field: readers remove it",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "u8 «|_»u8;", "‹01›"),
+    },
+    Quirk {
+        trigger: Warning("underscore-clash"),
+        what: "two fields that differ only in a leading `_`",
+        way_round: "rename one of them",
+        effects: [CRASHES, CRASHES],
+        example: Example::new(FIELDS, "u8 x; u8 «_x|y»;", "‹01 02›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::UnusualValue),
+        what: "a number in quotes, or a value that the specification spells otherwise",
+        way_round: "use the specification's spelling, such as `base = binary` or `size = 8`",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "integer { size = 8; base = «bin|binary»; } x;", "‹01›"),
+    },
+    Quirk {
+        trigger: Warning("ignored-attribute-value"),
+        what: "a value that its attribute does not take",
+        way_round: "mend the value, or remove the attribute",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "integer { size = 8; base = «9|8»; } x;", "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::NegativeValue),
+        what: "a negative `offset` or `loglevel`",
+        way_round: "put the negative part of an offset in `offset_s`, and leave out such a log \
+                    level",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(
+            STATEMENTS,
+            "clock { name = tick; freq = 10; «offset = -5|offset_s = -1; offset = 5»; };",
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::Repetition),
+        what: "an attribute, a type or a `trace` block that is defined twice",
+        way_round: "remove the repeat",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "integer { size = 8;« size = 8;|» } x;", "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::InnerDeclaration),
+        what: "a `struct`, `enum` or `variant` declared inside braces with no field",
+        way_round: "move the declaration to the top level",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(
+            BLOCKS,
+            "«|struct s { u8 x; };» event { name = sample; «struct s { u8 x; };|» fields := struct s; };",
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::AlignedReference),
+        what: "`align` on a structure that is declared elsewhere",
+        way_round: "put `align` on the declaration",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(
+            BLOCKS,
+            "struct s { u8 x; }«| align(8)»;
+            event { name = sample; fields := struct { struct s« align(8)|» inner; }; };",
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::LengthOnAlias),
+        what: "a length after the new name in a `typealias`",
+        way_round: "use `typedef`",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(STATEMENTS, "«typealias u8 := pair[2]|typedef u8 pair[2]»;", "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::BitField),
+        what: "a C bit field",
+        way_round: "use an `integer` of that size with `align = 1`",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(FIELDS, "«u8 x:4; u8 y:4|integer { size = 4; } x, y»;", "‹01›"),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::NamelessEvent),
+        what: "an event with no `name`",
+        way_round: "give it one",
+        effects: [REFUSES, REFUSES],
+        example: Example::new(
+            BLOCKS,
+            "event { «|name = sample; »fields := struct { u8 x; }; };",
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Spelt(Spelling::ClockWithoutFrequency),
+        what: "a clock with no `freq`",
+        way_round: "write `freq = 1000000000;`",
+        effects: [CRASHES, FINE],
+        example: Example::new(STATEMENTS, "clock { name = tick;«| freq = 1000000000;» };", "‹01›"),
+    },
+];
