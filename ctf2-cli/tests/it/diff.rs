@@ -95,3 +95,11 @@ fn names_stay_text_in_every_format() {
         }
     }
 }
+
+#[test]
+fn a_name_cannot_open_a_workflow_command() {
+    let scratch = edited("name = start", "name = \"##[error]forged\"");
+    scratch.write("::error::forged", scratch.read("new.tsdl"));
+    let run = scratch.run("diff motor.tsdl ::error::forged --format short").exits(0);
+    assert!(run.stdout.starts_with("./::error") && !run.stdout.contains("##["), "{}", run.stdout);
+}
