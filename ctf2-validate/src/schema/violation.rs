@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::SCHEMA_VIOLATION;
 use super::instances::Instance;
 use crate::finding::{Finding, Findings};
-use crate::wording::quoted;
+use crate::wording::{quoted, visible};
 
 /// A message may quote any part of a schema. It is cut after so many characters.
 const LONGEST_MESSAGE: usize = 300;
@@ -62,7 +62,7 @@ fn help(error: &ValidationError, schema: &Value) -> String {
     let keyword = error.schema_path().as_str();
     let mut above =
         keyword.rmatch_indices('/').filter_map(|(end, _)| schema.pointer(&keyword[..end]));
-    let see = format!("see {} in the schema", quoted(&format!("#{keyword}")));
+    let see = format!("see `#{}` in the schema", visible(&clipped(keyword)));
     match above.find_map(|it| it["description"].as_str()) {
         Some(description) => format!("{}; {see}", clipped(description.trim_end_matches('.'))),
         None => see,
