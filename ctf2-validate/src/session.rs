@@ -180,6 +180,11 @@ impl Session {
         &mut self.origins.spans
     }
 
+    /// Whether the classes outlive the run, so that any part of one may be asked for its place.
+    pub fn keeps_classes(&self) -> bool {
+        self.goal.resolves()
+    }
+
     /// Says that no later fragment bears on the spans that were added after `node`, so that a run
     /// with no finding need not keep them.
     pub fn release_spans_after(&mut self, node: SpanNode) {

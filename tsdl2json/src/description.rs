@@ -15,7 +15,7 @@ pub(crate) struct Description<'a> {
     pub(crate) trace: Option<Trace>,
     /// `None` stands for a value in error.
     pub(crate) environment: Table<'a, Option<EnvironmentValue>>,
-    pub(crate) clocks: Table<'a, ClockClass>,
+    pub(crate) clocks: Table<'a, Clock>,
     pub(crate) streams: Vec<Stream>,
     pub(crate) events: Vec<Event<'a>>,
     /// The types of repeats and of declarations with no effect, which need no further check.
@@ -66,6 +66,15 @@ pub(crate) struct Trace {
     pub(crate) packet_header: Option<Root>,
 }
 
+/// A property of a CTF 2 fragment, and the value that gave it, if one did.
+pub(crate) type Property = (&'static str, Option<Span>);
+
+#[derive(Debug)]
+pub(crate) struct Clock {
+    pub(crate) class: ClockClass,
+    pub(crate) properties: [Property; 6],
+}
+
 #[derive(Debug)]
 pub(crate) struct Stream {
     pub(crate) keyword: Span,
@@ -85,4 +94,5 @@ pub(crate) struct Event<'a> {
     pub(crate) emf_uri: Option<Cow<'a, str>>,
     pub(crate) context: Option<Root>,
     pub(crate) fields: Option<Root>,
+    pub(crate) properties: [Property; 3],
 }

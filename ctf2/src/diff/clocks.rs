@@ -1,7 +1,7 @@
 //! Compares clock classes.
 
 use ctf2_model::ClockOrigin;
-use ctf2_validate::internal::quoted;
+use ctf2_validate::internal::{counted, quoted};
 use ctf2_validate::resolved::{ClockClass, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 
@@ -13,16 +13,15 @@ use super::{Impact, Sides};
 
 pub(super) struct Clocks<'a> {
     traces: Sides<&'a TraceClass>,
-    names: Sides<HashSet<&'a str>>,
+    titles: Sides<HashSet<&'a str>>,
     /// The notes on each pair of default clocks, by their IDs.
     compared: HashMap<Sides<&'a str>, Vec<Note>>,
 }
 
 impl<'a> Clocks<'a> {
     pub(super) fn new(traces: Sides<&'a TraceClass>) -> Self {
-        let names =
-            traces.map(|it| it.clock_classes.iter().filter_map(|it| it.name.as_deref()).collect());
-        Self { traces, names, compared: HashMap::default() }
+        let titles = traces.map(|it| it.clock_classes.iter().map(|it| title(it)).collect());
+        Self { traces, titles, compared: HashMap::default() }
     }
 
     /// Compares the default clocks of two streams.
@@ -86,12 +85,10 @@ impl<'a> Clocks<'a> {
         }
     }
 
-    /// Whether the name differs, and either is that of a clock on the other side too.
+    /// Whether the title differs, and either is that of a clock on the other side too.
     fn is_another(&self, clocks: Sides<&ClockClass>) -> bool {
-        clocks.map(|it| it.name.as_deref()).both().is_some_and(|names| {
-            names.differ()
-                && (self.names.new.contains(names.old) || self.names.old.contains(names.new))
-        })
+        let Sides { old, new } = clocks.map(title);
+        old != new && (self.titles.new.contains(old) || self.titles.old.contains(new))
     }
 }
 
@@ -136,14 +133,15 @@ fn offset(clocks: Sides<&ClockClass>, what: &str) -> Option<Note> {
         let offset = it.offset_from_origin;
         (offset.seconds.get(), u128::from(offset.cycles), u128::from(it.frequency))
     });
-    if (old.0, old.1 * new.2) == (new.0, new.1 * old.2) {
+    // As many cycles at another frequency are part of the change of frequency.
+    if old.0 == new.0 && (old.1 == new.1 || old.1 * new.2 == new.1 * old.2) {
         return None;
     }
     let shift =
         (new.0 - old.0) as f64 + (new.1 as f64 / new.2 as f64 - old.1 as f64 / old.2 as f64);
     let direction = if shift < 0.0 { "earlier" } else { "later" };
-    let offsets =
-        Sides { old, new }.map(|(seconds, cycles, _)| format!("{seconds} s + {cycles} cycles"));
+    let offsets = Sides { old, new }
+        .map(|(seconds, cycles, _)| format!("{seconds} s + {}", counted(cycles, "cycle")));
     let consequence = format!("every old time reads {} {direction}", seconds(shift.abs()));
     let note =
         Note::breaking("clock-offset-changed", format!("{what} changes {offsets}"), consequence);
@@ -154,7 +152,15 @@ fn origin(clocks: Sides<&ClockClass>, what: &str) -> Option<Note> {
     let origins = clocks.map(|it| it.origin.as_ref());
     let words = origins.differ().then_some(origins)?.map(|origin| match origin {
         Some(ClockOrigin::UnixEpoch) => "the Unix epoch".to_owned(),
-        Some(ClockOrigin::Custom(it)) => format!("{} (uid {})", quoted(&it.name), quoted(&it.uid)),
+        Some(ClockOrigin::Custom(it)) => {
+            let namespace = it.namespace.as_deref().map(|it| format!("namespace {}, ", quoted(it)));
+            format!(
+                "{} ({}uid {})",
+                quoted(&it.name),
+                namespace.unwrap_or_default(),
+                quoted(&it.uid)
+            )
+        }
         _ => "an unknown moment".to_owned(),
     });
     let consequence = format!("old times count from {}", words.new);

@@ -25,7 +25,7 @@ pub(super) struct Events<'a> {
     /// Stream by stream, without those of the streams that are removed.
     all: Sides<Vec<Event<'a>>>,
     partners: Partners,
-    new_by_id: HashMap<(DataStreamClassId, EventRecordClassId), &'a EventRecordClass>,
+    by_id: Sides<HashMap<(DataStreamClassId, EventRecordClassId), &'a EventRecordClass>>,
 }
 
 impl<'a> Events<'a> {
@@ -49,8 +49,9 @@ impl<'a> Events<'a> {
         let new = all.new.iter().map(|it| key(it, it.stream_at));
         let partners =
             pairing::partners(Sides { old: &Vec::from_iter(old), new: &Vec::from_iter(new) });
-        let new_by_id = all.new.iter().map(|it| ((it.stream.id, it.class.id), it.class)).collect();
-        Self { all, partners, new_by_id }
+        let by_id = Sides { old: &all.old, new: &all.new }
+            .map(|all| all.iter().map(|it| ((it.stream.id, it.class.id), it.class)).collect());
+        Self { all, partners, by_id }
     }
 
     /// Compares the events of the old stream at `stream_at`, whose own scopes begin at `phase`.
@@ -66,7 +67,7 @@ impl<'a> Events<'a> {
             streams.old.event_record_classes.iter().zip(&self.partners.old[first..])
         {
             walk.log.owner = Owner::Event(streams.old, old);
-            let fate = || match self.new_by_id.get(&(streams.new.id, old.id)) {
+            let fate = || match self.by_id.new.get(&(streams.new.id, old.id)) {
                 Some(heir) => match &heir.identity.name {
                     Some(name) => format!("its old records are read as {}", quoted(name)),
                     None => "its old records are read as another event".to_owned(),
@@ -90,10 +91,24 @@ impl<'a> Events<'a> {
                 let note =
                     Note::breaking("event-renumbered", format!("the ID changes {ids}"), fate());
                 walk.log.add(note.property("id"), sites);
+                // If only the names were swapped, every field would seem removed and added.
+                if self.is_swap(streams, ids) {
+                    continue;
+                }
             }
             describe(streams, events, walk.log);
             own_scopes(events, phase, walk);
         }
+    }
+
+    /// Whether a class that moves between `ids` trades places with another.
+    fn is_swap(&self, streams: Sides<&DataStreamClass>, ids: Sides<EventRecordClassId>) -> bool {
+        let others = Sides {
+            old: self.by_id.old.get(&(streams.old.id, ids.new)),
+            new: self.by_id.new.get(&(streams.new.id, ids.old)),
+        };
+        let names = others.map(|it| it?.identity.name.as_deref());
+        names.both().is_some_and(|names| !names.differ())
     }
 
     /// Those of a new stream are told of with their stream.

@@ -82,10 +82,17 @@ impl<'a> Log<'a> {
             class.alias.as_deref().or_else(inline)
         });
         let is_swapped = names.differ() && (names.both().is_some() || is_scalar(classes.old));
-        let sides = classes.zip(uses).zip(names).zip(std::mem::take(&mut note.steps));
-        let Sides { old, new } = sides.map(|(((class, site), name), steps)| match name {
-            Some(_) if is_swapped => (site, Vec::new()),
-            Some(_) if class.alias.is_none() => (site, vec![Origins::TYPE_DEFINITION.into()]),
+        // In the dialects that are lowered, a role comes of the field and not of its type.
+        let is_role = note.steps.old == ["roles".into()];
+        let at_use = self.traces.zip(uses).map(|(trace, site)| {
+            is_swapped || (is_role && trace.origins.lowered_span(site, &[]).is_some())
+        });
+        let sides = classes.zip(uses).zip(names.zip(at_use)).zip(std::mem::take(&mut note.steps));
+        let Sides { old, new } = sides.map(|(((class, site), (name, at_use)), steps)| match name {
+            Some(_) if at_use => (site, Vec::new()),
+            Some(_) if class.alias.is_none() => {
+                (site, [Origins::TYPE_DEFINITION.into()].into_iter().chain(steps).collect())
+            }
             _ => (class.site, steps),
         });
         self.add(

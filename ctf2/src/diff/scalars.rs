@@ -37,7 +37,7 @@ pub(super) fn compare(classes: Sides<&Class>, start: Phase) -> Vec<Note> {
     let mut notes = Vec::new();
     if let Some(bits) = classes.map(Class::bits).both() {
         notes.extend(size(bits.map(|it| it.length), "bit"));
-        notes.extend(order(bits, start, matches!(classes.old.kind, Kind::Boolean(_))));
+        notes.extend(order(bits, start, &classes.old.kind));
     }
     match (&classes.old.kind, &classes.new.kind) {
         (Kind::Integer(old), Kind::Integer(new)) => {
@@ -81,14 +81,14 @@ fn size(sizes: Sides<u64>, unit: &str) -> Option<Note> {
     Some(Note::breaking("size-changed", message, consequence).property("length"))
 }
 
-fn order(bits: Sides<Bits>, start: Phase, is_boolean: bool) -> Option<Note> {
-    let length = bits.old.length;
+fn order(bits: Sides<Bits>, start: Phase, kind: &Kind) -> Option<Note> {
+    let (length, is_boolean) = (bits.old.length, matches!(kind, Kind::Boolean(_)));
     let whole_bytes = length.is_multiple_of(8) && start.is_aligned(Alignment::BYTE);
     let (orders, reversals) = (bits.map(|it| it.byte_order), bits.map(|it| it.is_reversed()));
     // One whole byte has no order, and a boolean asks only whether any of its bits is set.
     if orders.differ() && !(whole_bytes && (length == 8 || is_boolean)) {
-        let consequence = match u32::try_from(length) {
-            Ok(16..=64) if whole_bytes && !reversals.old && !reversals.new => {
+        let consequence = match (kind, length) {
+            (Kind::Integer(_), 16..=64) if whole_bytes && !reversals.old && !reversals.new => {
                 format!("an old 0x1 reads as {:#x}", 1u64 << (length - 8))
             }
             _ => "an old value is put together from other bits".to_owned(),

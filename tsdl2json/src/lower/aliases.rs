@@ -110,6 +110,7 @@ impl<'d> Lowerer<'d, '_> {
             return FieldClass::Alias(name.clone());
         }
         let node = self.session.spans().add(place.parent, place.property, self.types[ty].span);
+        self.place_labels(ty, node);
         let outer = self.independent_of.replace(self.frames.len());
         let class = self.expand(ty, place, node);
         let is_plain = self.independent_of == Some(self.frames.len());

@@ -53,7 +53,7 @@ impl<'d> Lowerer<'d, '_> {
             return self.broken();
         }
         if let Some(class) = self.special_class(ty, place) {
-            self.place_type_name(ty, place);
+            self.place_definition(ty, place);
             self.independent_of = None;
             return class;
         }
@@ -61,7 +61,7 @@ impl<'d> Lowerer<'d, '_> {
         {
             return self.shared_class(ty, place);
         }
-        self.place_type_name(ty, place);
+        self.place_definition(ty, place);
         // A scalar has no parts, so the span of its field will do for it.
         let node = match self.types[ty].extent.depth {
             1 if !matches!(
@@ -76,11 +76,34 @@ impl<'d> Lowerer<'d, '_> {
         self.expand(ty, place, node)
     }
 
-    /// Records where a named type that gets no alias is defined, so that a comparison can show it.
-    fn place_type_name(&mut self, ty: TypeId, place: Place<'d>) {
+    /// Records where a type that gets no alias is defined, so that a comparison can show it.
+    fn place_definition(&mut self, ty: TypeId, place: Place<'d>) {
         if let Some(name) = self.types.names.get(&ty).filter(|_| place.holder != Holder::Fragment) {
-            self.session.spans().add(place.parent, Origins::TYPE_NAME, name.span);
-            self.session.spans().add(place.parent, Origins::TYPE_DEFINITION, self.types[ty].span);
+            let spans = self.session.spans();
+            spans.add(place.parent, Origins::TYPE_NAME, name.span);
+            let node = spans.add(place.parent, Origins::TYPE_DEFINITION, self.types[ty].span);
+            self.place_labels(ty, node);
+        } else if self.labels_to_place(ty).is_some() {
+            let node = self.session.spans().add(place.parent, place.property, place.span);
+            self.place_labels(ty, node);
+        }
+    }
+
+    /// Records the labels of `ty` under `node`.
+    pub(super) fn place_labels(&mut self, ty: TypeId, node: SpanNode) {
+        let Some(labels) = self.labels_to_place(ty) else { return };
+        let spans = self.session.spans();
+        let mappings = spans.add(node, "mappings", self.types[ty].span);
+        for (label, _) in self.types[labels].table.entries() {
+            spans.add(mappings, label.text.to_string(), label.span);
+        }
+    }
+
+    /// No rule asks for the place of a label, so a mere check does not pay for it.
+    fn labels_to_place(&self, ty: TypeId) -> Option<LabelsId> {
+        match self.types[ty].kind {
+            TypeKind::Integer(integer) if self.session.keeps_classes() => integer.labels,
+            _ => None,
         }
     }
 

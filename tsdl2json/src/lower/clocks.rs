@@ -6,6 +6,7 @@ use ctf2_validate::internal::{Span, list, quoted, rules};
 use super::class::Place;
 use super::reference::SCOPE_NAMES;
 use super::{Lowerer, weight};
+use crate::description::Clock;
 use crate::frames;
 use crate::resolve::DEFAULT_FREQUENCY;
 use crate::types::Integer;
@@ -56,13 +57,14 @@ const DEFAULT_CLOCK: &str = "default";
 impl<'d> Lowerer<'d, '_> {
     pub(super) fn clocks(&mut self) {
         let clocks = &self.description.clocks;
-        for (name, class) in clocks.entries() {
+        for (name, Clock { class, properties }) in clocks.entries() {
             let mut class = class.clone();
             // LTTng offsets this clock from the epoch without saying so, and Babeltrace knows that.
             if self.is_lttng() && name.text == "monotonic" {
                 class.origin = Some(ClockOrigin::UnixEpoch);
             }
             let node = self.open_fragment(name.span);
+            self.place_properties(node, properties);
             self.push(node, class);
         }
         let unknown = self.types.clock_maps().iter().filter(|map| clocks.get(&map.text).is_none());

@@ -103,6 +103,7 @@ impl<'d> Lowerer<'d, '_> {
         self.roots[Scope::PacketContext as usize..][..3].copy_from_slice(&inherited);
         let node = self.open_fragment(event.keyword);
         let (id_node, index) = (self.place_id(node, event.id), self.session.next_fragment());
+        self.place_properties(node, &event.properties);
         let mut class = EventRecordClass::new(id.unwrap_or_default()).attributes(attributes(event));
         class.name = event.name.as_deref().map(str::to_owned);
         class.specific_context_field_class =

@@ -25,7 +25,7 @@ use foldhash::HashSet;
 use self::aliases::Aliases;
 use self::class::Place;
 use self::roles::Found;
-use crate::description::{Description, Root};
+use crate::description::{Description, Property, Root};
 use crate::types::{FieldsId, Length, ReferenceId, TypeKind, Types};
 
 pub(crate) static RULES: &[&[&Rule]] =
@@ -155,6 +155,12 @@ impl Lowerer<'_, '_> {
     /// A node for the spans of a fragment. Aliases may come first, so it gets its index when pushed.
     fn open_fragment(&mut self, span: Span) -> SpanNode {
         self.session.spans().add(SpanTable::ROOT, usize::MAX, span)
+    }
+
+    fn place_properties(&mut self, fragment: SpanNode, properties: &[Property]) {
+        for (key, span) in properties.iter().filter_map(|&(key, span)| Some((key, span?))) {
+            self.session.spans().add(fragment, key, span);
+        }
     }
 
     fn push(&mut self, node: SpanNode, fragment: impl Into<Fragment>) {

@@ -41,6 +41,12 @@ pub(super) struct Slot<'t, 'a> {
     pub(super) is_in_doubt: bool,
 }
 
+impl Slot<'_, '_> {
+    pub(super) fn span(self) -> Option<Span> {
+        self.value.map(|value| value.span)
+    }
+}
+
 impl<'a> Resolver<'a, '_> {
     /// Reads the body of `owner`: the values of `keys`, and the types of `scopes`.
     pub(super) fn attributes<'t, const KEYS: usize, const SCOPES: usize>(

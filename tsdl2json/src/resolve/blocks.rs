@@ -11,7 +11,7 @@ use super::values::{
     BAD_ATTRIBUTE_VALUE, BOOLEAN, EITHER_SIGN, IGNORED_ATTRIBUTE_VALUE, POSITIVE, SIGNED,
     TRACE_BYTE_ORDER, UNSIGNED,
 };
-use crate::description::{Event, Setting, Stream, Trace};
+use crate::description::{Clock, Event, Setting, Stream, Trace};
 use crate::frames;
 use crate::syntax::lexer::Lexer;
 use crate::syntax::tree::{Block, BlockKind, Name, Statement, Value, ValueKind};
@@ -139,7 +139,15 @@ impl<'a> Resolver<'a, '_> {
             ["name", "uuid", "description", "freq", "precision", "offset_s", "offset", "absolute"];
         let ([name, uuid, description, frequency, precision, seconds, cycles, absolute], []) =
             self.attributes("clock", &block.body, keys, []);
-        let name_span = name.value.map_or(block.keyword, |value| value.span);
+        let name_span = name.span().unwrap_or(block.keyword);
+        let properties = [
+            ("uid", uuid.span()),
+            ("description", description.span()),
+            ("frequency", frequency.span()),
+            ("precision", precision.span()),
+            ("offset-from-origin", seconds.span().or(cycles.span())),
+            ("origin", absolute.span()),
+        ];
         let name = self.require(
             self.read_text(name, Essential),
             "clock",
@@ -166,15 +174,22 @@ impl<'a> Resolver<'a, '_> {
         match self.out.clocks.get(&text) {
             Some((first, other)) => {
                 let what = format!("the clock {}", quoted(&text));
-                self.reporter.report(redefinition(&what, name_span, first.span, *other == class));
+                self.reporter.report(redefinition(
+                    &what,
+                    name_span,
+                    first.span,
+                    other.class == class,
+                ));
             }
-            None => self.out.clocks.push(Name { text, span: name_span }, class),
+            None => {
+                self.out.clocks.push(Name { text, span: name_span }, Clock { class, properties })
+            }
         }
     }
 
     /// CTF 2 wants fewer cycles than make a second, and none negative.
     fn clock_offset(&self, seconds: Slot, cycles: Slot, frequency: u64) -> ClockOffset {
-        let span = seconds.value.or(cycles.value).map(|value| value.span).unwrap_or_default();
+        let span = seconds.span().or(cycles.span()).unwrap_or_default();
         let [seconds, cycles] = [seconds, cycles]
             .map(|slot| self.read(slot, Essential, &EITHER_SIGN).value().map_or(0, Integer::get));
         let total = seconds + cycles.div_euclid(frequency.into());
@@ -209,6 +224,11 @@ impl<'a> Resolver<'a, '_> {
             emf_uri: self.read_text(emf_uri, Cosmetic).value(),
             context,
             fields,
+            properties: [
+                ("name", name.span()),
+                ("data-stream-class-id", stream_id.span()),
+                ("attributes", log_level.span().or(emf_uri.span())),
+            ],
         };
         self.out.events.push(event);
     }

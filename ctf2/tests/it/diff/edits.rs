@@ -119,6 +119,7 @@ fn events_that_swap_names_are_not_renamed() {
         ("name = off;", "name = on;"),
         ("name = x;", "name = off;"),
     ]);
+    assert_eq!(verdict(&diff), "breaking event-renumbered, breaking event-renumbered");
     assert_eq!(
         diff.changes()[0].to_string(),
         "event `on`: the ID changes from 0 to 1; its old records are read as `off`"
@@ -154,6 +155,59 @@ fn two_fields_that_take_another_type_are_two_changes_at_their_own_lines() {
     let diff = edited(&[("celsius inlet", "u16 inlet"), ("celsius case_heat", "u16 case_heat")]);
     let lines = Vec::from_iter(diff.changes().iter().map(|it| it.new_place()?.line()));
     assert_eq!(lines, [Some(18), Some(21)]);
+}
+
+#[test]
+fn a_change_is_at_the_word_that_was_edited() {
+    let cases = [
+        ("freq = 1000", "freq = 2000", "2000"),
+        ("offset_s = 5", "offset_s = 6", "6"),
+        ("offset_s = 5", "offset_s = 5; absolute = true", "true"),
+        ("SysTick", "a timer", "\"a timer"),
+        ("name = on", "name = start", "start"),
+        ("name = on;", "name = on; loglevel = 3;", "3"),
+        ("boot; id = 0; stream_id = 1", "boot; id = 9; stream_id = 0", "0; fields"),
+        ("FAULT = 1", "FAULT = 1, DRY = 2", "DRY"),
+        ("u32 magic", "u32 mark", "mark"),
+    ];
+    for (from, to, word) in cases {
+        let diff = edited(&[(from, to)]);
+        let place = diff.changes()[0].new_place().unwrap();
+        let new = PUMP.replace(from, to);
+        let line = new.lines().nth(place.line().unwrap() - 1).unwrap();
+        assert!(line[place.column().unwrap() - 1..].starts_with(word), "{to}: {place}");
+    }
+}
+
+#[test]
+fn a_label_has_its_own_line_however_its_type_is_used() {
+    let uses = [
+        "event { name = e; fields := struct { LABELS a; }; };",
+        "event { name = e; fields := struct { LABELS a[2]; }; };",
+        "typealias LABELS := t; event { name = e; fields := struct { t a; }; };",
+        "typealias LABELS := t; event { name = e; fields := struct { t a; t b; }; };",
+        "stream { event.header := struct { LABELS id; }; };",
+    ];
+    for text in uses {
+        let load = |value: u8| {
+            let labels = format!("enum : integer {{ size = 8; }} {{\nA,\nB = {value}\n}}");
+            let text = format!("trace {{ byte_order = le; }}; {}", text.replace("LABELS", &labels));
+            Checker::new().load(Input::new("metadata", text)).unwrap().trace_class
+        };
+        let diff = Diff::new(&load(1), &load(2));
+        let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
+        let lines = [change.old_place(), change.new_place()].map(|it| it?.line());
+        assert_eq!(lines, [Some(3); 2], "{text}");
+    }
+}
+
+#[test]
+fn the_same_offset_at_another_frequency_is_one_change() {
+    let load = |frequency| {
+        let text = PUMP.replace("freq = 1000", &format!("offset = 7; freq = {frequency}"));
+        Checker::new().load(Input::new("metadata", text)).unwrap().trace_class
+    };
+    assert_eq!(verdict(&Diff::new(&load(1000), &load(2000))), "breaking clock-frequency-changed");
 }
 
 #[test]

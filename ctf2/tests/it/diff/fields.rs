@@ -162,3 +162,14 @@ fn a_lone_class_that_no_field_selects_must_stay_alone() {
     let diff = Diff::new(&load(&lone), &load(&joined));
     assert_eq!(verdict(&diff), "breaking event-renumbered, compatible event-added");
 }
+
+#[test]
+fn a_clock_with_no_name_is_known_by_its_id() {
+    let trace = |ids: [&str; 2], default: &str| {
+        let [a, b] = ids.map(|id| json!({"type": "clock-class", "id": id, "frequency": 1}));
+        load(&[a, b, json!({"type": "data-stream-class", "default-clock-class-id": default})])
+    };
+    let old = trace(["a", "b"], "a");
+    assert_eq!(verdict(&Diff::new(&old, &trace(["a", "b"], "b"))), "breaking clock-changed");
+    assert_eq!(verdict(&Diff::new(&old, &trace(["c", "b"], "c"))), "");
+}
