@@ -2,8 +2,9 @@
 //! shows well after its cause.
 
 use ctf2_model::Role;
-use ctf2_validate::internal::{Finding, counted, quoted};
+use ctf2_validate::internal::{Finding, counted};
 
+use super::console::{self, SHORTEST_TEXT, as_text, is_text};
 use super::event_title;
 use super::field::CUT_SHORT;
 use super::trial::{Guess, PLAUSIBLE, Proof, Trials};
@@ -29,6 +30,8 @@ enum Cause {
     Noise(i64, Option<String>),
     /// The records of one class, or of all, have so many bytes more than described.
     Drift(Option<usize>, i64),
+    /// Those of several classes have.
+    SharedDrift(Vec<usize>, i64),
     /// The ID is real. Its record may be known to take so many bytes, or to be a drift instead.
     MissingClass(Option<i64>, Option<(usize, i64)>),
     Unknown,
@@ -65,6 +68,7 @@ impl Reader<'_> {
         let bytes = |count: i64| counted(count.unsigned_abs(), "byte");
         let more =
             |count: i64| format!("{} {}", bytes(count), if count > 0 { "more" } else { "fewer" });
+        let hint = |count| if count > 0 { "may lack a field" } else { "may have a field too many" };
         let back = "would bring the stream back in step";
         let last = self.recent.iter().next_back();
         let mut suspect = last.map(|(_, class)| class);
@@ -81,8 +85,13 @@ impl Reader<'_> {
             }
             Cause::Drift(Some(class), count) => {
                 suspect = Some(class);
-                let hint = if count > 0 { "may lack a field" } else { "may have a field too many" };
-                format!("{} in {} {back}: its metadata {hint}", more(count), title(class))
+                format!("{} in {} {back}: its metadata {}", more(count), title(class), hint(count))
+            }
+            Cause::SharedDrift(classes, count) => {
+                suspect = classes.first().copied();
+                let titles: Vec<_> = classes.into_iter().map(title).collect();
+                let titles = titles.join(" and in ");
+                format!("{} in {titles} {back}: the metadata of each {}", more(count), hint(count))
             }
             Cause::Drift(None, count) => {
                 format!("{} in every event {back}: look at their header and context", more(count))
@@ -135,7 +144,7 @@ impl Inquiry<'_> {
         if is_cut && (content.is_some() || !has_ids) {
             return self.fallback(is_cut);
         }
-        if !is_cut && self.bytes_from(self.fault).iter().all(|&byte| byte == 0) {
+        if !is_cut && self.is_unused() {
             return Cause::Zeros;
         }
         if !has_ids {
@@ -146,8 +155,7 @@ impl Inquiry<'_> {
             !is_cut || proof.records >= PLAUSIBLE || (proof.uses > 1 && count.abs() <= 8)
         };
         let drift = self.drift().filter(|&(_, count, proof)| is_telling(count, proof));
-        let skip = self.trials.search(1..=LARGEST_SKIP, Guess::Skip);
-        let skip = skip.filter(|&(count, proof)| is_telling(count, proof));
+        let skip = self.skip().filter(|&(count, proof)| is_telling(count, proof));
         let least = drift.map(|it| it.2.cost).into_iter().chain(skip.map(|it| it.1.cost)).min();
         let drift = drift.filter(|(_, _, proof)| Some(proof.cost / 2) < least);
         let skip = skip.filter(|(_, proof)| Some(proof.cost / 2) < least);
@@ -155,6 +163,12 @@ impl Inquiry<'_> {
             && let Some(text) = self.noise_text(count)
         {
             return Cause::Noise(count, Some(text));
+        }
+        if drift.is_none()
+            && let Some((classes, count, proof)) = self.shared_drift()
+            && least.is_none_or(|least| proof.cost / 2 < least)
+        {
+            return Cause::SharedDrift(classes, count);
         }
         let drift = drift.map(|(class, count, _)| (class, count));
         match (self.missing_class(skip, drift), drift, skip) {
@@ -180,18 +194,49 @@ impl Inquiry<'_> {
         }
     }
 
-    /// The best guess that a recent class, or every class, is off by some bytes.
-    fn drift(&mut self) -> Option<(Option<usize>, i64, Proof)> {
+    /// Whether only zeros follow, and more of them than the faulty record took.
+    fn is_unused(&self) -> bool {
+        let rest = self.bytes_from(self.fault);
+        let taken = self.reader.machine.stopped_at.saturating_sub(self.fault.position) / 8;
+        rest.len() as u64 > taken && rest.iter().all(|&byte| byte == 0)
+    }
+
+    /// The guess that some bytes are no records. A line of text is taken whole.
+    fn skip(&mut self) -> Option<(i64, Proof)> {
+        const ENOUGH_RECORDS: u32 = 8;
+        let amounts = console::lines(self.bytes_from(self.fault)).into_iter();
+        let (count, proof) = self.trials.search(amounts.chain(1..=LARGEST_SKIP), Guess::Skip)?;
+        // Any data is in step again once nearly all of it is passed over.
+        let is_modest = count <= LARGEST_DRIFT || proof.records >= ENOUGH_RECORDS;
+        (is_modest || self.noise_text(count).is_some()).then_some((count, proof))
+    }
+
+    /// The recent classes, the latest first.
+    fn suspects(&self) -> Vec<usize> {
         let mut suspects = Vec::new();
         for &(_, class) in self.recent.iter().rev() {
-            if !suspects.contains(&Some(class)) {
-                suspects.push(Some(class));
+            if !suspects.contains(&class) {
+                suspects.push(class);
             }
         }
-        suspects.extend(self.recent.first().map(|_| None));
-        let held = suspects.into_iter().filter_map(|class| {
-            let amounts = (1..=LARGEST_DRIFT).flat_map(|count| [count, -count]);
-            let (count, proof) = self.trials.search(amounts, |count| Guess::Drift(class, count))?;
+        suspects
+    }
+
+    /// A guess that several classes are off by the same bytes, as when they share a structure.
+    fn shared_drift(&mut self) -> Option<(Vec<usize>, i64, Proof)> {
+        let suspects = self.suspects();
+        drifts().find_map(|count| {
+            let (classes, proof) = suspects.iter().find_map(|&it| self.trials.gather(it, count))?;
+            Some((classes, count, proof))
+        })
+    }
+
+    /// The best guess that a recent class, or every class, is off by some bytes.
+    fn drift(&mut self) -> Option<(Option<usize>, i64, Proof)> {
+        let all = self.recent.first().map(|_| None);
+        let held = self.suspects().into_iter().map(Some).chain(all).filter_map(|class| {
+            let guess = |count| Guess::Drift(class.as_slice(), count);
+            let (count, proof) = self.trials.search(drifts(), guess)?;
             Some((class, count, proof))
         });
         // Of equal guesses, the first has the latest class.
@@ -229,16 +274,15 @@ impl Inquiry<'_> {
 
     /// The text that `count` bytes of noise hold. It may have broken into the record before.
     fn noise_text(&self, count: i64) -> Option<String> {
-        const SHORTEST: usize = 4;
         let after = self.bytes_from(self.fault);
         let skipped = after.get(..count as usize)?;
-        if skipped.len() >= SHORTEST && is_text(skipped) {
+        if skipped.len() >= SHORTEST_TEXT && is_text(skipped) {
             return Some(as_text(skipped));
         }
         let around = self.bytes_from(self.recent.last().map_or(self.fault, |&(mark, _)| mark));
         let around = &around[..around.len() - after.len() + skipped.len()];
         let mut runs = around.split(|byte| !is_text(&[*byte]));
-        runs.find(|run| run.len() >= SHORTEST.max(skipped.len() / 2) && run.contains(&b'\n'))
+        runs.find(|run| run.len() >= SHORTEST_TEXT.max(skipped.len() / 2) && run.contains(&b'\n'))
             .map(as_text)
     }
 
@@ -247,11 +291,7 @@ impl Inquiry<'_> {
     }
 }
 
-/// Whether `bytes` could come from a console.
-pub(super) fn is_text(bytes: &[u8]) -> bool {
-    bytes.iter().all(|byte| byte.is_ascii_graphic() || b" \t\r\n\x1b".contains(byte))
-}
-
-pub(super) fn as_text(bytes: &[u8]) -> String {
-    quoted(String::from_utf8_lossy(bytes).trim()).to_string()
+/// The bytes by which a class may be off, the likeliest first.
+fn drifts() -> impl Iterator<Item = i64> {
+    (1..=LARGEST_DRIFT).flat_map(|count| [count, -count])
 }

@@ -215,7 +215,7 @@ impl<'t> Reader<'t> {
                 format!("the string has no terminator before the end of {end}")
             }
             Some(Kind::Structure(_)) => format!("padding runs {amount} past the end of {end}"),
-            Some(Kind::Array(_)) => {
+            Some(Kind::Array(_)) if needed < u64::MAX => {
                 format!("the array runs {amount} or more past the end of {end}")
             }
             _ => format!("the field runs {amount} past the end of {end}"),

@@ -1,6 +1,7 @@
 //! The rules about data streams: what a [`Reader`](crate::decode::Reader) says, and why.
 
 mod cause;
+mod console;
 mod continuity;
 mod culprit;
 mod examples;

@@ -3,10 +3,10 @@
 use ctf2_model::limits::MAX_RESYNCHRONISATIONS;
 use ctf2_model::{Role, Scope, Uuid};
 use ctf2_validate::Rule;
-use ctf2_validate::internal::{counted, frames, list, rules};
+use ctf2_validate::internal::{LIMIT_EXCEEDED, counted, frames, list, rules};
 use ctf2_validate::resolved::Class;
 
-use super::cause::{as_text, is_text};
+use super::console::{as_text, is_text};
 use super::culprit::Culprit;
 use super::examples::{PACKET_CONTEXT, TOTAL, TOTAL_AND_CONTENT, with_role};
 use super::field;
@@ -271,13 +271,20 @@ impl<'t> Reader<'t> {
         let header = self.trace.trace_class().packet_header.as_ref();
         let first = header.and_then(|header| header.members().first()).map(|it| &it.class);
         let magic = first.filter(|class| class.roles().contains(&Role::PacketMagicNumber));
-        match magic.and_then(|class| class.bits()) {
-            Some(layout) if self.notes.errors < MAX_RESYNCHRONISATIONS => {
-                let mut needle = [0; 4];
-                bits::write(&mut needle, 0, layout, &MAGIC.to_be_bytes());
-                self.find(&needle, self.offset + 1)
-            }
-            _ => Ok(None),
+        let Some(layout) = magic.and_then(|class| class.bits()) else { return Ok(None) };
+        let mut needle = [0; 4];
+        bits::write(&mut needle, 0, layout, &MAGIC.to_be_bytes());
+        let next = self.find(&needle, self.offset + 1)?;
+        if next.is_none() || self.notes.errors < MAX_RESYNCHRONISATIONS {
+            return Ok(next);
         }
+        if let Some(draft) = self.breach(&LIMIT_EXCEEDED, 0) {
+            let rest = counted(self.file.size - self.offset, "byte");
+            self.note(draft.says(format!(
+                "the last {rest} are not read, after too many errors: \
+                 the limit MAX_RESYNCHRONISATIONS is {MAX_RESYNCHRONISATIONS}"
+            )));
+        }
+        Ok(None)
     }
 }

@@ -88,7 +88,12 @@ impl Head {
         let total = old_total.filter(fits).unwrap_or(least);
         let is_edited = old_content.or(old_total).is_some_and(|old| old != content);
         let end = match (old_end, end_field.map(|it| it.layout)) {
-            (Some(end), Some(Layout::Fixed(bits))) if !is_edited || bits.length < 64 => end,
+            // A field too narrow for the clock has wrapped, and cannot be compared with it.
+            (Some(end), Some(layout @ Layout::Fixed(_)))
+                if roles.clock > bits::mask(layout.length()) =>
+            {
+                end
+            }
             (end, _) if is_edited => end.unwrap_or(0).max(roles.clock),
             (end, _) => end.unwrap_or(roles.clock),
         };

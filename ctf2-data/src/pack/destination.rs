@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Cursor, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 use crate::Error;
@@ -25,6 +27,7 @@ pub(super) trait Destination {
 pub(super) struct Folder {
     path: PathBuf,
     draft: TempDir,
+    names: Vec<String>,
 }
 
 impl Folder {
@@ -35,19 +38,36 @@ impl Folder {
         let parent =
             path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new().prefix(".ctf2-pack-").tempdir_in(parent);
-        let draft = draft.map_err(|error| Error::at(&path)(error.kind().into()))?;
-        Ok(Self { path, draft })
+        // The error names the draft, which means nothing to the caller.
+        let plain = |error: io::Error| match error.kind() {
+            ErrorKind::NotFound => io::Error::new(error.kind(), "the folder above it is missing"),
+            kind => kind.into(),
+        };
+        let draft = draft.map_err(plain).map_err(Error::at(&path))?;
+        Ok(Self { path, draft, names: Vec::new() })
     }
 
     /// A rename cannot replace a file, a link or a folder that holds anything, so that nothing is
     /// lost even to a second run that passes the same test at the same moment.
     pub(super) fn commit(mut self) -> Result<(), Error> {
+        self.sync().map_err(Error::at(&self.path))?;
         refuse_existing(&self.path)?;
         if let Err(error) = fs::rename(self.draft.path(), &self.path) {
             return refuse_existing(&self.path).and(Err(Error::at(&self.path)(error)));
         }
         self.draft.disable_cleanup(true);
         Ok(())
+    }
+
+    /// Waits for the disk to hold every file. It takes many at once about as fast as one.
+    fn sync(&self) -> io::Result<()> {
+        const AT_ONCE: usize = 16;
+        let sync =
+            |name| File::options().write(true).open(self.draft.path().join(name))?.sync_all();
+        match ThreadPoolBuilder::new().num_threads(self.names.len().min(AT_ONCE)).build() {
+            Ok(pool) => pool.install(|| self.names.par_iter().try_for_each(sync)),
+            Err(_) => self.names.iter().try_for_each(sync),
+        }
     }
 }
 
@@ -67,8 +87,9 @@ impl Destination for Folder {
         File::create_new(self.draft.path().join(name)).map(BufWriter::new)
     }
 
-    fn close(&mut self, _: &str, file: Self::File) -> io::Result<()> {
-        file.into_inner()?.sync_all()
+    fn close(&mut self, name: &str, mut file: Self::File) -> io::Result<()> {
+        self.names.push(name.to_owned());
+        file.flush()
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -22,6 +22,9 @@ use crate::file::is_data_name;
 use crate::path::FieldPath;
 use crate::{Counts, Error, Value};
 
+/// In bytes, on the usual file systems.
+const LONGEST_FILE_NAME: usize = 255;
+
 pub(super) fn pack(
     input: impl Read,
     destination: &mut impl Destination,
@@ -96,6 +99,8 @@ impl<D: Destination> Packer<'_, D> {
         let first = Path::new(&name).components().next();
         let why = if first != Some(Component::Normal(name.as_ref())) || name.contains('\0') {
             "is not the plain name of a file"
+        } else if name.len() > LONGEST_FILE_NAME {
+            "is too long for the name of a file"
         } else if !is_data_name(&name) {
             "is a name that readers do not take for a data stream"
         } else if !self.names.insert(name.clone()) {

@@ -118,3 +118,17 @@ fn the_last_good_event_is_named_with_its_line() {
     let lines: Vec<_> = fault.related().map(|(place, _)| place.line().unwrap()).collect();
     assert_eq!(lines, [4, 5]);
 }
+
+#[test]
+fn a_field_that_two_events_lack() {
+    let grow =
+        |_, id, record: &mut Vec<u8>| record.extend(if id >= 18 { &[7, 0][..] } else { &[] });
+    assert_help("2 bytes more in event `sem_take` and in event `idle`", grow);
+}
+
+#[test]
+fn console_text_again_and_again() {
+    assert_help("with the text `tick`: skipping 6 bytes", |number, _, record| {
+        record.extend(if number % 7 == 5 { &b"tick\r\n"[..] } else { b"" });
+    });
+}

@@ -2,6 +2,7 @@
 
 use ctf2::model::limits::{
     MAX_EMPTY_FIELDS, MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_FIELDS,
+    MAX_RESYNCHRONISATIONS,
 };
 use ctf2_data::{DumpFormat, Trace};
 use serde_json::{Value as Json, json};
@@ -107,4 +108,24 @@ fn the_deepest_classes_fit_an_ordinary_stack() {
         assert_holds(&pack(&deeper).unwrap_err().to_string(), "MAX_JSON_DEPTH");
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn giving_up_on_a_file_is_reported() {
+    let metadata = tsdl(
+        "packet.header := struct { u32 magic; };",
+        "stream { packet.context := struct { u8 packet_size; }; }; event { name = e; };",
+    );
+    let gives_up = |packets| {
+        let trace = trace(&metadata, b"?\xc1\x1f\xfc\xc1\x28".repeat(packets));
+        faults(&trace).iter().any(|&(code, _)| code == "limit-exceeded")
+    };
+    assert!(!gives_up(MAX_RESYNCHRONISATIONS));
+    assert!(gives_up(MAX_RESYNCHRONISATIONS + 1));
+}
+
+#[test]
+fn an_array_longer_than_any_file() {
+    let (message, _) = only_fault(&trace(&array_of(unsigned(8)), [0xff; 9]));
+    assert_holds(&message, "runs far past the end of the file");
 }

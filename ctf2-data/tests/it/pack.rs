@@ -140,7 +140,9 @@ fn a_value_that_does_not_fit_is_named_by_its_path() {
 
 #[test]
 fn a_file_name_cannot_leave_the_folder_or_hide() {
-    for name in ["../s", "/tmp/s", "a/b", "s/", "./s", "..", ".", "", ".hidden", "metadata", "a\0b"]
+    let long = &"s".repeat(256);
+    for name in
+        ["../s", "/tmp/s", "a/b", "s/", "./s", "..", ".", "", ".hidden", "metadata", "a\0b", long]
     {
         let mut whole = document(json!([]));
         whole["streams"][0]["file"] = name.into();
@@ -214,4 +216,21 @@ fn the_stored_document_of_version_1_packs_as_it_did() {
     assert_eq!(files, [("stream".into(), include_bytes!("version-1/stream").to_vec())]);
     let metadata: Json = serde_json::from_str::<Json>(stored).unwrap()["metadata"].take();
     assert_eq!(dump(&trace(metadata.as_str().unwrap(), &files[0].1[..]), DumpFormat::Json), stored);
+}
+
+#[test]
+fn a_narrow_end_time_moves_up_to_an_added_event() {
+    let metadata = tsdl(
+        "",
+        "stream { packet.context := struct { u8 packet_size; t8 timestamp_begin; t8 timestamp_end; };
+                  event.header := struct { t8 timestamp; }; };
+         event { name = e; };",
+    );
+    let packed = |events: Json| {
+        let context = json!({"packet_size": 24, "timestamp_begin": 10, "timestamp_end": 20});
+        let streams = json!([{"file": "s", "packets": [{"context": context, "events": events}]}]);
+        with(with(document(json!([])), "metadata", &*metadata), "streams", streams).to_string()
+    };
+    assert_eq!(pack(&packed(json!([{"cycles": 90}]))).unwrap()[0].1, [32, 10, 90, 90]);
+    assert_holds(&refusal(&packed(json!([{"cycles": 9}]))).1, "in time order");
 }
