@@ -4,6 +4,8 @@ use std::fmt;
 
 use memchr::memmem;
 
+use crate::ratified::pictured_separator;
+
 /// A syntax in which metadata is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -39,6 +41,7 @@ impl Dialect {
                 }
                 _ => Self::Ctf2,
             },
+            _ if pictured_separator(opening).is_some() => Self::Ctf2,
             _ if !text.starts_with("/* CTF") && position("\x1e{").is_some() => Self::Ctf2,
             _ => Self::Tsdl,
         }

@@ -67,6 +67,8 @@ impl<'t, 'a> Parser<'t, 'a> {
             let next = start.and_then(|start| layout::next_fragment(text, start, self.scanner.at));
             let kept = if next.is_some() { fragment_depth } else { 0 };
             while self.open.len() > kept {
+                // Its keys may be those of several objects.
+                self.open.last_mut().into_iter().for_each(|open| open.may_repeat_key = false);
                 let item = self.close();
                 self.items[item].is_damaged = true;
             }
@@ -149,10 +151,15 @@ impl<'t, 'a> Parser<'t, 'a> {
         while let Some(&Open { item, .. }) = self.open.last() {
             let (is_first, previous_end) = (self.items.len() == item + 1, self.scanner.at);
             let comma = self.comma(is_first);
+            if comma.is_none() {
+                self.scanner.check_quotes()?;
+            }
             let next = self.scanner.peek().ok_or_else(|| self.cut_short())?;
             let key = match (self.items[item].kind, next) {
                 (Kind::Object, b'}') | (Kind::Array, b']') => {
-                    comma.into_iter().for_each(|at| self.scanner.findings.push(trailing_comma(at)));
+                    if let Some(at) = comma.filter(|&at| self.scanner.text.as_bytes()[at] == b',') {
+                        self.scanner.findings.push(trailing_comma(at));
+                    }
                     self.scanner.at += 1;
                     self.close();
                     continue;
@@ -175,8 +182,12 @@ impl<'t, 'a> Parser<'t, 'a> {
     #[inline]
     fn comma(&mut self, is_first: bool) -> Option<usize> {
         let mut comma = None;
-        while self.scanner.skip_space() == Some(b',') {
-            if is_first || comma.is_some() {
+        while let Some(mark @ (b',' | b';')) = self.scanner.skip_space() {
+            if mark == b';' {
+                let finding = self.scanner.unexpected("`,` or a closing bracket");
+                self.scanner.findings.push(finding.help("JSON has only commas, between items"));
+                comma = comma.or(Some(self.scanner.at));
+            } else if is_first || comma.is_some() {
                 let finding = Finding::new(&JSON_SYNTAX, "this comma follows no value");
                 self.scanner.findings.push(finding.at(self.scanner.here()).help("remove it"));
             } else {
@@ -204,9 +215,18 @@ impl<'t, 'a> Parser<'t, 'a> {
             Some(b'\'') => self.scanner.single_quoted_string()?,
             _ => Token { span: self.scanner.word(), ..Token::default() },
         };
+        let is_half_quoted = !key.is_quoted && self.scanner.skip_lone_quote(key.span);
         let next = self.scanner.skip_space();
+        if next != Some(b':') && key.is_quoted {
+            self.scanner.check_quotes()?;
+        }
         match next {
             Some(b':') if key.span.end > key.span.start => self.scanner.at += 1,
+            Some(b'=') if key.is_quoted => {
+                let finding = self.scanner.unexpected("`:` after the key");
+                self.scanner.findings.push(finding);
+                self.scanner.at += 1;
+            }
             None => return Err(self.cut_short()),
             Some(next) if key.is_quoted && is_expected && !b",}]".contains(&next) => {
                 let finding = self.scanner.unexpected("`:` after the key");
@@ -220,7 +240,7 @@ impl<'t, 'a> Parser<'t, 'a> {
                 return Err(self.unclosed(object, is_expected));
             }
         }
-        if !key.is_quoted {
+        if !key.is_quoted && !is_half_quoted {
             self.scanner.wrong_quotes(key.span, "this key has no quotes");
         }
         if let (Some(open), bytes) = (self.open.last_mut(), self.scanner.text.as_bytes()) {

@@ -84,6 +84,38 @@ impl Scanner<'_, '_> {
         }
     }
 
+    /// Fails if a string has just ended where its writer cannot have meant it to.
+    #[inline]
+    pub(super) fn check_quotes(&self) -> Result<(), Damage> {
+        let (before, rest) = self.text.as_bytes().split_at(self.at);
+        if !before.ends_with(b"\"") {
+            return Ok(());
+        }
+        let (message, help) = match rest {
+            [b'"', b':' | b',' | b'}' | b']' | b'\r' | b'\n', ..] => {
+                ("this quote is doubled", "remove one of the two")
+            }
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => (
+                "this quote ends a string, but text follows it directly",
+                r#"a quote is missing before it, or it is one too many; in a string, write `\"`"#,
+            ),
+            _ => return Ok(()),
+        };
+        let quote = Span::new(self.at - 1, self.at);
+        Err(Finding::new(&JSON_SYNTAX, message).at(quote).help(help).into())
+    }
+
+    /// Reports and skips a quote that closes the `word` before the cursor, which none opens.
+    pub(super) fn skip_lone_quote(&mut self, word: Span) -> bool {
+        let is_lone = self.peek() == Some(b'"');
+        if is_lone {
+            self.at += 1;
+            let finding = Finding::new(&JSON_SYNTAX, "this string has no opening quote");
+            self.findings.push(finding.at(Span { end: word.end + 1, ..word }));
+        }
+        is_lone
+    }
+
     fn rest_of_string(&mut self, start: usize, quote: u8) -> Result<Token, Damage> {
         let mut has_escapes = false;
         loop {
@@ -146,7 +178,7 @@ impl Scanner<'_, '_> {
     pub(super) fn word(&mut self) -> Span {
         let (start, rest) = (self.at, &self.text.as_bytes()[self.at..]);
         let ends = |byte: &u8| {
-            matches!(byte, 0..=b' ' | b',' | b':' | b'"' | b'/' | b'[' | b']' | b'{' | b'}')
+            matches!(byte, 0..=b' ' | b',' | b';' | b':' | b'"' | b'/' | b'[' | b']' | b'{' | b'}')
         };
         self.at += rest.iter().position(ends).unwrap_or(rest.len());
         Span::new(start, self.at)
@@ -161,7 +193,7 @@ impl Scanner<'_, '_> {
             _ => number_kind(word.as_bytes()),
         };
         // A word at the very end was cut short, which is reported as that.
-        if kind == Kind::Invalid && self.peek().is_some() {
+        if kind == Kind::Invalid && !self.skip_lone_quote(span) && self.peek().is_some() {
             let finding =
                 Finding::new(&JSON_SYNTAX, format!("{} is not a JSON value", quoted(word)));
             self.findings.push(finding.at(span).help(respelling(word)));

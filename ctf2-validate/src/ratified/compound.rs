@@ -6,7 +6,7 @@ use ctf2_model::{
 };
 
 use super::field_class::LENGTH_LOCATION;
-use super::reader::{ANNOTATIONS, Reader};
+use super::reader::{ANNOTATIONS, Keys, Reader};
 use crate::json::{Node, Object};
 use crate::rules::{BROKEN_NAME, broken_class};
 
@@ -25,12 +25,24 @@ impl Reader<'_> {
     }
 
     fn member(&mut self, node: Node) -> Option<Member> {
-        let object = self.object(node, "member", &[&["name", "field-class"], ANNOTATIONS])?;
+        let object = self.holder(node, "member", &[&["name", "field-class"], ANNOTATIONS])?;
         let name =
             self.required(&object, "name", Self::string).unwrap_or_else(|| BROKEN_NAME.to_owned());
         let mut member = Member::new(name, self.inner_class(&object, "field-class"));
         (member.attributes, member.extensions) = self.annotations(&object);
         Some(member)
+    }
+
+    /// Opens a member or an option, unless the properties of its field class stand right in it.
+    fn holder<'a>(&mut self, node: Node<'a>, what: &'a str, keys: Keys) -> Option<Object<'a>> {
+        let mut object = Object::read(node, what, keys, self.findings())?;
+        if object.get("field-class").is_none() && node.get("type").is_some() {
+            let help = r#"put `type` and what goes with it in `"field-class": {…}`"#;
+            self.report(object.missing("field-class").help(help));
+            return None;
+        }
+        self.judge_unknown(&mut object, &[]);
+        Some(object)
     }
 
     pub(super) fn static_length_array(&mut self, object: &Object) -> FieldClass {
@@ -66,7 +78,7 @@ impl Reader<'_> {
 
     fn option(&mut self, node: Node) -> Option<VariantOption> {
         let object =
-            self.object(node, "option", &[&["name", SELECTOR_RANGES, "field-class"], ANNOTATIONS])?;
+            self.holder(node, "option", &[&["name", SELECTOR_RANGES, "field-class"], ANNOTATIONS])?;
         let ranges = self.required(&object, SELECTOR_RANGES, Self::range_set).unwrap_or_default();
         let mut option = VariantOption::new(ranges, self.inner_class(&object, "field-class"));
         option.name = self.optional(&object, "name", Self::string);

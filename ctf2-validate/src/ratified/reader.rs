@@ -132,7 +132,9 @@ impl<'s> Reader<'s> {
     ) -> Option<&'static str> {
         let written = value.as_str()?;
         let names = || names.iter().copied();
-        let help = did_you_mean(&written, names())
+        let help = (what == "field class" && self.session.validator.has_alias(&written))
+            .then(|| "it is an alias: write its name alone, in place of this object".to_owned())
+            .or_else(|| did_you_mean(&written, names()))
             .unwrap_or_else(|| format!("the types are {}", list(names(), "and")));
         let message = format!("{} is not a type of {what}", quoted(&written));
         self.report(Finding::new(&UNKNOWN_TYPE, message).at(value.span()).help(help));

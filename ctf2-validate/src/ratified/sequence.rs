@@ -32,6 +32,15 @@ rules! {
     );
 }
 
+/// How terminals, editors and manuals show a record separator, and so what a copy of one holds.
+const PICTURES: &[&str] = &["␞", "^^", "\\x1e", "\\x1E", "\\u001e", "\\u001E", "\\036", "<RS>"];
+
+/// The picture of a record separator that opens `text`, if a fragment follows it directly.
+pub(crate) fn pictured_separator(text: &str) -> Option<&'static str> {
+    let opens = |it: &&str| text.strip_prefix(it).is_some_and(|rest| rest.starts_with('{'));
+    PICTURES.iter().copied().find(opens)
+}
+
 pub(crate) fn read(session: &mut Session) {
     let source = session.source();
     let mut sequence = Sequence::new(source.text());
@@ -103,6 +112,7 @@ impl<'t> Sequence<'t> {
                         findings.push(finding);
                         self.at = end;
                     }
+                    None if first != b'{' && self.skip_picture() => {}
                     None if first == b'{' || self.separator.is_some() => {
                         self.fragment(repeats, findings);
                         return true;
@@ -162,6 +172,16 @@ impl<'t> Sequence<'t> {
         self.at += 1;
         self.record_end = next_separator(self.text, self.at);
         false
+    }
+
+    /// Takes a picture of a separator for the real one. Says whether there was one.
+    fn skip_picture(&mut self) -> bool {
+        let Some(picture) = pictured_separator(&self.text[self.at..]) else { return false };
+        let message = "this is only a picture of a record separator (the byte 0x1E)";
+        self.misplaced(Span::new(self.at, self.at + picture.len()), message);
+        self.separator = Some(self.at);
+        self.at += picture.len();
+        true
     }
 
     fn opens_array(&self, rest: &[u8]) -> bool {

@@ -66,6 +66,10 @@ impl Validator {
         }
     }
 
+    pub(crate) fn has_alias(&self, name: &str) -> bool {
+        self.aliases.contains_key(name)
+    }
+
     /// The class that a use of an alias stands for.
     pub(super) fn use_alias(&mut self, name: &str, site: Site, context: Context) -> Arc<Class> {
         match self.aliases.get(name) {

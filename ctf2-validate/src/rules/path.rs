@@ -326,6 +326,12 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
                 "it is in an outer structure, and paths do not search outwards: start with `{}`",
                 vec!["null"; steps].join(", ")
             )),
+            None if name.split_once('.').is_some_and(|(first, _)| names.contains(&first)) => {
+                finding.help("give each name as a string of its own, with no dots")
+            }
+            None if Scope::from_name(name).is_some() => {
+                finding.help(format!(r#"a scope goes beside the path, as `"origin": "{name}"`"#))
+            }
             None => finding.suggest(name, known()),
         };
         let label = match names[..] {

@@ -5,4 +5,5 @@ mod diff;
 mod layout;
 mod limits;
 mod random;
+mod slips;
 mod to_tsdl;

@@ -32,6 +32,16 @@ rules! {
         .example(frames::STATEMENTS, "event { name = sample; fields := «u8|struct { u8 speed; }»; };");
 }
 
+/// What CTF 2 and C call things, and TSDL's key.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("alignment", "align"),
+    ("length", "size"),
+    ("frequency", "freq"),
+    ("endianness", "byte_order"),
+    ("payload", "fields"),
+    ("header", "event.header"),
+];
+
 /// What a body says about one key.
 #[derive(Clone, Copy)]
 pub(super) struct Slot<'t, 'a> {
@@ -145,7 +155,11 @@ impl<'a> Resolver<'a, '_> {
                     .at(name.span)
                     .label("ignored")
                     .help(format!("it takes {}", list(known.clone(), "and")));
-            self.reporter.report(finding.suggest(&name.text, known));
+            let synonym = known.clone().find(|&key| SYNONYMS.contains(&(&name.text, key)));
+            self.reporter.report(match synonym {
+                Some(meant) => finding.help(format!("did you mean `{meant}`?")),
+                None => finding.suggest(&name.text, known),
+            });
             return None;
         };
         let finding =

@@ -64,7 +64,7 @@ impl<'a> Resolver<'a, '_> {
 
     /// Reads `map = clock.NAME.value`. Gives `None` after an error.
     fn clock_map(&mut self, slot: Slot<'_, 'a>) -> Option<Option<ClockMapId>> {
-        let Some(value) = slot.value else { return Some(None) };
+        let Some(value) = slot.value else { return (!slot.is_in_doubt).then_some(None) };
         let path = match &value.kind {
             ValueKind::Path(path) | ValueKind::String(path) => path,
             _ => "",

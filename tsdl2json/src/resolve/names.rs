@@ -223,6 +223,9 @@ impl<'a> Resolver<'a, '_> {
             None if matches!(last_word, "integer" | "floating_point") => {
                 finding.help(format!("give its attributes in braces: `{last_word} {{ … }}`"))
             }
+            None if matches!(words[..], ["struct" | "enum" | "variant", _]) => finding
+                .help("declare it above, with its body in braces")
+                .suggest(&name.text, declared.names()),
             None => finding
                 .help("declare it above, with `typealias` or `typedef`")
                 .suggest(&name.text, declared.names()),

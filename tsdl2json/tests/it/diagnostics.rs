@@ -51,6 +51,8 @@ fn help_leads_to_the_fix() {
         ("u8 a[n];\nu8 n;", "it is declared later, at line 6"),
         ("struct { u8 count; } s; u8 a[s.cuont];", "did you mean `count`?"),
         ("enum : u8 {\n\"a\"b\\c\" = 1,\nd } e;", "write `\"` as `\\\"`"),
+        ("integer { size = 8; alignment = 32; } a;", "did you mean `align`?"),
+        ("struct point a;", "with its body"),
         ("integer { size = 08; } a;", "octal"),
     ];
     for (fields, help) in cases {
@@ -88,6 +90,35 @@ fn any_one_brace_that_is_missing_gives_one_syntax_error() {
             let errors = report.diagnostics().iter().filter(|it| it.code() == "tsdl-syntax");
             assert_eq!(errors.count(), 1, "{name}:{}: {report}", case[..=at].lines().count());
         }
+    }
+}
+
+#[test]
+fn any_one_brace_that_is_doubled_is_the_only_error() {
+    for (name, case) in cases("valid") {
+        for (at, brace) in case.match_indices(['{', '}']) {
+            let report = report([&case[..at], brace, &case[at..]].concat());
+            let places: Vec<_> = report.diagnostics().iter().map(|it| it.place().line()).collect();
+            assert_eq!(places, [Some(case[..=at].lines().count())], "{name}: {report}");
+        }
+    }
+}
+
+#[test]
+fn a_slip_neither_spreads_nor_hides_the_next_mistake() {
+    let slips = [
+        "typealias u8 := byte,\ntypealias u8 := octet; octet a;",
+        "u8 a,\nu8 b;",
+        "enum : u8 { a, b,\nkind;",
+        "enum kind : u8 { a, b\n;",
+        "struct u8 a;\n} align(8) b;",
+        "integer { size = 8; uuid = 2a6422d0-6cee-11e0-8c08-cb07d7b3a564;\n} a;",
+    ];
+    for slip in slips {
+        let report = report(with_fields(&format!("{slip}\nu9 last;")));
+        let found = report.diagnostics().iter().map(|it| (it.code(), it.place().line()));
+        let expected = [("tsdl-syntax", Some(5)), ("undeclared-type", Some(7))];
+        assert_eq!(found.collect::<Vec<_>>(), expected, "{report}");
     }
 }
 

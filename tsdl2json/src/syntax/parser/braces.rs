@@ -65,6 +65,41 @@ impl Parser<'_, '_> {
         is_missing
     }
 
+    /// Reports a missing `}`, if the text lacks one and what follows an enumeration starts here.
+    pub(super) fn supply_end_of_labels(&mut self) -> bool {
+        let is_missing = self.lacks_end_of_labels();
+        if is_missing {
+            *self.open_braces() -= 1;
+            self.missing("}");
+        }
+        is_missing
+    }
+
+    pub(super) fn lacks_end_of_labels(&mut self) -> bool {
+        let is_likely = match (self.token.kind, self.next.kind) {
+            (Kind::Semicolon | Kind::ColonEquals, _) | (Kind::Word, Kind::OpenBracket) => true,
+            (Kind::Word, Kind::Semicolon) => self.token.span.end == self.next.span.start,
+            _ => false,
+        };
+        is_likely && *self.open_braces() > 0
+    }
+
+    /// Reports and skips a second brace straight after the one just taken, if it is one too many.
+    #[inline]
+    pub(super) fn skip_doubled_brace(&mut self) {
+        let excess = match (self.previous.kind, self.token.kind) {
+            (Kind::OpenBrace, Kind::OpenBrace) => 1,
+            (Kind::CloseBrace, Kind::CloseBrace) => -1,
+            _ => return,
+        };
+        if self.open_braces().signum() == excess {
+            *self.open_braces() -= excess;
+            let message = format!("this `{}` is one too many", self.word);
+            let span = self.bump();
+            self.report(syntax_error(message, span).label("remove it"));
+        }
+    }
+
     /// Whether the next top-level statement starts here, after an indented one at `previous`.
     pub(super) fn has_left_body(&mut self, previous: Option<Span>) -> bool {
         self.at(Kind::End)

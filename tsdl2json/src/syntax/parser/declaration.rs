@@ -24,7 +24,7 @@ impl<'a> Parser<'a, '_> {
             names_types || content == Some(Content::Fields) && !defines_type(&specifier);
         if needs_name || !(self.at(Kind::Semicolon) || self.at_next_declaration()) {
             first = Some(self.declarator(&specifier, names_types)?);
-            while self.eat(Kind::Comma) {
+            while self.eat_comma() {
                 others.push(self.declarator(&specifier, names_types)?);
             }
         }
@@ -34,6 +34,11 @@ impl<'a> Parser<'a, '_> {
             self.semicolon()?;
         }
         Ok(Statement::Declaration(Box::new(Declaration { names_types, specifier, first, others })))
+    }
+
+    /// Takes a `,` that leads to another declarator, not one that was meant to end the statement.
+    fn eat_comma(&mut self) -> bool {
+        self.at(Kind::Comma) && !self.at_comma_for_semicolon() && self.eat(Kind::Comma)
     }
 
     /// Skips `typedef`, and `const` where it is part of no name. Says whether `typedef` was there.
@@ -176,7 +181,7 @@ impl<'a> Parser<'a, '_> {
         }
         let (first, mut others) = (Some(self.alias_declarator(&target)?), Vec::new());
         // Each further name would copy the target's declarator, which may be long.
-        while target.subscripts.is_empty() && target.pointer.is_none() && self.eat(Kind::Comma) {
+        while target.subscripts.is_empty() && target.pointer.is_none() && self.eat_comma() {
             others.push(self.alias_declarator(&target)?);
         }
         self.semicolon()?;

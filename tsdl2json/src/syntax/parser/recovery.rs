@@ -107,6 +107,11 @@ impl Parser<'_, '_> {
 
     #[cold]
     fn absent_semicolon(&mut self) -> Parsed<()> {
+        if self.at_comma_for_semicolon() {
+            self.report(self.mismatch("`;`"));
+            self.bump();
+            return Ok(());
+        }
         let is_next_statement = match self.token.kind {
             Kind::CloseBrace => true,
             Kind::End => self.depth == 0,
@@ -133,6 +138,21 @@ impl Parser<'_, '_> {
             }
             _ => self.unexpected("`;`"),
         })
+    }
+
+    /// Whether this is a `,` after which a statement starts or a body ends.
+    pub(super) fn at_comma_for_semicolon(&self) -> bool {
+        self.at(Kind::Comma)
+            && match (self.next.kind, self.after_next()) {
+                (Kind::CloseBrace | Kind::End, _) => true,
+                (Kind::Word, Kind::OpenBrace | Kind::Equals | Kind::ColonEquals | Kind::Dot) => {
+                    true
+                }
+                (Kind::Word, Kind::Word) => {
+                    self.text_at(self.token.span.to(self.next.span)).contains('\n')
+                }
+                _ => false,
+            }
     }
 
     /// Whether the current word is followed by what only follows the name of an attribute.

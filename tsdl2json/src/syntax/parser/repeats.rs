@@ -41,6 +41,7 @@ impl<'a> Parser<'a, '_> {
             self.next = self.lexer.next_token();
             self.bump();
             self.bump();
+            self.skip_doubled_brace();
             return SpecifierKind::SameAs(first);
         }
         self.bump();

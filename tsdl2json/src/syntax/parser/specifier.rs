@@ -133,12 +133,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn structure(&mut self, head: &mut Span) -> Parsed<SpecifierKind<'a>> {
-        if self.supply_open_brace() {
-            let body = Some(self.body(Content::Fields));
-            return Ok(SpecifierKind::Struct(Compound { name: None, body, argument: None }));
-        }
-        let name = self.tag_name(head);
-        let body = self.fields(name.is_some())?;
+        let (name, body) = if self.supply_open_brace() {
+            (None, Some(self.body(Content::Fields)))
+        } else {
+            let name = self.tag_name(head);
+            let body = self.fields(name.is_some())?;
+            (name, body)
+        };
         if body.is_some() {
             self.phrases.extend(name.iter().map(|name| name.text.to_string()));
         }
@@ -196,7 +197,9 @@ impl<'a> Parser<'a, '_> {
         let mut enumeration =
             Enumeration { name, container, enumerators: Vec::new(), is_complete: true };
         self.depth += 1;
+        self.skip_doubled_brace();
         self.enumerators(open, &mut enumeration);
+        self.skip_doubled_brace();
         self.depth -= 1;
         Ok(SpecifierKind::Enum(enumeration))
     }
@@ -204,6 +207,10 @@ impl<'a> Parser<'a, '_> {
     fn enumerators(&mut self, open: Span, enumeration: &mut Enumeration<'a>) {
         while !self.eat(Kind::CloseBrace) {
             let start = self.token.span;
+            if self.supply_end_of_labels() {
+                enumeration.is_complete = false;
+                return;
+            }
             if self.at(Kind::End) || self.at_block() {
                 enumeration.is_complete = false;
                 return self.unclosed(open);
@@ -227,7 +234,7 @@ impl<'a> Parser<'a, '_> {
         let lower = if self.eat(Kind::Equals) { Some(self.value()?) } else { None };
         let has_upper = lower.is_some() && self.eat(Kind::Ellipsis);
         let upper = if has_upper { Some(self.value()?) } else { None };
-        if !self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) {
+        if !self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) && !self.lacks_end_of_labels() {
             self.absent_comma()?;
         }
         Ok(Enumerator { label, lower, upper })

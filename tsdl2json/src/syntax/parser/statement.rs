@@ -143,6 +143,7 @@ impl<'a> Parser<'a, '_> {
         let mut body = Vec::with_capacity(TYPICAL_BODY);
         let mut previous = None;
         self.depth += 1;
+        self.skip_doubled_brace();
         loop {
             self.skip_stray_semicolons();
             let start = self.token.span;
@@ -157,6 +158,7 @@ impl<'a> Parser<'a, '_> {
             let statement = self.statement(content);
             body.push(statement.unwrap_or_else(|_| self.broken(start)));
         }
+        self.skip_doubled_brace();
         self.depth -= 1;
         body
     }

@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+use ctf2_model::Uuid;
+use ctf2_validate::internal::Span;
+
+use super::recovery::syntax_error;
 use super::{Parsed, Parser};
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::literal;
@@ -10,6 +14,9 @@ use crate::syntax::tree::{Name, Value, ValueKind};
 impl<'a> Parser<'a, '_> {
     pub(super) fn value(&mut self) -> Parsed<Value<'a>> {
         let start = self.token.span;
+        if self.next.kind == Kind::Minus {
+            self.refuse_bare_uuid()?;
+        }
         let (mut parentheses, mut sign) = (0_usize, None);
         loop {
             match self.token.kind {
@@ -35,6 +42,16 @@ impl<'a> Parser<'a, '_> {
             self.expect(Kind::CloseParen, "`)`")?;
         }
         Ok(Value { kind, span: self.since(start) })
+    }
+
+    #[cold]
+    fn refuse_bare_uuid(&mut self) -> Parsed<()> {
+        const LENGTH: u32 = 36;
+        let span = Span { end: self.token.span.start.saturating_add(LENGTH), ..self.token.span };
+        if self.text.get(span.range()).and_then(Uuid::parse).is_some() {
+            return Err(self.fail(syntax_error("a UUID goes in double quotes", span)));
+        }
+        Ok(())
     }
 
     /// Takes the current token, which is quoted.
