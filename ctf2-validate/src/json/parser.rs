@@ -93,7 +93,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     fn value(&mut self, key: Token) -> Result<(), Damage> {
         let first = self.scanner.skip_space().ok_or_else(|| self.cut_short())?;
         let (kind, value) = match first {
-            b'"' => (Kind::String, self.scanner.string()?),
+            b'"' => self.scanner.string_value()?,
             b'\'' => (Kind::String, self.scanner.single_quoted_string()?),
             b'{' if let Some(repeat) = self.skip_repeat(key) => (Kind::Object, repeat),
             b'{' => (Kind::Object, self.open()?),

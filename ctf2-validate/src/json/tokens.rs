@@ -69,6 +69,26 @@ impl Scanner<'_, '_> {
         Ok(Token { span: Span::new(start, self.at), is_quoted: true, has_escapes: false })
     }
 
+    /// Reads a string that is a value. One that plainly ends with its line needs no closing quote.
+    #[inline]
+    pub(super) fn string_value(&mut self) -> Result<(Kind, Token), Damage> {
+        let start = self.at;
+        let damage = match self.string() {
+            Ok(token) => return Ok((Kind::String, token)),
+            Err(damage) => damage,
+        };
+        let line = self.text[start..self.at].trim_ascii_end();
+        let value = match (line.strip_suffix(','), self.text[self.at..].trim_ascii_start()) {
+            _ if line.contains(['{', '}', '[', ']']) => return Err(damage),
+            (Some(value), next) if next.starts_with('"') => value,
+            (None, next) if next.starts_with(['}', ']']) => line,
+            _ => return Err(damage),
+        };
+        self.findings.push(*damage);
+        self.at = start + value.len();
+        Ok((Kind::Invalid, Token { span: Span::new(start, self.at), ..Token::default() }))
+    }
+
     #[cold]
     pub(super) fn single_quoted_string(&mut self) -> Result<Token, Damage> {
         self.at += 1;

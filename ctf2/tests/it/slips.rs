@@ -33,6 +33,13 @@ fn a_wrong_mark_is_reported_once_on_its_line() {
 }
 
 #[test]
+fn an_unclosed_string_hides_nothing_else_in_its_fragment() {
+    let report = check(&SOUND.replace(r#""text","#, r#""text,"#).replace("path", "paht"));
+    let codes: Vec<_> = report.diagnostics().iter().map(|it| it.code()).collect();
+    assert_eq!(codes, ["json-syntax", "unknown-property"], "{report}");
+}
+
+#[test]
 fn help_leads_to_the_fix() {
     let cases = [
         (r#""count"}]"#, r#"{"type": "count"}}]"#, "it is an alias"),

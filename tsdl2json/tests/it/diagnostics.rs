@@ -123,6 +123,13 @@ fn a_slip_neither_spreads_nor_hides_the_next_mistake() {
 }
 
 #[test]
+fn a_misspelt_block_is_still_checked() {
+    let report = report(with_fields("u9 a;").replace("event {", "evnet {"));
+    let codes: Vec<_> = report.diagnostics().iter().map(|it| it.code()).collect();
+    assert_eq!(codes, ["tsdl-syntax", "undeclared-type"], "{report}");
+}
+
+#[test]
 fn a_faulty_integer_is_reported_wherever_it_is_repeated() {
     let types = "typedef struct { integer { size = 8; sined = 1; } a; }";
     let report = report(format!("{HEAD}{types} a;\n{types} b;\n{types} c;"));

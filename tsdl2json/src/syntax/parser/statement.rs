@@ -1,6 +1,6 @@
 //! Statements and bodies: the top level, blocks and attributes.
 
-use ctf2_validate::internal::{Finding, Span, quoted};
+use ctf2_validate::internal::{Finding, Span, nearest, quoted};
 
 use super::recovery::{STRAY_SEMICOLON, syntax_error};
 use super::{Parsed, Parser};
@@ -67,7 +67,14 @@ impl<'a> Parser<'a, '_> {
                     syntax_error(format!("unknown block {}", quoted(word)), self.token.span).help(
                         "the blocks are `trace`, `env`, `clock`, `stream`, `event` and `callsite`",
                     );
-                Err(self.fail(finding.suggest(word, BlockKind::KEYWORDS)))
+                let finding = finding.suggest(word, BlockKind::KEYWORDS);
+                match nearest(word, BlockKind::KEYWORDS).and_then(BlockKind::from_keyword) {
+                    Some(meant) => {
+                        self.report(finding);
+                        self.block(meant)
+                    }
+                    None => Err(self.fail(finding)),
+                }
             }
             // Only `unsigned typedef name;` and its like are left.
             None if self.text_at(self.next.span) == "typedef" || word == "const" => {
