@@ -1,6 +1,6 @@
 //! One slip of the keyboard in ratified CTF 2 gives one error.
 
-use ctf2::{Checker, Dialect, Input, Layout, Report};
+use ctf2::{Checker, Dialect, Input, Report, Spacing};
 
 const SOUND: &str = r#"␞{"type": "preamble", "version": 2}
 ␞{"type": "field-class-alias", "name": "count", "field-class": {"type": "variable-length-unsigned-integer"}}
@@ -58,7 +58,7 @@ fn help_leads_to_the_fix() {
 fn pictures_of_separators_are_repaired() {
     let upgrade = |separator: &str| {
         let input = Input::new("metadata", SOUND.replace('␞', separator));
-        Checker::new().convert(input, Dialect::Ctf2, Layout::Compact).unwrap()
+        Checker::new().convert(input, Dialect::Ctf2, Spacing::Compact).unwrap()
     };
     for picture in ["␞", "^^", "\\x1e"] {
         let repaired = upgrade(picture);
