@@ -92,10 +92,14 @@ impl<'t, 'a> Parser<'t, 'a> {
     #[inline]
     fn value(&mut self, key: Token) -> Result<(), Damage> {
         let first = self.scanner.skip_space().ok_or_else(|| self.cut_short())?;
+        let mut repeat = None;
         let (kind, value) = match first {
             b'"' => self.scanner.string_value()?,
             b'\'' => (Kind::String, self.scanner.single_quoted_string()?),
-            b'{' if let Some(repeat) = self.skip_repeat(key) => (Kind::Object, repeat),
+            b'{' if let Some((index, value)) = self.skip_repeat(key) => {
+                repeat = Some(index);
+                (Kind::Object, value)
+            }
             b'{' => (Kind::Object, self.open()?),
             b'[' => (Kind::Array, self.open()?),
             b',' | b'}' if !self.open.is_empty() => {
@@ -113,12 +117,20 @@ impl<'t, 'a> Parser<'t, 'a> {
             }
         };
         let next = self.items.len() as u32 + 1;
-        self.items.push(Item { kind, value, key, next, is_duplicate: false, is_damaged: false });
+        self.items.push(Item {
+            kind,
+            value,
+            key,
+            next,
+            repeat,
+            is_duplicate: false,
+            is_damaged: false,
+        });
         Ok(())
     }
 
-    /// Steps over a field class that has been read before. In the tree it has no properties.
-    fn skip_repeat(&mut self, key: Token) -> Option<Token> {
+    /// Steps over a field class that has been read before.
+    fn skip_repeat(&mut self, key: Token) -> Option<(u16, Token)> {
         let (text, start) = (self.scanner.text, self.scanner.at);
         let names_class =
             |key: Token| key.is("field-class", text) || key.is("element-field-class", text);
@@ -130,10 +142,12 @@ impl<'t, 'a> Parser<'t, 'a> {
         if parent.span != Span::default() && !names_class(parent) {
             return None;
         }
-        self.scanner.at += self.repeats?.length_at_start(&text.as_bytes()[start..])?;
-        Some(Token { span: Span::new(start, self.scanner.at), ..Token::default() })
+        let (index, length) = self.repeats?.find_at_start(&text.as_bytes()[start..])?;
+        self.scanner.at += length;
+        Some((index, Token { span: Span::new(start, self.scanner.at), ..Token::default() }))
     }
 
+    #[inline(always)]
     fn open(&mut self) -> Result<Token, Damage> {
         let span = Span::new(self.scanner.at, self.scanner.at + 1);
         if self.open.len() == MAX_JSON_DEPTH {
@@ -253,7 +267,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Closes the innermost array or object at the cursor, and gives its item.
-    #[inline]
+    #[inline(always)]
     fn close(&mut self) -> usize {
         let Some(Open { item, may_repeat_key, .. }) = self.open.pop() else { return 0 };
         self.items[item].next = self.items.len() as u32;
@@ -264,6 +278,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         item
     }
 
+    #[inline(never)]
     fn find_repeated_keys(&mut self, object: usize) {
         let mut seen = HashMap::default();
         let mut index = object + 1;

@@ -3,32 +3,53 @@
 use ctf2_model::FieldClass;
 use foldhash::HashMap;
 
-const LONGEST_TEXT: usize = 512;
+const LONGEST_TEXT: usize = 4096;
 const MOST_CLASSES: usize = 4096;
 
-/// Faultless field classes that hold no other object, by their exact text.
+/// Small, faultless field classes and their exact text.
 #[derive(Default)]
-pub(crate) struct Repeats(HashMap<Box<[u8]>, FieldClass>);
+pub(crate) struct Repeats {
+    /// By the text up to its first closing brace, which can be found without parsing.
+    indexes: HashMap<Box<[u8]>, u16>,
+    classes: Vec<(Box<[u8]>, FieldClass)>,
+}
 
 impl Repeats {
     pub(crate) fn remember(&mut self, text: &str, class: &FieldClass) {
-        if self.0.len() < MOST_CLASSES && flat_object(text.as_bytes()) == Some(text.as_bytes()) {
-            self.0.insert(text.as_bytes().into(), class.clone());
+        if self.classes.len() < MOST_CLASSES
+            && text.len() <= LONGEST_TEXT
+            && is_shallow(class)
+            && let Some(opening) = opening(text.as_bytes())
+            && !self.indexes.contains_key(opening)
+        {
+            self.indexes.insert(opening.into(), self.classes.len() as u16);
+            self.classes.push((text.as_bytes().into(), class.clone()));
         }
     }
 
-    pub(crate) fn get(&self, text: &str) -> Option<&FieldClass> {
-        self.0.get(text.as_bytes())
+    /// The index and the length of the known class with which `text` starts.
+    pub(super) fn find_at_start(&self, text: &[u8]) -> Option<(u16, usize)> {
+        let opening = opening(text)?;
+        let index = *self.indexes.get(opening)?;
+        let (known, _) = &self.classes[usize::from(index)];
+        text[opening.len()..].starts_with(&known[opening.len()..]).then_some((index, known.len()))
     }
 
-    /// The length of the known class with which `text` starts.
-    pub(super) fn length_at_start(&self, text: &[u8]) -> Option<usize> {
-        flat_object(text).filter(|object| self.0.contains_key(*object)).map(<[u8]>::len)
+    pub(crate) fn get(&self, index: u16) -> Option<&FieldClass> {
+        self.classes.get(usize::from(index)).map(|(_, class)| class)
     }
 }
 
-/// The object with which `text` starts, if it is short and holds no brace.
-fn flat_object(text: &[u8]) -> Option<&[u8]> {
-    let end = 1 + memchr::memchr2(b'{', b'}', text.get(1..text.len().min(LONGEST_TEXT))?)?;
-    (text[end] == b'}').then(|| &text[..=end])
+fn opening(text: &[u8]) -> Option<&[u8]> {
+    memchr::memchr(b'}', &text[..text.len().min(LONGEST_TEXT)]).map(|end| &text[..=end])
+}
+
+/// A repeat escapes the limit on nesting, so it must hold nothing that can nest.
+fn is_shallow(class: &FieldClass) -> bool {
+    let is_plain = |class: &FieldClass| {
+        !matches!(class, FieldClass::Structure(_) | FieldClass::Variant(_))
+            && class.annotations().is_none_or(|(attributes, _)| attributes.is_empty())
+    };
+    is_plain(class)
+        && class.children().all(|child| is_plain(child) && child.children().next().is_none())
 }

@@ -29,6 +29,8 @@ impl Scanner<'_, '_> {
         let bytes = self.text.as_bytes();
         loop {
             match *bytes.get(self.at)? {
+                // Most often a token comes at once.
+                byte @ b'0'.. => return Some(byte),
                 b' ' | b'\t' | b'\r' => self.at += 1,
                 b'\n' => self.at += 1 + indentation(&bytes[self.at + 1..]),
                 b'/' | b'#' if self.skip_comment() => {}

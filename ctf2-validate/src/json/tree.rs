@@ -97,6 +97,8 @@ pub(super) struct Item {
     /// Empty unless the value is a property.
     pub(super) key: Token,
     pub(super) next: u32,
+    /// The index of the field class that this object repeats. Its properties are then left out.
+    pub(super) repeat: Option<u16>,
     pub(super) is_duplicate: bool,
     pub(super) is_damaged: bool,
 }
@@ -165,6 +167,10 @@ impl<'a> Node<'a> {
     /// Whether a syntax error cut this value short, so that its content is not to be trusted.
     pub fn is_damaged(self) -> bool {
         self.item().is_damaged
+    }
+
+    pub(crate) fn repeat(self) -> Option<u16> {
+        self.item().repeat.filter(|_| !self.is_excused)
     }
 
     /// The whole value.
@@ -249,7 +255,7 @@ impl<'a> Node<'a> {
     fn write(self, json: &mut String) {
         let (open, close) = match self.kind() {
             Kind::Array => ('[', ']'),
-            Kind::Object if self.children().next().is_some() => ('{', '}'),
+            Kind::Object if self.item().repeat.is_none() => ('{', '}'),
             _ => return json.push_str(self.text()),
         };
         json.push(open);

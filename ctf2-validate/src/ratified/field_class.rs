@@ -139,10 +139,8 @@ impl Reader<'_> {
         if node.kind() == Kind::String {
             return self.string(node).map(FieldClass::Alias);
         }
-        if node.children().next().is_none()
-            && let Some(repeat) = self.repeats.get(node.text())
-        {
-            return Some(repeat.clone());
+        if let Some(index) = node.repeat() {
+            return self.repeats.get(index).cloned();
         }
         let class = self.field_class_object(node)?;
         // A repeat is not looked at again, so it must have nothing to report.

@@ -94,7 +94,15 @@ impl Reader<'_> {
         entries.into_iter().collect()
     }
 
+    #[inline]
     pub(super) fn annotations(&mut self, object: &Object) -> (Attributes, Extensions) {
+        match (object.get("attributes"), object.get("extensions")) {
+            (None, None) => Default::default(),
+            _ => self.stated_annotations(object),
+        }
+    }
+
+    fn stated_annotations(&mut self, object: &Object) -> (Attributes, Extensions) {
         let values = |this: &mut Self, node: Node| this.map(node, |_, value| value.to_value());
         let attributes = self.optional(object, "attributes", values);
         let extensions = self.optional(object, "extensions", |this, node| this.map(node, values));
