@@ -1,6 +1,6 @@
 //! What must hold for any input, one function to a fuzz target.
 //!
-//! The conformance tests include this file, to run it on each input that once failed.
+//! The conformance tests include this file, and run it on their cases and on `findings`.
 
 use std::io::sink;
 

@@ -1,6 +1,6 @@
 //! Holds the toolkit to the suite, and the runner to its README.
 
-mod findings;
+mod fuzzing;
 mod generated;
 #[cfg(unix)]
 mod runner;

@@ -53,14 +53,20 @@ fn main() -> io::Result<()> {
     );
     println!("| --- | --: | --: | --: | --: | --: | --: |");
     for &(name, arguments, rival) in WORKS {
-        let ours = |folder: &Path| best(folder, CTF2, &arguments.split(' ').collect::<Vec<_>>());
-        let (cost, large) = (ours(usual.path())?, ours(tenfold.path())?);
+        let ours = |folder: &Path, runs| {
+            best(folder, runs, CTF2, &arguments.split(' ').collect::<Vec<_>>())
+        };
+        let (cost, large) = (ours(usual.path(), RUNS)?, ours(tenfold.path(), 1)?);
         let race = match babeltrace.as_ref().zip(rival) {
             Some((program, (trace, prints))) => {
                 let inputs = format!("inputs=[\"{trace}\"]");
                 let sink = if prints { "text" } else { "dummy" };
-                let theirs =
-                    best(usual.path(), program, &["-c", "src.ctf.fs", "-p", &inputs, "-o", sink])?;
+                let theirs = best(
+                    usual.path(),
+                    RUNS,
+                    program,
+                    &["-c", "src.ctf.fs", "-p", &inputs, "-o", sink],
+                )?;
                 format!("{:.3} s | {:.0}×", theirs.seconds, theirs.seconds / cost.seconds)
             }
             None => " | ".to_owned(),
@@ -108,9 +114,9 @@ fn prepare(folder: &Path, scale: u32) -> io::Result<()> {
 }
 
 /// The run that takes the least CPU time, user and system together.
-fn best(folder: &Path, program: &str, arguments: &[&str]) -> io::Result<Cost> {
+fn best(folder: &Path, runs: usize, program: &str, arguments: &[&str]) -> io::Result<Cost> {
     let mut best = Cost { seconds: f64::INFINITY, megabytes: 0.0 };
-    for _ in 0..RUNS {
+    for _ in 0..runs {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
         let used = command.spawn()?.wait4()?;

@@ -30,6 +30,10 @@ pub(super) fn scan(text: &str, sightings: &mut Sightings) {
             b'"' => {
                 at = scan_string(bytes, at, sightings);
                 match (&bytes[start..at], attributes) {
+                    (br#""""#, _) => {
+                        let is_key = text[at..].trim_ascii_start().starts_with(':');
+                        sightings.note_if(is_key, Trait::EmptyKey, Span::new(start, at));
+                    }
                     (br#""attributes""#, None) => {
                         attributes = object_after(text, at).map(|_| depth + 1)
                     }

@@ -50,6 +50,7 @@ pub(super) enum Trait {
     Packetized,
     SurrogateEscape,
     RawDelete,
+    EmptyKey,
     HugeNumber,
     Extensions,
 

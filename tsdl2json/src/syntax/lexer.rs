@@ -76,6 +76,7 @@ impl<'a> Lexer<'a> {
         })
     }
 
+    #[inline]
     pub(crate) fn next_token(&mut self) -> Token {
         let bytes = self.text.as_bytes();
         loop {

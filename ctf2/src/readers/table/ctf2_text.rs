@@ -20,6 +20,13 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
+        trigger: Ctf2(Trait::EmptyKey),
+        what: "an empty key, such as a label or a namespace",
+        way_round: "give it a name",
+        effects: [FINE, REFUSES],
+        example: Example::new(PREAMBLE, r#""attributes": {"«|example.org»": 1}"#, ""),
+    },
+    Quirk {
         trigger: Ctf2(Trait::RawDelete),
         what: "the byte 0x7F in a string",
         way_round: r#"write `\u007f`, as `ctf2 upgrade` does"#,
