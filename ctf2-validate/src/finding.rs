@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use crate::pointer::{Pointer, Site, Step};
 use crate::source::Span;
-use crate::wording::{nearest, quoted};
+use crate::wording::{counted, nearest, quoted};
 use crate::{Rule, Severity};
 
 /// What a finding is about.
@@ -101,6 +101,13 @@ impl Finding {
         match nearest(name, candidates) {
             Some(meant) => self.help(format!("did you mean {}?", quoted(meant))),
             None => self,
+        }
+    }
+
+    /// Says that the same fault is at so many further places, which are not shown.
+    pub(crate) fn mention_other_places(&mut self, count: usize) {
+        if count > 0 {
+            self.message += &format!(" (and in {})", counted(count, "more place"));
         }
     }
 

@@ -1,7 +1,6 @@
 //! Faults that a tool or a habit repeats all through a file.
 
 use crate::finding::{Finding, Findings};
-use crate::wording::counted;
 
 /// Each kind of fault is reported at its first place, with a count of the others.
 #[derive(Default)]
@@ -21,9 +20,7 @@ impl Tally {
 
     pub(super) fn report(self, findings: &mut Findings) {
         for (_, mut finding, others) in self.0 {
-            if others > 0 {
-                finding.message += &format!(" (and in {})", counted(others, "more place"));
-            }
+            finding.mention_other_places(others);
             findings.push(finding);
         }
     }

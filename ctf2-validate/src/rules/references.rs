@@ -7,7 +7,6 @@ use foldhash::HashMap;
 use super::reporter::Reporter;
 use crate::finding::Finding;
 use crate::pointer::Pointer;
-use crate::wording::counted;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Wanted {
@@ -60,9 +59,7 @@ impl References {
             let Some(finding) = finding.map(|index| &mut reporter.findings.kept[index]) else {
                 continue;
             };
-            if other_uses > 0 {
-                finding.message += &format!(" (and in {})", counted(other_uses, "more place"));
-            }
+            finding.mention_other_places(other_uses);
             if let Some(definition) = definition {
                 finding.related = vec![(definition.into(), "defined here".to_owned())];
                 finding.help = Some("it is defined later, at {line}: move it up".to_owned());
