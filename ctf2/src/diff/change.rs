@@ -117,6 +117,7 @@ impl Change {
     }
 
     /// The first subject and the message.
+    #[doc(hidden)]
     pub fn headline(&self) -> String {
         match self.subjects.first().filter(|&it| *it != Subject::default()) {
             Some(subject) => format!("{subject}: {}", self.message),
@@ -125,6 +126,7 @@ impl Change {
     }
 
     /// How far it reaches, when that is beyond its first subject.
+    #[doc(hidden)]
     pub fn reach(&self) -> Option<String> {
         let classes = counted(self.event_record_classes, "event class");
         match (self.occurrences, self.event_record_classes) {
