@@ -1,140 +1,35 @@
-//! What must hold for any input, one function to a fuzz target.
-//!
-//! The conformance tests include this file, and run it on their cases and on `findings`.
+//! What the fuzz targets share: their properties, and how they mutate.
 
-use std::io::sink;
+mod graft;
+pub mod properties;
 
-use ctf2::data::internal::{in_memory, pack_in_memory};
-use ctf2::data::{DumpFormat, DumpOptions, Trace};
-use ctf2::diff::Diff;
-use ctf2::layout::TraceLayout;
-use ctf2::model::Metadata;
-use ctf2::resolved::TraceClass;
-use ctf2::{Checker, Dialect, Input, Report, Spacing};
+use fastrand::Rng;
 
-/// What stands between the metadata and the data stream in an input of [`data`].
-const DATA_FOLLOWS: &[u8] = b"\n--data--\n";
+/// Declares the target that holds inputs to the function of that name in [`properties`].
+#[macro_export]
+macro_rules! target {
+    ($property:ident) => {
+        libfuzzer_sys::fuzz_target!(|input: &[u8]| $crate::properties::$property(input));
 
-/// TSDL.
-pub fn tsdl(input: &[u8]) {
-    metadata_in(Dialect::Tsdl, input);
-}
+        libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], size: usize, room: usize, seed: u32| {
+            let text = buffer[..size].to_vec();
+            $crate::graft_into(&mut buffer[..room], &text, &text, seed)
+                .unwrap_or_else(|| libfuzzer_sys::fuzzer_mutate(buffer, size, room))
+        });
 
-/// Ratified CTF 2 and its drafts.
-pub fn ratified(input: &[u8]) {
-    _ = Metadata::from_bytes(input);
-    metadata_in(Dialect::Ctf2, input);
-}
-
-/// The CTF 2 proposal.
-pub fn proposal(input: &[u8]) {
-    metadata_in(Dialect::Proposal, input);
-}
-
-/// Metadata packets.
-pub fn packets(input: &[u8]) {
-    if input.starts_with(b"\x57\x1d\xd1\x75") || input.starts_with(b"\x75\xd1\x1d\x57") {
-        _ = Metadata::from_bytes(input);
-        conversions(input, &check(input));
-    }
-}
-
-/// Metadata and one data stream: sound data dumps the same after a trip through `pack`.
-pub fn data(input: &[u8]) {
-    let Some(split) = input.windows(DATA_FOLLOWS.len()).position(|it| it == DATA_FOLLOWS) else {
-        return;
+        libfuzzer_sys::fuzz_crossover!(|text: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
+            $crate::graft_into(out, text, donor, seed).unwrap_or(0)
+        });
     };
-    let Ok(trace_class) = load(&input[..split]) else { return };
-    let trace = in_memory(trace_class, [("stream", input[split + DATA_FOLLOWS.len()..].to_vec())]);
-    let checked = trace.check().unwrap();
-    for format in [DumpFormat::Text, DumpFormat::JsonLines] {
-        let dumped = trace.dump(DumpOptions::new(format), sink()).unwrap();
-        assert_eq!(dumped.counts.events, checked.counts.events);
-    }
-    assert!(trace.events().flatten().count() as u64 <= checked.counts.events);
-    let dumped = dump(&trace);
-    if checked.report.diagnostics().is_empty() {
-        let packed = packed(&dumped).expect("`pack` refuses the dump of a sound trace");
-        assert_eq!(String::from_utf8_lossy(&dump(&packed)), String::from_utf8_lossy(&dumped));
-    }
 }
 
-/// The input of `pack`: what it writes decodes.
-pub fn pack(input: &[u8]) {
-    if let Ok(trace) = packed(input) {
-        let report = trace.check().unwrap().report;
-        assert!(!report.has_errors(), "`pack` wrote a trace that does not decode:\n{report}");
+/// Writes a graft to `out`, and gives its size. One turn in three is left to blind mutation.
+pub fn graft_into(out: &mut [u8], text: &[u8], donor: &[u8], seed: u32) -> Option<usize> {
+    let mut rng = Rng::with_seed(seed.into());
+    if rng.u8(..3) == 0 {
+        return None;
     }
-}
-
-fn metadata_in(dialect: Dialect, input: &[u8]) {
-    let report = check(input);
-    if report.dialect() == Some(dialect) {
-        conversions(input, &report);
-    }
-}
-
-/// Whatever is written passes `check`, and an upgrade is final and means the same.
-fn conversions(input: &[u8], report: &Report) {
-    let convert =
-        |input: &[u8], to| Checker::new().convert(Input::new("", input), to, Spacing::Pretty);
-    let upgraded = match convert(input, Dialect::Ctf2) {
-        Ok(upgraded) => upgraded.text,
-        Err(refusal) => {
-            assert!(refusal.has_errors(), "refused for no reason");
-            assert!(report.has_errors() || report.dialect() != Some(Dialect::Ctf2), "{refusal}");
-            return;
-        }
-    };
-    let new = load(upgraded.as_bytes()).expect("the upgrade does not pass `check`");
-    assert_eq!(convert(upgraded.as_bytes(), Dialect::Ctf2).unwrap().text, upgraded);
-    assert_eq!(
-        Metadata::from_bytes(upgraded.as_bytes()).unwrap().to_text(Spacing::Pretty).unwrap(),
-        upgraded
-    );
-    if let (Ok(old), Some(Dialect::Ctf2 | Dialect::Tsdl)) = (load(input), report.dialect()) {
-        assert!(!Diff::new(&old, &new).is_breaking(), "the upgrade means something else");
-    }
-    lay_out(&new);
-    for dialect in [Dialect::Proposal, Dialect::Tsdl] {
-        if let Ok(converted) = convert(input, dialect) {
-            let report = check(converted.text.as_bytes());
-            assert!(!report.has_errors(), "{}\n{report}", converted.text);
-        }
-    }
-}
-
-fn check(input: &[u8]) -> Report {
-    let report = Checker::new().check(Input::new("metadata", input));
-    for diagnostic in report.diagnostics() {
-        assert!(!diagnostic.to_string().contains(char::is_control));
-        let place = diagnostic.place();
-        assert_eq!(place.source().is_some(), place.end().is_some());
-    }
-    report
-}
-
-fn load(metadata: &[u8]) -> Result<TraceClass, Report> {
-    Ok(Checker::new().load(Input::new("metadata", metadata))?.trace_class)
-}
-
-fn lay_out(trace: &TraceClass) {
-    for stream in &trace.data_stream_classes {
-        let layout = TraceLayout::new(trace).stream(stream);
-        for event in &stream.event_record_classes {
-            assert_eq!(layout.record(event).size(), layout.record_size(event));
-        }
-    }
-}
-
-fn dump(trace: &Trace) -> Vec<u8> {
-    let mut json = Vec::new();
-    trace.dump(DumpOptions::new(DumpFormat::Json), &mut json).unwrap();
-    json
-}
-
-fn packed(json: &[u8]) -> Result<Trace, ctf2::data::Error> {
-    let mut files = pack_in_memory(json, 1 << 20, load)?;
-    let (_, metadata) = files.pop().unwrap();
-    Ok(in_memory(load(&metadata).unwrap(), files))
+    let grafted = graft::graft(text, donor, &mut rng)?;
+    out.get_mut(..grafted.len())?.copy_from_slice(&grafted);
+    Some(grafted.len())
 }

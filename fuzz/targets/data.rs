@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| ctf2_fuzz::data(input));
+ctf2_fuzz::target!(data);

@@ -4,8 +4,8 @@ use std::fs;
 
 use walkdir::WalkDir;
 
-#[path = "../../../fuzz/src/lib.rs"]
-#[expect(unreachable_pub, reason = "the file is the root of the fuzzing crate")]
+#[path = "../../../fuzz/src/properties.rs"]
+#[expect(unreachable_pub, reason = "the fuzzing crate exports them")]
 mod targets;
 
 #[test]
