@@ -36,6 +36,7 @@ mod schema;
 mod session;
 mod source;
 mod span_table;
+mod text;
 mod wording;
 
 use ctf2_model::Metadata;
@@ -98,7 +99,7 @@ pub mod internal {
 
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&crate::Rule]]] = &[
-        &[crate::input::RULES, crate::limit::RULES, crate::schema::RULES],
+        &[crate::text::RULES, crate::limit::RULES, crate::schema::RULES],
         crate::json::RULES,
         crate::ratified::RULES,
         crate::rules::RULES,

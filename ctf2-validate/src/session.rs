@@ -7,13 +7,12 @@ use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::{ByteOrder, Fragment, Metadata, Spacing, Uuid};
 
 use crate::finding::{Finding, Findings, Policy};
-use crate::input::{self, Input};
 use crate::origins::Origins;
 use crate::resolved::TraceClass;
 use crate::rules::{Lost, Validator};
 use crate::source::{Source, Span};
 use crate::span_table::{SpanNode, SpanTable};
-use crate::{Dialect, Report, Valid, ratified};
+use crate::{Dialect, Input, Report, Valid, ratified, text};
 
 /// What a run is for, which decides what it keeps and how strict it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +100,7 @@ impl Session {
         findings.repairs = goal.converts();
         let file = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
         let mut origins = Origins { file, ..Origins::default() };
-        let Some((source, dialect, packets)) = input::decode(inputs, &mut findings) else {
+        let Some((source, dialect, packets)) = text::decode(inputs, &mut findings) else {
             let report = origins.report(findings);
             let origins = origins.into();
             return Outcome { report, metadata: None, text: None, trace_class: None, origins };

@@ -1,7 +1,9 @@
 //! JSON with spans, for both JSON dialects. Unlike serde, it reports every fault and goes on.
 
 mod layout;
+mod object;
 mod parser;
+mod plain;
 mod records;
 mod repeats;
 mod shape;
@@ -9,10 +11,11 @@ mod syntax;
 mod tokens;
 mod tree;
 
+pub use self::object::Object;
 pub(crate) use self::records::Records;
 pub(crate) use self::repeats::Repeats;
 pub use self::shape::{
-    INTEGER_OUT_OF_RANGE, INVALID_VALUE, MISSING_PROPERTY, Object, UNKNOWN_TYPE, WRONG_JSON_TYPE,
+    INTEGER_OUT_OF_RANGE, INVALID_VALUE, MISSING_PROPERTY, UNKNOWN_TYPE, WRONG_JSON_TYPE,
 };
 pub use self::syntax::JSON_SYNTAX;
 pub(crate) use self::syntax::{comment, trailing_comma};

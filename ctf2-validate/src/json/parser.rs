@@ -4,6 +4,7 @@ use ctf2_model::limits::MAX_JSON_DEPTH;
 use foldhash::HashMap;
 
 use super::layout;
+use super::plain::{self, Next};
 use super::repeats::Repeats;
 use super::syntax::{DUPLICATE_KEY, JSON_SYNTAX, trailing_comma};
 use super::tokens::{Damage, Scanner};
@@ -23,9 +24,20 @@ pub(super) struct Parser<'t, 'a> {
 /// An array or an object that is not closed yet.
 struct Open {
     item: usize,
+    is_object: bool,
     /// One bit for each key so far, by a crude hash: most objects need no search for repeats.
     key_bits: u64,
     may_repeat_key: bool,
+}
+
+impl Open {
+    #[inline]
+    fn note_key(&mut self, key: Token, bytes: &[u8]) {
+        let (start, length) = (key.span.start as usize, key.span.range().len());
+        let bit = 1 << ((length * 5 + usize::from(bytes[start + length / 2])) % 64);
+        self.may_repeat_key |= self.key_bits & bit != 0 || key.has_escapes || !key.is_quoted;
+        self.key_bits |= bit;
+    }
 }
 
 impl<'t, 'a> Parser<'t, 'a> {
@@ -100,8 +112,8 @@ impl<'t, 'a> Parser<'t, 'a> {
                 repeat = Some(index);
                 (Kind::Object, value)
             }
-            b'{' => (Kind::Object, self.open()?),
-            b'[' => (Kind::Array, self.open()?),
+            b'{' => (Kind::Object, self.open(true)?),
+            b'[' => (Kind::Array, self.open(false)?),
             b',' | b'}' if !self.open.is_empty() => {
                 let finding = self.scanner.unexpected("a value");
                 self.scanner.findings.push(finding);
@@ -129,32 +141,39 @@ impl<'t, 'a> Parser<'t, 'a> {
         Ok(())
     }
 
-    /// Steps over a field class that has been read before.
+    /// Steps over a field class or a member that has been read before.
     fn skip_repeat(&mut self, key: Token) -> Option<(u16, Token)> {
+        let repeats = self.repeats.filter(|_| self.open.len() <= MAX_JSON_DEPTH / 2)?;
         let (text, start) = (self.scanner.text, self.scanner.at);
         let names_class =
             |key: Token| key.is("field-class", text) || key.is("element-field-class", text);
-        if !names_class(key) || self.open.len() > MAX_JSON_DEPTH / 2 {
-            return None;
-        }
-        // In `extensions`, such a key is the user's own.
-        let parent = self.items[self.open.last()?.item].key;
-        if parent.span != Span::default() && !names_class(parent) {
-            return None;
-        }
-        let (index, length) = self.repeats?.find_at_start(&text.as_bytes()[start..])?;
+        let container = self.open.last()?;
+        let (parent, rest) = (self.items[container.item].key, &text.as_bytes()[start..]);
+        let (index, length) = match container.is_object {
+            false if parent.is("member-classes", text) => repeats.members.find_at_start(rest)?,
+            // Under any other parent, as in `extensions`, the key is the user's own.
+            true if names_class(key) && (parent.span == Span::default() || names_class(parent)) => {
+                repeats.classes.find_at_start(rest)?
+            }
+            _ => return None,
+        };
         self.scanner.at += length;
         Some((index, Token { span: Span::new(start, self.scanner.at), ..Token::default() }))
     }
 
     #[inline(always)]
-    fn open(&mut self) -> Result<Token, Damage> {
+    fn open(&mut self, is_object: bool) -> Result<Token, Damage> {
         let span = Span::new(self.scanner.at, self.scanner.at + 1);
         if self.open.len() == MAX_JSON_DEPTH {
             let what = "arrays and objects nest too deeply";
             return Err(limit_exceeded(what, "MAX_JSON_DEPTH", MAX_JSON_DEPTH).at(span).into());
         }
-        self.open.push(Open { item: self.items.len(), key_bits: 0, may_repeat_key: false });
+        self.open.push(Open {
+            item: self.items.len(),
+            is_object,
+            key_bits: 0,
+            may_repeat_key: false,
+        });
         self.scanner.at += 1;
         Ok(Token { span, ..Token::default() })
     }
@@ -162,38 +181,66 @@ impl<'t, 'a> Parser<'t, 'a> {
     /// Moves past commas, closing brackets and a key, to the next value if there is one.
     #[inline]
     fn advance(&mut self) -> Result<Option<Token>, Damage> {
-        while let Some(&Open { item, .. }) = self.open.last() {
-            let (is_first, previous_end) = (self.items.len() == item + 1, self.scanner.at);
-            let comma = self.comma(is_first);
-            if comma.is_none() {
-                self.scanner.check_quotes()?;
-            }
-            let next = self.scanner.peek().ok_or_else(|| self.cut_short())?;
-            let key = match (self.items[item].kind, next) {
-                (Kind::Object, b'}') | (Kind::Array, b']') => {
-                    if let Some(at) = comma.filter(|&at| self.scanner.text.as_bytes()[at] == b',') {
-                        self.scanner.findings.push(trailing_comma(at));
-                    }
-                    self.scanner.at += 1;
-                    self.close();
-                    continue;
+        let bytes = self.scanner.text.as_bytes();
+        while let Some(open) = self.open.last_mut() {
+            let (item, is_first) = (open.item, self.items.len() == open.item + 1);
+            match plain::next(bytes, self.scanner.at, open.is_object, is_first) {
+                Some(Next::End(at)) => self.scanner.at = at,
+                Some(Next::Element(at)) => {
+                    self.scanner.at = at;
+                    return Ok(Some(Token::default()));
                 }
-                (Kind::Object, b']' | b'{' | b'[') | (Kind::Array, b'}' | b':') => {
-                    return Err(self.unclosed(item, comma.is_some() || is_first));
+                Some(Next::Property(span, at)) => {
+                    let key = Token { span, is_quoted: true, has_escapes: false };
+                    open.note_key(key, bytes);
+                    self.scanner.at = at;
+                    return Ok(Some(key));
                 }
-                (Kind::Object, _) => self.key(item, comma.is_some() || is_first)?,
-                _ => Token::default(),
-            };
-            if comma.is_none() && !is_first {
-                self.missing_comma(previous_end);
+                None if let Some(key) = self.advance_warily(item, is_first)? => {
+                    return Ok(Some(key));
+                }
+                None => {}
             }
-            return Ok(Some(key));
+            self.close();
         }
         Ok(None)
     }
 
+    /// Moves to the next value of `container`, or past its closing bracket, through any slip.
+    #[inline(never)]
+    fn advance_warily(
+        &mut self,
+        container: usize,
+        is_first: bool,
+    ) -> Result<Option<Token>, Damage> {
+        let previous_end = self.scanner.at;
+        let comma = self.comma(is_first);
+        if comma.is_none() {
+            self.scanner.check_quotes()?;
+        }
+        let wants_item = comma.is_some() || is_first;
+        let next = self.scanner.peek().ok_or_else(|| self.cut_short())?;
+        let key = match (self.items[container].kind, next) {
+            (Kind::Object, b'}') | (Kind::Array, b']') => {
+                if let Some(at) = comma.filter(|&at| self.scanner.text.as_bytes()[at] == b',') {
+                    self.scanner.findings.push(trailing_comma(at));
+                }
+                self.scanner.at += 1;
+                return Ok(None);
+            }
+            (Kind::Object, b']' | b'{' | b'[') | (Kind::Array, b'}' | b':') => {
+                return Err(self.unclosed(container, wants_item));
+            }
+            (Kind::Object, _) => self.key(container, wants_item)?,
+            _ => Token::default(),
+        };
+        if !wants_item {
+            self.missing_comma(previous_end);
+        }
+        Ok(Some(key))
+    }
+
     /// Skips space and a comma, and gives the offset of the comma.
-    #[inline]
     fn comma(&mut self, is_first: bool) -> Option<usize> {
         let mut comma = None;
         while let Some(mark @ (b',' | b';')) = self.scanner.skip_space() {
@@ -221,7 +268,6 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Reads a key and its colon.
-    #[inline]
     fn key(&mut self, object: usize, is_expected: bool) -> Result<Token, Damage> {
         let start = self.scanner.at;
         let key = match self.scanner.peek() {
@@ -257,11 +303,8 @@ impl<'t, 'a> Parser<'t, 'a> {
         if !key.is_quoted && !is_half_quoted {
             self.scanner.wrong_quotes(key.span, "this key has no quotes");
         }
-        if let (Some(open), bytes) = (self.open.last_mut(), self.scanner.text.as_bytes()) {
-            let length = key.span.range().len();
-            let bit = 1 << ((length * 5 + usize::from(bytes[start + length / 2])) % 64);
-            open.may_repeat_key |= open.key_bits & bit != 0 || key.has_escapes || !key.is_quoted;
-            open.key_bits |= bit;
+        if let Some(open) = self.open.last_mut() {
+            open.note_key(key, self.scanner.text.as_bytes());
         }
         Ok(key)
     }

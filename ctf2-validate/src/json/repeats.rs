@@ -1,47 +1,80 @@
-//! Tracers spell out the same few field classes thousands of times. Each is read only once.
+//! Tracers spell out the same field classes and members thousands of times. Each is read once.
 
-use ctf2_model::FieldClass;
+use ctf2_model::{FieldClass, Member};
 use foldhash::HashMap;
 
 const LONGEST_TEXT: usize = 4096;
-const MOST_CLASSES: usize = 4096;
+const MOST_OF_A_KIND: usize = 4096;
+/// A member, an array, its element, and the mappings of that.
+const MOST_NESTED_OBJECTS: usize = 4;
 
-/// Small, faultless field classes and their exact text.
+/// The small, faultless objects so far.
 #[derive(Default)]
 pub(crate) struct Repeats {
-    /// By the text up to its first closing brace, which can be found without parsing.
-    indexes: HashMap<Box<[u8]>, u16>,
-    classes: Vec<(Box<[u8]>, FieldClass)>,
+    pub(crate) classes: Known<FieldClass>,
+    pub(crate) members: Known<Member>,
 }
 
 impl Repeats {
-    pub(crate) fn remember(&mut self, text: &str, class: &FieldClass) {
-        if self.classes.len() < MOST_CLASSES
-            && text.len() <= LONGEST_TEXT
-            && is_shallow(class)
-            && let Some(opening) = opening(text.as_bytes())
-            && !self.indexes.contains_key(opening)
-        {
-            self.indexes.insert(opening.into(), self.classes.len() as u16);
-            self.classes.push((text.as_bytes().into(), class.clone()));
+    pub(crate) fn remember_class(&mut self, text: &str, class: &FieldClass) {
+        if is_shallow(class) {
+            self.classes.insert(text, class);
         }
     }
 
-    /// The index and the length of the known class with which `text` starts.
-    pub(super) fn find_at_start(&self, text: &[u8]) -> Option<(u16, usize)> {
-        let opening = opening(text)?;
-        let index = *self.indexes.get(opening)?;
-        let (known, _) = &self.classes[usize::from(index)];
-        text[opening.len()..].starts_with(&known[opening.len()..]).then_some((index, known.len()))
-    }
-
-    pub(crate) fn get(&self, index: u16) -> Option<&FieldClass> {
-        self.classes.get(usize::from(index)).map(|(_, class)| class)
+    pub(crate) fn remember_member(&mut self, text: &str, member: &Member) {
+        if is_shallow(&member.field_class) && member.attributes.is_empty() {
+            self.members.insert(text, member);
+        }
     }
 }
 
-fn opening(text: &[u8]) -> Option<&[u8]> {
-    memchr::memchr(b'}', &text[..text.len().min(LONGEST_TEXT)]).map(|end| &text[..=end])
+/// Values by their exact text.
+pub(crate) struct Known<T> {
+    indexes: HashMap<Box<[u8]>, u16>,
+    values: Vec<T>,
+}
+
+impl<T> Default for Known<T> {
+    fn default() -> Self {
+        Self { indexes: HashMap::default(), values: Vec::new() }
+    }
+}
+
+impl<T: Clone> Known<T> {
+    fn insert(&mut self, text: &str, value: &T) {
+        if self.values.len() < MOST_OF_A_KIND
+            && text.len() <= LONGEST_TEXT
+            && !self.indexes.contains_key(text.as_bytes())
+        {
+            self.indexes.insert(text.as_bytes().into(), self.values.len() as u16);
+            self.values.push(value.clone());
+        }
+    }
+
+    /// The index and the length of the known object with which `text` starts.
+    pub(super) fn find_at_start(&self, text: &[u8]) -> Option<(u16, usize)> {
+        let object = small_object(text)?;
+        Some((*self.indexes.get(object)?, object.len()))
+    }
+
+    pub(crate) fn get(&self, index: u16) -> Option<&T> {
+        self.values.get(usize::from(index))
+    }
+}
+
+/// The object at the start of `text`. A brace in a string misleads this, and only costs a repeat.
+fn small_object(text: &[u8]) -> Option<&[u8]> {
+    let mut depth = 1;
+    for at in memchr::memchr2_iter(b'{', b'}', &text[1..text.len().min(LONGEST_TEXT)]) {
+        depth = if text[at + 1] == b'{' { depth + 1 } else { depth - 1 };
+        match depth {
+            0 => return Some(&text[..at + 2]),
+            1..=MOST_NESTED_OBJECTS => {}
+            _ => break,
+        }
+    }
+    None
 }
 
 /// A repeat escapes the limit on nesting, so it must hold nothing that can nest.

@@ -1,5 +1,6 @@
 //! The tokens of JSON, and the usual slips in them.
 
+use super::plain::{indentation, plain_length};
 use super::syntax::{JSON_SYNTAX, comment};
 use super::tree::{Kind, Token};
 use crate::finding::{Finding, Findings};
@@ -222,35 +223,6 @@ impl Scanner<'_, '_> {
         }
         kind
     }
-}
-
-const EACH_BYTE: u64 = u64::MAX / 0xff;
-
-/// How many bytes come before the first that `flag` marks, looking at eight at a time. The last
-/// few bytes of the text are left to the caller.
-#[inline]
-fn run_length(bytes: &[u8], flag: impl Fn(u64) -> u64) -> usize {
-    let (words, _) = bytes.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
-        let flags = flag(u64::from_le_bytes(*word));
-        if flags != 0 {
-            return index * 8 + flags.trailing_zeros() as usize / 8;
-        }
-    }
-    words.len() * 8
-}
-
-fn indentation(bytes: &[u8]) -> usize {
-    run_length(bytes, |word| word ^ (EACH_BYTE * u64::from(b' ')))
-}
-
-/// The length of the text before a quote, a backslash or a control character.
-fn plain_length(bytes: &[u8]) -> usize {
-    let below = |word: u64, limit: u8| word.wrapping_sub(EACH_BYTE * u64::from(limit)) & !word;
-    let equal = |word: u64, byte: u8| below(word ^ (EACH_BYTE * u64::from(byte)), 1);
-    run_length(bytes, |word| {
-        (equal(word, b'"') | equal(word, b'\\') | below(word, b' ')) & (EACH_BYTE * 0x80)
-    })
 }
 
 fn number_kind(word: &[u8]) -> Kind {

@@ -97,7 +97,7 @@ pub(super) struct Item {
     /// Empty unless the value is a property.
     pub(super) key: Token,
     pub(super) next: u32,
-    /// The index of the field class that this object repeats. Its properties are then left out.
+    /// The index of the class or member that this object repeats. Its properties are then left out.
     pub(super) repeat: Option<u16>,
     pub(super) is_duplicate: bool,
     pub(super) is_damaged: bool,
@@ -184,6 +184,7 @@ impl<'a> Node<'a> {
     }
 
     /// The key, if the value is a property.
+    #[inline]
     pub fn key(self) -> Option<Cow<'a, str>> {
         self.key_span().map(|_| self.item().key.text(self.tree.text))
     }
@@ -238,7 +239,7 @@ impl<'a> Node<'a> {
     }
 
     #[inline]
-    pub(super) fn has_key(self, key: &str) -> bool {
+    fn has_key(self, key: &str) -> bool {
         self.item().key.is(key, self.tree.text)
     }
 

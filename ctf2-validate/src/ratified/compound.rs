@@ -7,7 +7,7 @@ use ctf2_model::{
 
 use super::field_class::LENGTH_LOCATION;
 use super::reader::{ANNOTATIONS, Keys, Reader};
-use crate::json::{Node, Object};
+use crate::json::{Kind, Node, Object};
 use crate::rules::{BROKEN_NAME, broken_class};
 
 const SELECTOR_LOCATION: &str = "selector-field-location";
@@ -17,9 +17,16 @@ impl Reader<'_> {
     pub(super) fn structure(&mut self, object: &Object) -> Option<FieldClass> {
         let mut structure = Structure::new().minimum_alignment(self.minimum_alignment(object));
         if let Some(members) = object.get("member-classes") {
-            structure.member_classes = self.array(members, |this, node| {
-                Some(this.member(node).unwrap_or_else(|| Member::new(BROKEN_NAME, broken_class())))
-            })?;
+            let members = members.read_kind(Kind::Array, self.findings())?.children();
+            structure.member_classes.reserve_exact(members.clone().count());
+            structure.member_classes.extend(members.map(|node| {
+                match node.repeat().and_then(|index| self.repeats.members.get(index)) {
+                    Some(known) => known.clone(),
+                    None => self
+                        .member(node)
+                        .unwrap_or_else(|| Member::new(BROKEN_NAME, broken_class())),
+                }
+            }));
         }
         Some(structure.into())
     }
@@ -30,6 +37,9 @@ impl Reader<'_> {
             self.required(&object, "name", Self::string).unwrap_or_else(|| BROKEN_NAME.to_owned());
         let mut member = Member::new(name, self.inner_class(&object, "field-class"));
         (member.attributes, member.extensions) = self.annotations(&object);
+        if self.is_faultless() {
+            self.repeats.remember_member(node.text(), &member);
+        }
         Some(member)
     }
 

@@ -140,12 +140,11 @@ impl Reader<'_> {
             return self.string(node).map(FieldClass::Alias);
         }
         if let Some(index) = node.repeat() {
-            return self.repeats.get(index).cloned();
+            return self.repeats.classes.get(index).cloned();
         }
         let class = self.field_class_object(node)?;
-        // A repeat is not looked at again, so it must have nothing to report.
-        if self.tally.is_empty() && self.findings().kept.is_empty() {
-            self.repeats.remember(node.text(), &class);
+        if self.is_faultless() {
+            self.repeats.remember_class(node.text(), &class);
         }
         Some(class)
     }

@@ -12,8 +12,7 @@ mod values;
 
 pub(crate) use self::drafts::is_draft_rule;
 pub use self::sequence::fragment_spans;
-pub(crate) use self::sequence::pictured_separator;
-pub(crate) use self::sequence::read;
+pub(crate) use self::sequence::{pictured_separator, read};
 pub use self::values::INVALID_ALIGNMENT;
 
 pub(crate) static RULES: &[&[&crate::Rule]] =

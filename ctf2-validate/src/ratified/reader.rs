@@ -79,6 +79,11 @@ impl<'s> Reader<'s> {
         self.session.report(finding);
     }
 
+    /// Whether nothing is reported so far. A repeat is not looked at again, so it needs this.
+    pub(super) fn is_faultless(&mut self) -> bool {
+        self.tally.is_empty() && self.findings().kept.is_empty()
+    }
+
     /// Reads one record as a fragment, and hands it on.
     pub(super) fn record(&mut self, root: Option<Node>) {
         let Some(root) = root else { return self.session.lose(Lost::Fragment) };

@@ -10,6 +10,7 @@ use crate::json::{JSON_SYNTAX, Repeats, Tree, comment, trailing_comma};
 use crate::rule::rules;
 use crate::session::Session;
 use crate::source::Span;
+use crate::text::{MARK, byte_order_mark};
 use crate::wording::quoted;
 
 rules! {
@@ -107,6 +108,7 @@ impl<'t> Sequence<'t> {
                 Some(b',') if self.has_fragment && self.separator.is_none() => {
                     self.comma(rest, findings)
                 }
+                Some(_) if rest.starts_with(MARK.as_bytes()) => self.skip_byte_order_mark(),
                 Some(&first) => match comment(&self.text.as_bytes()[..self.record_end], self.at) {
                     Some((end, finding)) => {
                         findings.push(finding);
@@ -182,6 +184,16 @@ impl<'t> Sequence<'t> {
         self.separator = Some(self.at);
         self.at += picture.len();
         true
+    }
+
+    fn skip_byte_order_mark(&mut self) {
+        let span = Span::new(self.at, self.at + MARK.len());
+        self.tally.count("mark", || {
+            byte_order_mark("between fragments there is")
+                .at(span)
+                .label("the invisible bytes EF BB BF")
+        });
+        self.at += MARK.len();
     }
 
     fn opens_array(&self, rest: &[u8]) -> bool {

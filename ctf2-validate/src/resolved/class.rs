@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use ctf2_model::{Alignment, Bits, DisplayBase, Encoding, RangeSet, Role, Value};
 use foldhash::HashMap;
 
-use super::{Location, Name, SharedMap};
+use super::{Facts, Location, Name, SharedMap};
 use crate::pointer::Site;
 
 /// A field class. The uses of an alias share one, unless it holds a location to bind at each.
@@ -23,21 +23,6 @@ pub struct Class {
     #[doc(hidden)]
     pub site: Site,
     pub(crate) facts: Facts,
-}
-
-/// What holds for a class and all that lies in it, so that shared classes are not walked again.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Facts {
-    /// The number of classes with aliases expanded, this one included.
-    pub(crate) weight: u32,
-    pub(crate) depth: u16,
-    pub(crate) has_location: bool,
-    pub(crate) has_role: bool,
-    pub(crate) can_hold_bits: bool,
-    /// It is a stand-in for a class with an error, and satisfies every rule.
-    pub(crate) is_broken: bool,
-    /// It is or holds such a stand-in.
-    pub(crate) has_broken: bool,
 }
 
 /// The kinds of field. The 18 classes of the specification differ further only in their lengths.
@@ -209,10 +194,7 @@ impl Class {
 
     /// The roles of this class itself.
     pub fn roles(&self) -> &[Role] {
-        match &self.kind {
-            Kind::Integer(Integer { roles, .. }) | Kind::Blob(Blob { roles, .. }) => roles,
-            _ => &[],
-        }
+        self.kind.roles()
     }
 
     /// Whether this class, or one that lies in it, has `role`.
@@ -223,14 +205,7 @@ impl Class {
 
     /// The location of this class's own length or selector.
     pub fn location(&self) -> Option<&Location> {
-        match &self.kind {
-            Kind::String(Text { length: Some(Length::Dynamic(location)), .. })
-            | Kind::Blob(Blob { length: Length::Dynamic(location), .. })
-            | Kind::Array(Array { length: Length::Dynamic(location), .. })
-            | Kind::Optional(Optional { selector: location, .. })
-            | Kind::Variant(Variant { selector: location, .. }) => Some(location),
-            _ => None,
-        }
+        self.kind.location()
     }
 
     /// Whether this class, or one that lies in it, has a location.
@@ -248,6 +223,26 @@ impl Class {
 }
 
 impl Kind {
+    #[inline]
+    pub(super) fn roles(&self) -> &[Role] {
+        match self {
+            Self::Integer(Integer { roles, .. }) | Self::Blob(Blob { roles, .. }) => roles,
+            _ => &[],
+        }
+    }
+
+    #[inline]
+    pub(super) fn location(&self) -> Option<&Location> {
+        match self {
+            Self::String(Text { length: Some(Length::Dynamic(location)), .. })
+            | Self::Blob(Blob { length: Length::Dynamic(location), .. })
+            | Self::Array(Array { length: Length::Dynamic(location), .. })
+            | Self::Optional(Optional { selector: location, .. })
+            | Self::Variant(Variant { selector: location, .. }) => Some(location),
+            _ => None,
+        }
+    }
+
     pub(crate) fn children(&self) -> impl Iterator<Item = &Arc<Class>> {
         let (members, options, single): (&[_], &[_], _) = match self {
             Self::Structure(it) => (&it.members, &[], None),

@@ -8,6 +8,7 @@
 //! [`MAX_ALIAS_EXPANSION`]: ctf2_model::limits::MAX_ALIAS_EXPANSION
 
 mod class;
+mod facts;
 mod location;
 mod shared;
 
@@ -15,11 +16,12 @@ use std::sync::Arc;
 
 use ctf2_model::{DataStreamClassId, Environment, EventRecordClassId, Scope, Uuid, Value};
 
+pub(crate) use self::class::MemberIndex;
 pub use self::class::{
     Array, Blob, Class, Integer, Kind, Length, Member, Optional, Structure, Text, Variant,
     VariantOption,
 };
-pub(crate) use self::class::{Facts, MemberIndex};
+pub(crate) use self::facts::Facts;
 pub use self::location::{Location, Target};
 pub use self::shared::SharedMap;
 use crate::Dialect;

@@ -137,7 +137,7 @@ impl Validator {
         };
         self.packet_header_selectors.extend(around.packet_header_selectors);
         self.register_stream(&class);
-        let header_selectors = around.event_record_header_selectors;
+        let header_selectors = around.event_record_header_selectors.into_iter().collect();
         self.streams.push(Stream {
             class,
             header_selectors,

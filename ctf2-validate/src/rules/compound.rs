@@ -70,13 +70,14 @@ pub fn duplicate_name(
 }
 
 impl Validator {
+    #[inline(never)]
     pub(super) fn compound(
         &mut self,
         model: &FieldClass,
         site: Site,
         inside: Context,
-    ) -> Option<Kind> {
-        Some(match model {
+    ) -> Arc<Class> {
+        let kind = match model {
             FieldClass::Structure(it) => self.structure(it, site, inside),
             FieldClass::StaticLengthArray(it) => self.array(
                 Length::Static(it.length),
@@ -91,8 +92,9 @@ impl Validator {
             }
             FieldClass::Optional(it) => self.optional(it, site, inside),
             FieldClass::Variant(it) => self.variant(it, site, inside),
-            _ => return None,
-        })
+            _ => return Class::broken(site),
+        };
+        self.class(model, kind, site)
     }
 
     fn inner(
@@ -120,7 +122,16 @@ impl Validator {
             });
         }
         let structure = Structure::new(members, model.minimum_alignment);
+        let mut name_bits = 0;
         for member in &structure.members {
+            // One bit for each name so far, by a crude hash: most need no search for a twin.
+            let hash =
+                member.name.bytes().next_back().map_or(0, usize::from) + member.name.len() * 11;
+            let earlier = name_bits;
+            name_bits |= 1_u64 << (hash % 64);
+            if name_bits != earlier {
+                continue;
+            }
             let first = structure
                 .position(&member.name)
                 .map_or(member.site, |at| structure.members[at].site);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::{
-    Alignment, Bits, DisplayBase, FieldClass, FixedLengthBitMap, Mappings, Role, StaticLengthString,
+    Bits, DisplayBase, FieldClass, FixedLengthBitMap, Mappings, Role, StaticLengthString,
 };
 
 use super::Validator;
@@ -12,7 +12,7 @@ use crate::example::frames;
 use crate::finding::Finding;
 use crate::limit::limit_exceeded;
 use crate::pointer::Site;
-use crate::resolved::{Blob, Class, Facts, Integer, Kind, Length, Text};
+use crate::resolved::{Blob, Class, Facts, Integer, Kind, Length, SharedMap, Text};
 use crate::rule::rules;
 use crate::wording::quoted;
 
@@ -85,6 +85,7 @@ pub(super) struct Context<'a> {
 }
 
 impl Validator {
+    #[inline]
     pub(super) fn resolve(
         &mut self,
         model: &FieldClass,
@@ -94,13 +95,14 @@ impl Validator {
         let class = match model {
             FieldClass::Alias(name) => self.use_alias(name, site, context),
             _ if context.depth > MAX_FIELD_CLASS_DEPTH => return self.refuse_depth(site),
-            _ => {
-                let inside = Context { depth: context.depth + 1, ..context };
-                match self.compound(model, site, inside).or_else(|| self.scalar(model, site)) {
-                    Some(kind) => self.class(model, kind, site),
-                    None => Class::broken(site),
-                }
+            FieldClass::Structure(_)
+            | FieldClass::StaticLengthArray(_)
+            | FieldClass::DynamicLengthArray(_)
+            | FieldClass::Optional(_)
+            | FieldClass::Variant(_) => {
+                self.compound(model, site, Context { depth: context.depth + 1, ..context })
             }
+            _ => return self.scalar(model, site),
         };
         match context.depth + usize::from(class.facts.depth) - 1 > MAX_FIELD_CLASS_DEPTH {
             // In a chain of aliases, only the first link past the limit is reported.
@@ -116,21 +118,21 @@ impl Validator {
         Class::broken(site)
     }
 
-    fn class(&mut self, model: &FieldClass, kind: Kind, site: Site) -> Arc<Class> {
-        let (alignment, facts) = (alignment(&kind), Facts::default());
-        let mut class =
-            Class { kind, alignment, alias: None, attributes: Default::default(), site, facts };
-        class.facts = facts_of(&class);
-        if let Some((attributes, extensions)) = model.annotations() {
-            class.attributes = attributes.into();
+    /// Completes a class of that `kind`, whose children are resolved.
+    #[inline(always)]
+    pub(super) fn class(&mut self, model: &FieldClass, kind: Kind, site: Site) -> Arc<Class> {
+        let mut attributes = SharedMap::default();
+        if let Some((stated, extensions)) = model.annotations() {
+            attributes = stated.into();
             self.check_extensions(extensions, site);
         }
-        Arc::new(class)
+        let (alignment, facts) = (kind.alignment(), Facts::of(&kind));
+        Arc::new(Class { kind, alignment, alias: None, attributes, site, facts })
     }
 
-    fn scalar(&mut self, model: &FieldClass, site: Site) -> Option<Kind> {
+    fn scalar(&mut self, model: &FieldClass, site: Site) -> Arc<Class> {
         use FieldClass as F;
-        Some(match model {
+        let kind = match model {
             F::FixedLengthUnsignedInteger(it) => self.integer(
                 Some(it.bits),
                 Some(&it.roles),
@@ -167,10 +169,12 @@ impl Validator {
                 let length = self.dynamic_length(&it.length_field_location, site);
                 self.blob(length, it.media_type.as_deref(), Box::default(), site)
             }
-            _ => return None,
-        })
+            _ => return Class::broken(site),
+        };
+        self.class(model, kind, site)
     }
 
+    #[inline]
     fn bits(&mut self, bits: Bits, site: Site) -> Bits {
         let Some(fault) = bits_fault(bits.length, false, self.words().length_in_bits) else {
             return bits;
@@ -182,6 +186,7 @@ impl Validator {
     }
 
     /// Only an unsigned class has a list of `roles`.
+    #[inline(always)]
     fn integer(
         &mut self,
         bits: Option<Bits>,
@@ -191,8 +196,13 @@ impl Validator {
         site: Site,
     ) -> Kind {
         let (bits, is_signed) = (bits.map(|bits| self.bits(bits, site)), roles.is_none());
-        self.check_mappings(mappings, is_signed, site);
-        let roles = self.integer_roles(roles.unwrap_or_default(), bits, site);
+        if !mappings.is_empty() {
+            self.check_mappings(mappings, is_signed, site);
+        }
+        let roles = match roles {
+            None | Some([]) => Box::default(),
+            Some(roles) => self.integer_roles(roles, bits, site),
+        };
         Kind::Integer(Integer {
             bits,
             is_signed,
@@ -258,39 +268,4 @@ fn is_media_type(text: &str) -> bool {
     };
     let essence = text.split(';').next().unwrap_or_default().trim_end();
     essence.split_once('/').is_some_and(|(kind, subtype)| is_name(kind) && is_name(subtype))
-}
-
-fn alignment(kind: &Kind) -> Alignment {
-    let with_content = |own| kind.children().map(|child| child.alignment).fold(own, Alignment::max);
-    match kind {
-        Kind::BitArray(bits) | Kind::BitMap(bits, _) | Kind::Boolean(bits) | Kind::Float(bits) => {
-            bits.alignment
-        }
-        Kind::Integer(integer) => integer.bits.map_or(Alignment::BYTE, |bits| bits.alignment),
-        Kind::String(_) | Kind::Blob(_) => Alignment::BYTE,
-        Kind::Structure(structure) => with_content(structure.minimum_alignment),
-        Kind::Array(array) => with_content(array.minimum_alignment),
-        Kind::Optional(_) | Kind::Variant(_) => Alignment::BIT,
-    }
-}
-
-fn facts_of(class: &Class) -> Facts {
-    let (has_location, has_role) = (class.location().is_some(), !class.roles().is_empty());
-    let mut facts = Facts { weight: 1, depth: 1, has_location, has_role, ..Facts::default() };
-    for child in class.children().map(|child| child.facts) {
-        facts.weight = facts.weight.saturating_add(child.weight);
-        facts.depth = facts.depth.max(child.depth + 1);
-        facts.has_location |= child.has_location;
-        facts.has_role |= child.has_role;
-        facts.has_broken |= child.has_broken;
-        facts.can_hold_bits |= child.can_hold_bits;
-    }
-    facts.can_hold_bits = match &class.kind {
-        Kind::String(Text { length: Some(Length::Static(0)), .. })
-        | Kind::Blob(Blob { length: Length::Static(0), .. }) => false,
-        Kind::Array(array) => facts.can_hold_bits && !matches!(array.length, Length::Static(0)),
-        Kind::Structure(_) | Kind::Optional(_) | Kind::Variant(_) => facts.can_hold_bits,
-        _ => true,
-    };
-    facts
 }

@@ -97,10 +97,10 @@ impl Binder<'_> {
         });
         match bound.as_ref().filter(|_| is_selector).map(|it| (it.scope, &it.path)) {
             Some((Scope::PacketHeader, path)) => {
-                _ = self.around.packet_header_selectors.insert(path.clone())
+                self.around.packet_header_selectors.push(path.clone());
             }
             Some((Scope::EventRecordHeader, path)) => {
-                _ = self.around.event_record_header_selectors.insert(path.clone())
+                self.around.event_record_header_selectors.push(path.clone());
             }
             None if is_selector => self.reporter.lose(Lost::Selector),
             _ => {}

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use ctf2_model::{FieldClass, Scope};
 
 use super::field_classes::Context;
-use super::headers::Selectors;
 use super::locations::Binder;
 use super::{Lost, Validator};
 use crate::example::frames;
 use crate::finding::Finding;
 use crate::pointer::{Edge, Site};
-use crate::resolved::{Class, Kind};
+use crate::resolved::{Class, Kind, Name};
 use crate::rule::rules;
 
 rules! {
@@ -34,8 +33,8 @@ pub(super) struct Surroundings {
     pub(super) lacks_clock: bool,
     /// The data stream class is unknown, after an error.
     pub(super) lacks_stream: bool,
-    pub(super) packet_header_selectors: Selectors,
-    pub(super) event_record_header_selectors: Selectors,
+    pub(super) packet_header_selectors: Vec<Vec<Name>>,
+    pub(super) event_record_header_selectors: Vec<Vec<Name>>,
 }
 
 impl Surroundings {
@@ -45,8 +44,8 @@ impl Surroundings {
             scopes: Default::default(),
             lacks_clock: false,
             lacks_stream: false,
-            packet_header_selectors: Selectors::default(),
-            event_record_header_selectors: Selectors::default(),
+            packet_header_selectors: Vec::new(),
+            event_record_header_selectors: Vec::new(),
         }
     }
 }

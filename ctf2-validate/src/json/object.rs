@@ -1,0 +1,107 @@
+//! The properties of an object, sorted by whether its kind can have them.
+
+use super::shape::MISSING_PROPERTY;
+use super::tree::{Kind, Node};
+use crate::finding::{Finding, Findings};
+
+/// An object, and the keys that its kind can have.
+#[derive(Debug)]
+pub struct Object<'a> {
+    node: Node<'a>,
+    what: &'a str,
+    keys: &'static [&'static [&'static str]],
+    known: Vec<(&'static str, Node<'a>)>,
+    /// One bit for the length of each key in `known`: most keys that are asked for are absent.
+    key_lengths: u64,
+    unknown: Vec<Node<'a>>,
+}
+
+impl<'a> Object<'a> {
+    /// Sorts the properties of `node` by whether they are in one of the groups of `keys`.
+    /// Messages call the object "this `what`".
+    pub fn read(
+        node: Node<'a>,
+        what: &'a str,
+        keys: &'static [&'static [&'static str]],
+        findings: &mut Findings,
+    ) -> Option<Self> {
+        node.read_kind(Kind::Object, findings)?;
+        let mut object = Self {
+            node,
+            what,
+            keys,
+            known: Vec::with_capacity(8),
+            key_lengths: 0,
+            unknown: Vec::new(),
+        };
+        for property in node.children() {
+            let written = property.key().unwrap_or_default();
+            match keys.iter().find_map(|group| group.iter().find(|key| **key == written)) {
+                Some(key) => object.adopt(key, property),
+                None => object.unknown.push(property),
+            }
+        }
+        Some(object)
+    }
+
+    /// The object itself.
+    pub fn node(&self) -> Node<'a> {
+        self.node
+    }
+
+    /// What messages call the object.
+    pub fn what(&self) -> &'a str {
+        self.what
+    }
+
+    /// Takes out the properties whose keys are unknown, for the dialect to judge.
+    pub fn take_unknown(&mut self) -> Vec<Node<'a>> {
+        std::mem::take(&mut self.unknown)
+    }
+
+    /// All the keys that the object can have.
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.keys.iter().flat_map(|group| group.iter().copied())
+    }
+
+    /// The keys that it can have and lacks: those that an unknown one may be a slip for.
+    pub fn absent_keys(&self) -> impl Iterator<Item = &'static str> {
+        self.keys().filter(|key| self.get(key).is_none())
+    }
+
+    /// Takes `node` as the value of `key`.
+    pub fn adopt(&mut self, key: &'static str, node: Node<'a>) {
+        self.key_lengths |= length_bit(key);
+        self.known.push((key, node));
+    }
+
+    /// The value of `key`.
+    #[inline(always)]
+    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+        if self.key_lengths & length_bit(key) == 0 {
+            return None;
+        }
+        self.known.iter().find(|(known, _)| *known == key).map(|&(_, node)| node)
+    }
+
+    /// The value of `key`, whose absence is reported.
+    #[inline]
+    pub fn required(&self, key: &str, findings: &mut Findings) -> Option<Node<'a>> {
+        let value = self.get(key);
+        if value.is_none() {
+            findings.push(self.missing(key));
+        }
+        value
+    }
+
+    /// The finding that `key` is absent.
+    pub fn missing(&self, key: &str) -> Finding {
+        Finding::new(&MISSING_PROPERTY, format!("this {} has no `{key}`", self.what))
+            .at(self.node.highlight())
+            .label(format!("`{key}` is required"))
+    }
+}
+
+fn length_bit(key: &str) -> u64 {
+    1 << (key.len() % 64)
+}

@@ -1,0 +1,69 @@
+//! What is computed about a class when it is resolved.
+
+use ctf2_model::Alignment;
+
+use super::{Blob, Kind, Length, Text};
+
+/// What holds for a class and all that lies in it, so that shared classes are not walked again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Facts {
+    /// The number of classes with aliases expanded, this one included.
+    pub(crate) weight: u32,
+    pub(crate) depth: u16,
+    pub(crate) has_location: bool,
+    pub(crate) has_role: bool,
+    pub(crate) can_hold_bits: bool,
+    /// It is a stand-in for a class with an error, and satisfies every rule.
+    pub(crate) is_broken: bool,
+    /// It is or holds such a stand-in.
+    pub(crate) has_broken: bool,
+}
+
+impl Facts {
+    #[inline(always)]
+    pub(crate) fn of(kind: &Kind) -> Self {
+        let (has_location, has_role) = (kind.location().is_some(), !kind.roles().is_empty());
+        let own = Self { weight: 1, depth: 1, has_location, has_role, ..Self::default() };
+        match kind {
+            Kind::String(Text { length: Some(Length::Static(0)), .. })
+            | Kind::Blob(Blob { length: Length::Static(0), .. }) => own,
+            Kind::Array(array) if matches!(array.length, Length::Static(0)) => {
+                Self { can_hold_bits: false, ..own.with_children(kind) }
+            }
+            Kind::Structure(_) | Kind::Array(_) | Kind::Optional(_) | Kind::Variant(_) => {
+                own.with_children(kind)
+            }
+            _ => Self { can_hold_bits: true, ..own },
+        }
+    }
+
+    fn with_children(self, kind: &Kind) -> Self {
+        kind.children().map(|child| child.facts).fold(self, |facts, child| Self {
+            weight: facts.weight.saturating_add(child.weight),
+            depth: facts.depth.max(child.depth + 1),
+            has_location: facts.has_location | child.has_location,
+            has_role: facts.has_role | child.has_role,
+            can_hold_bits: facts.can_hold_bits | child.can_hold_bits,
+            has_broken: facts.has_broken | child.has_broken,
+            ..facts
+        })
+    }
+}
+
+impl Kind {
+    #[inline(always)]
+    pub(crate) fn alignment(&self) -> Alignment {
+        match self {
+            Self::BitArray(bits) | Self::BitMap(bits, _) => bits.alignment,
+            Self::Boolean(bits) | Self::Float(bits) => bits.alignment,
+            Self::Integer(integer) => integer.bits.map_or(Alignment::BYTE, |bits| bits.alignment),
+            Self::String(_) | Self::Blob(_) => Alignment::BYTE,
+            Self::Structure(it) => {
+                let members = it.members.iter().map(|member| member.class.alignment);
+                members.fold(it.minimum_alignment, Alignment::max)
+            }
+            Self::Array(array) => array.minimum_alignment.max(array.element.alignment),
+            Self::Optional(_) | Self::Variant(_) => Alignment::BIT,
+        }
+    }
+}

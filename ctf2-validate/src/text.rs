@@ -1,0 +1,234 @@
+//! From the bytes of a file to text of a known dialect.
+
+use ctf2_model::internal::{PacketFaultKind, unwrap_packets};
+use ctf2_model::limits::MAX_METADATA_BYTES;
+
+use crate::example::frames;
+use crate::finding::{At, Finding, Findings};
+use crate::limit::limit_exceeded;
+use crate::rule::rules;
+use crate::session::Packets;
+use crate::source::{Source, Span};
+use crate::{Dialect, Input};
+
+rules! {
+    /// The metadata file is empty.
+    ///
+    /// A tracer that is killed early, or a copy that failed, leaves such a file. Without metadata
+    /// no data stream can be read.
+    EMPTY_METADATA = error("empty-metadata", "CTF2-SPEC-2.0 §5").example(
+        frames::FILE,
+        "«|␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n»",
+    );
+
+    /// The file holds binary data, not metadata.
+    ///
+    /// Metadata is text, plain or in metadata packets. In a trace folder it is the file named
+    /// `metadata`; the other files are data streams.
+    NOT_METADATA = error("not-metadata", "CTF2-SPEC-2.0 §5").example(
+        frames::FILE,
+        "«‹c1 1f fc c1 00 00 00 00›|␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n»",
+    );
+
+    /// The text is not UTF-8.
+    ///
+    /// Readers take no other encoding. Some editors, and the `>` of Windows PowerShell, save
+    /// UTF-16 or Latin-1.
+    NOT_UTF8 = error("not-utf8", "RFC 7464 §2.1").example(
+        frames::BEFORE_STREAM,
+        r#"␞{"type": "trace-class", "name": "caf«‹e9›|é»"}"#,
+    );
+
+    /// The file has a byte order mark.
+    ///
+    /// Readers tell the dialect from the first byte, and refuse a file with this invisible mark.
+    /// Joining two files can leave one between fragments.
+    BYTE_ORDER_MARK = error("byte-order-mark", "RFC 8259 §8.1").repairable().example(
+        frames::FILE,
+        "«‹ef bb bf›|»␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n",
+    );
+
+    /// The header of a metadata packet is wrong, or the file ends inside a packet.
+    ///
+    /// Each packet has the magic number, the same UUID, version 1.8 or 2.0, sizes in whole bytes
+    /// that fit one another, and no compression, encryption or checksum.
+    BAD_METADATA_PACKET = error("bad-metadata-packet", "CTF 1.8.3 §7.1; CTF2-PMETA-1.0").example(
+        PACKET,
+        "‹40 03 00 00 40 03 00 00›«‹01›|‹00›»",
+    );
+
+    /// The file ends in the padding of its last metadata packet.
+    ///
+    /// No text of that packet is missing, but some readers refuse the file, and packets that came
+    /// after it may have been lost.
+    SHORT_METADATA_PADDING = warning("short-metadata-padding", "CTF 1.8.3 §7.1; CTF2-PMETA-1.0")
+        .example(PACKET, "‹40 03 00 00›«‹00 80 00 00›|‹40 03 00 00›»‹00›");
+}
+
+pub(crate) const MARK: &str = "\u{feff}";
+
+/// One metadata packet. The hole is its two sizes and its compression scheme.
+const PACKET: &str = "‹57 1d d1 75›⟦‹00›×20⟧□‹00 00 02 00›␞{\"type\": \"preamble\", \"version\": 2}
+␞{\"type\": \"data-stream-class\"}
+";
+
+/// Joins the inputs into one text. Gives `None` after reporting that there is no text to read.
+pub(crate) fn decode(
+    inputs: Vec<Input>,
+    findings: &mut Findings,
+) -> Option<(Source, Dialect, Option<Packets>)> {
+    let mut source = Source::default();
+    let mut packets = None;
+    let is_joined = inputs.len() > 1;
+    for input in inputs {
+        let at =
+            if is_joined { At::Byte { file: input.name.clone(), offset: 0 } } else { At::File };
+        if let Err(finding) = append(&mut source, &mut packets, input, findings) {
+            let is_placed = !matches!(finding.at, At::File);
+            findings.push(if is_placed { *finding } else { finding.at(at) });
+            return None;
+        }
+    }
+    if source.text.trim_matches(|c: char| c.is_whitespace() || c == '\0').is_empty() {
+        let finding = Finding::new(&EMPTY_METADATA, "the metadata is empty");
+        findings
+            .push(finding.help("the tracer may have stopped before writing it, or a copy failed"));
+        return None;
+    }
+    let dialect = Dialect::detect(&source.text);
+    if dialect != Dialect::Tsdl {
+        report_replacements(&source, findings);
+    }
+    Some((source, dialect, packets))
+}
+
+fn append(
+    source: &mut Source,
+    packets: &mut Option<Packets>,
+    Input { name, mut bytes, is_too_large }: Input,
+    findings: &mut Findings,
+) -> Result<(), Box<Finding>> {
+    if is_too_large || source.text.len() + bytes.len() > MAX_METADATA_BYTES {
+        let what = "the metadata has too many bytes";
+        return Err(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES).into());
+    }
+    if let Some((text, headers)) = unwrap(&name, &bytes, findings)? {
+        bytes = text;
+        packets.get_or_insert(headers);
+    }
+    refuse_other_than_utf8_text(&bytes)?;
+
+    if !source.text.is_empty() && !source.text.ends_with('\n') {
+        source.text.push('\n');
+    }
+    let start = source.text.len();
+    source.files.push((name, start));
+    if bytes.starts_with(MARK.as_bytes()) {
+        source.original = source.original.take().or_else(|| (start == 0).then(|| bytes.clone()));
+        bytes.drain(..MARK.len());
+        let finding = byte_order_mark("the file starts with").at(Span::new(start, start));
+        findings.push(finding.label("the invisible bytes EF BB BF come before this"));
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) if start == 0 => source.text = text,
+        Ok(text) => source.text.push_str(&text),
+        Err(error) => {
+            append_lossy(source, error.as_bytes());
+            source.original = source.original.take().or((start == 0).then(|| error.into_bytes()));
+        }
+    }
+    Ok(())
+}
+
+/// The finding that `subject`, with its verb, has a byte order mark.
+pub(crate) fn byte_order_mark(subject: &str) -> Finding {
+    Finding::new(&BYTE_ORDER_MARK, format!("{subject} a byte order mark, which readers refuse"))
+        .help("save the file as UTF-8 without the mark; `ctf2 upgrade` repairs this")
+}
+
+fn unwrap(
+    name: &str,
+    bytes: &[u8],
+    findings: &mut Findings,
+) -> Result<Option<(Vec<u8>, Packets)>, Box<Finding>> {
+    let at = |offset: usize| At::Byte { file: name.to_owned(), offset: offset as u64 };
+    let unwrapped = unwrap_packets(bytes).transpose().map_err(|fault| {
+        let finding = Finding::new(&BAD_METADATA_PACKET, fault.to_string()).at(at(fault.offset));
+        match fault.kind {
+            PacketFaultKind::Truncated { .. } => {
+                finding.help("the tracer may still be writing the file, or a copy stopped early")
+            }
+            _ => finding,
+        }
+    })?;
+    let Some(unwrapped) = unwrapped else { return Ok(None) };
+    if let Some(offset) = unwrapped.short_padding {
+        let message = "the file ends in the padding of its last metadata packet";
+        findings.push(Finding::new(&SHORT_METADATA_PADDING, message).at(at(offset)));
+    }
+    Ok(Some((unwrapped.text, Packets { byte_order: unwrapped.byte_order, uuid: unwrapped.uuid })))
+}
+
+fn refuse_other_than_utf8_text(bytes: &[u8]) -> Result<(), Box<Finding>> {
+    let encoding = match bytes {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some("UTF-16"),
+        [0x0a..0x7f, 0, 0x0a..0x7f, 0, 0x0a..0x7f, 0, 0x0a..0x7f, 0, ..] => Some("UTF-16LE"),
+        [0, 0x0a..0x7f, 0, 0x0a..0x7f, 0, 0x0a..0x7f, 0, 0x0a..0x7f, ..] => Some("UTF-16BE"),
+        _ => None,
+    };
+    if let Some(encoding) = encoding {
+        let finding =
+            Finding::new(&NOT_UTF8, format!("the file is {encoding}, but metadata is UTF-8"));
+        let help = format!("save it as UTF-8, or convert it with `iconv -f {encoding} -t UTF-8`");
+        return Err(finding.help(help).into());
+    }
+    let message = match bytes {
+        [0xc1, 0x1f, 0xfc, 0xc1, ..] | [0xc1, 0xfc, 0x1f, 0xc1, ..] => {
+            "this is a data stream, not metadata: it starts with the packet magic number"
+        }
+        _ if is_binary(bytes) => "this is binary data, such as a data stream, not metadata",
+        _ => return Ok(()),
+    };
+    let help = "name the trace's folder, or the file `metadata` in it";
+    Err(Finding::new(&NOT_METADATA, message).help(help).into())
+}
+
+/// Whether the opening is too full of control bytes for a text with a slip or two in it.
+fn is_binary(bytes: &[u8]) -> bool {
+    let opening = &bytes[..bytes.len().min(512)];
+    let signatures: [&[u8]; 4] = [b"/*", b"\x1e{\"", b"\x1e{\n", b"\xef\xbb\xbf"];
+    if signatures.iter().any(|signature| opening.starts_with(signature)) {
+        return false;
+    }
+    // Writers of TSDL pad it with NUL bytes, but only after a good deal of text.
+    let unpadded = opening.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    let opening = if unpadded >= 32 || unpadded == 0 { &opening[..unpadded] } else { opening };
+    let is_control = |byte: &&u8| matches!(byte, 0..=8 | 0x0e..=0x1d | 0x1f | 0x7f | 0xf8..);
+    opening.iter().filter(is_control).count() * 16 > opening.len()
+}
+
+fn append_lossy(source: &mut Source, bytes: &[u8]) {
+    for chunk in bytes.utf8_chunks() {
+        source.text.push_str(chunk.valid());
+        if !chunk.invalid().is_empty() {
+            let start = source.text.len();
+            source.text.push(char::REPLACEMENT_CHARACTER);
+            match source.replacements.last_mut() {
+                Some(last) if last.end as usize == start => last.end = source.text.len() as u32,
+                _ => source.replacements.push(Span::new(start, source.text.len())),
+            }
+        }
+    }
+}
+
+/// One finding for them all: the file was saved in another encoding.
+fn report_replacements(source: &Source, findings: &mut Findings) {
+    let Some((first, others)) = source.replacements.split_first() else { return };
+    let finding = Finding::new(&NOT_UTF8, "the text has bytes that are not UTF-8")
+        .at(*first)
+        .label("not UTF-8")
+        .help("save the file as UTF-8");
+    let others = others.iter().take(3);
+    findings.push(others.fold(finding, |finding, span| finding.related(*span, "nor is this")));
+}
