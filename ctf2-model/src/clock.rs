@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::object::{annotated_object, object};
+use crate::writer::{Keyword, ToJson, Writer};
 use crate::{Attributes, Extensions, Integer};
 
 annotated_object! {
@@ -75,6 +76,15 @@ impl Serialize for ClockOrigin {
         match self {
             Self::UnixEpoch => serializer.serialize_str(Self::UNIX_EPOCH),
             Self::Custom(origin) => origin.serialize(serializer),
+        }
+    }
+}
+
+impl ToJson for ClockOrigin {
+    fn write_json(&self, out: &mut Writer<'_>) {
+        match self {
+            Self::UnixEpoch => Keyword(Self::UNIX_EPOCH).write_json(out),
+            Self::Custom(origin) => origin.write_json(out),
         }
     }
 }

@@ -11,11 +11,10 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::{
-    Alignment, Attributes, BitOrder, ByteOrder, ClockClass, ClockOffset, ClockOrigin,
-    CustomClockOrigin, DataStreamClass, DataStreamClassId, DisplayBase, Encoding, Environment,
-    EventRecordClass, EventRecordClassId, Extensions, FieldClass, FieldClassAlias, FieldLocation,
-    Fragment, Integer, Mappings, Member, PathElement, Preamble, RangeSet, Roles, Scope, TraceClass,
-    Uuid, VariantOption, Version,
+    Alignment, Attributes, BitOrder, ByteOrder, ClockOffset, ClockOrigin, CustomClockOrigin,
+    DataStreamClassId, DisplayBase, Encoding, Environment, EventRecordClassId, Extensions,
+    FieldClass, FieldLocation, Fragment, Integer, Mappings, Member, PathElement, RangeSet, Roles,
+    Scope, Uuid, VariantOption, Version,
 };
 
 /// An object that can take its properties out of those found.
@@ -200,20 +199,6 @@ impl FromSlot<Origin> for ClockOrigin {
         match origin {
             Origin::Name(name) => (name == Self::UNIX_EPOCH).then_some(Self::UnixEpoch),
             Origin::Object(custom) => Some(Self::Custom(custom)),
-        }
-    }
-}
-
-impl FromProperties for Fragment {
-    fn take<E: Error>(found: &mut Properties) -> Result<Self, E> {
-        match found.kind.required::<String, E>()?.as_str() {
-            "preamble" => Preamble::take(found).map(Self::from),
-            "field-class-alias" => FieldClassAlias::take(found).map(Self::from),
-            "trace-class" => TraceClass::take(found).map(Self::from),
-            "clock-class" => ClockClass::take(found).map(Self::from),
-            "data-stream-class" => DataStreamClass::take(found).map(Self::from),
-            "event-record-class" => EventRecordClass::take(found).map(Self::from),
-            other => Err(E::custom(format_args!("unknown fragment type `{other}`"))),
         }
     }
 }

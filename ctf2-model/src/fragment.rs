@@ -4,46 +4,67 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::de::{FromProperties, Properties};
 use crate::object::annotated_object;
+use crate::writer::{ToJson, Writer, written_as};
 use crate::{Attributes, ClockClass, Extensions, FieldClass, Integer, Map, Scope, Uuid};
 
-/// One JSON object of a metadata stream.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "type", rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Fragment {
-    /// The first fragment.
-    Preamble(Preamble),
-    /// A name for a field class.
-    FieldClassAlias(FieldClassAlias),
-    /// What all data streams have in common.
-    TraceClass(TraceClass),
-    /// Describes clocks.
-    ClockClass(ClockClass),
-    /// Describes data streams.
-    DataStreamClass(DataStreamClass),
-    /// Describes event records.
-    EventRecordClass(EventRecordClass),
-}
+/// Declares [`Fragment`] and everything that is the same for each of its kinds.
+macro_rules! fragments {
+    ($($(#[doc = $doc:literal])+ $kind:ident = $name:literal,)+) => {
+        /// One JSON object of a metadata stream.
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+        #[serde(tag = "type")]
+        #[non_exhaustive]
+        pub enum Fragment {
+            $($(#[doc = $doc])+ #[serde(rename = $name)] $kind($kind),)+
+        }
 
-macro_rules! fragment_from {
-    ($($kind:ident),+) => {$(
-        impl From<$kind> for Fragment {
+        #[cfg(feature = "schema")]
+        impl Fragment {
+            pub(crate) const SCHEMAS: &[crate::schema::Kind] =
+                &[$(crate::schema::Kind::named::<$kind>($name)),+];
+        }
+
+        $(impl From<$kind> for Fragment {
             fn from(fragment: $kind) -> Self {
                 Self::$kind(fragment)
             }
+        })+
+
+        impl ToJson for Fragment {
+            fn write_json(&self, out: &mut Writer<'_>) {
+                match self {
+                    $(Self::$kind(fragment) => out.tagged_object("type", $name, fragment),)+
+                }
+            }
         }
-    )+};
+
+        impl FromProperties for Fragment {
+            fn take<E: serde::de::Error>(found: &mut Properties) -> Result<Self, E> {
+                match found.kind.required::<String, E>()?.as_str() {
+                    $($name => $kind::take(found).map(Self::$kind),)+
+                    other => Err(E::custom(format_args!("unknown fragment type `{other}`"))),
+                }
+            }
+        }
+    };
 }
 
-fragment_from!(
-    Preamble,
-    FieldClassAlias,
-    TraceClass,
-    ClockClass,
-    DataStreamClass,
-    EventRecordClass
-);
+fragments! {
+    /// The first fragment.
+    Preamble = "preamble",
+    /// A name for a field class.
+    FieldClassAlias = "field-class-alias",
+    /// What all data streams have in common.
+    TraceClass = "trace-class",
+    /// Describes clocks.
+    ClockClass = "clock-class",
+    /// Describes data streams.
+    DataStreamClass = "data-stream-class",
+    /// Describes event records.
+    EventRecordClass = "event-record-class",
+}
 
 impl Fragment {
     /// The field classes of the scopes that this fragment defines, in decoding order.
@@ -91,6 +112,8 @@ impl From<Version> for u64 {
     }
 }
 
+written_as!(Version, |it| u64::from(*it));
+
 annotated_object! {
     /// The first fragment of a metadata stream (§5.4). Its extensions declare those in use.
     pub struct Preamble {
@@ -134,6 +157,15 @@ pub enum EnvironmentValue {
     Integer(Integer),
     /// A string.
     String(String),
+}
+
+impl ToJson for EnvironmentValue {
+    fn write_json(&self, out: &mut Writer<'_>) {
+        match self {
+            Self::Integer(integer) => integer.write_json(out),
+            Self::String(text) => text.write_json(out),
+        }
+    }
 }
 
 impl From<&str> for EnvironmentValue {
@@ -183,6 +215,8 @@ macro_rules! id {
                 Self(id)
             }
         }
+
+        written_as!($name, |it| it.0);
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -34,7 +34,6 @@
 mod clock;
 mod de;
 mod field_class;
-mod formatter;
 mod fragment;
 mod integer;
 mod keyword;
@@ -52,6 +51,7 @@ mod scalar;
 pub mod schema;
 mod uuid;
 mod value;
+mod writer;
 
 pub use clock::{ClockClass, ClockOffset, ClockOrigin, CustomClockOrigin};
 pub use field_class::{
@@ -60,7 +60,6 @@ pub use field_class::{
     NullTerminatedString, Optional, StaticLengthArray, StaticLengthBlob, StaticLengthString,
     Structure, VariableLengthSignedInteger, VariableLengthUnsignedInteger, Variant, VariantOption,
 };
-pub use formatter::Spacing;
 pub use fragment::{
     DataStreamClass, DataStreamClassId, Environment, EnvironmentValue, EventRecordClass,
     EventRecordClassId, FieldClassAlias, Fragment, Preamble, TraceClass, Version,
@@ -73,11 +72,11 @@ pub use role::{Role, Roles};
 pub use scalar::{Alignment, BitOrder, Bits, ByteOrder, DisplayBase, Encoding};
 pub use uuid::Uuid;
 pub use value::{Attributes, Extensions, Value};
+pub use writer::Spacing;
 
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::formatter::write_json;
-    pub use crate::metadata::{RECORD_SEPARATOR, write_record};
+    pub use crate::metadata::{RECORD_SEPARATOR, json_depth, write_record};
     pub use crate::packets::{PacketFault, PacketFaultKind, Unwrapped, unwrap_packets};
 }

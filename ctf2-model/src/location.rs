@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::keyword::keywords;
 use crate::object::object;
+use crate::writer::{ToJson, Writer};
 
 keywords! {
     /// One of the six root structures of a packet or an event record, in decoding order.
@@ -76,6 +77,15 @@ pub enum PathElement {
     Member(String),
     /// Out to the enclosing structure: `null` in JSON.
     Parent,
+}
+
+impl ToJson for PathElement {
+    fn write_json(&self, out: &mut Writer<'_>) {
+        match self {
+            Self::Member(name) => name.write_json(out),
+            Self::Parent => out.raw("null"),
+        }
+    }
 }
 
 impl From<&str> for PathElement {

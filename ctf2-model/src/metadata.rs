@@ -5,11 +5,11 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use crate::formatter::write_json;
 use crate::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
 use crate::nested::Nested;
 use crate::packets::unwrap_packets;
 use crate::value::split_at_string;
+use crate::writer::{ToJson, Writer};
 use crate::{Fragment, Spacing};
 
 /// The byte before each fragment.
@@ -67,11 +67,11 @@ impl Metadata {
         if self.fragments.iter().any(is_too_deep) {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, too_deep()));
         }
-        let mut record = Vec::new();
+        let mut record = String::new();
         for fragment in &self.fragments {
             record.clear();
             write_record(&mut record, fragment, spacing);
-            out.write_all(&record)?;
+            out.write_all(record.as_bytes())?;
         }
         Ok(())
     }
@@ -91,10 +91,10 @@ impl FromIterator<Fragment> for Metadata {
 }
 
 /// Appends one record of the sequence. The fragment must be within the limit on depth.
-pub fn write_record(text: &mut Vec<u8>, fragment: &Fragment, spacing: Spacing) {
-    text.push(RECORD_SEPARATOR);
-    write_json(text, fragment, spacing).expect("every key of the model is a string");
-    text.push(b'\n');
+pub fn write_record(text: &mut String, fragment: &Fragment, spacing: Spacing) {
+    text.push(RECORD_SEPARATOR.into());
+    fragment.write_json(&mut Writer::new(text, spacing));
+    text.push('\n');
 }
 
 fn too_deep() -> String {
@@ -128,7 +128,7 @@ fn read_record(record: &str) -> serde_json::Result<Fragment> {
 }
 
 /// The deepest nesting of arrays and objects in `json`.
-pub(crate) fn json_depth(mut json: &str) -> usize {
+pub fn json_depth(mut json: &str) -> usize {
     let (mut depth, mut deepest) = (0_usize, 0);
     while !json.is_empty() {
         let (between, _, after) = split_at_string(json);

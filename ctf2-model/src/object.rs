@@ -84,13 +84,24 @@ macro_rules! declare_object {
             )*
         }
 
+        impl $crate::writer::ToProperties for $name {
+            fn write_properties(&self, out: &mut $crate::writer::Writer<'_>) {
+                $(self.$group.write_properties(out);)?
+                $($(out.property($crate::object::key!($required), &self.$required);)*)?
+                $($(if let Some(value) = &self.$optional {
+                    out.property($crate::object::key!($optional), value);
+                })*)?
+                $($crate::object::write_defaulted!(out, $defaulted, &self.$defaulted);)*
+            }
+        }
+
         #[cfg(feature = "schema")]
         $crate::schema::define!($name, |generator| {
             $crate::schema::Object::new(generator, concat!($($doc),+))
                 $(.inherits::<$Group>())?
-                $($(.required::<$Required>(stringify!($required), concat!($($required_doc),+)))*)?
-                $($(.optional::<$Optional>(stringify!($optional), concat!($($optional_doc),+)))*)?
-                $(.defaulted::<$Defaulted>(stringify!($defaulted), concat!($($defaulted_doc),+)))*
+                $($(.required::<$Required>($crate::object::key!($required), concat!($($required_doc),+)))*)?
+                $($(.optional::<$Optional>($crate::object::key!($optional), concat!($($optional_doc),+)))*)?
+                $(.defaulted::<$Defaulted>($crate::object::key!($defaulted), concat!($($defaulted_doc),+)))*
                 .finish()
         });
 
@@ -161,7 +172,45 @@ macro_rules! argument {
     ($other:ident) => { impl Into<$other> };
 }
 
-pub(crate) use {annotated_object, argument, declare_object, from_properties, object};
+/// The proposal's `unknown` is no property, but holds some.
+macro_rules! write_defaulted {
+    ($out:ident, unknown, $value:expr) => {
+        $value.write_properties($out)
+    };
+    ($out:ident, $field:ident, $value:expr) => {
+        if !$crate::object::is_default($value) {
+            $out.property($crate::object::key!($field), $value);
+        }
+    };
+}
+
+/// The key of a field in JSON, as a constant.
+macro_rules! key {
+    ($field:ident) => {{
+        const FIELD: &str = stringify!($field);
+        const BYTES: &[u8; FIELD.len()] = &$crate::object::kebab_case(FIELD);
+        const KEY: &str = match str::from_utf8(BYTES) {
+            Ok(key) => key,
+            Err(_) => unreachable!(),
+        };
+        KEY
+    }};
+}
+
+pub(crate) use {
+    annotated_object, argument, declare_object, from_properties, key, object, write_defaulted,
+};
+
+pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LENGTH] {
+    let (mut key, mut index) = ([b'-'; LENGTH], 0);
+    while index < LENGTH {
+        if snake_case.as_bytes()[index] != b'_' {
+            key[index] = snake_case.as_bytes()[index];
+        }
+        index += 1;
+    }
+    key
+}
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

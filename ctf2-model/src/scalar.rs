@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::keyword::keywords;
 use crate::object::object;
+use crate::writer::written_as;
 
 object! {
     /// The layout of a fixed-length field (§5.3.4).
@@ -137,6 +138,8 @@ impl From<Alignment> for u64 {
     }
 }
 
+written_as!(Alignment, |it| it.get());
+
 impl fmt::Display for Alignment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.get().fmt(f)
@@ -180,3 +183,5 @@ impl From<DisplayBase> for u64 {
         base as u64
     }
 }
+
+written_as!(DisplayBase, |it| u64::from(*it));

@@ -84,7 +84,7 @@ pub struct Session {
     goal: Goal,
     origins: Origins,
     metadata: Metadata,
-    text: Vec<u8>,
+    text: String,
     is_abandoned: bool,
 }
 
@@ -139,7 +139,7 @@ impl Session {
             goal,
             origins,
             metadata: Metadata::new(),
-            text: Vec::new(),
+            text: String::new(),
             is_abandoned: false,
         }
     }
@@ -263,7 +263,7 @@ impl Session {
         Outcome {
             report,
             metadata: (is_valid && self.goal.converts() && !writes).then_some(self.metadata),
-            text: String::from_utf8(self.text).ok().filter(|_| is_valid && writes),
+            text: (is_valid && writes).then_some(self.text),
             trace_class: (is_valid && self.goal.resolves())
                 .then(|| TraceClass { origins: origins.clone(), ..trace_class }),
             origins,

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use ctf2_model::internal::write_json;
+use ctf2_model::internal::{json_depth, write_record};
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use ctf2_model::proposal::{self, DefaultByteOrder};
 use ctf2_model::{
     Attributes, DataStreamClass, EventRecordClass, FieldClassAlias, Fragment, Scope, Spacing,
     TraceClass,
 };
-use ctf2_validate::internal::json::{Kind as Json, Node, Object, Tree};
-use ctf2_validate::internal::{Findings, SpanNode, SpanTable, duplicate_alias};
+use ctf2_validate::internal::json::{Kind as Json, Node, Object};
+use ctf2_validate::internal::{SpanNode, SpanTable, duplicate_alias};
 
 use super::Reader;
 use super::document::{ALIAS, CLOCK_CLASS};
@@ -248,8 +248,7 @@ fn roots<'t>(types: impl IntoIterator<Item = &'t Option<Type>>) -> Roots<'t> {
 }
 
 fn nests_too_deeply(fragment: &Fragment) -> bool {
-    let (mut json, mut findings) = (Vec::new(), Findings::default());
-    let is_written = write_json(&mut json, fragment, Spacing::Compact).is_ok();
-    Tree::document(&String::from_utf8_lossy(&json), &mut findings);
-    !is_written || findings.has_errors()
+    let mut record = String::new();
+    write_record(&mut record, fragment, Spacing::Compact);
+    json_depth(&record) > MAX_JSON_DEPTH
 }

@@ -14,6 +14,7 @@ pub use self::scalar::{
     StaticLengthString, VariableLengthSignedInteger, VariableLengthUnsignedInteger,
 };
 use crate::de::{FromProperties, Properties};
+use crate::writer::{ToJson, Writer, written_as};
 use crate::{Attributes, Extensions};
 
 /// Declares [`FieldClass`] and everything that is the same for each of its kinds.
@@ -61,6 +62,15 @@ macro_rules! field_classes {
                 match self {
                     $(Self::$variant(it) => Some((&mut it.attributes, &mut it.extensions)),)+
                     Self::Alias(_) => None,
+                }
+            }
+        }
+
+        impl ToJson for FieldClass {
+            fn write_json(&self, out: &mut Writer<'_>) {
+                match self {
+                    $(Self::$variant(class) => out.tagged_object("type", $name, class),)+
+                    Self::Alias(name) => name.write_json(out),
                 }
             }
         }
@@ -114,6 +124,8 @@ field_classes! {
     /// One of several fields, as an earlier field says (§5.3.23).
     Variant(Variant) = "variant",
 }
+
+written_as!(Box<FieldClass>, |it| **it);
 
 macro_rules! field_class_from {
     ($($class:ident),+) => {$(

@@ -6,6 +6,7 @@ use super::m_map::annotated_m_map;
 use super::read::{FromObject, Object, Shaped, fault};
 use super::{FieldType, Integer, Scope, Tag, UnknownProperties, UserAttrs};
 use crate::keyword::keywords;
+use crate::writer::{ToJson, Writer};
 
 macro_rules! fragments {
     ($($(#[doc = $doc:literal])+ $kind:ident = $name:literal,)+) => {
@@ -31,6 +32,18 @@ macro_rules! fragments {
                 Self::$kind(fragment)
             }
         })+
+
+        impl ToJson for Fragment {
+            fn write_json(&self, out: &mut Writer<'_>) {
+                match self {
+                    $(Self::$kind(it) => out.tagged_object("fragment", $name, it),)+
+                }
+            }
+
+            fn starts_line(&self) -> bool {
+                true
+            }
+        }
 
         impl FromObject for Fragment {
             fn take(object: &mut Object<'_>) -> Shaped<Self> {

@@ -6,6 +6,7 @@ use super::UnknownProperties;
 use super::m_map::m_map;
 use super::read::{Read, Shaped, fault};
 use super::tape::Node;
+use crate::writer::{ToJson, Writer};
 use crate::{DisplayBase, Value};
 
 m_map! {
@@ -109,6 +110,16 @@ impl Read for Integer {
             Value::read(node).map(|number| Self(Spelling::Large(number)))
         } else {
             Err(fault(node, "expected an integer"))
+        }
+    }
+}
+
+impl ToJson for Integer {
+    fn write_json(&self, out: &mut Writer<'_>) {
+        match &self.0 {
+            Spelling::Small(value) => value.write_json(out),
+            Spelling::Large(number) => number.write_json(out),
+            Spelling::Constant(constant) => constant.write_json(out),
         }
     }
 }

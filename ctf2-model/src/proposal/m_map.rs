@@ -65,8 +65,8 @@ macro_rules! from_object {
         impl $crate::proposal::read::FromObject for $name {
             fn take(object: &mut $crate::proposal::read::Object<'_>) -> $crate::proposal::read::Shaped<Self> {
                 Ok(Self {
-                    $($required: object.required(stringify!($required))?,)*
-                    $($optional: object.optional(stringify!($optional))?,)*
+                    $($required: object.required($crate::object::key!($required))?,)*
+                    $($optional: object.optional($crate::object::key!($optional))?,)*
                     $($defaulted: $crate::proposal::m_map::defaulted!(object, $defaulted),)*
                 })
             }
@@ -80,7 +80,7 @@ macro_rules! defaulted {
         $object.rest()?
     };
     ($object:ident, $field:ident) => {
-        $object.optional(stringify!($field))?.unwrap_or_default()
+        $object.optional($crate::object::key!($field))?.unwrap_or_default()
     };
 }
 

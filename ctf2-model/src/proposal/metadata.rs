@@ -9,10 +9,10 @@ use serde_json::value::RawValue;
 use super::read::{Read, Shaped, fault, read_json};
 use super::tape::Node;
 use super::{FieldType, Fragment};
-use crate::formatter::write_json;
 use crate::limits::MAX_FIELD_CLASS_DEPTH;
 use crate::nested::Nested;
 use crate::packets::unwrap_packets;
+use crate::writer::{Keyword, ToJson, Writer};
 use crate::{ReadError, Spacing};
 
 /// A metadata stream: the version string, then fragments in order.
@@ -68,10 +68,11 @@ impl Metadata {
             let message = format!("field types nest more than {MAX_FIELD_CLASS_DEPTH} deep");
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
-        let mut text = Vec::new();
-        write_json(&mut text, self, spacing)?;
-        text.push(b'\n');
-        String::from_utf8(text).map_err(io::Error::other)
+        let version: &dyn ToJson = &Keyword(Self::VERSION);
+        let fragments = self.fragments.iter().map(|it| it as &dyn ToJson);
+        let mut text = String::new();
+        Writer::new(&mut text, spacing).array(std::iter::once(version).chain(fragments));
+        Ok(text + "\n")
     }
 }
 

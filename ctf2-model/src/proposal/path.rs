@@ -7,6 +7,7 @@ use super::m_map::m_map;
 use super::read::{Read, Shaped};
 use super::tape::Node;
 use crate::keyword::keywords;
+use crate::writer::{ToJson, Writer};
 
 keywords! {
     /// One of the six root fields of a packet or an event record, in decoding order.
@@ -103,6 +104,15 @@ impl Read for FieldPath {
             AbsolutePath::read(node).map(Self::Absolute)
         } else {
             Names::read(node).map(Self::Relative)
+        }
+    }
+}
+
+impl ToJson for FieldPath {
+    fn write_json(&self, out: &mut Writer<'_>) {
+        match self {
+            Self::Relative(names) => names.write_json(out),
+            Self::Absolute(path) => path.write_json(out),
         }
     }
 }

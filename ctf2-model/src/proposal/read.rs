@@ -77,29 +77,25 @@ impl<'a> Object<'a> {
         Ok(Self { node, properties })
     }
 
-    /// Where the property for `field`, a name in snake case, is.
-    fn position(&self, field: &str) -> Option<usize> {
-        let key = || field.bytes().map(|byte| if byte == b'_' { b'-' } else { byte });
-        self.properties.iter().position(|(name, _)| name.bytes().eq(key()))
+    fn position(&self, key: &str) -> Option<usize> {
+        self.properties.iter().position(|(name, _)| name == key)
     }
 
-    pub(super) fn has(&self, field: &str) -> bool {
-        self.position(field).is_some()
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.position(key).is_some()
     }
 
-    pub(super) fn optional<T: Read>(&mut self, field: &str) -> Shaped<Option<T>> {
-        match self.position(field) {
+    pub(super) fn optional<T: Read>(&mut self, key: &str) -> Shaped<Option<T>> {
+        match self.position(key) {
             Some(index) => T::read(self.properties.remove(index).1).map(Some),
             None => Ok(None),
         }
     }
 
-    pub(super) fn required<T: Read>(&mut self, field: &str) -> Shaped<T> {
-        match self.position(field) {
+    pub(super) fn required<T: Read>(&mut self, key: &str) -> Shaped<T> {
+        match self.position(key) {
             Some(index) => T::read(self.properties.remove(index).1),
-            None => {
-                Err(fault(self.node, format!("missing property `{}`", field.replace('_', "-"))))
-            }
+            None => Err(fault(self.node, format_args!("missing property `{key}`"))),
         }
     }
 

@@ -6,6 +6,7 @@ use super::m_map::m_map;
 use super::read::{FromObject, Object, Shaped, fault};
 use super::{AbsolutePath, UnknownProperties};
 use crate::keyword::keywords;
+use crate::writer::{ToJson, Writer};
 
 macro_rules! tags {
     ($($(#[doc = $doc:literal])+ $variant:ident($properties:ident) = $name:literal,)+) => {
@@ -37,6 +38,18 @@ macro_rules! tags {
                 match self {
                     $(Self::$variant(tag) => &tag.path,)+
                 }
+            }
+        }
+
+        impl ToJson for Tag {
+            fn write_json(&self, out: &mut Writer<'_>) {
+                match self {
+                    $(Self::$variant(it) => out.tagged_object("tag", $name, it),)+
+                }
+            }
+
+            fn starts_line(&self) -> bool {
+                true
             }
         }
 

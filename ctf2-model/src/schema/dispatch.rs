@@ -21,7 +21,7 @@ impl Kind {
     }
 
     /// A kind that its type describes.
-    pub(super) const fn named<T: JsonSchema>(name: &'static str) -> Self {
+    pub(crate) const fn named<T: JsonSchema>(name: &'static str) -> Self {
         Self { name, doc: None, schema: T::json_schema }
     }
 }

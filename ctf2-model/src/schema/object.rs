@@ -26,39 +26,39 @@ impl<'a> Object<'a> {
     }
 
     /// A type that states a default, as numeric IDs do, may be absent though it is always written.
-    pub(crate) fn required<T: JsonSchema>(mut self, field: &str, doc: &str) -> Self {
-        if self.add::<T>(field, doc).get("default").is_none() {
-            self.required.push(key(field).into());
+    pub(crate) fn required<T: JsonSchema>(mut self, key: &str, doc: &str) -> Self {
+        if self.add::<T>(key, doc).get("default").is_none() {
+            self.required.push(key.into());
         }
         self
     }
 
-    pub(crate) fn optional<T: JsonSchema>(mut self, field: &str, doc: &str) -> Self {
-        self.add::<T>(field, doc);
+    pub(crate) fn optional<T: JsonSchema>(mut self, key: &str, doc: &str) -> Self {
+        self.add::<T>(key, doc);
         self
     }
 
-    pub(crate) fn defaulted<T>(mut self, field: &str, doc: &str) -> Self
+    pub(crate) fn defaulted<T>(mut self, key: &str, doc: &str) -> Self
     where
         T: JsonSchema + Default + Serialize,
     {
         // That field is no property: it holds those that the proposal does not list.
-        if field == "unknown" {
+        if key == "unknown" {
             self.is_open = true;
         } else {
-            self.add::<T>(field, doc)["default"] = serde_json::json!(T::default());
+            self.add::<T>(key, doc)["default"] = serde_json::json!(T::default());
         }
         self
     }
 
-    fn add<T: JsonSchema>(&mut self, field: &str, doc: &str) -> &mut Value {
+    fn add<T: JsonSchema>(&mut self, key: &str, doc: &str) -> &mut Value {
         let mut schema = self.generator.subschema_for::<T>();
         // Validators do not know schemars' name for the range of a `u64`.
         if schema.remove("format").is_some_and(|format| format == "uint64") {
             schema.insert("maximum".into(), u64::MAX.into());
         }
         schema.insert("description".into(), doc.trim().into());
-        self.properties.entry(key(field)).or_insert(schema.into())
+        self.properties.entry(key).or_insert(schema.into())
     }
 
     pub(crate) fn finish(self) -> Schema {
@@ -70,8 +70,4 @@ impl<'a> Object<'a> {
             "additionalProperties": self.is_open,
         })
     }
-}
-
-fn key(field: &str) -> String {
-    field.replace('_', "-")
 }

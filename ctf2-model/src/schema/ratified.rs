@@ -3,24 +3,12 @@
 use schemars::SchemaGenerator;
 use serde_json::{Value, json};
 
-use super::dispatch::{Kind, dispatch, or_alias};
+use super::dispatch::{dispatch, or_alias};
 use super::{define, float_length, has, merge, scopes};
-use crate::{
-    ClockClass, DataStreamClass, EventRecordClass, FieldClass, FieldClassAlias, Fragment, Preamble,
-    Role, TraceClass,
-};
-
-const FRAGMENTS: &[Kind] = &[
-    Kind::named::<Preamble>("preamble"),
-    Kind::named::<FieldClassAlias>("field-class-alias"),
-    Kind::named::<TraceClass>("trace-class"),
-    Kind::named::<ClockClass>("clock-class"),
-    Kind::named::<DataStreamClass>("data-stream-class"),
-    Kind::named::<EventRecordClass>("event-record-class"),
-];
+use crate::{FieldClass, Fragment, Role};
 
 define!(Fragment, |generator| {
-    dispatch(generator, ("type", "The kind of fragment."), FRAGMENTS, fragment)
+    dispatch(generator, ("type", "The kind of fragment."), Fragment::SCHEMAS, fragment)
 });
 
 define!(FieldClass, |generator| {

@@ -185,6 +185,8 @@ fn any_model_survives_a_round_trip() {
         }
         let text = serde_json::to_string(&metadata).unwrap();
         assert_eq!(serde_json::from_str::<Metadata>(&text).unwrap(), metadata, "seed {seed}");
+        let own = metadata.to_text(Spacing::Compact).unwrap();
+        assert_eq!(own.trim_end(), text.replace('\x7f', "\\u007f"), "seed {seed}");
     }
 }
 

@@ -15,6 +15,10 @@ fn reading_what_was_written_gives_an_equal_model() {
             assert_eq!(Metadata::from_bytes(text.as_bytes()).unwrap(), metadata, "seed {seed}");
             all += &text;
         }
+        let record = |it| format!("\x1e{}\n", serde_json::to_string(it).unwrap());
+        let by_serde: String = metadata.fragments.iter().map(record).collect();
+        let own = metadata.to_text(Spacing::Compact).unwrap();
+        assert_eq!(own, by_serde.replace('\x7f', "\\u007f"), "seed {seed}");
     }
     for name in FieldClass::TYPE_NAMES {
         assert!(all.contains(&format!(r#""type":"{name}""#)), "{name} was never tried");

@@ -14,6 +14,7 @@ use super::m_map::m_map;
 use super::read::{FromObject, Object, Read, Shaped};
 use super::tape::Node;
 use super::{UnknownProperties, UserAttrs};
+use crate::writer::{ToJson, Writer, written_as};
 
 /// Declares [`FieldType`] and everything that is the same for each of its kinds.
 macro_rules! field_types {
@@ -65,6 +66,16 @@ macro_rules! field_types {
                 match self {
                     $(Self::$variant(it) => Some(&mut it.user_attrs),)+
                     Self::Alias(_) | Self::Unknown(_) => None,
+                }
+            }
+        }
+
+        impl ToJson for FieldType {
+            fn write_json(&self, out: &mut Writer<'_>) {
+                match self {
+                    $(Self::$variant(it) => out.tagged_object("field-type", $name, it),)+
+                    Self::Alias(name) => name.write_json(out),
+                    Self::Unknown(it) => it.write_json(out),
                 }
             }
         }
@@ -134,7 +145,7 @@ impl Read for FieldType {
             return String::read(node).map(Self::Alias);
         }
         let mut object = Object::new(node)?;
-        let kind: String = object.required("field_type")?;
+        let kind: String = object.required("field-type")?;
         match reader_of(&kind) {
             Some(read) => read(&mut object),
             None => object.rest().map(|rest| UnknownFieldType::new(kind).unknown(rest).into()),
@@ -147,6 +158,8 @@ impl Read for Box<FieldType> {
         FieldType::read(node).map(Box::new)
     }
 }
+
+written_as!(Box<FieldType>, |it| **it);
 
 macro_rules! field_type_from {
     ($($source:ty => $variant:ident),+ $(,)?) => {$(

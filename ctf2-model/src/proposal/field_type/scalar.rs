@@ -8,6 +8,7 @@ use crate::proposal::m_map::{annotated_m_map, m_map};
 use crate::proposal::read::{Object, Read, Shaped};
 use crate::proposal::tape::Node;
 use crate::proposal::{FieldPath, Integer, UnknownProperties, UserAttrs};
+use crate::writer::{ToJson, Writer};
 
 keywords! {
     /// The order of the bytes of a fixed-size field.
@@ -198,5 +199,18 @@ impl Read for EnumMember {
         } else {
             Integer::read(node).map(Self::Value)
         }
+    }
+}
+
+impl ToJson for EnumMember {
+    fn write_json(&self, out: &mut Writer<'_>) {
+        match self {
+            Self::Value(value) => value.write_json(out),
+            Self::Range(range) => range.write_json(out),
+        }
+    }
+
+    fn starts_line(&self) -> bool {
+        !matches!(self, Self::Value(value) if value.as_constant().is_none())
     }
 }
