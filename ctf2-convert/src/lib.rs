@@ -12,7 +12,7 @@
 //! let back = ctf2_convert::to_proposal(&ratified)?.metadata;
 //! let (_, payload) = back.fragments[2].scopes().next().unwrap();
 //! assert_eq!(*payload, Int::new(16).into());
-//! # Ok::<(), ctf2_validate::Report>(())
+//! # Ok::<(), ctf2_convert::Report>(())
 //! ```
 //!
 //! Both conversions validate first, and neither moves a bit of the data streams. To convert a
@@ -29,8 +29,9 @@ mod read;
 mod tree;
 
 use ctf2_model::{Metadata, Spacing, proposal};
+use ctf2_validate::Input;
+pub use ctf2_validate::Report;
 use ctf2_validate::internal::{Findings, Goal, Origins, Outcome, Policy, Session, too_deep};
-use ctf2_validate::{Input, Report};
 
 /// Against the limit on expansion, a copy counts as one field type for so many bytes of its text.
 const BYTES_OF_A_SMALL_TYPE: usize = 16;

@@ -1,7 +1,7 @@
 //! What a conversion cannot carry from one dialect to the other.
 
 use ctf2_model::Bits;
-use ctf2_validate::internal::{At, Finding, rules};
+use ctf2_validate::internal::{At, Finding, Goal, rules};
 
 use crate::frames;
 
@@ -11,6 +11,9 @@ rules! {
     /// That is a signed length, a path to a union field other than the first known one, a path
     /// that some choice of a variant ends on a field of the wrong kind, an integer beyond 64 bits,
     /// or a second clock in one data stream. `check` accepts all of them.
+    ///
+    /// `show`, `diff`, `dump` and `check --data` take most of them too, but not a size, length,
+    /// alignment, ID, frequency or offset beyond 64 bits, nor paths to two fields of one union.
     NO_RATIFIED_EQUIVALENT = error("no-ratified-equivalent", "CTF2-SPEC-2.0 §5.3.1, §5.8")
         .reported_by("upgrade")
         .example(
@@ -76,8 +79,15 @@ rules! {
         );
 }
 
-pub(crate) fn not_in_ratified(what: impl std::fmt::Display, why: &str) -> Finding {
-    Finding::new(&NO_RATIFIED_EQUIVALENT, format!("ratified CTF 2 cannot say {what}: {why}"))
+/// Someone who only reads a trace has not asked for the ratified form, and is not told of it.
+pub(crate) fn not_in_ratified(goal: Goal, what: impl std::fmt::Display, why: &str) -> Finding {
+    let message = match goal {
+        Goal::Resolve => {
+            format!("the proposal allows {what}, but layouts and decoding do not: {why}")
+        }
+        _ => format!("ratified CTF 2 cannot say {what}: {why}"),
+    };
+    Finding::new(&NO_RATIFIED_EQUIVALENT, message)
 }
 
 pub(crate) fn not_in_proposal(what: impl std::fmt::Display, why: &str) -> Finding {

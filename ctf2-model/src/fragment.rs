@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::de::{FromProperties, Properties};
 use crate::object::annotated_object;
 use crate::writer::{ToJson, Writer, written_as};
-use crate::{Attributes, ClockClass, Extensions, FieldClass, Integer, Map, Scope, Uuid};
+use crate::{Attributes, ClockClass, Extensions, FieldClass, Integer, Map, ReadError, Scope, Uuid};
 
 /// Declares [`Fragment`] and everything that is the same for each of its kinds.
 macro_rules! fragments {
@@ -99,10 +99,12 @@ impl Fragment {
 pub struct Version;
 
 impl TryFrom<u64> for Version {
-    type Error = &'static str;
+    type Error = ReadError;
 
     fn try_from(number: u64) -> Result<Self, Self::Error> {
-        (number == u64::from(Self)).then_some(Self).ok_or("the version is 2")
+        (number == u64::from(Self))
+            .then_some(Self)
+            .ok_or_else(|| ReadError::new("the version is 2"))
     }
 }
 
@@ -171,6 +173,12 @@ impl ToJson for EnvironmentValue {
 impl From<&str> for EnvironmentValue {
     fn from(text: &str) -> Self {
         Self::String(text.to_owned())
+    }
+}
+
+impl From<String> for EnvironmentValue {
+    fn from(text: String) -> Self {
+        Self::String(text)
     }
 }
 

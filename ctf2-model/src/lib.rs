@@ -30,13 +30,19 @@
 //!
 //! The types hold the *shape* of metadata. Whether it makes sense (aliases exist, locations lead
 //! somewhere, roles fit) is for `ctf2-validate` to say.
+//!
+//! A class that holds others is dropped without recursion, so no depth overflows the stack there.
+//! The price is that its fields cannot be moved out: use [`std::mem::take`]. Cloning, comparing and
+//! serde do recurse, which is safe for any model that can be read or written.
 
 mod clock;
 mod de;
+mod error;
 mod field_class;
 mod fragment;
 mod integer;
 mod keyword;
+#[doc(hidden)]
 pub mod limits;
 mod location;
 mod map;
@@ -54,6 +60,7 @@ mod value;
 mod writer;
 
 pub use clock::{ClockClass, ClockOffset, ClockOrigin, CustomClockOrigin};
+pub use error::ReadError;
 pub use field_class::{
     DynamicLengthArray, DynamicLengthBlob, DynamicLengthString, FieldClass, FixedLengthBitArray,
     FixedLengthBitMap, FixedLengthSignedInteger, FixedLengthUnsignedInteger, Member,
@@ -67,7 +74,7 @@ pub use fragment::{
 pub use integer::{Integer, IntegerRange, Mappings, RangeSet};
 pub use location::{FieldLocation, PathElement, Scope};
 pub use map::Map;
-pub use metadata::{Metadata, ReadError};
+pub use metadata::Metadata;
 pub use role::{Role, Roles};
 pub use scalar::{Alignment, BitOrder, Bits, ByteOrder, DisplayBase, Encoding};
 pub use uuid::Uuid;

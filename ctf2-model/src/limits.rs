@@ -1,4 +1,6 @@
 //! The ceilings on input. Each is far above what tracers write; past one, the refusal names it.
+//!
+//! The constants are no part of the API, so that a release is free to raise or replace one.
 
 /// The size of a metadata stream, in bytes.
 pub const MAX_METADATA_BYTES: usize = 1 << 30;
@@ -13,7 +15,6 @@ pub const MAX_JSON_DEPTH: usize = 512;
 pub const MAX_ALIAS_EXPANSION: usize = 2_000_000;
 
 /// The stack on which a user's JSON Schema is applied, in bytes. Its validator recurses.
-#[doc(hidden)]
 pub const SCHEMA_STACK_BYTES: usize = 128 << 20;
 
 /// How many diagnostics are kept for one trace, errors first. The rest are only counted.

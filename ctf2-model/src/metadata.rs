@@ -1,13 +1,13 @@
 //! A whole metadata stream, as a JSON text sequence (§5, RFC 7464).
 
-use std::fmt;
 use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
+use crate::error::{ReadError, TooDeep, without_position};
+use crate::limits::MAX_JSON_DEPTH;
 use crate::nested::Nested;
-use crate::packets::unwrap_packets;
+use crate::packets::text_of;
 use crate::value::split_at_string;
 use crate::writer::{ToJson, Writer};
 use crate::{Fragment, Spacing};
@@ -16,6 +16,9 @@ use crate::{Fragment, Spacing};
 pub const RECORD_SEPARATOR: u8 = 0x1e;
 
 /// A metadata stream: fragments in order. To serde it is a plain sequence.
+///
+/// For a `metadata` file, use [`from_bytes`](Self::from_bytes) and [`write`](Self::write), which
+/// know its framing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 #[non_exhaustive]
@@ -42,9 +45,7 @@ impl Metadata {
     /// It stops at the first fault of syntax or shape. `ctf2-validate` reports them all, and the
     /// faults of meaning too.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReadError> {
-        let unwrapped = unwrap_packets(file).transpose().map_err(ReadError::new)?;
-        let bytes = unwrapped.as_ref().map_or(file, |packets| &packets.text);
-        let text = str::from_utf8(bytes).map_err(ReadError::new)?;
+        let text = text_of(file)?;
         let mut records = text.split(char::from(RECORD_SEPARATOR));
         if text.is_empty() || records.next() != Some("") {
             return Err(ReadError::new("the text does not start with a record separator (0x1e)"));
@@ -53,7 +54,7 @@ impl Metadata {
         let mut line = 1;
         for record in records.filter(|record| !record.is_empty()) {
             fragments.push(read_record(record).map_err(|error| {
-                ReadError::new(format_args!("in the fragment that starts at line {line}: {error}"))
+                ReadError::at_line(line + error.line().saturating_sub(1), without_position(&error))
             })?);
             line += memchr::memchr_iter(b'\n', record.as_bytes()).count();
         }
@@ -62,10 +63,10 @@ impl Metadata {
 
     /// Writes the JSON text sequence. The same model always gives the same bytes.
     ///
-    /// Fails before writing if field classes nest deeper than [`MAX_FIELD_CLASS_DEPTH`].
+    /// Fails before writing if field classes nest beyond the limit `MAX_FIELD_CLASS_DEPTH`.
     pub fn write(&self, mut out: impl Write, spacing: Spacing) -> io::Result<()> {
         if self.fragments.iter().any(is_too_deep) {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, too_deep()));
+            return Err(TooDeep::Fields.into());
         }
         let mut record = String::new();
         for fragment in &self.fragments {
@@ -97,32 +98,24 @@ pub fn write_record(text: &mut String, fragment: &Fragment, spacing: Spacing) {
     text.push('\n');
 }
 
-fn too_deep() -> String {
-    format!(
-        "field classes nest too deeply: the limit MAX_FIELD_CLASS_DEPTH is {MAX_FIELD_CLASS_DEPTH}"
-    )
-}
-
 fn is_too_deep(fragment: &Fragment) -> bool {
     match fragment {
-        Fragment::FieldClassAlias(alias) => alias.field_class.is_deeper_than(MAX_FIELD_CLASS_DEPTH),
-        other => other.scopes().any(|(_, class)| class.is_deeper_than(MAX_FIELD_CLASS_DEPTH)),
+        Fragment::FieldClassAlias(alias) => alias.field_class.is_too_deep(),
+        other => other.scopes().any(|(_, class)| class.is_too_deep()),
     }
 }
 
 fn read_record(record: &str) -> serde_json::Result<Fragment> {
     // serde_json's own limit would stop at 41 nested structures.
     if json_depth(record) > MAX_JSON_DEPTH {
-        let message =
-            format!("JSON nests too deeply: the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH}");
-        return Err(serde::de::Error::custom(message));
+        return Err(serde::de::Error::custom(TooDeep::Json));
     }
     let mut deserializer = serde_json::Deserializer::from_str(record);
     deserializer.disable_recursion_limit();
     let fragment = Fragment::deserialize(&mut deserializer)?;
     deserializer.end()?;
     if is_too_deep(&fragment) {
-        return Err(serde::de::Error::custom(too_deep()));
+        return Err(serde::de::Error::custom(TooDeep::Fields));
     }
     Ok(fragment)
 }
@@ -144,21 +137,3 @@ pub fn json_depth(mut json: &str) -> usize {
     }
     deepest
 }
-
-/// Why metadata could not be read.
-#[derive(Clone, Debug)]
-pub struct ReadError(Box<str>);
-
-impl ReadError {
-    pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string().into())
-    }
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for ReadError {}

@@ -1,5 +1,7 @@
 //! Trees that code can nest to any depth, handled within a bounded stack.
 
+use crate::limits::MAX_FIELD_CLASS_DEPTH;
+
 /// A field class or a field type, which may hold others.
 pub(crate) trait Nested: Sized {
     /// A value that holds no other and owns no memory.
@@ -8,6 +10,10 @@ pub(crate) trait Nested: Sized {
     fn inner(&self) -> impl Iterator<Item = &Self>;
 
     fn inner_mut(&mut self) -> impl Iterator<Item = &mut Self>;
+
+    fn is_too_deep(&self) -> bool {
+        self.is_deeper_than(MAX_FIELD_CLASS_DEPTH)
+    }
 
     /// Whether values lie more than `levels` deep here, this one counted. Recurses no further.
     fn is_deeper_than(&self, levels: usize) -> bool {

@@ -1,8 +1,9 @@
 //! Packetized metadata: CTF 1.8.3 §7.1 and CTF2-PMETA-1.0.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use crate::{ByteOrder, Uuid};
+use crate::{ByteOrder, ReadError, Uuid};
 
 const MAGIC: u32 = 0x75D1_1D57;
 const SHORT_HEADER_BYTES: usize = 37;
@@ -78,6 +79,17 @@ pub fn unwrap_packets(file: &[u8]) -> Option<Result<Unwrapped, PacketFault>> {
         _ => return None,
     };
     Some(join(file, byte_order))
+}
+
+/// The text of a `metadata` file, plain or in packets.
+pub(crate) fn text_of(file: &[u8]) -> Result<Cow<'_, str>, ReadError> {
+    let text = match unwrap_packets(file).transpose().map_err(ReadError::new)? {
+        Some(packets) => {
+            String::from_utf8(packets.text).map(Cow::from).map_err(|it| it.utf8_error())
+        }
+        None => str::from_utf8(file).map(Cow::from),
+    };
+    text.map_err(ReadError::new)
 }
 
 fn join(file: &[u8], byte_order: ByteOrder) -> Result<Unwrapped, PacketFault> {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::ReadError;
 use crate::keyword::keywords;
 use crate::object::object;
 use crate::writer::written_as;
@@ -125,10 +126,10 @@ impl Alignment {
 }
 
 impl TryFrom<u64> for Alignment {
-    type Error = &'static str;
+    type Error = ReadError;
 
     fn try_from(bits: u64) -> Result<Self, Self::Error> {
-        Self::new(bits).ok_or("an alignment is a power of two")
+        Self::new(bits).ok_or_else(|| ReadError::new("an alignment is a power of two"))
     }
 }
 
@@ -168,13 +169,13 @@ pub enum DisplayBase {
 }
 
 impl TryFrom<u64> for DisplayBase {
-    type Error = &'static str;
+    type Error = ReadError;
 
     fn try_from(radix: u64) -> Result<Self, Self::Error> {
         [Self::Binary, Self::Octal, Self::Decimal, Self::Hexadecimal]
             .into_iter()
             .find(|&base| u64::from(base) == radix)
-            .ok_or("a display base is 2, 8, 10 or 16")
+            .ok_or_else(|| ReadError::new("a display base is 2, 8, 10 or 16"))
     }
 }
 

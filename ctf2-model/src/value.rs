@@ -15,7 +15,8 @@ pub type Attributes = Map<Value>;
 /// Extensions of the format, by namespace and then by name (§5.1).
 pub type Extensions = Map<Map<Value>>;
 
-/// Any JSON value, kept exactly: keys stay in order and numbers keep every digit.
+/// Any JSON value, kept exactly: keys stay in order and numbers keep every digit. Only
+/// `serde_json` can serialize and deserialize it.
 ///
 /// ```
 /// use ctf2_model::Value;

@@ -105,7 +105,7 @@ impl Finding {
     }
 
     /// Says that the same fault is at so many further places, which are not shown.
-    pub(crate) fn mention_other_places(&mut self, count: usize) {
+    pub fn mention_other_places(&mut self, count: usize) {
         if count > 0 {
             self.message += &format!(" (and in {})", counted(count, "more place"));
         }

@@ -43,7 +43,7 @@ impl Report {
         self.0.dialect
     }
 
-    /// The diagnostics, up to [`MAX_DIAGNOSTICS`] of them.
+    /// The diagnostics, up to `MAX_DIAGNOSTICS` of them.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
     }

@@ -20,7 +20,7 @@ bytes in hexadecimal, and `⟦text×3⟧` is the text so many times.";
 const LIMITS_INTRODUCTION: &str = "\
 The formats bound neither size nor nesting, so a small file could take any time or memory. These limits are far above what
 tracers write. Past one, the refusal is quick and names it. They hold for every command, and let the libraries run on an
-ordinary thread with 2 MB of stack. In Rust they are the constants of `ctf2_model::limits`; a later release may raise them.";
+ordinary thread with 2 MB of stack. A later release may raise them.";
 
 fn output(arguments: &str) -> String {
     Scratch::new().run(arguments).exits(0).stdout

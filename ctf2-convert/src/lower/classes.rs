@@ -83,11 +83,11 @@ impl<'t> Lowerer<'_, 't> {
         let fits = self.depth + levels <= MAX_FIELD_CLASS_DEPTH;
         if !fits && !self.session.findings().has_errors() {
             let why = format!(
-                "with the structures that align them, classes would nest more than {MAX_FIELD_CLASS_DEPTH} deep"
+                "with the structures that align them, classes would nest too deeply (the limit MAX_FIELD_CLASS_DEPTH is {MAX_FIELD_CLASS_DEPTH})"
             );
             self.cannot_resolve::<()>(
                 field_type.span,
-                not_in_ratified("this field type", &why).at(field_type.span),
+                not_in_ratified(self.session.goal(), "this field type", &why).at(field_type.span),
             );
         }
         fits

@@ -47,6 +47,7 @@ impl<'t> Lowerer<'_, 't> {
                 );
             }
             let finding = not_in_ratified(
+                self.session.goal(),
                 format_args!("the signed length {shown}"),
                 "its lengths are unsigned",
             );
@@ -65,7 +66,8 @@ impl<'t> Lowerer<'_, 't> {
         let what = format!("this use of {}", shown(path));
         self.cannot_resolve(
             path.span,
-            not_in_ratified(what, "its user attributes make it a boolean").at(path.span),
+            not_in_ratified(self.session.goal(), what, "its user attributes make it a boolean")
+                .at(path.span),
         )
     }
 
@@ -76,12 +78,19 @@ impl<'t> Lowerer<'_, 't> {
             self.context.missed_fields.insert(field.span);
         }
         let what = format!("a path to the union field {}", quoted(&field.text));
-        let finding = not_in_ratified(what, "a union becomes its first known field").at(path.span);
+        let goal = self.session.goal();
+        let (why, help) = if goal.converts() {
+            ("a union becomes its first known field", "make it the first field of its union")
+        } else {
+            (
+                "they take only one field of a union",
+                "let all paths use the first field of this union",
+            )
+        };
+        let finding = not_in_ratified(goal, what, why).at(path.span);
         self.cannot_resolve(
             path.span,
-            finding
-                .related(field.span, "this field is left out")
-                .help("make it the first field of its union"),
+            finding.related(field.span, "this field is left out").help(help),
         )
     }
 
@@ -92,8 +101,10 @@ impl<'t> Lowerer<'_, 't> {
         binding: &Binding<'t>,
     ) -> Option<(FieldLocation, bool)> {
         self.refuse_dropped(path, binding)?;
-        let refusal =
-            |why| not_in_ratified(format_args!("the path {}", shown(path)), why).at(path.span);
+        let goal = self.session.goal();
+        let refusal = |why| {
+            not_in_ratified(goal, format_args!("the path {}", shown(path)), why).at(path.span)
+        };
         if let Some(misfit) = &binding.misfit {
             let finding =
                 refusal("it needs a field of the right kind in every option that has one at all");

@@ -149,6 +149,11 @@ impl<'s, 't> Lowerer<'s, 't> {
         None
     }
 
+    /// Whether an error for `key` would be shown. Looking for a name to suggest is costly.
+    fn would_show(&mut self, key: Span) -> bool {
+        !self.session.findings().is_full() && !self.context.reported.contains(&(key, true))
+    }
+
     fn warn_of_loss(&mut self, warning: Finding) {
         if self.session.goal().converts() {
             self.session.report(warning);

@@ -157,12 +157,23 @@ impl<'t> Lowerer<'_, 't> {
             }
         }
         self.scope_or_defer()?;
-        let finding = self.not_in_reach(first);
+        let mut finding = self.not_in_reach(first);
+        if let Some(alias) = self.outermost_alias_use() {
+            finding =
+                finding.related(alias.span, "the path is looked up from this use of an alias");
+        }
         self.refuse(first.span, finding)
+    }
+
+    fn outermost_alias_use(&self) -> Option<&'t Type> {
+        let root = self.roots[self.scope? as usize];
+        let mut types = root.into_iter().chain(self.frames.iter().filter_map(|it| it.child()));
+        types.find(|it| matches!(it.kind, Kind::Alias(_)))
     }
 
     /// Explains why the outward search found no field called `name`.
     fn not_in_reach(&mut self, name: &Name) -> Finding {
+        let is_shown = self.would_show(name.span);
         let levels =
             || self.frames.iter().rev().filter_map(|it| Some((it.holder.fields()?, it.index)));
         let namesake = levels().find_map(|(fields, index)| {
@@ -170,7 +181,7 @@ impl<'t> Lowerer<'_, 't> {
             Some((fields.entries[at].0.span, at == index))
         });
         match namesake {
-            Some((span, false)) => return explain(Miss::Later(name, span), name.span),
+            Some((span, false)) => return explain(Miss::Later(name, span), name.span, is_shown),
             Some((span, true)) => {
                 let message = format!(
                     "{} is not an earlier field: this path is inside it",
@@ -197,7 +208,7 @@ impl<'t> Lowerer<'_, 't> {
         }
         let earlier = || levels().flat_map(|(fields, index)| fields.names().take(index));
         match earlier().next() {
-            Some(_) if !self.session.findings().is_full() => finding
+            Some(_) if is_shown => finding
                 .help(format!("in reach: {}", list(earlier(), "and")))
                 .suggest(&name.text, earlier()),
             _ => finding,
@@ -222,7 +233,8 @@ impl<'t> Lowerer<'_, 't> {
         }
         if met_foreign_kind {
             let what = format!("the path {}", shown(path));
-            let finding = not_in_ratified(what, "it enters a field of an unknown kind");
+            let finding =
+                not_in_ratified(self.session.goal(), what, "it enters a field of an unknown kind");
             return self.cannot_resolve(path.span, finding.at(path.span));
         }
         if targets.is_empty() {
@@ -230,7 +242,9 @@ impl<'t> Lowerer<'_, 't> {
             misses.sort_by_key(|(miss, _)| !matches!(miss, Miss::NoField(..)));
             let finding = match misfit {
                 Some(misfit) => wrong_target(path, need, misfit.field_type),
-                None => explain(misses.into_iter().next()?.0, path.span),
+                None => {
+                    explain(misses.into_iter().next()?.0, path.span, self.would_show(path.span))
+                }
             };
             return self.refuse(path.span, finding);
         }
@@ -263,7 +277,7 @@ pub(super) fn shown(path: &Path) -> String {
     }
 }
 
-fn explain(miss: Miss<'_>, path: Span) -> Finding {
+fn explain(miss: Miss<'_>, path: Span, is_shown: bool) -> Finding {
     match miss {
         Miss::NoField(name, fields) => {
             let message = format!("there is no field {} on this path", quoted(&name.text));
@@ -272,7 +286,7 @@ fn explain(miss: Miss<'_>, path: Span) -> Finding {
                 Some(_) => format!("the fields there are {}", list(fields.names(), "and")),
                 None => "that structure is empty".to_owned(),
             };
-            finding.help(help).suggest(&name.text, fields.names())
+            finding.help(help).suggest(&name.text, fields.names().take_while(|_| is_shown))
         }
         Miss::Later(name, span) => {
             let message =
@@ -292,7 +306,7 @@ fn explain(miss: Miss<'_>, path: Span) -> Finding {
                 format!("a path cannot enter {} to find {}", kind_of(holder), quoted(&name.text));
             let finding = Finding::new(&UNRESOLVED_PATH, message)
                 .at(name.span)
-                .related(holder.span, "the path has come to this");
+                .related(holder.span, "the path gets as far as this");
             finding.help(match holder.kind {
                 Kind::Array(..) => "only a field inside an element can refer to that element's fields",
                 _ => "only structures and unions have named fields; a choice of a variant takes no name in a path",
@@ -328,7 +342,9 @@ fn described(field_type: &Type) -> String {
         }
         Kind::Array(Length::Static(count), element) => {
             let (each, alignment) = (described(element.unaliased()), field_type.alignment);
-            format!("an `array` of {count} with an alignment of {alignment}, each {each}")
+            format!(
+                "an `array` with a length of {count} and an alignment of {alignment}, whose element is {each}"
+            )
         }
         _ => kind_of(field_type),
     }

@@ -13,6 +13,14 @@ pub(super) struct Frame<'t> {
 }
 
 impl<'t> Frame<'t> {
+    pub(super) fn child(self) -> Option<&'t Type> {
+        match &self.holder.kind {
+            Kind::Variant(it) => Some(it.choices.type_at(self.index)),
+            Kind::Array(_, element) => Some(element),
+            _ => Some(self.holder.fields()?.type_at(self.index)),
+        }
+    }
+
     /// The member by which the ratified form takes this step, if it takes it in a structure.
     pub(super) fn member(self) -> Option<&'t str> {
         match &self.holder.kind {

@@ -157,7 +157,8 @@ impl<'t> Lowerer<'_, 't> {
                 quoted(&kept.text),
                 quoted(&other.text)
             );
-            let finding = not_in_ratified(what, "a data stream has one clock").at(other.span);
+            let finding = not_in_ratified(self.session.goal(), what, "a data stream has one clock")
+                .at(other.span);
             let finding = finding
                 .related(kept.span, "the other clock")
                 .help("remove the tags of one; its fields keep their values");

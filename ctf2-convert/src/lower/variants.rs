@@ -155,7 +155,10 @@ impl<'t> Lowerer<'_, 't> {
         self.warn_of_labels_without_choice(holder, variant, &binding);
         if let Some(why) = obstacle(holder, &ranges, &binding) {
             let what = format!("a variant with the tag {}", shown(tag));
-            return self.cannot_resolve(tag.span, not_in_ratified(what, why).at(tag.span));
+            return self.cannot_resolve(
+                tag.span,
+                not_in_ratified(self.session.goal(), what, why).at(tag.span),
+            );
         }
         let is_boolean = holder.stand_in().is_some()
             && binding.targets.iter().all(|it| is_true(it.field_type, &ranges[0]));
@@ -189,7 +192,7 @@ impl<'t> Lowerer<'_, 't> {
         let mut finding =
             Finding::new(&CHOICE_WITHOUT_LABEL, message).at(choice.span).label("no such label");
         let names = all_labels().next()?.names();
-        if !self.session.findings().is_full() && names.clone().next().is_some() {
+        if self.would_show(choice.span) && names.clone().next().is_some() {
             finding = finding
                 .help(format!("its labels are {}", list(names.clone(), "and")))
                 .suggest(&choice.text, names);

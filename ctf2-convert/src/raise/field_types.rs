@@ -63,7 +63,9 @@ impl<'a> Raiser<'a> {
         (self.address, self.deepest) = (vec![root.number], 0);
         let field_type = self.field_type(root.class, Alignment::BIT);
         if self.deepest > MAX_FIELD_CLASS_DEPTH {
-            let why = format!("its field types would nest more than {MAX_FIELD_CLASS_DEPTH} deep");
+            let why = format!(
+                "its field types would nest too deeply (the limit MAX_FIELD_CLASS_DEPTH is {MAX_FIELD_CLASS_DEPTH})"
+            );
             self.findings.push(
                 not_in_proposal(format!("the scope `{}`", root.scope), &why).at(root.class.site),
             );

@@ -6,7 +6,6 @@ use ctf2_validate::internal::{BROKEN_NAME, Goal};
 
 use super::Reader;
 use super::fragments::COMMON;
-use super::numbers::beyond_64_bits;
 
 const KEYS: &[&str] =
     &["name", "freq", "uuid", "error-cycles", "offset-seconds", "offset-cycles", "is-absolute"];
@@ -41,19 +40,13 @@ impl Reader<'_> {
 
     /// A frequency of 0 is for the shared rule to refuse.
     fn frequency(&mut self, node: Node) -> Option<u64> {
-        let number = self.number(node)?;
-        if number.saturated() < 0 {
-            return self.refuse(node.invalid("1 or more"));
-        }
+        let number = self.unsigned(node, 1)?;
         self.need_64_bits(node, &number);
         Some(number.stand_in())
     }
 
     fn error_cycles(&mut self, node: Node) -> Option<u64> {
-        let number = self.number(node)?;
-        if number.saturated() < 0 {
-            return self.refuse(node.invalid("0 or more"));
-        }
+        let number = self.unsigned(node, 0)?;
         self.want_64_bits(node, &number);
         number.saturated().try_into().ok()
     }
@@ -70,7 +63,7 @@ impl Reader<'_> {
                 ClockOffset::new().seconds(seconds).cycles(cycles.rem_euclid(frequency) as u64),
             ),
             _ if self.session.goal() == Goal::Check => None,
-            _ => self.refuse(beyond_64_bits(nodes[usize::from(!is_wide[0])]?.highlight())),
+            _ => self.refuse(self.beyond_64_bits(nodes[usize::from(!is_wide[0])]?)),
         }
     }
 }

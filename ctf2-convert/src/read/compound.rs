@@ -181,7 +181,8 @@ impl Reader<'_> {
 fn understated_alignment(object: &Object, own: Alignment, element: &Type) -> Finding {
     let (what, needed) = (object.what(), element.alignment);
     let message = format!("this {what} has an alignment of {own}, but its element has {needed}");
-    let at = object.get("alignment").unwrap_or(object.node()).highlight();
+    let at =
+        object.get("alignment").or(object.get("field-type")).unwrap_or(object.node()).highlight();
     let finding =
         Finding::new(&UNDERSTATED_ALIGNMENT, message).at(at).related(element.span, "the element");
     finding.help(format!("the larger holds; write `\"alignment\": {needed}` to say so"))

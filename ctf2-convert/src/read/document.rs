@@ -1,10 +1,11 @@
 //! The metadata array: its version string, and what must be known before any fragment is read.
 
+use std::collections::BTreeMap;
+
 use ctf2_model::proposal::{self, DefaultByteOrder};
 use ctf2_model::{Attributes, ByteOrder, DataStreamClass, Preamble, Uuid};
 use ctf2_validate::internal::json::{Kind, Node};
-use ctf2_validate::internal::{Finding, Lost, Span, SpanTable, counted, quoted, rules};
-use foldhash::HashMap;
+use ctf2_validate::internal::{Finding, Lost, Span, SpanTable, quoted, rules};
 
 use super::Reader;
 use crate::frames;
@@ -44,8 +45,9 @@ pub(super) struct Outline {
     pub(super) byte_order: Option<ByteOrder>,
     uuid: Option<Uuid>,
     preamble_attributes: Attributes,
-    /// The name of every alias and clock class, with the kind of its fragment.
-    pub(super) definitions: HashMap<(&'static str, String), Span>,
+    /// The name of every alias and clock class, with the kind of its fragment. They are in order,
+    /// because a suggestion tries only the first so many.
+    pub(super) definitions: BTreeMap<(&'static str, String), Span>,
     /// Whether some fragment is unreadable, and so might define anything.
     pub(super) has_lost_fragment: bool,
 }
@@ -180,14 +182,10 @@ impl Reader<'_> {
             }
             (Some(_), []) => {}
             (Some(trace_class), [span, others @ ..]) => {
-                let mut message =
-                    "this field type has the default byte order, but the trace class gives none"
-                        .to_owned();
-                if !others.is_empty() {
-                    message +=
-                        &format!(" (and so for {})", counted(others.len(), "more field type"));
-                }
-                let finding = Finding::new(&MISSING_DEFAULT_BYTE_ORDER, message).at(*span);
+                let message =
+                    "this field type has the default byte order, but the trace class gives none";
+                let mut finding = Finding::new(&MISSING_DEFAULT_BYTE_ORDER, message).at(*span);
+                finding.mention_other_places(others.len());
                 let help = "add `default-byte-order` to the trace class at {line}, or set `byte-order` to `be` or `le`";
                 self.report(
                     finding.related(trace_class, "no `default-byte-order` here").help(help),

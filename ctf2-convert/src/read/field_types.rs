@@ -2,7 +2,7 @@
 
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::proposal::{self, FieldType};
-use ctf2_model::{Alignment, Bits, ByteOrder};
+use ctf2_model::{Alignment, Attributes, Bits, ByteOrder};
 use ctf2_validate::internal::json::{Kind as Json, Node, Object};
 use ctf2_validate::internal::{Finding, UNKNOWN_ALIAS, bits_fault, quoted, rules, too_deep};
 
@@ -52,6 +52,18 @@ pub(super) fn foreign_kind(node: Node) -> Option<Name> {
     Some(Name { text, span: kind.span() })
 }
 
+/// Gives a type its notes, its display base, and the attributes that remain.
+fn sort_attributes(read: &mut Type, mut attributes: Attributes) {
+    let notes = RatifiedNotes::take(&mut attributes);
+    if let (Kind::Integer(Integer { base, .. }) | Kind::VarBits(_, base), None) =
+        (&mut read.kind, notes.class)
+    {
+        *base = Standard::take(&mut attributes, Subject::Integer, &notes).base;
+    }
+    read.attributes = attributes;
+    read.notes = (notes != RatifiedNotes::default()).then(|| Box::new(notes));
+}
+
 impl Reader<'_> {
     /// A field type, which is [broken](Kind::Broken) after an error.
     pub(super) fn field_type(&mut self, node: Node) -> Type {
@@ -92,10 +104,10 @@ impl Reader<'_> {
         };
         if self.depth + alias.target.depth > MAX_FIELD_CLASS_DEPTH {
             // In a chain of aliases, only the first link past the limit is reported.
-            return self
-                .missed
-                .insert(("depth", String::new()))
-                .then(|| self.refuse(too_deep().at(name.span)))?;
+            if !std::mem::replace(&mut self.has_deep_alias, true) {
+                self.report(too_deep().at(name.span));
+            }
+            return None;
         }
         Some(Box::new(Type::new(Kind::Alias(alias), "", name.span, Alignment::BIT)))
     }
@@ -104,7 +116,7 @@ impl Reader<'_> {
     fn spelled_out(&mut self, node: Node) -> Option<Box<Type>> {
         let kind_name = self.kind_name(node)?;
         let (keys, least) = properties(kind_name);
-        let what = format!("`{kind_name}` field type");
+        let what = ["`", kind_name, "` field type"].concat();
         let object = self.object(node, &what, keys)?;
         let alignment = object.get("alignment").map_or(Some(least), |it| self.alignment(it, least));
         let kind = match kind_name {
@@ -139,26 +151,18 @@ impl Reader<'_> {
         object: &Object,
         alignment: Option<Alignment>,
     ) -> Option<Box<Type>> {
-        let mut attributes = self.user_attrs(object);
-        let notes = RatifiedNotes::take(&mut attributes);
-        let mut kind = kind?;
-        if let (Kind::Integer(Integer { base, .. }) | Kind::VarBits(_, base), None) =
-            (&mut kind, notes.class)
-        {
-            *base = Standard::take(&mut attributes, Subject::Integer, &notes).base;
-        }
-        let node = object.node();
-        let span = node
-            .get("field-type")
-            .filter(|_| node.highlight() != node.span())
-            .unwrap_or(node)
-            .span();
+        let (attributes, node) = (self.user_attrs(object), object.node());
+        let kind_node = object.get("field-type").filter(|_| node.highlight() != node.span());
+        let span = kind_node.unwrap_or(node).span();
         // A wrong alignment leaves the type of use to paths, and tags take 8 without complaint.
-        let mut read = Type::new(kind, kind_name, span, alignment.unwrap_or(Alignment::BYTE));
+        let own_alignment = alignment.unwrap_or(Alignment::BYTE);
+        let mut read = Box::new(Type::new(kind?, kind_name, span, own_alignment));
         read.size = read.size.filter(|_| alignment.is_some() || read.depth == 1);
-        (read.extent, read.attributes) = (node.span(), attributes);
-        read.notes = (notes != RatifiedNotes::default()).then(|| Box::new(notes));
-        Some(Box::new(read))
+        read.extent = node.span();
+        if !attributes.is_empty() {
+            sort_attributes(&mut read, attributes);
+        }
+        Some(read)
     }
 
     fn scalar(&mut self, kind_name: &str, object: &Object) -> Option<Kind> {
@@ -195,10 +199,7 @@ impl Reader<'_> {
     fn bits(&mut self, object: &Object, is_float: bool) -> Option<Bits> {
         let byte_order = self.byte_order(object);
         let node = self.required(object, "size")?;
-        let size = self.number(node)?;
-        if size.saturated() < 0 {
-            return self.refuse(node.invalid("1 or more"));
-        }
+        let size = self.unsigned(node, 1)?;
         if let Some(fault) = bits_fault(size.stand_in(), is_float, "size") {
             return self.refuse(fault.at(node.highlight()));
         }
@@ -208,14 +209,14 @@ impl Reader<'_> {
 
     fn byte_order(&mut self, object: &Object) -> ByteOrder {
         let Some(node) = object.get("byte-order") else {
-            return self.default_byte_order(object.node().highlight());
+            return self.default_byte_order(object.node());
         };
         match node.read_keyword(
             proposal::ByteOrder::ALL,
             proposal::ByteOrder::name,
             self.findings(),
         ) {
-            Some(proposal::ByteOrder::Default) => self.default_byte_order(node.span()),
+            Some(proposal::ByteOrder::Default) => self.default_byte_order(node),
             Some(proposal::ByteOrder::Big) => ByteOrder::BigEndian,
             _ => ByteOrder::LittleEndian,
         }
@@ -227,7 +228,7 @@ impl Reader<'_> {
                 node.wrong_type_finding("an integer")?
                     .help("only a `sequence` or a `textsequence` takes a path"),
             ),
-            _ => self.at_least(node, 0),
+            _ => self.unsigned(node, 0).inspect(|count| self.need_64_bits(node, count)),
         });
         count.map_or(Length::Dynamic(None), |count| Length::Static(count.stand_in()))
     }

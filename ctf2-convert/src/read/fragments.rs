@@ -149,7 +149,9 @@ impl Reader<'_> {
     fn event_record_class(&mut self, node: Node) -> Option<()> {
         let object = self.object(node, "event record class", &[COMMON, EVENT_KEYS])?;
         let parent_keys = ("data-stream-class-id", PARENT_ID);
-        let fragment = self.start_fragment(&object, &[("id", "id"), parent_keys]);
+        let fragment = self.start_fragment(&object, &[parent_keys]);
+        let id_span = object.get("id").or(object.get("fragment"))?.highlight();
+        let id_node = self.session.spans().add(fragment, "id", id_span);
         let [id, parent] =
             [("id", "id"), parent_keys].map(|keys| self.class_id(&object, keys, fragment));
         let (identity, attributes, notes) = self.identity(&object);
@@ -171,6 +173,7 @@ impl Reader<'_> {
         [class.specific_context_field_class, class.payload_field_class] =
             EVENT_SCOPES.map(|scope| lowerer.scope(scope, &marks, fragment));
         self.push(class, &object);
+        self.session.release_spans_after(id_node);
         Some(())
     }
 
@@ -233,9 +236,12 @@ impl Reader<'_> {
         if self.has_deep_attributes && self.session.goal().converts() && nests_too_deeply(&fragment)
         {
             let why = format!(
-                "with the structures that align its fields, its JSON would nest more than {MAX_JSON_DEPTH} deep"
+                "with the structures that align its fields, its JSON would nest too deeply (the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH})"
             );
-            self.report(not_in_ratified("this fragment", &why).at(source.node().highlight()));
+            self.report(
+                not_in_ratified(self.session.goal(), "this fragment", &why)
+                    .at(source.node().highlight()),
+            );
         }
         self.session.push(fragment);
     }

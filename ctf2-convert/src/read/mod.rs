@@ -13,7 +13,7 @@ mod tags;
 use std::rc::Rc;
 
 use ctf2_model::ByteOrder;
-use ctf2_validate::internal::json::Tree;
+use ctf2_validate::internal::json::{Node, Tree};
 use ctf2_validate::internal::{Finding, Findings, Goal, Policy, Session, Span};
 use ctf2_validate::{Input, Rule};
 use foldhash::{HashMap, HashSet};
@@ -76,28 +76,30 @@ struct Reader<'s> {
     needed_fields: HashSet<Span>,
     /// How many field types are open.
     depth: usize,
+    /// Whether an alias that nests too deeply has been reported.
+    has_deep_alias: bool,
+    /// Whether some attributes nest enough for a conversion to push them past the limit.
     has_deep_attributes: bool,
 }
 
 impl<'s> Reader<'s> {
     fn new(session: &'s mut Session, outline: Outline) -> Self {
-        let (context, aliases, clocks, packet_header, streams, large_ids) = Default::default();
-        let (missed, unordered, needed_fields, depth, has_deep_attributes) = Default::default();
         Self {
             session,
             outline,
-            context,
-            aliases,
-            clocks,
-            packet_header,
-            streams,
+            context: lower::Context::default(),
+            aliases: HashMap::default(),
+            clocks: HashSet::default(),
+            packet_header: None,
+            streams: HashMap::default(),
             default_clocks: HashMap::default(),
-            large_ids,
-            missed,
-            unordered,
-            needed_fields,
-            depth,
-            has_deep_attributes,
+            large_ids: HashMap::default(),
+            missed: HashSet::default(),
+            unordered: Vec::new(),
+            needed_fields: HashSet::default(),
+            depth: 0,
+            has_deep_alias: false,
+            has_deep_attributes: false,
         }
     }
 
@@ -115,10 +117,10 @@ impl<'s> Reader<'s> {
         None
     }
 
-    /// What the byte order `default` stands for in the field type at `span`.
-    fn default_byte_order(&mut self, span: Span) -> ByteOrder {
+    /// What the byte order `default` stands for at `node`.
+    fn default_byte_order(&mut self, node: Node) -> ByteOrder {
         if self.outline.byte_order.is_none() {
-            self.unordered.push(span);
+            self.unordered.push(node.highlight());
         }
         self.outline.byte_order.unwrap_or(ByteOrder::LittleEndian)
     }

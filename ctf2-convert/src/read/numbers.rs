@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use ctf2_model::Alignment;
-use ctf2_validate::internal::json::{INVALID_ALIGNMENT, Kind, Node};
-use ctf2_validate::internal::{Finding, Goal, Span, quoted};
+use ctf2_validate::internal::json::{INVALID_ALIGNMENT, INVALID_VALUE, Kind, Node};
+use ctf2_validate::internal::{Finding, Goal, quoted};
 
 use super::Reader;
 use crate::loss::not_in_ratified;
@@ -127,20 +127,22 @@ impl Reader<'_> {
         })
     }
 
-    /// An integer from `least` up, which has a stand-in if it is beyond 64 bits.
-    pub(super) fn at_least(&mut self, node: Node, least: i128) -> Option<Number> {
+    /// An integer that is not negative. The message about one that is asks for `least` or more.
+    pub(super) fn unsigned(&mut self, node: Node, least: u8) -> Option<Number> {
         let number = self.number(node)?;
-        if number.saturated() < least {
-            return self.refuse(node.invalid(&format!("{least} or more")));
+        if number.saturated() < 0 {
+            let message =
+                format!("{} must be {least} or more, not {}", node.subject(), written(node));
+            return self.refuse(Finding::new(&INVALID_VALUE, message).at(node.highlight()));
         }
-        self.need_64_bits(node, &number);
         Some(number)
     }
 
     pub(super) fn id(&mut self, node: Node) -> Option<u64> {
         /// Far from the IDs that anyone would choose.
         const FIRST_STAND_IN: u64 = 0xc1fc_1fc1_0000_0000;
-        let number = self.at_least(node, 0)?;
+        let number = self.unsigned(node, 0)?;
+        self.need_64_bits(node, &number);
         let next = FIRST_STAND_IN + self.large_ids.len() as u64;
         Some(
             u64::try_from(number.saturated())
@@ -172,7 +174,7 @@ impl Reader<'_> {
     /// There are no classes without `number`, so only `check` can take one beyond 64 bits.
     pub(super) fn need_64_bits(&mut self, node: Node, number: &Number) {
         if !fits_64_bits(number) && self.session.goal() != Goal::Check {
-            self.report(beyond_64_bits(node.highlight()));
+            self.report(self.beyond_64_bits(node));
         }
     }
 
@@ -181,6 +183,11 @@ impl Reader<'_> {
         if self.session.goal().converts() {
             self.need_64_bits(node, number);
         }
+    }
+
+    pub(super) fn beyond_64_bits(&self, node: Node) -> Finding {
+        let why = "it is beyond 64 bits, where readers stop";
+        not_in_ratified(self.session.goal(), "this integer", why).at(node.highlight())
     }
 }
 
@@ -193,10 +200,6 @@ pub(super) fn written(node: Node) -> String {
 
 fn fits_64_bits(number: &Number) -> bool {
     ctf2_model::Integer::new(number.saturated()).is_some()
-}
-
-pub(super) fn beyond_64_bits(span: Span) -> Finding {
-    not_in_ratified("this integer", "it is beyond 64 bits, where readers stop").at(span)
 }
 
 #[cfg(test)]

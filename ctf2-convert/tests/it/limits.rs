@@ -1,7 +1,7 @@
 //! Deep and self-doubling input gets an answer, on a small stack.
 
-use ctf2_model::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
-use ctf2_model::{Metadata, Spacing};
+use ctf2_model::limits::{MAX_ALIAS_EXPANSION, MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
+use ctf2_model::{self as model, Metadata, Spacing};
 use ctf2_validate::internal::Goal;
 use serde_json::{Value, json};
 
@@ -75,13 +75,57 @@ fn aliases_that_double_meet_the_limit_once() {
     let long = "x".repeat(20_000);
     let aliases = chain(text(&["n"]), 60, |it| structure([(&long, it.clone()), ("b", it)]));
     let document = with_payload(&aliases, structure([("n", int(8)), ("all", json!("t60"))]));
-    assert_eq!(
-        run(document.to_string(), Goal::Check)
-            .report
-            .diagnostics()
-            .iter()
-            .map(|it| it.code())
-            .collect::<Vec<_>>(),
-        ["limit-exceeded"]
-    );
+    assert_eq!(codes(&run(document.to_string(), Goal::Check).report), ["limit-exceeded"]);
+}
+
+/// A copy of a type with a name this long costs a thousandth of the limit, and a little more.
+fn costly_name() -> String {
+    "x".repeat(MAX_ALIAS_EXPANSION / 1000 * 16)
+}
+
+#[test]
+fn an_alias_with_an_outward_path_is_copied_up_to_the_limit() {
+    let check = |uses: usize| {
+        let field = |n| json!({"name": format!("f{n}"), "field-type": "t"});
+        let mut payload = structure([("n", int(8))]);
+        payload["fields"].as_array_mut().unwrap().extend((0..uses).map(field));
+        let aliases = [alias("t", structure([(&costly_name(), text(&["n"]))]))];
+        run(with_payload(&aliases, payload).to_string(), Goal::Check).report
+    };
+    assert!(!check(990).has_errors());
+    assert!(check(1000).diagnostics()[0].message().contains("MAX_ALIAS_EXPANSION"));
+}
+
+#[test]
+fn an_alias_with_a_location_is_raised_up_to_the_limit() {
+    let raise = |uses: usize| {
+        let text = model::DynamicLengthString::new(model::FieldLocation::relative(["n"]));
+        let class = model::Structure::new()
+            .member("n", model::VariableLengthUnsignedInteger::new())
+            .member(costly_name(), text);
+        let payload =
+            (0..uses).fold(model::Structure::new(), |it, n| it.member(format!("f{n}"), "t"));
+        let metadata = Metadata::new()
+            .with(model::Preamble::default())
+            .with(model::FieldClassAlias::new("t", class))
+            .with(model::DataStreamClass::new(0))
+            .with(model::EventRecordClass::new(0).payload_field_class(payload));
+        ctf2_convert::to_proposal(&metadata).map(drop)
+    };
+    raise(990).unwrap();
+    assert!(raise(1001).unwrap_err().diagnostics()[0].message().contains("MAX_ALIAS_EXPANSION"));
+}
+
+#[test]
+fn many_misspelt_paths_get_a_quick_answer() {
+    const COUNT: usize = 20_000;
+    let field = |name: String, it: Value| json!({"name": name, "field-type": it});
+    let counts: Vec<_> = (0..COUNT).map(|n| field(format!("field{n}"), json!("u8"))).collect();
+    let texts = (0..COUNT).map(|n| field(format!("t{n}"), text(&["s", &format!("fxeld{n}")])));
+    let mut payload = structure([("s", json!({"field-type": "struct", "fields": counts}))]);
+    payload["fields"].as_array_mut().unwrap().extend(texts);
+    let document = with_payload(&[alias("u8", int(8))], payload).to_string();
+    let start = std::time::Instant::now();
+    assert_eq!(run(document, Goal::Check).report.errors(), COUNT);
+    assert!(start.elapsed().as_secs() < 30, "a suggestion for each takes minutes");
 }

@@ -45,6 +45,22 @@ fn what_the_ratified_form_cannot_say_fails_only_on_conversion() {
 }
 
 #[test]
+fn what_cannot_be_decoded_is_refused_in_words_about_decoding() {
+    let union = json!({"field-type": "union", "fields": fields([("x", int(8)), ("y", int(8))])});
+    let both = structure([("a", text(&["n", "x"])), ("b", text(&["n", "y"]))]);
+    let huge = json!({"field-type": "int", "size": {"base": 16, "value": "10000000000000000"}});
+    for (text, why) in [
+        (ending_with(union, both), "only one field of a union"),
+        (ending_with(int(8), huge), "beyond 64 bits"),
+    ] {
+        let outcome = run(text, Goal::Resolve);
+        assert_eq!(error_lines(&outcome), [("no-ratified-equivalent", 2)]);
+        let message = outcome.report.diagnostics()[0].message();
+        assert!(message.contains("decoding") && message.contains(why), "{message}");
+    }
+}
+
+#[test]
 fn a_clock_offset_becomes_seconds_and_fewer_cycles_than_a_second_has() {
     let clock = json!({"fragment": "data-stream-clock-class", "name": "c", "freq": 1000, "offset-seconds": 10, "offset-cycles": -1500});
     let ratified = upgraded(&json!(["CTF 2", {"fragment": "trace-class"}, clock]));

@@ -6,12 +6,12 @@ use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use super::Fragment;
 use super::read::{Read, Shaped, fault, read_json};
 use super::tape::Node;
-use super::{FieldType, Fragment};
-use crate::limits::MAX_FIELD_CLASS_DEPTH;
+use crate::error::TooDeep;
 use crate::nested::Nested;
-use crate::packets::unwrap_packets;
+use crate::packets::text_of;
 use crate::writer::{Keyword, ToJson, Writer};
 use crate::{ReadError, Spacing};
 
@@ -44,29 +44,26 @@ impl Metadata {
     /// It stops at the first fault of syntax or shape. `ctf2-convert` reports them all, and the
     /// faults of meaning too.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReadError> {
-        let unwrapped = unwrap_packets(file).transpose().map_err(ReadError::new)?;
-        let bytes = unwrapped.as_ref().map_or(file, |packets| &packets.text);
-        let json: &RawValue = serde_json::from_slice(bytes).map_err(ReadError::new)?;
+        let text = text_of(file)?;
+        let json: &RawValue = serde_json::from_str(&text).map_err(ReadError::new)?;
         read_json(json).map_err(|fault| {
-            let indent = bytes.len() - bytes.trim_ascii_start().len();
-            let line = 1 + memchr::memchr_iter(b'\n', &bytes[..indent + fault.offset]).count();
-            ReadError::new(format_args!("{} at line {line}", fault.message))
+            let indent = text.len() - text.trim_ascii_start().len();
+            let before = &text.as_bytes()[..indent + fault.offset];
+            ReadError::at_line(1 + memchr::memchr_iter(b'\n', before).count(), fault.message)
         })
     }
 
     /// Writes the JSON array. The same model always gives the same bytes.
     ///
-    /// Fails before writing if field types nest deeper than [`MAX_FIELD_CLASS_DEPTH`].
+    /// Fails before writing if field types nest beyond the limit `MAX_FIELD_CLASS_DEPTH`.
     pub fn write(&self, mut out: impl Write, spacing: Spacing) -> io::Result<()> {
         out.write_all(self.to_text(spacing)?.as_bytes())
     }
 
     /// What [`write`](Self::write) writes, as a string.
     pub fn to_text(&self, spacing: Spacing) -> io::Result<String> {
-        let is_too_deep = |it: &FieldType| it.is_deeper_than(MAX_FIELD_CLASS_DEPTH);
-        if self.fragments.iter().flat_map(field_types).any(is_too_deep) {
-            let message = format!("field types nest more than {MAX_FIELD_CLASS_DEPTH} deep");
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        if self.fragments.iter().any(is_too_deep) {
+            return Err(TooDeep::Fields.into());
         }
         let version: &dyn ToJson = &Keyword(Self::VERSION);
         let fragments = self.fragments.iter().map(|it| it as &dyn ToJson);
@@ -76,10 +73,11 @@ impl Metadata {
     }
 }
 
-fn field_types(fragment: &Fragment) -> impl Iterator<Item = &FieldType> {
-    let aliased =
-        if let Fragment::FieldTypeAlias(it) = fragment { Some(&it.field_type) } else { None };
-    fragment.scopes().map(|(_, field_type)| field_type).chain(aliased)
+fn is_too_deep(fragment: &Fragment) -> bool {
+    match fragment {
+        Fragment::FieldTypeAlias(alias) => alias.field_type.is_too_deep(),
+        other => other.scopes().any(|(_, field_type)| field_type.is_too_deep()),
+    }
 }
 
 impl FromIterator<Fragment> for Metadata {
@@ -104,6 +102,10 @@ impl Read for Metadata {
         if !node.text().starts_with('[') || version.as_deref() != Some(Self::VERSION) {
             return Err(fault(node, "expected an array that opens with \"CTF 2\""));
         }
-        elements.map(Fragment::read).collect()
+        let fragment = |node| match Fragment::read(node)? {
+            fragment if is_too_deep(&fragment) => Err(fault(node, TooDeep::Fields)),
+            fragment => Ok(fragment),
+        };
+        elements.map(fragment).collect()
     }
 }

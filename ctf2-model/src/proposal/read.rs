@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use serde::de::{DeserializeOwned, Error};
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
@@ -12,7 +12,7 @@ use super::{
     AbsolutePath, ByteOrder, DefaultByteOrder, DiscardReason, EnumMember, Field, FieldPath,
     FieldType, Fragment, Integer, Metadata, Scope, Tag,
 };
-use crate::limits::MAX_JSON_DEPTH;
+use crate::error::{TooDeep, without_position};
 use crate::{Map, Value};
 
 /// A part of the model, or why the JSON does not have its shape.
@@ -34,7 +34,7 @@ pub(super) fn fault(node: Node<'_>, message: impl fmt::Display) -> Box<Fault> {
 
 /// Reads a `T` from JSON that is known to be well formed.
 pub(super) fn read_json<T: Read>(json: &RawValue) -> Shaped<T> {
-    let too_deep = |at| fault_at(at, format_args!("JSON nests more than {MAX_JSON_DEPTH} deep"));
+    let too_deep = |at| fault_at(at, TooDeep::Json);
     T::read(Tape::new(json.get()).map_err(too_deep)?.root())
 }
 
@@ -123,19 +123,12 @@ impl<T: Read> Read for Vec<T> {
     }
 }
 
-/// Reads a value that holds no m-int and no field type through its own `Deserialize`.
-pub(super) fn deserialize<T: DeserializeOwned>(node: Node<'_>) -> Shaped<T> {
-    serde_json::from_str(node.text()).map_err(|error| {
-        let message = error.to_string();
-        fault(node, message.rsplit_once(" at line ").map_or(&*message, |(before, _)| before))
-    })
-}
-
+/// For values that hold no m-int and no field type.
 macro_rules! read_through_serde {
     ($($type:ty),+) => {$(
         impl Read for $type {
             fn read(node: Node<'_>) -> Shaped<Self> {
-                deserialize(node)
+                serde_json::from_str(node.text()).map_err(|it| fault(node, without_position(&it)))
             }
         }
     )+};

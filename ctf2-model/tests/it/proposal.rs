@@ -1,6 +1,6 @@
 //! The models of the proposal: what they keep, what they refuse, and how deep they go.
 
-use ctf2_model::limits::MAX_JSON_DEPTH;
+use ctf2_model::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
 use ctf2_model::proposal::*;
 use ctf2_model::{DisplayBase, Map, Spacing, Value};
 use fastrand::Rng;
@@ -240,14 +240,19 @@ fn depth_costs_little_stack() {
         with_alias(&format!("{}\"u8\"{}", opening.repeat(depth), "}".repeat(depth)))
     };
     let work = move || {
-        assert!(Metadata::from_bytes(nested(MAX_JSON_DEPTH - 2).as_bytes()).is_ok());
-        assert!(Metadata::from_bytes(nested(MAX_JSON_DEPTH - 1).as_bytes()).is_err());
+        let read = |depth| Metadata::from_bytes(nested(depth).as_bytes());
+        let refusal = |depth| read(depth).unwrap_err().to_string();
+        assert!(read(MAX_FIELD_CLASS_DEPTH - 1).unwrap().to_text(Spacing::Pretty).is_ok());
+        assert!(refusal(MAX_FIELD_CLASS_DEPTH).contains("MAX_FIELD_CLASS_DEPTH"));
+        assert!(refusal(MAX_JSON_DEPTH - 2).contains("MAX_FIELD_CLASS_DEPTH"));
+        assert!(refusal(MAX_JSON_DEPTH - 1).contains("MAX_JSON_DEPTH"));
         assert!(serde_json::from_str::<Metadata>(&nested(100_000)).is_err());
 
         let wrap = |inner, _| Struct::new().field("a", Array::new(1, inner)).into();
         let deep = (0..100_000).fold(FieldType::from("u8"), wrap);
         let metadata = Metadata::new().with(FieldTypeAlias::new("deep", deep));
-        assert!(metadata.to_text(Spacing::Compact).is_err());
+        let error = metadata.to_text(Spacing::Compact).unwrap_err();
+        assert!(error.to_string().contains("MAX_FIELD_CLASS_DEPTH"));
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
 }

@@ -1,6 +1,6 @@
 //! Reading and writing ratified CTF 2.
 
-use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+use ctf2_model::limits::{MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
 use ctf2_model::*;
 
 use crate::arbitrary::Arbitrary;
@@ -63,7 +63,37 @@ fn nests_up_to_the_limit() {
     let metadata = nested(MAX_FIELD_CLASS_DEPTH);
     let text = metadata.to_text(Spacing::Compact).unwrap();
     assert_eq!(Metadata::from_bytes(text.as_bytes()).unwrap(), metadata.clone());
-    assert!(nested(MAX_FIELD_CLASS_DEPTH + 1).to_text(Spacing::Compact).is_err());
+
+    let deeper = nested(MAX_FIELD_CLASS_DEPTH + 1);
+    let text = format!("\x1e{}\n", serde_json::to_string(&deeper.fragments[0]).unwrap());
+    let reading = Metadata::from_bytes(text.as_bytes()).unwrap_err().to_string();
+    let writing = deeper.to_text(Spacing::Compact).unwrap_err().to_string();
+    assert!([reading, writing].iter().all(|it| it.contains("MAX_FIELD_CLASS_DEPTH")));
+}
+
+#[test]
+fn json_nests_up_to_the_limit() {
+    let read = |depth: usize| {
+        let value = format!("{}{}", "[".repeat(depth - 2), "]".repeat(depth - 2));
+        let fragment = format!(r#"{{"type":"trace-class","attributes":{{"a":{value}}}}}"#);
+        Metadata::from_bytes(format!("\x1e{fragment}\n").as_bytes())
+    };
+    assert!(read(MAX_JSON_DEPTH).is_ok());
+    assert!(read(MAX_JSON_DEPTH + 1).unwrap_err().to_string().contains("MAX_JSON_DEPTH"));
+}
+
+#[test]
+fn a_fault_has_its_line_in_the_file() {
+    let text = "\x1e{\"type\":\n\"trace-class\"}\n\x1e{\n\"version\": 3}\n";
+    let error = Metadata::from_bytes(text.as_bytes()).unwrap_err();
+    assert_eq!(error.to_string(), "the version is 2 at line 4");
+}
+
+#[test]
+fn pretty_text_has_one_property_a_line_at_any_depth() {
+    let text = nested(20).to_text(Spacing::Pretty).unwrap();
+    let innermost = format!("\n{}\"type\": \"null-terminated-string\"\n", "  ".repeat(2 + 3 * 19));
+    assert!(text.contains(&innermost), "{text}");
 }
 
 #[test]

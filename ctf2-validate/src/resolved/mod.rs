@@ -1,11 +1,8 @@
 //! Resolved classes: metadata that passed validation, in the one form that all dialects share.
 //!
 //! Aliases are shared rather than copied, locations are bound to their targets, and alignments are
-//! computed. Classes nest at most [`MAX_FIELD_CLASS_DEPTH`] deep, and expanding every alias adds at
-//! most [`MAX_ALIAS_EXPANSION`] of them, so a plain recursive walk is safe.
-//!
-//! [`MAX_FIELD_CLASS_DEPTH`]: ctf2_model::limits::MAX_FIELD_CLASS_DEPTH
-//! [`MAX_ALIAS_EXPANSION`]: ctf2_model::limits::MAX_ALIAS_EXPANSION
+//! computed. Classes nest at most `MAX_FIELD_CLASS_DEPTH` deep, and expanding every alias adds at
+//! most `MAX_ALIAS_EXPANSION` of them, so a plain recursive walk is safe.
 
 mod class;
 mod facts;

@@ -62,9 +62,7 @@ impl Diff {
         self.count(Impact::Breaking) > 0
     }
 
-    /// The changes, the gravest first, up to [`MAX_DIAGNOSTICS`] of them.
-    ///
-    /// [`MAX_DIAGNOSTICS`]: ctf2_model::limits::MAX_DIAGNOSTICS
+    /// The changes, the gravest first, up to `MAX_DIAGNOSTICS` of them.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }

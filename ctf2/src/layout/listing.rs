@@ -34,7 +34,7 @@ impl ScopeLayout {
         fields.map(|(index, field)| (FieldId { scope: self.scope, index }, field))
     }
 
-    /// The number of fields past [`MAX_LAYOUT_FIELDS`], which count towards sizes but are not listed.
+    /// The number of fields past `MAX_LAYOUT_FIELDS`, which count towards sizes but are not listed.
     pub fn omitted(&self) -> usize {
         self.omitted
     }
