@@ -1,7 +1,7 @@
 //! Decodes the same data streams under two trace classes, and compares all that comes out.
 
 use ctf2_validate::internal::{Finding, frames, quoted, rules};
-use ctf2_validate::resolved::TraceClass;
+use ctf2_validate::resolved::{Name, TraceClass};
 
 use crate::decode::{Item, Reader};
 use crate::diagnose::{Continuity, byte, event_title};
@@ -62,7 +62,10 @@ fn first_difference(old: &mut Reader, new: &mut Reader) -> Result<Option<Finding
     let (mut before, mut after) = (Vec::new(), Vec::new());
     loop {
         let (old_item, new_item) = (old.next()?, new.next()?);
-        if fingerprint(old, old_item, &mut before) != fingerprint(new, new_item, &mut after) {
+        let is_in_step =
+            fingerprint(old, old_item, &mut before) == fingerprint(new, new_item, &mut after);
+        // Equal JSON is the quick proof, but the same values can have another form.
+        if !is_in_step || (before != after && differ(&values(old), &values(new)).is_some()) {
             return Ok(Some(describe(old, old_item, new, new_item)));
         }
         if old_item.is_none() {
@@ -71,22 +74,18 @@ fn first_difference(old: &mut Reader, new: &mut Reader) -> Result<Option<Finding
     }
 }
 
-/// All that there is to compare about an item.
+/// All that there is to compare about an item, but for its values.
 #[derive(PartialEq)]
-struct Fingerprint<'a> {
+struct Fingerprint {
     item: Item,
     /// The offset of its packet, and the position at which it ends.
     place: (u64, u64),
     errors_before: usize,
     ns: Option<i128>,
-    json: &'a [u8],
 }
 
-fn fingerprint<'a>(
-    reader: &Reader,
-    item: Option<Item>,
-    text: &'a mut Vec<u8>,
-) -> Option<Fingerprint<'a>> {
+/// Leaves the values in `text`, as JSON.
+fn fingerprint(reader: &Reader, item: Option<Item>, text: &mut Vec<u8>) -> Option<Fingerprint> {
     text.clear();
     let (item, record) = (item?, reader.record());
     match record {
@@ -94,7 +93,7 @@ fn fingerprint<'a>(
         None => json::scopes(text, reader.tape(), reader.packet_scopes()),
     }
     let (place, ns) = ((reader.offset, reader.machine.position), record.and_then(|it| it.ns()));
-    Some(Fingerprint { item, place, errors_before: reader.notes.errors, ns, json: text })
+    Some(Fingerprint { item, place, errors_before: reader.notes.errors, ns })
 }
 
 fn describe(old: &Reader, old_item: Option<Item>, new: &Reader, new_item: Option<Item>) -> Finding {
@@ -145,7 +144,8 @@ fn values(reader: &Reader) -> Value {
     Value::Structure(members.into_iter().map(|(key, value)| (key.into(), value)).collect())
 }
 
-/// The path to the first difference, and what each side has there.
+/// The path to the first difference, and what each side has there. The forms that TSDL gives to
+/// what it lacks make none: other names and nesting, a number for a boolean, bytes for a BLOB.
 fn differ(old: &Value, new: &Value) -> Option<(FieldPath, String, String)> {
     match (old, new) {
         (Value::Structure(old), Value::Structure(new))
@@ -160,8 +160,38 @@ fn differ(old: &Value, new: &Value) -> Option<(FieldPath, String, String)> {
                 differ(old, new).map(|(path, old, new)| (path.in_element(index), old, new))
             })
         }
+        (Value::Structure(_), _) | (_, Value::Structure(_)) => {
+            let (before, after) = (leaves(old), leaves(new));
+            if before.len() != after.len() {
+                return Some((FieldPath::default(), old.brief(), new.brief()));
+            }
+            before.into_iter().zip(after).find_map(|((names, old), (_, new))| {
+                let (path, old, new) = differ(old, new)?;
+                Some((names.into_iter().fold(path, FieldPath::in_member), old, new))
+            })
+        }
+        (Value::Boolean(old), Value::Unsigned(new)) if *old == (*new != 0) => None,
+        (Value::Blob(bytes), Value::Array(_)) => {
+            let elements = bytes.iter().map(|&byte| Value::Unsigned(byte.into()));
+            differ(&Value::Array(elements.collect()), new)
+        }
         _ if old.as_integer().is_some_and(|old| Some(old) == new.as_integer()) => None,
         (Value::Float(old), Value::Float(new)) if old.to_bits() == new.to_bits() => None,
         _ => (old != new).then(|| (FieldPath::default(), old.brief(), new.brief())),
     }
+}
+
+/// What is there in nested structures, each with the names that lead back from it.
+fn leaves(value: &Value) -> Vec<(Vec<Name>, &Value)> {
+    let Value::Structure(members) = value else {
+        return Vec::from_iter((*value != Value::Nil).then(|| (Vec::new(), value)));
+    };
+    let mut all = Vec::new();
+    for (name, member) in members {
+        for (mut names, leaf) in leaves(member) {
+            names.push(name.clone());
+            all.push((names, leaf));
+        }
+    }
+    all
 }

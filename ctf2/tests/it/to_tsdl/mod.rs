@@ -10,6 +10,7 @@ use ctf2::{Checker, Converted, Dialect, Input, Report, Spacing};
 use serde_json::json;
 
 use self::build::*;
+use crate::classes::with_data;
 
 fn convert(metadata: &str) -> Result<Converted, Report> {
     Checker::new().convert(Input::new("metadata", metadata), Dialect::Tsdl, Spacing::Pretty)
@@ -41,6 +42,30 @@ fn converting_the_tsdl_again_changes_nothing() {
         let once = convert(&convert(&case.metadata).unwrap().text).unwrap().text;
         assert_eq!(convert(&once).unwrap().text, once, "{}", case.name);
     }
+}
+
+#[test]
+fn the_data_verifies_unless_text_becomes_bytes_or_an_event_gains_a_name() {
+    let load = |text: &str| Checker::new().load(Input::new("metadata", text)).unwrap().trace_class;
+    let differing = cases::all().into_iter().filter_map(|case| {
+        let new = load(&convert(&case.metadata).unwrap().text);
+        let summary = with_data(&load(&case.metadata), case.data, |it| it.verify(new)).unwrap();
+        summary.report.has_errors().then_some(case.name)
+    });
+    assert_eq!(
+        Vec::from_iter(differing),
+        ["only strings become text", "an event record class with no name"]
+    );
+}
+
+#[test]
+fn a_value_that_differs_is_found_however_it_is_nested() {
+    let load = |text: &str| Checker::new().load(Input::new("metadata", text)).unwrap().trace_class;
+    let old = load(&payload([("a", structure([("b", structure([("c", byte())]))]))]));
+    let signed = with(byte(), json!({"type": "fixed-length-signed-integer"}));
+    let summary = with_data(&old, &[1, 255], |it| it.verify(load(&payload([("c", signed)]))));
+    let report = summary.unwrap().report.to_string();
+    assert!(report.contains("`.payload.a.b.c` is 255 under the old metadata, and -1"), "{report}");
 }
 
 #[test]
