@@ -1,18 +1,20 @@
 //! `ctf2 upgrade` and `ctf2 convert`.
 
+mod in_place;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ctf2::internal::{counted, replace_with_backup, write_atomically};
+use ctf2::internal::write_atomically;
 use ctf2::{Checker, Converted, Dialect, Input, Report, Spacing};
 
 use crate::options::{TargetDialect, Warnings};
 use crate::output::{human, terminal};
-use crate::status::{Status, report_failure};
+use crate::status::Status;
 use crate::streams;
-use crate::targets::{self, Target};
+use crate::targets::Target;
 
 #[derive(Args)]
 pub(crate) struct Convert {
@@ -60,14 +62,6 @@ pub(crate) struct Conversion {
     warnings: Warnings,
 }
 
-/// What `--in-place` did to one trace.
-enum Replacement {
-    Done { backup: PathBuf },
-    Needless,
-    Refused,
-    Failed(io::Error),
-}
-
 impl Conversion {
     pub(crate) fn run(self, to: Dialect) -> io::Result<Status> {
         let checker = self.warnings.checker(true)?;
@@ -104,6 +98,9 @@ impl Conversion {
 
     fn write_one(&self, checker: &Checker, target: &Target, to: Dialect) -> io::Result<Status> {
         let output = self.output.as_deref().filter(|output| *output != Path::new("-"));
+        if self.check && output.is_none() {
+            return Err(io::Error::other("--check needs a file to compare"));
+        }
         if let (Target::File(input), Some(output), false) = (target, output, self.check) {
             refuse_overwriting(input, output)?;
         }
@@ -123,79 +120,9 @@ impl Conversion {
                 write_atomically(output, text.as_bytes())?;
                 warn_about_stray_file(output);
             }
-            None if self.check => return Err(io::Error::other("--check needs a file to compare")),
             None => terminal::with_stdout(|out| out.write_all(text.as_bytes()))?,
         }
         Ok(Status::Fine)
-    }
-
-    fn replace_all(&self, checker: &Checker, to: Dialect) -> io::Result<Status> {
-        let verb = if to == Dialect::Ctf2 { "upgraded" } else { "converted" };
-        let [mut done, mut needless, mut failed] = [0_usize; 3];
-        let mut status = Status::Fine;
-        let replace = |target: &Target| self.replace(checker, target, to);
-        targets::for_each(Target::all(&self.paths), replace, |replaced| {
-            let (report, replacement) =
-                replaced.unwrap_or_else(|error| (Report::default(), Replacement::Failed(error)));
-            let file = report.file();
-            if !matches!(replacement, Replacement::Needless) {
-                self.print(&report);
-            }
-            let (count, outcome) = match replacement {
-                Replacement::Done { backup } => {
-                    terminal::note(format_args!(
-                        "{file}: {verb}; the original is {}",
-                        backup.display()
-                    ));
-                    (&mut done, Status::Fine)
-                }
-                Replacement::Needless => {
-                    terminal::note(format_args!("{file}: up to date"));
-                    (&mut needless, Status::Fine)
-                }
-                Replacement::Refused => {
-                    terminal::note(format_args!(
-                        "{file}: left as it is, for {}",
-                        counted(report.errors(), "error")
-                    ));
-                    (&mut failed, Status::BadInput)
-                }
-                Replacement::Failed(error) => (&mut failed, report_failure(error)),
-            };
-            *count += 1;
-            status = status.max(outcome);
-            Ok(())
-        })?;
-        if done + needless + failed > 1 {
-            terminal::note(format_args!("{done} {verb}, {needless} up to date, {failed} failed"));
-        }
-        Ok(status)
-    }
-
-    fn replace(
-        &self,
-        checker: &Checker,
-        target: &Target,
-        to: Dialect,
-    ) -> io::Result<(Report, Replacement)> {
-        let Target::File(path) = target else {
-            return Err(io::Error::other("--in-place needs a file, not standard input"));
-        };
-        let input = target.read()?;
-        Ok(match self.convert(checker, target, input.clone(), to)? {
-            Err(report) => (report, Replacement::Refused),
-            Ok(Converted { text, report, .. }) if text.as_bytes() == input.bytes() => {
-                (report, Replacement::Needless)
-            }
-            Ok(Converted { text, report, .. }) => {
-                let replaced = replace_with_backup(path, input.bytes(), text.as_bytes());
-                (
-                    report,
-                    replaced
-                        .map_or_else(Replacement::Failed, |backup| Replacement::Done { backup }),
-                )
-            }
-        })
     }
 }
 
