@@ -34,11 +34,19 @@ impl Warnings {
     }
 }
 
-pub(crate) fn rule_by_code(code: &str) -> Result<&'static Rule, String> {
-    ctf2::rule(code).ok_or_else(|| match nearest(code, ctf2::rules().map(Rule::code)) {
-        Some(meant) => format!("no rule has this code; did you mean `{meant}`?"),
-        None => "no rule has this code; `ctf2 explain` lists them".to_owned(),
-    })
+fn rule_by_code(code: &str) -> Result<&'static Rule, String> {
+    ctf2::rule(code).ok_or_else(|| unknown_code("rule", code, ctf2::rules().map(Rule::code)))
+}
+
+pub(crate) fn unknown_code(
+    noun: &str,
+    code: &str,
+    known: impl Iterator<Item = &'static str>,
+) -> String {
+    match nearest(code, known) {
+        Some(meant) => format!("no {noun} has this code; did you mean `{meant}`?"),
+        None => format!("no {noun} has this code; `ctf2 explain` lists them"),
+    }
 }
 
 pub(crate) fn reader_by_name() -> impl TypedValueParser<Value = Reader> {

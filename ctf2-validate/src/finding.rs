@@ -125,6 +125,8 @@ pub struct Policy {
     pub allowed: Vec<String>,
     /// Whether the other warnings are errors.
     pub deny_warnings: bool,
+    /// Whether errors with one repair are warnings for any goal, not only for a conversion.
+    pub repairs: bool,
 }
 
 /// The findings about one trace: all are counted, and no more are kept than can be shown.

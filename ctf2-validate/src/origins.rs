@@ -30,6 +30,8 @@ impl Origins {
     pub const TYPE_NAME: &str = "type-name";
     /// The step from a field to the definition of its type.
     pub const TYPE_DEFINITION: &str = "type-definition";
+    /// The step from the trace class to the byte order of the types that state none.
+    pub const DEFAULT_BYTE_ORDER: &str = "default-byte-order";
 
     /// The name of the metadata file.
     pub fn file(&self) -> &str {
@@ -75,8 +77,13 @@ impl Origins {
 
     /// The name of the type of the field at `site`, if lowering spelt that out and made no alias.
     pub fn type_name(&self, site: Site) -> Option<&str> {
-        let name = self.lowered_span(site, &[Self::TYPE_NAME.into()]);
-        self.text()?.get(name.filter(|_| name != self.lowered_span(site, &[]))?.range())
+        self.lowered_text(site, Self::TYPE_NAME)
+    }
+
+    /// The text of one part of `site`, if lowering recorded that very part.
+    pub fn lowered_text(&self, site: Site, key: &'static str) -> Option<&str> {
+        let part = self.lowered_span(site, &[key.into()]);
+        self.text()?.get(part.filter(|_| part != self.lowered_span(site, &[]))?.range())
     }
 
     /// The report of `findings`, sorted by place.

@@ -97,7 +97,7 @@ impl Session {
         front_end: impl FnOnce(&mut Self),
     ) -> Outcome {
         let mut findings = Findings::new(policy);
-        findings.repairs = goal.converts();
+        findings.repairs = goal.converts() || findings.policy.repairs;
         let file = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
         let mut origins = Origins { file, ..Origins::default() };
         let Some((source, dialect, packets)) = text::decode(inputs, &mut findings) else {

@@ -2,6 +2,7 @@
 
 use ctf2_validate::internal::{Goal, Outcome, Policy};
 
+use crate::resolved::TraceClass;
 use crate::{Input, Reader, Report, Valid};
 
 /// Checks, loads and converts metadata, with one policy on warnings.
@@ -58,12 +59,26 @@ impl Checker {
         self
     }
 
-    /// Reports all that is wrong with the metadata. This keeps no classes, and so is the fastest.
+    /// Reports all that is wrong with the metadata. It is faster than [`load`](Self::load).
     pub fn check(&self, input: Input) -> Report {
-        let of_reader = self.reader.and_then(|reader| reader.judge(input.clone()));
-        let mut report = self.run(input, Goal::Check).report;
-        of_reader.into_iter().for_each(|errors| report.append(errors));
-        report
+        match self.reader {
+            Some(_) => self.check_and_load(input).0,
+            None => self.run(input, Goal::Check).report,
+        }
+    }
+
+    /// The report of [`check`](Self::check), and the classes unless [`load`](Self::load) fails.
+    #[doc(hidden)]
+    pub fn check_and_load(&self, input: Input) -> (Report, Option<TraceClass>) {
+        let judge = self.reader.map(|reader| (reader, input.clone()));
+        let Outcome { mut report, trace_class, .. } = self.run(input, Goal::Resolve);
+        let has_every_warning = self.policy.allowed.is_empty() && report.omitted() == 0;
+        let errors = judge.and_then(|(reader, input)| match &trace_class {
+            Some(trace) if has_every_warning => Some(reader.judge(trace, &report)),
+            _ => reader.load_and_judge(input),
+        });
+        errors.into_iter().for_each(|errors| report.append(errors));
+        (report, trace_class)
     }
 
     /// Gives the resolved classes of metadata that has no error.
@@ -71,9 +86,9 @@ impl Checker {
         self.run(input, Goal::Resolve).into_valid()
     }
 
-    pub(crate) fn run(&self, input: Input, goal: Goal) -> Outcome {
+    fn run(&self, input: Input, goal: Goal) -> Outcome {
         #[cfg(feature = "schema")]
-        if let Some(schema) = self.schema.as_ref().filter(|_| !goal.converts()) {
+        if let Some(schema) = &self.schema {
             return self.run_with_schema(input, goal, schema);
         }
         self.read(input, goal)

@@ -2,11 +2,11 @@
 
 use ctf2_validate::internal::{Findings, Goal, Outcome};
 
-use crate::{Checker, Dialect, Input, Schema};
+use crate::{Checker, Dialect, Input, Report, Schema, Severity};
 
 impl Checker {
     /// Has [`check`](Self::check) and [`load`](Self::load) also hold metadata to a schema, once it
-    /// has no other error.
+    /// has no other error. A denied warning is none.
     ///
     /// ```
     /// use ctf2::{Checker, Input, Schema};
@@ -25,14 +25,14 @@ impl Checker {
 
     pub(crate) fn run_with_schema(&self, input: Input, goal: Goal, schema: &Schema) -> Outcome {
         let mut outcome = self.read(input.clone(), goal);
-        if outcome.report.has_errors() {
+        if has_true_errors(&outcome.report) {
             return outcome;
         }
         // A check keeps neither the model of TSDL nor the way back from it.
         let is_tsdl = outcome.report.dialect() == Some(Dialect::Tsdl);
         let upgraded = is_tsdl.then(|| Self::new().read(input, Goal::Upgrade));
         let report = match upgraded.as_ref().unwrap_or(&outcome) {
-            Outcome { report, .. } if report.has_errors() => report.clone(),
+            Outcome { report, .. } if has_true_errors(report) => report.clone(),
             Outcome { origins, metadata, .. } => {
                 let mut findings = Findings::new(self.policy.clone());
                 schema.check(origins, metadata.as_ref(), &mut findings);
@@ -43,4 +43,9 @@ impl Checker {
         outcome.report.append(report);
         outcome
     }
+}
+
+/// A denied warning is none: it leaves the metadata fit to be held to a schema.
+fn has_true_errors(report: &Report) -> bool {
+    report.diagnostics().iter().any(|it| it.rule().severity() == Severity::Error)
 }

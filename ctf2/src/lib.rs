@@ -49,4 +49,6 @@ pub mod internal {
     pub use ctf2_validate::internal::{
         Twin, counted, differing_lines, list, nearest, quoted, visible, visible_char,
     };
+
+    pub use crate::diff::codes::CHANGE_CODES;
 }

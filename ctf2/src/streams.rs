@@ -16,7 +16,13 @@ impl Checker {
     /// ```
     /// use ctf2::{Checker, Input};
     ///
-    /// let folder = "../samples/blinky";
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// let tsdl = "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };
+    ///     event { name = boot; fields := struct { string version; }; };";
+    /// std::fs::write(folder.join("metadata"), tsdl)?;
+    /// std::fs::write(folder.join("stream"), "1.4.2\0")?;
+    ///
     /// let checker = Checker::new();
     /// let trace = checker.open(checker.load(Input::read(folder)?)?.trace_class, folder)?;
     ///
@@ -39,6 +45,8 @@ impl Checker {
     /// As [`load`](Self::load), but it goes on through the errors that a conversion repairs.
     #[doc(hidden)]
     pub fn load_repaired(&self, input: Input) -> Result<Valid, Report> {
-        self.load(input.clone()).or_else(|_| self.run(input, Goal::Convert).into_valid())
+        let mut lenient = self.clone();
+        lenient.policy.repairs = true;
+        lenient.read(input, Goal::Resolve).into_valid()
     }
 }

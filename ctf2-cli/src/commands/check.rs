@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use clap::Args;
-use ctf2::{Checker, Reader, Report, Schema, Valid};
+use ctf2::{Checker, Reader, Report, Schema};
 
 use crate::options::{Warnings, reader_by_name};
 use crate::output::{Format, Printer};
@@ -67,15 +67,11 @@ impl Check {
             return Ok(checker.check(input));
         }
         let folder = target.trace_folder()?;
-        let with_reader = self.reader.map(|_| checker.check(input.clone()));
-        let Valid { trace_class, report, .. } = match checker.load(input) {
-            Ok(valid) => valid,
-            Err(report) => return Ok(report),
-        };
-        let data =
-            streams::open(checker, trace_class, folder)?.check().map_err(streams::cannot_read)?;
-        let mut report = with_reader.unwrap_or(report);
-        report.append(data.report);
+        let (mut report, trace_class) = checker.check_and_load(input);
+        if let Some(trace_class) = trace_class {
+            let trace = streams::open(checker, trace_class, folder)?;
+            report.append(trace.check().map_err(streams::cannot_read)?.report);
+        }
         Ok(report)
     }
 }

@@ -7,6 +7,7 @@ use clap::{Arg, Args, Command, CommandFactory};
 use clap_complete::Shell;
 use ctf2::Rule;
 
+use super::explain::Topic;
 use crate::Arguments;
 use crate::output::terminal;
 use crate::status::Status;
@@ -27,10 +28,9 @@ impl Completions {
 
 /// The codes are too many for `--help`, but worth completing.
 fn with_codes(argument: Arg) -> Arg {
-    match argument.get_value_names() {
-        Some([name]) if name == "CODE" => {
-            argument.value_parser(PossibleValuesParser::new(ctf2::rules().map(Rule::code)))
-        }
+    match argument.get_id().as_str() {
+        "allow" => argument.value_parser(PossibleValuesParser::new(ctf2::rules().map(Rule::code))),
+        "topic" => argument.value_parser(PossibleValuesParser::new(Topic::all().map(Topic::code))),
         _ => argument,
     }
 }

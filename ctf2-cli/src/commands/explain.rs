@@ -1,12 +1,14 @@
 //! `ctf2 explain`.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::Args;
 use ctf2::Rule;
-use ctf2::internal::{differing_lines, visible};
+use ctf2::diff::Impact;
+use ctf2::internal::{CHANGE_CODES, differing_lines, visible};
 
-use crate::options::rule_by_code;
+use crate::options::unknown_code;
 use crate::output::terminal;
 use crate::status::Status;
 
@@ -17,29 +19,62 @@ const NOTATION: &[(char, &str)] = &[
     ('⟦', "⟦text×3⟧ is the text, so many times."),
 ];
 
+/// What a code stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Topic {
+    Rule(&'static Rule),
+    Change(&'static (&'static str, Impact, &'static str)),
+}
+
+impl Topic {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        ctf2::rules().map(Self::Rule).chain(CHANGE_CODES.iter().map(Self::Change))
+    }
+
+    pub(super) fn code(self) -> &'static str {
+        match self {
+            Self::Rule(rule) => rule.code(),
+            Self::Change((code, ..)) => code,
+        }
+    }
+
+    fn by_code(code: &str) -> Result<Self, String> {
+        let topic = Self::all().find(|it| it.code() == code);
+        topic.ok_or_else(|| unknown_code("rule or change", code, Self::all().map(Self::code)))
+    }
+}
+
 #[derive(Args)]
 pub(crate) struct Explain {
-    /// The code of a diagnostic, such as `unknown-alias`
-    #[arg(value_name = "CODE", value_parser = rule_by_code)]
-    rule: Option<&'static Rule>,
+    /// The code of a diagnostic or a change, such as `unknown-alias`
+    #[arg(value_name = "CODE", value_parser = Topic::by_code)]
+    topic: Option<Topic>,
 }
 
 impl Explain {
     pub(crate) fn run(self) -> io::Result<Status> {
-        terminal::with_stdout(|out| match self.rule {
-            Some(rule) => explain(out, rule),
+        terminal::with_stdout(|out| match self.topic {
+            Some(Topic::Rule(rule)) => explain(out, rule),
+            Some(Topic::Change((code, impact, meaning))) => {
+                writeln!(out, "{impact}[{code}]: {meaning}\n\nReported by: ctf2 diff")
+            }
             None => list(out),
         })?;
         Ok(Status::Fine)
     }
 }
 
+/// The rules and then the changes, each in the order of their codes.
 fn list(out: &mut impl Write) -> io::Result<()> {
-    let mut rules: Vec<_> = ctf2::rules().collect();
-    rules.sort_by_key(|rule| rule.code());
-    let width = rules.iter().map(|rule| rule.code().len()).max().unwrap_or_default();
-    rules.iter().try_for_each(|rule| {
-        writeln!(out, "{:width$}  {:7}  {}", rule.code(), rule.severity(), rule.summary())
+    let mut topics = Vec::from_iter(Topic::all());
+    topics.sort_by_key(|topic| (matches!(topic, Topic::Change(_)), topic.code()));
+    let width = topics.iter().map(|topic| topic.code().len()).max().unwrap_or_default();
+    topics.into_iter().try_for_each(|topic| {
+        let (level, summary): (&dyn Display, _) = match topic {
+            Topic::Rule(rule) => (&rule.severity(), rule.summary()),
+            Topic::Change((_, impact, meaning)) => (impact, *meaning),
+        };
+        writeln!(out, "{:width$}  {level:10}  {summary}", topic.code())
     })
 }
 

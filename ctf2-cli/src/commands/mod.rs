@@ -36,7 +36,7 @@ pub(crate) enum Command {
     Pack(pack::Pack),
     /// Print the JSON Schema of a dialect, for editors and other validators
     Schema(schema::Schema),
-    /// Say what a diagnostic code means, with an example; or list the codes
+    /// Say what the code of a diagnostic or a change means; or list the codes
     Explain(explain::Explain),
     /// Print a script that completes ctf2's arguments in a shell
     Completions(completions::Completions),

@@ -106,11 +106,10 @@ fn a_loop_of_links_does_not_hang_a_walk() {
     scratch.write("out/trace/metadata", VALID).write("out/loop/stream", "");
     std::os::unix::fs::symlink("..", scratch.path("out/trace/up")).unwrap();
     std::os::unix::fs::symlink("metadata", scratch.path("out/loop/metadata")).unwrap();
-    scratch
-        .run("check out")
-        .exits(2)
-        .says("cannot read out/loop/metadata")
-        .says("out/trace/metadata: read as");
+    for (command, done) in [("check", "read as"), ("upgrade --in-place", "upgraded")] {
+        let run = scratch.run(&format!("{command} out")).exits(2);
+        run.says("cannot read out/loop/metadata").says(&format!("out/trace/metadata: {done}"));
+    }
 }
 
 #[test]
@@ -140,4 +139,12 @@ fn names_the_cause_of_input_that_is_no_metadata() {
             .says(cause)
             .says("1 error,");
     }
+}
+
+#[test]
+fn the_data_is_checked_though_the_reader_would_refuse_the_metadata() {
+    let scratch = Scratch::with_samples();
+    scratch.run("upgrade --in-place drifted").exits(0);
+    let run = scratch.run("check --data --reader babeltrace-2.0 drifted").exits(1);
+    run.says("error[reader-refuses]").says("error[unknown-event-id]");
 }

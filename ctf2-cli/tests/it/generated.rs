@@ -1,7 +1,7 @@
 //! The references, the man page and the schemas, which `cargo regenerate` writes.
 
 use ctf2::Rule;
-use ctf2::internal::{differing_lines, visible};
+use ctf2::internal::{CHANGE_CODES, differing_lines, visible};
 use ctf2_conformance::generated::Generated;
 
 use crate::support::{Scratch, repository};
@@ -32,6 +32,7 @@ fn references_and_schemas_are_fresh() {
     generated.file("docs/reference/rules.md", rules_page());
     generated.file("docs/reference/cli.md", command_line_page());
     generated.file("docs/reference/limits.md", limits_page());
+    generated.file("docs/diff.md", diff_page());
     generated.file("docs/reference/ctf2.1", output("man"));
     generated.file("schema/ctf2.schema.json", output("schema"));
     generated.file("schema/proposal.schema.json", output("schema --dialect proposal"));
@@ -65,6 +66,18 @@ fn limits_page() -> String {
         page += &format!("| `MAX_{name}` | {value} | {meaning} |\n");
     }
     page
+}
+
+/// The guide as it stands, with a fresh table of codes.
+fn diff_page() -> String {
+    const HEAD: &str = "| Code | Impact | What changed |\n| --- | --- | --- |\n";
+    let page = std::fs::read_to_string(repository().join("docs/diff.md")).unwrap();
+    let (before, rest) = page.split_once(HEAD).unwrap();
+    let (_, after) = rest.split_once("\n\n").unwrap();
+    let rows = CHANGE_CODES
+        .iter()
+        .map(|(code, impact, what)| format!("| `{code}` | {impact} | {what} |\n"));
+    format!("{before}{HEAD}{}\n{after}", rows.collect::<String>())
 }
 
 fn rules_page() -> String {

@@ -90,3 +90,11 @@ fn a_bad_schema_is_a_fault_of_the_call() {
     with(&format!(r#"{{"$schema": "http://{address}/s.json"}}"#));
     assert!(server.accept().is_err());
 }
+
+#[test]
+fn a_denied_warning_does_not_hide_a_violation() {
+    let scratch = Scratch::new();
+    scratch.write("s.json", "false").write("metadata", VALID.trim_end());
+    let run = scratch.run("check --deny-warnings --schema s.json").exits(1);
+    run.says("error[missing-line-feed]").says("error[schema-violation]");
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use ctf2::internal::Twin;
+use ctf2::internal::{CHANGE_CODES, Twin};
 use ctf2::{Rule, Severity};
 use ctf2_conformance::broken_by_example;
 use rayon::prelude::*;
@@ -48,10 +48,10 @@ fn a_bad_example_breaks_its_rule_alone_and_a_mended_one_none() {
 
 #[test]
 fn every_rule_is_documented_under_a_code_of_its_own() {
-    let mut codes = HashSet::new();
+    let mut codes: HashSet<_> = CHANGE_CODES.iter().map(|(code, ..)| *code).collect();
     for rule in ctf2::rules() {
         let code = rule.code();
-        assert!(codes.insert(code), "two rules have the code {code}");
+        assert!(codes.insert(code), "the code {code} is taken");
         assert!(code.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-')), "{code}");
         assert!(rule.summary().ends_with('.'), "{code}: the first line is to be a whole sentence");
         assert!(rule.explanation().contains("\n\n"), "{code} gives no reason");
@@ -77,8 +77,18 @@ fn explain_lists_every_code_and_suggests_one_for_a_slip() {
     let scratch = Scratch::new();
     let list = scratch.run("explain").exits(0).stdout;
     let listed: BTreeSet<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(listed, ctf2::rules().map(Rule::code).collect());
+    let changes = CHANGE_CODES.iter().map(|(code, ..)| *code);
+    assert_eq!(listed, ctf2::rules().map(Rule::code).chain(changes).collect());
     scratch.run("explain unknown-alais").exits(2).says("did you mean `unknown-alias`?");
+}
+
+#[test]
+fn explain_knows_the_codes_of_diff_and_allow_does_not() {
+    let scratch = Scratch::new();
+    let text = scratch.run("explain field-renamed").exits(0).stdout;
+    assert!(text.starts_with("rename[field-renamed]: A member has another name"), "{text}");
+    scratch.run("explain feild-renamed").exits(2).says("did you mean `field-renamed`?");
+    scratch.run("check --allow field-renamed").exits(2).says("no rule has this code");
 }
 
 #[test]

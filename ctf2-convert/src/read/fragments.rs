@@ -101,7 +101,8 @@ impl Reader<'_> {
             (identity.namespace, identity.name, notes.uid.or(uuid));
 
         let ([header], tags) = (self.scope_types(&object, TRACE_SCOPES), self.tags(&object));
-        let fragment = self.start_fragment(&object, &[]);
+        let fragment =
+            self.start_fragment(&object, &[("default-byte-order", "default-byte-order")]);
         let mut lowerer = Lowerer::new(self.session, &mut self.context, roots([&header]));
         let marks = lowerer.check_tags(&tags, &TRACE_SCOPES);
         class.packet_header_field_class = lowerer.scope(Scope::PacketHeader, &marks, fragment);

@@ -8,6 +8,7 @@ use ctf2_validate::internal::{counted, quoted};
 
 /// What a change does to old traces, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Impact {
     /// They read as other values, or not at all.
     Breaking,
@@ -21,7 +22,7 @@ pub enum Impact {
 
 impl Impact {
     /// Every impact, the gravest first.
-    pub const ALL: [Self; 4] = [Self::Breaking, Self::Rename, Self::Compatible, Self::Cosmetic];
+    pub const ALL: &[Self] = &[Self::Breaking, Self::Rename, Self::Compatible, Self::Cosmetic];
 
     /// The name in output: `breaking`, `rename`, `compatible` or `cosmetic`.
     pub const fn name(self) -> &'static str {

@@ -99,9 +99,9 @@ fn has_packet_role(trace: &TraceClass, role: Role) -> bool {
 fn pair_streams(all: Sides<&[DataStreamClass]>) -> Partners {
     let keys = all.map(|all| {
         Vec::from_iter(all.iter().map(|it| Key {
-            parent: 0,
             id: it.id.0,
             name: it.identity.name.as_deref(),
+            ..Key::default()
         }))
     });
     let mut partners = pairing::partners(Sides { old: &keys.old, new: &keys.new });
@@ -110,7 +110,7 @@ fn pair_streams(all: Sides<&[DataStreamClass]>) -> Partners {
         let keys = all.iter().map(|stream| {
             let first = stream.event_record_classes.iter().min_by_key(|it| it.id);
             let name = first.and_then(|it| it.identity.name.as_deref());
-            Key { parent: 0, id: first.map_or(0, |it| it.id.0), name }
+            Key { id: first.map_or(0, |it| it.id.0), name, ..Key::default() }
         });
         Vec::from_iter(keys)
     });

@@ -64,7 +64,7 @@ impl<'a> Clocks<'a> {
             Vec::from_iter(clocks.filter(|it| !done.contains(&*it.id)))
         });
         let keys = Sides { old: &old, new: &new }.map(|clocks| {
-            Vec::from_iter(clocks.iter().map(|it| Key { parent: 0, id: 0, name: Some(title(it)) }))
+            Vec::from_iter(clocks.iter().map(|it| Key { name: Some(title(it)), ..Key::default() }))
         });
         let mut partners = Sides { old: vec![None; old.len()], new: vec![None; new.len()] };
         pair_by(Sides { old: &keys.old, new: &keys.new }, &mut partners, |it| it.name);

@@ -1,17 +1,20 @@
 //! Compares event record classes. They are paired across the whole trace, since one can move to
 //! another stream.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+
 use ctf2_model::{DataStreamClassId, EventRecordClassId, Role, Scope};
 use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
 use foldhash::HashMap;
+use foldhash::quality::FixedState;
 
 use super::fields::Walk;
 use super::log::{Log, Owner};
 use super::note::Note;
 use super::pairing::{self, Key, Partners};
 use super::{Impact, Sides, annotations};
-use crate::layout::Phase;
+use crate::layout::{Phase, clipped};
 
 #[derive(Clone, Copy)]
 struct Event<'a> {
@@ -44,6 +47,7 @@ impl<'a> Events<'a> {
             parent,
             id: it.class.id.0,
             name: it.class.identity.name.as_deref(),
+            fields: Some(field_names(it.class)),
         };
         let old = all.old.iter().filter_map(|it| Some(key(it, stream_partners.old[it.stream_at]?)));
         let new = all.new.iter().map(|it| key(it, it.stream_at));
@@ -122,6 +126,14 @@ impl<'a> Events<'a> {
             }
         }
     }
+}
+
+fn field_names(event: &EventRecordClass) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    for root in event.specific_context.iter().chain(&event.payload) {
+        root.members().iter().for_each(|member| clipped(&member.name).hash(&mut hasher));
+    }
+    hasher.finish()
 }
 
 fn describe(streams: Sides<&DataStreamClass>, events: Sides<&EventRecordClass>, log: &mut Log<'_>) {

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ctf2_model::{Alignment, Attributes, Mappings, Scope};
+use ctf2_model::{Alignment, Attributes, Mappings, Role, Scope};
 use ctf2_validate::internal::Site;
 use ctf2_validate::resolved::{Class, Kind, Member, Optional, Target, Variant};
 use foldhash::{HashMap, HashSet};
@@ -19,7 +19,7 @@ use super::note::Note;
 use super::options::{self, Pairing};
 use super::targets::Targets;
 use super::values::{self, Domain};
-use super::{Sides, annotations, scalars};
+use super::{Sides, annotations, roles, scalars};
 use crate::layout::{PathNode, Phase, Ruler, Step};
 
 /// Two fields that stand in the same place.
@@ -56,6 +56,7 @@ pub(super) struct Walk<'a, 'log> {
     pub(super) log: &'log mut Log<'a>,
     pub(super) ruler: Ruler,
     scope: Scope,
+    implied_role: Option<Role>,
     targets: Targets,
     fates: Fates,
     shared: Shared,
@@ -70,6 +71,7 @@ impl<'a, 'log> Walk<'a, 'log> {
             log,
             ruler: Ruler::default(),
             scope: Scope::PacketHeader,
+            implied_role: None,
             targets: Targets::default(),
             fates: Fates::default(),
             shared: Shared::default(),
@@ -93,6 +95,7 @@ impl<'a, 'log> Walk<'a, 'log> {
         let classes = roots.map(Option::as_deref);
         let sites = classes.zip(owners).map(|(root, owner)| root.map(|it| it.site).or(owner));
         if let Some(classes) = classes.both() {
+            self.implied_role = roles::implied(classes);
             let uses = owners.both().unwrap_or(classes.map(|it| it.site));
             let paths = is_located.then_some(Sides { old: PathNode::ROOT, new: PathNode::ROOT });
             self.field(Pair { classes, uses, paths, phase, moving: None });
@@ -146,6 +149,7 @@ impl<'a, 'log> Walk<'a, 'log> {
     fn own_properties(&mut self, pair: Pair<'a>) {
         let classes = pair.classes;
         let mut notes = scalars::compare(classes, pair.phase);
+        notes.extend(roles::compare(classes.map(Class::roles), self.implied_role));
         let asked = classes.map(own_alignment);
         if pair.moving == Some(asked.old.max(asked.new)) && asked.differ() {
             let key = if classes.old.bits().is_some() { "alignment" } else { "minimum-alignment" };

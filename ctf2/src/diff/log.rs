@@ -2,8 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use ctf2_model::Scope;
 use ctf2_model::limits::{MAX_CHANGE_SUBJECTS, MAX_DIAGNOSTICS};
+use ctf2_model::{ByteOrder, Scope};
 use ctf2_validate::Place;
 use ctf2_validate::internal::{self, At, Origins, Site, Span};
 use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
@@ -77,6 +77,9 @@ impl<'a> Log<'a> {
         classes: Sides<&Class>,
         uses: Sides<Site>,
     ) {
+        if let Some(sites) = self.default_byte_order_behind(&note, classes) {
+            return self.add(note.property(Origins::DEFAULT_BYTE_ORDER), sites);
+        }
         let names = self.traces.zip(classes).zip(uses).map(|((trace, class), site)| {
             let inline = || trace.origins.type_name(site).filter(|_| is_scalar(class));
             class.alias.as_deref().or_else(inline)
@@ -99,6 +102,21 @@ impl<'a> Log<'a> {
             Note { steps: Sides { old: old.1, new: new.1 }, ..note },
             Sides { old: old.0, new: new.0 },
         );
+    }
+
+    /// The sites of the traces, if `note` is about a byte order that changes as their default does.
+    fn default_byte_order_behind(
+        &self,
+        note: &Note,
+        classes: Sides<&Class>,
+    ) -> Option<Sides<Site>> {
+        let bits = classes.map(Class::bits).both().filter(|_| note.code == "byte-order-changed")?;
+        let sites = self.traces.zip(bits).map(|(trace, bits)| {
+            let default = trace.origins.lowered_text(trace.site?, Origins::DEFAULT_BYTE_ORDER)?;
+            let is_little = default.trim_matches('"') == "le";
+            trace.site.filter(|_| is_little == (bits.byte_order == ByteOrder::LittleEndian))
+        });
+        sites.both()
     }
 
     /// Adds a difference that one side may have no place for.

@@ -6,23 +6,28 @@ use super::Sides;
 use super::note::Note;
 
 /// A class as data selects it and as people know it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Key<'a> {
     /// Tells apart the streams of event record classes; streams that are paired have the same.
     pub(super) parent: usize,
     pub(super) id: u64,
     pub(super) name: Option<&'a str>,
+    /// Stands for the names of the fields of an event record class.
+    pub(super) fields: Option<u64>,
 }
 
 /// For each class, the position of its partner on the other side.
 pub(super) type Partners = Sides<Vec<Option<usize>>>;
 
 /// A name outweighs an ID, so that classes which swap IDs are not taken for two renames.
+/// A class with no name is known by the names of its fields.
 pub(super) fn partners(keys: Sides<&[Key<'_>]>) -> Partners {
     let mut partners = keys.map(|all| vec![None; all.len()]);
-    pair_by(keys, &mut partners, |it| Some((it.parent, it.id, it.name)));
+    pair_by(keys, &mut partners, |it| Some((it.parent, it.id, it.name?)));
     pair_by(keys, &mut partners, |it| Some((it.parent, it.name?)));
     pair_by(keys, &mut partners, |it| it.name);
+    pair_by(keys, &mut partners, |it| Some((it.parent, it.id, it.fields?)));
+    pair_by(keys, &mut partners, |it| Some((it.parent, it.fields.filter(|_| it.name.is_none())?)));
     pair_by(keys, &mut partners, |it| Some((it.parent, it.id)));
     partners
 }

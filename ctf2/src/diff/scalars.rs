@@ -1,7 +1,7 @@
 //! Compares what a field class says of its own bits, leaving aside those that lie in it.
 
-use ctf2_model::{Alignment, Bits, ByteOrder, Role};
-use ctf2_validate::internal::{counted, quoted};
+use ctf2_model::{Alignment, Bits, ByteOrder};
+use ctf2_validate::internal::counted;
 use ctf2_validate::resolved::{Blob, Class, Integer, Kind, Length, Text};
 
 use super::note::Note;
@@ -58,7 +58,6 @@ pub(super) fn compare(classes: Sides<&Class>, start: Phase) -> Vec<Note> {
         }
         _ => {}
     }
-    notes.extend(roles(classes.map(Class::roles)));
     notes
 }
 
@@ -143,32 +142,4 @@ fn media_type(blobs: Sides<&Blob>) -> Option<Note> {
         annotations::cosmetic("media-type-changed", "the media type", types)?
             .property("media-type"),
     )
-}
-
-fn roles(roles: Sides<&[Role]>) -> impl Iterator<Item = Note> {
-    let lost = roles.old.iter().filter(move |role| !roles.new.contains(role));
-    let gained = roles.new.iter().filter(move |role| !roles.old.contains(role));
-    let lost = lost.map(|role| (role, "is lost", "no longer"));
-    lost.chain(gained.map(|role| (role, "is gained", "now"))).map(|(role, verb, adverb)| {
-        let message = format!("the role {} {verb}", quoted(role.name()));
-        let consequence = format!("its old values {adverb} give {}", meaning(*role));
-        Note::breaking("role-changed", message, consequence).property("roles")
-    })
-}
-
-fn meaning(role: Role) -> &'static str {
-    match role {
-        Role::PacketMagicNumber => "the magic number",
-        Role::MetadataStreamUuid => "the UUID of the metadata",
-        Role::DataStreamClassId => "the class of the stream",
-        Role::DataStreamId => "the ID of the stream",
-        Role::PacketTotalLength => "the size of the packet",
-        Role::PacketContentLength => "the size of the packet's content",
-        Role::PacketSequenceNumber => "the number of the packet",
-        Role::DiscardedEventRecordCounterSnapshot => "the count of lost events",
-        Role::PacketEndDefaultClockTimestamp => "the time at which the packet ends",
-        Role::DefaultClockTimestamp => "the time",
-        Role::EventRecordClassId => "the class of the event",
-        _ => "that meaning",
-    }
 }

@@ -41,6 +41,7 @@ pub enum Part {
     /// Each element of an array.
     Element,
     /// An option of a variant.
+    #[non_exhaustive]
     Option {
         /// Its position among the options.
         index: usize,
@@ -50,6 +51,7 @@ pub enum Part {
         ranges: Arc<RangeSet>,
     },
     /// The content of an optional.
+    #[non_exhaustive]
     Content {
         /// The values of an integer selector for which it is there.
         ranges: Option<Arc<RangeSet>>,
@@ -58,6 +60,7 @@ pub enum Part {
 
 /// Tells a field from the others of a layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct FieldId {
     /// The scope of the field.
     pub scope: Scope,
@@ -67,27 +70,21 @@ pub struct FieldId {
 
 /// A fixed distance from an anchor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Offset {
-    /// Where the distance is taken from.
-    pub anchor: Anchor,
+    /// The field from whose start the distance is taken: one whose position depends on data, or
+    /// the current element of an array. Such a field is its own anchor.
+    ///
+    /// `None` is the start of the packet for its header and context, and otherwise of the record.
+    pub anchor: Option<FieldId>,
     /// The distance.
     pub bits: u64,
 }
 
-/// A point from which offsets count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Anchor {
-    /// The start of the packet for its header and context, and otherwise of the event record.
-    Start,
-    /// The start of a field whose position depends on data, or of the current element of an array.
-    /// Such a field is its own anchor.
-    Field(FieldId),
-}
-
 impl Offset {
-    /// The distance from [`Anchor::Start`], unless it depends on data.
+    /// The distance from the start of the packet or the record, unless it depends on data.
     pub fn from_start(self) -> Option<u64> {
-        (self.anchor == Anchor::Start).then_some(self.bits)
+        self.anchor.is_none().then_some(self.bits)
     }
 
     /// The offset `distance` further on, if that is fixed.

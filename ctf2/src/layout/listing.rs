@@ -8,8 +8,7 @@ use ctf2_validate::resolved::{Class, Kind, Location, Target};
 
 use super::ruler::Extent;
 use super::{
-    Anchor, Bounds, Field, FieldId, Offset, Part, PathNode, PathTable, Phase, Ruler, Size, Step,
-    path_text,
+    Bounds, Field, FieldId, Offset, Part, PathNode, PathTable, Phase, Ruler, Size, Step, path_text,
 };
 
 /// The fields of one scope.
@@ -65,7 +64,7 @@ pub(super) struct Cursor {
 impl Cursor {
     /// Before a packet or a record.
     pub(super) fn start(phase: Phase) -> Self {
-        let offset = Some(Offset { anchor: Anchor::Start, bits: 0 });
+        let offset = Some(Offset { anchor: None, bits: 0 });
         Self { phase, size: Size::default(), offset, has_started: false }
     }
 
@@ -144,7 +143,7 @@ impl Lister<'_> {
             self.layout.omitted += weight(class);
             return (end, spot.offset.and_then(|offset| offset.after(size)));
         }
-        let offset = spot.offset.unwrap_or(Offset { anchor: Anchor::Field(id), bits: 0 });
+        let offset = spot.offset.unwrap_or(Offset { anchor: Some(id), bits: 0 });
         self.layout.fields.push(Field {
             part,
             parent,

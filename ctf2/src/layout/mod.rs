@@ -33,26 +33,25 @@ use ctf2_model::Scope;
 use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, TraceClass};
 
 pub use self::bounds::Bounds;
-pub use self::field::{Anchor, Field, FieldId, Offset, Part};
+pub use self::field::{Field, FieldId, Offset, Part};
 use self::listing::Cursor;
 pub use self::listing::ScopeLayout;
-#[doc(hidden)]
-pub use self::path::clipped;
 pub(crate) use self::path::{PathNode, PathTable, Step, is_long, path_text};
+#[doc(hidden)]
+pub use self::path::{clipped, scope_label};
 pub(crate) use self::phase::Phase;
 pub(crate) use self::ruler::Ruler;
 
 /// The layout of what all the data streams of a trace share.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TraceLayout {
     packet_header: Option<Arc<ScopeLayout>>,
     after_header: Cursor,
 }
 
 /// The layout of what all the event records of one data stream class share.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct StreamLayout {
-    ruler: Ruler,
     /// The packet header and context, then the header and common context of a record.
     scopes: Vec<Arc<ScopeLayout>>,
     packet: Size,
@@ -93,6 +92,7 @@ impl TraceLayout {
     }
 
     /// The packet header, if there is one.
+    #[doc(hidden)]
     pub fn packet_header(&self) -> Option<&ScopeLayout> {
         self.packet_header.as_deref()
     }
@@ -112,7 +112,7 @@ impl TraceLayout {
             (Scope::EventRecordCommonContext, &stream.event_record_common_context),
         ];
         listing::extend(&mut scopes, &roots, &ruler, &mut cursor);
-        StreamLayout { ruler, scopes, packet, after_common_context: cursor }
+        StreamLayout { scopes, packet, after_common_context: cursor }
     }
 }
 
@@ -130,20 +130,21 @@ impl StreamLayout {
             (Scope::EventRecordSpecificContext, &event.specific_context),
             (Scope::EventRecordPayload, &event.payload),
         ];
-        listing::extend(&mut scopes, &roots, &self.ruler, &mut cursor);
+        listing::extend(&mut scopes, &roots, &Ruler::default(), &mut cursor);
         Layout { scopes, first_own: self.packet_scopes(), size: cursor.size }
     }
 
     /// The size of a record of `event`, without the cost of listing its fields.
     pub fn record_size(&self, event: &EventRecordClass) -> Size {
-        let mut cursor = self.after_common_context;
+        let (ruler, mut cursor) = (Ruler::default(), self.after_common_context);
         for root in event.specific_context.iter().chain(&event.payload) {
-            cursor.pass_root(root, &self.ruler);
+            cursor.pass_root(root, &ruler);
         }
         cursor.size
     }
 
     /// The scopes that the data stream class itself defines.
+    #[doc(hidden)]
     pub fn own_scopes(&self) -> impl Iterator<Item = &ScopeLayout> {
         self.scopes.iter().map(|scope| &**scope).filter(|it| it.scope() != Scope::PacketHeader)
     }

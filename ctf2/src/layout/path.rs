@@ -24,6 +24,11 @@ pub fn clipped(name: &str) -> Cow<'_, str> {
     }
 }
 
+/// The first word of a path.
+pub fn scope_label(scope: Scope) -> &'static str {
+    scope.name().trim_start_matches("event-record-")
+}
+
 /// A path such as `payload.rows[].value<text>`, from its steps, the last first. A long path loses
 /// its middle.
 pub(crate) fn path_text<'a>(scope: Scope, steps_back: impl Iterator<Item = Step<'a>>) -> String {
@@ -44,8 +49,7 @@ pub(crate) fn path_text<'a>(scope: Scope, steps_back: impl Iterator<Item = Step<
         length += piece.len();
         pieces.push(piece);
     }
-    let root = scope.name().trim_start_matches("event-record-");
-    std::iter::once(root).chain(pieces.iter().rev().map(String::as_str)).collect()
+    std::iter::once(scope_label(scope)).chain(pieces.iter().rev().map(String::as_str)).collect()
 }
 
 /// A path of member names within one scope.

@@ -31,7 +31,7 @@ pub(crate) struct Elements {
     pub(crate) gap: Bounds,
 }
 
-/// Measures the classes of a trace that outlives it.
+/// Measures classes. They must outlive it, since it knows them by their addresses.
 #[derive(Debug, Default)]
 pub(crate) struct Ruler {
     /// By the address of the array. Each is measured several times over, which would be

@@ -21,6 +21,7 @@ use ctf2_validate::internal::{Finding, Findings, counted, rules};
 
 use self::quirk::{Effect, Quirk, Trigger};
 use self::sightings::{Sighting, Sightings};
+use crate::resolved::TraceClass;
 use crate::{Checker, Input, Report};
 
 rules! {
@@ -90,16 +91,21 @@ impl Reader {
         Self::ALL.iter().copied().find(|reader| reader.name() == name)
     }
 
-    /// The errors for this reader, if the metadata is valid.
-    pub(crate) fn judge(self, input: Input) -> Option<Report> {
-        // The warnings that are triggers are wanted whatever the user allows, and no others.
+    /// The errors for this reader, if the metadata is valid, whatever the user does with warnings.
+    pub(crate) fn load_and_judge(self, input: Input) -> Option<Report> {
+        // Other warnings could crowd out those that are triggers.
         let is_trigger = |code| {
             let mut quirks = table::quirks().filter(|quirk| quirk.effect(self).is_some());
             quirks.any(|quirk| quirk.trigger == Trigger::Warning(code))
         };
         let others = crate::rules().map(|rule| rule.code()).filter(|&code| !is_trigger(code));
         let valid = others.fold(Checker::new(), Checker::allow).load(input).ok()?;
-        let sightings = Sightings::of(&valid);
+        Some(self.judge(&valid.trace_class, &valid.report))
+    }
+
+    /// The errors for this reader in metadata that has these `warnings`.
+    pub(crate) fn judge(self, trace: &TraceClass, warnings: &Report) -> Report {
+        let sightings = Sightings::of(trace, warnings);
         let mut findings = Findings::default();
         for quirk in table::quirks() {
             if let (Some(effect), Some(sighting)) =
@@ -108,7 +114,7 @@ impl Reader {
                 findings.push(self.finding(quirk, effect, sighting));
             }
         }
-        Some(valid.trace_class.origins.report(findings))
+        trace.origins.report(findings)
     }
 
     fn finding(self, quirk: &Quirk, effect: Effect, sighting: &Sighting) -> Finding {

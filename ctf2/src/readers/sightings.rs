@@ -1,7 +1,8 @@
 //! Where each trigger first occurs in a metadata stream, and how often.
 
 use ctf2_validate::internal::{At, Span};
-use ctf2_validate::{Diagnostic, Dialect, Valid};
+use ctf2_validate::resolved::TraceClass;
+use ctf2_validate::{Diagnostic, Dialect, Report};
 use foldhash::HashMap;
 use tsdl2json::internal::{Spelling, spellings};
 
@@ -19,8 +20,7 @@ pub(super) struct Sightings {
 }
 
 impl Sightings {
-    pub(super) fn of(valid: &Valid) -> Self {
-        let trace = &valid.trace_class;
+    pub(super) fn of(trace: &TraceClass, warnings: &Report) -> Self {
         let text = trace.origins.text().unwrap_or_default();
         let mut this = Self { dialect: trace.dialect, all: HashMap::default() };
         this.add(Trigger::Written(trace.dialect), At::File);
@@ -30,7 +30,7 @@ impl Sightings {
             Dialect::Tsdl => {
                 let mut members = trace.packet_header.iter().flat_map(|it| it.members());
                 this.scan_tsdl(text, members.any(|it| &*it.name == "stream_id"));
-                valid.report.diagnostics().iter().for_each(|warning| this.add_warning(warning));
+                warnings.diagnostics().iter().for_each(|warning| this.add_warning(warning));
             }
             _ => return this,
         }

@@ -6,4 +6,5 @@ mod layout;
 mod limits;
 mod random;
 mod slips;
+mod threads;
 mod to_tsdl;

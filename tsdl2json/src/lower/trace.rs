@@ -1,7 +1,7 @@
 //! The preamble and the trace class.
 
 use ctf2_model::{ByteOrder, EnvironmentValue, Preamble, Scope, TraceClass};
-use ctf2_validate::internal::{Finding, rules};
+use ctf2_validate::internal::{Finding, Origins, rules};
 
 use super::Lowerer;
 use super::roles::Found;
@@ -44,6 +44,9 @@ impl<'d> Lowerer<'d, '_> {
         let header = trace
             .map_or(Some(Root { ty: TypeId::BROKEN, span: keyword }), |trace| trace.packet_header);
         let node = self.open_fragment(keyword);
+        if let Some(&Trace { byte_order: Setting::Given(_, span), .. }) = trace {
+            self.session.spans().add(node, Origins::DEFAULT_BYTE_ORDER, span);
+        }
         let entries = self.description.environment.entries();
         if let Some((first, _)) = entries.first() {
             let spans = self.session.spans();

@@ -19,7 +19,7 @@ pub(super) fn human(out: &mut impl Write, change: &Change, has_color: bool) -> i
         Impact::Breaking => AnsiColor::Red,
         Impact::Rename => AnsiColor::Yellow,
         Impact::Compatible => AnsiColor::Green,
-        Impact::Cosmetic => AnsiColor::Cyan,
+        _ => AnsiColor::Cyan,
     };
     let sides = [(change.old_place(), "old"), (change.new_place(), "new")];
     let places = sides.into_iter().filter_map(|(place, side)| Some((place?, Some(side)))).collect();
@@ -65,7 +65,7 @@ pub(super) fn json(out: &mut impl Write, change: &Change) -> io::Result<()> {
 }
 
 pub(super) fn summary(diff: &Diff) -> String {
-    let counts = Impact::ALL.into_iter().filter(|&it| diff.count(it) > 0).map(|it| match it {
+    let counts = Impact::ALL.iter().copied().filter(|&it| diff.count(it) > 0).map(|it| match it {
         Impact::Rename => counted(diff.count(it), "rename"),
         _ => counted(diff.count(it), &format!("{it} change")),
     });

@@ -53,7 +53,7 @@ impl Comparison {
         let (status, printed) = match rayon::join(|| load(old), || load(new)) {
             (Ok(old), Ok(new)) => {
                 let diff = Diff::new(&old.trace_class, &new.trace_class);
-                let fails = Impact::ALL.into_iter().any(|it| self.fails(it) && diff.count(it) > 0);
+                let fails = Impact::ALL.iter().any(|&it| self.fails(it) && diff.count(it) > 0);
                 (if fails { Status::BadInput } else { Status::Fine }, self.print(&diff))
             }
             (old, new) => {

@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use ctf2::layout::{Anchor, Field, FieldId, ScopeLayout, StreamLayout, TraceLayout};
+use ctf2::layout::{Field, FieldId, ScopeLayout, StreamLayout, TraceLayout};
 use ctf2::resolved::{DataStreamClass, EventRecordClass, Kind};
 use serde::Serialize;
 
@@ -154,17 +154,13 @@ impl Row {
             Kind::String(_) | Kind::Blob(_) => Shape::Text,
             _ => Shape::Number,
         };
-        let anchor = match field.offset.anchor {
-            Anchor::Start => None,
-            Anchor::Field(id) => Some(key(id)),
-        };
         let (size, padding) = (words::bounds(field.size), words::bounds(field.padding));
         Self(
             field.depth,
             words::label(id, field),
             shape,
             words::kind(class),
-            anchor,
+            field.offset.anchor.map(key),
             [field.offset.bits.to_string(), size, class.alignment.to_string(), padding],
             words::order(class),
             words::notes(field).join("; "),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use ctf2::layout::{self, Anchor, FieldId, Layout, Part, StreamLayout, TraceLayout, clipped};
+use ctf2::layout::{self, FieldId, Layout, Part, StreamLayout, TraceLayout, clipped};
 use ctf2::model::{BitOrder, ByteOrder, ClockOrigin, Encoding, Environment, IntegerRange, Role};
 use ctf2::resolved::{self, Class, DataStreamClass, EventRecordClass, Kind, Length};
 use serde::{Serialize, Serializer};
@@ -170,7 +170,7 @@ impl Extent {
 }
 
 impl From<layout::Bounds> for Bounds {
-    fn from(layout::Bounds { min, max }: layout::Bounds) -> Self {
+    fn from(layout::Bounds { min, max, .. }: layout::Bounds) -> Self {
         Self { min, max }
     }
 }
@@ -185,7 +185,7 @@ impl<'a> Field<'a> {
         let (name, ranges) = match &field.part {
             Part::Member(name) => (Some(name), None),
             Part::Option { name, ranges, .. } => (name.as_ref(), Some(&ranges.0[..])),
-            Part::Content { ranges } => (None, ranges.as_ref().map(|it| &it.0[..])),
+            Part::Content { ranges, .. } => (None, ranges.as_ref().map(|it| &it.0[..])),
             _ => (None, None),
         };
         let source = field.depends_on.and_then(|id| layout.path(id));
@@ -200,10 +200,7 @@ impl<'a> Field<'a> {
             depth: field.depth,
             r#type: type_name(class),
             offset: field.offset.from_start(),
-            anchor: match field.offset.anchor {
-                Anchor::Start => None,
-                Anchor::Field(id) => layout.path(id),
-            },
+            anchor: field.offset.anchor.and_then(|id| layout.path(id)),
             offset_from_anchor: field.offset.bits,
             size: field.size.into(),
             alignment: class.alignment.get(),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ctf2::internal::{counted, visible};
-use ctf2::layout::{Anchor, Bounds, Field, FieldId, Offset, Part, Size, clipped};
+use ctf2::layout::{Bounds, Field, FieldId, Offset, Part, Size, clipped, scope_label};
 use ctf2::model::{ByteOrder, ClockOrigin, Encoding, EnvironmentValue, RangeSet};
 use ctf2::resolved::{Class, ClockClass, Identity, Kind, Length, TraceClass};
 
@@ -48,8 +48,8 @@ pub(super) fn clock(clock: &ClockClass) -> String {
 
 pub(super) fn bounds(bounds: Bounds) -> String {
     match bounds {
-        Bounds { min, max: None } => format!("≥{min}"),
-        Bounds { min, max: Some(max) } if min < max => format!("{min}..{max}"),
+        Bounds { min, max: None, .. } => format!("≥{min}"),
+        Bounds { min, max: Some(max), .. } if min < max => format!("{min}..{max}"),
         Bounds { min, .. } => min.to_string(),
     }
 }
@@ -81,7 +81,7 @@ pub(super) fn label(id: FieldId, field: &Field) -> String {
         Part::Option { name: Some(name), .. } => format!("<{}>", shown(name)),
         Part::Option { index, .. } => format!("<{index}>"),
         Part::Content { .. } => "?".to_owned(),
-        _ => id.scope.name().trim_start_matches("event-record-").to_owned(),
+        _ => scope_label(id.scope).to_owned(),
     }
 }
 
@@ -130,10 +130,10 @@ pub(super) fn order(class: &Class) -> &'static str {
 /// The roles of a field, and the values that select it.
 pub(super) fn notes(field: &Field) -> Vec<String> {
     let selection = match &field.part {
-        Part::Option { ranges: values, .. } | Part::Content { ranges: Some(values) } => {
+        Part::Option { ranges: values, .. } | Part::Content { ranges: Some(values), .. } => {
             Some(format!("when {}", ranges(values)))
         }
-        Part::Content { ranges: None } => Some("when true".to_owned()),
+        Part::Content { ranges: None, .. } => Some("when true".to_owned()),
         _ => None,
     };
     selection
@@ -170,7 +170,7 @@ pub(super) struct Anchors(HashMap<FieldId, usize>);
 impl Anchors {
     /// Such as `96`, `A` or `A+32`.
     pub(super) fn offset(&mut self, offset: Offset) -> String {
-        let Anchor::Field(id) = offset.anchor else { return offset.bits.to_string() };
+        let Some(id) = offset.anchor else { return offset.bits.to_string() };
         let fresh = self.0.len();
         let name = letters(*self.0.entry(id).or_insert(fresh));
         if offset.bits == 0 { name } else { format!("{name}+{}", offset.bits) }

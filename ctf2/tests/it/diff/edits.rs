@@ -216,3 +216,26 @@ fn a_change_in_a_header_reaches_each_event_once() {
     let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
     assert_eq!((change.occurrences(), change.event_record_classes()), (2, 4));
 }
+
+#[test]
+fn a_change_of_the_default_byte_order_is_one_change_at_the_trace() {
+    let diff = edited(&[("byte_order = le", "byte_order = network")]);
+    let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
+    assert_eq!((change.code(), change.occurrences()), ("byte-order-changed", 7));
+    assert_eq!([change.old_place(), change.new_place()].map(|it| it?.line()), [Some(7); 2]);
+
+    let proposal = |order: &str| {
+        let text = format!(
+            r#"["CTF 2", {{"fragment": "trace-class",
+                "default-byte-order": "{order}"}},
+            {{"fragment": "data-stream-class", "packet-context-field-type": {{
+                "field-type": "struct", "fields": [
+                    {{"name": "a", "field-type": {{"field-type": "int", "size": 16}}}},
+                    {{"name": "b", "field-type": {{"field-type": "int", "size": 32}}}}]}}}}]"#
+        );
+        Checker::new().load(Input::new("metadata", text)).unwrap().trace_class
+    };
+    let diff = Diff::new(&proposal("be"), &proposal("le"));
+    let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
+    assert_eq!((change.occurrences(), change.new_place().unwrap().line()), (2, Some(2)));
+}

@@ -173,3 +173,35 @@ fn a_clock_with_no_name_is_known_by_its_id() {
     assert_eq!(verdict(&Diff::new(&old, &trace(["a", "b"], "b"))), "breaking clock-changed");
     assert_eq!(verdict(&Diff::new(&old, &trace(["c", "b"], "c"))), "");
 }
+
+#[test]
+fn events_with_no_name_are_known_by_their_fields() {
+    let trace = |fields: &[&str]| {
+        let events = fields.iter().zip(0..).map(|(field, id)| {
+            let class = json!({"type": "event-record-class", "id": id});
+            with(class, "payload-field-class", structure([(field, byte())]))
+        });
+        load(&Vec::from_iter([stream(byte())].into_iter().chain(events)))
+    };
+    let diff = |new| verdict(&Diff::new(&trace(&["a", "b"]), &trace(new)));
+    assert_eq!(diff(&["b", "a"]), "breaking event-renumbered, breaking event-renumbered");
+    assert_eq!(diff(&["b", "b"]), "rename field-renamed");
+    assert_eq!(diff(&["a", "b", "a"]), "compatible event-added");
+}
+
+#[test]
+fn the_only_length_of_a_packet_is_that_of_its_content_too() {
+    const TOTAL: &str = "packet-total-length";
+    const CONTENT: &str = "packet-content-length";
+    const BREAKS: &str = "breaking role-changed";
+    let trace = |roles: [&[&str]; 2]| {
+        let [a, b] = roles.map(|roles| with(uint(16, 8), "roles", roles));
+        let context = structure([("a", a), ("b", b)]);
+        load(&[with(stream(byte()), "packet-context-field-class", context)])
+    };
+    let diff = |old, new| verdict(&Diff::new(&trace(old), &trace(new)));
+    assert_eq!(diff([&[TOTAL, CONTENT], &[]], [&[TOTAL], &[]]), "");
+    assert_eq!(diff([&[TOTAL], &[]], [&[TOTAL, CONTENT], &[]]), "");
+    assert_eq!(diff([&[TOTAL], &[CONTENT]], [&[TOTAL], &[]]), BREAKS);
+    assert_eq!(diff([&[TOTAL, CONTENT], &[TOTAL]], [&[TOTAL], &[TOTAL]]), BREAKS);
+}

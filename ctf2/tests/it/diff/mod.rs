@@ -5,20 +5,20 @@ mod fields;
 mod property;
 mod scale;
 
-use ctf2::diff::Diff;
+use ctf2::diff::{Diff, Impact};
+use ctf2::internal::CHANGE_CODES;
 
 /// The impact and the code of each change, as in "breaking size-changed, rename field-renamed".
 /// It also checks what holds for every change.
 fn verdict(diff: &Diff) -> String {
     let changes = diff.changes().iter().map(|change| {
-        let is_breaking = change.impact() == ctf2::diff::Impact::Breaking;
+        let is_breaking = change.impact() == Impact::Breaking;
         assert_eq!(change.consequence().is_some(), is_breaking, "{change}");
         assert!(change.old_place().or(change.new_place()).unwrap().line().is_some(), "{change}");
-        let row = format!("| `{}` |", change.code());
-        assert!(
-            include_str!("../../../../docs/diff.md").contains(&row),
-            "docs/diff.md lacks {row}"
-        );
+        let is_listed = |&(code, impact, _): &(&str, Impact, &str)| {
+            code == change.code() && [impact, Impact::Cosmetic].contains(&change.impact())
+        };
+        assert!(CHANGE_CODES.iter().any(is_listed), "{change}");
         format!("{} {}", change.impact(), change.code())
     });
     Vec::from_iter(changes).join(", ")

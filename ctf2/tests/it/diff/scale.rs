@@ -19,16 +19,17 @@ fn widened(fragments: impl Fn(Value) -> Vec<Value>) -> Diff {
 
 #[test]
 fn an_edit_repeated_in_every_event_is_one_change() {
-    let diff = widened(|class| {
-        Vec::from_iter(
-            (0..2000).map(|id| event(id, &format!("e{id}"), structure([("pid", class.clone())]))),
-        )
-    });
-    let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
-    assert_eq!(
-        (change.event_record_classes(), change.subjects().len()),
-        (2000, MAX_CHANGE_SUBJECTS)
-    );
+    for count in [MAX_CHANGE_SUBJECTS, MAX_CHANGE_SUBJECTS + 1, 2000] {
+        let diff = widened(|class| {
+            let event = |id| event(id, &format!("e{id}"), structure([("pid", class.clone())]));
+            Vec::from_iter((0..count as u64).map(event))
+        });
+        let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
+        assert_eq!(
+            (change.event_record_classes(), change.subjects().len()),
+            (count, MAX_CHANGE_SUBJECTS)
+        );
+    }
 }
 
 #[test]

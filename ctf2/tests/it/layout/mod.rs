@@ -2,8 +2,8 @@
 
 mod property;
 
-use ctf2::layout::{Anchor, Bounds, Layout, TraceLayout};
-use ctf2::model::limits::{MAX_FIELD_CLASS_DEPTH, MAX_LAYOUT_FIELDS};
+use ctf2::layout::{Bounds, Layout, TraceLayout};
+use ctf2::model::limits::{MAX_FIELD_CLASS_DEPTH, MAX_LAYOUT_FIELDS, MAX_SHOWN_CHARACTERS};
 use serde_json::{Value, json};
 
 use crate::classes::{
@@ -24,10 +24,11 @@ fn record<const N: usize>(members: [(&str, Value); N]) -> Layout {
 /// The offset of the last field, as the path of its anchor and a distance.
 fn last_offset(layout: &Layout) -> (Option<String>, u64) {
     let offset = layout.fields().last().unwrap().1.offset;
-    match offset.anchor {
-        Anchor::Start => (None, offset.bits),
-        Anchor::Field(id) => (layout.path(id), offset.bits),
-    }
+    (offset.anchor.and_then(|id| layout.path(id)), offset.bits)
+}
+
+fn ends(bounds: Bounds) -> (u64, Option<u64>) {
+    (bounds.min, bounds.max)
 }
 
 #[test]
@@ -35,7 +36,7 @@ fn fields_after_a_string_count_from_the_first_of_them() {
     let text = json!({"type": "null-terminated-string"});
     let layout = record([("s", text), ("a", uint(16, 8)), ("b", uint(8, 8))]);
     assert_eq!(last_offset(&layout), (Some("payload.a".into()), 16));
-    assert_eq!(layout.size().total, Bounds { min: 40, max: None });
+    assert_eq!(ends(layout.size().total), (40, None));
     assert_eq!(layout.size().padding.exact(), Some(0));
 }
 
@@ -56,7 +57,7 @@ fn padding_depends_on_the_records_that_can_come_before() {
     let odd = event(1, "odd", structure([("b", uint(16, 8))]));
     let mixed = first_record(&[stream(uint(8, 8)), aligned, odd]);
     assert_eq!(last_offset(&mixed), (Some("payload".into()), 0));
-    assert_eq!(mixed.size().padding, Bounds { min: 0, max: Some(24) });
+    assert_eq!(ends(mixed.size().padding), (0, Some(24)));
 }
 
 #[test]
@@ -80,7 +81,7 @@ fn a_length_leads_to_the_field_of_its_own_option() {
 fn a_size_past_64_bits_has_no_upper_bound() {
     let layout =
         record([("a", array(u64::MAX, array(u64::MAX, uint(64, 1 << 63)))), ("z", uint(8, 8))]);
-    assert_eq!(layout.size().total, Bounds { min: u64::MAX, max: None });
+    assert_eq!(ends(layout.size().total), (u64::MAX, None));
     assert_eq!(last_offset(&layout), (Some("payload.z".into()), 0));
 }
 
@@ -100,14 +101,46 @@ fn the_deepest_class_fits_the_stack_of_a_test() {
 
 #[test]
 fn fields_past_the_limit_count_towards_the_size() {
-    let mut fragments = vec![alias("t0", uint(8, 8))];
-    fragments.extend((0..17).map(|n| {
-        let half = || Value::from(format!("t{n}"));
-        alias(&format!("t{}", n + 1), structure([("a", half()), ("b", half())]))
-    }));
-    fragments.extend([json!({"type": "data-stream-class"}), event(0, "e", "t17".into())]);
-    let layout = first_record(&fragments);
-    assert_eq!(layout.size().total.exact(), Some(8 << 17));
-    assert_eq!(layout.fields().count(), MAX_LAYOUT_FIELDS);
-    assert_eq!(layout.scopes().next().unwrap().omitted(), (1 << 18) - 1 - MAX_LAYOUT_FIELDS);
+    const ROW: usize = 1000;
+    let repeated = |alias: &'static str, count| {
+        (0..count).map(move |n| (format!("{alias}{n}"), Value::from(alias)))
+    };
+    for omitted in [0, 1] {
+        // The payload and each row are fields too.
+        let (rows, rest) = (MAX_LAYOUT_FIELDS / ROW - 1, ROW - 1 + omitted);
+        let layout = first_record(&[
+            alias("byte", uint(8, 8)),
+            alias("row", structure(repeated("byte", ROW - 1))),
+            json!({"type": "data-stream-class"}),
+            event(0, "e", structure(repeated("row", rows).chain(repeated("byte", rest)))),
+        ]);
+        assert_eq!(layout.size().total.exact(), Some(8 * (rows * (ROW - 1) + rest) as u64));
+        assert_eq!(layout.fields().count(), MAX_LAYOUT_FIELDS);
+        assert_eq!(layout.scopes().next().unwrap().omitted(), omitted);
+    }
+}
+
+#[test]
+fn a_name_past_the_limit_is_cut_short() {
+    let name = "é".repeat(MAX_SHOWN_CHARACTERS);
+    for (more, mark) in [("", ""), ("é", "…")] {
+        let layout = record([(&format!("{name}{more}"), uint(8, 8))]);
+        let (id, _) = layout.fields().last().unwrap();
+        assert_eq!(layout.path(id), Some(format!("payload.{name}{mark}")));
+    }
+}
+
+#[test]
+fn a_layout_keeps_nothing_of_a_class_that_is_dropped() {
+    let trace = |length| {
+        let rows = array(2, structure([("x", uint(length, 8))]));
+        load(&[stream(uint(8, 8)), event(0, "e", structure([("rows", rows)]))])
+    };
+    let first = trace(8);
+    let layout = TraceLayout::new(&first).stream(&first.data_stream_classes[0]);
+    for length in [8, 16, 24, 32, 40, 48, 56, 64] {
+        let size =
+            layout.record_size(&trace(length).data_stream_classes[0].event_record_classes[0]);
+        assert_eq!(size.total.exact(), Some(8 + 2 * length));
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ctf2::data::{Event, Value};
-use ctf2::layout::{Anchor, Bounds, Field, FieldId, Layout, Part, TraceLayout};
+use ctf2::layout::{Bounds, Field, FieldId, Layout, Part, TraceLayout};
 use ctf2::model::{Bits, ByteOrder};
 use ctf2::resolved::Kind;
 
@@ -70,10 +70,7 @@ impl Replay<'_> {
         self.padding += start - self.position;
         self.position = start;
         self.starts.insert(id, start);
-        let anchor = match field.offset.anchor {
-            Anchor::Start => self.record_start,
-            Anchor::Field(anchor) => self.starts[&anchor],
-        };
+        let anchor = field.offset.anchor.map_or(self.record_start, |it| self.starts[&it]);
         assert_eq!(anchor + field.offset.bits, start, "seed {}: {:?}", self.seed, layout.path(id));
         self.static_offsets += usize::from(field.offset.from_start().is_some());
         self.content(layout, id, field, value);
@@ -84,7 +81,7 @@ impl Replay<'_> {
         let inner = Vec::from_iter(layout.fields().filter(|(_, it)| it.parent == Some(id)));
         let key = field.depends_on.map(|id| self.numbers[&id]);
         let is_chosen = |it: &Field| match &it.part {
-            Part::Option { ranges, .. } | Part::Content { ranges: Some(ranges) } => {
+            Part::Option { ranges, .. } | Part::Content { ranges: Some(ranges), .. } => {
                 ranges.contains(key.unwrap())
             }
             _ => false,
