@@ -12,6 +12,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::Command;
+use crate::output::terminal;
+use crate::status::Status;
 
 /// Reading metadata is largely small allocations and page faults, and this makes both cheaper.
 #[global_allocator]
@@ -30,5 +32,11 @@ A PATH is a metadata file, a trace folder, or `-` for standard input.
 Exit status: 0 fine (warnings allowed), 1 the input is at fault, 2 the call or the file system is.";
 
 fn main() -> ExitCode {
-    Arguments::parse().command.run().unwrap_or_else(status::report_failure).into()
+    let outcome = match Arguments::try_parse() {
+        Ok(arguments) => arguments.command.run(),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        // Left to itself, clap ignores a failure to print the help or the version.
+        Err(help) => terminal::with_stdout(|_| help.print()).map(|()| Status::Fine),
+    };
+    outcome.unwrap_or_else(status::report_failure).into()
 }

@@ -11,6 +11,8 @@ mod house_rules;
 mod manual;
 #[cfg(unix)]
 mod pack;
+#[cfg(unix)]
+mod printing;
 mod promised;
 mod rules;
 mod show;

@@ -1,19 +1,20 @@
 //! Every way to write metadata, against every way in which a file system can fail it.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::time::Instant;
 
 use crate::support::{Run, Scratch, VALID};
 use crate::upgrade::REPAIRABLE;
 
-const WRITERS: [&str; 3] = [
+const WRITERS: [&str; 4] = [
     "upgrade --in-place trace",
+    "convert --to proposal --in-place trace",
     "upgrade source -o trace/metadata",
     "convert --to proposal source -o trace/metadata",
 ];
 
-/// A trace whose metadata takes a while to convert, and more than a pipe holds to print.
+/// A trace whose metadata takes a while to convert.
 fn large_trace() -> (Scratch, String) {
     let alias = |n| {
         format!(
@@ -26,6 +27,10 @@ fn large_trace() -> (Scratch, String) {
     let scratch = Scratch::new();
     scratch.write("source", &metadata).write("trace/metadata", &metadata);
     (scratch, metadata)
+}
+
+fn is_in_place(arguments: &str) -> bool {
+    arguments.contains("--in-place")
 }
 
 fn visible_files(scratch: &Scratch) -> Vec<String> {
@@ -51,15 +56,6 @@ fn a_full_disk_changes_nothing() {
     }
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_standard_output_is_an_error() {
-    let (scratch, _) = large_trace();
-    let output =
-        scratch.command("upgrade source").stdout(File::create("/dev/full").unwrap()).output();
-    Run::from(output.unwrap()).exits(2).says("cannot write to standard output");
-}
-
 #[test]
 fn a_kill_in_mid_write_leaves_the_old_file() {
     for arguments in WRITERS {
@@ -75,21 +71,25 @@ fn a_kill_in_mid_write_leaves_the_old_file() {
 
 #[test]
 fn a_kill_at_any_moment_leaves_the_old_file_or_the_new_with_its_backup() {
-    let (scratch, original) = large_trace();
-    let start = Instant::now();
-    scratch.run(WRITERS[0]).exits(0);
-    let (duration, upgraded) = (start.elapsed(), scratch.read("trace/metadata"));
-    for step in 0..20 {
-        let (scratch, _) = large_trace();
-        let mut child = scratch.command(WRITERS[0]).spawn().unwrap();
-        std::thread::sleep(duration * (10 + step) / 25);
-        child.kill().and_then(|()| child.wait()).unwrap();
-        let found = scratch.read("trace/metadata");
-        assert!(
-            found == original
-                || (found == upgraded && scratch.read("trace/.metadata.orig") == original)
-        );
-        assert_eq!(visible_files(&scratch), ["metadata"]);
+    for arguments in WRITERS {
+        let (scratch, original) = large_trace();
+        let start = Instant::now();
+        scratch.run(arguments).exits(0);
+        let (duration, written) = (start.elapsed(), scratch.read("trace/metadata"));
+        for step in 0..20 {
+            let (scratch, _) = large_trace();
+            let mut child = scratch.command(arguments).spawn().unwrap();
+            std::thread::sleep(duration * (10 + step) / 25);
+            child.kill().and_then(|()| child.wait()).unwrap();
+            let found = scratch.read("trace/metadata");
+            if found != original {
+                assert!(found == written, "{arguments}");
+                assert!(
+                    !is_in_place(arguments) || scratch.read("trace/.metadata.orig") == original
+                );
+            }
+            assert_eq!(visible_files(&scratch), ["metadata"]);
+        }
     }
 }
 
@@ -120,6 +120,18 @@ fn permissions_are_kept() {
 
 #[test]
 fn a_symbolic_link_stays_and_its_target_is_written() {
+    for arguments in WRITERS {
+        let (scratch, original) = large_trace();
+        fs::rename(scratch.path("trace/metadata"), scratch.path("board")).unwrap();
+        symlink("../board", scratch.path("trace/metadata")).unwrap();
+        scratch.run(arguments).exits(0);
+        assert!(scratch.path("trace/metadata").is_symlink() && scratch.read("board") != original);
+        assert_eq!(scratch.list("trace"), ["metadata"]);
+    }
+}
+
+#[test]
+fn a_link_may_have_the_name_of_the_backup_or_dangle_or_loop() {
     let scratch = Scratch::new();
     scratch.write("common/board", REPAIRABLE).write("trace/stream", "");
     symlink("../common/board", scratch.path("trace/metadata")).unwrap();
@@ -136,27 +148,19 @@ fn a_symbolic_link_stays_and_its_target_is_written() {
     assert_eq!(scratch.read("common/new"), VALID);
     symlink("loop", scratch.path("loop")).unwrap();
     scratch.run("upgrade trace -o loop").exits(2).says("cannot write loop");
+    scratch.run("upgrade --in-place loop").exits(2).says("cannot read loop");
 }
 
 #[test]
 fn runs_at_once_leave_one_result_and_one_backup() {
-    let (scratch, original) = large_trace();
-    let upgraded = scratch.run("upgrade source").exits(0).stdout;
-    let children: Vec<_> = (0..4).map(|_| scratch.command(WRITERS[0]).spawn().unwrap()).collect();
-    for child in children {
-        Run::from(child.wait_with_output().unwrap()).exits(0);
+    for arguments in WRITERS {
+        let [(alone, original), (scratch, _)] = [large_trace(), large_trace()];
+        alone.run(arguments).exits(0);
+        for child in [(); 4].map(|()| scratch.command(arguments).spawn().unwrap()) {
+            Run::from(child.wait_with_output().unwrap()).exits(0);
+        }
+        assert_eq!(scratch.list("trace"), alone.list("trace"));
+        assert!(scratch.read("trace/metadata") == alone.read("trace/metadata"), "{arguments}");
+        assert!(!is_in_place(arguments) || scratch.read("trace/.metadata.orig") == original);
     }
-    assert_eq!(scratch.list("trace"), [".metadata.orig", "metadata"]);
-    assert_eq!(
-        [scratch.read("trace/metadata"), scratch.read("trace/.metadata.orig")],
-        [upgraded, original]
-    );
-}
-
-#[test]
-fn a_closed_pipe_ends_the_run_quietly() {
-    let (scratch, _) = large_trace();
-    let mut child = scratch.command("upgrade source").spawn().unwrap();
-    drop(child.stdout.take());
-    assert_eq!(Run::from(child.wait_with_output().unwrap()).exits(0).stderr, "");
 }
