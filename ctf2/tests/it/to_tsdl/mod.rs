@@ -47,7 +47,7 @@ fn converting_the_tsdl_again_changes_nothing() {
 #[test]
 fn the_data_verifies_unless_text_becomes_bytes_or_an_event_gains_a_name() {
     let load = |text: &str| Checker::new().load(Input::new("metadata", text)).unwrap().trace_class;
-    let differing = cases::all().into_iter().filter_map(|case| {
+    let differing = cases::all().filter_map(|case| {
         let new = load(&convert(&case.metadata).unwrap().text);
         let summary = with_data(&load(&case.metadata), case.data, |it| it.verify(new)).unwrap();
         summary.report.has_errors().then_some(case.name)
