@@ -84,7 +84,7 @@ impl<'t> Lowerer<'_, 't> {
         } else {
             (
                 "they take only one field of a union",
-                "let all paths use the first field of this union",
+                "let all paths use one field of this union, and make it the first",
             )
         };
         let finding = not_in_ratified(goal, what, why).at(path.span);
