@@ -6,7 +6,6 @@ use std::{env, fmt, fs};
 
 use ctf2_convert::internal::write_atomically;
 use ctf2_model::Spacing;
-
 use ctf2_validate::internal::{Policy, visible};
 use ctf2_validate::{Dialect, Input, Report};
 

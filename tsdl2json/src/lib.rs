@@ -25,7 +25,7 @@
 //!     event { name = pump_on; fields := struct { integer { size = 16; } rpm; }; };";
 //!
 //! let upgraded = tsdl2json::upgrade(tsdl)?;
-//! let json = upgraded.metadata.to_text(ctf2_model::Spacing::Compact)?;
+//! let json = upgraded.metadata.to_text(tsdl2json::Spacing::Compact)?;
 //! assert!(json.contains(r#"{"name":"rpm","field-class":{"type":"fixed-length-unsigned-integer""#));
 //!
 //! let report = tsdl2json::upgrade(tsdl.replace("size", "sise")).unwrap_err();
@@ -36,6 +36,7 @@
 //! The data streams stay as they are: Babeltrace reads the same events from them after the upgrade.
 
 mod builder;
+mod conventions;
 mod description;
 mod dialects;
 mod frames;
@@ -49,7 +50,7 @@ mod table;
 mod types;
 mod write;
 
-use ctf2_model::Metadata;
+pub use ctf2_model::{Metadata, Spacing};
 use ctf2_validate::Input;
 use ctf2_validate::internal::{Goal, Policy};
 pub use ctf2_validate::{Dialect, Report};
@@ -82,7 +83,6 @@ pub fn upgrade(metadata: impl Into<Vec<u8>>) -> Result<Upgraded, Report> {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::dialects::{convert, run};
-
     pub use crate::spellings::{Spelling, spellings};
 
     /// The rules of this crate, file by file.

@@ -3,7 +3,7 @@
 use ctf2_validate::internal::Session;
 
 use crate::reporter::Reporter;
-use crate::syntax::parser::Parser;
+use crate::syntax::parser::{Parser, braces};
 use crate::syntax::{draft, envelope};
 use crate::{lower, resolve};
 
@@ -16,7 +16,8 @@ pub(crate) fn read(session: &mut Session) {
     }
     let text = envelope::open(&source, session);
     let description = Reporter::lend(session.findings(), |reporter| {
-        resolve::resolve(text, Parser::new(text, reporter), reporter)
+        let repairs = braces::repair(text, reporter);
+        resolve::resolve(text, Parser::new(text, &repairs, reporter), reporter)
     });
     match description {
         Some(description) => lower::lower(&description, session),

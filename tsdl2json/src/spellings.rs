@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use crate::reporter::Reporter;
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::parser::Parser;
+use crate::syntax::parser::braces::Repairs;
 use crate::syntax::tree::{
     Block, BlockKind, Declaration, Declarator, Name, Specifier, SpecifierKind, Statement, Value,
     ValueKind,
@@ -78,7 +79,8 @@ pub fn spellings(text: &str, mut found: impl FnMut(Spelling, Span)) {
     };
     Reporter::lend(&mut Findings::default(), |reporter| {
         let mut defined = HashSet::default();
-        Parser::new(text, reporter).for_each(|statement| walk.statement(&statement, &mut defined));
+        Parser::new(text, &Repairs::default(), reporter)
+            .for_each(|statement| walk.statement(&statement, &mut defined));
     });
     if let (false, Some(span)) = (walk.has_stream, walk.stream_id) {
         found(Spelling::StreamIdWithoutStream, span);
@@ -160,6 +162,10 @@ impl Walk<'_> {
         }
         match statement {
             Statement::Block(block) => self.block(block),
+            Statement::Field(specifier, name) => {
+                self.specifier(specifier);
+                self.field(name);
+            }
             Statement::Declaration(it) | Statement::Assignment(_, it) => self.declaration(it),
             _ => {}
         }
@@ -218,12 +224,9 @@ impl Walk<'_> {
         }
         self.specifier(&declaration.specifier);
         self.named_type.take_if(|_| opens_named_type);
-        let is_tagged_elsewhere = match &declaration.specifier.kind {
-            SpecifierKind::Variant(_) => declaration.names_types,
-            SpecifierKind::Named(name) => name.text.starts_with("variant "),
-            _ => false,
-        };
-        if is_tagged_elsewhere {
+        if declaration.names_types
+            && matches!(declaration.specifier.kind, SpecifierKind::Variant(_))
+        {
             (self.found)(Spelling::TagInDeclaration, declaration.specifier.head);
         }
         for Declarator { name, width, subscripts, .. } in declaration.declarators() {
@@ -263,9 +266,14 @@ impl Walk<'_> {
 
     fn options(&mut self, body: &[Statement]) {
         for statement in body.iter().filter(|_| self.named_type.is_some()) {
-            let Statement::Declaration(option) = statement else { continue };
-            let names = option.declarators().filter_map(|it| it.name.as_ref());
-            for name in names.filter(|name| !option.names_types && name.text.starts_with('_')) {
+            let names = match statement {
+                Statement::Field(_, name) => vec![name],
+                Statement::Declaration(it) if !it.names_types => {
+                    it.declarators().filter_map(|it| it.name.as_ref()).collect()
+                }
+                _ => continue,
+            };
+            for name in names.into_iter().filter(|name| name.text.starts_with('_')) {
                 (self.found)(Spelling::EscapedOptionInNamedType, name.span);
             }
         }
@@ -274,6 +282,9 @@ impl Walk<'_> {
 
     fn specifier(&mut self, specifier: &Specifier) {
         match &specifier.kind {
+            SpecifierKind::Named(name) if name.text.starts_with("variant ") => {
+                (self.found)(Spelling::TagInDeclaration, specifier.head);
+            }
             SpecifierKind::Named(_) | SpecifierKind::SameAs(_) => {}
             SpecifierKind::Integer(body)
             | SpecifierKind::FloatingPoint(body)
@@ -299,6 +310,7 @@ impl Walk<'_> {
 
 /// What a statement defines, fields aside: whether it is a type, its name and its place.
 fn definitions<'s>(statement: &'s Statement) -> Vec<(bool, &'s str, Span)> {
+    let as_type = |name: &'s Name| (true, &*name.text, name.span);
     match statement {
         Statement::Attribute(name, _) | Statement::Assignment(name, _) => {
             vec![(false, &name.text, name.span)]
@@ -306,17 +318,13 @@ fn definitions<'s>(statement: &'s Statement) -> Vec<(bool, &'s str, Span)> {
         Statement::Block(Block { kind: BlockKind::Trace, keyword, .. }) => {
             vec![(false, "trace", *keyword)]
         }
+        Statement::Field(specifier, _) => {
+            specifier.defined_name().map(as_type).into_iter().collect()
+        }
         Statement::Declaration(it) => {
-            let compound = match &it.specifier.kind {
-                SpecifierKind::Struct(it) | SpecifierKind::Variant(it) if it.body.is_some() => {
-                    it.name.as_ref()
-                }
-                SpecifierKind::Enum(it) => it.name.as_ref(),
-                _ => None,
-            };
             let aliases =
                 it.declarators().filter(|_| it.names_types).filter_map(|it| it.name.as_ref());
-            aliases.chain(compound).map(|name| (true, &*name.text, name.span)).collect()
+            aliases.chain(it.specifier.defined_name()).map(as_type).collect()
         }
         _ => Vec::new(),
     }

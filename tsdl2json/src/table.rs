@@ -15,14 +15,21 @@ pub(crate) struct Table<'a, T> {
     entries: Vec<(Name<'a>, T)>,
     /// Empty while the table is short.
     positions: HashMap<Cow<'a, str>, usize>,
+    /// The [`mark`] of each name, so that most searches for a new one end at once.
+    marks: u64,
 }
 
 impl<'a, T> Table<'a, T> {
     pub(crate) fn with_capacity(capacity: usize) -> Self {
-        Self { entries: Vec::with_capacity(capacity), positions: HashMap::default() }
+        Self { entries: Vec::with_capacity(capacity), positions: HashMap::default(), marks: 0 }
     }
 
+    #[inline]
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        if self.marks & mark(name) == 0 { None } else { self.search(name) }
+    }
+
+    fn search(&self, name: &str) -> Option<usize> {
         if self.entries.len() <= SHORT {
             self.names().position(|other| other == name)
         } else {
@@ -30,17 +37,25 @@ impl<'a, T> Table<'a, T> {
         }
     }
 
+    #[inline]
     pub(crate) fn get(&self, name: &str) -> Option<&(Name<'a>, T)> {
         Some(&self.entries[self.position(name)?])
     }
 
     /// Appends an entry whose name is new.
+    #[inline]
     pub(crate) fn push(&mut self, name: Name<'a>, value: T) {
+        self.marks |= mark(&name.text);
         self.entries.push((name, value));
         if self.entries.len() > SHORT {
-            let unindexed = self.entries.iter().enumerate().skip(self.positions.len());
-            self.positions.extend(unindexed.map(|(index, (name, _))| (name.text.clone(), index)));
+            self.index();
         }
+    }
+
+    #[inline(never)]
+    fn index(&mut self) {
+        let unindexed = self.entries.iter().enumerate().skip(self.positions.len());
+        self.positions.extend(unindexed.map(|(index, (name, _))| (name.text.clone(), index)));
     }
 
     pub(crate) fn entries(&self) -> &[(Name<'a>, T)] {
@@ -54,6 +69,11 @@ impl<'a, T> Table<'a, T> {
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.entries.iter().map(|(name, _)| &*name.text)
     }
+}
+
+/// One bit of 64, by the length and the last byte of `name`.
+fn mark(name: &str) -> u64 {
+    1 << ((name.len() * 11 + usize::from(name.bytes().next_back().unwrap_or(0))) % 64)
 }
 
 impl<T> Default for Table<'_, T> {

@@ -4,7 +4,6 @@ use std::ops::{Index, IndexMut};
 
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, IntegerRange, RangeSet};
 use ctf2_validate::internal::Span;
-use foldhash::HashMap;
 
 use crate::syntax::tree::Name;
 use crate::table::Table;
@@ -43,6 +42,7 @@ ids! {
     FieldsId => fields: Fields<'a>, add_fields;
     LabelsId => labels: Labels<'a>, add_labels;
     ReferenceId => references: Reference<'a>, add_reference;
+    NameId => names: Name<'a>, add_name;
     ClockMapId => clock_maps: Name<'a>, add_clock_map;
 }
 
@@ -70,23 +70,33 @@ pub(crate) struct Types<'a> {
     references: Vec<Reference<'a>>,
     /// The clock named in each `map` attribute.
     clock_maps: Vec<Name<'a>>,
-    /// The first name that each named type got.
-    pub(crate) names: HashMap<TypeId, Name<'a>>,
+    names: Vec<Name<'a>>,
 }
 
 impl<'a> Types<'a> {
-    pub(crate) fn new() -> Self {
+    /// With room for the types of so many events.
+    pub(crate) fn with_capacity(events: usize) -> Self {
+        let mut types = Vec::with_capacity(2 * events);
+        let (kind, span) = (TypeKind::Broken, Span::default());
+        types.push(Type { kind, span, extent: Extent::UNKNOWN, name: None });
         Self {
-            types: vec![Type {
-                kind: TypeKind::Broken,
-                span: Span::default(),
-                extent: Extent::UNKNOWN,
-            }],
-            fields: Vec::new(),
+            types,
+            fields: Vec::with_capacity(events),
             labels: Vec::new(),
             references: Vec::new(),
             clock_maps: Vec::new(),
-            names: HashMap::default(),
+            names: Vec::new(),
+        }
+    }
+
+    pub(crate) fn name(&self, ty: TypeId) -> Option<&Name<'a>> {
+        Some(&self[self[ty].name?])
+    }
+
+    /// Gives `name` to a type that has none yet.
+    pub(crate) fn offer_name(&mut self, ty: TypeId, name: &Name<'a>) {
+        if ty != TypeId::BROKEN && self[ty].name.is_none() {
+            self[ty].name = Some(self.add_name(name.clone()));
         }
     }
 
@@ -138,6 +148,8 @@ pub(crate) struct Type {
     /// Its keyword, or the length of an array.
     pub(crate) span: Span,
     pub(crate) extent: Extent,
+    /// The first name that it got.
+    pub(crate) name: Option<NameId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -247,7 +259,9 @@ pub(crate) struct Ranges {
 
 impl Ranges {
     pub(crate) fn to_set(&self) -> RangeSet {
-        std::iter::once(self.first).chain(self.others.iter().copied()).collect()
+        let mut ranges = vec![self.first];
+        ranges.extend_from_slice(&self.others);
+        RangeSet(ranges)
     }
 }
 

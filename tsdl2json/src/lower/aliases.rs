@@ -40,7 +40,7 @@ impl Aliases {
         let events = description.events.iter().flat_map(|it| [it.context, it.fields]);
         streams.chain(events).chain([header]).flatten().for_each(|root| uses.count(root.ty));
         let is_shared =
-            types.ids().map(|ty| uses.by_type[ty.index()] > 1 && types.names.contains_key(&ty));
+            types.ids().map(|ty| uses.by_type[ty.index()] > 1 && types[ty].name.is_some());
         Self {
             is_shared: is_shared.collect(),
             plain: HashMap::default(),
@@ -78,7 +78,7 @@ impl Uses<'_> {
         };
         // The parts of a named type are spelt out once, in its alias.
         let is_first = self.by_type[ty.index()] == 0;
-        let most = if is_first || !self.types.names.contains_key(&ty) { 2 } else { 1 };
+        let most = if is_first || self.types[ty].name.is_none() { 2 } else { 1 };
         if !is_new(&mut self.by_type[ty.index()], most) {
             return;
         }
@@ -125,7 +125,7 @@ impl<'d> Lowerer<'d, '_> {
         is_plain: bool,
         node: SpanNode,
     ) -> FieldClass {
-        let name = &self.types.names[&ty];
+        let Some(name) = self.types.name(ty) else { return class };
         let alias = match (is_plain, self.aliases.plain.get(&ty), self.aliases.placed.get(&ty)) {
             _ if self.budget.is_none() => return self.broken(),
             (true, Some(alias), _) => alias.clone(),

@@ -8,8 +8,9 @@ use ctf2_model::{
 use ctf2_validate::internal::{BROKEN_NAME, Origins, Span, SpanNode};
 
 use super::reference::Count;
+use super::roles::has_special_fields;
 use super::{Frame, Lowerer, weight};
-use crate::types::{FieldsId, Integer, LabelsId, Length, TypeId, TypeKind};
+use crate::types::{FieldsId, Integer, LabelsId, Length, Type, TypeId, TypeKind};
 
 /// Where a type is used.
 #[derive(Clone, Copy)]
@@ -57,8 +58,7 @@ impl<'d> Lowerer<'d, '_> {
             self.independent_of = None;
             return class;
         }
-        if self.aliases.is_shared(ty) || self.scope.is_none() && self.types.names.contains_key(&ty)
-        {
+        if self.aliases.is_shared(ty) || self.scope.is_none() && self.types[ty].name.is_some() {
             return self.shared_class(ty, place);
         }
         self.place_definition(ty, place);
@@ -78,7 +78,7 @@ impl<'d> Lowerer<'d, '_> {
 
     /// Records where a type that gets no alias is defined, so that a comparison can show it.
     fn place_definition(&mut self, ty: TypeId, place: Place<'d>) {
-        if let Some(name) = self.types.names.get(&ty).filter(|_| place.holder != Holder::Fragment) {
+        if let Some(name) = self.types.name(ty).filter(|_| place.holder != Holder::Fragment) {
             let spans = self.session.spans();
             spans.add(place.parent, Origins::TYPE_NAME, name.span);
             let node = spans.add(place.parent, Origins::TYPE_DEFINITION, self.types[ty].span);
@@ -130,6 +130,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn integer(&mut self, integer: Integer, roles: Roles, span: Span) -> FieldClass {
         let bits = self.bits(integer.size, integer.alignment, integer.byte_order);
         let mappings = integer.labels.map(|labels| self.mappings(labels, span)).unwrap_or_default();
@@ -148,6 +149,7 @@ impl<'d> Lowerer<'d, '_> {
         Bits::new(size, byte_order.unwrap_or(self.native_order)).alignment(alignment)
     }
 
+    #[inline(never)]
     fn mappings(&mut self, labels: LabelsId, span: Span) -> Mappings {
         let labels = self.types[labels].table.entries();
         let work =
@@ -155,7 +157,8 @@ impl<'d> Lowerer<'d, '_> {
         if !self.spend(work.sum(), span) {
             return Mappings::new();
         }
-        labels.iter().map(|(label, ranges)| (&*label.text, ranges.to_set())).collect()
+        let named = labels.iter().filter(|(label, _)| !label.text.is_empty());
+        named.map(|(label, ranges)| (&*label.text, ranges.to_set())).collect()
     }
 
     fn structure(
@@ -168,7 +171,24 @@ impl<'d> Lowerer<'d, '_> {
         let count = self.types[members].table.entries().len();
         let mut classes = Vec::with_capacity(count);
         let list = self.session.spans().add(node, "member-classes", place.span);
-        for position in 0..count {
+        let has_roles = self.scope.is_some_and(has_special_fields);
+        for (position, (name, field)) in self.types[members].table.entries().iter().enumerate() {
+            // Most members are of this kind, and their class owes nothing to their place.
+            if let Type {
+                kind: TypeKind::Integer(integer @ Integer { clock: None, labels: None, .. }),
+                name: None,
+                ..
+            } = self.types[field.ty]
+                && !has_roles
+                && self.spend(1 + weight(&name.text), name.span)
+            {
+                self.session.spans().add(list, position, name.span);
+                classes.push(Member::new(
+                    field.unescaped(name),
+                    self.integer(integer, Roles::new(), name.span),
+                ));
+                continue;
+            }
             let frame = Frame { fields: members, is_variant: false, current: position };
             let (name, class) = self.field(frame, place, list, position);
             classes.push(Member::new(name, class));

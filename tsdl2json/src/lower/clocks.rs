@@ -4,8 +4,8 @@ use ctf2_model::{ClockClass, ClockOrigin, Scope};
 use ctf2_validate::internal::{Span, list, quoted, rules};
 
 use super::class::Place;
-use super::reference::SCOPE_NAMES;
 use super::{Lowerer, weight};
+use crate::conventions::{is_time_name, scope_path};
 use crate::description::Clock;
 use crate::frames;
 use crate::resolve::DEFAULT_FREQUENCY;
@@ -91,11 +91,6 @@ impl<'d> Lowerer<'d, '_> {
     pub(super) fn is_time_stamp(&mut self, integer: Integer, scope: Scope, place: Place) -> bool {
         let can_tell_time =
             matches!(scope, Scope::PacketContext | Scope::EventRecordHeader) && !integer.is_signed;
-        let has_time_name = matches!(
-            (scope, place.name),
-            (Scope::PacketContext, "timestamp_begin" | "timestamp_end")
-                | (Scope::EventRecordHeader, "timestamp")
-        );
         let clock = match integer.clock {
             Some(map) if can_tell_time => {
                 self.description.clocks.get(&self.types[map].text).map(|(name, _)| &*name.text)
@@ -104,7 +99,7 @@ impl<'d> Lowerer<'d, '_> {
                 self.report_ignored_map(integer, scope, place);
                 None
             }
-            None if can_tell_time && has_time_name && !place.is_in_array => {
+            None if can_tell_time && is_time_name(scope, place.name) && !place.is_in_array => {
                 self.implied_clock(place)
             }
             None => None,
@@ -116,7 +111,7 @@ impl<'d> Lowerer<'d, '_> {
     fn report_ignored_map(&mut self, integer: Integer, scope: Scope, place: Place) {
         let reason = match integer.is_signed {
             true => "is signed".to_owned(),
-            false => format!("is in `{}`", SCOPE_NAMES[scope as usize]),
+            false => format!("is in `{}`", scope_path(scope)),
         };
         let message = format!(
             "{} is mapped to a clock but {reason}, so it cannot be a time stamp",
@@ -140,7 +135,7 @@ impl<'d> Lowerer<'d, '_> {
                 );
                 self.report(&AMBIGUOUS_CLOCK, place.span, message, |it| {
                     it.help(format!(
-                        "give its type `map = clock.NAME.value;`, with {}",
+                        "give its type `map = clock.NAME.value;`, where NAME is {}",
                         list(clocks.names(), "or")
                     ))
                 });

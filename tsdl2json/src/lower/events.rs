@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::Lowerer;
 use super::ids::Siblings;
 use super::streams::LoweredStream;
+use crate::conventions::{BABELTRACE_NAMESPACE, LOG_LEVELS};
 use crate::description::{Event, Root, Setting};
 use crate::frames;
 use crate::resolve::MISSING_ATTRIBUTE;
@@ -22,28 +23,6 @@ rules! {
         "stream { id = 0; };\nevent { name = sample; stream_id = «1|0»; fields := struct { u8 speed; }; };",
     );
 }
-
-/// Where Babeltrace looks for the log level and the EMF URI, without listing them as attributes.
-pub(crate) const BABELTRACE_NAMESPACE: &str = "babeltrace.org,2020";
-
-/// By `loglevel`.
-pub(crate) const LOG_LEVELS: [&str; 15] = [
-    "emergency",
-    "alert",
-    "critical",
-    "error",
-    "warning",
-    "notice",
-    "info",
-    "debug:system",
-    "debug:program",
-    "debug:process",
-    "debug:module",
-    "debug:unit",
-    "debug:function",
-    "debug:line",
-    "debug",
-];
 
 impl<'d> Lowerer<'d, '_> {
     pub(super) fn events(&mut self, streams: Vec<LoweredStream<'d>>) {
@@ -129,9 +108,11 @@ fn attributes(event: &Event) -> Attributes {
     let level =
         event.log_level.and_then(|level| LOG_LEVELS.get(usize::try_from(level).ok()?).copied());
     let uri = event.emf_uri.as_deref().filter(|uri| !uri.is_empty());
+    if level.is_none() && uri.is_none() {
+        return Attributes::new();
+    }
     let entries = [("log-level", level), ("emf-uri", uri)];
     let known: Map<&str> =
         entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
-    let value = (!known.is_empty()).then(|| Value::new(&known).ok()).flatten();
-    value.map(|value| (BABELTRACE_NAMESPACE, value)).into_iter().collect()
+    Value::new(&known).map(|value| (BABELTRACE_NAMESPACE, value)).into_iter().collect()
 }

@@ -51,7 +51,7 @@ impl Lowerer<'_, '_> {
                     format!("the id {id} does not fit in the {size} bits of the `{field}` field");
                 self.report(&VALUE_DOES_NOT_FIT, span, message, |it| {
                     let help = format!("widen the field, or keep ids below {}", 1_u64 << size);
-                    it.related(declared, "the field").help(help)
+                    it.related(declared, "the field is declared here").help(help)
                 });
             }
             _ => {}

@@ -5,7 +5,7 @@
 mod aliases;
 mod class;
 mod clocks;
-pub(crate) mod events;
+mod events;
 mod ids;
 mod path;
 mod reference;
@@ -202,15 +202,21 @@ impl Lowerer<'_, '_> {
     }
 
     /// Counts work against the limit on expansion, and says whether to go on.
+    #[inline]
     fn spend(&mut self, work: usize, span: Span) -> bool {
         let Some(left) = self.budget else { return false };
         self.budget = left.checked_sub(work);
         if self.budget.is_none() {
-            let what = "the uses of named types add too many fields";
-            self.session
-                .report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(span));
+            self.report_expansion(span);
         }
         self.budget.is_some()
+    }
+
+    #[cold]
+    fn report_expansion(&mut self, span: Span) {
+        let what = "the uses of named types add too many fields";
+        self.session
+            .report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(span));
     }
 }
 

@@ -5,6 +5,7 @@ use ctf2_validate::internal::{Finding, INVALID_LENGTH_FIELD, Span, list, quoted,
 
 use super::path::{Fault, Step, Target, steps};
 use super::{Lowerer, weight};
+use crate::conventions::scope_path;
 use crate::frames;
 use crate::syntax::tree::Name;
 use crate::types::{FieldsId, Integer, Reference, ReferenceId, TypeId, TypeKind};
@@ -34,16 +35,6 @@ rules! {
     );
 }
 
-/// How TSDL names each scope, in the order of [`Scope::ALL`].
-pub(super) const SCOPE_NAMES: [&str; 6] = [
-    "trace.packet.header",
-    "stream.packet.context",
-    "stream.event.header",
-    "stream.event.context",
-    "event.context",
-    "event.fields",
-];
-
 /// The number of elements of an array.
 pub(super) enum Count {
     Fixed(u64),
@@ -68,7 +59,7 @@ impl<'d> Lowerer<'d, '_> {
         let message =
             format!("the length {} {verb} {found}, not an unsigned integer", quoted(&path.text));
         self.report(&INVALID_LENGTH_FIELD, path.span, message, |it| {
-            it.related(declared, "declared here")
+            it.related(declared, "declared here").help("change its type, or name another field")
         });
         None
     }
@@ -79,7 +70,9 @@ impl<'d> Lowerer<'d, '_> {
             if !self.description.has_gaps {
                 let message = format!("`env` has no entry {}", quoted(key));
                 self.report(&UNKNOWN_FIELD, path.span, message, |it| {
-                    it.suggest(key, environment.names())
+                    let entry = quoted(&format!("{key} = …;")).to_string();
+                    it.help(format!("add {entry} to the `env` block"))
+                        .suggest(key, environment.names())
                 });
             }
             return None;
@@ -109,7 +102,7 @@ impl<'d> Lowerer<'d, '_> {
         self.spend(steps.len() - 1 + weight(&path.text), path.span).then_some(())?;
         let is_in =
             |name: &str| path.text.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
-        let origin = Scope::ALL.iter().copied().find(|&scope| is_in(SCOPE_NAMES[scope as usize]));
+        let origin = Scope::ALL.iter().copied().find(|&scope| is_in(scope_path(scope)));
         let target = match origin {
             Some(scope) => self.absolute(id, scope, &steps).map(|it| Target { origin, ..it }),
             None => self.relative(id, &steps),
@@ -129,7 +122,7 @@ impl<'d> Lowerer<'d, '_> {
         steps: &[Step<'d>],
     ) -> Result<Target, Fault<'d>> {
         self.independent_of = None;
-        let name = SCOPE_NAMES[origin as usize];
+        let name = scope_path(origin);
         let steps = &steps[name.split('.').count()..];
         let message = match (self.scope, self.roots[origin as usize]) {
             (None, _) => format!("nothing uses this type, so no `{name}` is in reach of it"),
@@ -137,13 +130,13 @@ impl<'d> Lowerer<'d, '_> {
             (Some(scope), _) if origin > scope => {
                 format!(
                     "`{name}` is decoded after `{}`, which cannot refer to it",
-                    SCOPE_NAMES[scope as usize]
+                    scope_path(scope)
                 )
             }
             (_, Some(root)) => {
                 return self.descend(Target::new(Vec::new(), root.ty, root.span), steps);
             }
-            (_, None) => format!("there is no `{name}` here"),
+            (_, None) => format!("the path starts in `{name}`, which is not declared"),
         };
         self.report_unknown(id, self.types[id].path.span, message, |finding| finding);
         Err(Fault::Reported)
@@ -246,7 +239,8 @@ impl<'d> Lowerer<'d, '_> {
                 }
                 (None, "env") => "name an entry: `env.NAME`".to_owned(),
                 (None, "trace" | "stream" | "event") => {
-                    format!("a full path starts with {}", list(SCOPE_NAMES, "or"))
+                    let scopes = Scope::ALL.iter().copied().map(scope_path);
+                    format!("a full path starts with {}", list(scopes, "or"))
                 }
                 _ if earlier.clone().next().is_none() => {
                     "no field comes before it: declare one".to_owned()
@@ -260,16 +254,13 @@ impl<'d> Lowerer<'d, '_> {
 
     /// The earlier scope, or `env`, that has `name` at its top.
     fn prefix_for(&self, name: &str) -> Option<&'static str> {
-        let has_it = |&scope: &usize| match self.roots[scope].map(|root| self.types[root.ty].kind) {
-            Some(TypeKind::Struct { members, .. }) => self.types[members].table.get(name).is_some(),
-            _ => false,
+        let has_it = |&&scope: &&Scope| {
+            let root = self.roots[scope as usize].filter(|_| Some(scope) < self.scope);
+            matches!(root.map(|root| self.types[root.ty].kind),
+                Some(TypeKind::Struct { members, .. }) if self.types[members].table.get(name).is_some())
         };
-        let scope = (0..self.scope.map_or(0, |scope| scope as usize)).rev().find(has_it);
-        scope.map(|scope| SCOPE_NAMES[scope]).or(self
-            .description
-            .environment
-            .get(name)
-            .map(|_| "env"))
+        let environment = self.description.environment.get(name).map(|_| "env");
+        Scope::ALL.iter().rfind(has_it).map(|&scope| scope_path(scope)).or(environment)
     }
 
     fn report_fault(&mut self, id: ReferenceId, fault: Fault) {
@@ -299,7 +290,8 @@ impl<'d> Lowerer<'d, '_> {
                 });
             }
             Fault::Itself => {
-                let message = format!("{shown} is the field that needs it, or holds that field");
+                let message =
+                    format!("{shown} leads to the very field that needs it, or to one around that");
                 self.report_unknown(id, path.span, message, |it| {
                     it.help("name a field that is decoded before it")
                 });

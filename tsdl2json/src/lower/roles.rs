@@ -5,6 +5,7 @@ use ctf2_validate::internal::{Span, quoted, rules};
 
 use super::Lowerer;
 use super::class::{Holder, Place};
+use crate::conventions::special_role;
 use crate::frames;
 use crate::types::{Integer, Length, TypeId, TypeKind};
 
@@ -56,21 +57,8 @@ impl<'d> Lowerer<'d, '_> {
 
     fn role_by_name(&self, scope: Scope, place: Place) -> Option<Role> {
         let is_at_top = self.frames.len() == 1;
-        Some(match (scope, place.name) {
-            _ if place.holder != Holder::Structure => return None,
-            (Scope::EventRecordHeader, "id") => Role::EventRecordClassId,
-            _ if !is_at_top => return None,
-            (Scope::PacketHeader, "magic") => Role::PacketMagicNumber,
-            (Scope::PacketHeader, "uuid") => Role::MetadataStreamUuid,
-            (Scope::PacketHeader, "stream_id") => Role::DataStreamClassId,
-            (Scope::PacketHeader, "stream_instance_id") => Role::DataStreamId,
-            (Scope::PacketContext, "packet_size") => Role::PacketTotalLength,
-            (Scope::PacketContext, "content_size") => Role::PacketContentLength,
-            (Scope::PacketContext, "events_discarded") => Role::DiscardedEventRecordCounterSnapshot,
-            (Scope::PacketContext, "packet_seq_num") => Role::PacketSequenceNumber,
-            (Scope::PacketContext, "timestamp_begin") => Role::DefaultClockTimestamp,
-            (Scope::PacketContext, "timestamp_end") => Role::PacketEndDefaultClockTimestamp,
-            _ => return None,
+        special_role(scope, place.name).filter(|&role| {
+            place.holder == Holder::Structure && (is_at_top || role == Role::EventRecordClassId)
         })
     }
 
@@ -99,7 +87,7 @@ impl<'d> Lowerer<'d, '_> {
             let message =
                 format!("{} has its special meaning only as {wanted}", quoted(place.name));
             self.report(&SPECIAL_FIELD_IGNORED, place.span, message, |it| {
-                it.label("read as an ordinary field").help("make it that, or rename it")
+                it.label("read as an ordinary field").help("declare it so, or rename it")
             });
         }
         fits

@@ -1,10 +1,11 @@
 //! The preamble and the trace class.
 
-use ctf2_model::{ByteOrder, EnvironmentValue, Preamble, Scope, TraceClass};
+use ctf2_model::{ByteOrder, Preamble, Scope, TraceClass};
 use ctf2_validate::internal::{Finding, Origins, rules};
 
 use super::Lowerer;
 use super::roles::Found;
+use crate::conventions::{LTTNG_NAMESPACE, is_lttng};
 use crate::description::{Root, Setting, Trace};
 use crate::types::TypeId;
 
@@ -18,8 +19,6 @@ rules! {
         "trace { major = 1; minor = 8; byte_order = «be|le»; };",
     );
 }
-
-const LTTNG_NAMESPACE: &str = "lttng.org,2009";
 
 impl<'d> Lowerer<'d, '_> {
     /// Pushes the preamble and the trace class, and returns what the packet header has shown.
@@ -63,7 +62,7 @@ impl<'d> Lowerer<'d, '_> {
 
     pub(super) fn is_lttng(&self) -> bool {
         let tracer = self.description.environment.get("tracer_name");
-        matches!(tracer, Some((_, Some(EnvironmentValue::String(name)))) if name.starts_with("lttng"))
+        is_lttng(tracer.and_then(|(_, value)| value.as_ref()))
     }
 
     fn check_packet_byte_order(&mut self) {

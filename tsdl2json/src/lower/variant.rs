@@ -97,7 +97,7 @@ impl<'d> Lowerer<'d, '_> {
                     "name the options after the labels: {}",
                     list(labels.table.names(), "and")
                 );
-                finding.related(declared, "the tag").help(help)
+                finding.related(declared, "the tag is declared here").help(help)
             });
         }
         None
@@ -150,12 +150,10 @@ impl<'d> Lowerer<'d, '_> {
         let is_exact = found.is_some_and(|(label, _)| label.text == option.text);
         if !is_exact && labels.is_complete {
             let message = format!("the tag has no label {}", quoted(&option.text));
-
             self.report(&OPTION_WITHOUT_LABEL, option.span, message, |finding| match found {
                 Some((label, _)) => finding
                     .related(label.span, "the upgrade takes this label, but other readers do not")
                     .help("spell the label with the underscore too"),
-
                 None => finding
                     .label("never selected")
                     .help("add the label, or remove the option")

@@ -89,7 +89,7 @@ impl<'a> Resolver<'a, '_> {
                     self.doubt(*span);
                     skipped = Some(*span);
                 }
-                Statement::Block(_) => {}
+                Statement::Block(_) | Statement::Field(..) => {}
             }
         }
         self.names.close_scope(outer);

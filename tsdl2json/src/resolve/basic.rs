@@ -7,6 +7,7 @@ use super::Resolver;
 use super::attributes::Slot;
 use super::values::Need::{Cosmetic, Essential};
 use super::values::{ALIGNMENT, BASE, BOOLEAN, BYTE_ORDER, ENCODING, POSITIVE};
+use crate::conventions::{default_alignment, exponent_digits};
 use crate::description::Setting;
 use crate::frames;
 use crate::syntax::tree::{Name, Statement, ValueKind};
@@ -29,6 +30,7 @@ rules! {
 }
 
 impl<'a> Resolver<'a, '_> {
+    #[inline(never)]
     pub(super) fn integer(&mut self, head: Span, body: &[Statement<'a>]) -> Option<TypeKind> {
         let keys = ["size", "align", "signed", "base", "encoding", "byte_order", "map"];
         let ([size, align, signed, base, encoding, byte_order, map], []) =
@@ -42,9 +44,9 @@ impl<'a> Resolver<'a, '_> {
             );
         }
         let size = self.require(size, "integer", head, "size = 32");
-        let packed =
-            if size.is_some_and(|size| size % 8 == 0) { Alignment::BYTE } else { Alignment::BIT };
-        let alignment = self.read(align, Essential, &ALIGNMENT).or(packed);
+        let alignment = self
+            .read(align, Essential, &ALIGNMENT)
+            .or(size.map(default_alignment).unwrap_or_default());
         let is_signed = self.read(signed, Essential, &BOOLEAN).or(false);
         let byte_order = self.read(byte_order, Essential, &BYTE_ORDER).or(None);
         let base = self.read(base, Cosmetic, &BASE).value().unwrap_or_default();
@@ -78,6 +80,7 @@ impl<'a> Resolver<'a, '_> {
         Some(Some(self.out.types.add_clock_map(name)))
     }
 
+    #[inline(never)]
     pub(super) fn floating_point(
         &mut self,
         head: Span,
@@ -131,16 +134,5 @@ impl<'a> Resolver<'a, '_> {
         let ([encoding], []) = self.attributes("string", body, ["encoding"], []);
         self.read(encoding, Cosmetic, &ENCODING);
         TypeKind::String
-    }
-}
-
-/// The width of the exponent in the binary interchange format of `size` bits (IEEE 754-2008 §3.6).
-fn exponent_digits(size: u64) -> Option<u64> {
-    match size {
-        16 => Some(5),
-        32 => Some(8),
-        64 => Some(11),
-        128.. if size.is_multiple_of(32) => Some((4.0 * (size as f64).log2()).round() as u64 - 13),
-        _ => None,
     }
 }

@@ -21,9 +21,9 @@ rules! {
 /// What is known of a place in a structure, in bits from its start.
 #[derive(Clone, Copy)]
 pub(super) struct Position {
-    offset: u128,
+    offset: u64,
     /// After a field of varying size, `offset` is right only modulo this power of two.
-    modulus: Option<u128>,
+    modulus: Option<Alignment>,
     /// Whether a type in error came before.
     is_lost: bool,
 }
@@ -37,11 +37,12 @@ impl Position {
     }
 
     /// The position after a field of type `ty` that follows this one.
+    #[inline]
     pub(super) fn after(self, types: &Types, ty: TypeId) -> Self {
         let extent = types[ty].extent;
         let start = self.aligned(extent.alignment);
         if let Some(size) = extent.size {
-            return Self { offset: start.offset + u128::from(size), ..start };
+            return Self { offset: start.offset + u64::from(size), ..start };
         }
         let is_whole_bytes = match types[ty].kind {
             TypeKind::String => true,
@@ -51,25 +52,25 @@ impl Position {
             }
             _ => false,
         };
-        let modulus = Some(if is_whole_bytes { 8 } else { 1 });
+        let modulus = Some(if is_whole_bytes { Alignment::BYTE } else { Alignment::BIT });
         Self { offset: 0, modulus, is_lost: self.is_lost || ty == TypeId::BROKEN }
     }
 
     fn aligned(self, alignment: Alignment) -> Self {
-        let bits = u128::from(alignment.get());
-        match self.modulus {
-            Some(modulus) if modulus < bits => Self { offset: 0, modulus: Some(bits), ..self },
-            _ if bits == 1 => self,
-            _ => Self { offset: (self.offset + bits - 1) & !(bits - 1), ..self },
+        let bits = alignment.get();
+        // A few such steps would overflow the offset.
+        let is_far = self.offset > 0 && bits > u32::MAX.into();
+        if is_far || self.modulus.is_some_and(|modulus| modulus < alignment) {
+            return Self { offset: 0, modulus: Some(alignment), ..self };
         }
+        Self { offset: (self.offset + bits - 1) & !(bits - 1), ..self }
     }
 
     /// How many bits of the current unit are taken, if that is the same in every record.
     fn within(self, unit: u64) -> Option<u64> {
-        let unit = u128::from(unit);
         self.modulus
-            .is_none_or(|modulus| modulus % unit == 0)
-            .then_some((self.offset % unit) as u64)
+            .is_none_or(|modulus| modulus.get().is_multiple_of(unit))
+            .then_some(self.offset % unit)
     }
 }
 
@@ -111,7 +112,7 @@ impl<'a> Resolver<'a, '_> {
         if taken == 0 || size <= left {
             return Some(Integer { size, alignment: Alignment::BIT, ..unit });
         }
-        if position.aligned(unit.alignment).offset == position.offset + u128::from(left) {
+        if position.aligned(unit.alignment).offset.checked_sub(position.offset) == Some(left) {
             return Some(Integer { size, ..unit });
         }
         self.add_padding(

@@ -116,7 +116,8 @@ impl<'a> Resolver<'a, '_> {
                     );
                 }
                 Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
-                Statement::Broken(_) | Statement::Block(_) => self.out.has_gaps = true,
+                Statement::Broken(_) => self.out.has_gaps = true,
+                Statement::Block(_) | Statement::Field(..) => {}
             }
         }
         self.names.close_scope(outer);

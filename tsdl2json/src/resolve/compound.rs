@@ -8,7 +8,9 @@ use super::bit_field::Position;
 use super::declarations::KEYWORD_AS_NAME;
 use super::values::ALIGNMENT;
 use crate::frames;
-use crate::syntax::tree::{Compound, Declaration, Name, SpecifierKind, Statement, is_keyword};
+use crate::syntax::tree::{
+    Compound, Declaration, Name, Specifier, SpecifierKind, Statement, is_keyword,
+};
 use crate::table::Table;
 use crate::types::{Extent, Field, Fields, FieldsId, TypeId, TypeKind};
 
@@ -92,6 +94,10 @@ impl<'a> Resolver<'a, '_> {
         self.structures.extend(position.map(|_| fields));
         for statement in body {
             match statement {
+                Statement::Field(specifier, name) => {
+                    let ty = self.specifier(specifier);
+                    self.plain_field(specifier, name, ty, &mut building);
+                }
                 Statement::Declaration(it) if it.names_types || it.first.is_none() => {
                     self.type_declaration(it);
                 }
@@ -113,16 +119,11 @@ impl<'a> Resolver<'a, '_> {
     fn field_declaration(&mut self, declaration: &Declaration<'a>, building: &mut Building) {
         let (specifier, mut base) = (&declaration.specifier, None);
         for declarator in declaration.declarators() {
-            let mut ty = self.declared_type(specifier, declarator, &mut base);
-            if let (TypeId::BROKEN, SpecifierKind::Named(name)) = (ty, &specifier.kind) {
-                // `u8 a u8 b;` reads as one field, of a type with three words.
-                self.out.types[building.fields].is_complete &= name.text.split(' ').count() < 3;
-            }
+            let ty = self.declared_type(specifier, declarator, &mut base);
             if let Some(width) = &declarator.width {
                 self.bit_field(declarator.name.as_ref(), ty, width, building);
             } else if let Some(name) = &declarator.name {
-                ty = self.require_tag(ty, specifier.head);
-                self.add_field(name, ty, building);
+                self.plain_field(specifier, name, ty, building);
             }
         }
         // `struct { … } a, b;` shares a type too. It takes the first name, to become an alias.
@@ -130,11 +131,29 @@ impl<'a> Resolver<'a, '_> {
             && self.out.types[ty].extent.depth > 1
             && let Some(name) = declaration.first.as_ref().and_then(|first| first.name.as_ref())
         {
-            self.out.types.names.entry(ty).or_insert_with(|| name.clone());
+            self.out.types.offer_name(ty, name);
         }
     }
 
+    /// Adds a field that is no bit field.
+    #[inline(always)]
+    fn plain_field(
+        &mut self,
+        specifier: &Specifier,
+        name: &Name<'a>,
+        ty: TypeId,
+        building: &mut Building,
+    ) {
+        if let (TypeId::BROKEN, SpecifierKind::Named(name)) = (ty, &specifier.kind) {
+            // `u8 a u8 b;` reads as one field, of a type with three words.
+            self.out.types[building.fields].is_complete &= name.text.split(' ').count() < 3;
+        }
+        let ty = self.require_tag(ty, specifier.head);
+        self.add_field(name, ty, building);
+    }
+
     /// Refuses a variant with no tag, or an array of such, as the type of a field.
+    #[inline(always)]
     fn require_tag(&self, ty: TypeId, span: Span) -> TypeId {
         let mut innermost = ty;
         while let TypeKind::Array { element, .. } = self.out.types[innermost].kind {
@@ -143,35 +162,21 @@ impl<'a> Resolver<'a, '_> {
         if !matches!(self.out.types[innermost].kind, TypeKind::Variant { tag: None, .. }) {
             return ty;
         }
-        let help = "name the enumeration field that selects the option, as in `variant <kind> { … }` \
-                    or `variant name <kind>`";
-        self.reporter
-            .report(Finding::new(&MISSING_TAG, "this variant has no tag").at(span).help(help));
+        self.reporter.report(missing_tag(span));
         TypeId::BROKEN
     }
 
+    #[inline(always)]
     pub(super) fn add_field(&mut self, name: &Name<'a>, ty: TypeId, building: &mut Building) {
         if is_keyword(&name.text) {
-            let text = &name.text;
-            let finding =
-                Finding::new(&KEYWORD_AS_NAME, format!("the field name `{text}` is a keyword"))
-                    .at(name.span)
-                    .label("Babeltrace refuses this");
-            self.reporter
-                .report(finding.help(format!("write `_{text}`: readers drop the underscore")));
+            self.reporter.report(keyword_as_field(name));
         }
         let extent = self.out.types[ty].extent;
         building.position = building.position.map(|position| position.after(&self.out.types, ty));
         let fields = &mut self.out.types[building.fields];
         if let Some((first, _)) = fields.table.get(&name.text) {
             let what = if building.position.is_some() { "field" } else { "option" };
-            let finding = Finding::new(
-                &DUPLICATE_FIELD,
-                format!("a second {what} is named {}", quoted(&name.text)),
-            )
-            .at(name.span)
-            .related(first.span, "the first is here");
-            return self.reporter.report(finding.help("rename one of them"));
+            return self.reporter.report(duplicate(what, name, first));
         }
         fields.extent.depth = fields.extent.depth.max(extent.depth);
         fields.extent.alignment = fields.extent.alignment.max(extent.alignment);
@@ -181,6 +186,10 @@ impl<'a> Resolver<'a, '_> {
     /// Lets `_x` keep its underscore beside `x`, and then `__x` beside those two.
     fn settle_underscores(&mut self, fields: FieldsId) {
         let table = &mut self.out.types[fields].table;
+        // LTTng escapes every name, and then none can clash.
+        if table.names().all(|name| name.starts_with('_')) {
+            return;
+        }
         let shorter = |(position, name): (usize, &str)| {
             Some((name.len(), position, table.position(name.strip_prefix('_')?)?))
         };
@@ -200,9 +209,33 @@ impl<'a> Resolver<'a, '_> {
             let finding = Finding::new(&UNDERSCORE_CLASH, message)
                 .at(name.span)
                 .label("keeps its underscore");
-            self.reporter
-                .report(finding.related(other.span, "the other one").help("rename one of them"));
+            self.reporter.report(
+                finding.related(other.span, "the other is here").help("rename one of them"),
+            );
             table.value_mut(position).keeps_underscore = true;
         }
     }
+}
+
+#[cold]
+fn missing_tag(span: Span) -> Finding {
+    let help = "name the enumeration field that selects the option, as in `variant <kind> { … }` \
+                or `variant name <kind>`";
+    Finding::new(&MISSING_TAG, "this variant has no tag").at(span).help(help)
+}
+
+#[cold]
+fn keyword_as_field(Name { text, span }: &Name) -> Finding {
+    Finding::new(&KEYWORD_AS_NAME, format!("the field name `{text}` is a keyword"))
+        .at(*span)
+        .label("Babeltrace refuses this")
+        .help(format!("write `_{text}`: readers drop the underscore"))
+}
+
+#[cold]
+fn duplicate(what: &str, name: &Name, first: &Name) -> Finding {
+    Finding::new(&DUPLICATE_FIELD, format!("a second {what} is named {}", quoted(&name.text)))
+        .at(name.span)
+        .related(first.span, "the first is here")
+        .help("rename one of them")
 }

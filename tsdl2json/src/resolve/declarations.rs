@@ -69,13 +69,7 @@ impl<'a> Resolver<'a, '_> {
 
     /// Resolves a specifier that has no declarator, and says whether it names its type.
     fn lone_specifier(&mut self, specifier: &Specifier<'a>) -> bool {
-        let is_named = match &specifier.kind {
-            SpecifierKind::Struct(it) | SpecifierKind::Variant(it) => {
-                it.name.is_some() && it.body.is_some()
-            }
-            SpecifierKind::Enum(it) => it.name.is_some(),
-            _ => false,
-        };
+        let is_named = specifier.defined_name().is_some();
         if !matches!(specifier.kind, SpecifierKind::Named(_)) {
             self.specifier(specifier);
         }
@@ -149,31 +143,34 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn specifier(&mut self, specifier: &Specifier<'a>) -> TypeId {
-        let (start, head) = (self.mark(), specifier.head);
-        let (kind, name) = match &specifier.kind {
-            SpecifierKind::Named(name) => return self.look_up(name),
+        match &specifier.kind {
+            SpecifierKind::Named(name) => self.look_up(name),
             SpecifierKind::SameAs(first) => {
-                return self.integers.get(first).copied().unwrap_or(TypeId::BROKEN);
+                self.integers.get(first).copied().unwrap_or(TypeId::BROKEN)
             }
-            SpecifierKind::Integer(body) => {
-                let kind = self.integer(head, body);
-                let ty = self.add(kind, head);
-                self.integers.insert(head, ty);
-                return ty;
-            }
-            SpecifierKind::FloatingPoint(body) => (self.floating_point(head, body), None),
-            SpecifierKind::String(body) => (Some(self.string(body)), None),
-            SpecifierKind::Struct(it) => {
-                (self.structure(it), it.body.as_ref().and(it.name.as_ref()))
-            }
-            SpecifierKind::Variant(it) => {
-                (self.variant(it), it.body.as_ref().and(it.name.as_ref()))
-            }
-            SpecifierKind::Enum(it) => (self.enumeration(head, it), it.name.as_ref()),
+            _ => self.new_type(specifier),
+        }
+    }
+
+    /// The type that a specifier spells out.
+    fn new_type(&mut self, specifier: &Specifier<'a>) -> TypeId {
+        let (start, head) = (self.mark(), specifier.head);
+        let kind = match &specifier.kind {
+            SpecifierKind::Named(_) | SpecifierKind::SameAs(_) => None,
+            SpecifierKind::Integer(body) => self.integer(head, body),
+            SpecifierKind::FloatingPoint(body) => self.floating_point(head, body),
+            SpecifierKind::String(body) => Some(self.string(body)),
+            SpecifierKind::Struct(it) => self.structure(it),
+            SpecifierKind::Variant(it) => self.variant(it),
+            SpecifierKind::Enum(it) => self.enumeration(head, it),
         };
         let ty = self.add(kind, head);
-        if name.is_some_and(|name| !self.define(name, ty, specifier.span)) {
+        if matches!(specifier.kind, SpecifierKind::Integer(_)) {
+            self.integers.insert(head, ty);
+        }
+        if specifier.defined_name().is_some_and(|name| !self.define(name, ty, specifier.span)) {
             self.ignore_since(start);
         }
         ty
@@ -213,7 +210,7 @@ impl<'a> Resolver<'a, '_> {
             self.reporter.too_deep(span);
             return TypeId::BROKEN;
         }
-        self.out.types.add_type(Type { kind, span, extent })
+        self.out.types.add_type(Type { kind, span, extent, name: None })
     }
 
     fn extent(&self, kind: TypeKind) -> Extent {

@@ -34,6 +34,13 @@ rules! {
     /// The specification forbids it. It is read as its container.
     EMPTY_ENUM = warning("empty-enum", "CTF 1.8.3 §4.1.8")
         .example(frames::FIELDS, "enum : u8 { «|IDLE »} state;");
+
+    /// A label is the empty string.
+    ///
+    /// Babeltrace refuses CTF 2 that has such a label, so the upgrade leaves it out. Its values
+    /// then have no label, and decode as before.
+    EMPTY_LABEL = warning("empty-label", "CTF 1.8.3 §4.1.8")
+        .example(frames::FIELDS, r#"enum : u8 { «""|NONE» = 0, BUSY = 1 } state;"#);
 }
 
 impl<'a> Resolver<'a, '_> {
@@ -46,6 +53,11 @@ impl<'a> Resolver<'a, '_> {
             let range = self.range(enumerator, next);
             next = range.map(|(range, _)| range.upper.get() + 1);
             let label = &enumerator.label;
+            if label.text.is_empty() {
+                let message = "this label is empty, so the upgrade leaves it out";
+                let finding = Finding::new(&EMPTY_LABEL, message).at(label.span);
+                self.reporter.report(finding.help("give it a name"));
+            }
             match range.filter(|&(range, span)| self.is_possible(label, range, span, container)) {
                 Some((range, _)) => add_range(&mut labels.table, label, range),
                 None => labels.is_complete = false,

@@ -40,6 +40,9 @@ pub(crate) static RULES: &[&[&Rule]] = &[
     values::RULES,
 ];
 
+const SHORT_EVENT_BYTES: usize = 256;
+const MOST_EXPECTED_EVENTS: usize = 1 << 15;
+
 struct Resolver<'a, 'r> {
     text: &'a str,
     reporter: Reporter<'r>,
@@ -59,13 +62,15 @@ pub(crate) fn resolve<'a>(
     statements: impl Iterator<Item = Statement<'a>>,
     reporter: Reporter,
 ) -> Description<'a> {
+    // Room that is never touched costs nothing, and growing would copy.
+    let events = (text.len() / SHORT_EVENT_BYTES).min(MOST_EXPECTED_EVENTS);
     let out = Description {
-        types: Types::new(),
+        types: Types::with_capacity(events),
         trace: None,
         environment: Table::default(),
         clocks: Table::default(),
         streams: Vec::new(),
-        events: Vec::new(),
+        events: Vec::with_capacity(events),
         ignored: Vec::new(),
         has_gaps: false,
     };
@@ -87,7 +92,7 @@ pub(crate) fn resolve<'a>(
                 resolver.out.has_gaps = true;
             }
             // The parser gives these only inside bodies.
-            Statement::Attribute(..) | Statement::Assignment(..) => {}
+            Statement::Attribute(..) | Statement::Assignment(..) | Statement::Field(..) => {}
         }
     }
     resolver.report_unknown_types();

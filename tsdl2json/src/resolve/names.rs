@@ -125,9 +125,7 @@ impl<'a> Resolver<'a, '_> {
             order: in_force.len(),
         });
         in_force.push(position);
-        if ty != TypeId::BROKEN {
-            self.out.types.names.entry(ty).or_insert_with(|| name.clone());
-        }
+        self.out.types.offer_name(ty, name);
         true
     }
 

@@ -3,7 +3,7 @@
 use ctf2_validate::internal::{Finding, Span, rules};
 use memchr::memmem;
 
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Kind, Lexer, is_word_byte};
 use crate::frames;
 
 rules! {
@@ -43,8 +43,7 @@ fn first_construct(text: &str) -> Option<(Span, &'static str)> {
         match token.kind {
             // The draft has no `:=`, so ordinary TSDL leaves this loop within a few lines.
             Kind::ColonEquals if !has_assignment => {
-                let mentions = |key| memmem::find(text.as_bytes(), key).is_some();
-                (mentions(b"header_type".as_slice()) || mentions(b"context_type")).then_some(())?;
+                mentions_scope_type(text).then_some(())?;
                 (has_assignment, evidence) = (true, 0);
             }
             Kind::OpenBrace if depth == 0 => (block, depth) = (second, 1),
@@ -71,6 +70,14 @@ fn first_construct(text: &str) -> Option<(Span, &'static str)> {
         before = [before[1], (token.span, word)];
     }
     None
+}
+
+/// Whether `header_type` or `context_type` occurs other than as the end of a longer name.
+fn mentions_scope_type(text: &str) -> bool {
+    memmem::find_iter(text.as_bytes(), "_type").any(|at| {
+        let before = text[..at].strip_suffix("header").or(text[..at].strip_suffix("context"));
+        before.is_some_and(|before| !before.bytes().next_back().is_some_and(is_word_byte))
+    })
 }
 
 /// The weight and the name of the construct that three tokens in a top-level block show.

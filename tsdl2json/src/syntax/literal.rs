@@ -24,6 +24,11 @@ rules! {
 
 /// The value of an integer constant, or `None` if it is malformed. Saturates.
 pub(crate) fn integer(text: &str) -> Option<i128> {
+    if let [b'0'] | [b'1'..=b'9', ..] = text.as_bytes()
+        && let Ok(decimal) = text.parse::<u64>()
+    {
+        return Some(decimal.into());
+    }
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
     if digits.len() < text.len() {
         let suffix = text[digits.len()..].to_ascii_lowercase();

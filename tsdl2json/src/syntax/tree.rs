@@ -39,6 +39,8 @@ pub(crate) enum Statement<'a> {
     Attribute(Name<'a>, Value<'a>),
     /// `name := type;`, as a declaration with one nameless declarator.
     Assignment(Name<'a>, Box<Declaration<'a>>),
+    /// `type name;` among fields, which is most of any text. Other forms are declarations.
+    Field(Specifier<'a>, Name<'a>),
     /// Fields, a `typedef`, a `typealias`, or a type on its own.
     Declaration(Box<Declaration<'a>>),
     Block(Block<'a>),
@@ -67,6 +69,7 @@ pub(crate) enum BlockKind {
 impl BlockKind {
     pub(crate) const KEYWORDS: [&str; 6] = ["trace", "env", "clock", "stream", "event", "callsite"];
 
+    #[inline(always)]
     pub(crate) fn from_keyword(word: &str) -> Option<Self> {
         Some(match word {
             "trace" => Self::Trace,
@@ -115,6 +118,19 @@ pub(crate) struct Specifier<'a> {
     pub(crate) span: Span,
 }
 
+impl<'a> Specifier<'a> {
+    /// The name that a structure, a variant or an enumeration gets here, with its body.
+    pub(crate) fn defined_name(&self) -> Option<&Name<'a>> {
+        match &self.kind {
+            SpecifierKind::Struct(it) | SpecifierKind::Variant(it) => {
+                it.body.as_ref().and(it.name.as_ref())
+            }
+            SpecifierKind::Enum(it) => it.name.as_ref(),
+            _ => None,
+        }
+    }
+}
+
 /// The name of a structure, variant or enumeration includes its keyword: `struct packet`.
 #[derive(Debug)]
 pub(crate) enum SpecifierKind<'a> {
@@ -124,9 +140,9 @@ pub(crate) enum SpecifierKind<'a> {
     SameAs(Span),
     FloatingPoint(Body<'a>),
     String(Body<'a>),
-    Struct(Compound<'a>),
-    Variant(Compound<'a>),
-    Enum(Enumeration<'a>),
+    Struct(Box<Compound<'a>>),
+    Variant(Box<Compound<'a>>),
+    Enum(Box<Enumeration<'a>>),
 }
 
 /// A structure or a variant. It has a name, a body or both.
@@ -155,6 +171,7 @@ pub(crate) struct Enumerator<'a> {
 }
 
 /// Whether `word` belongs to TSDL's own grammar, rather than being the name of a C type.
+#[inline(always)]
 pub(crate) fn is_grammar_keyword(word: &str) -> bool {
     opens_type(word)
         || matches!(word, "typedef" | "typealias" | "align" | "const")
@@ -162,6 +179,7 @@ pub(crate) fn is_grammar_keyword(word: &str) -> bool {
 }
 
 /// Whether `word` opens a type specifier with a syntax of its own.
+#[inline(always)]
 pub(crate) fn opens_type(word: &str) -> bool {
     matches!(word, "integer" | "floating_point" | "string" | "struct" | "variant" | "enum")
 }

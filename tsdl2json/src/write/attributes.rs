@@ -9,9 +9,7 @@ use ctf2_validate::resolved::{EventRecordClass, TraceClass};
 use serde_json::Value;
 
 use super::notes::{Notes, Topic};
-use crate::lower::events::{BABELTRACE_NAMESPACE, LOG_LEVELS};
-
-const LTTNG: &str = "lttng.org,2009";
+use crate::conventions::{BABELTRACE_NAMESPACE, LOG_LEVELS, LTTNG_NAMESPACE};
 
 /// Where a conversion from the proposal notes what it changed.
 const TOOLKIT: &str = "ctf2-toolkit,2026";
@@ -47,8 +45,9 @@ impl EventAttributes {
         let mut kept = Self::default();
         let mut keeps_all = true;
         for (namespace, value) in event.attributes.iter() {
-            let entries =
-                [LTTNG, BABELTRACE_NAMESPACE].contains(&namespace).then(|| value.parse().ok());
+            let entries = [LTTNG_NAMESPACE, BABELTRACE_NAMESPACE]
+                .contains(&namespace)
+                .then(|| value.parse().ok());
             let entries: Option<BTreeMap<String, Value>> = entries.flatten();
             keeps_all &= entries.is_some();
             for (key, value) in entries.iter().flatten() {
@@ -78,7 +77,7 @@ pub(super) fn trace_uuid(trace: &TraceClass, notes: &mut Notes) -> Option<Uuid> 
     let uid = identity.uid.as_deref().and_then(Uuid::parse);
     let uuid = trace.uuid.or(uid);
     let lost = [
-        ("namespace", identity.namespace.as_deref().is_some_and(|it| it != LTTNG)),
+        ("namespace", identity.namespace.as_deref().is_some_and(|it| it != LTTNG_NAMESPACE)),
         ("name", identity.name.as_deref().is_some_and(|it| !it.is_empty())),
         ("uid", identity.uid.is_some() && (uid.is_none() || uid != uuid)),
     ];

@@ -12,10 +12,10 @@ use super::clocks::clocks;
 use super::fields::{Fields, NodeId};
 use super::names::{Suffixes, identifier, is_identifier, shared_words};
 use super::notes::{Notes, Topic};
-use super::references::scope_name;
 use super::roles::top_members;
 use super::text::literal;
 use super::types::{TypeId, Types};
+use crate::conventions::scope_path;
 
 /// What Babeltrace shows for an event record class with no name.
 const NO_NAME: &str = "<unknown>";
@@ -82,6 +82,11 @@ impl Blocks {
     pub(super) fn roots(&self) -> impl Iterator<Item = TypeId> {
         [&self.trace].into_iter().chain(&self.classes).flat_map(|it| &it.scopes).map(|it| it.1)
     }
+}
+
+/// What its block calls a scope.
+pub(super) fn scope_key(scope: Scope) -> &'static str {
+    scope_path(scope).split_once('.').unwrap_or_default().1
 }
 
 fn has_top_role(scope: Option<&Class>, role: Role) -> bool {
@@ -268,10 +273,7 @@ impl<'a> Builder<'a, '_> {
     fn fold<const N: usize>(&mut self, roots: [Option<NodeId>; N]) -> Vec<(Scope, TypeId)> {
         let fold = |root: NodeId| {
             let scope = self.fields.nodes[root].scope;
-            let hint = match scope_name(scope) {
-                ("event", name) => format!("event_{name}"),
-                (_, name) => name.to_owned(),
-            };
+            let hint = scope_path(scope).trim_start_matches("trace.").trim_start_matches("stream.");
             (scope, self.fields.fold(root, &Name::from(hint), &mut self.types))
         };
         roots.into_iter().flatten().map(fold).collect()

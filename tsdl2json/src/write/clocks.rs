@@ -1,6 +1,6 @@
 //! Clock blocks (§8).
 
-use ctf2_model::{ClockOrigin, EnvironmentValue, Uuid};
+use ctf2_model::{ClockOrigin, Uuid};
 use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::{ClockClass, Name, TraceClass};
 use foldhash::{HashMap, HashSet};
@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::blocks::Block;
 use super::names::{Suffixes, identifier};
 use super::notes::{Notes, Topic};
+use crate::conventions::is_lttng;
 
 /// The blocks of all clocks, and their TSDL names by their IDs.
 pub(super) fn clocks<'a>(
@@ -16,6 +17,7 @@ pub(super) fn clocks<'a>(
 ) -> (Vec<Block>, HashMap<&'a str, Name>) {
     let (mut taken, mut suffixes) = (HashSet::default(), Suffixes::default());
     let (mut blocks, mut names) = (Vec::new(), HashMap::default());
+    let is_lttng = is_lttng(trace.environment.get("tracer_name"));
     for clock in &trace.clock_classes {
         let wanted = clock.name.as_ref().unwrap_or(&clock.id);
         let name = suffixes.first_free(&identifier(wanted), |name| !taken.contains(name));
@@ -25,7 +27,7 @@ pub(super) fn clocks<'a>(
                 format!("the clock {wanted} becomes {name}: TSDL needs an identifier of its own")
             });
         }
-        if name == "monotonic" && is_lttng(trace) && clock.origin != Some(ClockOrigin::UnixEpoch) {
+        if name == "monotonic" && is_lttng && clock.origin != Some(ClockOrigin::UnixEpoch) {
             notes.warn(Topic::ClockOrigin, clock.site, || {
                 "the clock `monotonic` gains the Unix epoch as its origin: readers assume that in \
                  the TSDL of LTTng"
@@ -37,11 +39,6 @@ pub(super) fn clocks<'a>(
         taken.insert(name);
     }
     (blocks, names)
-}
-
-fn is_lttng(trace: &TraceClass) -> bool {
-    let tracer = trace.environment.get("tracer_name");
-    matches!(tracer, Some(EnvironmentValue::String(name)) if name.starts_with("lttng"))
 }
 
 fn block(clock: &ClockClass, name: &str, notes: &mut Notes) -> Block {

@@ -6,18 +6,7 @@ use ctf2_validate::resolved::{Kind, Location, Name};
 use super::fields::{Fields, NodeId, Shape};
 use super::names::is_identifier;
 use super::notes::Topic;
-
-/// What TSDL calls a scope: its block, and its name there.
-pub(super) const fn scope_name(scope: Scope) -> (&'static str, &'static str) {
-    match scope {
-        Scope::PacketHeader => ("trace", "packet.header"),
-        Scope::PacketContext => ("stream", "packet.context"),
-        Scope::EventRecordHeader => ("stream", "event.header"),
-        Scope::EventRecordCommonContext => ("stream", "event.context"),
-        Scope::EventRecordSpecificContext => ("event", "context"),
-        Scope::EventRecordPayload => ("event", "fields"),
-    }
-}
+use crate::conventions::scope_path;
 
 /// A node from which a reference is sought. An absolute one has none, which sorts first.
 pub(super) type Start = Option<NodeId>;
@@ -127,8 +116,8 @@ impl Fields<'_, '_> {
                 (relative.join("."), start)
             }
             _ => {
-                let (block, scope) = scope_name(self.nodes[target].scope);
-                (format!("{block}.{scope}.{}", path_from(None).join(".")), None)
+                let scope = scope_path(self.nodes[target].scope);
+                (format!("{scope}.{}", path_from(None).join(".")), None)
             }
         }
     }

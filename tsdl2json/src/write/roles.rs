@@ -5,21 +5,7 @@ use ctf2_validate::resolved::{Class, Kind, Member, Structure};
 
 use super::fields::{Fields, NodeId, Shape, Slot};
 use super::notes::Topic;
-
-/// A field has one name, so of several roles it keeps the one that comes first here.
-const SPECIAL_NAMES: [(Role, Scope, &str); 11] = [
-    (Role::DataStreamClassId, Scope::PacketHeader, "stream_id"),
-    (Role::PacketMagicNumber, Scope::PacketHeader, "magic"),
-    (Role::MetadataStreamUuid, Scope::PacketHeader, "uuid"),
-    (Role::DataStreamId, Scope::PacketHeader, "stream_instance_id"),
-    (Role::PacketTotalLength, Scope::PacketContext, "packet_size"),
-    (Role::PacketContentLength, Scope::PacketContext, "content_size"),
-    (Role::DefaultClockTimestamp, Scope::PacketContext, "timestamp_begin"),
-    (Role::PacketEndDefaultClockTimestamp, Scope::PacketContext, "timestamp_end"),
-    (Role::DiscardedEventRecordCounterSnapshot, Scope::PacketContext, "events_discarded"),
-    (Role::PacketSequenceNumber, Scope::PacketContext, "packet_seq_num"),
-    (Role::EventRecordClassId, Scope::EventRecordHeader, "id"),
-];
+use crate::conventions::{SPECIAL_NAMES, is_time_name, special_role};
 
 pub(super) fn special_name(role: Role) -> &'static str {
     SPECIAL_NAMES.iter().find(|it| it.0 == role).map_or("", |it| it.2)
@@ -69,7 +55,7 @@ impl Fields<'_, '_> {
     /// Whether `name`, in `parent`, would give a field of `class` a role or get it refused.
     pub(super) fn is_special(&self, parent: NodeId, name: &str, class: &Class) -> bool {
         let is_top = self.nodes[parent].parent.is_none();
-        if is_top && SPECIAL_NAMES.iter().any(|it| it.1 == self.scope && it.2 == name) {
+        if is_top && special_role(self.scope, name).is_some() {
             return true;
         }
         let is_number = class.bits().is_some() && !matches!(class.kind, Kind::Float(_));
@@ -80,11 +66,7 @@ impl Fields<'_, '_> {
             (Scope::EventRecordHeader, "id") => {
                 is_number && matches!(self.nodes[parent].shape, Shape::Struct(..))
             }
-            (Scope::EventRecordHeader, "timestamp")
-            | (Scope::PacketContext, "timestamp_begin" | "timestamp_end") => {
-                is_number && !is_mapped && !is_in_array()
-            }
-            _ => false,
+            _ => is_time_name(self.scope, name) && is_number && !is_mapped && !is_in_array(),
         }
     }
 

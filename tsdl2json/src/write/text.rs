@@ -6,12 +6,12 @@ use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::{Alignment, DisplayBase};
 use ctf2_validate::resolved::Name;
 
-use super::blocks::{Block, Blocks};
+use super::blocks::{Block, Blocks, scope_key};
 use super::labels::Labels;
 use super::names::is_identifier;
-use super::references::scope_name;
 use super::type_names::{TypeNames, byte_order_name};
 use super::types::{Integer, Layout, Type, TypeId, Types};
+use crate::conventions::exponent_digits;
 
 const INDENT: &str = "    ";
 
@@ -38,15 +38,6 @@ pub(super) fn literal(text: &str) -> impl Display {
         }
         f.write_char('"')
     })
-}
-
-/// The bits in the exponent of an IEEE 754 binary interchange format.
-fn exponent_digits(size: u64) -> u64 {
-    match size {
-        16 => 5,
-        32 => 8,
-        _ => (4.0 * (size as f64).log2()).round() as u64 - 13,
-    }
 }
 
 struct Printer<'a> {
@@ -109,7 +100,7 @@ impl Printer<'_> {
             }
             block.scopes.iter().try_for_each(|&(scope, root)| {
                 this.new_line()?;
-                write!(this, "{} := ", scope_name(scope).1)?;
+                write!(this, "{} := ", scope_key(scope))?;
                 this.specifier(root)?;
                 write!(this, ";")
             })
@@ -146,7 +137,7 @@ impl Printer<'_> {
         match self.types.get(id) {
             Type::Integer(integer) => self.integer(integer),
             Type::Float(layout) => {
-                let exponent = exponent_digits(layout.size);
+                let exponent = exponent_digits(layout.size).unwrap_or_default();
                 let mantissa = layout.size - exponent;
                 write!(self, "floating_point {{ exp_dig = {exponent}; mant_dig = {mantissa}; ")?;
                 self.placement(*layout)?;
@@ -238,11 +229,6 @@ impl Printer<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn exponents_are_those_of_ieee_754() {
-        assert_eq!([16, 32, 64, 128, 160, 256].map(exponent_digits), [5, 8, 11, 15, 16, 19]);
-    }
 
     #[test]
     fn an_escape_does_not_take_in_the_next_digit() {

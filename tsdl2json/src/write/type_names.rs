@@ -1,10 +1,11 @@
 //! Decides which types are declared at the top, and what they are called.
 
-use ctf2_model::{Alignment, ByteOrder, DisplayBase};
+use ctf2_model::{ByteOrder, DisplayBase};
 use foldhash::HashSet;
 
 use super::names::{Suffixes, identifier, unescaped};
 use super::types::{Integer, Layout, Type, TypeId, Types};
+use crate::conventions::default_alignment;
 
 pub(super) struct TypeNames {
     /// The trace's own, which types need not repeat.
@@ -125,8 +126,7 @@ fn layout_suffix(layout: Layout, native: ByteOrder) -> String {
     if let Some(order) = layout.byte_order.filter(|&order| order != native) {
         suffix += &format!("_{}", byte_order_name(order));
     }
-    let default = if layout.size.is_multiple_of(8) { Alignment::BYTE } else { Alignment::BIT };
-    if layout.alignment != default {
+    if layout.alignment != default_alignment(layout.size) {
         suffix += &format!("_align{}", layout.alignment);
     }
     suffix

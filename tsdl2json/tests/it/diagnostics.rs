@@ -82,26 +82,47 @@ fn only_strings_mind_bytes_that_are_not_utf8() {
     assert_eq!((only.code(), only.place().line()), ("nonstandard-literal", Some(5)));
 }
 
+/// Asserts that `text` has one diagnostic, a syntax error within a line of the byte `at`.
+fn assert_one_slip_near(text: &str, at: usize) {
+    let (report, line) = (report(text), text[..at].matches('\n').count() + 1);
+    let [only] = report.diagnostics() else { panic!("line {line} of\n{text}\n{report}") };
+    let is_near = only.place().line().is_some_and(|it| it.abs_diff(line) <= 1);
+    assert!(only.code() == "tsdl-syntax" && is_near, "line {line} of\n{text}\n{report}");
+}
+
 #[test]
-fn any_one_brace_that_is_missing_gives_one_syntax_error() {
-    for (name, case) in cases("valid") {
-        for (at, _) in case.match_indices(['{', '}']) {
-            let report = report([&case[..at], &case[at + 1..]].concat());
-            let errors = report.diagnostics().iter().filter(|it| it.code() == "tsdl-syntax");
-            assert_eq!(errors.count(), 1, "{name}:{}: {report}", case[..=at].lines().count());
+fn any_one_brace_that_is_missing_or_doubled_is_the_only_error() {
+    for (_, case) in cases("valid") {
+        for (at, mark) in ["{", "}", "};"].into_iter().flat_map(|mark| case.match_indices(mark)) {
+            assert_one_slip_near(&[&case[..at], &case[at + mark.len()..]].concat(), at);
+            assert_one_slip_near(&[&case[..at], mark, &case[at..]].concat(), at);
         }
     }
 }
 
 #[test]
-fn any_one_brace_that_is_doubled_is_the_only_error() {
-    for (name, case) in cases("valid") {
-        for (at, brace) in case.match_indices(['{', '}']) {
-            let report = report([&case[..at], brace, &case[at..]].concat());
-            let places: Vec<_> = report.diagnostics().iter().map(|it| it.place().line()).collect();
-            assert_eq!(places, [Some(case[..=at].lines().count())], "{name}: {report}");
+fn a_line_that_closes_too_much_is_the_only_error() {
+    for (_, case) in cases("valid") {
+        for (at, _) in case.match_indices(";\n") {
+            let (before, after) = case.split_at(at + 2);
+            assert_one_slip_near(&[before, "};\n", after].concat(), at + 2);
         }
     }
+}
+
+#[test]
+fn several_braces_are_each_missed_in_their_place() {
+    let alias = |name| format!("typealias integer {{ size = 8; := {name};\n");
+    let event = "event {\n  fields := struct {\n    a x\n    b y;\n};\n";
+    let report = report([HEAD, &alias("a"), &alias("b"), event].concat());
+    let lines: Vec<_> = report.diagnostics().iter().filter_map(|it| it.place().line()).collect();
+    assert_eq!(lines, [4, 5, 8, 9], "{report}");
+}
+
+#[test]
+fn braces_in_strings_and_comments_need_no_partner() {
+    let report = report(format!("{HEAD}// {{\nenv {{ a = \"{{\"; }};"));
+    assert!(report.diagnostics().is_empty(), "{report}");
 }
 
 #[test]

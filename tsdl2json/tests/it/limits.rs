@@ -1,7 +1,7 @@
 //! No input causes a panic, a hang or a stack overflow. A test thread has a stack of 2 MB.
 
-use ctf2_model::Spacing;
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
+use tsdl2json::Spacing;
 
 use crate::{cases, with_fields};
 
@@ -39,6 +39,13 @@ fn other_recursive_forms_end_in_an_error() {
     {
         assert!(tsdl2json::upgrade(with_fields(&opening.repeat(20_000))).is_err(), "{opening}");
     }
+}
+
+#[test]
+fn the_search_for_missing_braces_is_bounded() {
+    let fields = "  u8 a;\n".repeat(30_000);
+    assert!(codes(with_fields(&format!("struct {{\n{fields}"))).contains(&"tsdl-syntax"));
+    assert!(codes(with_fields(&"};\n".repeat(30_000))).contains(&"tsdl-syntax"));
 }
 
 /// Whatever is made of a damaged case either has a diagnostic or is CTF 2 that stays as it is.

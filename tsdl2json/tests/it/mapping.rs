@@ -80,6 +80,13 @@ fn options_take_the_ranges_of_their_labels() {
     assert_eq!(ranges, json!([["a", [[1, 7]]], ["b", [[8, 8], [9, 9]]]]));
 }
 
+/// Babeltrace 2.1 reads it in TSDL, but refuses an empty key in CTF 2.
+#[test]
+fn an_empty_label_is_left_out() {
+    let payload = payload(r#"enum : u8 { "", a } some; enum : u8 { "" } none;"#);
+    assert_eq!(of_members(&payload, "mappings"), json!({"some": {"a": [[1, 1]]}, "none": null}));
+}
+
 #[test]
 fn only_types_with_several_uses_become_aliases() {
     let text = with_fields(

@@ -1,160 +1,235 @@
-//! Finds where a brace is missing, going by their number and by indentation as a reader does.
+//! Finds the brace that is missing or one too many, before the text is parsed.
+//!
+//! A parser notices such a mistake far from its place. So each likely repair is tried, and of those
+//! that parse best, the one is taken that agrees best with the indentation.
 
-use ctf2_validate::internal::Span;
+use std::cmp::Reverse;
+
+use ctf2_validate::internal::{Finding, Findings, Span, quoted};
+use memchr::{memchr_iter, memrchr};
 
 use super::Parser;
 use super::recovery::syntax_error;
-use super::statement::Content;
-use crate::syntax::lexer::{Kind, Lexer};
+use super::tokens::Tokens;
+use crate::reporter::Reporter;
+use crate::syntax::lexer::{Kind, Lexer, Token};
+use crate::syntax::tree::BlockKind;
 
-impl Parser<'_, '_> {
-    /// How many more `{` than `}` the text has.
-    pub(super) fn open_braces(&mut self) -> &mut isize {
-        self.open_braces.get_or_insert_with(|| {
-            let kinds = Lexer::new(self.text).tokens().map(|(token, _)| token.kind);
-            kinds
-                .map(|kind| {
-                    isize::from(kind == Kind::OpenBrace) - isize::from(kind == Kind::CloseBrace)
-                })
-                .sum()
+/// How many bytes all trials may parse. Past that, the parser's own recovery has to do.
+const TRIAL_BYTES: usize = 16 << 20;
+
+/// Inside a line, a repair is tried only this many tokens from a syntax error.
+const NEAR: usize = 32;
+
+/// What makes the braces of a text pair up.
+#[derive(Default)]
+pub(crate) struct Repairs {
+    /// See [`Tokens::edits`].
+    pub(super) edits: Vec<Token>,
+    /// Whether some braces do not pair up even so.
+    pub(super) is_partial: bool,
+}
+
+/// Reports the braces that are missing from `text` or too many, and says how to parse without them.
+pub(crate) fn repair(text: &str, reporter: Reporter) -> Repairs {
+    let mut repairs = Repairs::default();
+    let count = |brace| memchr_iter(brace, text.as_bytes()).count();
+    if count(b'{') == count(b'}') {
+        return repairs;
+    }
+    // Strings and comments may have made the difference.
+    let regions = unpaired_regions(text);
+    if regions.iter().map(|&(_, excess)| excess).sum::<isize>() == 0 {
+        return repairs;
+    }
+    let mut budget = TRIAL_BYTES;
+    for (span, excess) in regions {
+        let mut region = Region { text, span, edits: Vec::new() };
+        for _ in 0..excess.unsigned_abs() {
+            let Some(repair) = region.best_repair(excess > 0, &mut budget) else {
+                repairs.is_partial = true;
+                break;
+            };
+            reporter.report(region.finding(&repair));
+            region = region.with(&repair);
+        }
+        repairs.edits.append(&mut region.edits);
+    }
+    repairs
+}
+
+/// Cuts `text` before each block. Gives the parts with more `{` than `}` or fewer, and by how many.
+fn unpaired_regions(text: &str) -> Vec<(Span, isize)> {
+    let (mut regions, mut start, mut excess) = (Vec::new(), 0, 0);
+    let mut before = [(0, ""); 2];
+    for (token, word) in Lexer::new(text).tokens() {
+        let [(_, first), (second_start, second)] = before;
+        if token.kind == Kind::OpenBrace
+            && BlockKind::from_keyword(second).is_some()
+            && !matches!(first, "struct" | "variant" | "enum" | ":")
+        {
+            regions.extend((excess != 0).then_some((Span::new(start, second_start), excess)));
+            (start, excess) = (second_start, 0);
+        }
+        excess += isize::from(token.kind == Kind::OpenBrace);
+        excess -= isize::from(token.kind == Kind::CloseBrace);
+        before = [before[1], (token.span.range().start, word)];
+    }
+    regions.extend((excess != 0).then_some((Span::new(start, text.len()), excess)));
+    regions
+}
+
+/// The edits that mend one mistake: of a brace, and maybe of the `;` after it.
+type Repair = Vec<Token>;
+
+/// A block and the declarations after it, with the repairs so far.
+struct Region<'a> {
+    text: &'a str,
+    span: Span,
+    edits: Vec<Token>,
+}
+
+impl<'a> Region<'a> {
+    fn with(&self, repair: &[Token]) -> Self {
+        let mut edits = [&self.edits, repair].concat();
+        edits.sort_by_key(|edit| edit.span);
+        Self { edits, ..*self }
+    }
+
+    fn start(&self) -> Tokens<'a, '_> {
+        Tokens { lexer: Lexer::within(self.text, self.span), edits: &self.edits }
+    }
+
+    fn tokens(&self) -> impl Iterator<Item = Token> {
+        let mut tokens = self.start();
+        std::iter::from_fn(move || Some(tokens.next_token()).filter(|it| it.kind != Kind::End))
+    }
+
+    /// The offsets of the syntax errors, and the number of oddities.
+    fn trial(&self, budget: &mut usize) -> Option<(Vec<u32>, usize)> {
+        *budget = budget.checked_sub(self.span.range().len())?;
+        Reporter::lend(&mut Findings::default(), |reporter| {
+            let mut parser = Parser::over(self.text, self.start(), reporter);
+            parser.is_unpaired = true;
+            parser.by_ref().for_each(drop);
+            (parser.slips, parser.oddities)
         })
     }
 
-    /// Takes a `{`. Or reports it missing, if the text lacks one and a body seems to start here.
-    pub(super) fn eat_open_brace(&mut self) -> bool {
-        self.eat(Kind::OpenBrace) || self.supply_open_brace()
+    /// The best of the repairs that leave fewer syntax errors, or later ones.
+    fn best_repair(&self, lacks_close: bool, budget: &mut usize) -> Option<Repair> {
+        let (slips, _) = self.trial(budget)?;
+        let trials = self.candidates(lacks_close, &slips).into_iter().map_while(|repair| {
+            let repaired = self.with(&repair);
+            Some((repaired.trial(budget)?, repaired, repair))
+        });
+        let progress = |slips: Vec<u32>| (slips.len(), Reverse(slips));
+        let before = progress(slips);
+        let better = trials.filter_map(|((slips, oddities), repaired, repair)| {
+            let after = Some(progress(slips)).filter(|after| *after < before)?;
+            Some(((after, repaired.misfits(), oddities, Reverse(repair[0].span.start)), repair))
+        });
+        better.min_by(|(a, _), (b, _)| a.cmp(b)).map(|(_, repair)| repair)
     }
 
-    pub(super) fn supply_open_brace(&mut self) -> bool {
-        let is_unknown_struct = || {
-            self.text_at(self.previous.span) == "struct"
-                && self.after_next() != Kind::Word
-                && !self.text_at(self.token.span.to(self.next.span)).contains('\n')
-                && !self.phrases.contains(&format!("struct {}", self.word))
-        };
-        let is_likely = self.at(Kind::Word)
-            && match self.next.kind {
-                Kind::Equals => true,
-                Kind::Word => self.starts_line() || is_unknown_struct(),
-                _ => self.starts_line(),
-            };
-        let is_missing = is_likely && *self.open_braces() < 0;
-        if is_missing {
-            *self.open_braces() += 1;
-            self.missing("{");
-        }
-        is_missing
-    }
-
-    /// Reports a missing `}`, if the text lacks one and what follows the body of a type starts here.
-    pub(super) fn supply_close_brace(&mut self, content: Content) -> bool {
-        let is_likely = match (self.token.kind, self.next.kind) {
-            (Kind::ColonEquals, _) => true,
-            (Kind::Word, Kind::Semicolon | Kind::OpenBracket) => content != Content::Block,
-            (Kind::Word, Kind::OpenParen) => self.word == "align",
-            (Kind::Word, Kind::Dot | Kind::ColonEquals | Kind::Equals) => {
-                content == Content::Fields
-            }
-            _ => false,
-        };
-        let is_missing = is_likely && *self.open_braces() > 0;
-        if is_missing {
-            *self.open_braces() -= 1;
-            self.missing(if self.at_attribute() { "};" } else { "}" });
-        }
-        is_missing
-    }
-
-    /// Reports a missing `}`, if the text lacks one and what follows an enumeration starts here.
-    pub(super) fn supply_end_of_labels(&mut self) -> bool {
-        let is_missing = self.lacks_end_of_labels();
-        if is_missing {
-            *self.open_braces() -= 1;
-            self.missing("}");
-        }
-        is_missing
-    }
-
-    pub(super) fn lacks_end_of_labels(&mut self) -> bool {
-        let is_likely = match (self.token.kind, self.next.kind) {
-            (Kind::Semicolon | Kind::ColonEquals, _) | (Kind::Word, Kind::OpenBracket) => true,
-            (Kind::Word, Kind::Semicolon) => self.token.span.end == self.next.span.start,
-            _ => false,
-        };
-        is_likely && *self.open_braces() > 0
-    }
-
-    /// Reports and skips a second brace straight after the one just taken, if it is one too many.
-    #[inline]
-    pub(super) fn skip_doubled_brace(&mut self) {
-        let excess = match (self.previous.kind, self.token.kind) {
-            (Kind::OpenBrace, Kind::OpenBrace) => 1,
-            (Kind::CloseBrace, Kind::CloseBrace) => -1,
-            _ => return,
-        };
-        if self.open_braces().signum() == excess {
-            *self.open_braces() -= excess;
-            let message = format!("this `{}` is one too many", self.word);
-            let span = self.bump();
-            self.report(syntax_error(message, span).label("remove it"));
-        }
-    }
-
-    /// Whether the next top-level statement starts here, after an indented one at `previous`.
-    pub(super) fn has_left_body(&mut self, previous: Option<Span>) -> bool {
-        self.at(Kind::End)
-            || self.at_block()
-            || self.is_in_first_column(self.token.span)
-                && previous.is_some_and(|previous| !self.is_in_first_column(previous))
-                && self.at_fresh_start()
-                && *self.open_braces() > 0
-    }
-
-    /// Reports that the body opened at `open` is not closed where the current token starts.
-    #[cold]
-    pub(super) fn unclosed(&mut self, open: Span) {
-        let statement = Span { start: self.statement_start, end: self.previous.span.end };
-        let finding = match outdented_pair(self.text, statement) {
-            Some((open, close)) => syntax_error("this `{` is never closed", open)
-                .related(close, "by its indentation, this closes an outer brace")
-                .help("add `};` before {line}"),
-            None if self.at(Kind::End) => syntax_error("this `{` is never closed", open)
-                .related(self.after_previous(), "the text ends here")
-                .help("add `};`, unless the file was cut short"),
-            None => syntax_error("this `{` is never closed", open)
-                .related(self.token.span, "the next top-level statement starts here")
-                .help("add `};` before {line}"),
-        };
-        self.report(finding);
-        self.is_quiet = true;
-        *self.open_braces() -= 1;
-    }
-}
-
-/// The first `{` in `span` whose `}` starts a line that is indented less than its own.
-fn outdented_pair(text: &str, span: Span) -> Option<(Span, Span)> {
-    let mut open = Vec::new();
-    let (mut indentation, mut previous_end) = (0, span.start);
-    for (token, _) in Lexer::within(text, span).tokens() {
-        let gap = &text[previous_end as usize..token.span.start as usize];
-        let margin = gap.rsplit_once('\n').map(|(_, margin)| width(margin));
-        indentation = margin.unwrap_or(indentation);
-        match token.kind {
-            Kind::OpenBrace => open.push((token.span, indentation)),
-            Kind::CloseBrace => {
-                let (opening, own) = open.pop()?;
-                if margin.is_some_and(|margin| margin < own) {
-                    return Some((opening, token.span));
+    /// The repairs that are worth a trial, those nearest to a syntax error first.
+    fn candidates(&self, lacks_close: bool, slips: &[u32]) -> Vec<Repair> {
+        let tokens: Vec<_> = self.tokens().collect();
+        let slips: Vec<_> =
+            slips.iter().map(|&slip| tokens.partition_point(|it| it.span.end < slip)).collect();
+        let mut candidates = Vec::new();
+        for (index, &token) in tokens.iter().enumerate() {
+            let later = slips.partition_point(|&slip| slip < index);
+            let around = slips[later.saturating_sub(1)..].iter().take(2);
+            let distance = around.map(|slip| slip.abs_diff(index)).min().unwrap_or(usize::MAX);
+            let mut offer = |repair: &[Token]| candidates.push((distance, repair.to_vec()));
+            let next = tokens.get(index + 1);
+            let gap = Span { start: token.span.end, ..token.span };
+            let [open, close, semicolon] = [Kind::OpenBrace, Kind::CloseBrace, Kind::Semicolon]
+                .map(|kind| Token { kind, span: gap });
+            if distance <= NEAR || next.is_none_or(|&next| self.margin(gap, next).is_some()) {
+                if lacks_close {
+                    offer(&[close, semicolon]);
                 }
+                offer(&[if lacks_close { close } else { open }]);
             }
-            _ => {}
+            match token.kind {
+                // One that a repair has put in stays.
+                _ if token.span == gap => {}
+                Kind::OpenBrace if lacks_close && distance <= 1 => offer(&[token]),
+                Kind::CloseBrace if !lacks_close => {
+                    offer(&[token]);
+                    if let Some(&next) = next.filter(|it| it.kind == Kind::Semicolon) {
+                        offer(&[token, next]);
+                    }
+                }
+                _ => {}
+            }
         }
-        previous_end = token.span.end;
+        candidates.sort_by_key(|&(distance, _)| distance);
+        candidates.into_iter().map(|(_, repair)| repair).collect()
     }
-    None
-}
 
-fn width(margin: &str) -> usize {
-    const TAB: usize = 8;
-    margin.bytes().map(|byte| if byte == b'\t' { TAB } else { 1 }).sum()
+    /// The indentation of `token`, if a line ends between `previous` and it.
+    fn margin(&self, previous: Span, token: Token) -> Option<usize> {
+        const TAB: usize = 8;
+        let gap = &self.text.as_bytes()[previous.range().end..token.span.range().start];
+        let margin = gap[memrchr(b'\n', gap)? + 1..].iter();
+        Some(margin.map(|&byte| if byte == b'\t' { TAB } else { 1 }).sum())
+    }
+
+    /// How many lines are not indented as their braces suggest.
+    fn misfits(&self) -> usize {
+        let before = self.text[..self.span.range().start].trim_end_matches([' ', '\t']);
+        let mut previous = Span::new(0, before.len().saturating_sub(1));
+        let (mut open, mut indentation, mut misfits) = (Vec::new(), 0, 0);
+        for token in self.tokens() {
+            if let Some(margin) = self.margin(previous, token) {
+                indentation = margin;
+                misfits += usize::from(match (token.kind, open.last()) {
+                    (Kind::CloseBrace, Some(&outer)) => margin != outer,
+                    (_, Some(&outer)) => margin <= outer,
+                    (_, None) => margin > 0,
+                });
+            }
+            match token.kind {
+                Kind::OpenBrace => open.push(indentation),
+                Kind::CloseBrace => _ = open.pop(),
+                _ => {}
+            }
+            previous = token.span;
+        }
+        misfits
+    }
+
+    fn finding(&self, repair: &[Token]) -> Finding {
+        let (brace, span) = (repair[0], repair[0].span.to(repair[repair.len() - 1].span));
+        let mark = match (brace.kind, repair.len()) {
+            (Kind::OpenBrace, _) => "{",
+            (_, 1) => "}",
+            _ => "};",
+        };
+        if !span.range().is_empty() {
+            return syntax_error(format!("this `{mark}` is one too many"), span).label("remove it");
+        }
+        let (mut open, mut previous) = (Vec::new(), span);
+        for token in self.tokens().take_while(|it| it.span.end <= span.start) {
+            match token.kind {
+                Kind::OpenBrace => open.push(token.span),
+                Kind::CloseBrace => _ = open.pop(),
+                _ => {}
+            }
+            previous = token.span;
+        }
+        let finding = match open.pop().filter(|_| brace.kind == Kind::CloseBrace) {
+            Some(open) => syntax_error(format!("missing `{mark}`"), span)
+                .related(open, "this `{` is never closed")
+                .help("add it, to close the `{` at {line}"),
+            None => {
+                let previous = quoted(&self.text[previous.range()]);
+                syntax_error(format!("missing `{mark}` after {previous}"), span)
+            }
+        };
+        finding.label(format!("add `{mark}` here"))
+    }
 }

@@ -4,33 +4,54 @@ use ctf2_validate::internal::quoted;
 
 use super::recovery::syntax_error;
 use super::specifier::LastWord;
-use super::statement::Content;
 use super::{Parsed, Parser};
 use crate::syntax::lexer::Kind;
 use crate::syntax::tree::{Declaration, Declarator, Name, Specifier, SpecifierKind, Statement};
 
 impl<'a> Parser<'a, '_> {
-    /// A declaration in a body with the given content, or at the top level.
-    pub(super) fn declaration(&mut self, content: Option<Content>) -> Parsed<Statement<'a>> {
-        if self.word == "typealias" {
+    /// A declaration, among the fields of a structure or a variant or elsewhere.
+    #[inline(always)]
+    pub(super) fn declaration(&mut self, is_among_fields: bool) -> Parsed<Statement<'a>> {
+        if self.at_word("typealias") {
             return self.typealias();
         }
         let mut names_types = self.qualifiers();
         let specifier = self.specifier(LastWord::Declarator)?;
         names_types |= self.qualifiers();
+        let is_field = is_among_fields && !names_types;
+        if is_field && self.at(Kind::Word) && self.next.kind == Kind::Semicolon {
+            let name = self.name();
+            self.bump();
+            return Ok(Statement::Field(specifier, name));
+        }
+        self.declarators(specifier, names_types, is_field)
+    }
+
+    /// The rest of a declaration.
+    fn declarators(
+        &mut self,
+        specifier: Specifier<'a>,
+        names_types: bool,
+        is_field: bool,
+    ) -> Parsed<Statement<'a>> {
         let (mut first, mut others) = (None, Vec::new());
         let is_named = matches!(specifier.kind, SpecifierKind::Named(_));
-        let needs_name =
-            names_types || content == Some(Content::Fields) && !defines_type(&specifier);
+        let needs_name = names_types || is_field && !defines_type(&specifier);
         if needs_name || !(self.at(Kind::Semicolon) || self.at_next_declaration()) {
             first = Some(self.declarator(&specifier, names_types)?);
             while self.eat_comma() {
                 others.push(self.declarator(&specifier, names_types)?);
             }
         }
+        let is_odd = if is_field { first.is_none() } else { first.is_some() && !names_types };
+        self.oddities += usize::from(is_odd);
+        // The name of the field may have been lost with the `;` that was put in.
+        if is_odd && self.at(Kind::Semicolon) && self.word().is_empty() {
+            return Ok(Statement::Broken(specifier.span.to(self.bump())));
+        }
         // One declaration may hold several specifiers: `struct a {…} struct b {…};`.
-        let is_chained = !is_named && first.is_none() && content.is_none();
-        if !(is_chained && matches!(self.word, "struct" | "enum" | "variant")) {
+        let is_chained = !is_named && first.is_none() && !is_field;
+        if !(is_chained && matches!(self.word(), "struct" | "enum" | "variant")) {
             self.semicolon()?;
         }
         Ok(Statement::Declaration(Box::new(Declaration { names_types, specifier, first, others })))
@@ -42,14 +63,16 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Skips `typedef`, and `const` where it is part of no name. Says whether `typedef` was there.
+    #[inline(always)]
     fn qualifiers(&mut self) -> bool {
         let mut is_typedef = false;
         loop {
-            match self.word {
-                "typedef" if self.next.kind != Kind::Semicolon => is_typedef = true,
-                "const"
-                    if self.previous.kind == Kind::CloseBrace && self.next.kind == Kind::Word => {}
-                _ => return is_typedef,
+            if self.next.kind != Kind::Semicolon && self.at_word("typedef") {
+                is_typedef = true;
+            } else if (self.previous.kind, self.next.kind) != (Kind::CloseBrace, Kind::Word)
+                || !self.at_word("const")
+            {
+                return is_typedef;
             }
             self.bump();
         }
@@ -61,7 +84,7 @@ impl<'a> Parser<'a, '_> {
             Kind::CloseBrace | Kind::End => true,
             Kind::Word => match self.next.kind {
                 Kind::OpenBrace | Kind::Less => true,
-                Kind::Colon => self.word == "enum",
+                Kind::Colon => self.at_word("enum"),
                 Kind::Word | Kind::Dot | Kind::Equals | Kind::ColonEquals => {
                     self.starts_line() || self.depth == 0
                 }
@@ -96,7 +119,7 @@ impl<'a> Parser<'a, '_> {
     fn pointer(&mut self, parentheses: &mut usize) -> Option<Name<'a>> {
         let mut pointer: Option<Name> = None;
         loop {
-            let (span, word) = (self.token.span, self.word);
+            let (span, word) = (self.token.span, self.word());
             match (self.token.kind, &mut pointer) {
                 (Kind::OpenParen, _) => *parentheses += 1,
                 (Kind::Star, None) => pointer = Some(Name { text: word.into(), span }),

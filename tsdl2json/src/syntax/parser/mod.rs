@@ -2,12 +2,13 @@
 //!
 //! It needs no table of types: in a run of words, the last belongs to the declarator.
 
-mod braces;
+pub(crate) mod braces;
 mod declaration;
 pub(crate) mod recovery;
 mod repeats;
 mod specifier;
 mod statement;
+mod tokens;
 mod value;
 
 use std::borrow::Cow;
@@ -15,7 +16,9 @@ use std::collections::BTreeSet;
 
 use ctf2_validate::internal::Span;
 
+use self::braces::Repairs;
 use self::repeats::Repeats;
+use self::tokens::Tokens;
 use super::lexer::{Kind, Lexer, Token, is_word_byte};
 use super::tree::Name;
 use crate::reporter::Reporter;
@@ -28,14 +31,10 @@ type Parsed<T> = Result<T, Failed>;
 pub(crate) struct Parser<'a, 'r> {
     text: &'a str,
     reporter: Reporter<'r>,
-    lexer: Lexer<'a>,
+    tokens: Tokens<'a, 'r>,
     previous: Token,
     token: Token,
-    /// The text of `token`.
-    word: &'a str,
     next: Token,
-    /// Where the current top-level statement starts.
-    statement_start: u32,
     /// How many type specifiers are open.
     depth: usize,
     /// Syntax errors go unreported until the next top-level keyword: they would be consequences.
@@ -43,38 +42,73 @@ pub(crate) struct Parser<'a, 'r> {
     /// The declared type names of several words, which only recovery from an error needs.
     phrases: BTreeSet<String>,
     repeats: Repeats<'a>,
-    /// How many more `{` than `}` the text has, less those accounted for. Counted on demand.
-    open_braces: Option<isize>,
-    /// Where a missing mark was last reported.
-    latest_gap: Option<Span>,
+    /// Whether braces may not pair up, so that an error leaves no telling where a statement starts.
+    is_unpaired: bool,
+    /// The offsets of the syntax errors so far.
+    slips: Vec<u32>,
+    /// How many declarations so far are legal but of no use, as after a misplaced brace.
+    oddities: usize,
 }
 
 impl<'a, 'r> Parser<'a, 'r> {
-    pub(crate) fn new(text: &'a str, reporter: Reporter<'r>) -> Self {
-        let mut lexer = Lexer::new(text);
-        let (token, next) = (lexer.next_token(), lexer.next_token());
+    pub(crate) fn new(text: &'a str, repairs: &'r Repairs, reporter: Reporter<'r>) -> Self {
+        let tokens = Tokens { lexer: Lexer::new(text), edits: &repairs.edits };
+        Self { is_unpaired: repairs.is_partial, ..Self::over(text, tokens, reporter) }
+    }
+
+    fn over(text: &'a str, mut tokens: Tokens<'a, 'r>, reporter: Reporter<'r>) -> Self {
+        let repeats = Repeats::new(tokens.edits.is_empty());
+        let (token, next) = (tokens.next_token(), tokens.next_token());
         Self {
             text,
             reporter,
-            lexer,
+            tokens,
             token,
-            word: &text[token.span.range()],
             next,
             previous: Token { kind: Kind::Semicolon, span: Span::default() },
-            statement_start: 0,
             depth: 0,
             is_quiet: false,
             phrases: BTreeSet::new(),
-            repeats: Repeats::default(),
-            open_braces: None,
-            latest_gap: None,
+            repeats,
+            is_unpaired: false,
+            slips: Vec::new(),
+            oddities: 0,
         }
     }
 
+    /// Takes the current token.
+    #[inline(always)]
     fn bump(&mut self) -> Span {
-        (self.previous, self.token, self.next) = (self.token, self.next, self.lexer.next_token());
-        self.word = self.text_at(self.token.span);
+        self.advance();
         self.previous.span
+    }
+
+    #[inline(never)]
+    fn advance(&mut self) {
+        self.previous = self.token;
+        self.token = self.next;
+        match self.tokens.common_token() {
+            Some(token) => self.next = token,
+            None => self.read_other_token(),
+        }
+    }
+
+    /// Stands apart so that [`advance`](Self::advance) needs no stack frame.
+    #[inline(never)]
+    fn read_other_token(&mut self) {
+        self.next = self.tokens.next_token();
+    }
+
+    /// The text of the current token.
+    #[inline(always)]
+    fn word(&self) -> &'a str {
+        self.text_at(self.token.span)
+    }
+
+    /// Whether the current token is `word`.
+    #[inline(always)]
+    fn at_word(&self, word: &str) -> bool {
+        self.token.span.range().len() == word.len() && self.word() == word
     }
 
     fn at(&self, kind: Kind) -> bool {
@@ -93,13 +127,14 @@ impl<'a, 'r> Parser<'a, 'r> {
         if self.at(kind) { Ok(self.bump()) } else { Err(self.unexpected(expected)) }
     }
 
+    #[inline(always)]
     fn text_at(&self, span: Span) -> &'a str {
         &self.text[span.range()]
     }
 
     /// The kind of the token after `next`.
     fn after_next(&self) -> Kind {
-        { self.lexer }.next_token().kind
+        { self.tokens }.next_token().kind
     }
 
     /// Whether a line ends between the previous token and the current one.

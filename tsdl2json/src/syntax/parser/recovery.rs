@@ -28,8 +28,9 @@ pub(super) fn syntax_error(message: impl Into<String>, span: Span) -> Finding {
 }
 
 impl Parser<'_, '_> {
-    pub(super) fn report(&self, finding: Finding) {
+    pub(super) fn report(&mut self, finding: Finding) {
         if !self.is_quiet {
+            self.slips.push(self.previous.span.end);
             self.reporter.report(finding);
         }
     }
@@ -46,20 +47,19 @@ impl Parser<'_, '_> {
     pub(super) fn unexpected_with_help(&mut self, expected: &str, help: &str) -> Failed {
         let finding = self.mismatch(expected);
         let is_faulty = matches!(self.token.kind, Kind::UnclosedQuote | Kind::UnclosedComment);
-        let has_own_help = is_faulty || self.at(Kind::End) || stray_help(self.word).is_some();
+        let has_own_help = is_faulty || self.at(Kind::End) || stray_help(self.word()).is_some();
         self.fail(if has_own_help { finding } else { finding.help(help) })
     }
 
     pub(super) fn fail(&mut self, finding: Finding) -> Failed {
         self.report(finding);
-        // With a brace too few or too many, there is no telling where the next statement starts.
-        self.is_quiet |= matches!(self.token.kind, Kind::End | Kind::UnclosedComment)
-            || std::mem::take(self.open_braces()) != 0;
+        self.is_quiet |=
+            self.is_unpaired || matches!(self.token.kind, Kind::End | Kind::UnclosedComment);
         Failed
     }
 
     fn mismatch(&self, expected: &str) -> Finding {
-        let (span, text) = (self.token.span, self.word);
+        let (span, text) = (self.token.span, self.word());
         match self.token.kind {
             Kind::End => syntax_error(
                 format!("expected {expected}, but the text ends"),
@@ -89,7 +89,7 @@ impl Parser<'_, '_> {
     /// Reports that `mark` should follow the previous token. The caller goes on as if it did.
     #[cold]
     pub(super) fn missing(&mut self, mark: &str) {
-        if self.latest_gap.replace(self.previous.span) == Some(self.previous.span) {
+        if self.slips.last() == Some(&self.previous.span.end) {
             return;
         }
         let previous = quoted(self.text_at(self.previous.span));
@@ -97,6 +97,22 @@ impl Parser<'_, '_> {
             syntax_error(format!("missing `{mark}` after {previous}"), self.after_previous())
                 .label(format!("add `{mark}` here")),
         );
+    }
+
+    /// Reports that the body opened at `open` is not closed where the current token starts.
+    #[cold]
+    pub(super) fn unclosed(&mut self, open: Span) {
+        let finding = syntax_error("this `{` is never closed", open);
+        self.report(if self.at(Kind::End) {
+            finding
+                .related(self.after_previous(), "the text ends here")
+                .help("add `};`, unless the file was cut short")
+        } else {
+            finding
+                .related(self.token.span, "the next block starts here")
+                .help("add `};` before {line}")
+        });
+        self.is_quiet = true;
     }
 
     /// Takes the `;` that ends a statement, or does without it where the next one plainly starts.
@@ -162,26 +178,23 @@ impl Parser<'_, '_> {
     }
 
     /// Whether a top-level block starts here.
+    #[inline(always)]
     pub(super) fn at_block(&self) -> bool {
-        BlockKind::from_keyword(self.word).is_some() && self.next.kind == Kind::OpenBrace
+        self.next.kind == Kind::OpenBrace && BlockKind::from_keyword(self.word()).is_some()
     }
 
     fn at_keyword_statement(&self) -> bool {
-        let word = self.word;
+        let word = self.word();
         let opens_declaration = opens_type(word) || matches!(word, "typedef" | "typealias");
         self.at_block() || opens_declaration && self.next.kind != Kind::Semicolon
     }
 
-    pub(super) fn is_in_first_column(&self, token: Span) -> bool {
-        self.text.as_bytes()[..token.start as usize].ends_with(b"\n")
-    }
-
     /// Whether the current token can only be the start of a top-level statement.
     pub(super) fn at_fresh_start(&self) -> bool {
-        let is_in_first_column = self.is_in_first_column(self.token.span);
+        let is_in_first_column = self.text[..self.token.span.range().start].ends_with('\n');
         let looks_like_block = self.at(Kind::Word)
             && (self.next.kind == Kind::OpenBrace
-                || BlockKind::from_keyword(self.word).is_some() && !self.at_attribute());
+                || BlockKind::from_keyword(self.word()).is_some() && !self.at_attribute());
         self.at_block() || is_in_first_column && (looks_like_block || self.at_keyword_statement())
     }
 

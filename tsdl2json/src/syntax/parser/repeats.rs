@@ -5,6 +5,7 @@ use foldhash::HashMap;
 
 use super::Parser;
 use super::statement::Content;
+use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::tree::{SpecifierKind, Statement};
 
 /// A longer body is parsed each time, which bounds the search for its end.
@@ -18,33 +19,53 @@ pub(super) struct Repeats<'a> {
     pending: Vec<(&'a [u8], Span)>,
     /// How many findings there were before that statement.
     findings: usize,
+    /// Whether the tokens are just those of the text, with no brace mended.
+    is_verbatim: bool,
 }
 
 impl Repeats<'_> {
+    pub(super) fn new(is_verbatim: bool) -> Self {
+        Self { is_verbatim, ..Self::default() }
+    }
+
     /// Trusts the bodies of the statement that has just been resolved, if it gave no finding. A
     /// faulty body is thus reported wherever it occurs.
     pub(super) fn start_statement(&mut self, findings: usize) {
-        let is_sound = std::mem::replace(&mut self.findings, findings) == findings;
-        self.sound.extend(self.pending.drain(..).filter(|_| is_sound));
+        let is_sound =
+            std::mem::replace(&mut self.findings, findings) == findings && self.is_verbatim;
+        if !self.pending.is_empty() {
+            self.sound.extend(self.pending.drain(..).filter(|_| is_sound));
+        }
     }
 }
 
 impl<'a> Parser<'a, '_> {
+    /// Skips an `integer { … }` that repeats a sound one, and gives the keyword of that one.
+    #[inline(always)]
+    pub(super) fn skip_repeat(&mut self) -> Option<Span> {
+        if !self.at_word("integer") || self.next.kind != Kind::OpenBrace {
+            return None;
+        }
+        let start = self.next.span.range().end;
+        let text = self.up_to_close_brace(start)?;
+        let first = *self.repeats.sound.get(text)?;
+        let end = start + text.len();
+        self.next = Token { kind: Kind::CloseBrace, span: Span::new(end, end + 1) };
+        self.tokens.lexer.jump_to(end + 1);
+        self.bump();
+        self.bump();
+        Some(first)
+    }
+
+    fn up_to_close_brace(&self, start: usize) -> Option<&'a [u8]> {
+        let rest = &self.text.as_bytes()[start..];
+        memchr::memchr(b'}', &rest[..rest.len().min(LONGEST_BODY)]).map(|end| &rest[..end])
+    }
+
     /// The body of the `integer` at `keyword`. The current token is its `{`.
     pub(super) fn integer(&mut self, keyword: Span) -> SpecifierKind<'a> {
-        let start = self.token.span.range().end;
-        let rest = &self.text.as_bytes()[start..];
-        let text =
-            memchr::memchr(b'}', &rest[..rest.len().min(LONGEST_BODY)]).map(|end| &rest[..end]);
-        if let Some((text, &first)) = text.and_then(|text| self.repeats.sound.get_key_value(text)) {
-            self.lexer.jump_to(start + text.len());
-            self.next = self.lexer.next_token();
-            self.bump();
-            self.bump();
-            self.skip_doubled_brace();
-            return SpecifierKind::SameAs(first);
-        }
-        self.bump();
+        let start = self.bump().range().end;
+        let text = self.up_to_close_brace(start);
         let body = self.body(Content::Attributes);
         // The clock of a `map` is checked later, at the place of each.
         let is_self_contained =

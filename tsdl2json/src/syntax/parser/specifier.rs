@@ -6,7 +6,7 @@ use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_validate::internal::{Span, list, quoted};
 
 use super::recovery::{UNESCAPED_QUOTE, syntax_error};
-use super::statement::Content;
+use super::statement::{Content, TYPICAL_BODY};
 use super::{Failed, Parsed, Parser};
 use crate::syntax::lexer::Kind;
 use crate::syntax::tree::{
@@ -27,7 +27,18 @@ pub(super) enum LastWord {
 const MAX_BODY_DEPTH: usize = MAX_FIELD_CLASS_DEPTH + 1;
 
 impl<'a> Parser<'a, '_> {
+    #[inline(always)]
     pub(super) fn specifier(&mut self, last_word: LastWord) -> Parsed<Specifier<'a>> {
+        let head = self.token.span;
+        match self.skip_repeat() {
+            Some(first) => {
+                Ok(Specifier { kind: SpecifierKind::SameAs(first), head, span: self.since(head) })
+            }
+            None => self.new_specifier(last_word),
+        }
+    }
+
+    fn new_specifier(&mut self, last_word: LastWord) -> Parsed<Specifier<'a>> {
         if self.depth > MAX_BODY_DEPTH {
             self.reporter.too_deep(self.token.span);
             return Err(Failed);
@@ -35,18 +46,15 @@ impl<'a> Parser<'a, '_> {
         if !self.at(Kind::Word) {
             return Err(self.unexpected("a type"));
         }
-        if self.word == "const" && opens_type(self.text_at(self.next.span)) {
+        if self.at_word("const") && opens_type(self.text_at(self.next.span)) {
             self.bump();
         }
-        let word = self.word;
+        let word = self.word();
         let start = self.bump();
         let mut head = start;
         let kind = match word {
             "integer" if self.at(Kind::OpenBrace) => self.integer(start),
-            "integer" if self.supply_open_brace() => {
-                SpecifierKind::Integer(self.body(Content::Attributes))
-            }
-            "floating_point" if self.eat_open_brace() => {
+            "floating_point" if self.eat(Kind::OpenBrace) => {
                 SpecifierKind::FloatingPoint(self.body(Content::Attributes))
             }
             "string" if self.eat(Kind::OpenBrace) => {
@@ -68,7 +76,10 @@ impl<'a> Parser<'a, '_> {
             self.bump();
         }
         *head = self.since(first);
-        let name = self.phrase(*head);
+        let name = match *head == first {
+            true => Name { text: self.text_at(first).into(), span: first },
+            false => self.phrase(*head),
+        };
         if self.at(Kind::OpenBrace) && last_word != LastWord::Container {
             let keywords = ["integer", "floating_point", "string", "struct", "variant", "enum"];
             let finding =
@@ -87,7 +98,7 @@ impl<'a> Parser<'a, '_> {
             _ => true,
         };
         match last_word {
-            _ if self.word == "typedef" => false,
+            _ if self.at_word("typedef") => false,
             LastWord::Declarator => !is_declarator,
             _ => !self.starts_line() || self.is_in_declared_phrase(first.to(self.token.span)),
         }
@@ -121,7 +132,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Whether the current word is a keyword that does its own job, rather than being a name.
     pub(super) fn at_keyword_in_use(&self) -> bool {
-        is_grammar_keyword(self.word) && self.word != "const"
+        is_grammar_keyword(self.word()) && !self.at_word("const")
     }
 
     /// The name after the keyword at `head`, if there is one. It joins `head`.
@@ -133,18 +144,10 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn structure(&mut self, head: &mut Span) -> Parsed<SpecifierKind<'a>> {
-        let (name, body) = if self.supply_open_brace() {
-            (None, Some(self.body(Content::Fields)))
-        } else {
-            let name = self.tag_name(head);
-            let body = self.fields(name.is_some())?;
-            (name, body)
-        };
-        if body.is_some() {
-            self.phrases.extend(name.iter().map(|name| name.text.to_string()));
-        }
+        let name = self.tag_name(head);
+        let body = self.fields(name.is_some())?;
         let mut argument = None;
-        if self.word == "align" && self.next.kind == Kind::OpenParen {
+        if self.at_word("align") && self.next.kind == Kind::OpenParen {
             self.bump();
             argument = Some(Box::new(self.value()?));
         }
@@ -170,7 +173,7 @@ impl<'a> Parser<'a, '_> {
 
     /// The body of a structure or a variant, which one with a name may do without.
     fn fields(&mut self, is_optional: bool) -> Parsed<Option<Body<'a>>> {
-        if self.eat_open_brace() {
+        if self.eat(Kind::OpenBrace) {
             Ok(Some(self.body(Content::Fields)))
         } else if is_optional {
             Ok(None)
@@ -190,27 +193,23 @@ impl<'a> Parser<'a, '_> {
         } else if let (Some(name), false) = (&name, self.at(Kind::OpenBrace)) {
             return Ok(SpecifierKind::Named(name.clone()));
         }
-        if !self.eat_open_brace() {
-            return Err(self.unexpected("`{`"));
-        }
-        let open = self.previous.span;
-        let mut enumeration =
-            Enumeration { name, container, enumerators: Vec::new(), is_complete: true };
+        let open = self.expect(Kind::OpenBrace, "`{`")?;
+        let mut enumeration = Enumeration {
+            name,
+            container,
+            enumerators: Vec::with_capacity(TYPICAL_BODY),
+            is_complete: true,
+        };
         self.depth += 1;
-        self.skip_doubled_brace();
         self.enumerators(open, &mut enumeration);
-        self.skip_doubled_brace();
+        self.oddities += usize::from(enumeration.enumerators.is_empty());
         self.depth -= 1;
-        Ok(SpecifierKind::Enum(enumeration))
+        Ok(SpecifierKind::Enum(Box::new(enumeration)))
     }
 
     fn enumerators(&mut self, open: Span, enumeration: &mut Enumeration<'a>) {
         while !self.eat(Kind::CloseBrace) {
             let start = self.token.span;
-            if self.supply_end_of_labels() {
-                enumeration.is_complete = false;
-                return;
-            }
             if self.at(Kind::End) || self.at_block() {
                 enumeration.is_complete = false;
                 return self.unclosed(open);
@@ -234,7 +233,7 @@ impl<'a> Parser<'a, '_> {
         let lower = if self.eat(Kind::Equals) { Some(self.value()?) } else { None };
         let has_upper = lower.is_some() && self.eat(Kind::Ellipsis);
         let upper = if has_upper { Some(self.value()?) } else { None };
-        if !self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) && !self.lacks_end_of_labels() {
+        if !self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) {
             self.absent_comma()?;
         }
         Ok(Enumerator { label, lower, upper })
@@ -266,10 +265,10 @@ impl<'a> Parser<'a, '_> {
 /// `struct name` and `variant name` alone are mere names.
 fn compound<'a>(
     it: Compound<'a>,
-    kind: fn(Compound<'a>) -> SpecifierKind<'a>,
+    kind: fn(Box<Compound<'a>>) -> SpecifierKind<'a>,
 ) -> SpecifierKind<'a> {
     match it {
         Compound { name: Some(name), body: None, argument: None } => SpecifierKind::Named(name),
-        it => kind(it),
+        it => kind(Box::new(it)),
     }
 }

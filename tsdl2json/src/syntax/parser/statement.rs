@@ -10,7 +10,7 @@ use crate::syntax::tree::{
 };
 
 /// Room for this many statements seldom has to grow.
-const TYPICAL_BODY: usize = 12;
+pub(super) const TYPICAL_BODY: usize = 10;
 
 /// What a pair of braces holds, besides declarations of types.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +32,6 @@ impl<'a> Iterator for Parser<'a, '_> {
         if self.at(Kind::End) {
             return None;
         }
-        self.statement_start = start.start;
         self.repeats.start_statement(self.reporter.count());
         self.is_quiet = self.is_quiet && !self.at_fresh_start();
         Some(self.top_level().unwrap_or_else(|_| {
@@ -58,10 +57,10 @@ impl<'a> Parser<'a, '_> {
                 self.fail(finding.help("move it into its block, or remove an extra `};` above"))
             );
         }
-        let word = self.word;
+        let word = self.word();
         match BlockKind::from_keyword(word) {
             Some(kind) => self.block(kind),
-            None if is_grammar_keyword(word) => self.declaration(None),
+            None if is_grammar_keyword(word) => self.declaration(false),
             None if self.next.kind == Kind::OpenBrace => {
                 let finding =
                     syntax_error(format!("unknown block {}", quoted(word)), self.token.span).help(
@@ -78,7 +77,7 @@ impl<'a> Parser<'a, '_> {
             }
             // Only `unsigned typedef name;` and its like are left.
             None if self.text_at(self.next.span) == "typedef" || word == "const" => {
-                self.declaration(None)
+                self.declaration(false)
             }
             None => {
                 let message = format!("expected a block or a declaration, found {}", quoted(word));
@@ -93,18 +92,15 @@ impl<'a> Parser<'a, '_> {
 
     fn block(&mut self, kind: BlockKind) -> Parsed<Statement<'a>> {
         let keyword = self.bump();
-        let mut title = None;
-        if self.at_attribute() || self.at(Kind::Word) && self.starts_line() {
-            *self.open_braces() += 1;
-            self.missing("{");
-        } else {
-            title = self.title(keyword);
-            self.expect(Kind::OpenBrace, "`{`")?;
-        }
+        let title = self.title(keyword);
+        self.expect(Kind::OpenBrace, "`{`")?;
         let mut body = self.body(Content::Block);
-        let has_name =
-            body.iter().any(|it| matches!(it, Statement::Attribute(key, _) if key.text == "name"));
-        if let (Some(span), BlockKind::Clock, false) = (title, kind, has_name) {
+        let has_name = |body: &Body| {
+            body.iter().any(|it| matches!(it, Statement::Attribute(key, _) if key.text == "name"))
+        };
+        if let (Some(span), BlockKind::Clock) = (title, kind)
+            && !has_name(&body)
+        {
             let kind = ValueKind::String(self.text_at(span).trim_matches('"').into());
             body.push(Statement::Attribute(
                 Name { text: "name".into(), span },
@@ -148,24 +144,23 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn body(&mut self, content: Content) -> Body<'a> {
         let open = self.previous.span;
         let mut body = Vec::with_capacity(TYPICAL_BODY);
-        let mut previous = None;
         self.depth += 1;
-        self.skip_doubled_brace();
         loop {
             self.skip_stray_semicolons();
             let start = self.token.span;
-            if self.eat(Kind::CloseBrace) || self.supply_close_brace(content) {
+            if self.eat(Kind::CloseBrace) {
                 break;
             }
-            if self.has_left_body(previous.replace(start)) {
+            if self.at(Kind::End) || self.at_block() {
                 self.unclosed(open);
                 body.push(Statement::Broken(self.after_previous()));
                 break;
             }
-            let statement = self.statement(content);
-            body.push(statement.unwrap_or_else(|_| self.broken(start)));
+            match self.statement(content) {
+                Ok(statement) => body.push(statement),
+                Err(_) => body.push(self.broken(start)),
+            }
         }
-        self.skip_doubled_brace();
         self.depth -= 1;
         body
     }
@@ -175,12 +170,13 @@ impl<'a> Parser<'a, '_> {
             let expected = if content == Content::Fields { "a field" } else { "an attribute" };
             return Err(self.unexpected(&format!("{expected} or `}}`")));
         }
-        let word = self.word;
+        let opens_declaration =
+            |word| matches!(word, "typedef" | "typealias" | "const") || opens_type(word);
         match content {
             Content::Block | Content::Attributes
-                if matches!(word, "typedef" | "typealias" | "const") || opens_type(word) =>
+                if !self.at_attribute() && opens_declaration(self.word()) =>
             {
-                if self.at_attribute() { self.attribute() } else { self.declaration(None) }
+                self.declaration(false)
             }
             Content::Block | Content::Attributes => self.attribute(),
             Content::Fields if self.at_attribute() => {
@@ -188,7 +184,7 @@ impl<'a> Parser<'a, '_> {
                     .help("a field is a type and a name, as in `uint8_t speed;`");
                 Err(self.fail(finding))
             }
-            Content::Fields => self.declaration(Some(Content::Fields)),
+            Content::Fields => self.declaration(true),
         }
     }
 
@@ -216,7 +212,7 @@ impl<'a> Parser<'a, '_> {
     /// Whether what follows can only be a type: a keyword alone may be a value.
     fn at_type(&self) -> bool {
         self.at(Kind::Word)
-            && opens_type(self.word)
+            && opens_type(self.word())
             && match (self.next.kind, self.after_next()) {
                 (Kind::OpenBrace | Kind::Colon | Kind::Less, _) => true,
                 (Kind::Word, after) => matches!(after, Kind::OpenBrace | Kind::Semicolon),
@@ -236,13 +232,19 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
+    #[inline]
     fn skip_stray_semicolons(&mut self) {
-        let start = self.token.span;
-        if self.eat(Kind::Semicolon) {
-            while self.eat(Kind::Semicolon) {}
-            let finding = Finding::new(&STRAY_SEMICOLON, "this `;` ends no statement");
-            self.report(finding.at(self.since(start)).label("remove it"));
+        if self.at(Kind::Semicolon) {
+            self.stray_semicolons();
         }
+    }
+
+    #[cold]
+    fn stray_semicolons(&mut self) {
+        let start = self.token.span;
+        while self.eat(Kind::Semicolon) {}
+        let finding = Finding::new(&STRAY_SEMICOLON, "this `;` ends no statement");
+        self.report(finding.at(self.since(start)).label("remove it"));
     }
 
     #[cold]

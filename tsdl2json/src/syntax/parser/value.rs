@@ -29,11 +29,11 @@ impl<'a> Parser<'a, '_> {
         }
         let kind = match self.token.kind {
             Kind::Number => {
-                let number = literal::number(self.word, self.bump(), self.reporter);
+                let number = literal::number(self.word(), self.bump(), self.reporter);
                 number.map_or(ValueKind::Broken, |it| ValueKind::Number(it * sign.unwrap_or(1)))
             }
             _ if sign.is_some() => return Err(self.unexpected("a number")),
-            Kind::Quoted if self.word.ends_with('\'') => ValueKind::Character(self.quoted().text),
+            Kind::Quoted if self.word().ends_with('\'') => ValueKind::Character(self.quoted().text),
             Kind::Quoted => ValueKind::String(self.quoted().text),
             Kind::Word => ValueKind::Path(self.path()?.text),
             _ => return Err(self.unexpected("a value")),
@@ -56,22 +56,24 @@ impl<'a> Parser<'a, '_> {
 
     /// Takes the current token, which is quoted.
     pub(super) fn quoted(&mut self) -> Name<'a> {
-        let span = self.bump();
-        Name { text: literal::unquote(self.text_at(span), span, self.reporter), span }
+        let (token, span) = (self.word(), self.bump());
+        Name { text: literal::unquote(token, span, self.reporter), span }
     }
 
     /// Takes the current token, which is a word.
+    #[inline(always)]
     pub(super) fn name(&mut self) -> Name<'a> {
-        let span = self.bump();
-        Name { text: Cow::Borrowed(self.text_at(span)), span }
+        Name { text: Cow::Borrowed(self.word()), span: self.bump() }
     }
 
     /// Takes the current word, and those that dots join to it.
+    #[inline(always)]
     pub(super) fn path(&mut self) -> Parsed<Name<'a>> {
         let first = self.name();
-        if !self.at(Kind::Dot) {
-            return Ok(first);
-        }
+        if self.at(Kind::Dot) { self.dotted(first) } else { Ok(first) }
+    }
+
+    fn dotted(&mut self, first: Name<'a>) -> Parsed<Name<'a>> {
         let mut standard_length = first.text.len();
         while self.eat(Kind::Dot) {
             standard_length += 1 + self.expect(Kind::Word, "a name after `.`")?.range().len();
