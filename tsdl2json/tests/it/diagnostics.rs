@@ -111,6 +111,14 @@ fn a_line_that_closes_too_much_is_the_only_error() {
 }
 
 #[test]
+fn a_field_that_lost_its_last_line_is_the_only_error() {
+    for opening in ["integer {\n    size = 8;", "struct {\n    u8 a;"] {
+        let text = with_fields(&format!("  {opening}\n  u8 b[n];"));
+        assert_one_slip_near(&text, text.find("  u8 b").unwrap());
+    }
+}
+
+#[test]
 fn several_braces_are_each_missed_in_their_place() {
     let alias = |name| format!("typealias integer {{ size = 8; := {name};\n");
     let event = "event {\n  fields := struct {\n    a x\n    b y;\n};\n";

@@ -1,7 +1,9 @@
 //! No input causes a panic, a hang or a stack overflow. A test thread has a stack of 2 MB.
 
-use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
-use tsdl2json::Spacing;
+use ctf2_model::limits::{MAX_ALIAS_EXPANSION, MAX_FIELD_CLASS_DEPTH};
+use ctf2_validate::Input;
+use serde_json::{Value, json};
+use tsdl2json::{Dialect, Spacing};
 
 use crate::{cases, with_fields};
 
@@ -30,6 +32,56 @@ fn nesting_is_refused_just_past_the_limit() {
         assert_eq!(codes(with_fields(&shape(MAX_FIELD_CLASS_DEPTH - 1))), ["limit-exceeded"]);
         assert_eq!(codes(with_fields(&shape(5_000))), ["limit-exceeded"]);
     }
+}
+
+/// A type with a length outside it is no alias, so each use spells out its ranges again.
+#[test]
+fn expansion_is_refused_past_the_limit() {
+    const RANGES: usize = 20_000;
+    let with_uses = |uses: usize| {
+        let labels = "a = 0, ".repeat(RANGES);
+        let fields: String = (0..uses).map(|n| format!("t f{n};")).collect();
+        let ty = format!("struct {{ enum : u8 {{ {labels} }} e; u8 a[n]; }}");
+        tsdl2json::upgrade(with_fields(&format!("u8 n; typedef {ty} t; {fields}")))
+    };
+    with_uses(MAX_ALIAS_EXPANSION / RANGES - 1).unwrap();
+    let report = with_uses(MAX_ALIAS_EXPANSION / RANGES + 1).map(drop).unwrap_err();
+    let [only] = report.diagnostics() else { panic!("{report}") };
+    assert!(only.to_string().contains("MAX_ALIAS_EXPANSION"), "{report}");
+}
+
+/// Each selector gains a label for its option, and so needs the other labels to itself.
+#[test]
+fn copies_of_labels_are_refused_past_the_limit() {
+    const LABELS: usize = 2_000;
+    let to_tsdl = |selectors: usize| {
+        let mappings: Value = (0..LABELS).map(|n| (format!("m{n}"), json!([[n, n]]))).collect();
+        let tag = json!({"type": "fixed-length-unsigned-integer", "length": 16,
+            "byte-order": "little-endian", "mappings": mappings});
+        let variant = json!({"type": "variant", "selector-field-location": {"path": ["t"]},
+            "options": [{"selector-field-ranges": [[0, 1]], "field-class": "tag"}]});
+        let pair = json!({"type": "structure", "member-classes": [
+            {"name": "t", "field-class": "tag"}, {"name": "v", "field-class": variant}]});
+        let members: Value =
+            (0..selectors).map(|n| json!({"name": format!("f{n}"), "field-class": pair})).collect();
+        let fragments = [
+            json!({"type": "preamble", "version": 2}),
+            json!({"type": "field-class-alias", "name": "tag", "field-class": tag}),
+            json!({"type": "data-stream-class"}),
+            json!({"type": "event-record-class", "name": "e",
+                "payload-field-class": {"type": "structure", "member-classes": members}}),
+        ];
+        let input = Input::new("metadata", fragments.map(|it| format!("\x1e{it}\n")).concat());
+        tsdl2json::internal::convert(
+            vec![input],
+            Dialect::Tsdl,
+            Spacing::Pretty,
+            Default::default(),
+        )
+    };
+    to_tsdl(MAX_ALIAS_EXPANSION / LABELS).unwrap();
+    let report = to_tsdl(MAX_ALIAS_EXPANSION / LABELS + 1).unwrap_err().to_string();
+    assert!(report.contains("copies") && report.contains("MAX_ALIAS_EXPANSION"), "{report}");
 }
 
 #[test]

@@ -34,6 +34,11 @@ impl<'a> Parser<'a, '_> {
         names_types: bool,
         is_field: bool,
     ) -> Parsed<Statement<'a>> {
+        // The name of the field may have been lost with a `};` that a repair has put in.
+        if is_field && self.at(Kind::Semicolon) && self.word().is_empty() {
+            self.oddities += 1;
+            return Ok(Statement::Broken(specifier.span.to(self.bump())));
+        }
         let (mut first, mut others) = (None, Vec::new());
         let is_named = matches!(specifier.kind, SpecifierKind::Named(_));
         let needs_name = names_types || is_field && !defines_type(&specifier);
@@ -45,10 +50,6 @@ impl<'a> Parser<'a, '_> {
         }
         let is_odd = if is_field { first.is_none() } else { first.is_some() && !names_types };
         self.oddities += usize::from(is_odd);
-        // The name of the field may have been lost with the `;` that was put in.
-        if is_odd && self.at(Kind::Semicolon) && self.word().is_empty() {
-            return Ok(Statement::Broken(specifier.span.to(self.bump())));
-        }
         // One declaration may hold several specifiers: `struct a {…} struct b {…};`.
         let is_chained = !is_named && first.is_none() && !is_field;
         if !(is_chained && matches!(self.word(), "struct" | "enum" | "variant")) {
