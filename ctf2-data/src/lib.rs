@@ -45,7 +45,6 @@ mod pack;
 mod path;
 mod range;
 mod roles;
-mod sample;
 mod string;
 mod targets;
 mod trace;
@@ -64,9 +63,7 @@ pub use crate::value::Value;
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::encode::{Failure, Misfit, PacketValues, RecordValues, encode};
     pub use crate::pack::pack_in_memory;
-    pub use crate::sample::sample;
     pub use crate::trace::in_memory;
 
     /// The rules of this crate, file by file.

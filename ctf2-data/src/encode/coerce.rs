@@ -1,49 +1,62 @@
-//! What each kind of field takes. A value may be as the decoder gives it, or as JSON writes it.
+//! What each kind of field takes.
 
 use std::borrow::Cow;
 
-use ctf2_model::Encoding;
+use ctf2_model::{Encoding, Map, RangeSet};
+use ctf2_validate::internal::quoted;
 
-use super::Misfit;
-use crate::{Value, float, string};
+use super::{Given, Misfit, Outcome};
+use crate::{float, string};
 
 /// Above this, a floating point number may have been rounded from the integer that was meant.
 const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
-pub(crate) fn expected(what: &str, found: &Value) -> Box<Misfit> {
-    Misfit::new(format!("expected {what}, found {}", found.brief()))
-}
-
 /// An integer that `length` bits can hold.
-pub(crate) fn integer(value: &Value, length: u64, is_signed: bool) -> Result<i128, Box<Misfit>> {
-    let number = match value {
-        Value::Float(number) if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT => {
-            Some(*number as i128)
+#[inline]
+pub(crate) fn integer(value: &Given, length: u64, is_signed: bool) -> Outcome<i128> {
+    let most = i128::from(u64::MAX.unbounded_shr(64 - length as u32 + u32::from(is_signed)));
+    let least = if is_signed { !most } else { 0 };
+    let number = match *value {
+        Given::Integer(number) => Some(number),
+        Given::Float(number) if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT => {
+            Some(number as i128)
         }
-        Value::String(text) => match text.strip_prefix("0x") {
+        Given::String(text) => match text.strip_prefix("0x") {
             Some(digits) => u64::from_str_radix(digits, 16).ok().map(i128::from),
             None => text.parse().ok(),
         },
-        other => other.as_integer(),
+        _ => None,
     };
-    let count = 1_i128 << length.min(64);
-    let (least, most) = if is_signed { (-count / 2, count / 2 - 1) } else { (0, count - 1) };
     number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-        let misfit = expected(&format!("an integer from {least} to {most}"), value);
-        match value {
-            Value::Float(number) if number.abs() > LARGEST_EXACT && length > 53 => {
-                misfit.help("some JSON tools round large integers; a string of digits is taken too")
-            }
-            _ => misfit,
-        }
+        let misfit = Misfit::expected(&format!("an integer from {least} to {most}"), value);
+        let is_large = match *value {
+            Given::Float(number) => number.abs() > LARGEST_EXACT,
+            Given::Integer(number) => number > most,
+            _ => false,
+        };
+        let help = "some JSON tools round large integers; a string of digits is taken too";
+        if is_large && length > 53 { misfit.help(help) } else { misfit }
     })
 }
 
+/// The integer that `text` is the label of. A string that spells a number stays one.
+pub(super) fn label<'a>(text: &'a str, mappings: &Map<RangeSet>) -> Outcome<Given<'a>> {
+    if mappings.is_empty() || text.starts_with("0x") || text.parse::<i128>().is_ok() {
+        return Ok(Given::String(text));
+    }
+    let unknown = || Misfit::unknown("label", text, mappings.iter().map(|(label, _)| label));
+    match &mappings.get(text).ok_or_else(unknown)?.merged().0[..] {
+        [only] if only.lower == only.upper => Ok(Given::Integer(only.lower.get())),
+        _ => Err(Misfit::new(format!("the label {} stands for no single integer", quoted(text)))
+            .help("give the integer")),
+    }
+}
+
 /// The bits of a floating point number of up to 64.
-pub(super) fn float(value: &Value, length: u64) -> Result<u64, Box<Misfit>> {
+pub(super) fn float(value: &Given, length: u64) -> Outcome<u64> {
     let number = match value {
-        Value::Float(number) => Some(*number),
-        Value::String(text) => match text.as_str() {
+        Given::Float(number) => Some(*number),
+        Given::String(text) => match *text {
             "NaN" => return Ok(float::plain_nan(length)),
             "Infinity" => Some(f64::INFINITY),
             "-Infinity" => Some(f64::NEG_INFINITY),
@@ -52,43 +65,42 @@ pub(super) fn float(value: &Value, length: u64) -> Result<u64, Box<Misfit>> {
             }
             _ => None,
         },
-        other => other.as_integer().map(|number| number as f64),
+        Given::Integer(number) => Some(*number as f64),
+_ => None,
     };
     let bits = number.and_then(|number| float::to_bits(number, length));
-    bits.ok_or_else(|| expected(&format!("a floating point number of {length} bits"), value))
+    bits.ok_or_else(|| Misfit::expected(&format!("a floating point number of {length} bits"), value))
 }
 
 /// The bits of a field of over 64, the most significant byte first. Leading zeros may be missing.
-pub(super) fn wide(value: &Value, length: u64) -> Result<Cow<'_, [u8]>, Box<Misfit>> {
-    let bytes: Option<Cow<[u8]>> = match value {
-        Value::Wide(bytes) => Some(bytes.into()),
-        Value::String(text) => text.strip_prefix("0x").and_then(|digits| {
-            from_hex(&format!("{}{digits}", "0".repeat(digits.len() % 2))).map(Cow::Owned)
-        }),
+pub(super) fn wide(value: &Given, length: u64) -> Outcome<Vec<u8>> {
+    let bytes = match value {
+        Given::String(text) => text
+            .strip_prefix("0x")
+            .and_then(|digits| from_hex(&format!("{}{digits}", "0".repeat(digits.len() % 2)))),
         _ => None,
     };
-    let fits = |bytes: &Cow<[u8]>| match bytes.iter().position(|&byte| byte != 0) {
+    let fits = |bytes: &Vec<u8>| match bytes.iter().position(|&byte| byte != 0) {
         Some(first) => {
             8 * (bytes.len() - first) as u64 - u64::from(bytes[first].leading_zeros()) <= length
         }
         None => true,
     };
     let what = || format!("{length} bits in hexadecimal, such as \"0x2a\"");
-    bytes.filter(fits).ok_or_else(|| expected(&what(), value))
+    bytes.filter(fits).ok_or_else(|| Misfit::expected(&what(), value))
 }
 
 /// The bytes of a string, well-formed or not.
-pub(crate) fn code_units(value: &Value, encoding: Encoding) -> Result<Cow<'_, [u8]>, Box<Misfit>> {
+pub(crate) fn code_units<'a>(value: &Given<'a>, encoding: Encoding) -> Outcome<Cow<'a, [u8]>> {
     match (value, value.get("bytes")) {
-        (Value::String(text), _) => Ok(string::encode(text, encoding)),
-        (Value::IllFormed(bytes), _) => Ok(bytes.into()),
-        (_, Some(hex)) => blob(hex).map_err(|misfit| misfit.in_member("bytes")),
-        _ => Err(expected("a string", value)),
+        (Given::String(text), _) => Ok(string::encode(text, encoding)),
+        (_, Some(hex)) => blob(hex).map(Cow::Owned).map_err(|misfit| misfit.in_member("bytes")),
+        _ => Err(Misfit::expected("a string", value)),
     }
 }
 
 /// The bytes of a string field, which a reader must take whole, with no terminator.
-pub(super) fn text(value: &Value, encoding: Encoding) -> Result<Cow<'_, [u8]>, Box<Misfit>> {
+pub(super) fn text<'a>(value: &Given<'a>, encoding: Encoding) -> Outcome<Cow<'a, [u8]>> {
     let bytes = code_units(value, encoding)?;
     if !bytes.len().is_multiple_of(encoding.code_unit_bytes()) {
         return Err(Misfit::new(format!("the bytes are not whole code units of `{encoding}`")));
@@ -99,12 +111,9 @@ pub(super) fn text(value: &Value, encoding: Encoding) -> Result<Cow<'_, [u8]>, B
     }
 }
 
-pub(super) fn blob(value: &Value) -> Result<Cow<'_, [u8]>, Box<Misfit>> {
-    let bytes = match value {
-        Value::Blob(bytes) => Some(bytes.into()),
-        other => other.as_str().and_then(from_hex).map(Cow::Owned),
-    };
-    bytes.ok_or_else(|| expected("two hexadecimal digits for each byte", value))
+pub(super) fn blob(value: &Given) -> Outcome<Vec<u8>> {
+    let bytes = if let Given::String(text) = value { from_hex(text) } else { None };
+    bytes.ok_or_else(|| Misfit::expected("two hexadecimal digits for each byte", value))
 }
 
 fn from_hex(text: &str) -> Option<Vec<u8>> {

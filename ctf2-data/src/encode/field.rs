@@ -4,20 +4,18 @@ use std::io::{self, Write};
 
 use ctf2_model::limits::MAX_RECORD_BYTES;
 use ctf2_model::{Bits, ByteOrder, Scope, Uuid};
-use ctf2_validate::internal::{counted, list, nearest, quoted};
+use ctf2_validate::internal::{counted, quoted};
 use ctf2_validate::resolved::{
     Class, Kind, Length, Location, Optional, Structure, Target, Variant,
 };
 
 use super::head::Blank;
-use super::{Misfit, coerce};
+use super::{Given, Misfit, Outcome};
 use crate::classes::Classes;
 use crate::path::FieldPath;
 use crate::roles::Roles;
 use crate::targets::{Node, Visible};
-use crate::{Value, bits};
-
-pub(super) type Outcome<T = ()> = Result<T, Box<Misfit>>;
+use crate::bits;
 
 /// The fields of one packet.
 #[derive(Default)]
@@ -103,7 +101,7 @@ impl Fields {
         &mut self,
         scope: Scope,
         root: Option<&Class>,
-        value: Option<&Value>,
+        value: Option<&Given>,
         targets: Visible,
     ) -> Outcome {
         if self.slots.len() < targets.own.end {
@@ -119,8 +117,10 @@ impl Fields {
         outcome.map_err(|misfit| misfit.under(|path| path.in_scope(scope)))
     }
 
-    fn field(&mut self, class: &Class, value: Option<&Value>, place: Place) -> Outcome {
-        self.advance(bits::align(self.position, class.alignment.get()) - self.position)?;
+    fn field(&mut self, class: &Class, value: Option<&Given>, place: Place) -> Outcome {
+        if let padding @ 1.. = bits::align(self.position, class.alignment.get()) - self.position {
+            self.advance(padding)?;
+        }
         match &class.kind {
             Kind::Structure(structure) => self.structure(structure, value, place),
             Kind::Optional(optional) => self.optional(optional, value, place),
@@ -136,16 +136,26 @@ impl Fields {
         }
     }
 
-    fn structure(&mut self, structure: &Structure, value: Option<&Value>, place: Place) -> Outcome {
-        let given = in_order(structure, value)?;
-        structure.members.iter().zip(given).try_for_each(|(member, value)| {
+    fn structure(&mut self, structure: &Structure, value: Option<&Given>, place: Place) -> Outcome {
+        let given = match value {
+            None => &[][..],
+            Some(Given::Object(members)) => members,
+            Some(other) => return Err(Misfit::expected("an object", other)),
+        };
+        let members = &structure.members;
+        let is_in_order = members.len() == given.len()
+            && members.iter().zip(given).all(|(member, (key, _))| *member.name == **key);
+        let sorted = if is_in_order { None } else { Some(in_order(structure, given)?) };
+        for (index, member) in members.iter().enumerate() {
+            let value = sorted.as_ref().map_or_else(|| Some(&given[index].1), |it| it[index]);
             let node = place.node.and_then(|node| node.member(&member.name));
             let outcome = self.field(&member.class, value, Place { node, ..place });
-            outcome.map_err(|misfit| misfit.in_member(&member.name))
-        })
+            outcome.map_err(|misfit| misfit.in_member(&member.name))?;
+        }
+        Ok(())
     }
 
-    fn optional(&mut self, optional: &Optional, value: Option<&Value>, place: Place) -> Outcome {
+    fn optional(&mut self, optional: &Optional, value: Option<&Given>, place: Place) -> Outcome {
         let selector = self.select(&optional.selector, place)?;
         let is_enabled = match (&optional.ranges, ctf2_model::Integer::new(selector)) {
             (Some(ranges), Some(it)) if optional.selector.target != Target::Boolean => {
@@ -155,13 +165,13 @@ impl Fields {
         };
         match value {
             _ if is_enabled => self.field(&optional.content, value, place),
-            None | Some(Value::Nil) => Ok(()),
-            Some(other) => Err(coerce::expected("`null`", other)
+            None | Some(Given::Null) => Ok(()),
+            Some(other) => Err(Misfit::expected("`null`", other)
                 .help(format!("{} disables this field", name_of(&optional.selector)))),
         }
     }
 
-    fn variant(&mut self, variant: &Variant, value: Option<&Value>, place: Place) -> Outcome {
+    fn variant(&mut self, variant: &Variant, value: Option<&Given>, place: Place) -> Outcome {
         let selector = self.select(&variant.selector, place)?;
         let number = ctf2_model::Integer::new(selector);
         match variant
@@ -180,10 +190,10 @@ impl Fields {
     fn elements<'v>(
         &self,
         length: &Length,
-        value: &'v Value,
+        value: &Given<'v>,
         place: Place,
-    ) -> Outcome<&'v [Value]> {
-        let Value::Array(elements) = value else { return Err(coerce::expected("an array", value)) };
+    ) -> Outcome<&'v [Given<'v>]> {
+        let Given::Array(elements) = value else { return Err(Misfit::expected("an array", value)) };
         match self.length(length, place)? {
             wanted if wanted == elements.len() as u64 => Ok(elements),
             wanted => Err(wrong_length(length, counted(wanted, "element"), elements.len())),
@@ -202,14 +212,28 @@ impl Fields {
         Ok(())
     }
 
-    /// Writes `bytes`, and zeros up to `length`.
-    pub(super) fn whole_bytes(&mut self, bytes: &[u8], length: u64) -> Outcome {
-        let index = self.advance(length.saturating_mul(8))? / 8;
-        self.bytes[index as usize..][..bytes.len()].copy_from_slice(bytes);
-        Ok(())
+    /// Writes the low bits of `value` to a field of up to 64.
+    #[inline]
+    pub(super) fn word(&mut self, bits: Bits, value: u64) -> Outcome {
+        if !(self.position | bits.length).is_multiple_of(8) || bits.is_reversed() {
+            return self.fixed_length(bits, &value.to_be_bytes());
+        }
+        let bytes = match bits.byte_order {
+            ByteOrder::LittleEndian => value.to_le_bytes(),
+            ByteOrder::BigEndian => (value << (64 - bits.length)).to_be_bytes(),
+        };
+        self.whole_bytes(&bytes, bits.length / 8)
     }
 
-    /// Adds `length` zero bits, and gives their offset in the bytes at hand.
+    /// Writes `bytes`, cut or filled with zeros to `length`.
+    #[inline]
+    pub(super) fn whole_bytes(&mut self, bytes: &[u8], length: u64) -> Outcome {
+        self.bytes.extend_from_slice(bytes);
+        self.advance(length.saturating_mul(8)).map(drop)
+    }
+
+    /// Moves on by `length` bits, which are zeros unless written, and gives their offset in `bytes`.
+    #[inline]
     fn advance(&mut self, length: u64) -> Outcome<u64> {
         let (offset, end) = (self.position - self.base, self.position.saturating_add(length));
         if (end - self.start) / 8 > MAX_RECORD_BYTES as u64 {
@@ -250,7 +274,7 @@ impl Fields {
     }
 }
 
-pub(super) fn required(value: Option<&Value>) -> Outcome<&Value> {
+pub(super) fn required<T>(value: Option<T>) -> Outcome<T> {
     value.ok_or_else(|| Misfit::new("the value is missing"))
 }
 
@@ -267,20 +291,16 @@ pub(super) fn wrong_length(length: &Length, wanted: String, found: usize) -> Box
 }
 
 /// The value that is given for each member of `structure`.
+#[cold]
 fn in_order<'v>(
     structure: &Structure,
-    value: Option<&'v Value>,
-) -> Outcome<Vec<Option<&'v Value>>> {
-    let given = match value {
-        None => &[][..],
-        Some(Value::Structure(members)) => members,
-        Some(other) => return Err(coerce::expected("an object", other)),
-    };
+    given: &'v [(&str, Given)],
+) -> Outcome<Vec<Option<&'v Given<'v>>>> {
     let mut values = vec![None; structure.members.len()];
     for (name, value) in given {
         let Some(index) = structure.position(name) else {
-            return Err(unknown_key(name, structure.members.iter().map(|member| &*member.name))
-                .in_member(name));
+            let known = structure.members.iter().map(|member| &*member.name);
+            return Err(Misfit::unknown("key", name, known).in_member(name));
         };
         if values[index].replace(value).is_some() {
             return Err(Misfit::new("the key is given twice").in_member(name));
@@ -289,15 +309,3 @@ fn in_order<'v>(
     Ok(values)
 }
 
-/// Says that an object has the key `name`, which is none of `known`.
-pub(crate) fn unknown_key<'a>(
-    name: &str,
-    known: impl Iterator<Item = &'a str> + Clone,
-) -> Box<Misfit> {
-    let help = match (nearest(name, known.clone()), list(known, "and")) {
-        (Some(meant), _) => format!("did you mean {}?", quoted(meant)),
-        (None, all) if all.is_empty() => "this object has no keys".into(),
-        (None, all) => format!("this object has {all}"),
-    };
-    Misfit::new("no such key is known here").help(help)
-}

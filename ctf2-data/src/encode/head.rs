@@ -2,7 +2,7 @@
 
 use ctf2_model::{Bits, Role};
 
-use super::Misfit;
+use super::{Misfit, Outcome};
 use super::coerce::leb128;
 use super::field::Fields;
 use crate::bits;
@@ -69,7 +69,7 @@ impl Head {
         roles: &mut Roles,
         content: u64,
         classes: &Classes,
-    ) -> Result<Option<u64>, Box<Misfit>> {
+    ) -> Outcome<Option<u64>> {
         let [total_field, content_field, end_field] = Self::LATE_ROLES.map(|role| self.last(role));
         let [old_total, old_content, old_end] =
             [total_field, content_field, end_field].map(|field| field.and_then(|it| it.given));
@@ -86,16 +86,15 @@ impl Head {
         let was_padded = |total: u64| old_content.is_none_or(|old| total > old.saturating_add(7));
         let fits = |&total: &u64| may_pad && was_padded(total) && total >= least && total % 8 == 0;
         let total = old_total.filter(fits).unwrap_or(least);
-        let is_edited = old_content.or(old_total).is_some_and(|old| old != content);
+        let is_resized = old_content.or(old_total).is_some_and(|old| old != content);
         let end = match (old_end, end_field.map(|it| it.layout)) {
             // A field too narrow for the clock has wrapped, and cannot be compared with it.
-            (Some(end), Some(layout @ Layout::Fixed(_)))
-                if roles.clock > bits::mask(layout.length()) =>
-            {
-                end
+            (end, Some(layout @ Layout::Fixed(_))) if roles.clock > bits::mask(layout.length()) => {
+                end.unwrap_or(roles.clock & bits::mask(layout.length()))
             }
-            (end, _) if is_edited => end.unwrap_or(0).max(roles.clock),
-            (end, _) => end.unwrap_or(roles.clock),
+            // The tracer crashed before it closed the packet.
+            (Some(0), _) if !is_resized => 0,
+            (end, _) => end.unwrap_or(0).max(roles.clock),
         };
         for (role, value) in Self::LATE_ROLES.into_iter().zip([total, content, end]) {
             self.fill(role, value, roles).map_err(|misfit| misfit.in_member("context"))?;
@@ -108,7 +107,7 @@ impl Head {
         self.blanks.iter().rfind(|blank| blank.role == role).copied()
     }
 
-    fn fill(&mut self, role: Role, value: u64, roles: &mut Roles) -> Result<(), Box<Misfit>> {
+    fn fill(&mut self, role: Role, value: u64, roles: &mut Roles) -> Outcome {
         let Some((Blank { position, layout, fixed, .. }, bytes)) =
             self.last(role).zip(self.bytes.as_mut())
         else {

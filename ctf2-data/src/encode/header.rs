@@ -4,8 +4,7 @@ use ctf2_model::{Role, Scope};
 use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::{Class, Kind};
 
-use super::{Misfit, OpenPacket, RecordValues};
-use crate::Value;
+use super::{Given, GivenRecord, Misfit, OpenPacket, Outcome};
 use crate::bits::mask;
 use crate::classes::has_role;
 use crate::diagnose::event_title;
@@ -15,8 +14,8 @@ impl OpenPacket<'_, '_> {
     ///
     /// Tracers have a short header for a small ID soon after the last event, and a long one. When
     /// events are removed the short one may no longer do, and then another is tried.
-    pub(super) fn header(&mut self, values: &RecordValues) -> Result<usize, Box<Misfit>> {
-        let named = values.name.as_deref().and_then(|name| self.stream.event_id(name));
+    pub(super) fn header(&mut self, values: &GivenRecord) -> Outcome<usize> {
+        let named = values.name.and_then(|name| self.stream.event_id(name));
         self.fields.start_record(values.cycles, named);
         let misfit = match self.try_header(values.header.as_ref(), values) {
             Ok(index) => return Ok(index),
@@ -35,7 +34,7 @@ impl OpenPacket<'_, '_> {
         {
             self.fields.restart_record();
             self.fields.start_record(values.cycles, id);
-            match self.try_header(Some(&header), values) {
+            match self.try_header(Some(&Given::Object(&header)), values) {
                 Ok(index) if id.is_none_or(|id| self.stream.event(index).id.0 == id) => {
                     return Ok(index);
                 }
@@ -47,12 +46,12 @@ impl OpenPacket<'_, '_> {
 
     fn try_header(
         &mut self,
-        header: Option<&Value>,
-        values: &RecordValues,
-    ) -> Result<usize, Box<Misfit>> {
+        header: Option<&Given>,
+        values: &GivenRecord,
+    ) -> Outcome<usize> {
         let (stream, scope) = (self.stream, Scope::EventRecordHeader);
         let is_unknown = |name: &&str| header.is_none() && stream.event_id(name).is_none();
-        if let Some(name) = values.name.as_deref().filter(is_unknown) {
+        if let Some(name) = values.name.filter(is_unknown) {
             return Err(
                 Misfit::new(format!("no event is called {}", quoted(name))).in_member("name")
             );
@@ -69,7 +68,7 @@ impl OpenPacket<'_, '_> {
         let index = stream.event_index(id).ok_or_else(unknown)?;
         let class = stream.event(index);
         if let Some(name) =
-            values.name.as_deref().filter(|&it| Some(it) != class.identity.name.as_deref())
+            values.name.filter(|&it| Some(it) != class.identity.name.as_deref())
         {
             let message =
                 format!("the header selects {}, not {}", event_title(class), quoted(name));
@@ -94,14 +93,14 @@ impl OpenPacket<'_, '_> {
     }
 
     /// Whether the last timestamp has the low bits of the time asked for, yet gives another.
-    fn is_out_of_reach(&self, values: &RecordValues) -> bool {
+    fn is_out_of_reach(&self, values: &GivenRecord) -> bool {
         let error = values.cycles.map_or(0, |cycles| cycles ^ self.fields.roles.clock);
         error != 0 && self.fields.timestamp_length.is_some_and(|length| error & mask(length) == 0)
     }
 }
 
 /// A header for each option of the variant in `root`, which leaves the roles to be filled in.
-fn alternatives(root: &Class, given: Option<&Value>) -> Vec<Value> {
+fn alternatives<'a>(root: &'a Class, given: Option<&Given<'a>>) -> Vec<Vec<(&'a str, Given<'a>)>> {
     let members = root.members().iter();
     let variant = members.clone().find_map(|member| match &member.class.kind {
         Kind::Variant(variant) if member.class.has_role(Role::DefaultClockTimestamp) => {
@@ -115,10 +114,8 @@ fn alternatives(root: &Class, given: Option<&Value>) -> Vec<Value> {
     let is_plain = |class: &Class| !Role::ALL.iter().any(|&role| class.has_role(role));
     let kept = members.filter(|member| is_plain(&member.class) && member.name != *selector);
     let kept: Vec<_> =
-        kept.filter_map(|it| Some((it.name.clone(), given?.get(&it.name)?.clone()))).collect();
+        kept.filter_map(|it| Some((&*it.name, *given?.get(&it.name)?))).collect();
     let choices = variant.options.iter().filter_map(|option| option.ranges.0.first());
-    let choices = choices.filter_map(|range| u64::try_from(range.lower.get()).ok());
-    let with =
-        |choice| [(selector.clone(), Value::Unsigned(choice))].into_iter().chain(kept.clone());
-    choices.map(|choice| Value::Structure(with(choice).collect())).collect()
+    let selections = choices.map(|range| (&**selector, Given::Integer(range.lower.get())));
+    selections.map(|selection| [&[selection], &kept[..]].concat()).collect()
 }

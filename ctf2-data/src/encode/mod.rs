@@ -2,124 +2,24 @@
 
 mod coerce;
 mod field;
+mod given;
 mod head;
 mod header;
+mod misfit;
 mod scalar;
 
-use std::fmt;
-use std::io::{self, Cursor, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 
 use ctf2_model::limits::MAX_RECORD_BYTES;
 use ctf2_model::{Role, Scope};
-use ctf2_validate::internal::quoted;
-use ctf2_validate::resolved::TraceClass;
 
-pub(crate) use self::coerce::{code_units, expected, integer};
+pub(crate) use self::coerce::{code_units, integer};
 use self::field::Fields;
-pub(crate) use self::field::unknown_key;
-use crate::Value;
+pub(crate) use self::given::{Given, GivenRecord};
+use self::misfit::Outcome;
+pub(crate) use self::misfit::{Failure, Misfit};
 use crate::classes::{Classes, Stream};
-use crate::path::FieldPath;
 use crate::targets::Visible;
-
-/// The values of a packet. Fields with roles may be left out, as in the input of `pack`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct PacketValues {
-    /// The header.
-    pub header: Option<Value>,
-    /// The context.
-    pub context: Option<Value>,
-    /// The event records.
-    pub records: Vec<RecordValues>,
-}
-
-/// The values of an event record.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct RecordValues {
-    /// The name that its class must have. It stands in for an ID that the header lacks.
-    pub name: Option<String>,
-    /// The time that it must have. It stands in for a timestamp that the header lacks.
-    pub cycles: Option<u64>,
-    /// The header.
-    pub header: Option<Value>,
-    /// The common context.
-    pub common_context: Option<Value>,
-    /// The specific context.
-    pub specific_context: Option<Value>,
-    /// The payload.
-    pub payload: Option<Value>,
-}
-
-/// A value that its field cannot take.
-#[derive(Clone, Debug)]
-pub struct Misfit {
-    pub(crate) path: FieldPath,
-    pub(crate) message: String,
-    pub(crate) help: Option<String>,
-}
-
-impl Misfit {
-    pub(crate) fn new(message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { path: FieldPath::default(), message: message.into(), help: None })
-    }
-
-    pub(crate) fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
-        self.help = Some(help.into());
-        self
-    }
-
-    /// Puts a step in front of the path.
-    pub(crate) fn under(
-        mut self: Box<Self>,
-        step: impl FnOnce(FieldPath) -> FieldPath,
-    ) -> Box<Self> {
-        self.path = step(self.path);
-        self
-    }
-
-    pub(crate) fn in_member(self: Box<Self>, name: &str) -> Box<Self> {
-        self.under(|path| path.in_member(name))
-    }
-}
-
-impl fmt::Display for Misfit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", quoted(&self.path.to_string()), self.message)
-    }
-}
-
-/// Why the encoder stopped.
-#[derive(Debug)]
-pub enum Failure {
-    /// A value is at fault.
-    Misfit(Box<Misfit>),
-    /// The output is.
-    Io(io::Error),
-}
-
-impl From<Box<Misfit>> for Failure {
-    fn from(misfit: Box<Misfit>) -> Self {
-        Self::Misfit(misfit)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-/// The data stream file that holds `packets`.
-pub fn encode(trace_class: &TraceClass, packets: &[PacketValues]) -> Result<Vec<u8>, Failure> {
-    let (classes, mut file) = (Classes::new(trace_class.clone()), Cursor::new(Vec::new()));
-    let mut encoder = Encoder::new(&classes, &mut file);
-    for packet in packets {
-        let mut open = encoder.packet(packet.header.as_ref(), packet.context.as_ref())?;
-        packet.records.iter().try_for_each(|record| open.record(record))?;
-        open.finish()?;
-    }
-    Ok(file.into_inner())
-}
 
 /// Where a data stream is written.
 pub(crate) trait Output: Write + Seek {}
@@ -149,10 +49,13 @@ impl<'a> Encoder<'a> {
         Self { classes, output, clock: 0, is_closed: false }
     }
 
+    /// `begin` is the time of the first record. Without it, a packet whose context leaves out its
+    /// timestamp begins where the one before it ended.
     pub(crate) fn packet(
         &mut self,
-        header: Option<&Value>,
-        context: Option<&Value>,
+        header: Option<&Given>,
+        context: Option<&Given>,
+begin: Option<u64>,
     ) -> Result<OpenPacket<'_, 'a>, Failure> {
         if self.is_closed {
             let misfit =
@@ -174,6 +77,7 @@ impl<'a> Encoder<'a> {
         if stream.plans.clock_runs_on {
             fields.roles.clock = self.clock;
         }
+        fields.cycles = begin.or(Some(self.clock));
         fields.scope(
             Scope::PacketContext,
             stream.class.packet_context.as_deref(),
@@ -189,7 +93,7 @@ impl OpenPacket<'_, '_> {
     /// So many bytes are gathered before they are written.
     const BATCH: usize = 64 << 10;
 
-    pub(crate) fn record(&mut self, values: &RecordValues) -> Result<(), Failure> {
+    pub(crate) fn record(&mut self, values: &GivenRecord) -> Result<(), Failure> {
         let (stream, start) = (self.stream, self.fields.position);
         let index = self.header(values)?;
         let shared = stream.classes.shared_targets();

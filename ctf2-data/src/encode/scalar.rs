@@ -4,55 +4,60 @@ use ctf2_model::{Bits, Role};
 use ctf2_validate::internal::counted;
 use ctf2_validate::resolved::{Blob, Class, Integer, Kind, Text};
 
-use super::field::{Fields, Outcome, Place, required, wrong_length};
+use super::field::{Fields, Place, required, wrong_length};
 use super::head::{Blank, Head, Layout};
-use super::{Misfit, coerce};
+use super::{Given, Misfit, Outcome, coerce};
 use crate::roles::{MAGIC, Reading, RoleSet};
 use crate::targets::Node;
-use crate::{Value, bits, clock};
+use crate::{bits, clock};
 
 /// The longest variable-length integer, in bytes.
 const LONGEST_LEB128: usize = 10;
 
 impl Fields {
-    pub(super) fn scalar(&mut self, class: &Class, value: Option<&Value>, place: Place) -> Outcome {
+    pub(super) fn scalar(&mut self, class: &Class, value: Option<&Given>, place: Place) -> Outcome {
         match (&class.kind, class.bits()) {
             (Kind::Integer(integer), _) => self.integer(integer, value, place),
             (Kind::String(text), _) => self.string(text, required(value)?, place),
             (Kind::Blob(blob), _) => self.blob(blob, value, place),
             (Kind::Boolean(bits), _) => match required(value)? {
-                &Value::Boolean(value) => {
+                &Given::Boolean(value) => {
                     self.remember(value.into(), place);
                     self.fixed_length(*bits, &[value.into()])
                 }
-                other => Err(coerce::expected("`true` or `false`", other)),
+                other => Err(Misfit::expected("`true` or `false`", other)),
             },
             (_, Some(bits)) if bits.length > 64 => {
                 self.fixed_length(bits, &coerce::wide(required(value)?, bits.length)?)
             }
-            (Kind::Float(bits), _) => self
-                .fixed_length(*bits, &coerce::float(required(value)?, bits.length)?.to_be_bytes()),
+            (Kind::Float(bits), _) => self.word(*bits, coerce::float(required(value)?, bits.length)?),
             (_, bits) => bits.map_or(Ok(()), |bits| {
                 let number = coerce::integer(required(value)?, bits.length, false)?;
-                self.fixed_length(bits, &number.to_be_bytes())
+                self.word(bits, number as u64)
             }),
         }
     }
 
-    fn integer(&mut self, class: &Integer, value: Option<&Value>, place: Place) -> Outcome {
+    fn integer(&mut self, class: &Integer, value: Option<&Given>, place: Place) -> Outcome {
         let (position, is_target) = (self.position, place.node.and_then(Node::slot).is_some());
-        let stand_in = class.roles.iter().find_map(|&role| self.stand_in(role, class));
-        let stand_in = stand_in.map(Value::Unsigned);
-        let chosen = required(value.or(stand_in.as_ref()))?;
+        let stand_in = || class.roles.iter().find_map(|&role| self.stand_in(role, class));
+        let chosen = match value {
+            Some(Given::String(text)) => &coerce::label(text, &class.mappings)?,
+            Some(value) => value,
+            None => &Given::Integer(required(stand_in())?.into()),
+        };
         let (number, layout) = match self.write_integer(class, chosen, value.is_some())? {
             (Some(number), layout) => (number, layout),
             (None, _) if class.roles.is_empty() && !is_target => return Ok(()),
             (None, _) => return Err(Misfit::new("this value must fit in 64 bits")),
         };
-        if class.roles.contains(&Role::PacketMagicNumber) && number != MAGIC.into() {
-            return Err(coerce::expected(&format!("the magic number {MAGIC}"), chosen));
-        }
         self.remember(number, place);
+        if class.roles.is_empty() {
+return Ok(());
+}
+        if class.roles.contains(&Role::PacketMagicNumber) && number != MAGIC.into() {
+            return Err(Misfit::expected(&format!("the magic number {MAGIC}"), chosen));
+        }
         let reading = Reading { value: number as u64, length: layout.length(), position };
         self.roles.apply(RoleSet::new(&class.roles), reading);
         if class.roles.contains(&Role::DefaultClockTimestamp) {
@@ -68,7 +73,7 @@ impl Fields {
     fn write_integer(
         &mut self,
         class: &Integer,
-        value: &Value,
+        value: &Given,
         is_given: bool,
     ) -> Outcome<(Option<i128>, Layout)> {
         match class.bits {
@@ -77,7 +82,7 @@ impl Fields {
             }
             Some(bits) => {
                 let number = coerce::integer(value, bits.length, class.is_signed)?;
-                self.fixed_length(bits, &number.to_be_bytes())?;
+                self.word(bits, number as u64)?;
                 Ok((Some(number), Layout::Fixed(bits)))
             }
             None => {
@@ -94,12 +99,12 @@ impl Fields {
         &mut self,
         bits: Bits,
         class: &Integer,
-        value: &Value,
+        value: &Given,
     ) -> Outcome<Option<i128>> {
         let offset = self.position - self.base;
-        match value.as_integer().filter(|&number| number >= 0) {
-            Some(number) => self.fixed_length(bits, &number.to_be_bytes())?,
-            None => self.fixed_length(bits, &coerce::wide(value, bits.length)?)?,
+        match *value {
+            Given::Integer(number) if number >> 64 == 0 => self.fixed_length(bits, &number.to_be_bytes())?,
+            _ => self.fixed_length(bits, &coerce::wide(value, bits.length)?)?,
         }
         let narrow =
             bits::narrow(&bits::read_wide(&self.bytes, offset, bits), bits.length, class.is_signed);
@@ -133,7 +138,7 @@ impl Fields {
         }
     }
 
-    fn string(&mut self, class: &Text, value: &Value, place: Place) -> Outcome {
+    fn string(&mut self, class: &Text, value: &Given, place: Place) -> Outcome {
         let (text, unit) =
             (coerce::text(value, class.encoding)?, class.encoding.code_unit_bytes() as u64);
         let used = text.len() as u64;
@@ -149,10 +154,12 @@ impl Fields {
         }
     }
 
-    fn blob(&mut self, class: &Blob, value: Option<&Value>, place: Place) -> Outcome {
+    fn blob(&mut self, class: &Blob, value: Option<&Given>, place: Place) -> Outcome {
         let uuid = self.uuid.filter(|_| class.roles.contains(&Role::MetadataStreamUuid));
-        let stand_in = uuid.map(|uuid| Value::Blob(uuid.0.to_vec()));
-        let bytes = coerce::blob(required(value.or(stand_in.as_ref()))?)?;
+        let bytes = match (value, uuid) {
+            (None, Some(uuid)) => uuid.0.into(),
+            _ => coerce::blob(required(value)?)?,
+        };
         match (self.length(&class.length, place)?, uuid) {
             (_, Some(uuid)) if *bytes != uuid.0 => {
                 Err(Misfit::new(format!("this is not the metadata's UUID, {uuid}"))

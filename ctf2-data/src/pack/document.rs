@@ -5,6 +5,7 @@
 use std::io::{Read, Write};
 use std::path::{Component, Path};
 
+use bumpalo::Bump;
 use ctf2_model::Encoding;
 use ctf2_validate::Report;
 use ctf2_validate::internal::quoted;
@@ -12,15 +13,13 @@ use ctf2_validate::resolved::TraceClass;
 use foldhash::HashSet;
 
 use super::destination::Destination;
-use super::json::Json;
+use super::json::{Json, List};
 use crate::classes::Classes;
 use crate::dump::{FORMAT_NAME, FORMAT_VERSION};
-use crate::encode::{
-    Encoder, Failure, Misfit, RecordValues, code_units, expected, integer, unknown_key,
-};
+use crate::encode::{Encoder, Failure, Given, GivenRecord, Misfit, code_units, integer};
 use crate::file::is_data_name;
 use crate::path::FieldPath;
-use crate::{Counts, Error, Value};
+use crate::{Counts, Error};
 
 /// In bytes, on the usual file systems.
 const LONGEST_FILE_NAME: usize = 255;
@@ -30,7 +29,7 @@ pub(super) fn pack(
     destination: &mut impl Destination,
     load: impl FnOnce(&[u8]) -> Result<TraceClass, Report>,
 ) -> Result<Counts, Error> {
-    let mut json = Json::new(input);
+    let mut json = Json::new(input)?;
     let mut packer = Packer {
         destination,
         names: HashSet::default(),
@@ -38,21 +37,21 @@ pub(super) fn pack(
         counts: Counts::default(),
     };
     let (mut load, mut metadata, mut aside) = (Some(load), None, None);
-    json.start()?;
-    object(&mut json, &["format", "version", "metadata", "streams"], 4, |json, key| {
+    json.object(&["format", "version", "metadata", "streams"], 4, |json, key| {
         match (key, &metadata) {
             ("format", _) => constant(
                 json,
-                &Value::String(FORMAT_NAME.into()),
+                Given::String(FORMAT_NAME),
                 "give the output of `ctf2 dump --format json`",
             ),
             ("version", _) => constant(
                 json,
-                &Value::Unsigned(FORMAT_VERSION),
+                Given::Integer(FORMAT_VERSION.into()),
                 "a later release may have written this",
             ),
             ("metadata", _) => {
-                let value = json.value()?;
+                let arena = Bump::new();
+let value = json.value(&arena)?;
                 let text =
                     code_units(&value, Encoding::Utf8).map_err(|it| json.fault(it))?.into_owned();
                 metadata = load
@@ -85,7 +84,7 @@ struct Packer<'a, D> {
 impl<D: Destination> Packer<'_, D> {
     fn file(&mut self, json: &mut Json, classes: &Classes) -> Result<(), Error> {
         let (mut name, mut aside) = (None, None);
-        object(json, &["file", "packets"], 2, |json, key| match (key, &name) {
+        json.object(&["file", "packets"], 2, |json, key| match (key, &name) {
             ("file", _) => self.name(json).map(|text| name = Some(text)),
             (_, Some(name)) => self.packets(json, name, classes),
             (_, None) => json.put_aside().map(|packets| aside = Some(packets)),
@@ -149,10 +148,10 @@ impl FileWriter<'_> {
         let trace = &self.classes.trace;
         let has_header = trace.packet_header.is_some();
         let has_context = self.classes.has_packet_context;
-        let (mut header, mut context, mut aside) = (None, None, None);
-        object(json, &["events", "header", "context"], 1, |json, key| match key {
-            "header" if has_header => json.value().map(|it| header = Some(it)),
-            "context" if has_context => json.value().map(|it| context = Some(it)),
+        let (arena, mut header, mut context, mut aside) = (Bump::new(), None, None, None);
+        json.object(&["events", "header", "context"], 1, |json, key| match key {
+            "header" if has_header => json.value(&arena).map(|it| header = Some(it)),
+            "context" if has_context => json.value(&arena).map(|it| context = Some(it)),
             "events" if header.is_some() == has_header && context.is_some() == has_context => {
                 self.events(json, header.as_ref(), context.as_ref())
             }
@@ -166,34 +165,46 @@ impl FileWriter<'_> {
     fn events(
         &mut self,
         json: &mut Json,
-        header: Option<&Value>,
-        context: Option<&Value>,
+        header: Option<&Given>,
+        context: Option<&Given>,
     ) -> Result<(), Error> {
         let blame = |failure, json: &Json| match failure {
             Failure::Misfit(misfit) => json.fault(misfit),
             Failure::Io(error) => Error::at(self.path)(error),
         };
         let blame_packet = |failure, json: &Json| blame(failure, json).under(FieldPath::in_parent);
+        let (mut list, mut arena) = (json.open_array()?, Bump::new());
+        let mut next = next_record(json, &mut list, &arena)?;
+        let begin = next.as_ref().and_then(|first| first.cycles);
         let mut packet =
-            self.encoder.packet(header, context).map_err(|it| blame_packet(it, json))?;
-        json.array(|json| {
+            self.encoder.packet(header, context, begin).map_err(|it| blame_packet(it, json))?;
+        while let Some(record) = &next {
+            packet.record(record).map_err(|failure| list.blame(blame(failure, json)))?;
             self.counts.events += 1;
-            packet.record(&record(json)?).map_err(|failure| blame(failure, json))
-        })?;
+            arena.reset();
+            next = next_record(json, &mut list, &arena)?;
+        }
         self.stream = self.stream.or(packet.stream_id());
         self.counts.packets += 1;
         packet.finish().map_err(|failure| blame_packet(failure, json))
     }
 }
 
-fn record(json: &mut Json) -> Result<RecordValues, Error> {
-    let mut record = RecordValues::default();
-    let keys = ["name", "cycles", "header", "streamContext", "eventContext", "payload"];
-    object(json, &keys, 0, |json, key| {
-        match (key, json.value()?) {
-            (_, Value::Nil) => {}
-            ("name", Value::String(name)) => record.name = Some(name),
-            ("name", other) => return Err(json.fault(expected("a string", &other))),
+fn next_record<'v>(
+    json: &mut Json,
+    list: &mut List,
+    arena: &'v Bump,
+) -> Result<Option<GivenRecord<'v>>, Error> {
+    if !json.next(list)? {
+        return Ok(None);
+    }
+    let mut record = GivenRecord::default();
+    let keys = ["name", "cycles", "header", "payload", "streamContext", "eventContext"];
+    let outcome = json.object(&keys, 0, |json, key| {
+        match (key, json.value(arena)?) {
+            (_, Given::Null) => {}
+            ("name", Given::String(name)) => record.name = Some(name),
+            ("name", other) => return Err(json.fault(Misfit::expected("a string", &other))),
             ("cycles", value) => {
                 record.cycles =
                     Some(integer(&value, 64, false).map_err(|it| json.fault(it))? as u64);
@@ -204,32 +215,8 @@ fn record(json: &mut Json) -> Result<RecordValues, Error> {
             (_, value) => record.payload = Some(value),
         }
         Ok(())
-    })?;
-    Ok(record)
-}
-
-/// Reads an object that has each of `keys` at most once, and the first `required` of them surely.
-fn object<'a>(
-    json: &mut Json<'a>,
-    keys: &[&'static str],
-    required: usize,
-    mut member: impl FnMut(&mut Json<'a>, &'static str) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let mut seen = 0_u32;
-    json.object(|json, key| match keys.iter().position(|known| *known == &**key) {
-        None => Err(json.fault(unknown_key(key, keys.iter().copied()))),
-        Some(index) if seen >> index & 1 == 1 => {
-            Err(json.fault(Misfit::new("the key is given twice")))
-        }
-        Some(index) => {
-            seen |= 1 << index;
-            member(json, keys[index])
-        }
-    })?;
-    match keys[..required].get(seen.trailing_ones() as usize) {
-        Some(key) => Err(json.fault(Misfit::new("the value is missing").in_member(key))),
-        None => Ok(()),
-    }
+    });
+    outcome.map(|()| Some(record)).map_err(|error| list.blame(error))
 }
 
 /// Reads the value of `key`, if it was put aside.
@@ -242,9 +229,9 @@ fn later(
     outcome.map_err(|error| error.under(|path| path.in_member(key)))
 }
 
-fn constant(json: &mut Json, wanted: &Value, help: &str) -> Result<(), Error> {
-    match json.value()? {
-        found if found == *wanted => Ok(()),
-        found => Err(json.fault(expected(&wanted.brief(), &found).help(help))),
+fn constant(json: &mut Json, wanted: Given, help: &str) -> Result<(), Error> {
+    match json.value(&Bump::new())? {
+        found if found == wanted => Ok(()),
+        found => Err(json.fault(Misfit::expected(&wanted.brief(), &found).help(help))),
     }
 }

@@ -1,71 +1,86 @@
-//! Reads JSON a value at a time.
+//! Reads JSON a value at a time, into an arena.
 //!
 //! serde_json cannot pause inside an array, and may be one bit off in a floating point number, so
-//! it gets only the strings with escapes and the values that are put aside.
+//! it gets only the strings with escapes.
 
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::borrow::Cow;
+use std::io::Read;
 
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use ctf2_validate::internal::quoted;
-use ctf2_validate::resolved::Name;
-use serde::Deserialize;
-use serde_json::value::RawValue;
 
-use super::PackError;
-use crate::encode::Misfit;
-use crate::path::FieldPath;
-use crate::{Error, Value};
+use super::input::Input;
+use crate::Error;
+use crate::encode::{Given, Misfit};
 
 pub(super) struct Json<'a> {
-    input: BufReader<Box<dyn Read + 'a>>,
-    offset: u64,
+    input: Input<'a>,
     depth: usize,
-    /// The string or the number being read.
-    token: Vec<u8>,
 }
 
-impl Error {
-    /// Puts a step in front of the path of a fault in the input.
-    pub(super) fn under(self, step: impl FnOnce(FieldPath) -> FieldPath) -> Self {
-        match self {
-            Self::Pack(error) => {
-                Self::Pack(PackError { misfit: error.misfit.under(step), ..error })
-            }
-            other => other,
-        }
+/// An array or an object that is being read.
+pub(super) struct List {
+    close: u8,
+    /// How many of its items have been started.
+    count: u64,
+}
+
+impl List {
+    /// Puts the index of the current element in front of the path of `error`.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        error.under(|path| path.in_element(self.count - 1))
     }
 }
 
 impl<'a> Json<'a> {
-    pub(super) fn new(input: impl Read + 'a) -> Self {
-        let input = BufReader::with_capacity(64 << 10, Box::new(input) as _);
-        Self { input, offset: 0, depth: 0, token: Vec::new() }
+    /// Passes over a byte order mark, which some editors add.
+    pub(super) fn new(source: impl Read + 'a) -> Result<Self, Error> {
+        const MARK: &[u8] = "\u{feff}".as_bytes();
+        let mut json = Self { input: Input::new(source), depth: 0 };
+        if json.peek()?.is_some() && json.input.rest().starts_with(MARK) {
+            json.input.consume(MARK.len());
+        }
+        Ok(json)
     }
 
     pub(super) fn fault(&self, misfit: Box<Misfit>) -> Error {
-        Error::Pack(PackError { misfit, byte_offset: self.offset })
-    }
-
-    /// Passes over a byte order mark, which some editors add.
-    pub(super) fn start(&mut self) -> Result<(), Error> {
-        self.take_while(|byte| "\u{feff}".as_bytes().contains(&byte)).map(drop)
+        self.input.fault(misfit)
     }
 
     pub(super) fn end(&mut self) -> Result<(), Error> {
-        self.peek()?
-            .map_or(Ok(()), |found| Err(self.unexpected("the end of the input", Some(found))))
+        self.peek()?.map_or(Ok(()), |_| Err(self.unexpected("the end of the input")))
     }
 
-    /// Reads an object. `member` must read the value of each key.
+    /// Reads an object that has each of `keys` at most once, and the first `required` of them
+    /// surely. `member` must read the value of each.
+    #[inline]
     pub(super) fn object(
         &mut self,
-        mut member: impl FnMut(&mut Self, &Name) -> Result<(), Error>,
+        keys: &[&'static str],
+        required: usize,
+        mut member: impl FnMut(&mut Self, &'static str) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.list(*b"{}", "an object", |json| {
-            let key = json.string()?.into();
-            json.expect(b':', "`:`")?;
-            member(json, &key).map_err(|error| error.under(|path| path.in_member(key)))
-        })
+        let (mut list, mut seen) = (self.open(*b"{}", "an object")?, 0_u32);
+        while self.next(&mut list)? {
+            let key = self.string()?;
+            let Some(index) = keys.iter().position(|known| *known == key) else {
+                let misfit = Misfit::unknown("key", &key, keys.iter().copied()).in_member(&key);
+                return Err(self.fault(misfit));
+            };
+            let key = keys[index];
+            if seen >> index & 1 == 1 {
+                return Err(self.fault(Misfit::new("the key is given twice").in_member(key)));
+            }
+            seen |= 1 << index;
+            self.expect(b':', "`:`")?;
+            member(self, key).map_err(|error| error.under(|path| path.in_member(key)))?;
+        }
+        match keys[..required].get(seen.trailing_ones() as usize) {
+            Some(key) => Err(self.fault(Misfit::new("the value is missing").in_member(key))),
+            None => Ok(()),
+        }
     }
 
     /// Reads an array. `element` must read each value.
@@ -73,102 +88,149 @@ impl<'a> Json<'a> {
         &mut self,
         mut element: impl FnMut(&mut Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut count = 0;
-        self.list(*b"[]", "an array", |json| {
-            element(json).map_err(|error| error.under(|path| path.in_element(count)))?;
-            count += 1;
-            Ok(())
-        })
+        let mut list = self.open_array()?;
+        while self.next(&mut list)? {
+            element(self).map_err(|error| list.blame(error))?;
+        }
+        Ok(())
     }
 
-    /// Keeps the text of an array that comes before what it depends on, to read it later.
+    pub(super) fn open_array(&mut self) -> Result<List, Error> {
+        self.open(*b"[]", "an array")
+    }
+
+    /// Goes to the next item of `list`, or past its end.
+    #[inline]
+    pub(super) fn next(&mut self, list: &mut List) -> Result<bool, Error> {
+        match self.peek()? {
+            Some(b',') if list.count > 0 => self.input.consume(1),
+            Some(byte) if byte == list.close => {
+                self.depth -= 1;
+                self.input.consume(1);
+                return Ok(false);
+            }
+            _ if list.count == 0 => {}
+            _ if list.close == b'}' => return Err(self.unexpected("`,` or `}`")),
+            _ => return Err(self.unexpected("`,` or `]`")),
+        }
+        list.count += 1;
+        Ok(true)
+    }
+
+    /// Keeps the text of an array that comes before what it depends on. Its faults show when it is
+    /// read, so only brackets and quotes count here.
     pub(super) fn put_aside(&mut self) -> Result<Json<'static>, Error> {
-        match self.peek()? {
-            Some(b'[') => {}
-            found => return Err(self.unexpected("an array", found)),
+        if self.peek()? != Some(b'[') {
+            return Err(self.unexpected("an array"));
         }
-        let raw = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(
-            &mut self.input,
-        ));
-        let text: Box<str> = match raw {
-            Ok(raw) => raw.into(),
-            Err(error) if error.is_io() => return Err(Error::Io(error.into())),
-            Err(error) => return Err(self.fault(Misfit::new(format!("{error} of this array")))),
-        };
-        let (offset, length) = (self.offset, text.len());
-        self.offset += length as u64;
-        let input = BufReader::with_capacity(
-            length.min(64 << 10),
-            Box::new(Cursor::new(text.into_boxed_bytes())) as _,
-        );
-        Ok(Json { input, offset, depth: self.depth, token: Vec::new() })
+        let (mut length, mut open) = (1, 1_u64);
+        while open > 0 {
+            length = match self.input.find(length, |byte| matches!(byte, b'[' | b']' | b'"'))? {
+                Some((index, b'"')) => self.string_end(index)?.0,
+                Some((index, bracket)) => {
+                    open = if bracket == b'[' { open + 1 } else { open - 1 };
+                    index + 1
+                }
+                None => return Err(self.cut_short("the end of the array")),
+            };
+        }
+        Ok(Json { input: self.input.split(length), depth: self.depth })
     }
 
-    pub(super) fn value(&mut self) -> Result<Value, Error> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn value<'v>(&mut self, arena: &'v Bump) -> Result<Given<'v>, Error> {
         match self.peek()? {
-            Some(b'"') => self.string().map(|text| Value::String(text.into_owned())),
-            Some(b'{') => {
-                let mut members = Vec::new();
-                self.object(|json, key| {
-                    json.value().map(|value| members.push((key.clone(), value)))
-                })?;
-                Ok(Value::Structure(members))
-            }
-            Some(b'[') => {
-                let mut elements = Vec::new();
-                self.array(|json| json.value().map(|value| elements.push(value)))?;
-                Ok(Value::Array(elements))
-            }
-            Some(b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z') => self.word(),
-            found => Err(self.unexpected("a value", found)),
+            Some(b'-' | b'0'..=b'9') => self.integer().map_or_else(|| self.word(), Ok),
+            Some(b'"') => Ok(Given::String(arena.alloc_str(&self.string()?))),
+            Some(b'{') => self.members(arena).map(Given::Object),
+            Some(b'[') => self.elements(arena).map(Given::Array),
+            Some(b'a'..=b'z' | b'A'..=b'Z') => self.word(),
+            _ => Err(self.unexpected("a value")),
         }
     }
 
-    pub(super) fn string(&mut self) -> Result<std::borrow::Cow<'_, str>, Error> {
-        self.expect(b'"', "a string")?;
-        let (mut is_escaped, mut is_plain) = (false, true);
-        self.take_while(|byte| {
-            let goes_on = is_escaped || byte != b'"';
-            is_escaped = !is_escaped && byte == b'\\';
-            is_plain &= !is_escaped && byte >= b' ';
-            goes_on
-        })?;
-        self.expect(b'"', "the end of the string")?;
-        let text = match is_plain {
-            true => str::from_utf8(&self.token).ok().map(Into::into),
-            false => serde_json::from_slice::<String>(&[b"\"", &self.token[..], b"\""].concat())
-                .ok()
-                .map(Into::into),
-        };
-        let bad =
-            "the string has a bad escape, a raw control character or bytes that are not UTF-8";
-        text.ok_or_else(|| self.fault(Misfit::new(bad)))
+    fn members<'v>(&mut self, arena: &'v Bump) -> Result<&'v [(&'v str, Given<'v>)], Error> {
+        let mut list = self.open(*b"{}", "an object")?;
+        let mut members = ArenaVec::with_capacity_in(4, arena);
+        while self.next(&mut list)? {
+            let key = &*arena.alloc_str(&self.string()?);
+            self.expect(b':', "`:`")?;
+            let value = self.value(arena).map_err(|it| it.under(|path| path.in_member(key)))?;
+            members.push((key, value));
+        }
+        Ok(members.into_bump_slice())
+    }
+
+    fn elements<'v>(&mut self, arena: &'v Bump) -> Result<&'v [Given<'v>], Error> {
+        let mut elements = ArenaVec::with_capacity_in(4, arena);
+        self.array(|json| json.value(arena).map(|value| elements.push(value)))?;
+        Ok(elements.into_bump_slice())
+    }
+
+    #[inline]
+    pub(super) fn string(&mut self) -> Result<Cow<'_, str>, Error> {
+        if self.peek()? != Some(b'"') {
+            return Err(self.unexpected("a string"));
+        }
+        match self.string_end(0)? {
+            (length, true) => Ok(self.input.take(length)[1..length - 1].into()),
+            (length, false) => self.unescape(length).map(Cow::Owned),
+        }
+    }
+
+    /// Where the string at `start` ends, and whether it has no escape and no control character.
+    #[inline]
+    fn string_end(&mut self, start: usize) -> Result<(usize, bool), Error> {
+        let (mut from, mut is_plain) = (start + 1, true);
+        loop {
+            match self.input.find(from, |byte| matches!(byte, b'"' | b'\\' | ..b' '))? {
+                Some((index, b'"')) => return Ok((index + 1, is_plain)),
+                Some((index, byte)) => from = index + 1 + usize::from(byte == b'\\'),
+                None => return Err(self.cut_short("the end of the string")),
+            }
+            is_plain = false;
+        }
+    }
+
+    #[cold]
+    fn unescape(&mut self, length: usize) -> Result<String, Error> {
+        let bad = "the string has a bad escape or a raw control character";
+        serde_json::from_str(self.input.take(length)).map_err(|_| self.fault(Misfit::new(bad)))
+    }
+
+    /// Most numbers, in one pass. It leaves the others to [`Self::word`].
+    #[inline]
+    fn integer(&mut self) -> Option<Given<'static>> {
+        let rest = self.input.rest();
+        let sign = usize::from(rest[0] == b'-');
+        let (mut length, mut magnitude) = (sign, 0_u64);
+        while let digit @ 0..=9 = rest.get(length)?.wrapping_sub(b'0') {
+            magnitude = magnitude.checked_mul(10)?.checked_add(digit.into())?;
+            length += 1;
+        }
+        if is_in_word(rest[length]) || magnitude < sign as u64 {
+            return None;
+        }
+        self.input.consume(length);
+        Some(Given::Integer(i128::from(magnitude) * (1 - 2 * sign as i128)))
     }
 
     /// A number, `true`, `false` or `null`.
-    fn word(&mut self) -> Result<Value, Error> {
-        self.take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))?;
-        let word = str::from_utf8(&self.token).unwrap_or_default();
-        let value = match word {
-            "null" => Some(Value::Nil),
-            "true" => Some(Value::Boolean(true)),
-            "false" => Some(Value::Boolean(false)),
-            "-0" => Some(Value::Float(-0.0)),
-            _ => (word.parse().map(Value::Unsigned).ok())
-                .or_else(|| word.parse().map(Value::Signed).ok())
-                .or_else(|| word.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Float)),
+    fn word(&mut self) -> Result<Given<'static>, Error> {
+        let end = self.input.find(0, |byte| !is_in_word(byte))?;
+        let word = self.input.take(end.map_or(self.input.rest().len(), |(index, _)| index));
+        let misfit = match (word, word.parse(), word.parse::<f64>()) {
+            ("null", ..) => return Ok(Given::Null),
+            ("true" | "false", ..) => return Ok(Given::Boolean(word == "true")),
+            (_, Ok(number), _) if word != "-0" => return Ok(Given::Integer(number)),
+            (_, _, Ok(number)) if number.is_finite() => return Ok(Given::Float(number)),
+            _ => Misfit::new(format!("expected a value, found {}", quoted(word))),
         };
-        value.ok_or_else(|| {
-            self.fault(Misfit::new(format!("expected a value, found {}", quoted(word))))
-        })
+        Err(self.fault(misfit))
     }
 
-    fn list(
-        &mut self,
-        [open, close]: [u8; 2],
-        what: &str,
-        mut item: impl FnMut(&mut Self) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    #[inline]
+    fn open(&mut self, [open, close]: [u8; 2], what: &str) -> Result<List, Error> {
         self.expect(open, what)?;
         self.depth += 1;
         if self.depth > MAX_JSON_DEPTH {
@@ -176,75 +238,51 @@ impl<'a> Json<'a> {
                 format!("the JSON nests too deep: the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH}");
             return Err(self.fault(Misfit::new(message)));
         }
-        if self.peek()? != Some(close) {
-            item(self)?;
-            while self.peek()? != Some(close) {
-                self.expect(b',', if close == b'}' { "`,` or `}`" } else { "`,` or `]`" })?;
-                item(self)?;
-            }
-        }
-        self.depth -= 1;
-        self.consume(1);
-        Ok(())
+        Ok(List { close, count: 0 })
     }
 
+    #[inline]
     fn expect(&mut self, byte: u8, what: &str) -> Result<(), Error> {
-        match self.peek()? {
-            Some(found) if found == byte => self.consume(1),
-            found => return Err(self.unexpected(what, found)),
+        if self.peek()? != Some(byte) {
+            return Err(self.unexpected(what));
         }
+        self.input.consume(1);
         Ok(())
     }
 
-    fn unexpected(&self, what: &str, found: Option<u8>) -> Error {
-        let found = match found {
-            Some(byte) if byte.is_ascii_graphic() => format!("`{}`", char::from(byte)),
+    /// The next byte that is not white space.
+    #[inline]
+    fn peek(&mut self) -> Result<Option<u8>, Error> {
+        match self.input.rest().first() {
+            Some(&byte) if byte > b' ' => Ok(Some(byte)),
+            _ => self.skip_space(),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_space(&mut self) -> Result<Option<u8>, Error> {
+        let found = self.input.find(0, |byte| !matches!(byte, b' ' | b'\n' | b'\r' | b'\t'))?;
+        self.input.consume(found.map_or(self.input.rest().len(), |(index, _)| index));
+        Ok(found.map(|(_, byte)| byte))
+    }
+
+    #[cold]
+    fn unexpected(&self, what: &str) -> Error {
+        let found = match self.input.rest().first() {
+            Some(&byte) if byte.is_ascii_graphic() => format!("`{}`", char::from(byte)),
             Some(byte) => format!("the byte {byte:#04x}"),
             None => "the end of the input".into(),
         };
         self.fault(Misfit::new(format!("expected {what}, found {found}")))
     }
 
-    /// The next byte that is not white space.
-    fn peek(&mut self) -> Result<Option<u8>, Error> {
-        loop {
-            match fill(&mut self.input)?.first() {
-                Some(b' ' | b'\n' | b'\r' | b'\t') => self.consume(1),
-                other => return Ok(other.copied()),
-            }
-        }
-    }
-
-    /// Reads the token up to the first byte that is not `wanted`.
-    fn take_while(&mut self, mut wanted: impl FnMut(u8) -> bool) -> Result<(), Error> {
-        self.token.clear();
-        loop {
-            let bytes = fill(&mut self.input)?;
-            let count = bytes.iter().take_while(|&&byte| wanted(byte)).count();
-            let is_over = count < bytes.len() || bytes.is_empty();
-            self.token.extend_from_slice(&bytes[..count]);
-            self.consume(count);
-            if is_over {
-                return Ok(());
-            }
-        }
-    }
-
-    fn consume(&mut self, count: usize) {
-        self.input.consume(count);
-        self.offset += count as u64;
+    #[cold]
+    fn cut_short(&mut self, what: &str) -> Error {
+        self.input.consume(self.input.rest().len());
+        self.unexpected(what)
     }
 }
 
-#[inline]
-fn fill(input: &mut BufReader<impl Read>) -> Result<&[u8], Error> {
-    let is_interrupted = |error: &io::Error| error.kind() == ErrorKind::Interrupted;
-    while input.buffer().is_empty() {
-        match input.fill_buf() {
-            Err(error) if is_interrupted(&error) => {}
-            Err(error) => return Err(Error::Io(error)),
-            Ok(_) => break,
-        }
-    }
-    Ok(input.buffer())
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.')
 }

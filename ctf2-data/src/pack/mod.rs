@@ -2,6 +2,7 @@
 
 mod destination;
 mod document;
+mod input;
 mod json;
 
 use std::fmt;
@@ -9,11 +10,12 @@ use std::io::Read;
 use std::path::Path;
 
 use ctf2_validate::Report;
-use ctf2_validate::internal::quoted;
+use ctf2_validate::internal::{quoted, visible};
 use ctf2_validate::resolved::TraceClass;
 
 use self::destination::{Folder, Memory};
 use crate::encode::Misfit;
+use crate::path::FieldPath;
 use crate::{Counts, Error};
 
 /// The input of [`pack`] is not a trace: it is not JSON, or a value does not fit its place.
@@ -49,7 +51,7 @@ impl fmt::Display for PackError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = self.path();
         match path.len() {
-            ..1000 => write!(f, "`{}`", ctf2_validate::internal::visible(&path))?,
+            ..1000 => write!(f, "`{}`", visible(&path))?,
             _ => write!(f, "{}", quoted(&path))?,
         }
         write!(f, ": {}", self.message())
@@ -57,6 +59,19 @@ impl fmt::Display for PackError {
 }
 
 impl std::error::Error for PackError {}
+
+impl Error {
+    /// Puts a step in front of the path of a fault in the input.
+    #[cold]
+    fn under(self, step: impl FnOnce(FieldPath) -> FieldPath) -> Self {
+        match self {
+            Self::Pack(error) => {
+                Self::Pack(PackError { misfit: error.misfit.under(step), ..error })
+            }
+            other => other,
+        }
+    }
+}
 
 /// Creates the trace folder `folder` from what [`DumpFormat::Json`](crate::DumpFormat::Json) gives.
 ///

@@ -4,7 +4,7 @@ use ctf2::model::limits::{
     MAX_EMPTY_FIELDS, MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_FIELDS,
     MAX_RESYNCHRONISATIONS,
 };
-use ctf2_data::{DumpFormat, Trace};
+use ctf2_data::{DumpFormat, Error, Trace};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;
@@ -104,10 +104,26 @@ fn the_deepest_classes_fit_an_ordinary_stack() {
         assert_eq!(dump(&trace, DumpFormat::Text).lines().count(), 2);
         let document = dump(&trace, DumpFormat::Json);
         assert_eq!(pack(&document).unwrap()[0].1, b"a\0b\0");
-        let deeper = document.replace("\"a\"]", &"[".repeat(MAX_JSON_DEPTH));
-        assert_holds(&pack(&deeper).unwrap_err().to_string(), "MAX_JSON_DEPTH");
+        let nested = |depth| {
+            let text = format!("{{\"format\":{}{}}}", "[".repeat(depth - 1), "]".repeat(depth - 1));
+            pack(&text).unwrap_err().to_string()
+        };
+        assert_holds(&nested(MAX_JSON_DEPTH), "found an array of 1");
+        assert_holds(&nested(MAX_JSON_DEPTH + 1), "MAX_JSON_DEPTH");
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn the_padding_of_a_packet() {
+    let context = "stream { packet.context := struct { u32 packet_size; u32 content_size; }; };";
+    let padded = |padding: usize| {
+        let packet = json!({"context": {"packet_size": 8 * (8 + padding)}, "events": []});
+        pack(&document_of(&tsdl("", context), json!([packet])).to_string()).unwrap_err()
+    };
+    // It is let through to a destination that is too small for it.
+    assert!(matches!(padded(MAX_RECORD_BYTES), Error::File { .. }));
+    assert_holds(&padded(MAX_RECORD_BYTES + 1).to_string(), "MAX_RECORD_BYTES");
 }
 
 #[test]
@@ -118,7 +134,7 @@ fn giving_up_on_a_file_is_reported() {
     );
     let gives_up = |packets| {
         let trace = trace(&metadata, b"?\xc1\x1f\xfc\xc1\x28".repeat(packets));
-        faults(&trace).iter().any(|&(code, _)| code == "limit-exceeded")
+        trace.check().unwrap().report.to_string().contains("MAX_RESYNCHRONISATIONS")
     };
     assert!(!gives_up(MAX_RESYNCHRONISATIONS));
     assert!(gives_up(MAX_RESYNCHRONISATIONS + 1));

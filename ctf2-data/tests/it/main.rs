@@ -8,5 +8,6 @@ mod forms;
 mod limits;
 mod pack;
 mod properties;
+mod sample;
 mod streams;
 mod support;

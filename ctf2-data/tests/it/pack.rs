@@ -24,10 +24,8 @@ fn metadata() -> String {
     )
 }
 
-/// Its keys are sorted, so that arrays come before what they depend on.
 fn document(events: Json) -> Json {
-    let packet = json!({"context": {"timestamp_begin": 0}, "events": events});
-    json!({"format": "ctf2-trace", "version": 1, "metadata": metadata(), "streams": [{"file": "s", "packets": [packet]}]})
+    document_of(&metadata(), json!([{"context": {"timestamp_begin": 0}, "events": events}]))
 }
 
 fn list(cycles: u64) -> Json {
@@ -176,16 +174,56 @@ fn what_is_no_such_document_is_refused() {
 #[test]
 fn a_packet_with_no_length_is_the_last_of_its_file() {
     let packets = json!([{"events": [{"payload": {"x": 1}}]}, {"events": []}]);
-    let whole = with(document(json!([])), "metadata", payload([("x", unsigned(8))]));
-    let whole = with(whole, "streams", json!([{"file": "s", "packets": packets}]));
+    let whole = document_of(&payload([("x", unsigned(8))]), packets);
     assert_eq!(refusal(&whole.to_string()).0, ".streams[0].packets[1]");
 }
 
 #[test]
-fn a_vast_packet_size_is_refused() {
-    let mut whole = document(json!([]));
-    packet(&mut whole)["context"]["packet_size"] = 0xffff_fff8_u32.into();
-    assert_holds(&refusal(&whole.to_string()).1, "MAX_RECORD_BYTES");
+fn the_end_time_follows_a_timestamp_that_was_edited_unless_it_was_never_set() {
+    let mut whole = repacked(&document(json!([list(1), list(2)])));
+    packet(&mut whole)["events"][1] = list(50);
+    assert_eq!(packet(&mut repacked(&whole))["context"]["timestamp_end"], 50);
+    packet(&mut whole)["context"]["timestamp_end"] = 0.into();
+    assert_eq!(packet(&mut repacked(&whole))["context"]["timestamp_end"], 0);
+}
+
+#[test]
+fn a_packet_begins_at_its_first_event_or_where_the_last_ended() {
+    let packets = json!([{"events": [list(7000), list(7005)]}, {"events": []}]);
+    let whole = repacked(&document_of(&metadata(), packets));
+    let packets = whole["streams"][0]["packets"].as_array().unwrap().iter();
+    let times = packets.map(|it| ["timestamp_begin", "timestamp_end"].map(|key| &it["context"][key]));
+    assert_eq!(json!(times.collect::<Vec<_>>()), json!([[7000, 7005], [7005, 7005]]));
+}
+
+#[test]
+fn a_label_stands_for_its_only_integer() {
+    let labels = json!({"off": [[-1, -1]], "many": [[2, 3]], "7": [[1, 1]]});
+    let metadata = payload([("x", with(fixed("signed-integer", 8), "mappings", labels))]);
+    let text = |x| document_of(&metadata, json!([{"events": [{"payload": {"x": x}}]}])).to_string();
+    assert_eq!(["off", "7"].map(|x| pack(&text(x)).unwrap().remove(0).1), [[0xff], [7]]);
+    assert_holds(&refusal(&text("many")).1, "no single integer");
+    assert_holds(&refusal(&text("of")).1, "did you mean `off`?");
+}
+
+#[test]
+fn a_token_may_lie_across_two_pieces_of_the_input() {
+    let string = json!({"type": "null-terminated-string"});
+    let metadata = payload([("n", fixed("signed-integer", 16)), ("s", string)]);
+    let events = json!([{"payload": {"n": -300, "s": "🦀\"]"}}]);
+    let text = document_of(&metadata, json!([{"events": events}])).to_string();
+    for inside in text.len() - 60..text.len() {
+        let files = pack(&(" ".repeat((64 << 10) - inside) + &text)).unwrap();
+        assert_eq!(files[0].1, [&[0xd4, 0xfe], "🦀\"]\0".as_bytes()].concat());
+    }
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_refused_at_their_place() {
+    for text in [&b"{\"format\":\"\xe9\"}"[..], b"{\"format\":\"\xe9"] {
+        let Err(Error::Pack(error)) = pack_in_memory(text, 0, try_load) else { panic!() };
+        assert_eq!((error.message(), error.byte_offset()), ("the input is not UTF-8", 11));
+    }
 }
 
 #[test]
@@ -203,8 +241,7 @@ fn a_size_that_other_fields_depend_on_is_not_changed() {
         "stream { packet.context := struct { u8 packet_size; u8 tail[packet_size]; }; }; event { name = e; };",
     );
     let packets = json!([{"context": {"packet_size": 1, "tail": [0]}, "events": []}]);
-    let whole = with(document(json!([])), "metadata", metadata);
-    let whole = with(whole, "streams", json!([{"file": "s", "packets": packets}]));
+    let whole = document_of(&metadata, packets);
     assert_holds(&refusal(&whole.to_string()).1, "other fields depend on it");
 }
 
@@ -228,8 +265,7 @@ fn a_narrow_end_time_moves_up_to_an_added_event() {
     );
     let packed = |events: Json| {
         let context = json!({"packet_size": 24, "timestamp_begin": 10, "timestamp_end": 20});
-        let streams = json!([{"file": "s", "packets": [{"context": context, "events": events}]}]);
-        with(with(document(json!([])), "metadata", &*metadata), "streams", streams).to_string()
+        document_of(&metadata, json!([{"context": context, "events": events}])).to_string()
     };
     assert_eq!(pack(&packed(json!([{"cycles": 90}]))).unwrap()[0].1, [32, 10, 90, 90]);
     assert_holds(&refusal(&packed(json!([{"cycles": 9}]))).1, "in time order");

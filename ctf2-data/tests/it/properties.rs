@@ -1,28 +1,30 @@
 //! Seeded properties, over random classes and values.
 
 use ctf2::resolved::TraceClass;
-use ctf2_data::internal::{PacketValues, encode, in_memory, sample};
+use ctf2_data::internal::in_memory;
 use ctf2_data::{DumpFormat, DumpOptions, Trace};
 use fastrand::Rng;
+use serde_json::json;
 
 use crate::classes;
-use crate::support::{dump, pack, try_load};
+use crate::sample::{Record, sample};
+use crate::support::{document_of, dump, pack, try_load};
 
 struct Case {
     class: TraceClass,
-    packets: Vec<PacketValues>,
+    records: Vec<Record>,
     bytes: Vec<u8>,
 }
 
 impl Case {
     fn new(seed: u64, records: usize) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let class = try_load(&classes::metadata(&mut rng)).unwrap();
-        let mut packet =
-            || sample(&class, &class.data_stream_classes[0], records, &mut || rng.u64(..));
-        let packets = vec![packet().unwrap(), packet().unwrap()];
-        let bytes = encode(&class, &packets).unwrap_or_else(|why| panic!("seed {seed}: {why:?}"));
-        Self { class, packets, bytes }
+        let metadata = classes::metadata(&mut rng);
+        let class = try_load(&metadata).unwrap();
+        let [first, second] = [(); 2].map(|()| sample(&class, records, &mut rng));
+        let packed = pack(&document_of(&metadata, json!([first.0, second.0])).to_string());
+        let bytes = packed.unwrap_or_else(|why| panic!("seed {seed}: {why}")).remove(0).1;
+        Self { class, records: [first.1, second.1].concat(), bytes }
     }
 
     fn trace(&self, bytes: &[u8]) -> Trace {
@@ -31,13 +33,13 @@ impl Case {
 
     fn assert_decodes(&self, seed: u64) {
         let trace = self.trace(&self.bytes);
-        let records: Vec<_> = self.packets.iter().flat_map(|packet| &packet.records).collect();
+        let records = &self.records;
         let events: Vec<_> = trace.events().map(Result::unwrap).collect();
         assert_eq!(events.len(), records.len(), "seed {seed}");
-        for (event, record) in events.iter().zip(&records) {
+        for (event, record) in events.iter().zip(records) {
             assert_eq!(
                 [&event.header, &event.common_context, &event.specific_context, &event.payload],
-                [&record.header, &record.common_context, &record.specific_context, &record.payload],
+                record.each_ref(),
                 "seed {seed}"
             );
         }

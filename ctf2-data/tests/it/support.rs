@@ -77,6 +77,12 @@ pub(crate) fn cycles(trace: &Trace) -> Vec<u64> {
     trace.events().map(|event| event.unwrap().cycles.unwrap()).collect()
 }
 
+/// An input of `pack` with one file. Its keys are sorted, so arrays come before what they depend on.
+pub(crate) fn document_of(metadata: &str, packets: Json) -> Json {
+    let streams = json!([{"file": "s", "packets": packets}]);
+    json!({"format": "ctf2-trace", "version": 1, "metadata": metadata, "streams": streams})
+}
+
 /// The data stream files that `document` packs to.
 pub(crate) fn pack(document: &str) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let mut files = pack_in_memory(document.as_bytes(), 1 << 24, try_load)?;

@@ -1,16 +1,15 @@
 //! Made-up values that fit any classes, for properties that need data.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use ctf2_model::{Encoding, Role, Scope};
-use ctf2_validate::resolved::{
+use ctf2::model::{Encoding, Role, Scope};
+use ctf2::resolved::{
     Class, DataStreamClass, Integer, Kind, Length, Location, Name, Target, Text, TraceClass,
 };
-use foldhash::HashMap;
-
-use crate::classes::has_role;
-use crate::encode::{PacketValues, RecordValues};
-use crate::{Value, bits, float, string};
+use ctf2_data::Value;
+use fastrand::Rng;
+use serde_json::{Value as Json, json};
 
 /// How often a packet's start or a record is made again before it is given up.
 const ATTEMPTS: usize = 50;
@@ -19,19 +18,18 @@ const LONGEST: u64 = 4096;
 /// A scope, and a path in it.
 type Key = (Scope, Vec<Name>);
 
-/// One packet of `stream`, with up to `records` records, for [`encode`](crate::internal::encode).
+/// The header, the two contexts and the payload of an event record.
+pub(crate) type Record = [Option<Value>; 4];
+
+/// One packet of the first data stream class as `pack` takes it, and its up to `records` records.
 ///
-/// `random` gives random bits. Lengths are small, selectors select, IDs exist and time goes on.
-/// The fields that the encoder fills in are left out.
-pub fn sample(
-    trace: &TraceClass,
-    stream: &DataStreamClass,
-    records: usize,
-    random: &mut dyn FnMut() -> u64,
-) -> Option<PacketValues> {
+/// Lengths are small, selectors select, IDs exist and time goes on. The fields that `pack` fills
+/// in are left out.
+pub(crate) fn sample(trace: &TraceClass, records: usize, rng: &mut Rng) -> (Json, Vec<Record>) {
+    let stream = &trace.data_stream_classes[0];
     let (wishes, values) = Default::default();
     let key = (Scope::PacketHeader, Vec::new());
-    let mut sampler = Sampler { random, stream, wishes, values, key, event_id: 0, time: 0 };
+    let mut sampler = Sampler { rng, stream, wishes, values, key, event_id: 0, time: 0 };
     let shared =
         [&stream.packet_context, &stream.event_record_header, &stream.event_record_common_context];
     let own = stream.event_record_classes.iter().flat_map(|it| [&it.specific_context, &it.payload]);
@@ -41,14 +39,39 @@ pub fn sample(
     let (header, context) = (0..ATTEMPTS).find_map(|_| {
         let header = sampler.scope(Scope::PacketHeader, &trace.packet_header)?;
         Some((header, sampler.scope(Scope::PacketContext, &stream.packet_context)?))
-    })?;
-    let records =
+    }).unwrap();
+    let records: Vec<_> =
         (0..records).filter_map(|_| (0..ATTEMPTS).find_map(|_| sampler.record())).collect();
-    Some(PacketValues { header, context, records })
+    let keys = ["header", "streamContext", "eventContext", "payload"];
+    let events = records.iter().map(|record| object(keys, record));
+    let mut packet = object(["header", "context"], &[header, context]);
+    packet["events"] = events.collect();
+    (packet, records)
+}
+
+fn object<const N: usize>(keys: [&str; N], values: &[Option<Value>; N]) -> Json {
+    keys.into_iter().zip(values).filter_map(|(key, it)| Some((key, to_json(it.as_ref()?)))).collect()
+}
+
+fn to_json(value: &Value) -> Json {
+    let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    match value {
+        Value::Boolean(truth) => json!(truth),
+        Value::Unsigned(number) => json!(number),
+        Value::Signed(number) => json!(number),
+        Value::Float(f64::INFINITY) => json!("Infinity"),
+        Value::Float(number) => json!(number),
+        Value::Wide(bytes) => json!(format!("0x{}", hex(bytes))),
+        Value::String(text) => json!(text),
+        Value::Blob(bytes) => json!(hex(bytes)),
+        Value::Array(elements) => elements.iter().map(to_json).collect(),
+        Value::Structure(members) => members.iter().map(|it| (&*it.0, to_json(&it.1))).collect(),
+        _ => Json::Null,
+    }
 }
 
 struct Sampler<'a> {
-    random: &'a mut dyn FnMut() -> u64,
+    rng: &'a mut Rng,
     stream: &'a DataStreamClass,
     /// For each target, values that suit the fields that depend on it.
     wishes: HashMap<Key, Vec<i128>>,
@@ -75,23 +98,16 @@ impl Sampler<'_> {
         class.children().for_each(|child| self.gather_wishes(child));
     }
 
-    fn record(&mut self) -> Option<RecordValues> {
-        let (stream, classes) = (self.stream, &self.stream.event_record_classes);
-        let is_implied =
-            classes.len() == 1 && !has_role(&stream.event_record_header, Role::EventRecordClassId);
-        self.event_id = 0;
+    fn record(&mut self) -> Option<Record> {
+        let stream = self.stream;
         let header = self.scope(Scope::EventRecordHeader, &stream.event_record_header)?;
-        let class = classes.iter().find(|class| is_implied || class.id.0 == self.event_id)?;
-        Some(RecordValues {
-            name: class.identity.name.clone(),
-            cycles: None,
+        let class = stream.event_record_classes.iter().find(|it| it.id.0 == self.event_id)?;
+        Some([
             header,
-            common_context: self
-                .scope(Scope::EventRecordCommonContext, &stream.event_record_common_context)?,
-            specific_context: self
-                .scope(Scope::EventRecordSpecificContext, &class.specific_context)?,
-            payload: self.scope(Scope::EventRecordPayload, &class.payload)?,
-        })
+            self.scope(Scope::EventRecordCommonContext, &stream.event_record_common_context)?,
+            self.scope(Scope::EventRecordSpecificContext, &class.specific_context)?,
+            self.scope(Scope::EventRecordPayload, &class.payload)?,
+        ])
     }
 
     fn scope(&mut self, scope: Scope, root: &Option<Arc<Class>>) -> Option<Option<Value>> {
@@ -132,19 +148,23 @@ impl Sampler<'_> {
             }
             Kind::String(text) => self.string(text)?,
             Kind::Blob(blob) => Value::Blob(
-                (0..self.length(&blob.length)?).map(|_| (self.random)() as u8).collect(),
+                (0..self.length(&blob.length)?).map(|_| self.rng.u8(..)).collect(),
             ),
             Kind::Boolean(_) => {
-                let value = (self.random)() & 1;
+                let value = self.rng.u8(..2);
                 self.values.insert(self.key.clone(), value.into());
                 Value::Boolean(value == 1)
             }
             Kind::Integer(integer) => self.integer(integer)?,
             _ => match class.bits()?.length {
-                length @ 65.. => wide((self.random)().into(), length),
+                length @ 65.. => wide(self.rng.u64(..).into(), length),
                 length if matches!(class.kind, Kind::Float(_)) => {
-                    let number = float::from_bits(self.bits(length), length);
-                    Value::Float(if number.is_nan() { f64::INFINITY } else { number })
+                    let number = match length {
+                        16 => (self.bits(11) as f64 - 1024.0) / 64.0,
+                        32 => f32::from_bits(self.bits(32) as u32).into(),
+                        _ => f64::from_bits(self.bits(64)),
+                    };
+                    Value::Float(if number.is_finite() { number } else { f64::INFINITY })
                 }
                 length => Value::Unsigned(self.bits(length)),
             },
@@ -154,7 +174,7 @@ impl Sampler<'_> {
     fn integer(&mut self, class: &Integer) -> Option<Value> {
         let length = class.bits.map_or(64, |bits| bits.length);
         let (raw, narrow) = (self.bits(length.min(64)), length.min(64));
-        let signed = |raw| i128::from(bits::extend_sign(raw, narrow) as i64);
+        let signed = |raw: u64| i128::from((raw << (64 - narrow)) as i64 >> (64 - narrow));
         let read = |raw: u64| if class.is_signed { signed(raw) } else { raw.into() };
         let mut choices = self.wishes.get(&self.key).cloned().unwrap_or_default();
         if class.roles.contains(&Role::EventRecordClassId) {
@@ -163,12 +183,12 @@ impl Sampler<'_> {
             choices = vec![self.stream.id.0.into()];
         } else if class.roles.contains(&Role::DefaultClockTimestamp) {
             self.time += raw % 100;
-            choices = vec![(self.time & bits::mask(narrow)).into()];
+            choices = vec![(self.time & mask(narrow)).into()];
         } else if choices.is_empty() {
             choices.push(if class.roles.is_empty() { read(raw) } else { 0 });
         }
-        choices.retain(|&choice| read(choice as u64 & bits::mask(narrow)) == choice);
-        let value = *choices.get((self.random)().checked_rem(choices.len() as u64)? as usize)?;
+        choices.retain(|&choice| read(choice as u64 & mask(narrow)) == choice);
+        let value = *choices.get(self.rng.usize(..).checked_rem(choices.len())?)?;
         self.values.insert(self.key.clone(), value);
         if class.roles.contains(&Role::EventRecordClassId) {
             self.event_id = value as u64;
@@ -182,14 +202,14 @@ impl Sampler<'_> {
 
     fn string(&mut self, class: &Text) -> Option<Value> {
         const CHARACTERS: [char; 8] = ['a', 'Z', ' ', '"', '\n', 'é', '\u{100}', '🦀'];
-        let count = (self.random)() % 8;
+        let count = self.rng.u8(..8);
         let mut text: String =
-            (0..count).map(|_| CHARACTERS[(self.random)() as usize % 8]).collect();
+            (0..count).map(|_| CHARACTERS[self.rng.usize(..8)]).collect();
         if let Some(length) = &class.length {
             let (room, encoding): (usize, Encoding) =
                 (self.length(length)? as usize, class.encoding);
             let fits = |used: usize| used == room || used + encoding.code_unit_bytes() <= room;
-            while !fits(string::encode(&text, encoding).len()) {
+            while !fits(size(&text, encoding)) {
                 text.pop()?;
             }
         }
@@ -198,8 +218,8 @@ impl Sampler<'_> {
 
     /// Up to 64 random bits, with small values and the extremes as likely as large ones.
     fn bits(&mut self, length: u64) -> u64 {
-        let value = (self.random)() >> ((self.random)() % 64);
-        (if (self.random)() & 1 == 0 { value } else { !value }) & bits::mask(length)
+        let value = self.rng.u64(..) >> self.rng.u8(..64);
+        (if self.rng.bool() { value } else { !value }) & mask(length)
     }
 
     fn length(&self, length: &Length) -> Option<u64> {
@@ -213,10 +233,23 @@ impl Sampler<'_> {
     }
 
     /// The value of a selector, at the start of its variant or optional.
-    fn select(&mut self, selector: &Location) -> Option<ctf2_model::Integer> {
+    fn select(&mut self, selector: &Location) -> Option<ctf2::model::Integer> {
         let (scope, path) = &self.key;
         self.values.retain(|key, _| key.0 != *scope || !key.1.starts_with(path));
-        ctf2_model::Integer::new(*self.values.get(&key_of(selector))?)
+        ctf2::model::Integer::new(*self.values.get(&key_of(selector))?)
+    }
+}
+
+fn mask(length: u64) -> u64 {
+    u64::MAX >> (64 - length)
+}
+
+/// The bytes that `text` takes.
+fn size(text: &str, encoding: Encoding) -> usize {
+    match encoding.code_unit_bytes() {
+        1 => text.len(),
+        2 => 2 * text.encode_utf16().count(),
+        _ => 4 * text.chars().count(),
     }
 }
 

@@ -1,0 +1,82 @@
+//! Why a value cannot be encoded.
+
+use std::io;
+
+use ctf2_validate::internal::{list, nearest, quoted};
+
+use super::Given;
+use crate::path::FieldPath;
+
+pub(super) type Outcome<T = ()> = Result<T, Box<Misfit>>;
+
+/// A value that its field cannot take.
+#[derive(Clone, Debug)]
+pub(crate) struct Misfit {
+    pub(crate) path: FieldPath,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+}
+
+impl Misfit {
+    #[cold]
+    pub(crate) fn new(message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { path: FieldPath::default(), message: message.into(), help: None })
+    }
+
+    #[cold]
+    pub(crate) fn expected(what: &str, found: &Given) -> Box<Self> {
+        Self::new(format!("expected {what}, found {}", found.brief()))
+    }
+
+    /// Says that `name` is none of the `known` keys or labels, as `noun` calls them.
+    #[cold]
+    pub(crate) fn unknown<'a>(
+        noun: &str,
+        name: &str,
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) -> Box<Self> {
+        let help = match (nearest(name, known.clone()), list(known, "or")) {
+            (Some(meant), _) => format!("did you mean {}?", quoted(meant)),
+            (None, all) if all.is_empty() => format!("no {noun} belongs here"),
+            (None, all) => format!("a {noun} here is {all}"),
+        };
+        Self::new(format!("the {noun} {} is not known here", quoted(name))).help(help)
+    }
+
+    pub(crate) fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Puts a step in front of the path.
+    #[cold]
+    pub(crate) fn under(
+        mut self: Box<Self>,
+        step: impl FnOnce(FieldPath) -> FieldPath,
+    ) -> Box<Self> {
+        self.path = step(self.path);
+        self
+    }
+
+    pub(crate) fn in_member(self: Box<Self>, name: &str) -> Box<Self> {
+        self.under(|path| path.in_member(name))
+    }
+}
+
+/// Why the encoder stopped.
+pub(crate) enum Failure {
+    Misfit(Box<Misfit>),
+    Io(io::Error),
+}
+
+impl From<Box<Misfit>> for Failure {
+    fn from(misfit: Box<Misfit>) -> Self {
+        Self::Misfit(misfit)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
