@@ -7,8 +7,9 @@ use ctf2_validate::Report;
 use ctf2_validate::internal::{Findings, counted};
 use rayon::prelude::*;
 
-use crate::decode::Reader;
+use crate::decode::{Item, Reader};
 use crate::diagnose::Continuity;
+use crate::file::DataFile;
 use crate::trace::DataStream;
 use crate::{Error, Trace};
 
@@ -43,37 +44,71 @@ impl Trace {
     ///
     /// Faults of the data are in the [`Summary`]; only the file system makes this fail.
     pub fn check(&self) -> Result<Summary, Error> {
-        self.for_each_stream(|stream, tally| {
-            stream.files.iter().try_fold(Continuity::default(), |continuity, file| {
-                let mut reader = Reader::new(self, file, continuity);
-                while reader.next()?.is_some() {
-                    reader.skim();
-                }
-                tally.add(&mut reader);
-                Ok::<_, Error>(reader.continuity)
-            })?;
-            Ok(())
-        })
+        self.for_each_stream(|stream| self.check_stream(stream))
+    }
+
+    /// The files are first checked side by side, each as if nothing were known of those before it.
+    /// One is checked again only if that knowledge makes a difference, as after a loss.
+    fn check_stream(&self, stream: &DataStream) -> Result<Tally, Error> {
+        let alone = |(index, file): (usize, &&DataFile)| {
+            let before = if index == 0 { Continuity::default() } else { Continuity::midway() };
+            check_file(Reader::new(self, file, before))
+        };
+        let is_parallel = stream.files.len() > 1 && !stream.clock_runs_on;
+        let outcomes: Vec<_> = match is_parallel {
+            true => stream.files.par_iter().enumerate().map(alone).collect(),
+            false => Vec::new(),
+        };
+        let (mut tally, mut before) = (Tally::new(self, 1), Continuity::default());
+        let mut outcomes = outcomes.into_iter();
+        for (index, file) in stream.files.iter().enumerate() {
+            let (found, after) = match outcomes.next().transpose()? {
+                None => check_file(Reader::new(self, file, before))?,
+                Some(outcome) if index == 0 || self.follows_on(file, before)? => outcome,
+                Some(_) => check_file(Reader::new(self, file, before).without_progress())?,
+            };
+            (tally, before) = (tally.join(found), after);
+        }
+        Ok(tally)
+    }
+
+    /// Whether `file` reads the same with and without what came `before`: up to its first record
+    /// there is nothing to report, and there the two readers are in the same state.
+    fn follows_on(&self, file: &DataFile, before: Continuity) -> Result<bool, Error> {
+        let at_first_record = |continuity| {
+            let reader = Reader::new(self, file, continuity);
+            let mut reader = reader.with_window(Reader::GLIMPSE).without_progress();
+            while reader.next()? == Some(Item::Packet) {}
+            Ok::<_, Error>(reader.notes.is_empty().then_some(reader.continuity))
+        };
+        let state = at_first_record(before)?;
+        Ok(state.is_some() && state == at_first_record(Continuity::midway())?)
     }
 
     /// Runs `pass` on the data streams side by side, and joins what it finds in their order.
     pub(crate) fn for_each_stream(
         &self,
-        pass: impl Fn(&DataStream, &mut Tally) -> Result<(), Error> + Sync,
+        pass: impl Fn(&DataStream) -> Result<Tally, Error> + Sync,
     ) -> Result<Summary, Error> {
-        let run = |stream| {
-            let mut tally = Tally::new(self, 1);
-            pass(stream, &mut tally).map(|()| tally)
-        };
         let tally = match &self.data_streams()?[..] {
-            [only] => run(only),
+            [only] => pass(only),
             streams => {
                 let join = |a: Result<Tally, _>, b: Result<Tally, _>| Ok(a?.join(b?));
-                streams.par_iter().map(run).reduce(|| Ok(Tally::new(self, 0)), join)
+                streams.par_iter().map(&pass).reduce(|| Ok(Tally::new(self, 0)), join)
             }
         };
         Ok(tally?.summary(self))
     }
+}
+
+/// What is found in a file, and what it leaves for the next.
+fn check_file(mut reader: Reader) -> Result<(Tally, Continuity), Error> {
+    while reader.next()?.is_some() {
+        reader.skim();
+    }
+    let mut tally = Tally::new(reader.trace, 0);
+    tally.add(&mut reader);
+    Ok((tally, reader.continuity))
 }
 
 /// A [`Summary`] in the making.

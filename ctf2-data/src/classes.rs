@@ -7,7 +7,7 @@ use ctf2_validate::Dialect;
 use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
 use foldhash::HashMap;
 
-use crate::decode::{FixedHeader, Plan, Plans};
+use crate::decode::{FixedHeader, Plan, Plans, skimmable_bits};
 use crate::dump::EventTemplate;
 use crate::targets::{Targets, Visible, is_shared};
 
@@ -43,6 +43,7 @@ pub(crate) struct EventPlans {
     pub(crate) targets: Box<Targets>,
     /// How many slots the targets need, with the shared ones.
     pub(crate) slots: usize,
+    pub(crate) skimmable_bits: u64,
     pub(crate) json: OnceLock<Box<EventTemplate>>,
 }
 
@@ -135,13 +136,16 @@ impl<'t> Stream<'t> {
         self.plans.events[index].get_or_init(|| {
             let (class, shared) = (self.event(index), &self.classes.targets);
             let roots = class.specific_context.iter().chain(&class.payload);
-            let targets = Box::new(Targets::new(roots, |scope| !is_shared(scope), shared.end));
+            let targets =
+                Box::new(Targets::new(roots.clone(), |scope| !is_shared(scope), shared.end));
             let scopes = [
                 (Scope::EventRecordSpecificContext, &class.specific_context),
                 (Scope::EventRecordPayload, &class.payload),
             ];
             let body = Plans::new(&scopes, Visible { shared, own: &targets });
-            EventPlans { body, slots: targets.end, targets, json: OnceLock::new() }
+            let common = [&self.class.event_record_header, &self.class.event_record_common_context];
+            let skimmable_bits = skimmable_bits(common.into_iter().flatten().chain(roots));
+            EventPlans { body, slots: targets.end, skimmable_bits, targets, json: OnceLock::new() }
         })
     }
 

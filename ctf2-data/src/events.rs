@@ -3,6 +3,7 @@
 use std::iter::FusedIterator;
 
 use ctf2_model::Scope;
+use ctf2_validate::internal::Findings;
 use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
 
 use crate::decode::Record;
@@ -85,8 +86,10 @@ impl Trace {
 impl<'t> Events<'t> {
     fn step(&mut self) -> Result<Option<Event<'t>>, Error> {
         if let State::Unstarted = self.state {
-            self.state =
-                State::Running(Merge::new(self.trace, TimeRange::default())?.into(), false);
+            let mut merge = Merge::new(self.trace, TimeRange::default())?;
+            // Under the trace's policy, a warning could become an error.
+            merge.tally.findings = Findings::default();
+            self.state = State::Running(merge.into(), false);
         }
         let State::Running(merge, is_pending) = &mut self.state else { return Ok(None) };
         if !std::mem::take(is_pending) {

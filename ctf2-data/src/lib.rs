@@ -64,7 +64,7 @@ pub use crate::value::Value;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::pack::pack_in_memory;
-    pub use crate::trace::in_memory;
+    pub use crate::trace::{in_memory, with_policy};
 
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&ctf2_validate::Rule]]] =

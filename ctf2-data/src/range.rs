@@ -97,9 +97,7 @@ impl TimeRange {
     pub(crate) fn excludes(&self, packet: &Packet) -> bool {
         let Some(clock) = &packet.stream.class.default_clock_class else { return !self.is_all() };
         let first = packet.begin.unwrap_or(0);
-        // A tracer that crashed leaves the end of its last packet at 0.
-        let last = packet.end.filter(|&end| end >= first.max(1)).unwrap_or(u64::MAX);
-        !packet.stream.plans.clock_runs_on && !self.meets(clock, first, last)
+        !packet.stream.plans.clock_runs_on && !self.meets(clock, first, packet.latest)
     }
 }
 

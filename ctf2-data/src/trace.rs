@@ -58,13 +58,6 @@ impl Trace {
         Self { progress: Some(Box::new(advance)), ..self }
     }
 
-    /// Says what to do with warnings.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_policy(self, policy: Policy) -> Self {
-        Self { policy, ..self }
-    }
-
     pub(crate) fn advance(&self, bytes: u64) {
         if let Some(progress) = &self.progress {
             progress(bytes);
@@ -73,11 +66,10 @@ impl Trace {
 
     /// Files are one data stream when their first packets give the same class and stream ID.
     pub(crate) fn data_streams(&self) -> Result<Vec<DataStream<'_>>, Error> {
-        const ENOUGH_FOR_A_HEADER: u64 = 512;
         let (mut groups, mut known) = (Vec::<(Vec<_>, bool)>::new(), HashMap::default());
         for file in self.files.iter() {
             let reader = Reader::new(self, file, Continuity::default());
-            let mut reader = reader.with_window(ENOUGH_FOR_A_HEADER);
+            let mut reader = reader.with_window(Reader::GLIMPSE).without_progress();
             let packet = reader.peek()?;
             let key = packet.map(|it| it.stream.class.id).zip(reader.role(Role::DataStreamId));
             let index = key.map_or(groups.len(), |key| *known.entry(key).or_insert(groups.len()));
@@ -108,6 +100,11 @@ impl fmt::Debug for Trace {
         let files: Vec<_> = self.files.iter().map(|file| &file.path).collect();
         f.debug_struct("Trace").field("files", &files).finish_non_exhaustive()
     }
+}
+
+/// `trace`, with a say on what is done with its warnings.
+pub fn with_policy(trace: Trace, policy: Policy) -> Trace {
+    Trace { policy, ..trace }
 }
 
 /// A trace whose data stream files are in memory, each with its name.

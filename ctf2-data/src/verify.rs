@@ -3,6 +3,7 @@
 use ctf2_validate::internal::{Finding, frames, quoted, rules};
 use ctf2_validate::resolved::{Name, TraceClass};
 
+use crate::check::Tally;
 use crate::decode::{Item, Reader};
 use crate::diagnose::{Continuity, byte, event_title};
 use crate::dump::json;
@@ -39,7 +40,8 @@ impl Trace {
     /// of the data, since what does not decode cannot be compared.
     pub fn verify(&self, other: TraceClass) -> Result<Summary, Error> {
         let other = Self::new(other, self.files.clone());
-        self.for_each_stream(|stream, tally| {
+        self.for_each_stream(|stream| {
+            let mut tally = Tally::new(self, 1);
             let mut continuity = [Continuity::default(); 2];
             for file in &stream.files {
                 let mut old = Reader::new(self, file, continuity[0]);
@@ -53,7 +55,7 @@ impl Trace {
                 }
                 continuity = [old.continuity, new.continuity];
             }
-            Ok(())
+            Ok(tally)
         })
     }
 }

@@ -84,12 +84,17 @@ impl Dump {
                 "--begin and --end need a clock, and this trace has none",
             ));
         }
-        let options = DumpOptions::new(match self.format {
+        let mut options = DumpOptions::new(match self.format {
             Format::Text => DumpFormat::Text,
             Format::Jsonl => DumpFormat::JsonLines,
             Format::Json => DumpFormat::Json,
         });
-        let options = self.begin.map_or(options, |begin| options.begin(begin));
-        Ok(self.end.map_or(options, |end| options.end(end)))
+        if let Some(begin) = self.begin {
+            options = options.begin(begin);
+        }
+        if let Some(end) = self.end {
+            options = options.end(end);
+        }
+        Ok(options)
     }
 }

@@ -46,6 +46,16 @@ fn hidden_files_and_folders_are_no_data_streams() {
     scratch.run("check --data blinky/metadata").exits(0).says("1 stream,");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_is_a_data_stream_if_it_leads_to_a_file() {
+    let scratch = Scratch::with_samples();
+    for (name, target) in [("dangling", "nowhere"), ("loop", "loop"), ("twin", "stream")] {
+        std::os::unix::fs::symlink(target, scratch.path("blinky").join(name)).unwrap();
+    }
+    scratch.run("check --data blinky").exits(0).says("2 streams,");
+}
+
 #[test]
 fn data_needs_a_trace_folder() {
     let scratch = Scratch::with_samples();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_FIELDS};
 use ctf2_model::{Bits, RangeSet, Role, Scope};
 use ctf2_validate::resolved::{Array, Class, Kind, Length, Location, Target, Text};
 
@@ -236,6 +237,13 @@ fn least_bits(class: &Class) -> u64 {
         Kind::Blob(blob) => fixed(&blob.length).saturating_mul(8),
         _ => class.bits().map_or(8, |bits| bits.length),
     }
+}
+
+/// The most bits with which a record of these scopes surely stays within `MAX_RECORD_FIELDS`, so
+/// that it may be skimmed: a class has at most one field for each bit, but for empty elements.
+pub(crate) fn skimmable_bits<'a>(roots: impl Iterator<Item = &'a Arc<Class>>) -> u64 {
+    let classes: u64 = roots.map(|root| weight(root)).sum();
+    (MAX_RECORD_FIELDS / 2 - MAX_EMPTY_FIELDS) as u64 / classes.max(1)
 }
 
 fn weight(class: &Class) -> u64 {

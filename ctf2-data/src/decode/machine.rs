@@ -144,7 +144,11 @@ impl Machine {
         let event = stream.event_plans(index);
         self.reserve(event.slots);
         self.position = self.steps::<KEEP>(event.body.get::<KEEP>(), view, position)?;
-        if self.position == start { Err(Stop::NoBits) } else { Ok(index) }
+        match self.position - start {
+            0 => Err(Stop::NoBits),
+            bits if !KEEP && bits > event.skimmable_bits => Err(Stop::TooManyFields),
+            _ => Ok(index),
+        }
     }
 
     #[inline(always)]

@@ -16,6 +16,7 @@ mod reader;
 mod record;
 mod tape;
 
+pub(crate) use self::compile::skimmable_bits;
 pub(crate) use self::machine::{Machine, Mark, Stop, View};
 pub(crate) use self::packet::{Packet, PacketStop};
 pub(crate) use self::plan::{FixedHeader, Plan, Plans};

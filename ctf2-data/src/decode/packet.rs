@@ -16,7 +16,8 @@ pub(crate) struct Packet<'t> {
     pub(crate) total_length: Option<u64>,
     /// The clock at its beginning, if the context gives one.
     pub(crate) begin: Option<u64>,
-    pub(crate) end: Option<u64>,
+    /// A time that no record of it comes after.
+    pub(crate) latest: u64,
 }
 
 /// Why the start of a packet did not decode.
@@ -61,12 +62,15 @@ impl Machine {
 
         let total = self.roles.value(Role::PacketTotalLength);
         let content = self.roles.value(Role::PacketContentLength);
+        // An end of under 64 bits may have wrapped, and a tracer that crashed leaves it at 0.
+        let end = self.roles.reading(Role::PacketEndDefaultClockTimestamp);
+        let end = end.filter(|end| end.length == 64 && end.value >= self.roles.clock.max(1));
         Ok(Packet {
             stream,
             content_length: content.or(total),
             total_length: total.or(content.filter(|_| !classes.pads_to_end_of_file())),
             begin: stream.plans.has_packet_timestamp.then_some(self.roles.clock),
-            end: self.roles.value(Role::PacketEndDefaultClockTimestamp),
+            latest: end.map_or(u64::MAX, |end| end.value),
         })
     }
 }

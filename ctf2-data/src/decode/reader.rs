@@ -42,6 +42,8 @@ pub(crate) struct Reader<'t> {
 impl<'t> Reader<'t> {
     /// A window of this size stays in the processor's cache, and takes few system calls.
     pub(crate) const WINDOW: u64 = 128 << 10;
+    /// One of this size holds the start of most packets.
+    pub(crate) const GLIMPSE: u64 = 512;
 
     /// `continuity` is what the earlier files of the same data stream left.
     pub(crate) fn new(trace: &'t Trace, file: &'t DataFile, continuity: Continuity) -> Self {
@@ -65,6 +67,11 @@ impl<'t> Reader<'t> {
 
     pub(crate) fn with_window(self, window_size: u64) -> Self {
         Self { window_size, ..self }
+    }
+
+    /// For a second reading of the same bytes.
+    pub(crate) fn without_progress(self) -> Self {
+        Self { reported: self.file.size, ..self }
     }
 
     /// Decodes the next thing in the file. Faults on the way go to the notes.
@@ -157,7 +164,6 @@ impl<'t> Reader<'t> {
 
     /// Reads the header and the context of the first packet, and nothing else.
     pub(crate) fn peek(&mut self) -> Result<Option<Packet<'t>>, Error> {
-        self.reported = self.file.size;
         Ok(self.read_packet()?.ok())
     }
 

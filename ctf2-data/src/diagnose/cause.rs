@@ -55,11 +55,9 @@ impl Reader<'_> {
         let first = recent.first().map_or(fault, |&(mark, _)| mark);
         let window = Window::new(self.file, self.offset + first.position / 8, 2 * SURROUNDINGS)?;
         let view = window.view(self.offset, self.limit());
-        let last_time = packet.end.filter(|&end| end >= first.clock.max(1)).unwrap_or(u64::MAX);
         let trials =
-            Trials::new(&self.machine, packet.stream, view, [first, fault], stop, last_time);
-        let cause =
-            Inquiry { reader: self, packet, view, recent, fault, stop, last_time, trials }.cause();
+            Trials::new(&self.machine, packet.stream, view, [first, fault], stop, packet.latest);
+        let cause = Inquiry { reader: self, packet, view, recent, fault, stop, trials }.cause();
         Ok(self.word(finding, packet.stream, cause))
     }
 
@@ -130,7 +128,6 @@ struct Inquiry<'a> {
     recent: Vec<(Mark, usize)>,
     fault: Mark,
     stop: Stop,
-    last_time: u64,
     trials: Trials<'a>,
 }
 
@@ -253,7 +250,7 @@ impl Inquiry<'_> {
         let (class, machine) = (self.packet.stream.class, &self.reader.machine);
         let is_near = class.event_record_classes.is_empty()
             || class.event_record_classes.iter().any(|it| it.id.0.abs_diff(id) <= NEAR_ID);
-        let next_time = skip.and_then(|(_, proof)| proof.next_time).unwrap_or(self.last_time);
+        let next_time = skip.and_then(|(_, proof)| proof.next_time).unwrap_or(self.packet.latest);
         let is_timed = has_role(&class.event_record_header, Role::DefaultClockTimestamp);
         let is_in_time = (self.fault.clock..=next_time).contains(&machine.roles.clock);
         let is_certain = is_timed && is_in_time && next_time < u64::MAX;

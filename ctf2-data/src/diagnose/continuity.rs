@@ -4,6 +4,7 @@ use ctf2_model::{DataStreamClassId, Role};
 use ctf2_validate::internal::{counted, frames, rules};
 
 use super::examples::{PACKET_CONTEXT, with_role};
+use super::packet::UNFINISHED;
 use crate::bits::mask;
 use crate::decode::{Packet, Reader};
 
@@ -77,16 +78,16 @@ const NUMBERED: &str = concat!(
 );
 
 /// What the packets of a data stream have left so far.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Continuity {
-    /// The clock after the last packet.
+    /// The clock at the start of the current packet, or else after the last.
     pub(crate) clock: u64,
     /// The time of the last record.
     pub(crate) last_time: u64,
     class: Option<DataStreamClassId>,
     sequence_number: Option<u64>,
     discarded: Option<u64>,
-    /// Whether there are earlier packets that were not read.
+    /// Whether there are earlier packets, read or not.
     is_midway: bool,
 }
 
@@ -105,14 +106,14 @@ impl Continuity {
 impl Reader<'_> {
     pub(super) fn check_continuity(&mut self, packet: Packet) {
         self.check_class(packet.stream.class.id);
-        if let Some((begin, end)) = packet.begin.zip(packet.end)
+        let role = Role::PacketEndDefaultClockTimestamp;
+        if let Some((begin, end)) = packet.begin.zip(self.role(role))
             && begin > end
             && !packet.stream.plans.clock_runs_on
         {
-            let role = Role::PacketEndDefaultClockTimestamp;
             self.report_role(&PACKET_ENDS_BEFORE_IT_BEGINS, role, || {
                 let help = match end {
-                    0 => "the tracer may have stopped before it closed this packet",
+                    0 => UNFINISHED,
                     _ => "the end is a whole clock value, so its field must be wide enough",
                 };
                 (format!("the packet begins at cycle {begin} and ends at {end}"), help)
@@ -120,6 +121,7 @@ impl Reader<'_> {
         }
         self.check_discarded();
         self.check_sequence_number();
+        (self.continuity.clock, self.continuity.is_midway) = (self.machine.roles.clock, true);
     }
 
     fn check_class(&mut self, class: DataStreamClassId) {

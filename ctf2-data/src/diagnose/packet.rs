@@ -85,7 +85,7 @@ rules! {
         .data("‹18 2a›«|‹2b›»");
 }
 
-const UNFINISHED: &str = "the tracer may have stopped before it closed this packet";
+pub(super) const UNFINISHED: &str = "the tracer may have stopped before it closed this packet";
 
 impl<'t> Reader<'t> {
     /// Reports on a packet whose header and context are read, and says whether to read on in it.

@@ -36,7 +36,7 @@ pub enum DumpFormat {
 }
 
 /// What [`Trace::dump`] writes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct DumpOptions {
     format: DumpFormat,

@@ -66,10 +66,12 @@ pub(super) fn float(value: &Given, length: u64) -> Outcome<u64> {
             _ => None,
         },
         Given::Integer(number) => Some(*number as f64),
-_ => None,
+        _ => None,
     };
     let bits = number.and_then(|number| float::to_bits(number, length));
-    bits.ok_or_else(|| Misfit::expected(&format!("a floating point number of {length} bits"), value))
+    bits.ok_or_else(|| {
+        Misfit::expected(&format!("a floating point number of {length} bits"), value)
+    })
 }
 
 /// The bits of a field of over 64, the most significant byte first. Leading zeros may be missing.

@@ -11,11 +11,11 @@ use ctf2_validate::resolved::{
 
 use super::head::Blank;
 use super::{Given, Misfit, Outcome};
+use crate::bits;
 use crate::classes::Classes;
 use crate::path::FieldPath;
 use crate::roles::Roles;
 use crate::targets::{Node, Visible};
-use crate::bits;
 
 /// The fields of one packet.
 #[derive(Default)]
@@ -308,4 +308,3 @@ fn in_order<'v>(
     }
     Ok(values)
 }
-

@@ -2,9 +2,9 @@
 
 use ctf2_model::{Bits, Role};
 
-use super::{Misfit, Outcome};
 use super::coerce::leb128;
 use super::field::Fields;
+use super::{Misfit, Outcome};
 use crate::bits;
 use crate::classes::Classes;
 use crate::roles::{Reading, RoleSet, Roles};

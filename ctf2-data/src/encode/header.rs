@@ -44,11 +44,7 @@ impl OpenPacket<'_, '_> {
         Err(misfit)
     }
 
-    fn try_header(
-        &mut self,
-        header: Option<&Given>,
-        values: &GivenRecord,
-    ) -> Outcome<usize> {
+    fn try_header(&mut self, header: Option<&Given>, values: &GivenRecord) -> Outcome<usize> {
         let (stream, scope) = (self.stream, Scope::EventRecordHeader);
         let is_unknown = |name: &&str| header.is_none() && stream.event_id(name).is_none();
         if let Some(name) = values.name.filter(is_unknown) {
@@ -67,9 +63,7 @@ impl OpenPacket<'_, '_> {
         let unknown = || Misfit::new(format!("no event has the ID {id}")).in_member("header");
         let index = stream.event_index(id).ok_or_else(unknown)?;
         let class = stream.event(index);
-        if let Some(name) =
-            values.name.filter(|&it| Some(it) != class.identity.name.as_deref())
-        {
+        if let Some(name) = values.name.filter(|&it| Some(it) != class.identity.name.as_deref()) {
             let message =
                 format!("the header selects {}, not {}", event_title(class), quoted(name));
             return Err(Misfit::new(message)
@@ -113,8 +107,7 @@ fn alternatives<'a>(root: &'a Class, given: Option<&Given<'a>>) -> Vec<Vec<(&'a 
     };
     let is_plain = |class: &Class| !Role::ALL.iter().any(|&role| class.has_role(role));
     let kept = members.filter(|member| is_plain(&member.class) && member.name != *selector);
-    let kept: Vec<_> =
-        kept.filter_map(|it| Some((&*it.name, *given?.get(&it.name)?))).collect();
+    let kept: Vec<_> = kept.filter_map(|it| Some((&*it.name, *given?.get(&it.name)?))).collect();
     let choices = variant.options.iter().filter_map(|option| option.ranges.0.first());
     let selections = choices.map(|range| (&**selector, Given::Integer(range.lower.get())));
     selections.map(|selection| [&[selection], &kept[..]].concat()).collect()

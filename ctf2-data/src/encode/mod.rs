@@ -55,7 +55,7 @@ impl<'a> Encoder<'a> {
         &mut self,
         header: Option<&Given>,
         context: Option<&Given>,
-begin: Option<u64>,
+        begin: Option<u64>,
     ) -> Result<OpenPacket<'_, 'a>, Failure> {
         if self.is_closed {
             let misfit =

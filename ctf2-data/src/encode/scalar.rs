@@ -30,7 +30,9 @@ impl Fields {
             (_, Some(bits)) if bits.length > 64 => {
                 self.fixed_length(bits, &coerce::wide(required(value)?, bits.length)?)
             }
-            (Kind::Float(bits), _) => self.word(*bits, coerce::float(required(value)?, bits.length)?),
+            (Kind::Float(bits), _) => {
+                self.word(*bits, coerce::float(required(value)?, bits.length)?)
+            }
             (_, bits) => bits.map_or(Ok(()), |bits| {
                 let number = coerce::integer(required(value)?, bits.length, false)?;
                 self.word(bits, number as u64)
@@ -53,8 +55,8 @@ impl Fields {
         };
         self.remember(number, place);
         if class.roles.is_empty() {
-return Ok(());
-}
+            return Ok(());
+        }
         if class.roles.contains(&Role::PacketMagicNumber) && number != MAGIC.into() {
             return Err(Misfit::expected(&format!("the magic number {MAGIC}"), chosen));
         }
@@ -103,7 +105,9 @@ return Ok(());
     ) -> Outcome<Option<i128>> {
         let offset = self.position - self.base;
         match *value {
-            Given::Integer(number) if number >> 64 == 0 => self.fixed_length(bits, &number.to_be_bytes())?,
+            Given::Integer(number) if number >> 64 == 0 => {
+                self.fixed_length(bits, &number.to_be_bytes())?
+            }
             _ => self.fixed_length(bits, &coerce::wide(value, bits.length)?)?,
         }
         let narrow =

@@ -51,7 +51,7 @@ pub(super) fn pack(
             ),
             ("metadata", _) => {
                 let arena = Bump::new();
-let value = json.value(&arena)?;
+                let value = json.value(&arena)?;
                 let text =
                     code_units(&value, Encoding::Utf8).map_err(|it| json.fault(it))?.into_owned();
                 metadata = load

@@ -1,5 +1,6 @@
 //! Where a fault is reported, and how decoding goes on after it.
 
+use ctf2::model::limits::MAX_REPEATS_IN_FILE;
 use ctf2_data::{DumpFormat, Error};
 
 use crate::support::*;
@@ -69,9 +70,14 @@ fn a_packet_of_no_length_is_one_error_and_no_loop() {
 
 #[test]
 fn a_fault_in_every_packet_is_summed_up() {
-    let report = trace(&metadata(), packet(&[99]).repeat(50)).check().unwrap().report;
-    assert_eq!(report.errors(), ctf2::model::limits::MAX_REPEATS_IN_FILE + 1);
-    assert_holds(report.diagnostics().last().unwrap().message(), "47 more times");
+    let report =
+        |packets| trace(&metadata(), packet(&[99]).repeat(packets)).check().unwrap().report;
+    assert_eq!(report(MAX_REPEATS_IN_FILE).errors(), MAX_REPEATS_IN_FILE);
+    for (more, words) in [(1, "1 more time "), (47, "47 more times")] {
+        let report = report(MAX_REPEATS_IN_FILE + more);
+        assert_eq!(report.errors(), MAX_REPEATS_IN_FILE + 1);
+        assert_holds(report.diagnostics().last().unwrap().message(), words);
+    }
 }
 
 #[test]

@@ -192,7 +192,8 @@ fn a_packet_begins_at_its_first_event_or_where_the_last_ended() {
     let packets = json!([{"events": [list(7000), list(7005)]}, {"events": []}]);
     let whole = repacked(&document_of(&metadata(), packets));
     let packets = whole["streams"][0]["packets"].as_array().unwrap().iter();
-    let times = packets.map(|it| ["timestamp_begin", "timestamp_end"].map(|key| &it["context"][key]));
+    let times =
+        packets.map(|it| ["timestamp_begin", "timestamp_end"].map(|key| &it["context"][key]));
     assert_eq!(json!(times.collect::<Vec<_>>()), json!([[7000, 7005], [7005, 7005]]));
 }
 

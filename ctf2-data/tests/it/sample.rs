@@ -36,10 +36,12 @@ pub(crate) fn sample(trace: &TraceClass, records: usize, rng: &mut Rng) -> (Json
     for root in [&trace.packet_header].into_iter().chain(shared).chain(own).flatten() {
         sampler.gather_wishes(root);
     }
-    let (header, context) = (0..ATTEMPTS).find_map(|_| {
-        let header = sampler.scope(Scope::PacketHeader, &trace.packet_header)?;
-        Some((header, sampler.scope(Scope::PacketContext, &stream.packet_context)?))
-    }).unwrap();
+    let (header, context) = (0..ATTEMPTS)
+        .find_map(|_| {
+            let header = sampler.scope(Scope::PacketHeader, &trace.packet_header)?;
+            Some((header, sampler.scope(Scope::PacketContext, &stream.packet_context)?))
+        })
+        .unwrap();
     let records: Vec<_> =
         (0..records).filter_map(|_| (0..ATTEMPTS).find_map(|_| sampler.record())).collect();
     let keys = ["header", "streamContext", "eventContext", "payload"];
@@ -50,7 +52,10 @@ pub(crate) fn sample(trace: &TraceClass, records: usize, rng: &mut Rng) -> (Json
 }
 
 fn object<const N: usize>(keys: [&str; N], values: &[Option<Value>; N]) -> Json {
-    keys.into_iter().zip(values).filter_map(|(key, it)| Some((key, to_json(it.as_ref()?)))).collect()
+    keys.into_iter()
+        .zip(values)
+        .filter_map(|(key, it)| Some((key, to_json(it.as_ref()?))))
+        .collect()
 }
 
 fn to_json(value: &Value) -> Json {
@@ -147,9 +152,9 @@ impl Sampler<'_> {
                 self.field(&variant.options.iter().find(|it| it.ranges.contains(selector))?.class)?
             }
             Kind::String(text) => self.string(text)?,
-            Kind::Blob(blob) => Value::Blob(
-                (0..self.length(&blob.length)?).map(|_| self.rng.u8(..)).collect(),
-            ),
+            Kind::Blob(blob) => {
+                Value::Blob((0..self.length(&blob.length)?).map(|_| self.rng.u8(..)).collect())
+            }
             Kind::Boolean(_) => {
                 let value = self.rng.u8(..2);
                 self.values.insert(self.key.clone(), value.into());
@@ -203,8 +208,7 @@ impl Sampler<'_> {
     fn string(&mut self, class: &Text) -> Option<Value> {
         const CHARACTERS: [char; 8] = ['a', 'Z', ' ', '"', '\n', 'é', '\u{100}', '🦀'];
         let count = self.rng.u8(..8);
-        let mut text: String =
-            (0..count).map(|_| CHARACTERS[self.rng.usize(..8)]).collect();
+        let mut text: String = (0..count).map(|_| CHARACTERS[self.rng.usize(..8)]).collect();
         if let Some(length) = &class.length {
             let (room, encoding): (usize, Encoding) =
                 (self.length(length)? as usize, class.encoding);
