@@ -5,7 +5,7 @@ use ctf2_model::{Bits, ByteOrder};
 /// The `N` bytes from `index` on, with zeros for those past the end.
 #[inline(always)]
 fn load<const N: usize>(bytes: &[u8], index: usize) -> [u8; N] {
-    match bytes.get(index..index.wrapping_add(N)).and_then(<[u8]>::first_chunk) {
+    match bytes.get(index..).and_then(<[u8]>::first_chunk) {
         Some(chunk) => *chunk,
         None => load_last(bytes, index),
     }

@@ -7,7 +7,7 @@ use ctf2_validate::Dialect;
 use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
 use foldhash::HashMap;
 
-use crate::decode::{FixedHeader, Plan, Plans, skimmable_bits};
+use crate::decode::{Plan, Plans, Shortcut, skimmable_bits};
 use crate::dump::EventTemplate;
 use crate::targets::{Targets, Visible, is_shared};
 
@@ -26,7 +26,7 @@ pub(crate) struct Classes {
 pub(crate) struct StreamPlans {
     pub(crate) packet_context: Plan,
     pub(crate) header: Plans,
-    pub(crate) fixed_header: Option<FixedHeader>,
+    pub(crate) shortcut: Option<Shortcut>,
     pub(crate) common_context: Option<Plans>,
     /// Whether a packet takes the clock as the one before left it, rather than at 0.
     pub(crate) clock_runs_on: bool,
@@ -92,19 +92,20 @@ impl Classes {
         let events = &class.event_record_classes;
         let has_id = has_role(header, Role::EventRecordClassId);
         let header = Plans::new(&[(Scope::EventRecordHeader, header)], visible);
+        let ids = Ids::new(events.iter().map(|class| class.id.0), has_id);
         StreamPlans {
             packet_context: Plan::keeping(
                 &[(Scope::PacketContext, &class.packet_context)],
                 visible,
             ),
-            fixed_header: FixedHeader::new(&header),
+            shortcut: Shortcut::new(&header, ids.small.len()),
             header,
             common_context: common
                 .is_some()
                 .then(|| Plans::new(&[(Scope::EventRecordCommonContext, common)], visible)),
             clock_runs_on: clock_runs_on(self.trace.dialect, class),
             has_packet_timestamp: has_role(&class.packet_context, Role::DefaultClockTimestamp),
-            ids: Ids::new(events.iter().map(|class| class.id.0), has_id),
+            ids,
             names: OnceLock::new(),
             events: events.iter().map(|_| OnceLock::new()).collect(),
         }
@@ -203,6 +204,7 @@ impl Ids {
                 None => _ = large.insert(id, index),
             }
         }
+        small.truncate(small.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
         Self { small, large }
     }
 

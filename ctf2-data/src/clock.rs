@@ -6,13 +6,16 @@ use crate::bits::mask;
 
 pub(crate) const NS_PER_SECOND: i128 = 1_000_000_000;
 
-/// The clock after a timestamp field of `length` bits: a smaller value means that it wrapped.
+/// The clock after a timestamp field of up to 64 bits: a smaller value means that it wrapped.
 #[inline]
 pub(crate) fn update(clock: u64, value: u64, length: u64) -> u64 {
-    if length >= 64 {
-        return value;
-    }
-    clock.wrapping_add(value.wrapping_sub(clock) & mask(length))
+    update_masked(clock, value, mask(length))
+}
+
+/// The same, for a field that has the bits of `mask`.
+#[inline]
+pub(crate) fn update_masked(clock: u64, value: u64, mask: u64) -> u64 {
+    clock.wrapping_add(value.wrapping_sub(clock) & mask)
 }
 
 /// The nanoseconds from the clock's origin, rounded down.

@@ -82,6 +82,7 @@ impl<'t> Merge<'t> {
 
     /// Moves a cursor to its next record in the range, and gives its place in the order.
     fn step(&mut self, index: usize) -> Result<Option<(Option<i128>, usize)>, Error> {
+        let is_alone = self.cursors.len() == 1 && self.range.is_all();
         let Cursor { reader, later, window } = &mut self.cursors[index];
         loop {
             let item = reader.next()?;
@@ -92,6 +93,8 @@ impl<'t> Merge<'t> {
                 Some(Item::Packet) if reader.packet.is_some_and(|it| self.range.excludes(&it)) => {
                     reader.skip_packet();
                 }
+                // With one cursor and no range, there is no need to know the time.
+                Some(Item::Record) if is_alone => return Ok(Some((None, index))),
                 Some(_) => {
                     if let Some(record) = reader.record().filter(|it| self.range.holds(it)) {
                         return Ok(Some((record.ns(), index)));

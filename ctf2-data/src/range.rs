@@ -77,7 +77,7 @@ pub(crate) struct TimeRange {
 }
 
 impl TimeRange {
-    fn is_all(&self) -> bool {
+    pub(crate) fn is_all(&self) -> bool {
         self.begin.is_none() && self.end.is_none()
     }
 

@@ -19,12 +19,19 @@ pub(crate) fn terminator(bytes: &[u8], encoding: Encoding) -> Option<usize> {
 /// The length of ASCII text that a zero ends within the first 16 of `bytes`, as most strings are.
 #[inline(always)]
 pub(crate) fn short_ascii(bytes: &[u8], encoding: Encoding) -> Option<usize> {
-    const ONES: u128 = u128::MAX / 0xff;
     let chunk = bytes.first_chunk().filter(|_| matches!(encoding, Encoding::Utf8))?;
+    let (length, stop) = ascii_prefix(chunk);
+    (stop == 0).then_some(length)
+}
+
+/// The index of the first byte that is 0 or not ASCII, and a byte that is 0 only if that one is.
+#[inline(always)]
+pub(crate) fn ascii_prefix(chunk: &[u8; 16]) -> (usize, u8) {
+    const ONES: u128 = u128::MAX / 0xff;
     let word = u128::from_le_bytes(*chunk);
-    // The top bit of the first byte that is 0 or not ASCII is the lowest one set here.
+    // The top bit of that byte is the lowest one set here.
     let length = ((word.wrapping_sub(ONES) | word) & (ONES << 7)).trailing_zeros() as usize / 8;
-    (chunk.get(length) == Some(&0)).then_some(length)
+    (length, chunk[length % 16])
 }
 
 /// Whether [`decode`] would succeed.

@@ -74,8 +74,9 @@ impl Node {
         self.slots.end
     }
 
+    #[inline]
     pub(crate) fn member(&self, name: &str) -> Option<&Self> {
-        self.members.get(name)
+        if self.members.is_empty() { None } else { self.members.get(name) }
     }
 
     pub(crate) fn slot(&self) -> Option<usize> {

@@ -107,16 +107,17 @@ impl<'a> Compiler<'a> {
         let (length, order) = (bits.length, bits.byte_order);
         match is_whole && length <= 64 && !bits.is_reversed() {
             true if tap.is_wanted() => self.push(Step::Whole { length: length as u8, order, tap }),
-            true => self.add_to_run(Probe { offset: 0, length, order, is_signed: tap.is_signed }),
+            true => self.add_to_run(Probe::new(length, order, tap.is_signed)),
             false => self.push(Step::Bits(bits, tap)),
         }
         self.advance(length);
     }
 
-    fn add_to_run(&mut self, probe: Probe) {
+    fn add_to_run(&mut self, mut probe: Probe) {
         match self.ops.last_mut() {
             Some(Op { step: Step::Run(probes, length), .. }) if self.lead == 0 => {
-                probes.push(Probe { offset: (*length / 8) as usize, ..probe });
+                probe.offset = (*length / 8) as usize;
+                probes.push(probe);
                 *length += probe.length;
             }
             _ => self.push(Step::Run(vec![probe], probe.length)),

@@ -1,7 +1,5 @@
 //! The steps that read one field each (§6.4).
 
-use std::hint::select_unpredictable;
-
 use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_FIELDS};
 use ctf2_model::{Bits, Encoding};
 
@@ -45,11 +43,10 @@ impl Machine {
         } else {
             probes.partition_point(|it| end(it) <= room)
         };
-        self.tape.extend(probes[..count].iter().map(|probe| {
-            let raw =
-                bits::read_at_byte(view.bytes, first + probe.offset, probe.length, probe.order);
-            bits::extend_sign(raw, select_unpredictable(probe.is_signed, probe.length, 64))
-        }));
+        let run = view.bytes.get(first..).unwrap_or_default();
+        for probe in &probes[..count] {
+            self.tape.push(probe.read(run));
+        }
         let Some(cut) = probes.get(count) else { return Ok(at + length) };
         self.stopped_at = at.saturating_add(8 * cut.offset as u64);
         Err(Stop::Short(at.saturating_add(end(cut))))

@@ -2,10 +2,10 @@
 
 use ctf2_model::ByteOrder;
 
-use super::plan::{FixedHeader, Plan, Probe, Step};
+use super::plan::{Plan, Step};
+use crate::bits;
 use crate::classes::Stream;
 use crate::roles::Roles;
-use crate::{bits, clock};
 
 /// The part of a packet that is in memory. Positions are in bits from the start of the packet.
 #[derive(Clone, Copy)]
@@ -64,6 +64,14 @@ pub(crate) struct Mark {
     pub(crate) position: u64,
     pub(crate) clock: u64,
     byte_order: Option<ByteOrder>,
+}
+
+impl Mark {
+    /// At the start of a byte, the byte order of the field before does not matter.
+    #[inline]
+    pub(super) fn at_byte(position: u64, clock: u64) -> Self {
+        Self { position, clock, byte_order: None }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -125,10 +133,7 @@ impl Machine {
     ) -> Result<usize, Stop> {
         let start = self.position;
         (self.roles.event_record_class_id, self.empty_fields) = (0, 0);
-        let position = match &stream.plans.fixed_header {
-            Some(header) if !KEEP => self.skim_header(header, view)?,
-            _ => self.steps::<KEEP>(stream.plans.header.get::<KEEP>(), view, start)?,
-        };
+        let position = self.steps::<KEEP>(stream.plans.header.get::<KEEP>(), view, start)?;
         let id = self.roles.event_record_class_id;
         let Some(index) = stream.event_index(id) else {
             (self.stopped_at, self.position) = (start, position);
@@ -149,19 +154,6 @@ impl Machine {
             bits if !KEEP && bits > event.skimmable_bits => Err(Stop::TooManyFields),
             _ => Ok(index),
         }
-    }
-
-    #[inline(always)]
-    fn skim_header(&mut self, header: &FixedHeader, view: &View) -> Result<u64, Stop> {
-        let start = bits::align(self.position, header.alignment);
-        let (end, first) = (view.reach(start, header.length)?, view.index(start));
-        let read =
-            |it: Probe| bits::read_at_byte(view.bytes, first + it.offset, it.length, it.order);
-        self.roles.event_record_class_id = header.id.map_or(0, read);
-        if let Some(timestamp) = header.timestamp {
-            self.roles.clock = clock::update(self.roles.clock, read(timestamp), timestamp.length);
-        }
-        Ok(end)
     }
 
     /// Runs `plan` from `position`, and gives the position after it.

@@ -4,8 +4,8 @@
 //! *keeps* writes a word or two for each field to a [`Tape`], from which values are read beside
 //! their classes. A plan that *skims* passes over whatever no other field depends on.
 //!
-//! A [`Reader`] takes a file through its packets and records. When it only checks, it skims, and
-//! goes over anything unusual again with the plan that keeps.
+//! A [`Reader`] takes a file through its packets and records. When it only checks, it skims, by
+//! a [`Shortcut`] where it can, and goes over anything unusual again with the plan that keeps.
 
 mod compile;
 mod fields;
@@ -14,12 +14,14 @@ mod packet;
 mod plan;
 mod reader;
 mod record;
+mod shortcut;
 mod tape;
 
 pub(crate) use self::compile::skimmable_bits;
 pub(crate) use self::machine::{Machine, Mark, Stop, View};
 pub(crate) use self::packet::{Packet, PacketStop};
-pub(crate) use self::plan::{FixedHeader, Plan, Plans};
+pub(crate) use self::plan::{Plan, Plans};
 pub(crate) use self::reader::{Item, Reader};
 pub(crate) use self::record::Record;
+pub(crate) use self::shortcut::Shortcut;
 pub(crate) use self::tape::{Field, Tape};

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use ctf2_model::{Bits, ByteOrder, Encoding, Role};
+use ctf2_model::{Bits, ByteOrder, Encoding};
 
+use crate::bits;
 use crate::roles::RoleSet;
 
 /// The two plans for the same scopes.
@@ -28,51 +29,26 @@ pub(crate) struct Plan {
     pub(super) ops: Box<[Op]>,
 }
 
-/// An event record header that has at most an ID and a timestamp to read, each at a fixed byte.
-/// Most have, and they are skimmed with no plan.
-#[derive(Debug, Default)]
-pub(crate) struct FixedHeader {
-    pub(super) alignment: u64,
-    pub(super) length: u64,
-    pub(super) id: Option<Probe>,
-    pub(super) timestamp: Option<Probe>,
-}
-
-/// A field of up to eight whole bytes, at a known place.
+/// A field of up to eight whole bytes, in a run.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Probe {
-    /// In bytes, from the start of the header or the run.
+    /// In bytes, from the start of the run.
     pub(super) offset: usize,
     pub(super) length: u64,
-    pub(super) order: ByteOrder,
-    pub(super) is_signed: bool,
+    order: ByteOrder,
+    /// The top bit of a signed field, and else 0.
+    sign: u64,
 }
 
-impl FixedHeader {
-    pub(crate) fn new(plans: &Plans) -> Option<Self> {
-        let Plan { alignment, ref ops } = plans.skimming;
-        let mut header = Self { alignment, ..Self::default() };
-        let (end, ops) = ops.split_last()?;
-        for op in ops {
-            let Step::Whole { length, order, tap: Tap { slot: None, roles, .. } } = op.step else {
-                return None;
-            };
-            let start = header.length.checked_add(op.lead)?;
-            let probe = Probe {
-                offset: usize::try_from(start / 8).ok()?,
-                length: length.into(),
-                order,
-                is_signed: false,
-            };
-            let place = match roles {
-                _ if roles == RoleSet::new(&[Role::EventRecordClassId]) => &mut header.id,
-                _ if roles == RoleSet::new(&[Role::DefaultClockTimestamp]) => &mut header.timestamp,
-                _ => return None,
-            };
-            place.replace(probe).is_none().then_some(())?;
-            header.length = start.checked_add(probe.length)?;
-        }
-        Some(Self { length: header.length.checked_add(end.lead)?, ..header })
+impl Probe {
+    pub(super) fn new(length: u64, order: ByteOrder, is_signed: bool) -> Self {
+        Self { offset: 0, length, order, sign: u64::from(is_signed) << (length - 1) }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, run: &[u8]) -> u64 {
+        let raw = bits::read_at_byte(run, self.offset, self.length, self.order);
+        (raw ^ self.sign).wrapping_sub(self.sign)
     }
 }
 

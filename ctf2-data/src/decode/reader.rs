@@ -109,6 +109,15 @@ impl<'t> Reader<'t> {
         let (machine, before) = (&mut self.machine, self.recent.count);
         let mut last_time = self.continuity.last_time;
         while machine.position < view.limit {
+            if let Some(shortcut) = &stream.plans.shortcut
+                && machine.roles.clock == last_time
+            {
+                shortcut.skim(stream, &view, machine, &mut self.recent);
+                last_time = machine.roles.clock;
+                if machine.position >= view.limit {
+                    break;
+                }
+            }
             let mark = machine.mark();
             match machine.record::<false>(stream, &view) {
                 Ok(class) if machine.roles.clock >= last_time => {

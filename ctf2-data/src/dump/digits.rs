@@ -22,43 +22,41 @@ fn spread(number: u64) -> u64 {
     four(number as u32 / 10_000) | four(number as u32 % 10_000) << 32
 }
 
+/// Writes `word`, in two's complement if `is_signed`.
+///
+/// Digits are stored eight at a time into room for any number, and what is spare is then cut off.
+/// The room starts as minus signs, so that the sign takes no branch.
 #[inline(always)]
-fn all_eight(out: &mut Vec<u8>, number: u64) {
-    out.extend_from_slice(&(spread(number) | ZEROS).to_le_bytes());
-}
-
-#[inline(always)]
-fn up_to_eight(out: &mut Vec<u8>, number: u64) {
-    let digits = spread(number);
-    let leading_zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    let end = out.len() + 8 - leading_zeros as usize;
-    out.extend_from_slice(&((digits | ZEROS) >> (8 * leading_zeros)).to_le_bytes());
-    out.truncate(end);
+pub(super) fn integer(out: &mut Vec<u8>, word: u64, is_signed: bool) {
+    let is_negative = is_signed & ((word as i64) < 0);
+    let number = select_unpredictable(is_negative, word.wrapping_neg(), word);
+    let (start, mut length) = (out.len(), usize::from(is_negative));
+    out.extend_from_slice(&[b'-'; 32]);
+    let room = &mut out[start..][..32];
+    let mut put = |group: u64, is_first: bool| {
+        let digits = spread(group);
+        let zeros = if is_first { (digits | 1 << 56).trailing_zeros() as usize / 8 } else { 0 };
+        room[length..][..8].copy_from_slice(&((digits | ZEROS) >> (8 * zeros)).to_le_bytes());
+        length += 8 - zeros;
+    };
+    if number < EIGHT_DIGITS {
+        put(number, true);
+    } else {
+        let high = number / EIGHT_DIGITS;
+        if high < EIGHT_DIGITS {
+            put(high, true);
+        } else {
+            put(high / EIGHT_DIGITS, true);
+            put(high % EIGHT_DIGITS, false);
+        }
+        put(number % EIGHT_DIGITS, false);
+    }
+    out.truncate(start + length);
 }
 
 #[inline]
 pub(super) fn unsigned(out: &mut Vec<u8>, number: u64) {
-    if number < EIGHT_DIGITS {
-        return up_to_eight(out, number);
-    }
-    let high = number / EIGHT_DIGITS;
-    if high < EIGHT_DIGITS {
-        up_to_eight(out, high);
-    } else {
-        up_to_eight(out, high / EIGHT_DIGITS);
-        all_eight(out, high % EIGHT_DIGITS);
-    }
-    all_eight(out, number % EIGHT_DIGITS);
-}
-
-/// Writes `word`, in two's complement if `is_signed`, with no branch on its sign.
-#[inline]
-pub(super) fn integer(out: &mut Vec<u8>, word: u64, is_signed: bool) {
-    let is_negative = is_signed & ((word as i64) < 0);
-    let end = out.len() + usize::from(is_negative);
-    out.push(b'-');
-    out.truncate(end);
-    unsigned(out, select_unpredictable(is_negative, word.wrapping_neg(), word));
+    integer(out, number, false);
 }
 
 #[inline]

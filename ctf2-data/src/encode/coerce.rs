@@ -16,26 +16,28 @@ const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 pub(crate) fn integer(value: &Given, length: u64, is_signed: bool) -> Outcome<i128> {
     let most = i128::from(u64::MAX.unbounded_shr(64 - length as u32 + u32::from(is_signed)));
     let least = if is_signed { !most } else { 0 };
-    let number = match *value {
-        Given::Integer(number) => Some(number),
-        Given::Float(number) if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT => {
-            Some(number as i128)
-        }
+    match *value {
+        Given::Integer(number) if (least..=most).contains(&number) => Ok(number),
+        _ => other_integer(value, least, most),
+    }
+}
+
+#[cold]
+fn other_integer(value: &Given, least: i128, most: i128) -> Outcome<i128> {
+    let (number, may_be_rounded) = match *value {
+        Given::Integer(number) => (None, number > most),
+        Given::Float(number) if number.abs() > LARGEST_EXACT => (None, true),
+        Given::Float(number) if number.fract() == 0.0 => (Some(number as i128), false),
         Given::String(text) => match text.strip_prefix("0x") {
-            Some(digits) => u64::from_str_radix(digits, 16).ok().map(i128::from),
-            None => text.parse().ok(),
+            Some(digits) => (u64::from_str_radix(digits, 16).ok().map(i128::from), false),
+            None => (text.parse().ok(), false),
         },
-        _ => None,
+        _ => (None, false),
     };
     number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
         let misfit = Misfit::expected(&format!("an integer from {least} to {most}"), value);
-        let is_large = match *value {
-            Given::Float(number) => number.abs() > LARGEST_EXACT,
-            Given::Integer(number) => number > most,
-            _ => false,
-        };
         let help = "some JSON tools round large integers; a string of digits is taken too";
-        if is_large && length > 53 { misfit.help(help) } else { misfit }
+        if may_be_rounded && most as f64 > LARGEST_EXACT { misfit.help(help) } else { misfit }
     })
 }
 

@@ -6,11 +6,11 @@ use ctf2_model::limits::MAX_RECORD_BYTES;
 use ctf2_model::{Bits, ByteOrder, Scope, Uuid};
 use ctf2_validate::internal::{counted, quoted};
 use ctf2_validate::resolved::{
-    Class, Kind, Length, Location, Optional, Structure, Target, Variant,
+    Class, Integer, Kind, Length, Location, Optional, Structure, Target, Variant,
 };
 
 use super::head::Blank;
-use super::{Given, Misfit, Outcome};
+use super::{Given, Misfit, Outcome, coerce};
 use crate::bits;
 use crate::classes::Classes;
 use crate::path::FieldPath;
@@ -55,6 +55,7 @@ pub(super) struct Place<'a> {
     pub(super) node: Option<&'a Node>,
 }
 
+#[cold]
 pub(super) fn too_large(what: &str) -> Box<Misfit> {
     Misfit::new(format!(
         "{what} has too many bytes: the limit MAX_RECORD_BYTES is {MAX_RECORD_BYTES}"
@@ -117,10 +118,25 @@ impl Fields {
         outcome.map_err(|misfit| misfit.under(|path| path.in_scope(scope)))
     }
 
+    /// Most fields are integers that stand for nothing else, and take no call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field(&mut self, class: &Class, value: Option<&Given>, place: Place) -> Outcome {
         if let padding @ 1.. = bits::align(self.position, class.alignment.get()) - self.position {
             self.advance(padding)?;
         }
+        match (&class.kind, value, place.node) {
+            (
+                Kind::Integer(Integer { bits: Some(bits), is_signed, roles, .. }),
+                Some(value @ Given::Integer(_)),
+                None,
+            ) if bits.length <= 64 && roles.is_empty() => {
+                self.word(*bits, coerce::integer(value, bits.length, *is_signed)? as u64)
+            }
+            _ => self.any_field(class, value, place),
+        }
+    }
+
+    fn any_field(&mut self, class: &Class, value: Option<&Given>, place: Place) -> Outcome {
         match &class.kind {
             Kind::Structure(structure) => self.structure(structure, value, place),
             Kind::Optional(optional) => self.optional(optional, value, place),
@@ -213,7 +229,7 @@ impl Fields {
     }
 
     /// Writes the low bits of `value` to a field of up to 64.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn word(&mut self, bits: Bits, value: u64) -> Outcome {
         if !(self.position | bits.length).is_multiple_of(8) || bits.is_reversed() {
             return self.fixed_length(bits, &value.to_be_bytes());

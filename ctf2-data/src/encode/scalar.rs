@@ -130,7 +130,9 @@ impl Fields {
     /// The length of a timestamp is part of its meaning, and a blank needs room.
     fn leb128_length(&self, class: &Integer, number: i128, is_given: bool) -> usize {
         let least = coerce::leb128_length(number, class.is_signed);
-        let time = |count: usize| clock::update(self.roles.clock, number as u64, 7 * count as u64);
+        let time = |count: usize| {
+            clock::update(self.roles.clock, number as u64, Layout::Leb128(count).length())
+        };
         if class.roles.contains(&Role::DefaultClockTimestamp) {
             (least..=LONGEST_LEB128)
                 .find(|&count| Some(time(count)) == self.cycles)

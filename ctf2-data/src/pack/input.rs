@@ -42,7 +42,7 @@ impl<'a> Input<'a> {
     }
 
     /// Consumes `length` bytes of the rest, which are whole characters.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, length: usize) -> &str {
         self.position += length;
         &self.text[self.position - length..self.position]

@@ -12,6 +12,7 @@ use ctf2_model::limits::MAX_JSON_DEPTH;
 use ctf2_validate::internal::quoted;
 
 use super::input::Input;
+use super::scan;
 use crate::Error;
 use crate::encode::{Given, Misfit};
 
@@ -55,7 +56,7 @@ impl<'a> Json<'a> {
 
     /// Reads an object that has each of `keys` at most once, and the first `required` of them
     /// surely. `member` must read the value of each.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn object(
         &mut self,
         keys: &[&'static str],
@@ -100,7 +101,7 @@ impl<'a> Json<'a> {
     }
 
     /// Goes to the next item of `list`, or past its end.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn next(&mut self, list: &mut List) -> Result<bool, Error> {
         match self.peek()? {
             Some(b',') if list.count > 0 => self.input.consume(1),
@@ -126,7 +127,7 @@ impl<'a> Json<'a> {
         let (mut length, mut open) = (1, 1_u64);
         while open > 0 {
             length = match self.input.find(length, |byte| matches!(byte, b'[' | b']' | b'"'))? {
-                Some((index, b'"')) => self.string_end(index)?.0,
+                Some((index, b'"')) => self.string_end(index)?,
                 Some((index, bracket)) => {
                     open = if bracket == b'[' { open + 1 } else { open - 1 };
                     index + 1
@@ -151,7 +152,7 @@ impl<'a> Json<'a> {
 
     fn members<'v>(&mut self, arena: &'v Bump) -> Result<&'v [(&'v str, Given<'v>)], Error> {
         let mut list = self.open(*b"{}", "an object")?;
-        let mut members = ArenaVec::with_capacity_in(4, arena);
+        let mut members = ArenaVec::with_capacity_in(16, arena);
         while self.next(&mut list)? {
             let key = &*arena.alloc_str(&self.string()?);
             self.expect(b':', "`:`")?;
@@ -167,51 +168,48 @@ impl<'a> Json<'a> {
         Ok(elements.into_bump_slice())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn string(&mut self) -> Result<Cow<'_, str>, Error> {
-        if self.peek()? != Some(b'"') {
+        self.peek()?;
+        match self.input.rest().strip_prefix(b"\"").and_then(scan::plain_string) {
+            Some(length) => Ok(self.input.take(length + 2)[1..=length].into()),
+            None => self.any_string(),
+        }
+    }
+
+    #[inline(never)]
+    fn any_string(&mut self) -> Result<Cow<'_, str>, Error> {
+        if !self.input.rest().starts_with(b"\"") {
             return Err(self.unexpected("a string"));
         }
-        match self.string_end(0)? {
-            (length, true) => Ok(self.input.take(length)[1..length - 1].into()),
-            (length, false) => self.unescape(length).map(Cow::Owned),
-        }
+        let length = self.string_end(0)?;
+        let bad = "the string has a bad escape or a raw control character";
+        let text = serde_json::from_str(self.input.take(length));
+        text.map(Cow::Owned).map_err(|_| self.fault(Misfit::new(bad)))
     }
 
-    /// Where the string at `start` ends, and whether it has no escape and no control character.
-    #[inline]
-    fn string_end(&mut self, start: usize) -> Result<(usize, bool), Error> {
-        let (mut from, mut is_plain) = (start + 1, true);
+    /// Where the string ends that opens at `start`.
+    fn string_end(&mut self, start: usize) -> Result<usize, Error> {
+        let mut from = start + 1;
         loop {
-            match self.input.find(from, |byte| matches!(byte, b'"' | b'\\' | ..b' '))? {
-                Some((index, b'"')) => return Ok((index + 1, is_plain)),
-                Some((index, byte)) => from = index + 1 + usize::from(byte == b'\\'),
+            match self.input.find(from, |byte| matches!(byte, b'"' | b'\\'))? {
+                Some((index, b'"')) => return Ok(index + 1),
+                Some((backslash, _)) => from = backslash + 2,
                 None => return Err(self.cut_short("the end of the string")),
             }
-            is_plain = false;
         }
     }
 
-    #[cold]
-    fn unescape(&mut self, length: usize) -> Result<String, Error> {
-        let bad = "the string has a bad escape or a raw control character";
-        serde_json::from_str(self.input.take(length)).map_err(|_| self.fault(Misfit::new(bad)))
-    }
-
-    /// Most numbers, in one pass. It leaves the others to [`Self::word`].
-    #[inline]
+    /// Most numbers. It leaves the others to [`Self::word`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn integer(&mut self) -> Option<Given<'static>> {
         let rest = self.input.rest();
         let sign = usize::from(rest[0] == b'-');
-        let (mut length, mut magnitude) = (sign, 0_u64);
-        while let digit @ 0..=9 = rest.get(length)?.wrapping_sub(b'0') {
-            magnitude = magnitude.checked_mul(10)?.checked_add(digit.into())?;
-            length += 1;
-        }
-        if is_in_word(rest[length]) || magnitude < sign as u64 {
+        let (magnitude, digits) = scan::digits(&rest[sign..])?;
+        if is_in_word(rest[sign + digits]) || magnitude < sign as u64 {
             return None;
         }
-        self.input.consume(length);
+        self.input.consume(sign + digits);
         Some(Given::Integer(i128::from(magnitude) * (1 - 2 * sign as i128)))
     }
 
@@ -229,19 +227,17 @@ impl<'a> Json<'a> {
         Err(self.fault(misfit))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, [open, close]: [u8; 2], what: &str) -> Result<List, Error> {
         self.expect(open, what)?;
         self.depth += 1;
         if self.depth > MAX_JSON_DEPTH {
-            let message =
-                format!("the JSON nests too deep: the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH}");
-            return Err(self.fault(Misfit::new(message)));
+            return Err(self.too_deep());
         }
         Ok(List { close, count: 0 })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expect(&mut self, byte: u8, what: &str) -> Result<(), Error> {
         if self.peek()? != Some(byte) {
             return Err(self.unexpected(what));
@@ -251,7 +247,7 @@ impl<'a> Json<'a> {
     }
 
     /// The next byte that is not white space.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn peek(&mut self) -> Result<Option<u8>, Error> {
         match self.input.rest().first() {
             Some(&byte) if byte > b' ' => Ok(Some(byte)),
@@ -274,6 +270,12 @@ impl<'a> Json<'a> {
             None => "the end of the input".into(),
         };
         self.fault(Misfit::new(format!("expected {what}, found {found}")))
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Error {
+        let limit = format!("the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH}");
+        self.fault(Misfit::new(format!("the JSON nests too deep: {limit}")))
     }
 
     #[cold]

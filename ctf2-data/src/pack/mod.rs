@@ -4,6 +4,7 @@ mod destination;
 mod document;
 mod input;
 mod json;
+mod scan;
 
 use std::fmt;
 use std::io::Read;

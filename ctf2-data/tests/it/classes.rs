@@ -3,19 +3,21 @@
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
-use crate::support::{sequence, structure, with, with_role};
+use crate::support::{sequence, structure, unsigned, with, with_role};
 
 const ORDERS: [&str; 2] = ["little-endian", "big-endian"];
 
 pub(crate) fn metadata(rng: &mut Rng) -> String {
-    let order = rng.usize(..2);
-    Maker { rng, order }.metadata()
+    let (order, is_plain) = (rng.usize(..2), rng.bool());
+    Maker { rng, order, is_plain }.metadata()
 }
 
 struct Maker<'a> {
     rng: &'a mut Rng,
     /// The byte order of all fields that may share a byte.
     order: usize,
+    /// Whether records are mostly as tracers write them, for which the decoder has a shortcut.
+    is_plain: bool,
 }
 
 impl Maker<'_> {
@@ -28,10 +30,7 @@ impl Maker<'_> {
             ("end", with_role(self.unsigned(32..=64), "packet-end-default-clock-timestamp")),
             ("shared", self.unsigned(3..=9)),
         ]);
-        let event_header = structure([
-            ("id", with_role(self.unsigned(2..=16), "event-record-class-id")),
-            ("time", with_role(self.unsigned(12..=64), "default-clock-timestamp")),
-        ]);
+        let event_header = self.event_header();
         let mut stream = json!({
             "type": "data-stream-class", "default-clock-class-id": "tick",
             "packet-context-field-class": context, "event-record-header-field-class": event_header,
@@ -43,6 +42,26 @@ impl Maker<'_> {
         let trace = json!({"type": "trace-class", "packet-header-field-class": header});
         let clock = json!({"type": "clock-class", "id": "tick", "frequency": 32768});
         sequence([trace, clock, stream].into_iter().chain(events))
+    }
+
+    fn event_header(&mut self) -> Json {
+        let id = |class| ("id", with_role(class, "event-record-class-id"));
+        let time = |class| ("time", with_role(class, "default-clock-timestamp"));
+        if !self.is_plain {
+            return structure([id(self.unsigned(2..=16)), time(self.unsigned(12..=64))]);
+        }
+        let bits = |length| with(unsigned(length), "byte-order", ORDERS[self.order]);
+        let options = json!([
+            {"selector-field-ranges": [[0, 1]], "field-class": structure([time(bits(27))])},
+            {"selector-field-ranges": [[2, 2]], "field-class": structure([id(bits(11)), time(bits(64))])},
+        ]);
+        let variant = json!({"type": "variant", "selector-field-location": {"path": ["id"]}, "options": options});
+        let header = match self.rng.u8(..3) {
+            0 => structure([id(bits(5)), ("v", variant)]),
+            1 => structure([time(bits(48)), id(bits(16))]),
+            _ => structure([id(self.whole(8)), ("cpu", self.whole(8)), time(self.whole(64))]),
+        };
+        with(header, "minimum-alignment", 8)
     }
 
     fn event(&mut self, id: u64) -> Json {
@@ -69,6 +88,7 @@ impl Maker<'_> {
         let here = json!({"path": [name]});
         let (length, location) = match self.rng.u8(..4) {
             0 => (None, json!({"origin": "packet-context", "path": ["shared"]})),
+            _ if self.is_plain => (Some(self.bytes()), here.clone()),
             _ => (Some(self.unsigned(3..=70)), here.clone()),
         };
         let dynamic = |class| (length, with(class, "length-field-location", location));
@@ -105,6 +125,8 @@ impl Maker<'_> {
         let encodings = ["utf-8", "utf-8", "utf-16be", "utf-16le", "utf-32be", "utf-32le"];
         let encoding = encodings[self.rng.usize(..encodings.len())];
         match self.rng.u8(..if depth == 0 { 12 } else { 17 }) {
+            0 | 1 if self.is_plain => json!({"type": "null-terminated-string"}),
+            2..6 | 12.. if self.is_plain => self.bytes(),
             0 => self.fixed("bit-array", 1..=130),
             1 => with(self.fixed("bit-map", 2..=70), "flags", json!({"low": [[0, 1]]})),
             2 => self.fixed("boolean", 1..=70),
@@ -119,10 +141,7 @@ impl Maker<'_> {
                 json!({"type": "static-length-string", "length": 4 * self.rng.u8(..5), "encoding": encoding})
             }
             8 => json!({"type": "static-length-blob", "length": self.rng.u8(..5)}),
-            9..12 => {
-                let bytes = self.rng.u64(1..=8);
-                self.whole(8 * bytes)
-            }
+            9..12 => self.bytes(),
             12 | 13 => json!({
                 "type": "static-length-array", "length": self.rng.u8(..4),
                 "element-field-class": self.free(depth - 1), "minimum-alignment": self.alignment(),
@@ -146,6 +165,11 @@ impl Maker<'_> {
         }
     }
 
+    fn bytes(&mut self) -> Json {
+        let count = self.rng.u64(1..=8);
+        self.whole(8 * count)
+    }
+
     /// An unsigned integer of whole bytes, in either order.
     fn whole(&mut self, length: u64) -> Json {
         let order = ORDERS[self.rng.usize(..2)];
@@ -165,6 +189,6 @@ impl Maker<'_> {
     }
 
     fn alignment(&mut self) -> u64 {
-        [1, 1, 1, 2, 8, 8, 32, 128][self.rng.usize(..8)]
+        [1, 1, 1, 2, 8, 8, 32, 128][self.rng.usize(..if self.is_plain { 6 } else { 8 })]
     }
 }

@@ -86,8 +86,8 @@ fn a_dump_packs_to_the_same_events() {
 #[test]
 fn damage_gives_the_same_diagnostics_in_a_check_and_in_a_dump() {
     let mut reported = 0;
-    for seed in 2000..2060 {
-        let (case, mut rng) = (Case::new(seed, 4), Rng::with_seed(seed));
+    for seed in 2000..2120 {
+        let (case, mut rng) = (Case::new(seed, 12), Rng::with_seed(seed));
         for round in 0..12 {
             let mut bytes = case.bytes.clone();
             let at = rng.usize(..bytes.len());
