@@ -28,6 +28,12 @@ pub(crate) fn extend_sign(value: u64, length: u64) -> u64 {
     ((value << (64 - length)) as i64 >> (64 - length)) as u64
 }
 
+/// By how much a counter of `length` bits rose, unless it more likely fell than wrapped.
+pub(crate) fn rise(before: u64, now: u64, length: u64) -> Option<u64> {
+    let rise = now.wrapping_sub(before) & mask(length);
+    (now >= before || rise <= mask(length) / 2).then_some(rise)
+}
+
 /// Rounds `position` up. A result that would overflow is still past any file.
 #[inline]
 pub(crate) fn align(position: u64, alignment: u64) -> u64 {

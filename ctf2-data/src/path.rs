@@ -63,8 +63,8 @@ impl Display for FieldPath {
             name.starts_with(|c: char| !c.is_ascii_digit())
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
-        if self.0.is_empty() {
-            return f.write_str(".");
+        if !matches!(self.0.last(), Some(Step::Member(name)) if is_plain(name)) {
+            f.write_str(".")?;
         }
         self.0.iter().rev().try_for_each(|step| match step {
             Step::Member(name) if is_plain(name) => write!(f, ".{name}"),

@@ -5,7 +5,7 @@ use ctf2_validate::internal::{counted, frames, rules};
 
 use super::examples::{PACKET_CONTEXT, with_role};
 use super::packet::UNFINISHED;
-use crate::bits::mask;
+use crate::bits::rise;
 use crate::decode::{Packet, Reader};
 
 rules! {
@@ -173,10 +173,4 @@ impl Reader<'_> {
             }),
         }
     }
-}
-
-/// By how much a counter of `length` bits rose, unless it more likely fell than wrapped.
-fn rise(before: u64, now: u64, length: u64) -> Option<u64> {
-    let rise = now.wrapping_sub(before) & mask(length);
-    (now >= before || rise <= mask(length) / 2).then_some(rise)
 }

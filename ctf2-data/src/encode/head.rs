@@ -6,7 +6,7 @@ use super::coerce::leb128;
 use super::field::Fields;
 use super::{Misfit, Outcome};
 use crate::bits;
-use crate::classes::Classes;
+use crate::classes::Stream;
 use crate::roles::{Reading, RoleSet, Roles};
 
 /// A field to write again at the end of the packet.
@@ -19,6 +19,18 @@ pub(super) struct Blank {
     pub(super) given: Option<u64>,
     /// The value that it must keep, since it is also a length or a selector.
     pub(super) fixed: Option<u64>,
+}
+
+impl Blank {
+    /// The value of this end time, in a packet whose last record is at `clock`.
+    fn end_time(self, clock: u64, is_resized: bool, stream: Stream) -> u64 {
+        let length = if let Layout::Fixed(_) = self.layout { self.layout.length() } else { 64 };
+        let last = clock & bits::mask(length);
+        // A tracer that crashed leaves a 0, and a clock that runs on wraps forward to any end.
+        let is_meant = |end| !is_resized && (end == 0 || stream.plans.clock_runs_on && length < 64);
+        let is_kept = |&end: &u64| is_meant(end) || bits::rise(last, end, length).is_some();
+        self.given.filter(is_kept).unwrap_or(last)
+    }
 }
 
 /// How an integer lies in the data.
@@ -68,12 +80,12 @@ impl Head {
         &mut self,
         roles: &mut Roles,
         content: u64,
-        classes: &Classes,
+        stream: Stream,
     ) -> Outcome<Option<u64>> {
         let [total_field, content_field, end_field] = Self::LATE_ROLES.map(|role| self.last(role));
-        let [old_total, old_content, old_end] =
-            [total_field, content_field, end_field].map(|field| field.and_then(|it| it.given));
-        let is_open_ended = total_field.is_none() && classes.pads_to_end_of_file();
+        let [old_total, old_content] =
+            [total_field, content_field].map(|field| field.and_then(|it| it.given));
+        let is_open_ended = total_field.is_none() && stream.classes.pads_to_end_of_file();
         let may_pad = content_field.is_some() && (total_field.is_some() || is_open_ended);
         if !may_pad && !content.is_multiple_of(8) {
             let message = "the events end inside a byte, and the context has no way to say so";
@@ -87,15 +99,7 @@ impl Head {
         let fits = |&total: &u64| may_pad && was_padded(total) && total >= least && total % 8 == 0;
         let total = old_total.filter(fits).unwrap_or(least);
         let is_resized = old_content.or(old_total).is_some_and(|old| old != content);
-        let end = match (old_end, end_field.map(|it| it.layout)) {
-            // A field too narrow for the clock has wrapped, and cannot be compared with it.
-            (end, Some(layout @ Layout::Fixed(_))) if roles.clock > bits::mask(layout.length()) => {
-                end.unwrap_or(roles.clock & bits::mask(layout.length()))
-            }
-            // The tracer crashed before it closed the packet.
-            (Some(0), _) if !is_resized => 0,
-            (end, _) => end.unwrap_or(0).max(roles.clock),
-        };
+        let end = end_field.map_or(0, |field| field.end_time(roles.clock, is_resized, stream));
         for (role, value) in Self::LATE_ROLES.into_iter().zip([total, content, end]) {
             self.fill(role, value, roles).map_err(|misfit| misfit.in_member("context"))?;
         }

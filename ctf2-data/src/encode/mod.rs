@@ -124,8 +124,9 @@ impl OpenPacket<'_, '_> {
     /// Writes the rest of the packet, and its lengths.
     pub(crate) fn finish(mut self) -> Result<(), Failure> {
         self.head.copy_from(&self.fields);
-        let (output, classes) = (&mut *self.encoder.output, self.encoder.classes);
-        let total = self.head.complete(&mut self.fields.roles, self.fields.position, classes)?;
+        let output = &mut *self.encoder.output;
+        let total =
+            self.head.complete(&mut self.fields.roles, self.fields.position, self.stream)?;
         let (written, rest) = (self.fields.position.div_ceil(8), &mut self.fields.bytes);
         let padding = total.map_or(0, |bits| bits / 8 - written);
         if padding > MAX_RECORD_BYTES as u64 {

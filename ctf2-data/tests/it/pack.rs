@@ -160,6 +160,7 @@ fn what_is_no_such_document_is_refused() {
     let text = whole.to_string();
     assert_holds(&refusal(&with(whole.clone(), "version", 2).to_string()).1, "a later release");
     assert_holds(&refusal(r#"{"name":"e","cycles":1}"#).1, "`format`");
+    assert_eq!(refusal(r#"{"an odd key":1}"#).0, r#".["an odd key"]"#);
     assert_holds(&refusal(&format!("{text}{text}")).1, "expected the end of the input");
     assert_eq!(refusal(&text.replace(r#","version":1"#, "")).0, ".version");
     assert!(matches!(
@@ -257,7 +258,7 @@ fn the_stored_document_of_version_1_packs_as_it_did() {
 }
 
 #[test]
-fn a_narrow_end_time_moves_up_to_an_added_event() {
+fn a_narrow_end_time_moves_up_to_an_added_event_unless_it_wrapped() {
     let metadata = tsdl(
         "",
         "stream { packet.context := struct { u8 packet_size; t8 timestamp_begin; t8 timestamp_end; };
@@ -270,4 +271,6 @@ fn a_narrow_end_time_moves_up_to_an_added_event() {
     };
     assert_eq!(pack(&packed(json!([{"cycles": 90}]))).unwrap()[0].1, [32, 10, 90, 90]);
     assert_holds(&refusal(&packed(json!([{"cycles": 9}]))).1, "in time order");
+    let wrapped = packed(json!([{"cycles": 250}]));
+    assert_eq!(pack(&wrapped).unwrap()[0].1, [32, 10, 20, 250]);
 }
