@@ -15,8 +15,10 @@ use crate::reporter::Reporter;
 use crate::syntax::lexer::{Kind, Lexer, Token};
 use crate::syntax::tree::BlockKind;
 
-/// How many bytes all trials may parse. Past that, the parser's own recovery has to do.
-const TRIAL_BYTES: usize = 16 << 20;
+/// How much all trials may parse: in lengths of the text, and in bytes. Past either, the parser's
+/// own recovery has to do.
+const TRIAL_TEXTS: usize = 512;
+const TRIAL_BYTES: usize = 8 << 20;
 
 /// Inside a line, a repair is tried only this many tokens from a syntax error.
 const NEAR: usize = 32;
@@ -42,7 +44,7 @@ pub(crate) fn repair(text: &str, reporter: Reporter) -> Repairs {
     if regions.iter().map(|&(_, excess)| excess).sum::<isize>() == 0 {
         return repairs;
     }
-    let mut budget = TRIAL_BYTES;
+    let mut budget = text.len().saturating_mul(TRIAL_TEXTS).min(TRIAL_BYTES);
     for (span, excess) in regions {
         let mut region = Region { text, span, edits: Vec::new() };
         for _ in 0..excess.unsigned_abs() {
