@@ -10,10 +10,12 @@ use std::{env, fs, io};
 
 use wait4::Wait4;
 
+use crate::workload::Names;
+
 const CTF2: &str = env!("CARGO_BIN_EXE_ctf2");
 const EVENT_CLASSES: u32 = 15_000;
 const PACKETS: u32 = 400;
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 
 /// What is measured, the arguments of `ctf2`, and Babeltrace's trace and whether it prints events.
 type Work = (&'static str, &'static str, Option<(&'static str, bool)>);
@@ -21,6 +23,7 @@ type Work = (&'static str, &'static str, Option<(&'static str, bool)>);
 const WORKS: &[Work] = &[
     ("check a small file", "check small", Some(("small", false))),
     ("check CTF 2", "check ctf2", Some(("ctf2", false))),
+    ("the same, with no name repeated", "check distinct", Some(("distinct", false))),
     ("check TSDL", "check tsdl", Some(("tsdl", false))),
     ("upgrade TSDL", "upgrade tsdl", Some(("tsdl", false))),
     ("`check --data`", "check --data events", Some(("events", false))),
@@ -38,6 +41,14 @@ struct Cost {
     megabytes: f64,
 }
 
+impl Cost {
+    const UNKNOWN: Self = Self { seconds: f64::INFINITY, megabytes: 0.0 };
+
+    fn least(self, other: Self) -> Self {
+        if other.seconds < self.seconds { other } else { self }
+    }
+}
+
 fn main() -> io::Result<()> {
     let babeltrace = env::var("BABELTRACE").ok();
     let [usual, tenfold] = [(); 2].map(|()| tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")));
@@ -53,24 +64,23 @@ fn main() -> io::Result<()> {
     );
     println!("| --- | --: | --: | --: | --: | --: | --: |");
     for &(name, arguments, rival) in WORKS {
-        let ours = |folder: &Path, runs| {
-            best(folder, runs, CTF2, &arguments.split(' ').collect::<Vec<_>>())
-        };
-        let (cost, large) = (ours(usual.path(), RUNS)?, ours(tenfold.path(), 1)?);
-        let race = match babeltrace.as_ref().zip(rival) {
-            Some((program, (trace, prints))) => {
+        let arguments: Vec<_> = arguments.split(' ').collect();
+        let (mut cost, mut large, mut theirs) = (Cost::UNKNOWN, Cost::UNKNOWN, None);
+        // In turn, so that a slow spell of the machine hits all three alike.
+        for _ in 0..RUNS {
+            cost = cost.least(measure(usual.path(), CTF2, &arguments)?);
+            large = large.least(measure(tenfold.path(), CTF2, &arguments)?);
+            if let Some((program, (trace, prints))) = babeltrace.as_ref().zip(rival) {
                 let inputs = format!("inputs=[\"{trace}\"]");
                 let sink = if prints { "text" } else { "dummy" };
-                let theirs = best(
-                    usual.path(),
-                    RUNS,
-                    program,
-                    &["-c", "src.ctf.fs", "-p", &inputs, "-o", sink],
-                )?;
-                format!("{:.3} s | {:.0}×", theirs.seconds, theirs.seconds / cost.seconds)
+                let arguments = ["-c", "src.ctf.fs", "-p", &inputs, "-o", sink];
+                let run = measure(usual.path(), program, &arguments)?;
+                theirs = Some(run.least(theirs.unwrap_or(run)));
             }
-            None => " | ".to_owned(),
-        };
+        }
+        let race = theirs.map_or(" | ".to_owned(), |Cost { seconds, .. }| {
+            format!("{seconds:.3} s | {:.0}×", seconds / cost.seconds)
+        });
         let (time, memory) = (large.seconds / cost.seconds, large.megabytes / cost.megabytes);
         println!(
             "| {name} | {:.3} s | {:.0} MB | {race} | {time:.1}× | {memory:.1}× |",
@@ -100,12 +110,13 @@ fn prepare(folder: &Path, scale: u32) -> io::Result<()> {
             Err(io::Error::other(format!("`ctf2 {arguments}` failed")))
         }
     };
-    for (tsdl, ctf2, classes) in [
-        ("small.tsdl", "small/metadata", 5 * scale),
-        ("tsdl/metadata", "ctf2/metadata", EVENT_CLASSES * scale),
-        ("events.tsdl", "events/metadata", workload::CLASSES_IN_DATA),
+    for (tsdl, ctf2, classes, names) in [
+        ("small.tsdl", "small/metadata", 5 * scale, Names::Recurring),
+        ("tsdl/metadata", "ctf2/metadata", EVENT_CLASSES * scale, Names::Recurring),
+        ("distinct.tsdl", "distinct/metadata", EVENT_CLASSES * scale, Names::Distinct),
+        ("events.tsdl", "events/metadata", workload::CLASSES_IN_DATA, Names::Recurring),
     ] {
-        workload::write_metadata(create(tsdl)?, classes)?;
+        workload::write_metadata(create(tsdl)?, classes, names)?;
         derive(&format!("upgrade {tsdl}"), ctf2)?;
     }
     workload::write_stream(create("events/stream")?, PACKETS * scale)?;
@@ -113,21 +124,15 @@ fn prepare(folder: &Path, scale: u32) -> io::Result<()> {
     derive("dump --format json events", "events.json")
 }
 
-/// The run that takes the least CPU time, user and system together.
-fn best(folder: &Path, runs: usize, program: &str, arguments: &[&str]) -> io::Result<Cost> {
-    let mut best = Cost { seconds: f64::INFINITY, megabytes: 0.0 };
-    for _ in 0..runs {
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
-        let used = command.spawn()?.wait4()?;
-        if !used.status.success() {
-            return Err(io::Error::other(format!("{command:?} failed")));
-        }
-        _ = fs::remove_dir_all(folder.join("packed"));
-        let seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
-        if seconds < best.seconds {
-            best = Cost { seconds, megabytes: used.rusage.maxrss as f64 / 1e6 };
-        }
+/// The CPU time of one run, user and system together, and its peak of memory.
+fn measure(folder: &Path, program: &str, arguments: &[&str]) -> io::Result<Cost> {
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+    let used = command.spawn()?.wait4()?;
+    if !used.status.success() {
+        return Err(io::Error::other(format!("{command:?} failed")));
     }
-    Ok(best)
+    _ = fs::remove_dir_all(folder.join("packed"));
+    let seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
+    Ok(Cost { seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
 }

@@ -21,6 +21,13 @@ stream {
 };
 ";
 
+/// Whether event classes share the names of their fields, as system calls share `fd` and `ret`.
+#[derive(Clone, Copy)]
+pub(crate) enum Names {
+    Recurring,
+    Distinct,
+}
+
 #[derive(Clone, Copy)]
 enum Field {
     Integer { bytes: usize, is_signed: bool },
@@ -43,7 +50,7 @@ fn fields(class: u32) -> Vec<Field> {
     (0..count).map(field).collect()
 }
 
-pub(crate) fn write_metadata(file: File, classes: u32) -> io::Result<()> {
+pub(crate) fn write_metadata(file: File, classes: u32, names: Names) -> io::Result<()> {
     let integer = |bytes: usize, is_signed: bool, encoding: &str| {
         format!(
             "integer {{ size = {}; align = 8; signed = {is_signed}; encoding = {encoding}; }}",
@@ -59,6 +66,10 @@ pub(crate) fn write_metadata(file: File, classes: u32) -> io::Result<()> {
             "event {{\n\tname = \"probe_{class}\";\n\tid = {class};\n\tfields := struct {{"
         )?;
         for (index, field) in fields(class).into_iter().enumerate() {
+            let index = match names {
+                Names::Recurring => index.to_string(),
+                Names::Distinct => format!("{class}_{index}"),
+            };
             let declaration = match field {
                 Field::Integer { bytes, is_signed } => {
                     format!("{} _arg{index}", integer(bytes, is_signed, "none"))

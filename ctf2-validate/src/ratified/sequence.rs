@@ -189,7 +189,7 @@ impl<'t> Sequence<'t> {
     fn skip_byte_order_mark(&mut self) {
         let span = Span::new(self.at, self.at + MARK.len());
         self.tally.count("mark", || {
-            byte_order_mark("between fragments there is")
+            byte_order_mark("the text between two fragments has")
                 .at(span)
                 .label("the invisible bytes EF BB BF")
         });

@@ -26,6 +26,9 @@ pub struct Class {
 }
 
 /// The kinds of field. The 18 classes of the specification differ further only in their lengths.
+///
+/// The list is closed: a reader cannot skip a field that it does not know, so a `match` on this
+/// should have no wildcard.
 #[derive(Clone, Debug)]
 pub enum Kind {
     /// Bits with no meaning.
