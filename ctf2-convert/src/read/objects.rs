@@ -2,7 +2,7 @@
 
 use ctf2_model::{Attributes, Uuid, Value};
 use ctf2_validate::Rule;
-use ctf2_validate::internal::json::{Kind, MISSING_PROPERTY, Node, Object, UNKNOWN_TYPE};
+use ctf2_validate::internal::json::{Kind, Node, Object, UNKNOWN_TYPE};
 use ctf2_validate::internal::{Finding, abbreviates, list, nearest, quoted, rules};
 
 use super::Reader;
@@ -86,16 +86,10 @@ impl Reader<'_> {
 
     /// The property that says of which kind an object is, with its text.
     pub(super) fn kind_of(&mut self, node: Node, key: &'static str, what: &str) -> Option<Name> {
-        if let Some(value) = node.get(key) {
-            return self.name(value);
+        match node.get(key) {
+            Some(value) => self.name(value),
+            None => self.refuse(node.missing_kind(what, key, &["type"])),
         }
-        let finding = Finding::new(&MISSING_PROPERTY, format!("this {what} has no `{key}`"));
-        let is_slip =
-            |it: &Node| it.key().is_some_and(|it| it == "type" || nearest(&it, [key]).is_some());
-        self.refuse(match node.children().find(is_slip).and_then(Node::key_span) {
-            Some(slip) => finding.at(slip).help(format!("did you mean `{key}`?")),
-            None => finding.at(node.highlight()).label(format!("`{key}` is required")),
-        })
     }
 
     pub(super) fn name(&mut self, node: Node) -> Option<Name> {

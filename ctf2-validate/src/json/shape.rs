@@ -8,7 +8,7 @@ use super::tree::{Kind, Node};
 use crate::example::frames;
 use crate::finding::{Finding, Findings};
 use crate::rule::rules;
-use crate::wording::{did_you_mean, list, quoted};
+use crate::wording::{did_you_mean, list, nearest, quoted};
 
 rules! {
     /// A value has another JSON type than its property takes.
@@ -164,6 +164,16 @@ impl<'a> Node<'a> {
             });
         }
         found
+    }
+
+    /// The finding that this `what` lacks the `key` that tells its kind, for which `others` may stand.
+    pub fn missing_kind(self, what: &str, key: &str, others: &[&str]) -> Finding {
+        let finding = Finding::new(&MISSING_PROPERTY, format!("this {what} has no `{key}`"));
+        let is_slip = |it: Cow<str>| others.contains(&&*it) || nearest(&it, [key]).is_some();
+        match self.children().find(|it| it.key().is_some_and(is_slip)).and_then(Self::key_span) {
+            Some(slip) => finding.at(slip).help(format!("did you mean `{key}`?")),
+            None => finding.at(self.highlight()).label(format!("`{key}` is required")),
+        }
     }
 
     /// The finding that a value of the right JSON type is not `expected`.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::tally::Tally;
 use crate::example::frames;
 use crate::finding::{Finding, Findings};
-use crate::json::{Kind, MISSING_PROPERTY, Node, Object, Repeats, UNKNOWN_TYPE};
+use crate::json::{Kind, Node, Object, Repeats, UNKNOWN_TYPE};
 use crate::pointer::Pointer;
 use crate::rule::rules;
 use crate::rules::Lost;
@@ -114,15 +114,7 @@ impl<'s> Reader<'s> {
         what: &str,
     ) -> Option<(Node<'a>, Cow<'a, str>)> {
         let Some(value) = node.get("type") else {
-            let finding = Finding::new(&MISSING_PROPERTY, format!("this {what} has no `type`"));
-            let is_slip = |key: Cow<str>| {
-                ["field-type", "fragment", "kind"].contains(&&*key)
-                    || nearest(&key, ["type"]).is_some()
-            };
-            self.report(match node.children().find(|it| it.key().is_some_and(is_slip)) {
-                Some(slip) => finding.at(slip.key_span()?).help("did you mean `type`?"),
-                None => finding.at(node.highlight()).label("`type` is required"),
-            });
+            self.report(node.missing_kind(what, "type", &["field-type", "fragment", "kind"]));
             return None;
         };
         Some((value, value.read_string(self.findings())?))
