@@ -53,7 +53,9 @@ pub fn data(input: &[u8]) {
     let checked = trace.check().unwrap();
     for format in [DumpFormat::Text, DumpFormat::JsonLines] {
         let dumped = trace.dump(DumpOptions::new(format), sink()).unwrap();
-        assert_eq!(dumped.counts.events, checked.counts.events);
+        // A check skims what a dump decodes in full.
+        assert_eq!(dumped.counts, checked.counts);
+        assert_eq!(dumped.report.to_string(), checked.report.to_string());
     }
     assert!(trace.events().flatten().count() as u64 <= checked.counts.events);
     let dumped = dump(&trace);
