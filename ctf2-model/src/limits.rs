@@ -33,7 +33,7 @@ pub const MAX_SHOWN_CHARACTERS: usize = 256;
 /// writes after a packet, in bytes. A packet itself may have any size.
 pub const MAX_RECORD_BYTES: usize = 1 << 28;
 
-/// How many values one event record may hold. A string or a BLOB counts as two.
+/// How many values one event record may hold when it is decoded. A string or a BLOB counts as two.
 pub const MAX_RECORD_FIELDS: usize = 1 << 24;
 
 /// How many fields one event record may hold in array elements that take no bits.

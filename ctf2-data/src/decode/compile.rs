@@ -247,6 +247,7 @@ pub(crate) fn skimmable_bits<'a>(roots: impl Iterator<Item = &'a Arc<Class>>) ->
     (MAX_RECORD_FIELDS / 2 - MAX_EMPTY_FIELDS) as u64 / classes.max(1)
 }
 
-fn weight(class: &Class) -> u64 {
+/// The number of classes in `class`, itself included.
+pub(crate) fn weight(class: &Class) -> u64 {
     1 + class.children().map(|child| weight(child)).sum::<u64>()
 }

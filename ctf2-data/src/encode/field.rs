@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use ctf2_model::limits::MAX_RECORD_BYTES;
+use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_BYTES};
 use ctf2_model::{Bits, ByteOrder, Scope, Uuid};
 use ctf2_validate::internal::{counted, quoted};
 use ctf2_validate::resolved::{
@@ -13,6 +13,7 @@ use super::head::Blank;
 use super::{Given, Misfit, Outcome, coerce};
 use crate::bits;
 use crate::classes::Classes;
+use crate::decode::weight;
 use crate::path::FieldPath;
 use crate::roles::Roles;
 use crate::targets::{Node, Visible};
@@ -30,6 +31,8 @@ pub(super) struct Fields {
     /// The position of the first of `bytes`, and of the current record.
     pub(super) base: u64,
     start: u64,
+    /// How many the current record has in array elements that take no bits.
+    empty_fields: u64,
     checkpoint: Checkpoint,
     byte_order: Option<ByteOrder>,
     slots: Vec<Option<i128>>,
@@ -74,7 +77,7 @@ impl Fields {
     pub(super) fn start_record(&mut self, cycles: Option<u64>, event_id: Option<u64>) {
         (self.start, self.cycles, self.event_id) = (self.position, cycles, event_id);
         self.roles.event_record_class_id = 0;
-        self.timestamp_length = None;
+        (self.timestamp_length, self.empty_fields) = (None, 0);
         let last_byte = self.bytes.last().copied().unwrap_or(0);
         self.checkpoint =
             Checkpoint { clock: self.roles.clock, byte_order: self.byte_order, last_byte };
@@ -84,7 +87,7 @@ impl Fields {
     pub(super) fn restart_record(&mut self) {
         let Checkpoint { clock, byte_order, last_byte } = self.checkpoint;
         (self.position, self.roles.clock, self.byte_order) = (self.start, clock, byte_order);
-        self.roles.event_record_class_id = 0;
+        (self.roles.event_record_class_id, self.empty_fields) = (0, 0);
         self.bytes.truncate((self.start - self.base).div_ceil(8) as usize);
         if let Some(byte) = self.bytes.last_mut() {
             *byte = last_byte;
@@ -144,12 +147,26 @@ impl Fields {
             Kind::Array(array) => {
                 let elements = self.elements(&array.length, required(value)?, place)?;
                 (0..).zip(elements).try_for_each(|(index, element)| {
-                    let outcome = self.field(&array.element, Some(element), place);
+                    let outcome = self.element(&array.element, element, place);
                     outcome.map_err(|misfit| misfit.under(|path| path.in_element(index)))
                 })
             }
             _ => self.scalar(class, value, place),
         }
+    }
+
+    fn element(&mut self, class: &Class, value: &Given, place: Place) -> Outcome {
+        let start = self.position;
+        self.field(class, Some(value), place)?;
+        if self.position == start {
+            self.empty_fields += weight(class);
+        }
+        if self.empty_fields > MAX_EMPTY_FIELDS as u64 {
+            return Err(Misfit::new(format!(
+                "too many fields take no bits: the limit MAX_EMPTY_FIELDS is {MAX_EMPTY_FIELDS}"
+            )));
+        }
+        Ok(())
     }
 
     fn structure(&mut self, structure: &Structure, value: Option<&Given>, place: Place) -> Outcome {

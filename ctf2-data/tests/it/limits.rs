@@ -46,6 +46,17 @@ fn empty_elements() {
 }
 
 #[test]
+fn pack_writes_no_more_empty_elements_than_decode() {
+    let packed = |length: usize| {
+        let event = json!({"payload": {"n": length, "x": vec![json!({}); length]}});
+        let metadata = array_of(json!({"type": "structure"}));
+        pack(&document_of(&metadata, json!([{"events": [event, event]}])).to_string())
+    };
+    assert_eq!(packed(MAX_EMPTY_FIELDS).unwrap()[0].1, count(MAX_EMPTY_FIELDS).repeat(2));
+    assert_holds(&packed(MAX_EMPTY_FIELDS + 1).unwrap_err().to_string(), "MAX_EMPTY_FIELDS");
+}
+
+#[test]
 fn empty_elements_multiply_when_nested() {
     let inner = json!({"type": "static-length-array", "length": 1000, "element-field-class": {"type": "structure"}});
     assert_holds(&only_fault(&trace(&array_of(inner), count(1000))).0, "MAX_EMPTY_FIELDS");
