@@ -10,7 +10,7 @@ use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;
 use ctf2::model::Metadata;
 use ctf2::resolved::TraceClass;
-use ctf2::{Checker, Dialect, Input, Report, Spacing};
+use ctf2::{Checker, Converted, Dialect, Input, Report, Spacing};
 
 /// What stands between the metadata and the data stream in an input of [`data`].
 const DATA_FOLLOWS: &[u8] = b"\n--data--\n";
@@ -24,8 +24,8 @@ pub fn tsdl(input: &[u8]) {
 pub fn ratified(input: &[u8]) {
     metadata_in(Dialect::Ctf2, input);
     // serde and the front end are two readers of one syntax.
-    let upgraded = Checker::new().convert(Input::new("", input), Dialect::Ctf2, Spacing::Pretty);
-    if let (Ok(model), Ok(upgraded)) = (Metadata::from_bytes(input), upgraded) {
+    if let (Ok(model), Ok(upgraded)) = (Metadata::from_bytes(input), convert(input, Dialect::Ctf2))
+    {
         assert_eq!(model.to_text(Spacing::Pretty).unwrap(), upgraded.text);
     }
 }
@@ -43,7 +43,8 @@ pub fn packets(input: &[u8]) {
     }
 }
 
-/// Metadata and one data stream: sound data dumps the same after a trip through `pack`.
+/// Metadata and one data stream: sound data dumps the same after a trip through `pack`, and
+/// means the same after an upgrade.
 pub fn data(input: &[u8]) {
     let Some(split) = input.windows(DATA_FOLLOWS.len()).position(|it| it == DATA_FOLLOWS) else {
         return;
@@ -62,6 +63,12 @@ pub fn data(input: &[u8]) {
     if checked.report.diagnostics().is_empty() {
         let packed = packed(&dumped).expect("`pack` refuses the dump of a sound trace");
         assert_eq!(String::from_utf8_lossy(&dump(&packed)), String::from_utf8_lossy(&dumped));
+        if let Ok(upgraded) = convert(&input[..split], Dialect::Ctf2)
+            && upgraded.report.diagnostics().is_empty()
+        {
+            let report = trace.verify(load(upgraded.text.as_bytes()).unwrap()).unwrap().report;
+            assert!(!report.has_errors(), "the upgrade changes what the data means:\n{report}");
+        }
     }
 }
 
@@ -88,8 +95,6 @@ fn metadata_in(dialect: Dialect, input: &[u8]) {
 
 /// Whatever is written passes `check`, and an upgrade is final and means the same.
 fn conversions(input: &[u8], report: &Report) {
-    let convert =
-        |input: &[u8], to| Checker::new().convert(Input::new("", input), to, Spacing::Pretty);
     let upgraded = match convert(input, Dialect::Ctf2) {
         Ok(upgraded) => upgraded.text,
         Err(refusal) => {
@@ -112,8 +117,16 @@ fn conversions(input: &[u8], report: &Report) {
         if let Ok(converted) = convert(input, dialect) {
             let report = check(converted.text.as_bytes());
             assert!(!report.has_errors(), "{}\n{report}", converted.text);
+            if converted.report.diagnostics().is_empty() {
+                let back = load(converted.text.as_bytes()).unwrap();
+                assert!(!Diff::new(&new, &back).is_breaking(), "{dialect} means something else");
+            }
         }
     }
+}
+
+fn convert(input: &[u8], to: Dialect) -> Result<Converted, Report> {
+    Checker::new().convert(Input::new("metadata", input), to, Spacing::Pretty)
 }
 
 fn check(input: &[u8]) -> Report {
