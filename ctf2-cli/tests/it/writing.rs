@@ -164,3 +164,17 @@ fn runs_at_once_leave_one_result_and_one_backup() {
         assert!(!is_in_place(arguments) || scratch.read("trace/.metadata.orig") == original);
     }
 }
+
+#[test]
+fn an_output_replaces_an_earlier_one_but_never_a_data_stream() {
+    let scratch = Scratch::with_samples();
+    let stream = std::fs::read(scratch.path("blinky/stream")).unwrap();
+    symlink("blinky/stream", scratch.path("link")).unwrap();
+    for output in ["blinky/stream", "link"] {
+        scratch.run(&format!("upgrade motor.tsdl -o {output}")).exits(2).says("is a data stream");
+    }
+    assert_eq!(std::fs::read(scratch.path("blinky/stream")).unwrap(), stream);
+    for to in ["ctf2", "proposal", "proposal --compact", "tsdl", "ctf2 --compact", "ctf2"] {
+        scratch.run(&format!("convert --to {to} blinky -o blinky/converted")).exits(0);
+    }
+}

@@ -3,7 +3,7 @@
 mod in_place;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -104,6 +104,9 @@ impl Conversion {
         if let (Target::File(input), Some(output), false) = (target, output, self.check) {
             refuse_overwriting(input, output)?;
         }
+        if let (Some(output), false) = (output, self.check) {
+            refuse_data_stream(output)?;
+        }
         let Converted { text, report, .. } =
             match self.convert(checker, target, target.read()?, to)? {
                 Ok(converted) => converted,
@@ -136,6 +139,30 @@ fn refuse_overwriting(input: &Path, output: &Path) -> io::Result<()> {
     }
 }
 
+/// An earlier output may lie in a trace folder too, and is known by how it starts.
+fn refuse_data_stream(output: &Path) -> io::Result<()> {
+    const OPENINGS: [&[u8]; 4] = [b"\x1e{", b"[\"CTF 2\"", b"[\n", b"/* CTF"];
+    let target = output.canonicalize().unwrap_or_default();
+    if !is_data_to_readers(output) && !is_data_to_readers(&target) {
+        return Ok(());
+    }
+    let mut start = Vec::new();
+    let read = fs::File::open(output).and_then(|file| file.take(8).read_to_end(&mut start));
+    if matches!(read, Ok(0)) || OPENINGS.iter().any(|opening| start.starts_with(opening)) {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "{} is a data stream of the trace in its folder, and would be lost",
+        output.display()
+    )))
+}
+
+fn is_data_to_readers(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let is_data_name = name != "metadata" && !name.as_encoded_bytes().starts_with(b".");
+    is_data_name && path.is_file() && path.with_file_name("metadata").is_file()
+}
+
 fn compare(output: &Path, text: &str) -> io::Result<Status> {
     let state = match fs::read(output) {
         Ok(found) if found == text.as_bytes() => return Ok(Status::Fine),
@@ -153,9 +180,7 @@ fn compare(output: &Path, text: &str) -> io::Result<Status> {
 }
 
 fn warn_about_stray_file(output: &Path) {
-    let name = output.file_name().unwrap_or_default();
-    let is_data_to_readers = name != "metadata" && !name.as_encoded_bytes().starts_with(b".");
-    if is_data_to_readers && output.is_file() && output.with_file_name("metadata").is_file() {
+    if is_data_to_readers(output) {
         let output = output.display();
         terminal::note(format_args!(
             "note: {output} is in a trace folder, where readers take it for a data stream"
