@@ -27,7 +27,10 @@ pub(super) fn partners(keys: Sides<&[Key<'_>]>) -> Partners {
     pair_by(keys, &mut partners, |it| Some((it.parent, it.name?)));
     pair_by(keys, &mut partners, |it| it.name);
     pair_by(keys, &mut partners, |it| Some((it.parent, it.id, it.fields?)));
-    pair_by(keys, &mut partners, |it| Some((it.parent, it.fields.filter(|_| it.name.is_none())?)));
+    let fields = |it: Key| Some((it.parent, it.fields?));
+    let if_unnamed = |it: Key| fields(it).filter(|_| it.name.is_none());
+    pair_across(keys, &mut partners, if_unnamed, fields);
+    pair_across(keys, &mut partners, fields, if_unnamed);
     pair_by(keys, &mut partners, |it| Some((it.parent, it.id)));
     partners
 }
@@ -38,15 +41,24 @@ pub(super) fn pair_by<'a, F: std::hash::Hash + Eq>(
     partners: &mut Partners,
     feature: impl Fn(Key<'a>) -> Option<F>,
 ) {
+    pair_across(keys, partners, &feature, &feature);
+}
+
+fn pair_across<'a, F: std::hash::Hash + Eq>(
+    keys: Sides<&[Key<'a>]>,
+    partners: &mut Partners,
+    of_old: impl Fn(Key<'a>) -> Option<F>,
+    of_new: impl Fn(Key<'a>) -> Option<F>,
+) {
     let mut waiting: HashMap<F, Vec<usize>> = HashMap::default();
     for (new, &key) in keys.new.iter().enumerate().rev().filter(|it| partners.new[it.0].is_none()) {
-        if let Some(feature) = feature(key) {
+        if let Some(feature) = of_new(key) {
             waiting.entry(feature).or_default().push(new);
         }
     }
     for (old, &key) in keys.old.iter().enumerate() {
         if partners.old[old].is_none()
-            && let Some(new) = feature(key).and_then(|it| waiting.get_mut(&it)?.pop())
+            && let Some(new) = of_old(key).and_then(|it| waiting.get_mut(&it)?.pop())
         {
             (partners.old[old], partners.new[new]) = (Some(new), Some(old));
         }

@@ -187,6 +187,15 @@ fn events_with_no_name_are_known_by_their_fields() {
     assert_eq!(diff(&["b", "a"]), "breaking event-renumbered, breaking event-renumbered");
     assert_eq!(diff(&["b", "b"]), "rename field-renamed");
     assert_eq!(diff(&["a", "b", "a"]), "compatible event-added");
+
+    let named = ["b", "a"].into_iter().zip(0..).map(|(field, id)| {
+        let class = json!({"type": "event-record-class", "id": id, "name": field});
+        with(class, "payload-field-class", structure([(field, byte())]))
+    });
+    let named = load(&Vec::from_iter([stream(byte())].into_iter().chain(named)));
+    assert!(Diff::new(&trace(&["a", "b"]), &named).is_breaking());
+    assert!(Diff::new(&named, &trace(&["a", "b"])).is_breaking());
+    assert!(!Diff::new(&named, &trace(&["b", "a"])).is_breaking());
 }
 
 #[test]
