@@ -3,7 +3,7 @@
 use ctf2_validate::internal::{Goal, Outcome, Policy};
 
 use crate::resolved::TraceClass;
-use crate::{Input, Reader, Report, Valid};
+use crate::{Dialect, Input, Reader, Report, Severity, Valid};
 
 /// Checks, loads and converts metadata, with one policy on warnings.
 ///
@@ -61,13 +61,20 @@ impl Checker {
 
     /// Reports all that is wrong with the metadata. It is faster than [`load`](Self::load).
     pub fn check(&self, input: Input) -> Report {
-        match self.reader {
-            Some(_) => self.check_and_load(input).0,
-            None => self.run(input, Goal::Check).report,
+        let Some(reader) = self.reader else { return self.run(input, Goal::Check).report };
+        let (report, trace_class) = self.check_and_load(input.clone());
+        if trace_class.is_some() || report.dialect() != Some(Dialect::Proposal) {
+            return report;
         }
+        // A valid proposal can say what resolved classes cannot.
+        let Outcome { mut report, origins, .. } = self.run(input, Goal::Check);
+        if report.diagnostics().iter().all(|it| it.rule().severity() == Severity::Warning) {
+            report.append(reader.judge_dialect(Dialect::Proposal, &origins));
+        }
+        report
     }
 
-    /// The report of [`check`](Self::check), and the classes unless [`load`](Self::load) fails.
+    /// The report of [`load`](Self::load) with the errors for the reader, and the classes if any.
     #[doc(hidden)]
     pub fn check_and_load(&self, input: Input) -> (Report, Option<TraceClass>) {
         let judge = self.reader.map(|reader| (reader, input.clone()));

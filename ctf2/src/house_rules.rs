@@ -6,7 +6,7 @@ use crate::{Checker, Dialect, Input, Report, Schema, Severity};
 
 impl Checker {
     /// Has [`check`](Self::check) and [`load`](Self::load) also hold metadata to a schema, once it
-    /// has no other error. A denied warning is none.
+    /// has no other error. A denied warning does not count as one.
     ///
     /// ```
     /// use ctf2::{Checker, Input, Schema};
@@ -45,7 +45,7 @@ impl Checker {
     }
 }
 
-/// A denied warning is none: it leaves the metadata fit to be held to a schema.
+/// A denied warning leaves the metadata fit to be held to a schema.
 fn has_true_errors(report: &Report) -> bool {
     report.diagnostics().iter().any(|it| it.rule().severity() == Severity::Error)
 }

@@ -148,3 +148,13 @@ fn the_data_is_checked_though_the_reader_would_refuse_the_metadata() {
     let run = scratch.run("check --data --reader babeltrace-2.0 drifted").exits(1);
     run.says("error[reader-refuses]").says("error[unknown-event-id]");
 }
+
+#[test]
+fn a_reader_refuses_a_proposal_that_has_no_resolved_classes_too() {
+    let scratch = Scratch::new();
+    let classes = r#"{"fragment": "trace-class"}, {"fragment": "data-stream-class", "id": 18446744073709551616}"#;
+    scratch.write("metadata", format!(r#"["CTF 2", {classes}]"#));
+    scratch.run("show metadata").exits(1);
+    let found = scratch.run("check --format json --reader babeltrace-2.1").exits(1).json_lines();
+    assert_eq!(Vec::from_iter(found.iter().map(|it| &it["code"])), ["reader-refuses"]);
+}

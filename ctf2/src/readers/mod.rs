@@ -17,12 +17,12 @@ mod tests;
 
 use std::fmt;
 
-use ctf2_validate::internal::{Finding, Findings, counted, rules};
+use ctf2_validate::internal::{Finding, Findings, Origins, counted, rules};
 
 use self::quirk::{Effect, Quirk, Trigger};
 use self::sightings::{Sighting, Sightings};
 use crate::resolved::TraceClass;
-use crate::{Checker, Input, Report};
+use crate::{Checker, Dialect, Input, Report};
 
 rules! {
     /// The reader refuses this metadata, though it is valid.
@@ -105,7 +105,15 @@ impl Reader {
 
     /// The errors for this reader in metadata that has these `warnings`.
     pub(crate) fn judge(self, trace: &TraceClass, warnings: &Report) -> Report {
-        let sightings = Sightings::of(trace, warnings);
+        self.report(&Sightings::of(trace, warnings), &trace.origins)
+    }
+
+    /// The error for this reader, if it takes no metadata in `dialect`.
+    pub(crate) fn judge_dialect(self, dialect: Dialect, origins: &Origins) -> Report {
+        self.report(&Sightings::of_dialect(dialect), origins)
+    }
+
+    fn report(self, sightings: &Sightings, origins: &Origins) -> Report {
         let mut findings = Findings::default();
         for quirk in table::quirks() {
             if let (Some(effect), Some(sighting)) =
@@ -114,7 +122,7 @@ impl Reader {
                 findings.push(self.finding(quirk, effect, sighting));
             }
         }
-        trace.origins.report(findings)
+        origins.report(findings)
     }
 
     fn finding(self, quirk: &Quirk, effect: Effect, sighting: &Sighting) -> Finding {

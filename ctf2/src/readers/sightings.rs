@@ -22,8 +22,7 @@ pub(super) struct Sightings {
 impl Sightings {
     pub(super) fn of(trace: &TraceClass, warnings: &Report) -> Self {
         let text = trace.origins.text().unwrap_or_default();
-        let mut this = Self { dialect: trace.dialect, all: HashMap::default() };
-        this.add(Trigger::Written(trace.dialect), At::File);
+        let mut this = Self::of_dialect(trace.dialect);
         this.note_if(trace.origins.is_packetized(), Trait::Packetized, At::File);
         match trace.dialect {
             Dialect::Ctf2 => json::scan(text, &mut this),
@@ -35,6 +34,12 @@ impl Sightings {
             _ => return this,
         }
         classes::scan(trace, &mut this);
+        this
+    }
+
+    pub(super) fn of_dialect(dialect: Dialect) -> Self {
+        let mut this = Self { dialect, all: HashMap::default() };
+        this.add(Trigger::Written(dialect), At::File);
         this
     }
 
