@@ -177,6 +177,11 @@ impl Findings {
         (self.errors, self.warnings) = (errors, warnings);
     }
 
+    /// The number of errors and warnings.
+    pub fn count(&self) -> usize {
+        self.errors + self.warnings
+    }
+
     /// Whether there is an error, denied warnings aside.
     pub fn has_errors(&self) -> bool {
         self.errors > 0

@@ -37,8 +37,8 @@ rules! {
 
     /// A label is the empty string.
     ///
-    /// Babeltrace refuses CTF 2 that has such a label, so the upgrade leaves it out. Its values
-    /// then have no label, and decode as before.
+    /// Babeltrace refuses CTF 2 that has such a label, so every conversion leaves it out. Its
+    /// values then have no label, and decode as before.
     EMPTY_LABEL = warning("empty-label", "CTF 1.8.3 §4.1.8")
         .example(frames::FIELDS, r#"enum : u8 { «""|NONE» = 0, BUSY = 1 } state;"#);
 }
@@ -54,7 +54,7 @@ impl<'a> Resolver<'a, '_> {
             next = range.map(|(range, _)| range.upper.get() + 1);
             let label = &enumerator.label;
             if label.text.is_empty() {
-                let message = "this label is empty, so the upgrade leaves it out";
+                let message = "this label is empty, so conversions leave it out";
                 let finding = Finding::new(&EMPTY_LABEL, message).at(label.span);
                 self.reporter.report(finding.help("give it a name"));
             }

@@ -19,6 +19,8 @@ use crate::syntax::tree::BlockKind;
 /// own recovery has to do.
 const TRIAL_TEXTS: usize = 512;
 const TRIAL_BYTES: usize = 8 << 20;
+/// Wording a finding takes about as long as parsing this much.
+const FINDING_BYTES: usize = 128;
 
 /// Inside a line, a repair is tried only this many tokens from a syntax error.
 const NEAR: usize = 32;
@@ -110,12 +112,15 @@ impl<'a> Region<'a> {
     /// The offsets of the syntax errors, and the number of oddities.
     fn trial(&self, budget: &mut usize) -> Option<(Vec<u32>, usize)> {
         *budget = budget.checked_sub(self.span.range().len())?;
-        Reporter::lend(&mut Findings::default(), |reporter| {
+        let mut findings = Findings::default();
+        let outcome = Reporter::lend(&mut findings, |reporter| {
             let mut parser = Parser::over(self.text, self.start(), reporter);
             parser.is_unpaired = true;
             parser.by_ref().for_each(drop);
             (parser.slips, parser.oddities)
-        })
+        });
+        *budget = budget.saturating_sub(findings.count() * FINDING_BYTES);
+        outcome
     }
 
     /// The best of the repairs that leave fewer syntax errors, or later ones.
