@@ -72,17 +72,20 @@ impl Trace {
         Ok(tally)
     }
 
-    /// Whether `file` reads the same with and without what came `before`: up to its first record
-    /// there is nothing to report, and there the two readers are in the same state.
+    /// Whether `file` surely reads the same with and without what came `before`: up to its first
+    /// record, or its second packet, there is nothing to report, and there the two readers are in
+    /// the same state.
     fn follows_on(&self, file: &DataFile, before: Continuity) -> Result<bool, Error> {
-        let at_first_record = |continuity| {
+        let after_opening = |continuity| {
             let reader = Reader::new(self, file, continuity);
             let mut reader = reader.with_window(Reader::GLIMPSE).without_progress();
-            while reader.next()? == Some(Item::Packet) {}
+            if reader.next()? == Some(Item::Packet) {
+                reader.next()?;
+            }
             Ok::<_, Error>(reader.notes.is_empty().then_some(reader.continuity))
         };
-        let state = at_first_record(before)?;
-        Ok(state.is_some() && state == at_first_record(Continuity::midway())?)
+        let state = after_opening(before)?;
+        Ok(state.is_some() && state == after_opening(Continuity::midway())?)
     }
 
     /// Runs `pass` on the data streams side by side, and joins what it finds in their order.

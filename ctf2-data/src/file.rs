@@ -1,7 +1,7 @@
 //! Data stream files, read a window at a time. None stays open, so any number can be merged.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::Error;
@@ -35,14 +35,10 @@ impl DataFile {
             if !is_data_name(&name) {
                 continue;
             }
-            match fs::metadata(&path) {
-                Ok(facts) if facts.is_file() => {
-                    files.push(Self { name, path, size: facts.len(), memory: None });
-                }
-                Ok(_) => {}
-                // A link that dangles or loops leads to no file.
-                Err(error) if path.is_symlink() && error.kind() != ErrorKind::PermissionDenied => {}
-                Err(error) => return Err(Error::at(&path)(error)),
+            // A link that leads nowhere is an error: it may be a stream on a disk that is away.
+            let facts = fs::metadata(&path).map_err(Error::at(&path))?;
+            if facts.is_file() {
+                files.push(Self { name, path, size: facts.len(), memory: None });
             }
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));

@@ -38,6 +38,8 @@ impl Trace {
     /// Decodes the data streams under their own classes and under `other`, and compares every
     /// value and time. The report has the first difference in each data stream, and the errors
     /// of the data, since what does not decode cannot be compared.
+    ///
+    /// The names and the nesting of fields are not compared, only their order.
     pub fn verify(&self, other: TraceClass) -> Result<Summary, Error> {
         let other = Self::new(other, self.files.clone());
         self.for_each_stream(|stream| {

@@ -1,7 +1,7 @@
 //! `ctf2 pack`.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -41,10 +41,10 @@ impl Pack {
             }
             Err(Error::Invalid(report)) => human::print_with_summary(&report),
             Err(Error::Pack(error)) => {
-                terminal::error(format_args!(
-                    "{name}, before byte {}: {error}",
-                    error.byte_offset()
-                ));
+                let offset = error.byte_offset();
+                let line = size.and_then(|_| line_at(&self.file, offset).ok());
+                let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+                terminal::error(format_args!("{name}{line}, before byte {offset}: {error}"));
                 error.help().inspect(|help| terminal::note(format_args!("  help: {help}")));
             }
             Err(Error::Io(error)) => return Err(cannot_read(error)),
@@ -53,6 +53,12 @@ impl Pack {
         terminal::error("nothing was written");
         Ok(Status::BadInput)
     }
+}
+
+/// The line, from 1, up to which `offset` bytes of the file reach.
+fn line_at(path: &Path, offset: u64) -> io::Result<u64> {
+    let mut bytes = BufReader::new(File::open(path)?.take(offset)).bytes();
+    bytes.try_fold(1, |line, byte| Ok(line + u64::from(byte? == b'\n')))
 }
 
 /// A reader that tells how much it has read.

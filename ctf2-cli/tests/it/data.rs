@@ -48,12 +48,17 @@ fn hidden_files_and_folders_are_no_data_streams() {
 
 #[cfg(unix)]
 #[test]
-fn a_link_is_a_data_stream_if_it_leads_to_a_file() {
+fn a_link_is_a_data_stream_and_must_lead_to_a_file() {
     let scratch = Scratch::with_samples();
-    for (name, target) in [("dangling", "nowhere"), ("loop", "loop"), ("twin", "stream")] {
-        std::os::unix::fs::symlink(target, scratch.path("blinky").join(name)).unwrap();
-    }
+    std::os::unix::fs::symlink("stream", scratch.path("blinky/twin")).unwrap();
     scratch.run("check --data blinky").exits(0).says("2 streams,");
+    for target in ["nowhere", "link"] {
+        std::os::unix::fs::symlink(target, scratch.path("blinky/link")).unwrap();
+        for command in ["check --data", "upgrade --verify", "dump"] {
+            scratch.run(&format!("{command} blinky")).exits(2).says("blinky/link");
+        }
+        std::fs::remove_file(scratch.path("blinky/link")).unwrap();
+    }
 }
 
 #[test]

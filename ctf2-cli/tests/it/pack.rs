@@ -128,3 +128,10 @@ fn of_two_runs_at_once_one_wins_whole() {
     assert_eq!(scratch.list("out"), ["trace"]);
     assert_whole(&scratch);
 }
+
+#[test]
+fn a_fault_in_a_file_has_its_line() {
+    let scratch = Scratch::new();
+    scratch.write("trace.json", "{\n\"format\": \"ctf2-trace\",\n\"version\": 1,,\n}");
+    scratch.run("pack trace.json -o out").exits(1).says("trace.json:3, before byte 39");
+}

@@ -134,7 +134,7 @@ impl<'a> Compiler<'a> {
             (Count::Static(length), Some(stride)) => self.pass(length.saturating_mul(stride)),
             (_, Some(stride)) => self.push_bytes(Step::Stride(count, stride)),
             (_, None) => {
-                let (least_bits, weight) = (least_bits(&array.element), weight(&array.element));
+                let (least_bits, weight) = (least_bits(&array.element), array.element.weight());
                 self.push(Step::Array(count, Box::new(Elements { plan, least_bits, weight })));
                 self.know(1);
             }
@@ -243,11 +243,6 @@ fn least_bits(class: &Class) -> u64 {
 /// The most bits with which a record of these scopes surely stays within `MAX_RECORD_FIELDS`, so
 /// that it may be skimmed: a class has at most one field for each bit, but for empty elements.
 pub(crate) fn skimmable_bits<'a>(roots: impl Iterator<Item = &'a Arc<Class>>) -> u64 {
-    let classes: u64 = roots.map(|root| weight(root)).sum();
+    let classes: u64 = roots.map(|root| root.weight()).sum();
     (MAX_RECORD_FIELDS / 2 - MAX_EMPTY_FIELDS) as u64 / classes.max(1)
-}
-
-/// The number of classes in `class`, itself included.
-pub(crate) fn weight(class: &Class) -> u64 {
-    1 + class.children().map(|child| weight(child)).sum::<u64>()
 }

@@ -17,7 +17,7 @@ mod record;
 mod shortcut;
 mod tape;
 
-pub(crate) use self::compile::{skimmable_bits, weight};
+pub(crate) use self::compile::skimmable_bits;
 pub(crate) use self::machine::{Machine, Mark, Stop, View};
 pub(crate) use self::packet::{Packet, PacketStop};
 pub(crate) use self::plan::{Plan, Plans};

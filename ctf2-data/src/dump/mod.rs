@@ -5,9 +5,12 @@ pub(crate) mod json;
 mod template;
 mod text;
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use ctf2_model::Encoding;
+use ctf2_validate::Dialect;
+use ctf2_validate::resolved::TraceClass;
 
 pub(crate) use self::template::EventTemplate;
 use crate::check::Tally;
@@ -120,15 +123,24 @@ impl Trace {
         }
     }
 
+    /// The metadata as a file of its own. Out of its packets, TSDL is known only by its signature.
+    fn plain_metadata(&self) -> Cow<'_, [u8]> {
+        let TraceClass { origins, dialect, .. } = self.trace_class();
+        let text = origins.bytes().unwrap_or_default();
+        match dialect {
+            Dialect::Tsdl if origins.is_packetized() && !text.starts_with(b"/* CTF 1.8") => {
+                let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+                [b"/* CTF 1.8 */ ", text].concat().into()
+            }
+            _ => text.into(),
+        }
+    }
+
     fn write_document(&self, range: TimeRange, sink: &mut Sink) -> Result<Tally, Error> {
         sink.put(&format!(
             "{{\"format\":\"{FORMAT_NAME}\",\"version\":{FORMAT_VERSION},\n\"metadata\":"
         ));
-        json::text(
-            &mut sink.text,
-            self.trace_class().origins.bytes().unwrap_or_default(),
-            Encoding::Utf8,
-        );
+        json::text(&mut sink.text, &self.plain_metadata(), Encoding::Utf8);
         sink.put(",\n\"streams\":[");
         let streams = self.data_streams()?;
         let (mut tally, mut separator) = (Tally::new(self, streams.len()), "");

@@ -13,7 +13,6 @@ use super::head::Blank;
 use super::{Given, Misfit, Outcome, coerce};
 use crate::bits;
 use crate::classes::Classes;
-use crate::decode::weight;
 use crate::path::FieldPath;
 use crate::roles::Roles;
 use crate::targets::{Node, Visible};
@@ -159,7 +158,7 @@ impl Fields {
         let start = self.position;
         self.field(class, Some(value), place)?;
         if self.position == start {
-            self.empty_fields += weight(class);
+            self.empty_fields += class.weight();
         }
         if self.empty_fields > MAX_EMPTY_FIELDS as u64 {
             return Err(Misfit::new(format!(

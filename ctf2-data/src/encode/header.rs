@@ -76,7 +76,9 @@ impl OpenPacket<'_, '_> {
         let is_final = || !body.iter().any(|root| has_role(root, Role::DefaultClockTimestamp));
         if let Some(cycles) = values.cycles.filter(|&cycles| cycles != clock && is_final()) {
             let help = match self.is_out_of_reach(values) {
-                true if cycles < clock => "the events of a packet must be in time order",
+                true if cycles < clock => {
+                    "the events of a packet must be in time order, from its start time on"
+                }
                 true => "the timestamp is too narrow to reach this time from the one before",
                 false => "change both, or leave one out",
             };

@@ -47,7 +47,7 @@ pub(super) fn pack(
             ("version", _) => constant(
                 json,
                 Given::Integer(FORMAT_VERSION.into()),
-                "a later release may have written this",
+                "it is a plain integer; a higher one is from a later release",
             ),
             ("metadata", _) => {
                 let arena = Bump::new();

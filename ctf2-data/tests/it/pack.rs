@@ -274,3 +274,14 @@ fn a_narrow_end_time_moves_up_to_an_added_event_unless_it_wrapped() {
     let wrapped = packed(json!([{"cycles": 250}]));
     assert_eq!(pack(&wrapped).unwrap()[0].1, [32, 10, 20, 250]);
 }
+
+#[test]
+fn tsdl_from_packets_gains_the_signature_that_a_plain_file_needs() {
+    let text = "trace { major = 1; minor = 8; byte_order = le; };\n";
+    let bits = (8 * (37 + text.len() as u32)).to_le_bytes();
+    let packet =
+        [&b"\x57\x1d\xd1\x75"[..], &[0; 20], &bits, &bits, &[0, 0, 0, 1, 8], text.as_bytes()];
+    let trace = in_memory(try_load(&packet.concat()).unwrap(), [("s", vec![])]);
+    let document: Json = serde_json::from_str(&dump(&trace, DumpFormat::Json)).unwrap();
+    assert_eq!(document["metadata"], format!("/* CTF 1.8 */ {text}"));
+}

@@ -216,6 +216,12 @@ impl Class {
         self.facts.has_location
     }
 
+    /// The number of classes with aliases expanded, this one included.
+    #[doc(hidden)]
+    pub fn weight(&self) -> u64 {
+        self.facts.weight.into()
+    }
+
     /// The members of a structure. Any other class has none.
     pub fn members(&self) -> &[Member] {
         match &self.kind {
