@@ -24,9 +24,14 @@ pub fn tsdl(input: &[u8]) {
 pub fn ratified(input: &[u8]) {
     metadata_in(Dialect::Ctf2, input);
     // serde and the front end are two readers of one syntax.
-    if let (Ok(model), Ok(upgraded)) = (Metadata::from_bytes(input), convert(input, Dialect::Ctf2))
-    {
-        assert_eq!(model.to_text(Spacing::Pretty).unwrap(), upgraded.text);
+    match (Metadata::from_bytes(input), convert(input, Dialect::Ctf2)) {
+        (Ok(model), Ok(upgraded)) => {
+            assert_eq!(model.to_text(Spacing::Pretty).unwrap(), upgraded.text)
+        }
+        (Err(error), Ok(Converted { report, .. })) if report.dialect() == Some(Dialect::Ctf2) => {
+            assert!(report.warnings() > 0, "only serde refuses this: {error}");
+        }
+        _ => {}
     }
 }
 

@@ -14,8 +14,12 @@ fn hold_on_every_case_and_finding() {
 
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = ["cases", "../fuzz/findings"].map(|folder| WalkDir::new(root.join(folder)));
-    let files: Vec<_> =
-        folders.into_iter().flatten().flatten().filter(|it| it.path().is_file()).collect();
+    let files: Vec<_> = folders
+        .into_iter()
+        .flatten()
+        .map(Result::unwrap)
+        .filter(|it| it.path().is_file())
+        .collect();
     assert!(!files.is_empty());
     for file in files {
         println!("{}", file.path().display());

@@ -23,12 +23,11 @@ pub(super) struct Blank {
 
 impl Blank {
     /// The value of this end time, in a packet whose last record is at `clock`.
-    fn end_time(self, clock: u64, is_resized: bool, stream: Stream) -> u64 {
+    fn end_time(self, clock: u64, is_resized: bool) -> u64 {
         let length = if let Layout::Fixed(_) = self.layout { self.layout.length() } else { 64 };
         let last = clock & bits::mask(length);
-        // A tracer that crashed leaves a 0, and a clock that runs on wraps forward to any end.
-        let is_meant = |end| !is_resized && (end == 0 || stream.plans.clock_runs_on && length < 64);
-        let is_kept = |&end: &u64| is_meant(end) || bits::rise(last, end, length).is_some();
+        // What may be an unedited packet comes back as it was, even if its end is wrong.
+        let is_kept = |&end: &u64| !is_resized || bits::rise(last, end, length).is_some();
         self.given.filter(is_kept).unwrap_or(last)
     }
 }
@@ -99,7 +98,7 @@ impl Head {
         let fits = |&total: &u64| may_pad && was_padded(total) && total >= least && total % 8 == 0;
         let total = old_total.filter(fits).unwrap_or(least);
         let is_resized = old_content.or(old_total).is_some_and(|old| old != content);
-        let end = end_field.map_or(0, |field| field.end_time(roles.clock, is_resized, stream));
+        let end = end_field.map_or(0, |field| field.end_time(roles.clock, is_resized));
         for (role, value) in Self::LATE_ROLES.into_iter().zip([total, content, end]) {
             self.fill(role, value, roles).map_err(|misfit| misfit.in_member("context"))?;
         }

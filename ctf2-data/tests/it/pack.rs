@@ -180,12 +180,12 @@ fn a_packet_with_no_length_is_the_last_of_its_file() {
 }
 
 #[test]
-fn the_end_time_follows_a_timestamp_that_was_edited_unless_it_was_never_set() {
+fn a_packet_of_the_same_size_keeps_its_end_time_unless_that_is_left_out() {
     let mut whole = repacked(&document(json!([list(1), list(2)])));
     packet(&mut whole)["events"][1] = list(50);
+    assert_eq!(packet(&mut repacked(&whole))["context"]["timestamp_end"], 2);
+    packet(&mut whole)["context"].as_object_mut().unwrap().remove("timestamp_end");
     assert_eq!(packet(&mut repacked(&whole))["context"]["timestamp_end"], 50);
-    packet(&mut whole)["context"]["timestamp_end"] = 0.into();
-    assert_eq!(packet(&mut repacked(&whole))["context"]["timestamp_end"], 0);
 }
 
 #[test]

@@ -125,7 +125,8 @@ impl<'t, 'a> Parser<'t, 'a> {
                 if span.start == span.end {
                     return Err(self.scanner.unexpected("a value").into());
                 }
-                (self.scanner.classify(span), Token { span, ..Token::default() })
+                let kind = self.scanner.classify(span, !self.open.is_empty());
+                (kind, Token { span, ..Token::default() })
             }
         };
         let next = self.items.len() as u32 + 1;

@@ -208,15 +208,16 @@ impl Scanner<'_, '_> {
     }
 
     /// The kind of a value that is neither a string nor a container.
-    pub(super) fn classify(&mut self, span: Span) -> Kind {
+    pub(super) fn classify(&mut self, span: Span, is_enclosed: bool) -> Kind {
         let word = &self.text[span.range()];
         let kind = match word {
             "null" => Kind::Null,
             "true" | "false" => Kind::Boolean,
             _ => number_kind(word.as_bytes()),
         };
-        // A word at the very end was cut short, which is reported as that.
-        if kind == Kind::Invalid && !self.skip_lone_quote(span) && self.peek().is_some() {
+        // At the very end, it is reported that the array or object around it is cut short.
+        let is_cut_short = is_enclosed && self.peek().is_none();
+        if kind == Kind::Invalid && !self.skip_lone_quote(span) && !is_cut_short {
             let finding =
                 Finding::new(&JSON_SYNTAX, format!("{} is not a JSON value", quoted(word)));
             self.findings.push(finding.at(span).help(respelling(word)));
