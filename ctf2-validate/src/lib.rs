@@ -81,7 +81,7 @@ pub mod internal {
     };
     pub use crate::rules::{
         DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, REVERSED_RANGE,
-        UNKNOWN_ALIAS, UNKNOWN_CLOCK, bits_fault, duplicate_alias, duplicate_name,
+        UNKNOWN_ALIAS, UNKNOWN_CLOCK, bits_fault, duplicate_alias, duplicate_name, name_bit,
     };
     pub use crate::session::{Goal, Outcome, Packets, Session};
     pub use crate::source::{Source, Span};
@@ -92,7 +92,7 @@ pub mod internal {
     pub mod json {
         pub use crate::json::{
             INTEGER_OUT_OF_RANGE, INVALID_VALUE, JSON_SYNTAX, Kind, MISSING_PROPERTY, Node, Object,
-            Tree, UNKNOWN_TYPE, WRONG_JSON_TYPE,
+            Tree, UNKNOWN_TYPE, WRONG_JSON_TYPE, plain_length,
         };
         pub use crate::ratified::{INVALID_ALIGNMENT, fragment_spans};
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use ctf2_validate::internal::name_bit;
 use foldhash::HashMap;
 
 use crate::syntax::tree::Name;
@@ -15,7 +16,7 @@ pub(crate) struct Table<'a, T> {
     entries: Vec<(Name<'a>, T)>,
     /// Empty while the table is short.
     positions: HashMap<Cow<'a, str>, usize>,
-    /// The [`mark`] of each name, so that most searches for a new one end at once.
+    /// The [`name_bit`] of each name, so that most searches for a new one end at once.
     marks: u64,
 }
 
@@ -26,7 +27,7 @@ impl<'a, T> Table<'a, T> {
 
     #[inline]
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        if self.marks & mark(name) == 0 { None } else { self.search(name) }
+        if self.marks & name_bit(name) == 0 { None } else { self.search(name) }
     }
 
     fn search(&self, name: &str) -> Option<usize> {
@@ -45,7 +46,7 @@ impl<'a, T> Table<'a, T> {
     /// Appends an entry whose name is new.
     #[inline]
     pub(crate) fn push(&mut self, name: Name<'a>, value: T) {
-        self.marks |= mark(&name.text);
+        self.marks |= name_bit(&name.text);
         self.entries.push((name, value));
         if self.entries.len() > SHORT {
             self.index();
@@ -69,11 +70,6 @@ impl<'a, T> Table<'a, T> {
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.entries.iter().map(|(name, _)| &*name.text)
     }
-}
-
-/// One bit of 64, by the length and the last byte of `name`.
-fn mark(name: &str) -> u64 {
-    1 << ((name.len() * 11 + usize::from(name.bytes().next_back().unwrap_or(0))) % 64)
 }
 
 impl<T> Default for Table<'_, T> {

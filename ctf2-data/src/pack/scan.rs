@@ -2,6 +2,8 @@
 //!
 //! Each function gives up on anything else, and near the end of `bytes`.
 
+use ctf2_validate::internal::json::plain_length;
+
 /// A 1 in each byte, and the top bit of each.
 const ONES: u64 = u64::MAX / 0xff;
 const TOPS: u64 = ONES << 7;
@@ -9,18 +11,7 @@ const TOPS: u64 = ONES << 7;
 /// The length of the text before the first quote, if that has no escape and no control character.
 #[inline(always)]
 pub(super) fn plain_string(bytes: &[u8]) -> Option<usize> {
-    let mut length = 0;
-    loop {
-        let word = u64::from_le_bytes(*bytes.get(length..)?.first_chunk()?);
-        // Only the lowest bit that this sets is sure to mark such a byte.
-        let below = |word: u64, bound: u8| word.wrapping_sub(ONES * u64::from(bound)) & !word;
-        let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-        if let stops @ 1.. = (equal(b'"') | equal(b'\\') | below(word, b' ')) & TOPS {
-            length += stops.trailing_zeros() as usize / 8;
-            return (bytes[length] == b'"').then_some(length);
-        }
-        length += 8;
-    }
+    Some(plain_length(bytes)).filter(|&length| bytes.get(length) == Some(&b'"'))
 }
 
 /// The number that `bytes` start with, and the count of its digits, which may be 0.

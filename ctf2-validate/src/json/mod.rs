@@ -12,6 +12,7 @@ mod tokens;
 mod tree;
 
 pub use self::object::Object;
+pub use self::plain::plain_length;
 pub(crate) use self::records::Records;
 pub(crate) use self::repeats::Repeats;
 pub use self::shape::{

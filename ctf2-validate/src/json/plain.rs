@@ -60,9 +60,10 @@ pub(super) fn indentation(bytes: &[u8]) -> usize {
     run_length(bytes, |word| word ^ (EACH_BYTE * u64::from(b' ')))
 }
 
-/// The length of the text before a quote, a backslash or a control character.
+/// The length of the text before a quote, a backslash or a control character. It may stop
+/// short in the last seven bytes.
 #[inline]
-pub(super) fn plain_length(bytes: &[u8]) -> usize {
+pub fn plain_length(bytes: &[u8]) -> usize {
     let below = |word: u64, limit: u8| word.wrapping_sub(EACH_BYTE * u64::from(limit)) & !word;
     let equal = |word: u64, byte: u8| below(word ^ (EACH_BYTE * u64::from(byte)), 1);
     run_length(bytes, |word| {

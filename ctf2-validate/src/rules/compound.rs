@@ -69,6 +69,12 @@ pub fn duplicate_name(
     finding.related(first, "the first is here").label("the second").help("rename one of them")
 }
 
+/// One bit of 64, by the length and the last byte of `name`. Names whose bits differ are not equal.
+#[inline]
+pub fn name_bit(name: &str) -> u64 {
+    1 << ((name.len() * 11 + usize::from(name.bytes().next_back().unwrap_or(0))) % 64)
+}
+
 impl Validator {
     #[inline(never)]
     pub(super) fn compound(
@@ -124,12 +130,11 @@ impl Validator {
         let structure = Structure::new(members, model.minimum_alignment);
         let mut name_bits = 0;
         for member in &structure.members {
-            // One bit for each name so far, by a crude hash: most need no search for a twin.
-            let hash =
-                member.name.bytes().next_back().map_or(0, usize::from) + member.name.len() * 11;
-            let earlier = name_bits;
-            name_bits |= 1_u64 << (hash % 64);
-            if name_bits != earlier {
+            // One bit for each name so far: most need no search for a twin.
+            let bit = name_bit(&member.name);
+            let is_new = name_bits & bit == 0;
+            name_bits |= bit;
+            if is_new {
                 continue;
             }
             let first = structure

@@ -33,7 +33,7 @@ pub use self::broken::{BROKEN_NAME, Lost, broken_class, broken_location};
 use self::classes::Stream;
 pub use self::clocks::UNKNOWN_CLOCK;
 pub use self::compound::{
-    DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, duplicate_name,
+    DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, duplicate_name, name_bit,
 };
 pub use self::field_classes::{bits_fault, too_deep};
 use self::headers::Selectors;
