@@ -18,7 +18,6 @@
 //! Both conversions validate first, and neither moves a bit of the data streams. To convert a
 //! file in any dialect, use the `ctf2` crate.
 
-mod atomic;
 mod frames;
 mod loss;
 mod lower;
@@ -81,13 +80,12 @@ impl<M> Converted<M> {
 /// Reads `text`, which is in the proposal's dialect.
 fn run(text: String, goal: Goal, policy: Policy) -> Outcome {
     let input = Input::new("metadata", text);
-    Session::run(vec![input], goal, policy, read::read)
+    Session::run(input, goal, policy, read::read)
 }
 
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::atomic::{replace_with_backup, write_atomically};
     pub use crate::raise::raise;
     pub use crate::read::read;
 

@@ -123,6 +123,8 @@ impl Finding {
 pub struct Policy {
     /// The codes of the warnings to leave out.
     pub allowed: Vec<String>,
+    /// If given, the warnings that this refuses are left out too.
+    pub wanted: Option<fn(&str) -> bool>,
     /// Whether the other warnings are errors.
     pub deny_warnings: bool,
     /// Whether errors with one repair are warnings for any goal, not only for a conversion.
@@ -156,7 +158,11 @@ impl Findings {
         if self.repairs && finding.rule.is_repairable() {
             finding.severity = Severity::Warning;
         }
-        let is_allowed = || self.policy.allowed.iter().any(|code| code == finding.rule.code());
+        let is_allowed = || {
+            let code = finding.rule.code();
+            self.policy.allowed.iter().any(|it| it == code)
+                || self.policy.wanted.is_some_and(|is_wanted| !is_wanted(code))
+        };
         if self.is_muted || (finding.severity == Severity::Warning && is_allowed()) {
             return;
         }

@@ -13,12 +13,14 @@ pub struct Input {
     pub(crate) bytes: Vec<u8>,
     /// The file is past the limit on size, and was not read.
     pub(crate) is_too_large: bool,
+    /// The files that are read after this one. They have none of their own.
+    pub(crate) appended: Vec<Input>,
 }
 
 impl Input {
     /// Metadata that is in memory.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into(), is_too_large: false }
+        Self { name: name.into(), bytes: bytes.into(), is_too_large: false, appended: Vec::new() }
     }
 
     /// Reads a metadata file, or the file `metadata` of a trace folder. An error names the file.
@@ -36,6 +38,23 @@ impl Input {
         Self::read_sized(name.into(), reader, 0)
     }
 
+    /// Has `other` read after this, as one text. Each diagnostic names its own file.
+    ///
+    /// [`name`](Self::name) and [`bytes`](Self::bytes) stay those of the first file.
+    #[must_use]
+    pub fn append(mut self, mut other: Self) -> Self {
+        let later = std::mem::take(&mut other.appended);
+        self.appended.push(other);
+        self.appended.extend(later);
+        self
+    }
+
+    /// Whether any file was [appended](Self::append).
+    #[doc(hidden)]
+    pub fn is_joined(&self) -> bool {
+        !self.appended.is_empty()
+    }
+
     /// The name that diagnostics give it.
     pub fn name(&self) -> &str {
         &self.name
@@ -49,7 +68,7 @@ impl Input {
     fn read_sized(name: String, reader: impl Read, size: u64) -> io::Result<Self> {
         const PAST_LIMIT: usize = MAX_METADATA_BYTES + 1;
         if size >= PAST_LIMIT as u64 {
-            return Ok(Self { name, bytes: Vec::new(), is_too_large: true });
+            return Ok(Self { is_too_large: true, ..Self::new(name, []) });
         }
         let mut bytes = Vec::with_capacity(size as usize);
         match reader.take(PAST_LIMIT as u64).read_to_end(&mut bytes) {

@@ -89,18 +89,18 @@ pub struct Session {
 }
 
 impl Session {
-    /// Reads `inputs`, joined, as one metadata stream. `front_end` gets any dialect but CTF 2.
+    /// Reads `input` as one metadata stream. `front_end` gets any dialect but CTF 2.
     pub fn run(
-        inputs: Vec<Input>,
+        input: Input,
         goal: Goal,
         policy: Policy,
         front_end: impl FnOnce(&mut Self),
     ) -> Outcome {
         let mut findings = Findings::new(policy);
         findings.repairs = goal.converts() || findings.policy.repairs;
-        let file = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
+        let file = input.name.clone();
         let mut origins = Origins { file, ..Origins::default() };
-        let Some((source, dialect, packets)) = text::decode(inputs, &mut findings) else {
+        let Some((source, dialect, packets)) = text::decode(input, &mut findings) else {
             let report = origins.report(findings);
             let origins = origins.into();
             return Outcome { report, metadata: None, text: None, trace_class: None, origins };

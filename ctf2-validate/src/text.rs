@@ -72,15 +72,16 @@ const PACKET: &str = "‹57 1d d1 75›⟦‹00›×20⟧□‹00 00 02 00›␞
 ␞{\"type\": \"data-stream-class\"}
 ";
 
-/// Joins the inputs into one text. Gives `None` after reporting that there is no text to read.
+/// Joins the files of `input` into one text. Gives `None` after reporting that there is no text to read.
 pub(crate) fn decode(
-    inputs: Vec<Input>,
+    mut input: Input,
     findings: &mut Findings,
 ) -> Option<(Source, Dialect, Option<Packets>)> {
     let mut source = Source::default();
     let mut packets = None;
-    let is_joined = inputs.len() > 1;
-    for input in inputs {
+    let is_joined = input.is_joined();
+    let appended = std::mem::take(&mut input.appended);
+    for input in std::iter::once(input).chain(appended) {
         let at =
             if is_joined { At::Byte { file: input.name.clone(), offset: 0 } } else { At::File };
         if let Err(finding) = append(&mut source, &mut packets, input, findings) {
@@ -105,7 +106,7 @@ pub(crate) fn decode(
 fn append(
     source: &mut Source,
     packets: &mut Option<Packets>,
-    Input { name, mut bytes, is_too_large }: Input,
+    Input { name, mut bytes, is_too_large, .. }: Input,
     findings: &mut Findings,
 ) -> Result<(), Box<Finding>> {
     if is_too_large || source.text.len() + bytes.len() > MAX_METADATA_BYTES {

@@ -1,9 +1,10 @@
 //! Reading metadata in any dialect.
 
+use ctf2_metadata::internal::judge;
 use ctf2_validate::internal::{Goal, Outcome, Policy};
 
 use crate::resolved::TraceClass;
-use crate::{Dialect, Input, Reader, Report, Severity, Valid};
+use crate::{Input, Reader, Report, Valid};
 
 /// Checks, loads and converts metadata, with one policy on warnings.
 ///
@@ -17,7 +18,7 @@ use crate::{Dialect, Input, Reader, Report, Severity, Valid};
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
     pub(crate) policy: Policy,
-    pub(crate) reader: Option<Reader>,
+    pub(crate) readers: Vec<Reader>,
     #[cfg(feature = "schema")]
     pub(crate) schema: Option<crate::Schema>,
 }
@@ -43,7 +44,8 @@ impl Checker {
     }
 
     /// Has [`check`](Self::check) also report, as errors, what `reader` refuses, crashes on or
-    /// misreads in metadata that is valid.
+    /// misreads in metadata that is valid. [`convert`](Self::convert) holds its result to the
+    /// reader, and gives no text on a finding. Each call adds a reader.
     ///
     /// ```
     /// use ctf2::{Checker, Input, Reader};
@@ -55,37 +57,27 @@ impl Checker {
     /// ```
     #[must_use]
     pub fn reader(mut self, reader: Reader) -> Self {
-        self.reader = Some(reader);
+        self.readers.push(reader);
         self
     }
 
     /// Reports all that is wrong with the metadata. It is faster than [`load`](Self::load).
     pub fn check(&self, input: Input) -> Report {
-        let Some(reader) = self.reader else { return self.run(input, Goal::Check).report };
-        let (report, trace_class) = self.check_and_load(input.clone());
-        if trace_class.is_some() || report.dialect() != Some(Dialect::Proposal) {
-            return report;
-        }
-        // A valid proposal can say what resolved classes cannot.
-        let Outcome { mut report, origins, .. } = self.run(input, Goal::Check);
-        if report.diagnostics().iter().all(|it| it.rule().severity() == Severity::Warning) {
-            report.append(reader.judge_dialect(Dialect::Proposal, &origins));
-        }
-        report
+        self.judged(input, Goal::Check).report
     }
 
-    /// The report of [`load`](Self::load) with the errors for the reader, and the classes if any.
+    /// The report of [`load`](Self::load) with the errors for the readers, and the classes if any.
     #[doc(hidden)]
     pub fn check_and_load(&self, input: Input) -> (Report, Option<TraceClass>) {
-        let judge = self.reader.map(|reader| (reader, input.clone()));
-        let Outcome { mut report, trace_class, .. } = self.run(input, Goal::Resolve);
-        let has_every_warning = self.policy.allowed.is_empty() && report.omitted() == 0;
-        let errors = judge.and_then(|(reader, input)| match &trace_class {
-            Some(trace) if has_every_warning => Some(reader.judge(trace, &report)),
-            _ => reader.load_and_judge(input),
-        });
-        errors.into_iter().for_each(|errors| report.append(errors));
+        let Outcome { report, trace_class, .. } = self.judged(input, Goal::Resolve);
         (report, trace_class)
+    }
+
+    fn judged(&self, input: Input, goal: Goal) -> Outcome {
+        let errors = (!self.readers.is_empty()).then(|| judge(&self.readers, input.clone()));
+        let mut outcome = self.run(input, goal);
+        errors.into_iter().for_each(|errors| outcome.report.append(errors));
+        outcome
     }
 
     /// Gives the resolved classes of metadata that has no error.
@@ -102,6 +94,6 @@ impl Checker {
     }
 
     pub(crate) fn read(&self, input: Input, goal: Goal) -> Outcome {
-        tsdl2json::internal::run(vec![input], goal, self.policy.clone())
+        ctf2_metadata::internal::run(input, goal, self.policy.clone())
     }
 }

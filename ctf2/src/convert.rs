@@ -23,8 +23,13 @@ impl Checker {
         to: Dialect,
         spacing: Spacing,
     ) -> Result<Converted, Report> {
-        let (text, report) =
-            tsdl2json::internal::convert(vec![input], to, spacing, self.policy.clone())?;
+        let (text, report) = ctf2_metadata::internal::convert(
+            input,
+            to,
+            spacing,
+            self.policy.clone(),
+            &self.readers,
+        )?;
         Ok(Converted { text, report })
     }
 }

@@ -24,11 +24,11 @@ pub mod diff;
 #[cfg(feature = "schema")]
 mod house_rules;
 pub mod layout;
-mod readers;
 mod rules;
 mod streams;
 
 pub use ctf2_data as data;
+pub use ctf2_metadata::Reader;
 pub use ctf2_model as model;
 pub use ctf2_model::Spacing;
 pub use ctf2_validate::{
@@ -39,13 +39,12 @@ pub use ctf2_validate::{Schema, SchemaError};
 
 pub use crate::check::Checker;
 pub use crate::convert::Converted;
-pub use crate::readers::Reader;
 pub use crate::rules::{rule, rules};
 
 /// What the `ctf2` program and the conformance suite use. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use ctf2_convert::internal::{replace_with_backup, write_atomically};
+    pub use ctf2_metadata::internal::{replace_with_backup, write_atomically};
     pub use ctf2_validate::internal::{
         Twin, counted, differing_lines, list, nearest, quoted, visible, visible_char,
     };

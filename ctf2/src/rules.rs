@@ -1,19 +1,13 @@
 //! The one table of rules.
 
-use crate::Rule;
+use ctf2_metadata::internal::{READER_RULES, RULES};
 
-/// Each crate's rules, by module and by file.
-static TABLES: &[&[&[&[&Rule]]]] = &[
-    ctf2_validate::internal::RULES,
-    ctf2_convert::internal::RULES,
-    tsdl2json::internal::RULES,
-    ctf2_data::internal::RULES,
-    &[&[crate::readers::RULES]],
-];
+use crate::Rule;
 
 /// Every rule that a diagnostic can have.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    TABLES.iter().copied().flatten().copied().flatten().copied().flatten().copied()
+    let crates = RULES.iter().copied().chain([ctf2_data::internal::RULES]);
+    crates.flatten().copied().flatten().copied().flatten().chain(READER_RULES).copied()
 }
 
 /// The rule that has this code.

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
-use ctf2_convert::internal::write_atomically;
+use ctf2_metadata::Reader;
+use ctf2_metadata::internal::{convert, write_atomically};
 use ctf2_model::Spacing;
 use ctf2_validate::internal::{Policy, visible};
 use ctf2_validate::{Dialect, Input, Report};
-
-use crate::dialects::convert;
 
 /// Upgrades the metadata at `input` to `$OUT_DIR/metadata`, and returns that path.
 ///
@@ -27,6 +26,7 @@ pub fn build(input: impl AsRef<Path>) -> Result<PathBuf, BuildError> {
 ///     .compact(true)
 ///     .deny_warnings(true)
 ///     .allow("keyword-as-name")
+///     .reader(tsdl2json::Reader::Babeltrace2_1)
 ///     .build()
 ///     .unwrap();
 /// ```
@@ -38,6 +38,7 @@ pub struct Builder {
     dialect: Dialect,
     spacing: Spacing,
     policy: Policy,
+    readers: Vec<Reader>,
 }
 
 impl Builder {
@@ -49,6 +50,7 @@ impl Builder {
             dialect: Dialect::Ctf2,
             spacing: Spacing::Pretty,
             policy: Policy::default(),
+            readers: Vec::new(),
         }
     }
 
@@ -85,6 +87,12 @@ impl Builder {
         self
     }
 
+    /// Fails the build if `reader` would refuse, crash on or misread the output. May be repeated.
+    pub fn reader(mut self, reader: Reader) -> Self {
+        self.readers.push(reader);
+        self
+    }
+
     /// Writes the output, and returns its path.
     ///
     /// It tells Cargo to run the script again when an input changes, and passes each warning on.
@@ -103,10 +111,12 @@ impl Builder {
             Some(out_dir) => out_dir.join(&self.output),
             None => return Err(Cause::NoOutDir),
         };
-        let inputs =
-            self.inputs.iter().map(|path| load(path, &output)).collect::<Result<_, _>>()?;
-        let (text, report) =
-            convert(inputs, self.dialect, self.spacing, self.policy).map_err(Cause::Refused)?;
+        let mut input = load(&self.inputs[0], &output)?;
+        for path in &self.inputs[1..] {
+            input = input.append(load(path, &output)?);
+        }
+        let (text, report) = convert(input, self.dialect, self.spacing, self.policy, &self.readers)
+            .map_err(Cause::Refused)?;
         for warning in report.diagnostics() {
             tell(cargo, "warning", &warning.to_string());
         }

@@ -36,20 +36,8 @@
 //! The data streams stay as they are: Babeltrace reads the same events from them after the upgrade.
 
 mod builder;
-mod conventions;
-mod description;
-mod dialects;
-mod frames;
-mod lower;
-mod read;
-mod reporter;
-mod resolve;
-mod spellings;
-mod syntax;
-mod table;
-mod types;
-mod write;
 
+pub use ctf2_metadata::Reader;
 pub use ctf2_model::{Metadata, Spacing};
 use ctf2_validate::Input;
 use ctf2_validate::internal::{Goal, Policy};
@@ -72,20 +60,9 @@ pub struct Upgraded {
 /// Metadata in a JSON dialect is taken too.
 pub fn upgrade(metadata: impl Into<Vec<u8>>) -> Result<Upgraded, Report> {
     let input = Input::new("metadata", metadata);
-    let outcome = dialects::run(vec![input], Goal::Upgrade, Policy::default());
+    let outcome = ctf2_metadata::internal::run(input, Goal::Upgrade, Policy::default());
     match outcome.metadata {
         Some(metadata) => Ok(Upgraded { metadata, report: outcome.report }),
         None => Err(outcome.report),
     }
-}
-
-/// What the toolkit's other crates share. No stability is promised.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::dialects::{convert, run};
-    pub use crate::spellings::{Spelling, spellings};
-
-    /// The rules of this crate, file by file.
-    pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
-        &[crate::syntax::RULES, crate::resolve::RULES, crate::lower::RULES, &[crate::write::RULES]];
 }

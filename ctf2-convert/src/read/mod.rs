@@ -34,7 +34,7 @@ pub fn read(session: &mut Session) {
     // A path comes after its union, so that takes a first reading.
     if session.goal() == Goal::Resolve && source.text().contains(r#""union""#) {
         let input = Input::new("", source.text());
-        Session::run(vec![input], Goal::Check, Policy::default(), |trial| {
+        Session::run(input, Goal::Check, Policy::default(), |trial| {
             needed_fields = read_with(trial, HashSet::default());
         });
     }

@@ -50,7 +50,7 @@ pub(crate) fn with_payload(aliases: &[Value], payload: Value) -> Value {
 
 pub(crate) fn run(text: impl Into<Vec<u8>>, goal: Goal) -> Outcome {
     let input = Input::new("metadata", text);
-    Session::run(vec![input], goal, Policy::default(), ctf2_convert::internal::read)
+    Session::run(input, goal, Policy::default(), ctf2_convert::internal::read)
 }
 
 pub(crate) fn codes(report: &Report) -> Vec<&str> {

@@ -5,6 +5,7 @@ mod diff;
 mod layout;
 mod limits;
 mod random;
+mod readers;
 mod slips;
 mod threads;
 mod to_tsdl;

@@ -11,7 +11,7 @@ fn report(text: impl Into<Vec<u8>>) -> Report {
 
 #[test]
 fn the_example_of_each_rule_breaks_it_alone() {
-    let rules = tsdl2json::internal::RULES.iter().copied().flatten().copied().flatten();
+    let rules = ctf2_tsdl::internal::RULES.iter().copied().flatten().copied().flatten();
     for rule in rules.filter(|rule| rule.command() == "check") {
         let [bad, mended] =
             [Twin::Bad, Twin::Mended].map(|twin| report(rule.example().metadata(twin)));

@@ -72,11 +72,12 @@ fn copies_of_labels_are_refused_past_the_limit() {
                 "payload-field-class": {"type": "structure", "member-classes": members}}),
         ];
         let input = Input::new("metadata", fragments.map(|it| format!("\x1e{it}\n")).concat());
-        tsdl2json::internal::convert(
-            vec![input],
+        ctf2_metadata::internal::convert(
+            input,
             Dialect::Tsdl,
             Spacing::Pretty,
             Default::default(),
+            &[],
         )
     };
     to_tsdl(MAX_ALIAS_EXPANSION / LABELS).unwrap();

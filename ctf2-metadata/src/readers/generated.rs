@@ -6,7 +6,7 @@ use super::Reader;
 use super::quirk::Trigger;
 use super::table::quirks;
 use super::tests::readers;
-use crate::Dialect;
+use ctf2_validate::Dialect;
 
 /// The manual's table for the quirks that `is_listed` picks.
 fn markdown(is_listed: impl Fn(Trigger) -> bool) -> String {

@@ -8,6 +8,7 @@ mod frames;
 #[cfg(test)]
 mod generated;
 mod json;
+mod judge;
 mod locations;
 mod quirk;
 mod sightings;
@@ -17,12 +18,11 @@ mod tests;
 
 use std::fmt;
 
-use ctf2_validate::internal::{Finding, Findings, Origins, counted, rules};
+use ctf2_validate::internal::{Finding, counted, rules};
 
-use self::quirk::{Effect, Quirk, Trigger};
+pub use self::judge::judge;
+use self::quirk::{Effect, Quirk};
 use self::sightings::{Sighting, Sightings};
-use crate::resolved::TraceClass;
-use crate::{Checker, Dialect, Input, Report};
 
 rules! {
     /// The reader refuses this metadata, though it is valid.
@@ -91,38 +91,10 @@ impl Reader {
         Self::ALL.iter().copied().find(|reader| reader.name() == name)
     }
 
-    /// The errors for this reader, if the metadata is valid, whatever the user does with warnings.
-    pub(crate) fn load_and_judge(self, input: Input) -> Option<Report> {
-        // Other warnings could crowd out those that are triggers.
-        let is_trigger = |code| {
-            let mut quirks = table::quirks().filter(|quirk| quirk.effect(self).is_some());
-            quirks.any(|quirk| quirk.trigger == Trigger::Warning(code))
-        };
-        let others = crate::rules().map(|rule| rule.code()).filter(|&code| !is_trigger(code));
-        let valid = others.fold(Checker::new(), Checker::allow).load(input).ok()?;
-        Some(self.judge(&valid.trace_class, &valid.report))
-    }
-
-    /// The errors for this reader in metadata that has these `warnings`.
-    pub(crate) fn judge(self, trace: &TraceClass, warnings: &Report) -> Report {
-        self.report(&Sightings::of(trace, warnings), &trace.origins)
-    }
-
-    /// The error for this reader, if it takes no metadata in `dialect`.
-    pub(crate) fn judge_dialect(self, dialect: Dialect, origins: &Origins) -> Report {
-        self.report(&Sightings::of_dialect(dialect), origins)
-    }
-
-    fn report(self, sightings: &Sightings, origins: &Origins) -> Report {
-        let mut findings = Findings::default();
-        for quirk in table::quirks() {
-            if let (Some(effect), Some(sighting)) =
-                (quirk.effect(self), sightings.get(quirk.trigger))
-            {
-                findings.push(self.finding(quirk, effect, sighting));
-            }
-        }
-        origins.report(findings)
+    fn findings(self, sightings: &Sightings) -> impl Iterator<Item = Finding> {
+        table::quirks().filter_map(move |quirk| {
+            Some(self.finding(quirk, quirk.effect(self)?, sightings.get(quirk.trigger)?))
+        })
     }
 
     fn finding(self, quirk: &Quirk, effect: Effect, sighting: &Sighting) -> Finding {

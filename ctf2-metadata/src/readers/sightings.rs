@@ -1,10 +1,10 @@
 //! Where each trigger first occurs in a metadata stream, and how often.
 
+use ctf2_tsdl::internal::{Spelling, spellings};
 use ctf2_validate::internal::{At, Span};
 use ctf2_validate::resolved::TraceClass;
 use ctf2_validate::{Diagnostic, Dialect, Report};
 use foldhash::HashMap;
-use tsdl2json::internal::{Spelling, spellings};
 
 use super::quirk::{Trait, Trigger};
 use super::{classes, json};

@@ -30,7 +30,7 @@ use self::notes::Notes;
 pub(crate) use self::notes::RULES;
 
 /// The TSDL for `trace_class`, unless it has something that TSDL cannot say.
-pub(crate) fn write(trace_class: &TraceClass, findings: &mut Findings) -> Option<String> {
+pub fn write(trace_class: &TraceClass, findings: &mut Findings) -> Option<String> {
     let mut notes = Notes::new(findings);
     let (blocks, types) = Blocks::new(trace_class, &mut notes);
     notes.finish();

@@ -2,12 +2,14 @@
 
 use std::process::{Command, Output};
 
-use ctf2_validate::internal::Twin;
+use ctf2_validate::Input;
+use ctf2_validate::internal::{Goal, Policy, Twin};
 
 use super::Reader;
+use super::judge;
 use super::quirk::{Effect, Quirk, Trigger};
 use super::table::quirks;
-use crate::{Checker, Input};
+use crate::read::run as read;
 
 fn input(quirk: &Quirk, twin: Twin) -> Input {
     Input::new("metadata", quirk.example.metadata(twin))
@@ -15,7 +17,8 @@ fn input(quirk: &Quirk, twin: Twin) -> Input {
 
 /// The readers that take the dialect of the quirk's example, or of which the quirk speaks.
 pub(super) fn readers(quirk: &Quirk) -> impl Iterator<Item = Reader> {
-    let dialect = Checker::new().check(input(quirk, Twin::Bad)).dialect().unwrap();
+    let dialect =
+        read(input(quirk, Twin::Bad), Goal::Check, Policy::default()).report.dialect().unwrap();
     let of_dialect = quirks().find(|it| it.trigger == Trigger::Written(dialect));
     Reader::ALL.iter().copied().filter(move |&reader| {
         quirk.effect(reader).is_some() || of_dialect.is_none_or(|it| it.effect(reader).is_none())
@@ -28,7 +31,8 @@ fn each_example_is_valid_and_gives_just_its_finding() {
     for quirk in quirks() {
         for reader in readers(quirk) {
             for twin in [Twin::Bad, Twin::Mended] {
-                let report = Checker::new().reader(reader).check(input(quirk, twin));
+                let mut report = read(input(quirk, twin), Goal::Check, Policy::default()).report;
+                report.append(judge(&[reader], input(quirk, twin)));
                 let is_due = twin == Twin::Bad && quirk.effect(reader).is_some();
                 let is_found =
                     report.diagnostics().iter().any(|it| it.message().contains(quirk.what));
@@ -39,22 +43,6 @@ fn each_example_is_valid_and_gives_just_its_finding() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-}
-
-#[test]
-fn a_warning_that_is_allowed_still_triggers() {
-    let text = "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };;;";
-    let checker = Checker::new().allow("stray-semicolon").reader(Reader::Babeltrace2_1);
-    let report = checker.check(Input::new("metadata", text));
-    assert_eq!(Vec::from_iter(report.diagnostics().iter().map(|it| it.code())), ["reader-refuses"]);
-}
-
-#[test]
-fn invalid_metadata_gets_only_its_own_errors() {
-    let input = || Input::new("metadata", "\x1e{\"type\": \"preamble\", \"version\": 2}\n");
-    let report = Checker::new().reader(Reader::Babeltrace2_0).check(input());
-    assert_eq!(report.to_string(), Checker::new().check(input()).to_string());
-    assert!(report.has_errors());
 }
 
 fn run(reader: Reader, quirk: &Quirk, twin: Twin) -> Output {

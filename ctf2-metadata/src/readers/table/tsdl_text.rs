@@ -1,7 +1,7 @@
 //! The text of TSDL.
 
+use ctf2_tsdl::internal::Spelling;
 use ctf2_validate::internal::Example;
-use tsdl2json::internal::Spelling;
 
 use super::{CRASHES, FINE, REFUSES};
 use crate::readers::frames::{BLOCKS, FIELDS, FILE, STATEMENTS};

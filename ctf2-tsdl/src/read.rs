@@ -8,7 +8,7 @@ use crate::syntax::{draft, envelope};
 use crate::{lower, resolve};
 
 /// Reads the session's text as TSDL: reports its faults, and pushes its ratified form.
-pub(crate) fn read(session: &mut Session) {
+pub fn read(session: &mut Session) {
     let source = session.source();
     if let Some(refusal) = draft::refusal(source.text()) {
         session.report(refusal);

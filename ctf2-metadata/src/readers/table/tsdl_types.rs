@@ -1,7 +1,7 @@
 //! The types of TSDL.
 
+use ctf2_tsdl::internal::Spelling;
 use ctf2_validate::internal::Example;
-use tsdl2json::internal::Spelling;
 
 use super::{CRASHES, FINE, MISREADS, REFUSES};
 use crate::readers::frames::{BLOCKS, FIELDS, STATEMENTS};

@@ -1,31 +1,25 @@
-//! Reads and writes any dialect. A build script and the `ctf2` library both come through here.
+//! Writes metadata in any dialect.
 
 use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::{Spacing, proposal};
-use ctf2_validate::internal::{
-    Finding, Findings, Goal, Outcome, Policy, Session, limit_exceeded, too_deep,
-};
+use ctf2_validate::internal::{Finding, Findings, Goal, Outcome, Policy, limit_exceeded, too_deep};
 use ctf2_validate::resolved::TraceClass;
 use ctf2_validate::{Dialect, Input, Report, Severity};
 
-/// Reads `inputs`, joined, in whichever dialect they are.
-pub fn run(inputs: Vec<Input>, goal: Goal, policy: Policy) -> Outcome {
-    Session::run(inputs, goal, policy, |session| match session.dialect() {
-        Dialect::Proposal => ctf2_convert::internal::read(session),
-        _ => crate::read::read(session),
-    })
-}
+use crate::read::run;
+use crate::readers::{Reader, judge};
 
-/// The text of `inputs`, joined, in the dialect `to`, with the warnings.
+/// The text of `input` in the dialect `to`, with the warnings.
 pub fn convert(
-    inputs: Vec<Input>,
+    input: Input,
     to: Dialect,
     spacing: Spacing,
     policy: Policy,
+    readers: &[Reader],
 ) -> Result<(String, Report), Report> {
     // Within the proposal nothing needs a ratified form, and unknown properties survive.
-    let respelled = match (to, &inputs[..]) {
-        (Dialect::Proposal, [input]) => respelled_proposal(input, spacing),
+    let respelled = match to {
+        Dialect::Proposal if !input.is_joined() => respelled_proposal(&input, spacing),
         _ => None,
     };
     let goal = match to {
@@ -33,7 +27,7 @@ pub fn convert(
         Dialect::Ctf2 => Goal::Write(spacing),
         _ => Goal::Convert,
     };
-    let mut outcome = run(inputs, goal, policy.clone());
+    let mut outcome = run(input, goal, policy.clone());
     let mut findings = Findings::new(policy);
     let text =
         respelled.or(outcome.text.take()).or_else(|| write(&outcome, to, spacing, &mut findings));
@@ -43,6 +37,9 @@ pub fn convert(
     }
     let mut report = outcome.report;
     report.append(outcome.origins.report(findings));
+    if let Some(text) = text.as_deref().filter(|_| !report.has_errors()) {
+        report.append(judge(readers, Input::new("<the result>", text)));
+    }
     match text {
         Some(text) if !report.has_errors() => Ok((text, report)),
         _ => Err(report),
@@ -73,8 +70,8 @@ fn write(
 
 /// TSDL can need more levels and more uses of types than its source, and so pass a limit.
 fn write_tsdl(trace_class: &TraceClass, findings: &mut Findings) -> Option<String> {
-    let text = crate::write::write(trace_class, findings)?;
-    let report = run(vec![Input::new("metadata", &*text)], Goal::Check, Policy::default()).report;
+    let text = ctf2_tsdl::internal::write(trace_class, findings)?;
+    let report = run(Input::new("metadata", &*text), Goal::Check, Policy::default()).report;
     if let Some(error) = report.diagnostics().iter().find(|it| it.severity() == Severity::Error) {
         let message = format!("the TSDL would be refused: {}", error.message());
         findings.push(Finding::new(error.rule(), message));
