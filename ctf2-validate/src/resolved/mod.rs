@@ -8,6 +8,7 @@ mod class;
 mod facts;
 mod location;
 mod shared;
+mod timing;
 
 use std::sync::Arc;
 
