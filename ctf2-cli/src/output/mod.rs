@@ -5,7 +5,7 @@ pub(crate) mod github;
 pub(crate) mod human;
 pub(crate) mod json;
 pub(crate) mod progress;
-mod sarif;
+pub(crate) mod sarif;
 pub(crate) mod terminal;
 
 use std::io::{self, Write};
@@ -59,7 +59,7 @@ impl Printer {
             }
             Format::Json => each(json::write)?,
             Format::Github => each(github::write)?,
-            Format::Sarif => report.diagnostics().iter().for_each(|it| self.sarif.add(it)),
+            Format::Sarif => self.sarif.add_report(report),
         }
         if self.is_for_people() || report.omitted() > 0 {
             human::print_summary(report);

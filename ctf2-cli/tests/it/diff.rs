@@ -1,7 +1,8 @@
 //! `ctf2 diff`: exit statuses and formats.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::formats::results;
 use crate::show::{HOSTILE, assert_harmless, hostile_metadata};
 use crate::support::{Scratch, VALID};
 
@@ -13,13 +14,22 @@ fn edited(from: &str, to: &str) -> Scratch {
 }
 
 #[test]
-fn metadata_does_not_differ_from_its_conversions() {
+fn metadata_differs_from_its_conversions_only_in_how_a_narrow_clock_runs_on() {
     let scratch = Scratch::with_samples();
-    for dialect in ["ctf2", "proposal"] {
-        let converted = scratch.run(&format!("convert --to {dialect} blinky")).exits(0).stdout;
-        let run = scratch.run_with_input("diff blinky -", &converted).exits(0);
-        assert_eq!(run.stdout, "no change: old traces mean the same\n");
+    let diff = |dialect: &str, trace: &str| {
+        let converted = scratch.run(&format!("convert --to {dialect} {trace}")).exits(0).stdout;
+        scratch.run_with_input(&format!("diff {trace} - --format short"), &converted)
+    };
+    for (dialect, trace) in [("ctf2", "blinky"), ("ctf2", "motor.tsdl"), ("proposal", "motor.tsdl")]
+    {
+        diff(dialect, trace).exits(0).says("no change: old traces mean the same");
     }
+    // Blinky's packets begin with a time of 32 bits, and the proposal keeps the higher ones.
+    let changes = diff("proposal", "blinky").exits(1).stdout;
+    assert!(
+        changes.lines().count() == 1 && changes.contains("[clock-restart-changed]"),
+        "{changes}"
+    );
 }
 
 #[test]
@@ -64,7 +74,7 @@ fn json_has_the_promised_keys() {
 fn each_invalid_side_gets_the_diagnostics_of_check() {
     let scratch = edited("celsius_t winding", "celsius winding");
     scratch.write("empty", "");
-    for format in ["short", "json", "github"] {
+    for format in ["short", "json", "github", "sarif"] {
         let checked = scratch.run(&format!("check empty new.tsdl --format {format}")).exits(1);
         assert_eq!(
             scratch.run(&format!("diff empty new.tsdl --format {format}")).exits(1).stdout,
@@ -85,11 +95,12 @@ fn a_fault_of_the_call_exits_with_2() {
 fn names_stay_text_in_every_format() {
     let scratch = Scratch::new();
     scratch.write("old", hostile_metadata(8)).write("new", hostile_metadata(16));
-    for format in ["human", "short", "json", "github"] {
+    for format in ["human", "short", "json", "github", "sarif"] {
         let run = scratch.run(&format!("diff old new --format {format}")).exits(1);
         assert_harmless(&run.stdout);
         match format {
             "human" => assert!(!run.stdout.contains("\n::")),
+            "sarif" => assert_eq!(results(&run.stdout).len(), 1),
             "json" => assert_eq!(run.json_lines()[0]["event"], HOSTILE),
             _ => assert_eq!(run.stdout.lines().count(), 1),
         }
@@ -102,4 +113,44 @@ fn a_name_cannot_open_a_workflow_command() {
     scratch.write("::error::forged", scratch.read("new.tsdl"));
     let run = scratch.run("diff motor.tsdl ::error::forged --format short").exits(0);
     assert!(run.stdout.starts_with("./::error") && !run.stdout.contains("##["), "{}", run.stdout);
+}
+
+#[test]
+fn an_allowed_change_is_shown_and_fails_nothing() {
+    let scratch = edited("signed = true", "signed = 0");
+    let run = |more: &str| scratch.run(&format!("diff motor.tsdl new.tsdl --allow {more}"));
+    let shown = run("sign-changed").exits(0).stdout;
+    assert!(shown.starts_with("accepted[sign-changed]"), "{shown}");
+    assert!(
+        shown.ends_with("1 accepted change: old traces mean the same, but for what is accepted\n")
+    );
+    assert_eq!(run("sign-changed --format json").exits(0).json_lines()[0]["accepted"], true);
+    assert!(run("sign-changed --format github").exits(0).stdout.starts_with("::notice "));
+    let result = &results(&run("sign-changed --format sarif").exits(0).stdout)[0];
+    assert_eq!([&result["level"], &result["suppressions"][0]["status"]], ["note", "accepted"]);
+    run("size-changed").exits(1);
+    run("size-changed --allow sign-changed").exits(0);
+    run("sign-chnaged").exits(2).says("did you mean `sign-changed`");
+    edited("rpm", "speed")
+        .run("diff motor.tsdl new.tsdl --deny-warnings --allow field-renamed")
+        .exits(0);
+}
+
+#[test]
+fn a_removal_is_annotated_in_the_new_file() {
+    let scratch = Scratch::new();
+    let kept = "\ntrace { byte_order = le; };\nstream { };\n";
+    scratch
+        .write("old", format!("{kept}clock {{ name = c; }};\nevent {{ name = e; }};"))
+        .write("new", kept);
+    let github = scratch.run("diff old new --format github").exits(1).stdout;
+    let opening = Vec::from_iter(github.lines().map(|it| it.split(",endLine").next().unwrap()));
+    assert_eq!(opening, ["::error file=new,line=3", "::notice file=new,line=2"]);
+    let removal = &results(&scratch.run("diff old new --format sarif").exits(1).stdout)[0];
+    let place = |it: &Value| {
+        let it = &it[0]["physicalLocation"];
+        json!([it["artifactLocation"]["uri"], it["region"]["startLine"]])
+    };
+    assert_eq!(place(&removal["locations"]), json!(["new", 3]));
+    assert_eq!(place(&removal["relatedLocations"]), json!(["old", 5]));
 }

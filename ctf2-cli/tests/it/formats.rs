@@ -22,6 +22,11 @@ fn check(format: &str, name: &str) -> Run {
     Run::from(command.arg(name).output().unwrap()).exits(1)
 }
 
+/// The results of a SARIF log.
+pub(crate) fn results(log: &str) -> Vec<Value> {
+    serde_json::from_str::<Value>(log).unwrap()["runs"][0]["results"].as_array().unwrap().clone()
+}
+
 #[test]
 fn nothing_acts_on_a_terminal() {
     for format in ["human", "short", "json", "github", "sarif"] {
@@ -91,6 +96,7 @@ fn sarif_ties_results_to_rules_and_places() {
     assert_eq!(result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 2);
     let text = result["message"]["text"].as_str().unwrap();
     assert!(text.contains(r"\[a\](b) {{0}}"), "{text}");
+    assert!(text.ends_with("first here](1)") && result["relatedLocations"][0]["id"] == 1, "{text}");
 }
 
 #[test]
@@ -108,4 +114,21 @@ fn sarif_is_one_log_that_tells_of_a_file_it_could_not_read() {
     assert_eq!(failed["executionSuccessful"], false);
     let notice = failed["toolExecutionNotifications"][0]["message"]["text"].as_str().unwrap();
     assert!(notice.contains("absent"), "{notice}");
+}
+
+#[test]
+fn every_sarif_result_is_on_a_line_of_the_metadata() {
+    let scratch = Scratch::new();
+    let metadata = "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };
+        event { name = e; fields := struct {
+            integer { size = 32; } x;
+        }; };";
+    scratch.write("cut/metadata", metadata).write("cut/s[0]", [1; 6]).write("empty/metadata", "");
+    let found = results(&scratch.run("check --data --format sarif cut empty").exits(1).stdout);
+    let places = found.iter().map(|it| &it["locations"][0]["physicalLocation"]);
+    let places = places.map(|it| json!([it["artifactLocation"]["uri"], it["region"]["startLine"]]));
+    assert_eq!(Vec::from_iter(places), [json!(["cut/metadata", 3]), json!(["empty/metadata", 1])]);
+    let text = found[0]["message"]["text"].as_str().unwrap();
+    assert!(text.contains(r"[at byte 4 of cut/s\[0\]](1)"), "{text}");
+    assert_eq!(found[0]["relatedLocations"][0]["physicalLocation"]["region"]["byteOffset"], 4);
 }

@@ -10,7 +10,15 @@ use crate::support::Scratch;
 /// Between them, these runs give every key of each JSON output.
 const JSON_OUTPUTS: &[(&str, &[&str])] = &[
     ("check --format json", &["mistakes.tsdl", "--data drifted", "twice.json", "stray.tsdl"]),
-    ("diff --format json", &["motor.tsdl motor-next.tsdl", "rich other", "motor.tsdl blinky"]),
+    (
+        "diff --format json",
+        &[
+            "motor.tsdl motor-next.tsdl",
+            "rich other",
+            "motor.tsdl blinky --allow id-reused",
+            "motor.tsdl blinky",
+        ],
+    ),
     ("show --format json", &["--event adc blinky", "--event rich rich", "proposal.json"]),
     ("dump --format jsonl", &["blinky", "rich"]),
     ("dump --format json", &["blinky", "rich", "latin"]),

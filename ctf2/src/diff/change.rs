@@ -52,6 +52,8 @@ pub struct Change {
     pub(super) consequence: Option<String>,
     pub(super) old: Option<Place>,
     pub(super) new: Option<Place>,
+    pub(super) mark: Place,
+    pub(super) is_accepted: bool,
     pub(super) subjects: Vec<Subject>,
     pub(super) occurrences: usize,
     pub(super) event_record_classes: usize,
@@ -100,6 +102,18 @@ impl Change {
     /// The place in the new metadata: for a removal, that of what it is removed from.
     pub fn new_place(&self) -> Option<&Place> {
         self.new.as_ref()
+    }
+
+    /// Where to annotate the new metadata: the [new place](Self::new_place) if there is one, and
+    /// otherwise the nearest class that is still there.
+    #[doc(hidden)]
+    pub fn mark(&self) -> &Place {
+        &self.mark
+    }
+
+    /// Whether its code is one of those given to [`Diff::allowing`](super::Diff::allowing).
+    pub fn is_accepted(&self) -> bool {
+        self.is_accepted
     }
 
     /// What it is about: at least one subject, and the first few if it occurs often.

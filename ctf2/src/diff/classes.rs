@@ -43,6 +43,7 @@ pub(super) fn compare<'a>(traces: Sides<&'a TraceClass>, log: &mut Log<'a>) {
         let streams = Sides { old, new };
         describe_stream(traces, streams, fate, walk.log);
         clocks.compare_defaults(streams, walk.log);
+        clocks.compare_restarts(streams, walk.log);
         let phase = shared_scopes(streams, after_header, &mut walk);
         events.compare(at, streams, phase, &mut walk);
     }

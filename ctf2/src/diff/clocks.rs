@@ -52,6 +52,35 @@ impl<'a> Clocks<'a> {
         log.add(note.property("default-clock-class-id"), streams.map(|it| it.site));
     }
 
+    /// Compares what the dialects of two streams keep of the clock from one packet to the next.
+    pub(super) fn compare_restarts(&self, streams: Sides<&DataStreamClass>, log: &mut Log<'a>) {
+        let dialects = self.traces.map(|it| it.dialect);
+        // Any other cause is a change of a field or of the clock, and is reported as that.
+        if !dialects.differ() || streams.map(|it| it.default_clock_class.as_ref()).both().is_none()
+        {
+            return;
+        }
+        let sides = self.traces.zip(streams);
+        let runs_on = sides.map(|(trace, stream)| stream.clock_runs_on(trace.dialect));
+        let (trace, stream) = if runs_on.old { sides.old } else { sides.new };
+        if !runs_on.differ() || !stream.times_depend_on_earlier_packets(trace, trace.dialect) {
+            return;
+        }
+        let Sides { old, new } = runs_on.zip(dialects).map(|(runs_on, dialect)| {
+            let verb =
+                if runs_on { "runs on from packet to packet" } else { "restarts in each packet" };
+            format!("{verb} in {dialect}")
+        });
+        let direction = if runs_on.old { "earlier" } else { "later" };
+        let consequence = format!("old times after the first packet can read {direction}");
+        let note = Note::breaking(
+            "clock-restart-changed",
+            format!("the clock {old}, but {new}"),
+            consequence,
+        );
+        log.add(note, streams.map(|it| it.site));
+    }
+
     /// Compares the clocks that no pair of streams has, and so give no time to an old event.
     pub(super) fn compare_others(self, log: &mut Log<'a>) {
         log.owner = Owner::Nothing;

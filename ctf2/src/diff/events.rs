@@ -1,13 +1,14 @@
 //! Compares event record classes. They are paired across the whole trace, since one can move to
 //! another stream.
 
+use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use ctf2_model::{DataStreamClassId, EventRecordClassId, Role, Scope};
 use ctf2_validate::internal::quoted;
-use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
-use foldhash::HashMap;
+use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass};
 use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 
 use super::fields::Walk;
 use super::log::{Log, Owner};
@@ -80,6 +81,7 @@ impl<'a> Events<'a> {
             };
             let Some(new) = partner.map(|at| self.all.new[at]) else {
                 let note = Note::breaking("event-removed", "the class is removed", fate());
+                let note = Note { removed_from: Some(streams.new.site), ..note };
                 walk.log.add_at(note, Sides { old: Some(old.site), new: None });
                 continue;
             };
@@ -99,6 +101,12 @@ impl<'a> Events<'a> {
                 if self.is_swap(streams, ids) {
                     continue;
                 }
+            }
+            if is_another_event(events) {
+                let message =
+                    format!("ID {} now stands for another event, with no name in common", old.id);
+                walk.log.add(Note::breaking("id-reused", message, fate()).property("name"), sites);
+                continue;
             }
             describe(streams, events, walk.log);
             own_scopes(events, phase, walk);
@@ -134,6 +142,28 @@ fn field_names(event: &EventRecordClass) -> u64 {
         root.members().iter().for_each(|member| clipped(&member.name).hash(&mut hasher));
     }
     hasher.finish()
+}
+
+/// Whether the name and every name of a field differ. Without fields, nothing tells that from a rename.
+fn is_another_event(events: Sides<&EventRecordClass>) -> bool {
+    if !events.map(|it| it.identity.name.as_deref()).both().is_some_and(|names| names.differ()) {
+        return false;
+    }
+    let Sides { old, new } = events.map(|event| {
+        let mut names = HashSet::default();
+        event
+            .specific_context
+            .iter()
+            .chain(&event.payload)
+            .for_each(|it| add_names(it, &mut names));
+        names
+    });
+    !old.is_empty() && !new.is_empty() && old.is_disjoint(&new)
+}
+
+fn add_names<'a>(class: &'a Class, names: &mut HashSet<Cow<'a, str>>) {
+    names.extend(class.members().iter().map(|member| clipped(&member.name)));
+    class.children().for_each(|child| add_names(child, names));
 }
 
 fn describe(streams: Sides<&DataStreamClass>, events: Sides<&EventRecordClass>, log: &mut Log<'_>) {

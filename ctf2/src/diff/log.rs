@@ -29,6 +29,7 @@ struct Kept<'a> {
     change: Change,
     sites: Sides<Option<Site>>,
     steps: Sides<Vec<internal::Step>>,
+    removed_from: Option<Site>,
     /// The last owner whose event record classes were counted.
     counted: Owner<'a>,
 }
@@ -45,10 +46,12 @@ pub(super) struct Log<'a> {
     known: HashMap<u64, Option<usize>>,
     kept: Vec<Kept<'a>>,
     counts: [usize; Impact::ALL.len()],
+    allowed: &'a [&'a str],
+    accepted: usize,
 }
 
 impl<'a> Log<'a> {
-    pub(super) fn new(traces: Sides<&'a TraceClass>) -> Self {
+    pub(super) fn new(traces: Sides<&'a TraceClass>, allowed: &'a [&'a str]) -> Self {
         Self {
             traces,
             owner: Owner::Nothing,
@@ -58,6 +61,8 @@ impl<'a> Log<'a> {
             known: HashMap::default(),
             kept: Vec::new(),
             counts: Default::default(),
+            allowed,
+            accepted: 0,
         }
     }
 
@@ -140,23 +145,36 @@ impl<'a> Log<'a> {
     }
 
     pub(super) fn finish(mut self) -> Diff {
-        self.kept.sort_by_key(|it| it.change.impact);
+        self.kept.sort_by_key(|it| (it.change.is_accepted, it.change.impact));
         self.kept.truncate(MAX_DIAGNOSTICS);
         // In the order of the text, so that no fragment is parsed again for each of its places.
         let mut kept = Vec::from_iter(&mut self.kept);
         kept.sort_by_key(|it| it.sites.old);
         kept.iter_mut()
             .for_each(|it| it.change.old = place(self.traces.old, it.sites.old, &it.steps.old));
-        kept.sort_by_key(|it| it.sites.new);
-        kept.iter_mut()
-            .for_each(|it| it.change.new = place(self.traces.new, it.sites.new, &it.steps.new));
-        Diff { changes: self.kept.into_iter().map(|it| it.change).collect(), counts: self.counts }
+        let new = self.traces.new;
+        let holder = |it: &Kept| it.removed_from.or(new.site).or(new.preamble_site);
+        kept.sort_by_key(|it| it.sites.new.or(holder(it)));
+        for it in kept {
+            it.change.new = place(new, it.sites.new, &it.steps.new);
+            let mark = it.change.new.clone().or_else(|| place(new, holder(it), &[]));
+            it.change.mark = mark.unwrap_or_else(|| new.origins.place(At::File));
+        }
+        let changes = self.kept.into_iter().map(|it| it.change).collect();
+        Diff { changes, counts: self.counts, accepted: self.accepted }
     }
 
     fn open(&mut self, note: Note, sites: Sides<Option<Site>>) -> Option<usize> {
-        let Note { impact, code, message, consequence, steps } = note;
-        self.counts[impact as usize] += 1;
-        if self.counts[..=impact as usize].iter().sum::<usize>() > MAX_DIAGNOSTICS {
+        let Note { impact, code, message, consequence, steps, removed_from } = note;
+        let is_accepted = self.allowed.contains(&code);
+        let rank = if is_accepted {
+            self.accepted += 1;
+            self.counts.iter().sum::<usize>() + self.accepted
+        } else {
+            self.counts[impact as usize] += 1;
+            self.counts[..=impact as usize].iter().sum()
+        };
+        if rank > MAX_DIAGNOSTICS {
             return None;
         }
         let change = Change {
@@ -166,11 +184,13 @@ impl<'a> Log<'a> {
             consequence,
             old: None,
             new: None,
+            mark: Place::default(),
+            is_accepted,
             subjects: Vec::new(),
             occurrences: 0,
             event_record_classes: 0,
         };
-        self.kept.push(Kept { change, sites, steps, counted: Owner::Nothing });
+        self.kept.push(Kept { change, sites, steps, removed_from, counted: Owner::Nothing });
         Some(self.kept.len() - 1)
     }
 

@@ -49,34 +49,46 @@ pub use self::change::{Change, Impact, Subject};
 pub struct Diff {
     changes: Vec<Change>,
     counts: [usize; Impact::ALL.len()],
+    accepted: usize,
 }
 
 impl Diff {
     /// Finds what becomes of traces written for `old` when they are read with `new`.
     pub fn new(old: &TraceClass, new: &TraceClass) -> Self {
-        let mut log = log::Log::new(Sides { old, new });
+        Self::allowing(old, new, &[])
+    }
+
+    /// As [`new`](Self::new), but accepts the changes that have one of `codes`, such as
+    /// `uuid-changed`. They are still listed, and count under no impact. An unknown code accepts nothing.
+    pub fn allowing(old: &TraceClass, new: &TraceClass, codes: &[&str]) -> Self {
+        let mut log = log::Log::new(Sides { old, new }, codes);
         classes::compare(Sides { old, new }, &mut log);
         log.finish()
     }
 
-    /// Whether some old trace would read differently, or not at all.
+    /// Whether some old trace would read differently, or not at all, accepted changes aside.
     pub fn is_breaking(&self) -> bool {
         self.count(Impact::Breaking) > 0
     }
 
-    /// The changes, the gravest first, up to `MAX_DIAGNOSTICS` of them.
+    /// The changes, the gravest first and the accepted last, up to `MAX_DIAGNOSTICS` of them.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
 
-    /// The number of changes of one impact, with those past the limit.
+    /// The number of changes of one impact that are not accepted, with those past the limit.
     pub fn count(&self, impact: Impact) -> usize {
         self.counts[impact as usize]
     }
 
+    /// The number of accepted changes, with those past the limit.
+    pub fn accepted(&self) -> usize {
+        self.accepted
+    }
+
     /// The number of changes past the limit, which are only counted.
     pub fn omitted(&self) -> usize {
-        self.counts.iter().sum::<usize>() - self.changes.len()
+        self.counts.iter().sum::<usize>() + self.accepted - self.changes.len()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Differences as they are found.
 
-use ctf2_validate::internal::Step;
+use ctf2_validate::internal::{Site, Step};
 
 use super::{Impact, Sides};
 use crate::layout::clipped;
@@ -14,12 +14,21 @@ pub(super) struct Note {
     pub(super) consequence: Option<String>,
     /// The way from each class to what differs in it, which makes the places finer.
     pub(super) steps: Sides<Vec<Step>>,
+    /// For a class that is gone, the new class that would hold it, unless that is the trace.
+    pub(super) removed_from: Option<Site>,
 }
 
 impl Note {
     pub(super) fn new(impact: Impact, code: &'static str, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { impact, code, message, consequence: None, steps: Sides::default() }
+        Self {
+            impact,
+            code,
+            message,
+            consequence: None,
+            steps: Sides::default(),
+            removed_from: None,
+        }
     }
 
     pub(super) fn breaking(

@@ -1,21 +1,23 @@
-//! The four ways to print a change.
+//! The ways to print a change.
 
 use std::io::{self, Write};
 
 use clap::builder::styling::AnsiColor;
 use ctf2::Place;
 use ctf2::diff::{Change, Diff, Impact, Subject};
-use ctf2::internal::counted;
+use ctf2::internal::{CHANGE_CODES, counted};
 use ctf2::model::limits::MAX_DIAGNOSTICS;
 use serde::Serialize;
 
 use crate::output::github::annotate;
 use crate::output::human::Card;
 use crate::output::json::{Where, write_line};
+use crate::output::sarif;
 use crate::output::terminal::inert;
 
 pub(super) fn human(out: &mut impl Write, change: &Change, has_color: bool) -> io::Result<()> {
     let color = match change.impact() {
+        _ if change.is_accepted() => AnsiColor::Cyan,
         Impact::Breaking => AnsiColor::Red,
         Impact::Rename => AnsiColor::Yellow,
         Impact::Compatible => AnsiColor::Green,
@@ -37,14 +39,46 @@ pub(super) fn short(out: &mut impl Write, change: &Change) -> io::Result<()> {
 }
 
 pub(super) fn github(out: &mut impl Write, change: &Change, fails: bool) -> io::Result<()> {
-    let level = match change.impact() {
-        _ if fails => "error",
-        Impact::Rename => "warning",
-        _ => "notice",
-    };
-    let old = earlier_place(change).map(|place| format!("was {place}"));
+    let old = change.old_place().map(|place| format!("was {place}"));
     let lines = Vec::from_iter([change.headline()].into_iter().chain(notes(change)).chain(old));
-    annotate(out, level, &main_place(change), &heading(change), &lines)
+    annotate(out, level(change, fails).unwrap_or("notice"), change.mark(), &heading(change), &lines)
+}
+
+pub(super) fn sarif(log: &mut sarif::Log, change: &Change, fails: bool) {
+    let code = change.code();
+    let listed = CHANGE_CODES.iter().find(|it| it.0 == code);
+    let (usual, meaning) = listed.map_or((change.impact(), code), |it| (it.1, it.2));
+    let rule = sarif::Rule {
+        code,
+        level: match usual {
+            Impact::Breaking => "error",
+            Impact::Rename => "warning",
+            _ => "note",
+        },
+        summary: meaning,
+        explanation: meaning,
+        help: &format!("If the change is meant, accept it with `ctf2 diff --allow {code}`."),
+    };
+    let headline = format!("{}: {}", heading_word(change), change.headline());
+    let entry = sarif::Entry {
+        level: level(change, fails).unwrap_or("note"),
+        lines: [headline].into_iter().chain(notes(change)).collect(),
+        file: change.mark().file(),
+        place: Some(change.mark()),
+        related: Vec::from_iter(change.old_place().map(|place| (place, format!("was {place}")))),
+        is_suppressed: change.is_accepted(),
+    };
+    log.add(&rule, &entry);
+}
+
+/// The level of an annotation, or `None` for the lowest, which each format names in its own way.
+fn level(change: &Change, fails: bool) -> Option<&'static str> {
+    match change.impact() {
+        _ if change.is_accepted() => None,
+        _ if fails => Some("error"),
+        Impact::Rename => Some("warning"),
+        _ => None,
+    }
 }
 
 pub(super) fn json(out: &mut impl Write, change: &Change) -> io::Result<()> {
@@ -52,6 +86,7 @@ pub(super) fn json(out: &mut impl Write, change: &Change) -> io::Result<()> {
     let line = Line {
         impact: change.impact().name(),
         code: change.code(),
+        accepted: change.is_accepted(),
         about: subjects.next(),
         message: change.message(),
         consequence: change.consequence(),
@@ -69,19 +104,26 @@ pub(super) fn summary(diff: &Diff) -> String {
         Impact::Rename => counted(diff.count(it), "rename"),
         _ => counted(diff.count(it), &format!("{it} change")),
     });
-    let mut counts = Vec::from_iter(counts).join(", ");
+    let accepted = (diff.accepted() > 0).then(|| counted(diff.accepted(), "accepted change"));
+    let mut counts = Vec::from_iter(counts.chain(accepted)).join(", ");
     if diff.omitted() > 0 {
         counts += &format!(" ({} not shown: MAX_DIAGNOSTICS is {MAX_DIAGNOSTICS})", diff.omitted());
     }
     let verdict = if diff.is_breaking() { "do not mean" } else { "mean" };
+    let proviso =
+        if diff.accepted() > 0 && !diff.is_breaking() { ", but for what is accepted" } else { "" };
     format!(
-        "{}: old traces {verdict} the same",
+        "{}: old traces {verdict} the same{proviso}",
         if counts.is_empty() { "no change" } else { &counts }
     )
 }
 
 fn heading(change: &Change) -> String {
-    format!("{}[{}]", change.impact(), change.code())
+    format!("{}[{}]", heading_word(change), change.code())
+}
+
+fn heading_word(change: &Change) -> &'static str {
+    if change.is_accepted() { "accepted" } else { change.impact().name() }
 }
 
 /// What follows from a change, and where else it occurs.
@@ -111,6 +153,8 @@ fn earlier_place(change: &Change) -> Option<&Place> {
 struct Line<'a> {
     impact: &'static str,
     code: &'static str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    accepted: bool,
     #[serde(flatten)]
     about: Option<About<'a>>,
     message: &'a str,

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use ctf2::Checker;
 use ctf2::diff::{Diff, Impact};
+use ctf2::internal::CHANGE_CODES;
 
-use crate::output::{self, Printer, terminal};
+use crate::options::unknown_code;
+use crate::output::{self, Printer, sarif, terminal};
 use crate::status::{Status, report_failure};
 use crate::targets::Target;
 
@@ -28,6 +30,18 @@ pub(crate) struct Comparison {
     /// Exit with 1 for a rename too
     #[arg(long)]
     deny_warnings: bool,
+
+    /// Accept the changes that have this code: they are shown, and fail nothing; may be repeated
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = change_code)]
+    allow: Vec<&'static str>,
+}
+
+fn change_code(code: &str) -> Result<&'static str, String> {
+    let known = || CHANGE_CODES.iter().map(|it| it.0);
+    known().find(|it| *it == code).ok_or_else(|| match ctf2::rule(code) {
+        Some(_) => "this is the code of a rule of `check`, not of a change".to_owned(),
+        None => unknown_code("change", code, known()),
+    })
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -41,6 +55,8 @@ enum Format {
     Json,
     /// GitHub Actions annotations
     Github,
+    /// One SARIF 2.1.0 log
+    Sarif,
 }
 
 impl Comparison {
@@ -52,14 +68,18 @@ impl Comparison {
         let load = |input| Checker::new().load(input);
         let (status, printed) = match rayon::join(|| load(old), || load(new)) {
             (Ok(old), Ok(new)) => {
-                let diff = Diff::new(&old.trace_class, &new.trace_class);
+                let diff = Diff::allowing(&old.trace_class, &new.trace_class, &self.allow);
                 let fails = Impact::ALL.iter().any(|&it| self.fails(it) && diff.count(it) > 0);
                 (if fails { Status::BadInput } else { Status::Fine }, self.print(&diff))
             }
             (old, new) => {
                 let mut printer = Printer::new(self.format.into());
                 let mut reports = old.err().into_iter().chain(new.err());
-                (Status::BadInput, reports.try_for_each(|report| printer.report(&report)))
+                let printed = reports.try_for_each(|report| printer.report(&report));
+                match self.format {
+                    Format::Sarif => (Status::BadInput, printed.and_then(|()| printer.finish())),
+                    _ => (Status::BadInput, printed),
+                }
             }
         };
         // A closed pipe leaves the verdict as it is.
@@ -73,20 +93,26 @@ impl Comparison {
     fn print(&self, diff: &Diff) -> io::Result<()> {
         let has_color = terminal::has_color(&io::stdout());
         terminal::with_stdout(|out| {
+            let mut log = sarif::Log::default();
             diff.changes().iter().try_for_each(|change| match self.format {
                 Format::Human => formats::human(out, change, has_color),
                 Format::Short => formats::short(out, change),
                 Format::Json => formats::json(out, change),
                 Format::Github => formats::github(out, change, self.fails(change.impact())),
+                Format::Sarif => {
+                    formats::sarif(&mut log, change, self.fails(change.impact()));
+                    Ok(())
+                }
             })?;
             match self.format {
                 Format::Human => writeln!(out, "{}", formats::summary(diff)),
+                Format::Sarif => log.write(out),
                 _ => Ok(()),
             }
         })?;
         match self.format {
             Format::Human => {}
-            Format::Json | Format::Github if diff.omitted() == 0 => {}
+            Format::Json | Format::Github | Format::Sarif if diff.omitted() == 0 => {}
             _ => terminal::note(formats::summary(diff)),
         }
         if self.deny_warnings && !diff.is_breaking() && diff.count(Impact::Rename) > 0 {
@@ -103,6 +129,7 @@ impl From<Format> for output::Format {
             Format::Short => Self::Short,
             Format::Json => Self::Json,
             Format::Github => Self::Github,
+            Format::Sarif => Self::Sarif,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Edits that the author of a tracer might make to its TSDL.
 
 use ctf2::diff::Diff;
-use ctf2::{Checker, Input};
+use ctf2::{Checker, Dialect, Input, Spacing};
 
 use super::verdict;
 
@@ -238,4 +238,59 @@ fn a_change_of_the_default_byte_order_is_one_change_at_the_trace() {
     let diff = Diff::new(&proposal("be"), &proposal("le"));
     let [change] = diff.changes() else { panic!("{}", verdict(&diff)) };
     assert_eq!((change.occurrences(), change.new_place().unwrap().line()), (2, Some(2)));
+}
+
+fn load(text: &str) -> ctf2::resolved::TraceClass {
+    Checker::new().load(Input::new("metadata", text)).unwrap().trace_class
+}
+
+#[test]
+fn an_id_is_reused_when_no_name_stays() {
+    let (event, first, second) =
+        (("name = off", "name = low"), ("} why", "} level"), ("case_heat", "volts"));
+    assert_eq!(verdict(&edited(&[event, first, second])), "breaking id-reused");
+    assert_eq!(verdict(&edited(&[event, first])), "rename event-renamed, rename field-renamed");
+    assert_eq!(verdict(&edited(&[first, second])), "rename field-renamed, rename field-renamed");
+    let bare = |name| load(&format!("trace {{ byte_order = le; }}; event {{ name = {name}; }};"));
+    assert_eq!(verdict(&Diff::new(&bare("a"), &bare("b"))), "rename event-renamed");
+}
+
+#[test]
+fn accepted_changes_are_listed_last_and_crowd_out_no_other() {
+    let events = (3..400).map(|id| format!("event {{ name = e{id}; id = {id}; stream_id = 0; }};"));
+    let old = load(&(PUMP.to_owned() + &String::from_iter(events)));
+    let new = load(&PUMP.replace("u32 reason", "u16 reason"));
+    let diff = Diff::allowing(&old, &new, &["event-removed"]);
+    assert_eq!((diff.is_breaking(), diff.accepted(), diff.omitted()), (true, 397, 148));
+    let first = diff.changes()[..2].iter().map(|it| (it.code(), it.is_accepted()));
+    assert_eq!(Vec::from_iter(first), [("size-changed", false), ("event-removed", true)]);
+    assert!(!Diff::allowing(&old, &new, &["event-removed", "size-changed"]).is_breaking());
+}
+
+#[test]
+fn a_clock_that_restarts_is_breaking_where_a_time_can_move() {
+    let cases = [
+        ("u16 packet_size;", 16, "breaking clock-restart-changed"),
+        ("u16 packet_size;", 64, ""),
+        ("u16 cpu;", 16, ""),
+        ("u16 packet_size; integer { size = 64; map = clock.c.value; } timestamp_begin;", 16, ""),
+    ];
+    for (context, bits, expected) in cases {
+        let tsdl = format!(
+            "trace {{ byte_order = le; }}; clock {{ name = c; }}; typealias integer {{ size = 16; }} := u16;
+            stream {{
+                packet.context := struct {{ {context} }};
+                event.header := struct {{ integer {{ size = {bits}; map = clock.c.value; }} timestamp; }};
+            }};
+            event {{ name = e; }};"
+        );
+        let upgraded =
+            Checker::new().convert(Input::new("metadata", &*tsdl), Dialect::Ctf2, Spacing::Compact);
+        let (old, new) = (load(&tsdl), load(&upgraded.unwrap().text));
+        assert_eq!(
+            [Diff::new(&old, &new), Diff::new(&new, &old)].map(|it| verdict(&it)),
+            [expected; 2],
+            "{tsdl}"
+        );
+    }
 }
