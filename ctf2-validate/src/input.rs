@@ -6,12 +6,14 @@ use std::path::Path;
 
 use ctf2_model::limits::MAX_METADATA_BYTES;
 
+use crate::damage::archives::SIGNATURE_BYTES;
+
 /// The content of a metadata file, and the name that diagnostics give it.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub(crate) name: String,
     pub(crate) bytes: Vec<u8>,
-    /// The file is past the limit on size, and was not read.
+    /// The file is past the limit on size, and only its opening was read.
     pub(crate) is_too_large: bool,
     /// The files that are read after this one. They have none of their own.
     pub(crate) appended: Vec<Input>,
@@ -67,12 +69,12 @@ impl Input {
 
     fn read_sized(name: String, reader: impl Read, size: u64) -> io::Result<Self> {
         const PAST_LIMIT: usize = MAX_METADATA_BYTES + 1;
-        if size >= PAST_LIMIT as u64 {
-            return Ok(Self { is_too_large: true, ..Self::new(name, []) });
-        }
-        let mut bytes = Vec::with_capacity(size as usize);
-        match reader.take(PAST_LIMIT as u64).read_to_end(&mut bytes) {
-            Ok(_) => Ok(Self::new(name, bytes)),
+        let is_too_large = size >= PAST_LIMIT as u64;
+        // The opening tells whether a file is an archive, which says more than that it is too large.
+        let wanted = if is_too_large { SIGNATURE_BYTES } else { PAST_LIMIT };
+        let mut bytes = Vec::with_capacity(size.min(wanted as u64) as usize);
+        match reader.take(wanted as u64).read_to_end(&mut bytes) {
+            Ok(_) => Ok(Self { is_too_large, ..Self::new(name, bytes) }),
             Err(error) => Err(cannot_read(&name, &error)),
         }
     }

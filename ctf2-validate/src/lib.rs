@@ -18,6 +18,7 @@
 //! Metadata that passes yields its [`resolved`] classes. To check a file in any dialect, use the
 //! `ctf2` crate.
 
+mod damage;
 mod diagnostic;
 mod dialect;
 mod example;
@@ -92,14 +93,14 @@ pub mod internal {
     pub mod json {
         pub use crate::json::{
             INTEGER_OUT_OF_RANGE, INVALID_VALUE, JSON_SYNTAX, Kind, MISSING_PROPERTY, Node, Object,
-            Tree, UNKNOWN_TYPE, WRONG_JSON_TYPE, plain_length,
+            Shape, Shapes, Tree, UNKNOWN_TYPE, WRONG_JSON_TYPE, plain_length,
         };
         pub use crate::ratified::{INVALID_ALIGNMENT, fragment_spans};
     }
 
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&crate::Rule]]] = &[
-        &[crate::text::RULES, crate::limit::RULES, crate::schema::RULES],
+        &[crate::text::RULES, crate::damage::RULES, crate::limit::RULES, crate::schema::RULES],
         crate::json::RULES,
         crate::ratified::RULES,
         crate::rules::RULES,

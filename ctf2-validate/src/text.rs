@@ -3,12 +3,14 @@
 use ctf2_model::internal::{PacketFaultKind, unwrap_packets};
 use ctf2_model::limits::MAX_METADATA_BYTES;
 
+use crate::damage::{Damage, archives};
 use crate::example::frames;
 use crate::finding::{At, Finding, Findings};
 use crate::limit::limit_exceeded;
 use crate::rule::rules;
 use crate::session::Packets;
 use crate::source::{Source, Span};
+use crate::wording::counted;
 use crate::{Dialect, Input};
 
 rules! {
@@ -21,10 +23,11 @@ rules! {
         "«|␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n»",
     );
 
-    /// The file holds binary data, not metadata.
+    /// The file is binary data or an archive, not metadata.
     ///
     /// Metadata is text, plain or in metadata packets. In a trace folder it is the file named
-    /// `metadata`; the other files are data streams.
+    /// `metadata`; the other files are data streams. An archive or a compressed file must be
+    /// unpacked first.
     NOT_METADATA = error("not-metadata", "CTF2-SPEC-2.0 §5").example(
         frames::FILE,
         "«‹c1 1f fc c1 00 00 00 00›|␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n»",
@@ -91,7 +94,11 @@ pub(crate) fn decode(
         }
     }
     if source.text.trim_matches(|c: char| c.is_whitespace() || c == '\0').is_empty() {
-        let finding = Finding::new(&EMPTY_METADATA, "the metadata is empty");
+        let message = match source.text.bytes().filter(|&byte| byte == 0).count() {
+            0 => "the metadata is empty".to_owned(),
+            zeros => format!("the metadata is empty but for {}", counted(zeros, "zero byte")),
+        };
+        let finding = Finding::new(&EMPTY_METADATA, message);
         findings
             .push(finding.help("the tracer may have stopped before writing it, or a copy failed"));
         return None;
@@ -109,15 +116,21 @@ fn append(
     Input { name, mut bytes, is_too_large, .. }: Input,
     findings: &mut Findings,
 ) -> Result<(), Box<Finding>> {
+    if let Some((what, help)) = archives::identify(&bytes) {
+        let message = format!("this file is {what}, not metadata");
+        return Err(Finding::new(&NOT_METADATA, message).help(help).into());
+    }
     if is_too_large || source.text.len() + bytes.len() > MAX_METADATA_BYTES {
         let what = "the metadata has too many bytes";
         return Err(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES).into());
     }
+    let mut plain_file = Some(&*name);
     if let Some((text, headers)) = unwrap(&name, &bytes, findings)? {
+        plain_file = None;
         bytes = text;
         packets.get_or_insert(headers);
     }
-    refuse_other_than_utf8_text(&bytes)?;
+    refuse_other_than_utf8_text(&bytes, plain_file)?;
 
     if !source.text.is_empty() && !source.text.ends_with('\n') {
         source.text.push('\n');
@@ -154,6 +167,9 @@ fn unwrap(
 ) -> Result<Option<(Vec<u8>, Packets)>, Box<Finding>> {
     let at = |offset: usize| At::Byte { file: name.to_owned(), offset: offset as u64 };
     let unwrapped = unwrap_packets(bytes).transpose().map_err(|fault| {
+        if let Some(damage) = Damage::in_packets(bytes, &fault) {
+            return damage.finding(bytes, false).at(at(damage.range.start));
+        }
         let finding = Finding::new(&BAD_METADATA_PACKET, fault.to_string()).at(at(fault.offset));
         match fault.kind {
             PacketFaultKind::Truncated { .. } => {
@@ -170,7 +186,8 @@ fn unwrap(
     Ok(Some((unwrapped.text, Packets { byte_order: unwrapped.byte_order, uuid: unwrapped.uuid })))
 }
 
-fn refuse_other_than_utf8_text(bytes: &[u8]) -> Result<(), Box<Finding>> {
+/// `plain_file` is the name of the file, unless `bytes` came in packets and have other offsets there.
+fn refuse_other_than_utf8_text(bytes: &[u8], plain_file: Option<&str>) -> Result<(), Box<Finding>> {
     let encoding = match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32"),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some("UTF-16"),
@@ -188,8 +205,15 @@ fn refuse_other_than_utf8_text(bytes: &[u8]) -> Result<(), Box<Finding>> {
         [0xc1, 0x1f, 0xfc, 0xc1, ..] | [0xc1, 0xfc, 0x1f, 0xc1, ..] => {
             "this is a data stream, not metadata: it starts with the packet magic number"
         }
-        _ if is_binary(bytes) => "this is binary data, such as a data stream, not metadata",
-        _ => return Ok(()),
+        _ => match Damage::in_text(bytes, is_binary) {
+            Some(damage) => {
+                let offset = damage.range.start as u64;
+                let at = plain_file.map_or(At::File, |it| At::Byte { file: it.to_owned(), offset });
+                return Err(damage.finding(bytes, true).at(at).into());
+            }
+            None if is_binary(bytes) => "this is binary data, such as a data stream, not metadata",
+            None => return Ok(()),
+        },
     };
     let help = "name the trace's folder, or the file `metadata` in it";
     Err(Finding::new(&NOT_METADATA, message).help(help).into())
@@ -204,7 +228,10 @@ fn is_binary(bytes: &[u8]) -> bool {
     }
     // Writers of TSDL pad it with NUL bytes, but only after a good deal of text.
     let unpadded = opening.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    let opening = if unpadded >= 32 || unpadded == 0 { &opening[..unpadded] } else { opening };
+    if unpadded == 0 {
+        return bytes.iter().any(|byte| *byte != 0 && !byte.is_ascii_whitespace());
+    }
+    let opening = if unpadded >= 32 { &opening[..unpadded] } else { opening };
     let is_control = |byte: &&u8| matches!(byte, 0..=8 | 0x0e..=0x1d | 0x1f | 0x7f | 0xf8..);
     opening.iter().filter(is_control).count() * 16 > opening.len()
 }

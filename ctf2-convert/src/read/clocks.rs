@@ -7,7 +7,7 @@ use ctf2_validate::internal::{BROKEN_NAME, Goal};
 use super::Reader;
 use super::fragments::COMMON;
 
-const KEYS: &[&str] =
+pub(super) const KEYS: &[&str] =
     &["name", "freq", "uuid", "error-cycles", "offset-seconds", "offset-cycles", "is-absolute"];
 
 impl Reader<'_> {

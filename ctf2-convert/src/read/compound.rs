@@ -9,6 +9,7 @@ use ctf2_validate::internal::{
 
 use super::Reader;
 use super::field_types::foreign_kind;
+use super::shapes::FIELD_KEYS;
 use crate::frames;
 use crate::tree::{Field, Fields, Kind, Length, Name, Type, Union, Variant};
 
@@ -143,8 +144,7 @@ impl Reader<'_> {
     }
 
     fn field(&mut self, node: Node, holder: Holder) -> Option<Box<(Name, Field)>> {
-        let object =
-            self.object(node, holder.words().0, &[&["name", "field-type", "user-attrs"]])?;
+        let object = self.object(node, holder.words().0, FIELD_KEYS)?;
         let name = self.required(&object, "name").and_then(|name| self.name(name));
         let field_type = match object
             .get("field-type")

@@ -29,7 +29,7 @@ const COMMON: &[&str] = &["field-type", "alignment", "user-attrs"];
 const BITS: &[&str] = &["size", "byte-order"];
 
 /// The properties of a kind, and its least alignment.
-fn properties(kind: &str) -> (Keys, Alignment) {
+pub(super) fn properties(kind: &str) -> (Keys, Alignment) {
     match kind {
         "bitarray" | "bool" | "float" => (&[COMMON, BITS], Alignment::BIT),
         "int" => (&[COMMON, BITS, &["signed"]], Alignment::BIT),

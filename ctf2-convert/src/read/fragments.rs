@@ -15,14 +15,16 @@ use ctf2_validate::internal::{SpanNode, SpanTable, duplicate_alias};
 use super::Reader;
 use super::document::{ALIAS, CLOCK_CLASS};
 use super::objects::unknown_kind;
+use super::shapes::ALIAS_KEYS;
 use crate::loss::not_in_ratified;
 use crate::lower::{Lowerer, Roots};
 use crate::notes::{Notes, RatifiedNotes, Standard, Subject};
 use crate::tree::{Alias, Kind, Type};
 
 pub(super) const COMMON: &[&str] = &["fragment", "user-attrs"];
-const TRACE_KEYS: &[&str] = &["default-byte-order", "uuid", "packet-header-field-type", "tags"];
-const STREAM_KEYS: &[&str] = &[
+pub(super) const TRACE_KEYS: &[&str] =
+    &["default-byte-order", "uuid", "packet-header-field-type", "tags"];
+pub(super) const STREAM_KEYS: &[&str] = &[
     "id",
     "packet-context-field-type",
     "event-record-header-field-type",
@@ -30,7 +32,8 @@ const STREAM_KEYS: &[&str] = &[
     "tags",
 ];
 const PARENT_ID: &str = "parent-data-stream-class-id";
-const EVENT_KEYS: &[&str] = &["id", PARENT_ID, "context-field-type", "payload-field-type", "tags"];
+pub(super) const EVENT_KEYS: &[&str] =
+    &["id", PARENT_ID, "context-field-type", "payload-field-type", "tags"];
 
 const TRACE_SCOPES: [Scope; 1] = [Scope::PacketHeader];
 const STREAM_SCOPES: [Scope; 3] =
@@ -61,7 +64,7 @@ impl Reader<'_> {
     }
 
     fn alias(&mut self, node: Node) -> Option<()> {
-        let object = self.object(node, "field type alias", &[COMMON, &["name", "field-type"]])?;
+        let object = self.object(node, "field type alias", ALIAS_KEYS)?;
         let name = self.required(&object, "name").and_then(|it| self.name(it));
         let (mut target, attributes) =
             (self.inner_type(&object, "field-type"), self.user_attrs(&object));

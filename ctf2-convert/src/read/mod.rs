@@ -8,6 +8,7 @@ mod field_types;
 mod fragments;
 mod numbers;
 mod objects;
+mod shapes;
 mod tags;
 
 use std::rc::Rc;

@@ -7,6 +7,7 @@ use ctf2_validate::internal::{Finding, abbreviates, list, nearest, quoted, rules
 
 use super::Reader;
 use super::document::ALIAS;
+use super::shapes::SHAPES;
 use crate::frames;
 use crate::tree::Name;
 
@@ -63,7 +64,9 @@ impl Reader<'_> {
             let key = property.key().unwrap_or_default();
             let help = match meant(&key, object.absent_keys().collect::<Vec<_>>().into_iter()) {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("the properties are {}", list(object.keys(), "and")),
+                None => SHAPES.advice(node, &key).unwrap_or_else(|| {
+                    format!("the properties are {}", list(object.keys(), "and"))
+                }),
             };
             let message =
                 format!("{} is not a property of this {what}, so readers ignore it", quoted(&key));

@@ -8,11 +8,21 @@ use ctf2_validate::internal::{Finding, INCOMPLETE_PATH, Lost, UNKNOWN_CLOCK};
 use super::Reader;
 use super::document::CLOCK_CLASS;
 use super::objects::{Keys, unknown_kind};
+use super::shapes::PATH_KEYS;
 use crate::lower::{TAGS, Tag, selects_class};
 use crate::tree::{Name, Path};
 
 const COMMON: &[&str] = &["tag", "path"];
 const CLOCK_NAME: &str = "data-stream-clock-class-name";
+
+/// The keys of the tag that has this name.
+pub(super) fn keys(name: &str) -> Keys {
+    match name {
+        "discarded-event-record-count" => &[COMMON, &["reason"]],
+        _ if name.starts_with("update-data-stream-clock") => &[COMMON, &[CLOCK_NAME]],
+        _ => &[COMMON],
+    }
+}
 
 impl Reader<'_> {
     pub(super) fn path(&mut self, node: Node) -> Option<Path> {
@@ -34,7 +44,7 @@ impl Reader<'_> {
     }
 
     fn absolute_path(&mut self, node: Node) -> Option<Path> {
-        let object = self.object(node, "absolute field path", &[&["scope", "path"]])?;
+        let object = self.object(node, "absolute field path", PATH_KEYS)?;
         let scope = self
             .required(&object, "scope")
             .and_then(|it| Some((self.scope_name(it)?.into(), it.span())));
@@ -96,13 +106,8 @@ impl Reader<'_> {
         let is_count = role == Role::DiscardedEventRecordCounterSnapshot;
         let is_update =
             matches!(role, Role::DefaultClockTimestamp | Role::PacketEndDefaultClockTimestamp);
-        let keys: Keys = match (is_count, is_update) {
-            (true, _) => &[COMMON, &["reason"]],
-            (_, true) => &[COMMON, &[CLOCK_NAME]],
-            _ => &[COMMON],
-        };
         let what = format!("`{name}` tag");
-        let object = self.object(node, &what, keys)?;
+        let object = self.object(node, &what, keys(name))?;
         if is_count {
             self.reason(&object);
         }

@@ -1,6 +1,7 @@
 //! JSON with spans, for both JSON dialects. Unlike serde, it reports every fault and goes on.
 
 mod layout;
+mod misplaced;
 mod object;
 mod parser;
 mod plain;
@@ -11,6 +12,7 @@ mod syntax;
 mod tokens;
 mod tree;
 
+pub use self::misplaced::{Shape, Shapes};
 pub use self::object::Object;
 pub use self::plain::plain_length;
 pub(crate) use self::records::Records;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use ctf2_model::Value;
 
@@ -108,11 +109,13 @@ pub(super) struct Item {
 pub struct Tree<'t> {
     pub(super) text: &'t str,
     pub(super) items: Vec<Item>,
+    /// The index of the parent of each item. Only diagnostics ask for it.
+    parents: OnceLock<Vec<u32>>,
 }
 
 impl<'t> Tree<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
-        Self { text, items: Vec::new() }
+        Self { text, items: Vec::new(), parents: OnceLock::new() }
     }
 
     /// Parses all of `text` as an array of fragments. A fault that hides the structure of one of
@@ -131,6 +134,7 @@ impl<'t> Tree<'t> {
         findings: &mut Findings,
     ) -> usize {
         self.items.clear();
+        self.parents.take();
         Parser::new(self, within, findings).record(repeats)
     }
 
@@ -223,6 +227,32 @@ impl<'a> Node<'a> {
             index = child.item().next;
             Some(child)
         })
+    }
+
+    /// The array or the object that holds this value.
+    pub fn parent(self) -> Option<Self> {
+        let parents = self.tree.parents.get_or_init(|| {
+            let mut parents = vec![0; self.tree.items.len()];
+            for index in 0..parents.len() as u32 {
+                Self { index, ..self }
+                    .all_children()
+                    .for_each(|it| parents[it.index as usize] = index);
+            }
+            parents
+        });
+        (self.index > 0).then(|| Self { index: parents[self.index as usize], ..self })
+    }
+
+    /// The first children. An object of the specifications has no more, and a look among them takes
+    /// constant time whatever the input.
+    pub(super) fn first_children(self) -> impl Iterator<Item = Self> {
+        const MOST_PROPERTIES: usize = 32;
+        self.all_children().take(MOST_PROPERTIES)
+    }
+
+    /// As [`get`](Self::get), but in constant time, for an object that is asked again and again.
+    pub fn peek(self, key: &str) -> Option<Self> {
+        self.first_children().find(|it| it.has_key(key)).filter(|_| self.kind() == Kind::Object)
     }
 
     /// Whether some key occurs twice in this object.

@@ -3,31 +3,17 @@
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, CustomClockOrigin};
 
 use super::drafts::DRAFT_CLOCK_ORIGIN;
-use super::fragment::IDENTITY;
-use super::reader::{ANNOTATIONS, Keys, Reader};
+use super::reader::Reader;
+use super::shapes;
 use crate::finding::Finding;
 use crate::json::{Kind, Node, Object};
 use crate::rules::{BROKEN_NAME, Lost};
 
-const KEYS: Keys = &[
-    &[
-        "type",
-        "id",
-        "frequency",
-        "origin",
-        "offset-from-origin",
-        "precision",
-        "accuracy",
-        "description",
-    ],
-    IDENTITY,
-    ANNOTATIONS,
-];
 const IS_UNIX_EPOCH: &str = "origin-is-unix-epoch";
 
 impl Reader<'_> {
     pub(super) fn clock_class(&mut self, node: Node) -> Option<ClockClass> {
-        let mut object = Object::read(node, "clock class", KEYS, self.findings())?;
+        let mut object = Object::read(node, "clock class", shapes::CLOCK_CLASS, self.findings())?;
         self.judge_unknown(&mut object, &["uuid", IS_UNIX_EPOCH]);
         let [namespace, name, uid] = self.identity(&object);
         let draft_name = object.get("name").filter(|_| object.get("id").is_none());
@@ -56,7 +42,7 @@ impl Reader<'_> {
     }
 
     fn offset(&mut self, node: Node) -> Option<ClockOffset> {
-        let object = self.object(node, "clock offset", &[&["seconds", "cycles"]])?;
+        let object = self.object(node, "clock offset", shapes::CLOCK_OFFSET)?;
         let seconds = self.optional(&object, "seconds", Self::integer);
         let cycles = self.optional(&object, "cycles", Self::unsigned);
         Some(ClockOffset::new().seconds(seconds.unwrap_or_default()).cycles(cycles.unwrap_or(0)))
@@ -69,7 +55,7 @@ impl Reader<'_> {
                 Some(ClockOrigin::UnixEpoch)
             }
             Kind::Object => {
-                let object = self.object(node, "clock origin", &[IDENTITY])?;
+                let object = self.object(node, "clock origin", shapes::CLOCK_ORIGIN)?;
                 let [name, uid] =
                     ["name", "uid"].map(|key| self.required(&object, key, Self::string));
                 let namespace = self.optional(&object, "namespace", Self::string);

@@ -6,7 +6,8 @@ use ctf2_model::{
 };
 
 use super::field_class::LENGTH_LOCATION;
-use super::reader::{ANNOTATIONS, Keys, Reader};
+use super::reader::{Keys, Reader};
+use super::shapes;
 use crate::json::{Kind, Node, Object};
 use crate::rules::{BROKEN_NAME, broken_class};
 
@@ -32,7 +33,7 @@ impl Reader<'_> {
     }
 
     fn member(&mut self, node: Node) -> Option<Member> {
-        let object = self.holder(node, "member", &[&["name", "field-class"], ANNOTATIONS])?;
+        let object = self.holder(node, "member", shapes::MEMBER)?;
         let name =
             self.required(&object, "name", Self::string).unwrap_or_else(|| BROKEN_NAME.to_owned());
         let mut member = Member::new(name, self.inner_class(&object, "field-class"));
@@ -82,13 +83,12 @@ impl Reader<'_> {
 
     pub(super) fn variant(&mut self, object: &Object) -> Option<FieldClass> {
         let selector = self.location(object, SELECTOR_LOCATION);
-        let options = object.required("options", self.findings())?;
+        let options = self.required(object, "options", |_, node| Some(node))?;
         Some(Variant::new(selector, self.array(options, Self::option)?).into())
     }
 
     fn option(&mut self, node: Node) -> Option<VariantOption> {
-        let object =
-            self.holder(node, "option", &[&["name", SELECTOR_RANGES, "field-class"], ANNOTATIONS])?;
+        let object = self.holder(node, "option", shapes::OPTION)?;
         let ranges = self.required(&object, SELECTOR_RANGES, Self::range_set).unwrap_or_default();
         let mut option = VariantOption::new(ranges, self.inner_class(&object, "field-class"));
         option.name = self.optional(&object, "name", Self::string);

@@ -17,6 +17,11 @@ pub(super) const LENGTH_LOCATION: &str = "length-field-location";
 /// Reads the properties that one type has of its own.
 type Read = fn(&mut Reader, &Object) -> Option<FieldClass>;
 
+/// The keys of the type that has this name.
+pub(super) fn class_keys(name: &str) -> Option<Keys> {
+    Some(shape(name)?.0)
+}
+
 /// The keys of a type, and how to read it.
 fn shape(name: &str) -> Option<(Keys, Read)> {
     const TYPE: &[&str] = &["type"];
@@ -131,7 +136,7 @@ fn shape(name: &str) -> Option<(Keys, Read)> {
 impl Reader<'_> {
     /// The class that `object` must have under `key`.
     pub(super) fn inner_class(&mut self, object: &Object, key: &'static str) -> FieldClass {
-        let node = object.required(key, self.findings());
+        let node = self.required(object, key, |_, node| Some(node));
         node.and_then(|node| self.field_class(node)).unwrap_or_else(broken_class)
     }
 

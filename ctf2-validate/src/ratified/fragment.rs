@@ -5,7 +5,8 @@ use ctf2_model::{
     Preamble, Scope, TraceClass, Uuid, Version,
 };
 
-use super::reader::{ANNOTATIONS, Keys, Reader};
+use super::reader::Reader;
+use super::shapes;
 use crate::finding::Finding;
 use crate::json::{Kind, Node, Object, WRONG_JSON_TYPE};
 use crate::rules::{BROKEN_NAME, Lost, broken_class};
@@ -18,8 +19,6 @@ const TYPES: &[&str] = &[
     "data-stream-class",
     "event-record-class",
 ];
-
-pub(super) const IDENTITY: &[&str] = &["namespace", "name", "uid"];
 
 impl Reader<'_> {
     pub(super) fn fragment(&mut self, node: Node) -> Option<Fragment> {
@@ -45,7 +44,7 @@ impl Reader<'_> {
     }
 
     fn preamble(&mut self, node: Node) -> Option<Preamble> {
-        let object = self.object(node, "preamble", &[&["type", "version", "uuid"], ANNOTATIONS])?;
+        let object = self.object(node, "preamble", shapes::PREAMBLE)?;
         self.required(&object, "version", |this, node| {
             let version = Version::try_from(u64::try_from(this.integer(node)?.get()).unwrap_or(0));
             version.map_err(|_| this.report(node.invalid("2"))).ok()
@@ -58,8 +57,7 @@ impl Reader<'_> {
     }
 
     fn alias(&mut self, node: Node) -> Option<FieldClassAlias> {
-        const KEYS: Keys = &[&["type", "name", "field-class"], ANNOTATIONS];
-        let object = self.object(node, "field class alias", KEYS)?;
+        let object = self.object(node, "field class alias", shapes::ALIAS)?;
         let name = self.name(&object, "name", Lost::Alias);
         let mut alias = FieldClassAlias::new(name, self.inner_class(&object, "field-class"));
         (alias.attributes, alias.extensions) = self.annotations(&object);
@@ -75,9 +73,7 @@ impl Reader<'_> {
     }
 
     fn trace_class(&mut self, node: Node) -> Option<TraceClass> {
-        const KEYS: Keys =
-            &[&["type", "environment", Scope::PacketHeader.property()], IDENTITY, ANNOTATIONS];
-        let mut object = Object::read(node, "trace class", KEYS, self.findings())?;
+        let mut object = Object::read(node, "trace class", shapes::TRACE_CLASS, self.findings())?;
         self.judge_unknown(&mut object, &["uuid"]);
         let mut class = TraceClass::new();
         [class.namespace, class.name, class.uid] = self.identity(&object);
@@ -104,14 +100,8 @@ impl Reader<'_> {
     }
 
     fn data_stream_class(&mut self, node: Node) -> Option<DataStreamClass> {
-        const SCOPES: &[&str] = &[
-            Scope::PacketContext.property(),
-            Scope::EventRecordHeader.property(),
-            Scope::EventRecordCommonContext.property(),
-        ];
         const CLOCK: &str = "default-clock-class-id";
-        let keys = &[&["type", "id", CLOCK], IDENTITY, SCOPES, ANNOTATIONS];
-        let object = self.object(node, "data stream class", keys)?;
+        let object = self.object(node, "data stream class", shapes::DATA_STREAM_CLASS)?;
         let mut class =
             DataStreamClass::new(self.optional(&object, "id", Self::unsigned).unwrap_or(0));
         [class.namespace, class.name, class.uid] = self.identity(&object);
@@ -126,11 +116,8 @@ impl Reader<'_> {
     }
 
     fn event_record_class(&mut self, node: Node) -> Option<EventRecordClass> {
-        const SCOPES: &[&str] =
-            &[Scope::EventRecordPayload.property(), Scope::EventRecordSpecificContext.property()];
         const PARENT: &str = "data-stream-class-id";
-        let keys = &[&["type", "id", PARENT], IDENTITY, SCOPES, ANNOTATIONS];
-        let object = self.object(node, "event record class", keys)?;
+        let object = self.object(node, "event record class", shapes::EVENT_RECORD_CLASS)?;
         let mut class =
             EventRecordClass::new(self.optional(&object, "id", Self::unsigned).unwrap_or(0));
         class.data_stream_class_id =

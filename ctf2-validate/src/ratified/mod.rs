@@ -7,6 +7,7 @@ mod field_class;
 mod fragment;
 mod reader;
 mod sequence;
+mod shapes;
 mod tally;
 mod values;
 

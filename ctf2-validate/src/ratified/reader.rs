@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::shapes::SHAPES;
 use super::tally::Tally;
 use crate::example::frames;
 use crate::finding::{Finding, Findings};
@@ -114,7 +115,9 @@ impl<'s> Reader<'s> {
         what: &str,
     ) -> Option<(Node<'a>, Cow<'a, str>)> {
         let Some(value) = node.get("type") else {
-            self.report(node.missing_kind(what, "type", &["field-type", "fragment", "kind"]));
+            if !SHAPES.is_held_nearby(node, "type") {
+                self.report(node.missing_kind(what, "type", &["field-type", "fragment", "kind"]));
+            }
             return None;
         };
         Some((value, value.read_string(self.findings())?))
@@ -167,12 +170,15 @@ impl<'s> Reader<'s> {
         let misspelt = nearest(key, object.absent_keys());
         let is_akin = |known: &&str| SYNONYMS.contains(&(key, known)) || abbreviates(key, known);
         let meant = misspelt.or_else(|| object.absent_keys().find(is_akin));
-        let help = match meant {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None if key == "roles" => {
+        let is_shown = !self.findings().is_full();
+        let advice = (meant.is_none() && is_shown).then(|| self.misplaced(object, key)).flatten();
+        let help = match (meant, advice) {
+            (Some(meant), _) => format!("did you mean `{meant}`?"),
+            (_, Some(advice)) => advice,
+            _ if key == "roles" => {
                 "only an unsigned integer or a static-length BLOB can have roles".to_owned()
             }
-            None => format!("the properties are {}", list(object.keys(), "and")),
+            _ => format!("the properties are {}", list(object.keys(), "and")),
         };
         let message = format!("{} is not a property of this {}", quoted(key), object.what());
         let finding = Finding::new(&UNKNOWN_PROPERTY, message).label("unknown property").help(help);
@@ -184,6 +190,23 @@ impl<'s> Reader<'s> {
             None if key == "roles" => self.session.lose(Lost::Role),
             None => {}
         }
+    }
+
+    /// Says where `key` belongs, and keeps the shared rules quiet about its absence there.
+    fn misplaced(&mut self, object: &Object, key: &str) -> Option<String> {
+        for (home, key, _) in SHAPES.homes(object.node(), key) {
+            self.placeholder(home, key);
+            if key == "member-classes" {
+                self.session.lose(Lost::Role);
+            }
+            // Without its origin, a path leads nowhere or to the wrong field.
+            let location = object.keys().find(|it| it.ends_with("field-location"));
+            if let Some(location) = location.filter(|_| key == "origin") {
+                self.placeholder(object.node(), location);
+                self.session.lose(Lost::Selector);
+            }
+        }
+        SHAPES.advice(object.node(), key)
     }
 
     /// The value of a property that may be absent. If it is wrong, the caller's default stands in.
@@ -217,11 +240,14 @@ impl<'s> Reader<'s> {
 
     #[cold]
     fn missing(&mut self, object: &Object, key: &'static str) {
-        let finding = object.missing(key);
-        self.report(match HINTS.iter().find(|(known, _)| *known == key) {
-            Some((_, hint)) => finding.help(*hint),
-            None => finding,
-        });
+        // A misplaced property is one mistake, and is reported where it stands.
+        if !SHAPES.is_held_nearby(object.node(), key) {
+            let finding = object.missing(key);
+            self.report(match HINTS.iter().find(|(known, _)| *known == key) {
+                Some((_, hint)) => finding.help(*hint),
+                None => finding,
+            });
+        }
         self.placeholder(object.node(), key);
     }
 

@@ -6,6 +6,7 @@ use ctf2_model::{
 };
 
 use super::reader::Reader;
+use super::shapes;
 use crate::example::frames;
 use crate::finding::Finding;
 use crate::json::{Kind, Node, Object};
@@ -169,7 +170,7 @@ impl Reader<'_> {
                 None
             });
         }
-        let object = self.object(node, "field location", &[&["origin", "path"]])?;
+        let object = self.object(node, "field location", shapes::LOCATION)?;
         let origin = object
             .get("origin")
             .map(|it| it.read_keyword(Scope::ALL, Scope::name, self.findings()));

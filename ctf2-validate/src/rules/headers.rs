@@ -1,14 +1,14 @@
-//! What the two headers may hold.
+//! The fields with no role in the scopes that can have roles.
 
 use ctf2_model::Scope;
 
 use super::reporter::Reporter;
+use super::special_names::{VacantRoles, advice, missing_role};
 use super::{Lost, Validator};
 use crate::Dialect;
 use crate::example::frames;
 use crate::finding::Finding;
-use crate::pointer::Site;
-use crate::resolved::{Class, Kind, Name};
+use crate::resolved::{Class, Kind, Member, Name};
 use crate::rule::rules;
 use crate::wording::quoted;
 
@@ -35,15 +35,33 @@ impl Validator {
         {
             return;
         }
+        let has_uuid = self.trace.uuid.is_some();
         let packet =
-            (Scope::PacketHeader, &self.trace.packet_header, &self.packet_header_selectors);
+            (Scope::PacketHeader, &self.trace.packet_header, &self.packet_header_selectors, false);
         let records = self.streams.iter().map(|it| {
-            (Scope::EventRecordHeader, &it.class.event_record_header, &it.header_selectors)
+            let has_clock = it.class.default_clock_class.is_some();
+            (
+                Scope::EventRecordHeader,
+                &it.class.event_record_header,
+                &it.header_selectors,
+                has_clock,
+            )
         });
-        for (scope, root, selectors) in std::iter::once(packet).chain(records) {
+        for (scope, root, selectors, has_clock) in std::iter::once(packet).chain(records) {
             if let Some(root) = root {
-                Header { reporter: &mut self.reporter, scope, selectors, path: Vec::new() }
-                    .check(root, root.site);
+                let vacant = VacantRoles::new(scope, root, has_uuid, has_clock);
+                Header { reporter: &mut self.reporter, scope, selectors, vacant, path: Vec::new() }
+                    .check_members(root);
+            }
+        }
+        for stream in self.streams.iter().map(|it| &it.class) {
+            let Some(root) = &stream.packet_context else { continue };
+            let has_clock = stream.default_clock_class.is_some();
+            let vacant = VacantRoles::new(Scope::PacketContext, root, has_uuid, has_clock);
+            for member in root.members() {
+                if let Some(role) = vacant.role_for(member, true) {
+                    self.reporter.report(missing_role(member, role));
+                }
             }
         }
     }
@@ -53,23 +71,32 @@ struct Header<'a> {
     reporter: &'a mut Reporter,
     scope: Scope,
     selectors: &'a Selectors,
+    vacant: VacantRoles<'a>,
     path: Vec<Name>,
 }
 
 impl Header<'_> {
-    fn check(&mut self, class: &Class, member: Site) {
+    fn check_members(&mut self, structure: &Class) {
+        for member in structure.members() {
+            self.path.push(member.name.clone());
+            self.check(&member.class, member);
+            self.path.pop();
+        }
+    }
+
+    fn check(&mut self, class: &Class, member: &Member) {
+        let meant = self.vacant.role_for(member, self.path.len() == 1);
         match &class.kind {
-            Kind::Structure(structure) => {
-                for member in &structure.members {
-                    self.path.push(member.name.clone());
-                    self.check(&member.class, member.site);
-                    self.path.pop();
-                }
-            }
+            Kind::Structure(_) => self.check_members(class),
             Kind::Optional(_) | Kind::Variant(_) => {
                 class.children().for_each(|child| self.check(child, member))
             }
-            _ if !class.roles().is_empty() || self.selectors.contains(&self.path) => {}
+            _ if !class.roles().is_empty() => {}
+            _ if self.selectors.contains(&self.path) => {
+                if let Some(role) = meant {
+                    self.reporter.report(missing_role(member, role));
+                }
+            }
             _ => {
                 let name = quoted(self.path.last().map_or("", |name| name));
                 let message = format!(
@@ -77,12 +104,15 @@ impl Header<'_> {
                     self.reporter.words.scope(self.scope)
                 );
                 let context = if self.scope == Scope::PacketHeader { "packet" } else { "common" };
-                let help = format!(
-                    "readers will not show it: give it a role, or move it to the {context} context"
-                );
+                let help = match meant {
+                    Some(role) => advice(member, role),
+                    None => format!(
+                        "readers will not show it: give it a role, or move it to the {context} context"
+                    ),
+                };
                 self.reporter.report(
                     Finding::new(&PLAIN_HEADER_FIELD, message)
-                        .at(member.property("name"))
+                        .at(member.site.property("name"))
                         .help(help),
                 );
             }

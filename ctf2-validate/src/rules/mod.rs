@@ -21,6 +21,7 @@ mod reporter;
 mod roles;
 mod scopes;
 mod selectors;
+mod special_names;
 mod words;
 
 use std::sync::Arc;
@@ -60,6 +61,7 @@ pub(crate) static RULES: &[&[&crate::Rule]] = &[
     ranges::RULES,
     roles::RULES,
     headers::RULES,
+    special_names::RULES,
     path::RULES,
     selectors::RULES,
 ];

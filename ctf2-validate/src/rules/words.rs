@@ -107,9 +107,9 @@ impl Words {
         self.scopes[scope as usize]
     }
 
-    /// What gives a field a role, to follow "the": "role `data-stream-id`", "tag `magic`".
-    pub fn role(&self, role: Role) -> String {
-        let (tag, field) = match role {
+    /// The tag of the proposal, and the name of a field in TSDL, that stand for `role`.
+    pub(super) fn tag_and_name(role: Role) -> (&'static str, &'static str) {
+        match role {
             Role::PacketMagicNumber => ("magic", "magic"),
             Role::MetadataStreamUuid => ("uuid", "uuid"),
             Role::DataStreamClassId => ("data-stream-class-id", "stream_id"),
@@ -126,7 +126,12 @@ impl Words {
             Role::DefaultClockTimestamp => ("update-data-stream-clock-now", "timestamp"),
             Role::EventRecordClassId => ("event-record-class-id", "id"),
             _ => (role.name(), role.name()),
-        };
+        }
+    }
+
+    /// What gives a field a role, to follow "the": "role `data-stream-id`", "tag `magic`".
+    pub fn role(&self, role: Role) -> String {
+        let (tag, field) = Self::tag_and_name(role);
         match self.dialect {
             Dialect::Ctf2 => format!("role `{role}`"),
             Dialect::Proposal => format!("tag `{tag}`"),

@@ -1,9 +1,11 @@
 //! Tests of the `ctf2` library.
 
 mod classes;
+mod damage;
 mod diff;
 mod layout;
 mod limits;
+mod misplaced;
 mod random;
 mod readers;
 mod slips;

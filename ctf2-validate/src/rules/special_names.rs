@@ -1,0 +1,84 @@
+//! Fields of ratified CTF 2 that have the name of a role, as TSDL gives it, and not the role.
+
+use ctf2_model::{Role, Scope};
+
+use super::Words;
+use crate::example::frames;
+use crate::finding::Finding;
+use crate::resolved::{Blob, Class, Kind, Length, Member};
+use crate::rule::rules;
+
+rules! {
+    /// A field has a name that is special in TSDL, such as `packet_size`, and no role.
+    ///
+    /// In CTF 2 only roles give meaning. Readers take this for a plain field, and go without the
+    /// size, the time or the ID that it holds.
+    MISSING_ROLE = warning("missing-role", "CTF2-SPEC-2.0 §5.6.1, §5.8.1").example(
+        frames::FRAGMENTS,
+        r#"␞{"type": "data-stream-class", "packet-context-field-class": {"type": "structure", "member-classes": [
+  {"name": "packet_size", "field-class":
+    {"type": "variable-length-unsigned-integer"«|, "roles": ["packet-total-length"]»}}]}}"#,
+    );
+}
+
+/// The roles that a scope could have and that none of its fields has, each with its special name.
+pub(super) struct VacantRoles<'a> {
+    scope: Scope,
+    root: &'a Class,
+    roles: Vec<(Role, &'static str)>,
+}
+
+impl<'a> VacantRoles<'a> {
+    pub(super) fn new(scope: Scope, root: &'a Class, has_uuid: bool, has_clock: bool) -> Self {
+        let is_legal = |role: Role| match role {
+            _ if !role.scopes().contains(&scope) => false,
+            Role::MetadataStreamUuid => has_uuid,
+            Role::DefaultClockTimestamp | Role::PacketEndDefaultClockTimestamp => has_clock,
+            _ => true,
+        };
+        let vacant = Role::ALL.iter().copied().filter(|&it| is_legal(it) && !root.has_role(it));
+        let named = vacant.map(|role| match (scope, role) {
+            (Scope::PacketContext, Role::DefaultClockTimestamp) => (role, "timestamp_begin"),
+            _ => (role, Words::tag_and_name(role).1),
+        });
+        Self { scope, root, roles: named.collect() }
+    }
+
+    /// The role that `member` has the name of, if it has no role and its class suits that one.
+    pub(super) fn role_for(&self, member: &Member, is_in_root: bool) -> Option<Role> {
+        // In TSDL, only an event header has special names at any depth.
+        if !member.class.roles().is_empty()
+            || !(is_in_root || self.scope == Scope::EventRecordHeader)
+        {
+            return None;
+        }
+        let &(role, _) = self.roles.iter().find(|it| it.1 == &*member.name)?;
+        let suits = match (&member.class.kind, role) {
+            (kind, Role::MetadataStreamUuid) => {
+                matches!(kind, Kind::Blob(Blob { length: Length::Static(16), .. }))
+            }
+            (Kind::Integer(integer), Role::PacketMagicNumber) => {
+                let is_first = std::ptr::eq(member, self.root.members().first()?);
+                is_first && !integer.is_signed && integer.bits.is_some_and(|it| it.length == 32)
+            }
+            (Kind::Integer(integer), _) => !integer.is_signed,
+            _ => false,
+        };
+        suits.then_some(role)
+    }
+}
+
+pub(super) fn missing_role(member: &Member, role: Role) -> Finding {
+    let message =
+        format!("`{}` lacks the role `{role}`, so readers take it for a plain field", member.name);
+    Finding::new(&MISSING_ROLE, message).at(member.site.property("name")).help(advice(member, role))
+}
+
+pub(super) fn advice(member: &Member, role: Role) -> String {
+    // Other fields may share the alias, so the role must not go there.
+    let class = match member.class.alias {
+        Some(_) => "a field class of its own, in place of the alias",
+        None => "its field class",
+    };
+    format!("names mean nothing in CTF 2: add `\"roles\": [\"{role}\"]` to {class}")
+}
