@@ -1,9 +1,14 @@
 //! Options that several commands share.
 
+use std::io;
+use std::path::PathBuf;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use ctf2::internal::nearest;
-use ctf2::{Checker, Dialect, Reader, Rule, Severity};
+use ctf2::{Checker, Dialect, Input, Reader, Rule, Severity};
+
+use crate::targets::Target;
 
 /// What to do with warnings.
 #[derive(Args)]
@@ -19,7 +24,7 @@ pub(crate) struct Warnings {
 
 impl Warnings {
     /// `repairs` says whether the command makes warnings of the errors that it can repair.
-    pub(crate) fn checker(&self, repairs: bool) -> std::io::Result<Checker> {
+    pub(crate) fn checker(&self, repairs: bool) -> io::Result<Checker> {
         self.allow.iter().try_fold(
             Checker::new().deny_warnings(self.deny_warnings),
             |checker, rule| {
@@ -28,9 +33,36 @@ impl Warnings {
                 }
                 let message =
                     format!("`{}` is an error, and --allow takes only warnings", rule.code());
-                Err(std::io::Error::other(message))
+                Err(io::Error::other(message))
             },
         )
+    }
+}
+
+/// Further files of the metadata.
+#[derive(Args)]
+pub(crate) struct Append {
+    /// Read this file after the metadata, as one text with it; may be repeated
+    #[arg(long, value_name = "FILE")]
+    append: Vec<PathBuf>,
+}
+
+/// The content of the files of [`Append`].
+pub(crate) struct Appended(Vec<Input>);
+
+impl Append {
+    pub(crate) fn targets(&self) -> impl Iterator<Item = Target> {
+        self.append.iter().map(|path| Target::file(path))
+    }
+
+    pub(crate) fn read(&self) -> io::Result<Appended> {
+        self.targets().map(|target| target.read()).collect::<io::Result<_>>().map(Appended)
+    }
+}
+
+impl Appended {
+    pub(crate) fn after(&self, first: Input) -> Input {
+        self.0.iter().cloned().fold(first, Input::append)
     }
 }
 

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use ctf2::data::{Error, Summary, Trace};
+use ctf2::Checker;
+use ctf2::data::{Error, Trace};
 use ctf2::resolved::TraceClass;
-use ctf2::{Checker, Converted, Input, Report};
 
 use crate::output::progress;
 use crate::targets::Target;
@@ -39,29 +39,4 @@ pub(crate) fn with_progress(trace: Trace) -> Trace {
 
 pub(crate) fn cannot_read(error: Error) -> io::Error {
     io::Error::other(format!("cannot read {error}"))
-}
-
-/// Holds the data of `target` against the `converted` text, as well as against its `old` metadata.
-pub(crate) fn verify(
-    checker: &Checker,
-    target: &Target,
-    old: Input,
-    mut converted: Converted,
-) -> io::Result<Result<Converted, Report>> {
-    let folder = target.trace_folder()?;
-    // Their warnings are in the conversion's report already.
-    let load = |input| Checker::new().load_repaired(input).map(|valid| valid.trace_class);
-    let new = Input::new("<the new metadata>", converted.text.as_str());
-    let (old, new) = match load(old).and_then(|old| Ok((old, load(new)?))) {
-        Ok(classes) => classes,
-        Err(report) => return Ok(Err(report)),
-    };
-    let Summary { report, counts, .. } =
-        open(checker, old, folder)?.verify(new).map_err(cannot_read)?;
-    converted.report.append(report);
-    if converted.report.has_errors() {
-        return Ok(Err(converted.report));
-    }
-    converted.report.set_data(format!("{counts} decode the same under the new metadata"));
-    Ok(Ok(converted))
 }

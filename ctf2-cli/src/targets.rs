@@ -17,6 +17,11 @@ pub(crate) enum Target {
 }
 
 impl Target {
+    /// A file, or `-`.
+    pub(crate) fn file(path: &Path) -> Self {
+        if path == Path::new("-") { Self::StandardInput } else { Self::File(path.to_owned()) }
+    }
+
     /// The metadata of a command that takes one: a file, a trace folder, or `-`. A folder with
     /// exactly one trace beneath it stands for that trace.
     pub(crate) fn one(path: &Path) -> io::Result<Self> {
@@ -39,9 +44,8 @@ impl Target {
     pub(crate) fn all(paths: &[PathBuf]) -> Vec<io::Result<Self>> {
         let mut seen = HashSet::new();
         let found = paths.iter().flat_map(|path| match path {
-            _ if path == Path::new("-") => vec![Ok(Self::StandardInput)],
-            _ if path.is_dir() => walk(path),
-            _ => vec![Ok(Self::File(path.clone()))],
+            _ if path != Path::new("-") && path.is_dir() => walk(path),
+            _ => vec![Ok(Self::file(path))],
         });
         found
             .filter(|target| target.as_ref().map_or(true, |it| seen.insert(it.identity())))
@@ -106,12 +110,12 @@ fn no_trace(folder: &Path) -> io::Error {
 }
 
 /// Runs `work` on all cores, and hands its results to `finish` in the order of the targets.
-pub(crate) fn for_each<T: Send>(
-    targets: Vec<io::Result<Target>>,
-    work: impl Fn(&Target) -> io::Result<T> + Sync,
+pub(crate) fn for_each<Job: Send, T: Send>(
+    targets: Vec<io::Result<Job>>,
+    work: impl Fn(&Job) -> io::Result<T> + Sync,
     mut finish: impl FnMut(io::Result<T>) -> io::Result<()>,
 ) -> io::Result<()> {
-    let run = |target: io::Result<Target>| work(&target?);
+    let run = |target: io::Result<Job>| work(&target?);
     if targets.len() == 1 {
         return targets.into_iter().map(run).try_for_each(finish);
     }

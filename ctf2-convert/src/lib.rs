@@ -28,9 +28,11 @@ mod read;
 mod tree;
 
 use ctf2_model::{Metadata, Spacing, proposal};
-use ctf2_validate::Input;
 pub use ctf2_validate::Report;
-use ctf2_validate::internal::{Findings, Goal, Origins, Outcome, Policy, Session, too_deep};
+use ctf2_validate::internal::{
+    Findings, Goal, Origins, Outcome, Policy, Session, clock_restarts, too_deep,
+};
+use ctf2_validate::{Dialect, Input};
 
 /// Against the limit on expansion, a copy counts as one field type for so many bytes of its text.
 const BYTES_OF_A_SMALL_TYPE: usize = 16;
@@ -63,6 +65,7 @@ pub fn to_ratified(metadata: &proposal::Metadata) -> Result<Converted<Metadata>,
 pub fn to_proposal(metadata: &Metadata) -> Result<Converted<proposal::Metadata>, Report> {
     let ctf2_validate::Valid { trace_class, mut report, .. } = ctf2_validate::validate(metadata)?;
     let mut findings = Findings::default();
+    clock_restarts(&trace_class, Dialect::Proposal).for_each(|warning| findings.push(warning));
     let raised = raise::raise(metadata, &trace_class, &mut findings);
     report.append(trace_class.origins.report(findings));
     Converted::new(raised, report)

@@ -1,6 +1,5 @@
 //! What a conversion cannot carry from one dialect to the other.
 
-use ctf2_model::Bits;
 use ctf2_validate::internal::{At, Finding, Goal, rules};
 
 use crate::frames;
@@ -48,25 +47,6 @@ rules! {
       "path": {"scope": "data-stream-event-record-«context|header»", "path": []}}]}"#,
         );
 
-    /// A data stream has several packets but no whole timestamp at the beginning of each.
-    ///
-    /// A clock of the proposal runs on from one packet to the next, while a ratified one starts
-    /// again from 0. Short timestamps then give other times after the conversion.
-    CLOCK_RESTARTS = warning("clock-restarts", "CTF2-PROP-1.0, layer 3; CTF2-SPEC-2.0 §6.1")
-        .reported_by("upgrade")
-        .example(
-            frames::AFTER_TRACE_CLASS,
-            r#"{"fragment": "data-stream-clock-class", "name": "tick", "freq": 1000},
-  {"fragment": "data-stream-class",
-    "packet-context-field-type": {"field-type": "struct", "fields": [
-      {"name": "size", "field-type": "u8"},
-      {"name": "begin", "field-type": {"field-type": "int", "size": «16|64»}}]},
-    "tags": [
-      {"tag": "packet-total-size", "path": {"scope": "data-stream-packet-context", "path": ["size"]}},
-      {"tag": "update-data-stream-clock-now", "data-stream-clock-class-name": "tick",
-        "path": {"scope": "data-stream-packet-context", "path": ["begin"]}}]}"#,
-        );
-
     /// Packets have a content size but no total size, which the two dialects read differently.
     ///
     /// In the proposal the data stream is then one packet, and what follows its content is
@@ -94,34 +74,9 @@ pub(crate) fn not_in_proposal(what: impl std::fmt::Display, why: &str) -> Findin
     Finding::new(&NO_PROPOSAL_EQUIVALENT, format!("the proposal cannot say {what}: {why}"))
 }
 
-/// The fields of one data stream class that bound its packets and keep its time.
-#[derive(Default)]
-pub(crate) struct Framing {
-    pub(crate) has_total_size: bool,
-    pub(crate) content_size: Option<At>,
-    /// A field that updates the clock as soon as it is read.
-    pub(crate) timestamp: Option<At>,
-    pub(crate) has_whole_beginning: bool,
-}
-
-impl Framing {
-    /// Whether a timestamp of this layout, or of variable length, can hold any value of a clock.
-    pub(crate) fn is_whole(bits: Option<Bits>) -> bool {
-        bits.is_none_or(|bits| bits.length >= u64::BITS.into())
-    }
-
-    /// How the same packets read differently in the two dialects, if they do.
-    pub(crate) fn difference(self) -> Option<Finding> {
-        if !self.has_total_size {
-            let message = "packets have a content size but no total size: the proposal reads one padded packet, and ratified CTF 2 many without padding";
-            let finding = Finding::new(&CONTENT_SIZE_ALONE, message).at(self.content_size?);
-            return Some(
-                finding.help("if packets have no padding, mark this field as the total size too"),
-            );
-        }
-        let at = self.timestamp.filter(|_| !self.has_whole_beginning)?;
-        let message = "packets have no whole beginning timestamp: a clock runs on from packet to packet in the proposal, but starts again from 0 in ratified CTF 2";
-        let help = "times after the first packet may differ; a 64-bit timestamp in the packet context prevents that";
-        Some(Finding::new(&CLOCK_RESTARTS, message).at(at).help(help))
-    }
+/// The warning for a data stream class whose content size, at `at`, has no total size beside it.
+pub(crate) fn content_size_alone(at: impl Into<At>) -> Finding {
+    let message = "packets have a content size but no total size: the proposal reads one padded packet, and ratified CTF 2 many without padding";
+    let help = "if packets have no padding, mark this field as the total size too";
+    Finding::new(&CONTENT_SIZE_ALONE, message).at(at).help(help)
 }

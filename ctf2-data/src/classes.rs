@@ -103,7 +103,7 @@ impl Classes {
             common_context: common
                 .is_some()
                 .then(|| Plans::new(&[(Scope::EventRecordCommonContext, common)], visible)),
-            clock_runs_on: clock_runs_on(self.trace.dialect, class),
+            clock_runs_on: class.clock_runs_on(self.trace.dialect),
             has_packet_timestamp: has_role(&class.packet_context, Role::DefaultClockTimestamp),
             ids,
             names: OnceLock::new(),
@@ -166,24 +166,6 @@ fn roots(stream: &DataStreamClass) -> impl Iterator<Item = &Arc<Class>> {
 
 pub(crate) fn has_role(root: &Option<Arc<Class>>, role: Role) -> bool {
     root.as_ref().is_some_and(|root| root.has_role(role))
-}
-
-/// Ratified CTF 2 starts the clock again in each packet, and the proposal never does. In CTF 1.8 a
-/// packet's own timestamp is a whole clock value, and without one the clock runs on.
-fn clock_runs_on(dialect: Dialect, class: &DataStreamClass) -> bool {
-    let is_whole = |field: &Class| {
-        field.roles().contains(&Role::DefaultClockTimestamp)
-            && field.bits().is_some_and(|bits| bits.length >= 64)
-    };
-    let context = &class.packet_context;
-    class.default_clock_class.is_some()
-        && match dialect {
-            Dialect::Tsdl => !has_role(context, Role::DefaultClockTimestamp),
-            Dialect::Proposal => {
-                !context.iter().flat_map(|it| it.members()).any(|it| is_whole(&it.class))
-            }
-            _ => false,
-        }
 }
 
 /// From the IDs of classes to their indexes.

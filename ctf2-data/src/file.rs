@@ -25,24 +25,28 @@ impl DataFile {
     }
 
     /// The data stream files of a trace, by name: its regular files, but for `metadata` and those
-    /// that are hidden (CTF2-FS-1.0).
-    pub(crate) fn list(folder: &Path) -> Result<Vec<Self>, Error> {
+    /// that are hidden (CTF2-FS-1.0). Then the other entries of the folder, but for `metadata`.
+    pub(crate) fn list(folder: &Path) -> Result<(Vec<Self>, Vec<PathBuf>), Error> {
         let listed = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        let mut files = Vec::new();
+        let (mut files, mut others) = (Vec::new(), Vec::new());
         for entry in fs::read_dir(listed).map_err(Error::at(listed))? {
             let name = entry.map_err(Error::at(listed))?.file_name();
             let (path, name) = (folder.join(&name), name.to_string_lossy().into_owned());
             if !is_data_name(&name) {
+                others.extend((name != "metadata").then_some(path));
                 continue;
             }
             // A link that leads nowhere is an error: it may be a stream on a disk that is away.
             let facts = fs::metadata(&path).map_err(Error::at(&path))?;
             if facts.is_file() {
                 files.push(Self { name, path, size: facts.len(), memory: None });
+            } else {
+                others.push(path);
             }
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(files)
+        others.sort();
+        Ok((files, others))
     }
 
     fn read(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! A trace: its classes, and its files grouped into data streams.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ctf2_model::Role;
@@ -19,6 +19,7 @@ use crate::file::DataFile;
 pub struct Trace {
     pub(crate) classes: Classes,
     pub(crate) files: Arc<[DataFile]>,
+    passed_over: Vec<PathBuf>,
     pub(crate) policy: Policy,
     progress: Option<Box<dyn Fn(u64) + Send + Sync>>,
 }
@@ -33,17 +34,23 @@ pub(crate) struct DataStream<'t> {
 impl Trace {
     /// The trace in `folder`, whose metadata gave `trace_class`. Nothing is decoded yet.
     pub fn open(trace_class: TraceClass, folder: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::new(trace_class, DataFile::list(folder.as_ref())?.into()))
+        let (files, passed_over) = DataFile::list(folder.as_ref())?;
+        Ok(Self { passed_over, ..Self::new(trace_class, files.into()) })
     }
 
     pub(crate) fn new(trace_class: TraceClass, files: Arc<[DataFile]>) -> Self {
         let classes = Classes::new(trace_class);
-        Self { classes, files, policy: Policy::default(), progress: None }
+        Self { classes, files, passed_over: Vec::new(), policy: Policy::default(), progress: None }
     }
 
     /// The classes.
     pub fn trace_class(&self) -> &TraceClass {
         &self.classes.trace
+    }
+
+    /// What else is in the folder, and is not read: hidden files, folders, and special files.
+    pub fn passed_over(&self) -> &[PathBuf] {
+        &self.passed_over
     }
 
     /// The size of the data streams in all, in bytes.

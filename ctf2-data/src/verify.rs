@@ -16,7 +16,7 @@ rules! {
     /// The known cause is a clock. In CTF 1.8 and in the proposal it can run on from one packet to
     /// the next, while ratified CTF 2 starts it again in each.
     MEANING_CHANGES = error("meaning-changes", "CTF2-SPEC-2.0 §6.1")
-        .reported_by("upgrade --verify")
+        .reported_by("upgrade --verify --allow clock-restarts")
         .example(
             frames::FILE,
             "/* CTF 1.8 */
@@ -41,6 +41,16 @@ impl Trace {
     ///
     /// The names and the nesting of fields are not compared, only their order.
     pub fn verify(&self, other: TraceClass) -> Result<Summary, Error> {
+        self.compare(other, Compared::Everything)
+    }
+
+    /// As [`verify`](Self::verify), but it compares only the times of the events that decode, and
+    /// reports nothing else.
+    pub fn verify_times(&self, other: TraceClass) -> Result<Summary, Error> {
+        self.compare(other, Compared::Times)
+    }
+
+    fn compare(&self, other: TraceClass, compared: Compared) -> Result<Summary, Error> {
         let other = Self::new(other, self.files.clone());
         self.for_each_stream(|stream| {
             let mut tally = Tally::new(self, 1);
@@ -48,8 +58,14 @@ impl Trace {
             for file in &stream.files {
                 let mut old = Reader::new(self, file, continuity[0]);
                 let mut new = Reader::new(&other, file, continuity[1]);
-                let difference = first_difference(&mut old, &mut new)?;
+                let difference = match compared {
+                    Compared::Everything => first_difference(&mut old, &mut new)?,
+                    Compared::Times => first_moved_time(&mut old, &mut new)?,
+                };
                 old.notes.keep_only_errors();
+                if compared == Compared::Times {
+                    old.notes.drain().for_each(drop);
+                }
                 tally.add(&mut old);
                 if let Some(finding) = difference {
                     tally.findings.push(finding);
@@ -59,6 +75,25 @@ impl Trace {
             }
             Ok(tally)
         })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Compared {
+    Everything,
+    Times,
+}
+
+fn first_moved_time(old: &mut Reader, new: &mut Reader) -> Result<Option<Finding>, Error> {
+    loop {
+        let (old_item, new_item) = (old.next()?, new.next()?);
+        let time = |reader: &Reader| reader.record().and_then(|it| it.ns());
+        if old_item != new_item || (old_item == Some(Item::Record) && time(old) != time(new)) {
+            return Ok(Some(describe(old, old_item, new, new_item)));
+        }
+        if old_item.is_none() {
+            return Ok(None);
+        }
     }
 }
 
@@ -120,8 +155,8 @@ fn describe(old: &Reader, old_item: Option<Item>, new: &Reader, new_item: Option
             .at(byte(old.file, old.offset + start / 8));
     if record.is_some_and(|it| it.stream.plans.clock_runs_on) {
         finding = finding.help(
-            "the old clock runs on from packet to packet, and CTF 2 starts it again in each: \
-             it needs a whole timestamp in the packet context",
+            "the clock runs on from packet to packet under the old metadata, and starts again in \
+             each under the new: keep this recording in its dialect",
         );
     }
     finding

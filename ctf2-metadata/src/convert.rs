@@ -7,16 +7,29 @@ use ctf2_validate::resolved::TraceClass;
 use ctf2_validate::{Dialect, Input, Report, Severity};
 
 use crate::read::run;
-use crate::readers::{Reader, judge};
+use crate::readers::{Reader, judge_result};
 
-/// The text of `input` in the dialect `to`, with the warnings.
+/// Metadata in the dialect that was asked for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Converted {
+    /// The content of the new `metadata` file. The data streams stay as they are.
+    pub text: String,
+    /// The warnings: about the input, its repairs, and what the target could not say.
+    pub report: Report,
+    /// Whether some data would give other times under the new metadata: the rule `clock-restarts`
+    /// applies, even if its warning is allowed.
+    pub may_move_times: bool,
+}
+
+/// Converts `input` to the dialect `to`, unless one of `readers` would fail on the result.
 pub fn convert(
     input: Input,
     to: Dialect,
     spacing: Spacing,
     policy: Policy,
     readers: &[Reader],
-) -> Result<(String, Report), Report> {
+) -> Result<Converted, Report> {
     // Within the proposal nothing needs a ratified form, and unknown properties survive.
     let respelled = match to {
         Dialect::Proposal if !input.is_joined() => respelled_proposal(&input, spacing),
@@ -25,8 +38,9 @@ pub fn convert(
     let goal = match to {
         _ if respelled.is_some() => Goal::Check,
         Dialect::Ctf2 => Goal::Write(spacing),
-        _ => Goal::Convert,
+        _ => Goal::Convert(to),
     };
+    let original = (!readers.is_empty()).then(|| input.clone());
     let mut outcome = run(input, goal, policy.clone());
     let mut findings = Findings::new(policy);
     let text =
@@ -37,13 +51,14 @@ pub fn convert(
     }
     let mut report = outcome.report;
     report.append(outcome.origins.report(findings));
-    if let Some(text) = text.as_deref().filter(|_| !report.has_errors()) {
-        report.append(judge(readers, Input::new("<the result>", text)));
+    let Some(text) = text.filter(|_| !report.has_errors()) else { return Err(report) };
+    if let Some(original) = original {
+        report.append(judge_result(readers, original, &text));
     }
-    match text {
-        Some(text) if !report.has_errors() => Ok((text, report)),
-        _ => Err(report),
+    if report.has_errors() {
+        return Err(report);
     }
+    Ok(Converted { text, report, may_move_times: outcome.may_move_times })
 }
 
 fn respelled_proposal(input: &Input, spacing: Spacing) -> Option<String> {

@@ -9,10 +9,14 @@ use tempfile::NamedTempFile;
 /// Replaces the content of `path`, or creates it. An error names the file.
 ///
 /// A symbolic link stays, and its target gets the content. An existing file keeps its permissions.
-/// What is not a regular file, such as `/dev/null` or a pipe, is simply written to.
+/// What is not a regular file, such as `/dev/null` or a pipe, is simply written to, and an open
+/// descriptor, such as `/dev/fd/3`, is appended to.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     let write = || match fs::metadata(path) {
         Ok(existing) if !existing.is_file() => fs::write(path, content),
+        Ok(_) if links_from(path).any(|it| is_descriptor(&it)) => {
+            File::options().append(true).open(path)?.write_all(content)
+        }
         existing => {
             let target = follow_links(path)?;
             stage(&target, content, existing.ok().as_ref())?.persist(&target)?;
@@ -25,17 +29,26 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// Replaces `original`, the content of `path`, after keeping it beside the file under a name that
 /// starts with a dot. Gives that name. No earlier backup is overwritten.
+///
+/// The backup is the original file itself, so a tracer that has it open goes on writing there.
 pub fn replace_with_backup(path: &Path, original: &[u8], content: &[u8]) -> io::Result<PathBuf> {
     let replace = || {
         let target = follow_links(path)?;
         let existing = fs::metadata(&target)?;
         // Staged first, so that a full disk leaves no backup of a file that stays as it is.
         let staged = stage(&target, content, Some(&existing))?;
-        let backup = back_up(&target, original, &existing)?;
+        let (backup, is_new) = back_up(&target, original, &existing)?;
         let current = fs::read(&target)?;
-        if current != original && current != content {
-            return Err(io::Error::other("it changed while it was being upgraded"));
+        if current != original {
+            if is_new && !is_copy(&backup, original) {
+                fs::remove_file(&backup)?;
+            }
+            // Another run may have done the same work in the meantime.
+            let mut backups = backup_names(&target).take_while(|it| it.symlink_metadata().is_ok());
+            let kept = backups.find(|it| current == content && is_copy(it, original));
+            return kept.ok_or_else(|| io::Error::other("it changed while it was being converted"));
         }
+        sync_folder(&target);
         staged.persist(&target)?;
         sync_folder(&target);
         Ok(backup)
@@ -43,27 +56,47 @@ pub fn replace_with_backup(path: &Path, original: &[u8], content: &[u8]) -> io::
     replace().map_err(|error| cannot_write(path, &error))
 }
 
-fn back_up(target: &Path, original: &[u8], existing: &fs::Metadata) -> io::Result<PathBuf> {
-    let mut staged = stage(target, original, Some(existing))?;
-    let name = target.file_name().unwrap_or_default().to_string_lossy();
-    let mut backup = target.with_file_name(format!(".{name}.orig"));
-    for number in 2.. {
-        match staged.persist_noclobber(&backup) {
-            Ok(_) => break,
-            Err(refusal) if refusal.error.kind() != io::ErrorKind::AlreadyExists => {
-                return Err(refusal.error);
-            }
+/// Gives the name of the backup, and whether this call made it.
+fn back_up(target: &Path, original: &[u8], like: &fs::Metadata) -> io::Result<(PathBuf, bool)> {
+    for backup in backup_names(target) {
+        let made = fs::hard_link(target, &backup).or_else(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => Err(error),
+            // Some file systems, such as FAT, have no hard links.
+            _ => Ok(_ = stage(target, original, Some(like))?.persist_noclobber(&backup)?),
+        });
+        match made {
+            Ok(()) => return Ok((backup, true)),
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
             // An earlier run got this far, or another is under way.
-            Err(_) if is_copy(&backup, original) => break,
-            Err(refusal) => staged = refusal.file,
+            Err(_) if is_copy(&backup, original) && same_file::is_same_file(&backup, target)? => {
+                return Ok((backup, false));
+            }
+            Err(_) => {}
         }
-        backup = target.with_file_name(format!(".{name}.orig.{number}"));
     }
-    sync_folder(target);
-    Ok(backup)
+    Err(io::Error::other("every name for a backup is taken"))
 }
 
-/// A link does not count: it may lead to the very file that is about to change.
+/// `.metadata.orig`, `.metadata.orig.2` and so on.
+fn backup_names(target: &Path) -> impl Iterator<Item = PathBuf> {
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    (1..=u32::MAX).map(move |number| match number {
+        1 => target.with_file_name(format!(".{name}.orig")),
+        _ => target.with_file_name(format!(".{name}.orig.{number}")),
+    })
+}
+
+/// Whether [`replace_with_backup`] gives backups names like that of `path`.
+pub fn is_backup_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let unnumbered = match name.rsplit_once('.') {
+        Some((before, number)) if number.parse::<u32>().is_ok() => before,
+        _ => &name,
+    };
+    unnumbered.starts_with('.') && unnumbered.ends_with(".orig")
+}
+
+/// A link does not count: it may lead to the very file that has changed.
 fn is_copy(path: &Path, content: &[u8]) -> bool {
     fs::symlink_metadata(path).is_ok_and(|it| it.is_file() && it.len() == content.len() as u64)
         && fs::read(path).is_ok_and(|found| found == content)
@@ -109,13 +142,21 @@ fn keep_owner(file: &File, like: &fs::Metadata) {
 
 /// Unlike `canonicalize`, this also follows a link to a file that is yet to be created.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let last = links_from(path).last().filter(|it| !it.is_symlink());
+    last.ok_or_else(|| io::Error::other("too many levels of symbolic links"))
+}
+
+/// `path`, and what each symbolic link on the way from it leads to.
+fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> {
     const MOST_LINKS: usize = 40;
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
-        path = folder_of(&path).join(target);
-    }
-    Err(io::Error::other("too many levels of symbolic links"))
+    let next = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS)
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    folder_of(path).canonicalize().is_ok_and(|folder| {
+        folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
+    })
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -8,13 +8,14 @@ mod files;
 mod read;
 mod readers;
 
+pub use crate::convert::Converted;
 pub use crate::readers::Reader;
 
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::convert::convert;
-    pub use crate::files::{replace_with_backup, write_atomically};
+    pub use crate::files::{is_backup_name, replace_with_backup, write_atomically};
     pub use crate::read::run;
     pub use crate::readers::judge;
 

@@ -42,12 +42,14 @@ object! {
     /// The time from a clock's origin to its value 0 (§5.7.2).
     #[derive(Copy, Default, Hash)]
     pub struct ClockOffset {
-        defaulted {
+        // Trace Compass ignores an offset that lacks either key.
+        stated {
             /// Whole seconds, of either sign.
             seconds: Integer,
             /// Further cycles, fewer than the frequency.
             cycles: u64,
         }
+        defaulted {}
     }
 }
 

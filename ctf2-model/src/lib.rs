@@ -11,6 +11,12 @@
 //! let header = Structure::new()
 //!     .member("id", unsigned(8).roles([Role::EventRecordClassId]))
 //!     .member("time", unsigned(32).roles([Role::DefaultClockTimestamp]));
+//! // Babeltrace 2.1 needs the time at which each packet begins.
+//! let context = Structure::new().member("begin", unsigned(64).roles([Role::DefaultClockTimestamp]));
+//! let stream = DataStreamClass::new(0)
+//!     .default_clock_class_id("tick")
+//!     .packet_context_field_class(context)
+//!     .event_record_header_field_class(header);
 //! let payload = Structure::new()
 //!     .member("rpm", "u16")
 //!     .member("count", unsigned(8))
@@ -20,7 +26,7 @@
 //!     .with(Preamble::default())
 //!     .with(FieldClassAlias::new("u16", unsigned(16)))
 //!     .with(ClockClass::new("tick", 32_768))
-//!     .with(DataStreamClass::new(0).default_clock_class_id("tick").event_record_header_field_class(header))
+//!     .with(stream)
 //!     .with(EventRecordClass::new(1).name("pump_on").payload_field_class(payload));
 //!
 //! let text = metadata.to_text(Spacing::Pretty)?;

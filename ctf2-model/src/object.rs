@@ -4,6 +4,7 @@
 /// chaining setter for each other one.
 ///
 /// - `inherits`: a group of properties that JSON writes in line.
+/// - `stated`: the type's `Default` when absent, but always written.
 /// - `optional`: held in an `Option`.
 /// - `defaulted`: the type's `Default` when absent, and not written when it is that.
 ///
@@ -19,6 +20,7 @@ macro_rules! declare_object {
                 $(#[doc = $required_doc:literal])+ $(#[serde $required_serde:tt])?
                 $required:ident: $Required:ident,
             )*})?
+            $(stated { $($(#[doc = $stated_doc:literal])+ $stated:ident: $Stated:ident,)* })?
             $(optional { $($(#[doc = $optional_doc:literal])+ $optional:ident: $Optional:ident,)* })?
             defaulted {$(
                 $(#[doc = $defaulted_doc:literal])+ $(#[serde $defaulted_serde:tt])?
@@ -38,6 +40,7 @@ macro_rules! declare_object {
                 $(#[serde $required_serde])?
                 pub $required: $Required,
             )*)?
+            $($($(#[doc = $stated_doc])+ pub $stated: $Stated,)*)?
             $($(
                 $(#[doc = $optional_doc])+
                 #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -60,10 +63,20 @@ macro_rules! declare_object {
                 Self {
                     $($group,)?
                     $($($required: $required.into(),)*)?
+                    $($($stated: Default::default(),)*)?
                     $($($optional: None,)*)?
                     $($defaulted: Default::default(),)*
                 }
             }
+
+            $($(
+                #[doc = concat!("Sets the `", stringify!($stated), "` field.")]
+                #[must_use]
+                pub fn $stated(mut self, value: $crate::object::argument!($Stated)) -> Self {
+                    self.$stated = value.into();
+                    self
+                }
+            )*)?
 
             $($(
                 #[doc = concat!("Sets the `", stringify!($optional), "` field.")]
@@ -88,6 +101,7 @@ macro_rules! declare_object {
             fn write_properties(&self, out: &mut $crate::writer::Writer<'_>) {
                 $(self.$group.write_properties(out);)?
                 $($(out.property($crate::object::key!($required), &self.$required);)*)?
+                $($(out.property($crate::object::key!($stated), &self.$stated);)*)?
                 $($(if let Some(value) = &self.$optional {
                     out.property($crate::object::key!($optional), value);
                 })*)?
@@ -101,12 +115,13 @@ macro_rules! declare_object {
                 $(.inherits::<$Group>())?
                 $($(.required::<$Required>($crate::object::key!($required), concat!($($required_doc),+)))*)?
                 $($(.optional::<$Optional>($crate::object::key!($optional), concat!($($optional_doc),+)))*)?
+                $($(.defaulted::<$Stated>($crate::object::key!($stated), concat!($($stated_doc),+)))*)?
                 $(.defaulted::<$Defaulted>($crate::object::key!($defaulted), concat!($($defaulted_doc),+)))*
                 .finish()
         });
 
         $reader! {
-            $name [$($group: $Group)?] [$($($required)*)?] [$($($optional)*)?] [$($defaulted)*]
+            $name [$($group: $Group)?] [$($($required)*)?] [$($($optional)*)?] [$($($stated)*)? $($defaulted)*]
         }
     };
 }

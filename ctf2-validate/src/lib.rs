@@ -18,6 +18,7 @@
 //! Metadata that passes yields its [`resolved`] classes. To check a file in any dialect, use the
 //! `ctf2` crate.
 
+mod clock_restarts;
 mod diagnostic;
 mod dialect;
 mod example;
@@ -37,7 +38,9 @@ mod session;
 mod source;
 mod span_table;
 mod text;
+mod upgrade;
 mod wording;
+mod workarounds;
 
 use ctf2_model::Metadata;
 
@@ -70,6 +73,7 @@ pub fn validate(metadata: &Metadata) -> Result<Valid, Report> {
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::clock_restarts::clock_restarts;
     pub use crate::example::{Example, Twin, differing_lines, frames};
     pub use crate::finding::{At, Finding, Findings, Policy};
     pub use crate::limit::{LIMIT_EXCEEDED, limit_exceeded};
@@ -100,6 +104,7 @@ pub mod internal {
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&crate::Rule]]] = &[
         &[crate::text::RULES, crate::limit::RULES, crate::schema::RULES],
+        &[crate::clock_restarts::RULES],
         crate::json::RULES,
         crate::ratified::RULES,
         crate::rules::RULES,

@@ -86,6 +86,21 @@ impl Origins {
         self.text()?.get(part.filter(|_| part != self.lowered_span(site, &[]))?.range())
     }
 
+    /// Restates where `findings` are as pointers into the model, for other origins to place.
+    pub fn turn_places_into_pointers(&self, findings: &mut Findings) {
+        for finding in &mut findings.kept {
+            let pointer = match &finding.at {
+                At::Pointer(_) => continue,
+                At::Site(site, steps) => {
+                    Some(steps.iter().cloned().fold(self.sites.pointer(*site), Pointer::then))
+                }
+                At::Span(span) => self.text().and_then(|text| self.records.pointer(text, *span)),
+                At::File | At::Byte { .. } => None,
+            };
+            finding.at = pointer.map_or(At::File, At::Pointer);
+        }
+    }
+
     /// The report of `findings`, sorted by place.
     pub fn report(&self, findings: Findings) -> Report {
         let Findings { kept, mut errors, mut warnings, policy, .. } = findings;

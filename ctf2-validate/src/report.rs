@@ -102,6 +102,12 @@ impl Report {
         self.0.data = Some(counts);
     }
 
+    /// Whether data streams were decoded.
+    #[doc(hidden)]
+    pub fn has_data(&self) -> bool {
+        self.0.data.is_some()
+    }
+
     /// Adds the diagnostics of a later stage.
     #[doc(hidden)]
     pub fn append(&mut self, later: Self) {

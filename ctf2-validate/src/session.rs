@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use ctf2_model::internal::write_record;
 use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::{ByteOrder, Fragment, Metadata, Spacing, Uuid};
 
+use crate::clock_restarts::clock_restarts;
 use crate::finding::{Finding, Findings, Policy};
 use crate::origins::Origins;
 use crate::resolved::TraceClass;
 use crate::rules::{Lost, Validator};
 use crate::source::{Source, Span};
 use crate::span_table::{SpanNode, SpanTable};
+use crate::upgrade::Upgrade;
 use crate::{Dialect, Input, Report, Valid, ratified, text};
 
 /// What a run is for, which decides what it keeps and how strict it is.
@@ -25,18 +26,27 @@ pub enum Goal {
     Upgrade,
     /// As [`Upgrade`](Self::Upgrade), but the model's text: fragments are written as they pass.
     Write(Spacing),
-    /// As [`Upgrade`](Self::Upgrade), and the resolved classes too.
-    Convert,
+    /// The ratified model with no workarounds for readers, and the resolved classes, to write
+    /// them in this dialect.
+    Convert(Dialect),
 }
 
 impl Goal {
     /// Whether the ratified model is wanted for itself, to be written in some dialect.
     pub fn converts(self) -> bool {
-        matches!(self, Self::Upgrade | Self::Write(_) | Self::Convert)
+        self.target().is_some()
+    }
+
+    fn target(self) -> Option<Dialect> {
+        match self {
+            Self::Check | Self::Resolve => None,
+            Self::Upgrade | Self::Write(_) => Some(Dialect::Ctf2),
+            Self::Convert(dialect) => Some(dialect),
+        }
     }
 
     fn resolves(self) -> bool {
-        matches!(self, Self::Resolve | Self::Convert)
+        matches!(self, Self::Resolve | Self::Convert(_))
     }
 }
 
@@ -51,6 +61,8 @@ pub struct Outcome {
     pub text: Option<String>,
     /// The resolved classes, if the goal wants them.
     pub trace_class: Option<TraceClass>,
+    /// Whether the conversion can move times, even if the warning about that is allowed.
+    pub may_move_times: bool,
     /// For the findings of later stages.
     pub origins: Arc<Origins>,
 }
@@ -83,8 +95,7 @@ pub struct Session {
     pub(crate) validator: Validator,
     goal: Goal,
     origins: Origins,
-    metadata: Metadata,
-    text: String,
+    upgrade: Upgrade,
     is_abandoned: bool,
 }
 
@@ -103,7 +114,14 @@ impl Session {
         let Some((source, dialect, packets)) = text::decode(input, &mut findings) else {
             let report = origins.report(findings);
             let origins = origins.into();
-            return Outcome { report, metadata: None, text: None, trace_class: None, origins };
+            return Outcome {
+                report,
+                metadata: None,
+                text: None,
+                trace_class: None,
+                may_move_times: false,
+                origins,
+            };
         };
         origins.is_packetized = packets.is_some();
         origins.source = Some(Arc::new(source));
@@ -132,14 +150,15 @@ impl Session {
         if let (Dialect::Proposal, Some(text)) = (dialect, origins.text()) {
             origins.records.set_document(Span::new(0, text.len()));
         }
+        let spacing = if let Goal::Write(spacing) = goal { Some(spacing) } else { None };
+        let expected_bytes = origins.text().map_or(0, str::len).saturating_mul(4);
         Self {
             source: origins.source.clone(),
             packets: None,
             validator: Validator::new(dialect, findings, goal.resolves()),
             goal,
             origins,
-            metadata: Metadata::new(),
-            text: String::new(),
+            upgrade: Upgrade::new(spacing, expected_bytes.min(MAX_METADATA_BYTES / 4)),
             is_abandoned: false,
         }
     }
@@ -201,25 +220,11 @@ impl Session {
     pub fn push(&mut self, fragment: impl Into<Fragment>) {
         let fragment = fragment.into();
         self.validator.check(&fragment);
-        if self.goal.converts() && !self.findings().has_errors() {
-            // Up to the first event record class, a draft can still change the preamble.
-            let is_settled = matches!(fragment, Fragment::EventRecordClass(_));
-            self.metadata.fragments.push(fragment);
-            if is_settled {
-                self.write_fragments();
-            }
-        }
-    }
-
-    fn write_fragments(&mut self) {
-        let Goal::Write(spacing) = self.goal else { return };
-        if self.text.is_empty() {
-            // Room that is never touched costs nothing, and growing would copy.
-            let expected = self.origins.text().map_or(0, str::len).saturating_mul(4);
-            self.text.reserve(expected.min(MAX_METADATA_BYTES / 4));
-        }
-        for fragment in self.metadata.fragments.drain(..) {
-            write_record(&mut self.text, &fragment, spacing);
+        match self.goal {
+            _ if self.validator.findings().has_errors() => {}
+            Goal::Check | Goal::Resolve => {}
+            Goal::Upgrade | Goal::Write(_) => self.upgrade.push(fragment, &self.validator),
+            Goal::Convert(_) => self.upgrade.metadata.fragments.push(fragment),
         }
     }
 
@@ -241,7 +246,7 @@ impl Session {
     /// Gives the preamble the UUID that a draft has only in its trace class.
     pub(crate) fn supply_preamble_uuid(&mut self, uuid: Uuid) {
         self.validator.supply_uuid(uuid);
-        if let Some(Fragment::Preamble(preamble)) = self.metadata.fragments.first_mut() {
+        if let Some(Fragment::Preamble(preamble)) = self.upgrade.metadata.fragments.first_mut() {
             preamble.uuid.get_or_insert(uuid);
         }
     }
@@ -254,16 +259,25 @@ impl Session {
         if !(self.is_abandoned && self.findings().has_errors()) {
             self.validator.check_whole();
         }
-        self.write_fragments();
-        let (findings, sites, classes, trace_class) = self.validator.into_parts();
+        self.upgrade.write_fragments();
+        let (mut findings, sites, classes, trace_class) = self.validator.into_parts();
+        let mut may_move_times = false;
+        if let Some(target) = self.goal.target().filter(|_| !findings.has_errors()) {
+            for warning in clock_restarts(&trace_class, target) {
+                may_move_times = true;
+                findings.push(warning);
+            }
+        }
         let origins = Arc::new(Origins { sites, ..self.origins });
         let mut report = origins.report(findings);
         report.0.classes = classes;
         let (is_valid, writes) = (!report.has_errors(), matches!(self.goal, Goal::Write(_)));
         Outcome {
             report,
-            metadata: (is_valid && self.goal.converts() && !writes).then_some(self.metadata),
-            text: (is_valid && writes).then_some(self.text),
+            metadata: (is_valid && self.goal.converts() && !writes)
+                .then_some(self.upgrade.metadata),
+            text: (is_valid && writes).then_some(self.upgrade.text),
+            may_move_times,
             trace_class: (is_valid && self.goal.resolves())
                 .then(|| TraceClass { origins: origins.clone(), ..trace_class }),
             origins,

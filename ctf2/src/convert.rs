@@ -1,16 +1,6 @@
 //! Writing metadata in another dialect.
 
-use crate::{Checker, Dialect, Input, Report, Spacing};
-
-/// Metadata in the dialect that was asked for.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Converted {
-    /// The content of the new `metadata` file. The data streams stay as they are.
-    pub text: String,
-    /// The warnings: about the input, its repairs, and what the target could not say.
-    pub report: Report,
-}
+use crate::{Checker, Converted, Dialect, Input, Report, Spacing};
 
 impl Checker {
     /// Converts metadata from any dialect. `spacing` applies to the JSON ones.
@@ -23,13 +13,6 @@ impl Checker {
         to: Dialect,
         spacing: Spacing,
     ) -> Result<Converted, Report> {
-        let (text, report) = ctf2_metadata::internal::convert(
-            input,
-            to,
-            spacing,
-            self.policy.clone(),
-            &self.readers,
-        )?;
-        Ok(Converted { text, report })
+        ctf2_metadata::internal::convert(input, to, spacing, self.policy.clone(), &self.readers)
     }
 }

@@ -30,7 +30,7 @@ impl Checker {
         }
         // A check keeps neither the model of TSDL nor the way back from it.
         let is_tsdl = outcome.report.dialect() == Some(Dialect::Tsdl);
-        let upgraded = is_tsdl.then(|| Self::new().read(input, Goal::Upgrade));
+        let upgraded = is_tsdl.then(|| Self::new().read(input, Goal::Convert(Dialect::Ctf2)));
         let report = match upgraded.as_ref().unwrap_or(&outcome) {
             Outcome { report, .. } if has_true_errors(report) => report.clone(),
             Outcome { origins, metadata, .. } => {

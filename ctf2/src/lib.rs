@@ -28,7 +28,7 @@ mod rules;
 mod streams;
 
 pub use ctf2_data as data;
-pub use ctf2_metadata::Reader;
+pub use ctf2_metadata::{Converted, Reader};
 pub use ctf2_model as model;
 pub use ctf2_model::Spacing;
 pub use ctf2_validate::{
@@ -38,13 +38,12 @@ pub use ctf2_validate::{
 pub use ctf2_validate::{Schema, SchemaError};
 
 pub use crate::check::Checker;
-pub use crate::convert::Converted;
 pub use crate::rules::{rule, rules};
 
 /// What the `ctf2` program and the conformance suite use. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use ctf2_metadata::internal::{replace_with_backup, write_atomically};
+    pub use ctf2_metadata::internal::{is_backup_name, replace_with_backup, write_atomically};
     pub use ctf2_validate::internal::{
         Twin, counted, differing_lines, list, nearest, quoted, visible, visible_char,
     };

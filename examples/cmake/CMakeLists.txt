@@ -4,15 +4,17 @@ project(door C)
 add_executable(door door.c)
 
 find_program(CTF2 ctf2 REQUIRED)
-set(TSDL "${CMAKE_CURRENT_SOURCE_DIR}/metadata.tsdl")
+set(BASE "${CMAKE_CURRENT_SOURCE_DIR}/base.tsdl")
+set(EVENTS "${CMAKE_CURRENT_SOURCE_DIR}/events.tsdl")
 set(METADATA "${CMAKE_CURRENT_BINARY_DIR}/metadata")
 
 add_custom_command(
   OUTPUT "${METADATA}"
-  COMMAND "${CTF2}" upgrade "${TSDL}" -o "${METADATA}"
-  DEPENDS "${TSDL}"
+  COMMAND "${CTF2}" upgrade "${BASE}" --append "${EVENTS}" -o "${METADATA}"
+  DEPENDS "${BASE}" "${EVENTS}"
   VERBATIM)
 add_custom_target(trace_metadata ALL DEPENDS "${METADATA}")
 
 enable_testing()
-add_test(NAME metadata_is_current COMMAND "${CTF2}" upgrade --check "${TSDL}" -o "${METADATA}")
+add_test(NAME metadata_is_current
+  COMMAND "${CTF2}" upgrade --check "${BASE}" --append "${EVENTS}" -o "${METADATA}")

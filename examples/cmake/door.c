@@ -1,4 +1,4 @@
-/* Writes the data stream that metadata.tsdl describes to standard output. */
+/* Writes the data stream that events.tsdl describes to standard output. */
 #include <stdio.h>
 
 enum state { CLOSED, OPEN };

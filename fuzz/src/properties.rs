@@ -25,7 +25,7 @@ pub fn ratified(input: &[u8]) {
     metadata_in(Dialect::Ctf2, input);
     // serde and the front end are two readers of one syntax.
     match (Metadata::from_bytes(input), convert(input, Dialect::Ctf2)) {
-        (Ok(model), Ok(upgraded)) => {
+        (Ok(model), Ok(upgraded)) if !has_workaround(input, &upgraded.text) => {
             assert_eq!(model.to_text(Spacing::Pretty).unwrap(), upgraded.text)
         }
         (Err(error), Ok(Converted { report, .. })) if report.dialect() == Some(Dialect::Ctf2) => {
@@ -33,6 +33,15 @@ pub fn ratified(input: &[u8]) {
         }
         _ => {}
     }
+}
+
+/// Whether the upgrade of `input` added something for readers, or left a header out.
+fn has_workaround(input: &[u8], upgraded: &str) -> bool {
+    let headers = |text| {
+        let streams = load(text).map(|trace| trace.data_stream_classes).unwrap_or_default();
+        streams.iter().filter(|stream| stream.event_record_header.is_some()).count()
+    };
+    upgraded.contains("ctf2-toolkit,2026/readers") || headers(input) > headers(upgraded.as_bytes())
 }
 
 /// The CTF 2 proposal.

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
-use ctf2_metadata::Reader;
 use ctf2_metadata::internal::{convert, write_atomically};
+use ctf2_metadata::{Converted, Reader};
 use ctf2_model::Spacing;
 use ctf2_validate::internal::{Policy, visible};
 use ctf2_validate::{Dialect, Input, Report};
@@ -115,8 +115,9 @@ impl Builder {
         for path in &self.inputs[1..] {
             input = input.append(load(path, &output)?);
         }
-        let (text, report) = convert(input, self.dialect, self.spacing, self.policy, &self.readers)
-            .map_err(Cause::Refused)?;
+        let Converted { text, report, .. } =
+            convert(input, self.dialect, self.spacing, self.policy, &self.readers)
+                .map_err(Cause::Refused)?;
         for warning in report.diagnostics() {
             tell(cargo, "warning", &warning.to_string());
         }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use clap::Args;
-use ctf2::{Checker, Reader, Report, Schema};
+use ctf2::{Checker, Input, Reader, Report, Schema};
 
-use crate::options::{Warnings, reader_by_name};
+use crate::options::{Append, Warnings, reader_by_name};
 use crate::output::{Format, Printer};
 use crate::status::{Status, report_failure};
 use crate::streams;
@@ -26,13 +26,16 @@ pub(crate) struct Check {
     #[arg(long)]
     data: bool,
 
-    /// Also report what this reader refuses, crashes on or misreads
-    #[arg(long, value_name = "NAME", value_parser = reader_by_name())]
-    reader: Option<Reader>,
+    /// Also report what this reader refuses, crashes on or misreads; may be repeated
+    #[arg(long = "reader", value_name = "NAME", value_parser = reader_by_name())]
+    readers: Vec<Reader>,
 
     /// Also hold each fragment to this JSON Schema of your own
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
+
+    #[command(flatten)]
+    appended: Append,
 
     #[command(flatten)]
     warnings: Warnings,
@@ -41,13 +44,14 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn run(self) -> io::Result<Status> {
         let checker = self.warnings.checker(false)?;
-        let mut checker = self.reader.into_iter().fold(checker, Checker::reader);
+        let mut checker = self.readers.iter().copied().fold(checker, Checker::reader);
         if let Some(path) = &self.schema {
             checker = checker.schema(read_schema(path)?);
         }
         let mut printer = Printer::new(self.format);
         let mut status = Status::Fine;
-        let check = |target: &Target| self.check(&checker, target);
+        let appended = self.appended.read()?;
+        let check = |target: &Target| self.check(&checker, target, appended.after(target.read()?));
         let printed = targets::for_each(Target::all(&self.paths), check, |checked| {
             status = status.max(checked.as_ref().map_or(Status::Failure, Status::of));
             match checked {
@@ -61,8 +65,7 @@ impl Check {
         Ok(printed.map_or_else(report_failure, |()| Status::Fine).max(status))
     }
 
-    fn check(&self, checker: &Checker, target: &Target) -> io::Result<Report> {
-        let input = target.read()?;
+    fn check(&self, checker: &Checker, target: &Target, input: Input) -> io::Result<Report> {
         if !self.data {
             return Ok(checker.check(input));
         }

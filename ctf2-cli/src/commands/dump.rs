@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use ctf2::Checker;
 use ctf2::data::{DumpFormat, DumpOptions, Error, Moment, Trace};
 
+use crate::options::Append;
 use crate::output::human;
 use crate::status::Status;
 use crate::streams;
@@ -28,6 +29,9 @@ pub(crate) struct Dump {
     /// Leave out later events
     #[arg(long, value_name = "WHEN", allow_hyphen_values = true)]
     end: Option<Moment>,
+
+    #[command(flatten)]
+    appended: Append,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -44,7 +48,7 @@ enum Format {
 impl Dump {
     pub(crate) fn run(self) -> io::Result<Status> {
         let (checker, target) = (Checker::new(), Target::one(&self.trace)?);
-        let (input, folder) = (target.read()?, target.trace_folder()?);
+        let (input, folder) = (self.appended.read()?.after(target.read()?), target.trace_folder()?);
         let mut trace = match checker.load_repaired(input) {
             Ok(valid) => checker.open(valid.trace_class, folder).map_err(streams::cannot_read)?,
             Err(report) => {

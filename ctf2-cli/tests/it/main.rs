@@ -18,5 +18,6 @@ mod rules;
 mod show;
 mod support;
 mod upgrade;
+mod verification;
 #[cfg(unix)]
 mod writing;

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use rayon::prelude::*;
 
-use crate::support::{Scratch, repository};
+use crate::support::{Run, Scratch, repository};
 
 const SEPARATOR: &str = "-- end of command --";
 
@@ -91,6 +91,27 @@ fn commands_print_what_the_manual_shows() {
     };
     let faults: String = pages.par_iter().map(in_page).collect();
     assert!(faults.is_empty(), "{faults}");
+}
+
+/// The page on Zephyr, and the sample that `pack` takes, in the real reader.
+#[test]
+#[ignore = "needs Babeltrace 2.1"]
+fn babeltrace_reads_the_traces_of_the_manual() {
+    let scratch = Scratch::with_samples();
+    let read = |trace: &str| {
+        let mut reader = scratch.program(&env::var("BABELTRACE").expect("set BABELTRACE"));
+        let output = reader.args(["--clock-cycles", "--no-delta", trace]).output().unwrap();
+        Run::from(output).exits(0).stdout
+    };
+    scratch.write("trace/stream", fs::read(scratch.path("firmware/capture.bin")).unwrap());
+    scratch
+        .run("upgrade firmware/rtos.tsdl --append firmware/events.tsdl -o trace/metadata")
+        .exits(0);
+    let (page, shown) =
+        (fs::read_to_string(repository().join("docs/zephyr.md")).unwrap(), read("trace"));
+    assert_eq!(shown.lines().filter(|line| page.contains(line.trim_end())).count(), 3, "{shown}");
+    scratch.run("pack beacon.json -o beacon").exits(0);
+    assert_eq!([read("beacon"), read("blinky")].map(|it| it.lines().count()), [2, 5]);
 }
 
 #[test]

@@ -95,3 +95,48 @@ fn in_place_goes_on_past_a_bad_trace() {
         (vec!["metadata".into()], VALID.into())
     );
 }
+
+#[test]
+fn a_reader_judges_the_result_at_the_lines_of_the_input() {
+    let scratch = Scratch::new();
+    let tsdl = "/* CTF 1.8 */\ntrace { major = 1; minor = 8; byte_order = le; };
+event { name = key; fields := struct {\n  integer { size = 128; } key;\n}; };\n";
+    scratch.write("metadata", tsdl);
+    let run = scratch.run("upgrade --in-place --reader babeltrace-2.1 --reader babeltrace-2.0 .");
+    run.exits(1).says("Babeltrace 2.0 refuses CTF 2").says("more than 64 bits").says("metadata:4:");
+    assert_eq!(scratch.list("."), ["metadata"]);
+
+    scratch.write("metadata", tsdl.replace("128", "64"));
+    scratch.run("convert --to tsdl --reader babeltrace-2.0 .").exits(0);
+    let run = scratch.run("upgrade --in-place --reader babeltrace-2.1 .").exits(0);
+    assert!(!run.stderr.contains("note:"), "{}", run.stderr);
+}
+
+#[test]
+fn in_place_ends_with_one_note_on_readers() {
+    let scratch = Scratch::new();
+    let wide = "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };
+        event { name = key; fields := struct { integer { size = 128; } key; }; };";
+    scratch.write("a/metadata", wide).write("b/metadata", wide.replace("128", "64"));
+    let run = scratch.run("upgrade --in-place --deny-warnings --allow unreadable-size .").exits(0);
+    let last = run.stderr.lines().last().unwrap();
+    assert!(last.starts_with("note: ") && last.ends_with("move each original back"), "{last}");
+    assert!(last.contains("Babeltrace 2.0, Babeltrace 2.1 (1 of 2 files)"), "{last}");
+    assert!(!scratch.run("upgrade --in-place .").exits(0).stderr.contains("note:"));
+}
+
+#[test]
+fn every_command_that_reads_one_metadata_joins_files() {
+    let scratch = Scratch::new();
+    scratch
+        .write("trace/metadata", "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };");
+    scratch.write("trace/stream", [7]).write("types", "typealias integer { size = 8; } := u8;");
+    scratch.write("events", "\nevent { name = knock; fields := struct { u8 times; }; };");
+    for command in ["upgrade --verify", "convert --to tsdl", "show", "dump"] {
+        let run = scratch.run(&format!("{command} trace --append types --append events")).exits(0);
+        assert!(run.stdout.contains("knock"), "{command}");
+    }
+    scratch.run("check --data trace --append types --append events").exits(0).says("1 event");
+    scratch.run("check trace --append events").exits(1).says("events:2:");
+    scratch.run("check trace --append absent").exits(2).says("cannot read absent");
+}

@@ -178,3 +178,45 @@ fn an_output_replaces_an_earlier_one_but_never_a_data_stream() {
         scratch.run(&format!("convert --to {to} blinky -o blinky/converted")).exits(0);
     }
 }
+
+#[test]
+fn an_output_that_names_an_open_stream_keeps_what_it_holds() {
+    let scratch = Scratch::new();
+    scratch.write("in", VALID);
+    for (output, redirection) in
+        [("/dev/stdout", ">>"), ("/dev/stderr", "2>>"), ("/dev/fd/3", "3>>"), ("log", ">>")]
+    {
+        let arguments = format!("upgrade --compact in -o {output} {redirection}log");
+        scratch.write("log", "before\n").run_in_shell("true", &arguments).exits(0);
+        assert_eq!(scratch.read("log"), format!("before\n{VALID}"), "{output}");
+    }
+}
+
+#[test]
+fn an_output_never_costs_the_only_original() {
+    let scratch = Scratch::new();
+    scratch.write("metadata", REPAIRABLE).write("more", "\n");
+    scratch.run_in_shell("true", "upgrade - -o metadata <metadata").exits(2).says("is the input");
+    scratch.run("upgrade metadata --append more -o more").exits(2).says("is the input");
+    scratch
+        .run_with_input("upgrade --compact - -o metadata", REPAIRABLE)
+        .exits(0)
+        .says(".metadata.orig");
+    symlink(".metadata.orig", scratch.path(".link")).unwrap();
+    for output in [".metadata.orig", ".link"] {
+        scratch.run(&format!("upgrade metadata -o {output}")).exits(2).says("is the backup");
+    }
+    assert_eq!([scratch.read("metadata"), scratch.read(".metadata.orig")], [VALID, REPAIRABLE]);
+}
+
+#[test]
+fn what_a_live_tracer_appends_is_in_the_backup() {
+    let scratch = Scratch::new();
+    // An earlier backup of the same content is another file, and will not do.
+    scratch.write("metadata", REPAIRABLE).write(".metadata.orig", REPAIRABLE);
+    let mut tracer = fs::File::options().append(true).open(scratch.path("metadata")).unwrap();
+    scratch.run("upgrade --in-place --compact .").exits(0);
+    std::io::Write::write_all(&mut tracer, b"late").unwrap();
+    assert_eq!(scratch.read(".metadata.orig.2"), format!("{REPAIRABLE}late"));
+    assert_eq!(scratch.read("metadata"), VALID);
+}

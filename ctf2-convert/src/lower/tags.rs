@@ -1,12 +1,12 @@
 //! Field tags: where each may stand, what it may mark, and the role that it becomes.
 
-use ctf2_model::{Bits, Role, Scope, proposal};
+use ctf2_model::{Role, Scope, proposal};
 use ctf2_validate::internal::{Finding, Goal, Lost, Span, list, quoted, rules};
 
 use super::Lowerer;
 use super::paths::Need;
 use crate::frames;
-use crate::loss::{Framing, TAG_WITHOUT_ROLE, not_in_ratified};
+use crate::loss::{TAG_WITHOUT_ROLE, content_size_alone, not_in_ratified};
 use crate::tree::{Kind, Length, Name, Path, Type};
 
 rules! {
@@ -52,8 +52,6 @@ pub(crate) const TAGS: [(&str, Role); 11] = [
 pub(crate) struct Mark<'t> {
     pub(crate) tag: &'t Tag,
     pub(crate) scope: Scope,
-    /// The layout of the first field that it marks.
-    bits: Option<Bits>,
 }
 
 impl Tag {
@@ -135,11 +133,7 @@ impl<'t> Lowerer<'_, 't> {
         }
         self.refuse_dropped(&tag.path, &binding)?;
         self.refuse_booleans(&tag.path, &binding)?;
-        Some(Mark {
-            tag,
-            scope,
-            bits: binding.targets[0].field_type.as_integer().and_then(|it| it.bits),
-        })
+        Some(Mark { tag, scope })
     }
 
     /// The default clock of a data stream class: the one that times its event records. The marks
@@ -170,16 +164,11 @@ impl<'t> Lowerer<'_, 't> {
     /// Warns if the packets of a data stream class will read differently after a conversion.
     pub(crate) fn compare_framing(&mut self, marks: &[Mark<'_>]) {
         let with = |role| marks.iter().filter(move |it| it.tag.role == role);
-        let place = |role| with(role).next().map(|it| it.tag.span.into());
-        let is_whole_beginning =
-            |it: &Mark<'_>| it.scope == Scope::PacketContext && Framing::is_whole(it.bits);
-        let framing = Framing {
-            has_total_size: place(Role::PacketTotalLength).is_some(),
-            content_size: place(Role::PacketContentLength),
-            timestamp: place(Role::DefaultClockTimestamp),
-            has_whole_beginning: with(Role::DefaultClockTimestamp).any(is_whole_beginning),
-        };
-        framing.difference().into_iter().for_each(|finding| self.warn_of_loss(finding));
+        let content_size = with(Role::PacketContentLength).next().map(|it| it.tag.span);
+        if let Some(span) = content_size.filter(|_| with(Role::PacketTotalLength).next().is_none())
+        {
+            self.warn_of_loss(content_size_alone(span));
+        }
     }
 }
 

@@ -19,7 +19,7 @@ use foldhash::{HashMap, HashSet};
 use self::field_types::Raiser;
 use self::place::Root;
 use self::plan::Plan;
-use crate::loss::{Framing, not_in_proposal};
+use crate::loss::{content_size_alone, not_in_proposal};
 
 /// The proposal form of `metadata`, whose resolved classes are `trace`, or `None` after an error.
 pub fn raise(
@@ -29,8 +29,8 @@ pub fn raise(
 ) -> Option<proposal::Metadata> {
     refuse_extensions(metadata, trace, findings);
     refuse_blind_selection(trace, findings);
-    for difference in trace.data_stream_classes.iter().filter_map(|it| framing(it).difference()) {
-        findings.push(difference);
+    for site in trace.data_stream_classes.iter().filter_map(lone_content_length) {
+        findings.push(content_size_alone(site));
     }
 
     let roots = roots(trace);
@@ -193,21 +193,15 @@ fn refuse_blind_selection(trace: &TraceClass, findings: &mut Findings) {
     }
 }
 
-fn framing(stream: &DataStreamClass) -> Framing {
+/// The field that gives the content length of packets, if none gives their total length.
+fn lone_content_length(stream: &DataStreamClass) -> Option<Site> {
     fn find(class: Option<&Arc<Class>>, role: Role) -> Option<&Class> {
         let class = class.filter(|it| it.has_role(role))?;
         class.children().find_map(|child| find(Some(child), role)).or(Some(class))
     }
     let in_context = |role| find(stream.packet_context.as_ref(), role);
-    let beginning = in_context(Role::DefaultClockTimestamp);
-    let timestamp = beginning
-        .or_else(|| find(stream.event_record_header.as_ref(), Role::DefaultClockTimestamp));
-    Framing {
-        has_total_size: in_context(Role::PacketTotalLength).is_some(),
-        content_size: in_context(Role::PacketContentLength).map(|it| it.site.into()),
-        timestamp: timestamp.map(|it| it.site.into()),
-        has_whole_beginning: beginning.is_some_and(|it| Framing::is_whole(it.bits())),
-    }
+    let content_length = in_context(Role::PacketContentLength)?;
+    in_context(Role::PacketTotalLength).is_none().then_some(content_length.site)
 }
 
 /// Reads the result back. Attributes can nest too deeply in their new place, and the notes of an

@@ -104,12 +104,18 @@ fn properties_that_the_proposal_lacks_come_back() {
         .precision(0)
         .accuracy(3)
         .offset_from_origin(ClockOffset::new().seconds(-2).cycles(500));
+    let context = Structure::new().member("begin", byte().roles([Role::DefaultClockTimestamp]));
     assert_round_trip(
         &Metadata::new()
             .with(Preamble::default().uuid([7; 16]).attributes([("example.org", value(json!(1)))]))
             .with(TraceClass::new().name("").environment([("host", "pump")]))
             .with(clock)
-            .with(DataStreamClass::new(0).uid("s").default_clock_class_id("c0"))
+            .with(
+                DataStreamClass::new(0)
+                    .uid("s")
+                    .default_clock_class_id("c0")
+                    .packet_context_field_class(context),
+            )
             .with(EventRecordClass::new(u64::MAX).name("e").attributes(theirs)),
     );
 }

@@ -52,11 +52,7 @@ fn scan_stream(stream: &DataStreamClass, sightings: &mut Sightings) {
     );
     if let Some(clock) = &stream.default_clock_class {
         scan_clock(clock, sightings);
-        let has_begin = stream
-            .packet_context
-            .as_ref()
-            .is_some_and(|it| it.has_role(Role::DefaultClockTimestamp));
-        sightings.note_if(!has_begin, Trait::NoBeginTime, stream.site);
+        sightings.note_if(stream.lacks_beginning_time(), Trait::NoBeginTime, stream.site);
     }
     let [_, second, ..] = &stream.event_record_classes[..] else { return };
     let role = Role::EventRecordClassId;

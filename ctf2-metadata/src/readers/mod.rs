@@ -21,6 +21,7 @@ use std::fmt;
 use ctf2_validate::internal::{Finding, counted, rules};
 
 pub use self::judge::judge;
+pub(crate) use self::judge::judge_result;
 use self::quirk::{Effect, Quirk};
 use self::sightings::{Sighting, Sightings};
 

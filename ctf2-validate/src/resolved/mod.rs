@@ -123,6 +123,8 @@ pub struct DataStreamClass {
     pub attributes: SharedMap<Value>,
     #[doc(hidden)]
     pub site: Site,
+    /// Whether the packet context had the member that an upgrade adds for Babeltrace 2.1.
+    pub(crate) has_empty_beginning_time: bool,
 }
 
 /// An event record class.

@@ -23,6 +23,14 @@ impl DataStreamClass {
             }
     }
 
+    /// Whether there is a clock, and the packet context has no field for its value, not even one
+    /// that takes no bits.
+    pub fn lacks_beginning_time(&self) -> bool {
+        self.default_clock_class.is_some()
+            && !self.has_empty_beginning_time
+            && !has_role(&self.packet_context, Role::DefaultClockTimestamp)
+    }
+
     /// Whether the time of an event can depend on earlier packets, under `dialect`: the clock runs
     /// on, a data stream can have several packets, and timestamps hold only a part of the clock.
     pub fn times_depend_on_earlier_packets(&self, trace: &TraceClass, dialect: Dialect) -> bool {

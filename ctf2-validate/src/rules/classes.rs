@@ -112,7 +112,7 @@ impl Validator {
         let clock = model.default_clock_class_id.as_deref();
         let mut around = self.surroundings(site, None);
         around.lacks_clock = clock.is_none();
-        let class = DataStreamClass {
+        let mut class = DataStreamClass {
             id: model.id,
             identity: Identity::new(&model.namespace, &model.name, &model.uid),
             default_clock_class: clock.and_then(|id| self.default_clock(id, site)),
@@ -134,7 +134,9 @@ impl Validator {
             event_record_classes: Vec::new(),
             attributes: (&model.attributes).into(),
             site,
+            has_empty_beginning_time: false,
         };
+        crate::workarounds::look_through(&mut class);
         self.packet_header_selectors.extend(around.packet_header_selectors);
         self.register_stream(&class);
         let header_selectors = around.event_record_header_selectors.into_iter().collect();

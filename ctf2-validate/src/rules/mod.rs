@@ -46,7 +46,7 @@ use crate::Dialect;
 use crate::finding::Findings;
 use crate::pointer::{Site, Sites};
 use crate::report::ClassCounts;
-use crate::resolved::{Class, ClockClass, Name, TraceClass};
+use crate::resolved::{Class, ClockClass, DataStreamClass, Name, TraceClass};
 
 pub(crate) static RULES: &[&[&crate::Rule]] = &[
     order::RULES,
@@ -114,6 +114,10 @@ impl Validator {
 
     pub(crate) fn next_fragment(&self) -> usize {
         self.next_fragment
+    }
+
+    pub(crate) fn data_stream_classes(&self) -> impl DoubleEndedIterator<Item = &DataStreamClass> {
+        self.streams.iter().map(|stream| &stream.class)
     }
 
     pub(crate) fn skip_fragment(&mut self) {

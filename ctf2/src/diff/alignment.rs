@@ -1,7 +1,7 @@
 //! Tells which changes of alignment can move a bit.
 
 use ctf2_model::Alignment;
-use ctf2_validate::resolved::{Class, Kind};
+use ctf2_validate::resolved::{Class, DataStreamClass, Kind};
 
 use super::Sides;
 use super::note::Note;
@@ -22,6 +22,23 @@ pub(super) fn own_alignment(class: &Class) -> Alignment {
         Kind::Array(array) => array.minimum_alignment,
         _ => class.alignment,
     }
+}
+
+/// The alignment of an empty event record header that only one side has, if on the other side
+/// every record starts with a scope that is as aligned. Such a header moves no bit.
+pub(super) fn needless_header(streams: Sides<&DataStreamClass>) -> Option<Alignment> {
+    let (header, other) = match (&streams.old.event_record_header, &streams.new.event_record_header)
+    {
+        (Some(header), None) => (header, streams.new),
+        (None, Some(header)) => (header, streams.old),
+        _ => return None,
+    };
+    let mut first_scopes = other.event_record_classes.iter().filter_map(|event| {
+        let scopes = [&other.event_record_common_context, &event.specific_context, &event.payload];
+        scopes.into_iter().flatten().next()
+    });
+    (header.members().is_empty() && first_scopes.all(|it| it.alignment >= header.alignment))
+        .then_some(header.alignment)
 }
 
 pub(super) fn realigned(alignments: Sides<Alignment>) -> Note {

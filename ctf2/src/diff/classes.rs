@@ -5,6 +5,7 @@ use ctf2_validate::internal::counted;
 use ctf2_validate::resolved::{DataStreamClass, TraceClass};
 use foldhash::HashSet;
 
+use super::alignment::needless_header;
 use super::annotations::{self, cosmetic, transition};
 use super::clocks::Clocks;
 use super::events::Events;
@@ -156,7 +157,10 @@ fn shared_scopes<'a>(
     let phase = walk.scope(Scope::PacketContext, contexts, sites, phase, true);
     let phase = walk.ruler.record_start(streams.old, phase);
     let headers = streams.map(|it| &it.event_record_header);
-    let phase = walk.scope(Scope::EventRecordHeader, headers, sites, phase, true);
+    let phase = match needless_header(streams) {
+        Some(alignment) => phase.aligned(alignment),
+        None => walk.scope(Scope::EventRecordHeader, headers, sites, phase, true),
+    };
     let contexts = streams.map(|it| &it.event_record_common_context);
     walk.scope(Scope::EventRecordCommonContext, contexts, sites, phase, true)
 }

@@ -9,3 +9,4 @@ mod readers;
 mod slips;
 mod threads;
 mod to_tsdl;
+mod workarounds;

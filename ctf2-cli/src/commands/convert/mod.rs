@@ -1,19 +1,19 @@
 //! `ctf2 upgrade` and `ctf2 convert`.
 
+mod destination;
 mod in_place;
+mod verification;
 
-use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ctf2::internal::write_atomically;
-use ctf2::{Checker, Converted, Dialect, Input, Report, Spacing};
+use ctf2::{Checker, Converted, Dialect, Input, Reader, Report, Spacing};
 
-use crate::options::{TargetDialect, Warnings};
+use self::verification::Verification;
+use crate::options::{Append, TargetDialect, Warnings, reader_by_name};
 use crate::output::{human, terminal};
 use crate::status::Status;
-use crate::streams;
 use crate::targets::Target;
 
 #[derive(Args)]
@@ -58,57 +58,67 @@ pub(crate) struct Conversion {
     #[arg(long)]
     verify: bool,
 
+    /// Write nothing if this reader would refuse, crash on or misread the result; may be repeated
+    #[arg(long = "reader", value_name = "NAME", value_parser = reader_by_name())]
+    readers: Vec<Reader>,
+
+    #[command(flatten)]
+    appended: Append,
+
     #[command(flatten)]
     warnings: Warnings,
 }
 
 impl Conversion {
     pub(crate) fn run(self, to: Dialect) -> io::Result<Status> {
-        let checker = self.warnings.checker(true)?;
+        let checker =
+            self.readers.iter().copied().fold(self.warnings.checker(true)?, Checker::reader);
         match &self.paths[..] {
             _ if self.in_place => self.replace_all(&checker, to),
-            [path] => self.write_one(&checker, &Target::one(path)?, to),
+            [path] => self.write_one(&checker, Target::one(path)?, to),
             _ => Err(io::Error::other("several paths need --in-place")),
         }
     }
 
+    /// Converts `input`, which is the metadata of all of `traces`.
     fn convert(
         &self,
         checker: &Checker,
-        target: &Target,
+        traces: &[Target],
         input: Input,
         to: Dialect,
     ) -> io::Result<Result<Converted, Report>> {
-        let old = self.verify.then(|| input.clone());
         let spacing = if self.compact { Spacing::Compact } else { Spacing::Pretty };
+        let folders = traces.iter().map(|trace| trace.trace_folder().map(Path::to_owned));
+        let folders: Vec<_> = match self.verify {
+            true => folders.collect::<io::Result<_>>()?,
+            false => folders.flatten().collect(),
+        };
+        let old = (!folders.is_empty()).then(|| input.clone());
         match (checker.convert(input, to, spacing), old) {
-            (Ok(converted), Some(old)) => streams::verify(checker, target, old, converted),
+            (Ok(converted), Some(old)) if self.verify => {
+                Verification::Everything.run(checker, &folders, old, converted)
+            }
+            (Ok(converted), Some(old)) if converted.may_move_times => {
+                Verification::Times.run(checker, &folders, old, converted)
+            }
             (outcome, _) => Ok(outcome),
         }
     }
 
-    /// With `--verify`, the summary says how much was compared.
-    fn print(&self, report: &Report) {
-        if self.verify && !report.has_errors() && report.dialect().is_some() {
-            human::print_with_summary(report);
-        } else {
-            human::print(report);
-        }
-    }
-
-    fn write_one(&self, checker: &Checker, target: &Target, to: Dialect) -> io::Result<Status> {
+    fn write_one(&self, checker: &Checker, target: Target, to: Dialect) -> io::Result<Status> {
         let output = self.output.as_deref().filter(|output| *output != Path::new("-"));
-        if self.check && output.is_none() {
-            return Err(io::Error::other("--check needs a file to compare"));
+        let sources: Vec<_> = std::iter::once(target).chain(self.appended.targets()).collect();
+        match output {
+            None if self.check => return Err(io::Error::other("--check needs a file to compare")),
+            Some(output) if !self.check => destination::refuse_loss(&sources, output)?,
+            _ => {}
         }
-        if let (Target::File(input), Some(output), false) = (target, output, self.check) {
-            refuse_overwriting(input, output)?;
-        }
-        if let (Some(output), false) = (output, self.check) {
-            refuse_data_stream(output)?;
-        }
+        let input = sources[0].read()?;
+        let piped = matches!(sources[0], Target::StandardInput).then(|| input.clone());
+        let input = self.appended.read()?.after(input);
         let Converted { text, report, .. } =
-            match self.convert(checker, target, target.read()?, to)? {
+            match self.convert(checker, &sources[..1], input, to)? {
                 Ok(converted) => converted,
                 Err(report) => {
                     human::print_with_summary(&report);
@@ -118,72 +128,20 @@ impl Conversion {
             };
         self.print(&report);
         match output {
-            Some(output) if self.check => return compare(output, &text),
-            Some(output) => {
-                write_atomically(output, text.as_bytes())?;
-                warn_about_stray_file(output);
-            }
+            Some(output) if self.check => return destination::compare(output, &text),
+            Some(output) => destination::write(output, &text, piped.as_ref())?,
             None => terminal::with_stdout(|out| out.write_all(text.as_bytes()))?,
         }
         Ok(Status::Fine)
     }
-}
 
-fn refuse_overwriting(input: &Path, output: &Path) -> io::Result<()> {
-    match (input.canonicalize(), output.canonicalize()) {
-        (Ok(read), Ok(written)) if read == written => Err(io::Error::other(format!(
-            "{} is the input, which would be lost; --in-place replaces it and keeps the original",
-            output.display()
-        ))),
-        _ => Ok(()),
-    }
-}
-
-/// An earlier output may lie in a trace folder too, and is known by how it starts.
-fn refuse_data_stream(output: &Path) -> io::Result<()> {
-    const OPENINGS: [&[u8]; 4] = [b"\x1e{", b"[\"CTF 2\"", b"[\n", b"/* CTF"];
-    let target = output.canonicalize().unwrap_or_default();
-    if !is_data_to_readers(output) && !is_data_to_readers(&target) {
-        return Ok(());
-    }
-    let mut start = Vec::new();
-    let read = fs::File::open(output).and_then(|file| file.take(8).read_to_end(&mut start));
-    if matches!(read, Ok(0)) || OPENINGS.iter().any(|opening| start.starts_with(opening)) {
-        return Ok(());
-    }
-    Err(io::Error::other(format!(
-        "{} is a data stream of the trace in its folder, and would be lost",
-        output.display()
-    )))
-}
-
-fn is_data_to_readers(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    let is_data_name = name != "metadata" && !name.as_encoded_bytes().starts_with(b".");
-    is_data_name && path.is_file() && path.with_file_name("metadata").is_file()
-}
-
-fn compare(output: &Path, text: &str) -> io::Result<Status> {
-    let state = match fs::read(output) {
-        Ok(found) if found == text.as_bytes() => return Ok(Status::Fine),
-        Ok(_) => "is out of date",
-        Err(error) if error.kind() == io::ErrorKind::NotFound => "does not exist",
-        Err(error) => {
-            return Err(io::Error::other(format!("cannot read {}: {error}", output.display())));
+    /// After a verification the summary says how much was compared, unless nobody asked: neither
+    /// the flag, nor a warning.
+    fn print(&self, report: &Report) {
+        if report.has_data() && !report.has_errors() && (self.verify || report.warnings() > 0) {
+            human::print_with_summary(report);
+        } else {
+            human::print(report);
         }
-    };
-    terminal::error(format_args!(
-        "{} {state}; run the same command without --check",
-        output.display()
-    ));
-    Ok(Status::BadInput)
-}
-
-fn warn_about_stray_file(output: &Path) {
-    if is_data_to_readers(output) {
-        let output = output.display();
-        terminal::note(format_args!(
-            "note: {output} is in a trace folder, where readers take it for a data stream"
-        ));
     }
 }

@@ -14,6 +14,7 @@ use ctf2::Checker;
 use ctf2::internal::counted;
 
 use self::selection::Selection;
+use crate::options::Append;
 use crate::output::{human, terminal};
 use crate::status::Status;
 use crate::targets::Target;
@@ -38,6 +39,9 @@ pub(crate) struct Show {
     /// What to write
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    #[command(flatten)]
+    appended: Append,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -53,7 +57,8 @@ enum Format {
 
 impl Show {
     pub(crate) fn run(self) -> io::Result<Status> {
-        let trace = match Checker::new().load(Target::one(&self.path)?.read()?) {
+        let input = self.appended.read()?.after(Target::one(&self.path)?.read()?);
+        let trace = match Checker::new().load(input) {
             Ok(valid) => valid.trace_class,
             Err(report) => {
                 human::print_with_summary(&report);

@@ -1,0 +1,101 @@
+//! `--output`: where the result goes, and what it must never replace.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use ctf2::Input;
+use ctf2::internal::{is_backup_name, replace_with_backup, write_atomically};
+use same_file::Handle;
+
+use crate::output::terminal;
+use crate::status::Status;
+use crate::targets::Target;
+
+/// Refuses an `output` that is one of the `inputs`, the backup of an original, or a data stream.
+pub(super) fn refuse_loss(inputs: &[Target], output: &Path) -> io::Result<()> {
+    let Ok(written) = output.canonicalize() else { return Ok(()) };
+    let is_written = |input: &Target| match input {
+        Target::File(path) => path.canonicalize().is_ok_and(|read| read == written),
+        Target::StandardInput => is_open_as(output, Handle::stdin()),
+    };
+    let loss = if written.is_file() && inputs.iter().any(is_written) {
+        "is the input, which would be lost; --in-place replaces it and keeps the original"
+    } else if is_backup_name(&written) {
+        "is the backup of an original, which would be lost"
+    } else if is_data_stream(output, &written) {
+        "is a data stream of the trace in its folder, and would be lost"
+    } else {
+        return Ok(());
+    };
+    Err(io::Error::other(format!("{} {loss}", output.display())))
+}
+
+/// Writes `text` to `output`. `piped` is the input, if it came from standard input.
+pub(super) fn write(output: &Path, text: &str, piped: Option<&Input>) -> io::Result<()> {
+    // Replacing the file behind one of these would lose what it holds, and all that follows.
+    if is_open_as(output, Handle::stdout()) {
+        return terminal::with_stdout(|out| out.write_all(text.as_bytes()));
+    }
+    if is_open_as(output, Handle::stderr()) {
+        return io::stderr().write_all(text.as_bytes());
+    }
+    let original = piped.map(Input::bytes).filter(|&original| {
+        original != text.as_bytes()
+            && output.is_file()
+            && fs::read(output).is_ok_and(|found| found == original)
+    });
+    if let Some(original) = original {
+        let backup = replace_with_backup(output, original, text.as_bytes())?;
+        let (output, backup) = (output.display(), backup.display());
+        terminal::note(format_args!("note: {output} held the input; the original is {backup}"));
+        return Ok(());
+    }
+    write_atomically(output, text.as_bytes())?;
+    if is_data_to_readers(output) {
+        let output = output.display();
+        terminal::note(format_args!(
+            "note: {output} is in a trace folder, where readers take it for a data stream"
+        ));
+    }
+    Ok(())
+}
+
+/// Whether `path` is the regular file that `stream` reads or writes.
+fn is_open_as(path: &Path, stream: io::Result<Handle>) -> bool {
+    path.is_file()
+        && stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|it| it == stream))
+}
+
+/// An earlier output may lie in a trace folder too, and is known by how it starts.
+fn is_data_stream(output: &Path, resolved: &Path) -> bool {
+    const OPENINGS: [&[u8]; 4] = [b"\x1e{", b"[\"CTF 2\"", b"[\n", b"/* CTF"];
+    if !is_data_to_readers(output) && !is_data_to_readers(resolved) {
+        return false;
+    }
+    let mut start = Vec::new();
+    let read = fs::File::open(output).and_then(|file| file.take(8).read_to_end(&mut start));
+    !matches!(read, Ok(0)) && !OPENINGS.iter().any(|opening| start.starts_with(opening))
+}
+
+fn is_data_to_readers(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let is_data_name = name != "metadata" && !name.as_encoded_bytes().starts_with(b".");
+    is_data_name && path.is_file() && path.with_file_name("metadata").is_file()
+}
+
+pub(super) fn compare(output: &Path, text: &str) -> io::Result<Status> {
+    let state = match fs::read(output) {
+        Ok(found) if found == text.as_bytes() => return Ok(Status::Fine),
+        Ok(_) => "is out of date",
+        Err(error) if error.kind() == io::ErrorKind::NotFound => "does not exist",
+        Err(error) => {
+            return Err(io::Error::other(format!("cannot read {}: {error}", output.display())));
+        }
+    };
+    terminal::error(format_args!(
+        "{} {state}; run the same command without --check",
+        output.display()
+    ));
+    Ok(Status::BadInput)
+}

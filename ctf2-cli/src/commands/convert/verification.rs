@@ -1,0 +1,77 @@
+//! Holds the data streams against the new metadata before it is written.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ctf2::data::{Counts, Summary, Trace};
+use ctf2::internal::{is_backup_name, list};
+use ctf2::{Checker, Converted, Input, Report};
+
+use crate::streams::{cannot_read, open};
+
+/// How much must stay the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verification {
+    /// Every value, as `--verify` asks. Data that does not decode is an error.
+    Everything,
+    /// The times, unasked, because the metadata allows them to move.
+    Times,
+}
+
+impl Verification {
+    /// Decodes the traces in `folders` under the `old` metadata and the `converted` one. If nothing
+    /// differs, the summary of the report says how much was compared.
+    pub(super) fn run(
+        self,
+        checker: &Checker,
+        folders: &[PathBuf],
+        old: Input,
+        mut converted: Converted,
+    ) -> io::Result<Result<Converted, Report>> {
+        // Their warnings are in the conversion's report already.
+        let load = |input| Checker::new().load_repaired(input).map(|valid| valid.trace_class);
+        let new = Input::new("<the new metadata>", converted.text.as_str());
+        let (old, new) = match load(old).and_then(|old| Ok((old, load(new)?))) {
+            Ok(classes) => classes,
+            Err(report) => return Ok(Err(report)),
+        };
+        let (mut compared, mut passed_over) = (Counts::default(), Vec::new());
+        for folder in folders {
+            let trace = open(checker, old.clone(), folder)?;
+            let summary = match self {
+                Self::Everything => trace.verify(new.clone()),
+                Self::Times => trace.verify_times(new.clone()),
+            };
+            let Summary { report, counts, .. } = summary.map_err(cannot_read)?;
+            converted.report.append(report);
+            compared += counts;
+            passed_over.extend(unread_files(&trace));
+        }
+        if converted.report.has_errors() {
+            return Ok(Err(converted.report));
+        }
+        let mut outcome = match self {
+            _ if compared.events == 0 => {
+                format!("{compared}: there was no event to compare, so nothing is proved")
+            }
+            Self::Everything => format!("{compared} decode the same under the new metadata"),
+            Self::Times => format!("{compared} keep their times under the new metadata"),
+        };
+        if !passed_over.is_empty() {
+            let names = list(passed_over.iter().map(String::as_str), "and");
+            outcome += &format!("; passed over {names}, which readers take for no data stream");
+        }
+        converted.report.set_data(outcome);
+        Ok(Ok(converted))
+    }
+}
+
+/// What may hold events, yet was not read.
+fn unread_files(trace: &Trace) -> impl Iterator<Item = String> {
+    let holds_no_events = |path: &Path| {
+        let is_lttng_index = path.is_dir() && path.ends_with("index");
+        is_lttng_index || is_backup_name(path) || path.join("metadata").is_file()
+    };
+    let unread = trace.passed_over().iter().filter(move |path| !holds_no_events(path));
+    unread.map(|path| path.display().to_string())
+}

@@ -1,0 +1,178 @@
+//! What an upgrade changes so that readers take its result. No bit of a data stream moves.
+//!
+//! - Babeltrace 2.1 aborts on a data stream class that has a clock and no packet beginning time.
+//!   It is content with an array of zero timestamps.
+//! - Trace Compass fails on an event record header with no members.
+//! - Trace Compass keeps the ID of a data stream class only if its fragment holds the text `id:`.
+//!
+//! What is added carries an attribute of [`NAMESPACE`], and resolved classes leave it out.
+
+use std::sync::Arc;
+
+use ctf2_model::{
+    Alignment, Attributes, Bits, DataStreamClass, DataStreamClassId, EventRecordClass, FieldClass,
+    FieldClassAlias, FixedLengthUnsignedInteger, Member, Role, StaticLengthArray, Structure, Value,
+};
+use foldhash::HashMap;
+
+use crate::resolved::{self, Array, Class, Facts, Kind, Length, SharedMap};
+
+/// Stored metadata has this namespace, so it never changes.
+const NAMESPACE: &str = "ctf2-toolkit,2026/readers";
+const TIMESTAMP_NAME: &str = "no_beginning_time";
+const TIMESTAMP_NOTE: &str = "takes no bits; Babeltrace 2.1 needs it";
+
+/// Changes the fragments of one metadata stream, which must come in order.
+#[derive(Debug, Default)]
+pub(crate) struct Workarounds {
+    /// The aliases that stand for structures. A scope that must change gets its own copy.
+    structures: HashMap<String, Arc<Structure>>,
+    /// The alignment of each header that was left out, which the next scope must now ask for.
+    header_alignments: HashMap<DataStreamClassId, Alignment>,
+}
+
+impl Workarounds {
+    pub(crate) fn note_alias(&mut self, alias: &FieldClassAlias) {
+        let structure = match &alias.field_class {
+            FieldClass::Structure(structure) => Some(Arc::new(structure.clone())),
+            FieldClass::Alias(other) => self.structures.get(other).cloned(),
+            _ => None,
+        };
+        self.structures.extend(structure.map(|it| (alias.name.clone(), it)));
+    }
+
+    /// Changes `class`, whose resolved form is `resolved`.
+    pub(crate) fn data_stream_class(
+        &mut self,
+        class: &mut DataStreamClass,
+        resolved: &resolved::DataStreamClass,
+        has_siblings: bool,
+    ) {
+        let header = resolved.event_record_header.as_deref();
+        if let Some(empty) = header.filter(|it| it.members().is_empty() && it.attributes.is_empty())
+        {
+            class.event_record_header_field_class = None;
+            match &mut class.event_record_common_context_field_class {
+                Some(context) => self.align(context, empty.alignment),
+                None => _ = self.header_alignments.insert(class.id, empty.alignment),
+            }
+        }
+        if has_siblings {
+            self.spell_out_id(class, resolved.packet_context.is_some());
+        }
+        if resolved.lacks_beginning_time() {
+            self.add_beginning_time(class);
+        }
+    }
+
+    pub(crate) fn event_record_class(&self, class: &mut EventRecordClass) {
+        let Some(&alignment) = self.header_alignments.get(&class.data_stream_class_id) else {
+            return;
+        };
+        let first = class.specific_context_field_class.as_mut();
+        if let Some(first) = first.or(class.payload_field_class.as_mut()) {
+            self.align(first, alignment);
+        }
+    }
+
+    fn align(&self, scope: &mut FieldClass, alignment: Alignment) {
+        if alignment > Alignment::BIT
+            && let Some(structure) = self.own_structure(scope)
+        {
+            structure.minimum_alignment = structure.minimum_alignment.max(alignment);
+        }
+    }
+
+    /// Babeltrace lists the attributes of a data stream class, but never those of a header.
+    fn spell_out_id(&self, class: &mut DataStreamClass, has_own_context: bool) {
+        let context = class.packet_context_field_class.as_mut().filter(|_| has_own_context);
+        let scope = class.event_record_header_field_class.as_mut().or(context);
+        let attributes = match scope.and_then(|scope| self.own_structure(scope)) {
+            Some(structure) => &mut structure.attributes,
+            None => &mut class.attributes,
+        };
+        mark(attributes, &format!("for Trace Compass, stream id: {}", class.id));
+    }
+
+    fn add_beginning_time(&self, class: &mut DataStreamClass) {
+        let context = class.packet_context_field_class.get_or_insert_with(|| {
+            let mut context = Structure::new();
+            mark(&mut context.attributes, TIMESTAMP_NOTE);
+            context.into()
+        });
+        let Some(context) = self.own_structure(context) else { return };
+        let mut name = TIMESTAMP_NAME.to_owned();
+        while context.member_classes.iter().any(|member| member.name == name) {
+            name.push('_');
+        }
+        let timestamp = FixedLengthUnsignedInteger::new(Bits::little_endian(64))
+            .roles([Role::DefaultClockTimestamp]);
+        let mut member = Member::new(name, StaticLengthArray::new(0, timestamp));
+        mark(&mut member.attributes, TIMESTAMP_NOTE);
+        context.member_classes.push(member);
+    }
+
+    /// The structure of a scope, copied in if the scope names an alias.
+    fn own_structure<'a>(&self, scope: &'a mut FieldClass) -> Option<&'a mut Structure> {
+        if let FieldClass::Alias(name) = scope {
+            *scope = Structure::clone(self.structures.get(name)?).into();
+        }
+        match scope {
+            FieldClass::Structure(structure) => Some(structure),
+            _ => None,
+        }
+    }
+}
+
+fn mark(attributes: &mut Attributes, note: &str) {
+    if let Ok(note) = Value::new(note) {
+        attributes.insert(NAMESPACE, note);
+    }
+}
+
+/// Takes out of `class` all that [`Workarounds`] added.
+pub(crate) fn look_through(class: &mut resolved::DataStreamClass) {
+    unmark(&mut class.attributes);
+    if let Some(header) = class.event_record_header.as_mut().filter(|it| is_marked(&it.attributes))
+    {
+        unmark(&mut Arc::make_mut(header).attributes);
+    }
+    let Some(context) = &mut class.packet_context else { return };
+    class.has_empty_beginning_time = context.members().iter().any(is_added_member);
+    if !class.has_empty_beginning_time && !is_marked(&context.attributes) {
+        return;
+    }
+    let context = Arc::make_mut(context);
+    let is_added = context.attributes.get(NAMESPACE) == Value::new(TIMESTAMP_NOTE).ok().as_ref();
+    unmark(&mut context.attributes);
+    if let Kind::Structure(structure) = &mut context.kind {
+        let members = structure.members.iter().filter(|it| !is_added_member(it));
+        *structure =
+            resolved::Structure::new(members.cloned().collect(), structure.minimum_alignment);
+        context.facts = Facts::of(&context.kind);
+    }
+    if is_added && context.members().is_empty() && context.alignment == Alignment::BIT {
+        class.packet_context = None;
+    }
+}
+
+/// A marked member that was edited to take bits is the user's.
+fn is_added_member(member: &resolved::Member) -> bool {
+    let Class { kind, alignment, .. } = &*member.class;
+    is_marked(&member.attributes)
+        && matches!(kind, Kind::Array(Array { length: Length::Static(0), .. }))
+        && *alignment == Alignment::BIT
+        && member.class.has_role(Role::DefaultClockTimestamp)
+}
+
+fn is_marked(attributes: &Attributes) -> bool {
+    attributes.get(NAMESPACE).is_some()
+}
+
+fn unmark(attributes: &mut SharedMap<Value>) {
+    if is_marked(attributes) {
+        let mut others = Attributes::clone(attributes);
+        others.remove(NAMESPACE);
+        *attributes = (&others).into();
+    }
+}
