@@ -91,5 +91,5 @@ pub mod internal {
 
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
-        &[crate::read::RULES, crate::lower::RULES, &[crate::loss::RULES]];
+        &[crate::read::RULES, crate::lower::RULES, &[crate::loss::RULES, crate::notes::RULES]];
 }

@@ -4,8 +4,38 @@ use ctf2_model::proposal::{self, Field, UserAttrs};
 use ctf2_model::{
     Attributes, CustomClockOrigin, DisplayBase, Encoding, Environment, Map, Mappings, Value,
 };
+use ctf2_validate::internal::{Finding, quoted, rules};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+use crate::frames;
+
+rules! {
+    /// A conversion to or from the proposal leaves out something that no attribute can carry.
+    ///
+    /// That is the attributes of an alias that the result does not have, because it is unused or
+    /// each use is spelled out; those of a part that the ratified class does not have, such as a
+    /// byte of a UUID; or a field of a union, other than the kept one, whose text has a fault.
+    /// Decoding needs none of them.
+    pub(crate) LOST_IN_CONVERSION = warning("lost-in-conversion", "CTF2-SPEC-2.0 §5.5")
+        .reported_by("upgrade")
+        .example(
+            frames::AFTER_TRACE_CLASS,
+            r#"{"fragment": "field-type-alias", "name": "note",«
+    "user-attrs": {"example.org": "free text"},|»
+    "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
+        );
+}
+
+/// The warning, still with no place, that an alias takes its attributes with it.
+pub(crate) fn lost_alias_attributes(name: &str) -> Finding {
+    let message = format!(
+        "the attributes of the alias {} are left out: the result has no such alias",
+        quoted(name)
+    );
+    Finding::new(&LOST_IN_CONVERSION, message)
+        .help("to keep them, move them to the type that it names")
+}
 
 /// This toolkit's namespace, in both dialects.
 pub(crate) const NAMESPACE: &str = "ctf2-toolkit,2026";

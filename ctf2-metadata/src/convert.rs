@@ -63,14 +63,18 @@ fn write(
             let raised = ctf2_convert::internal::raise(metadata, trace_class, findings)?;
             raised.to_text(spacing).map_err(|_| findings.push(too_deep())).ok()
         }
-        Dialect::Tsdl => write_tsdl(outcome.trace_class.as_ref()?, findings),
+        Dialect::Tsdl => write_tsdl(metadata, outcome.trace_class.as_ref()?, findings),
         _ => None,
     }
 }
 
 /// TSDL can need more levels and more uses of types than its source, and so pass a limit.
-fn write_tsdl(trace_class: &TraceClass, findings: &mut Findings) -> Option<String> {
-    let text = ctf2_tsdl::internal::write(trace_class, findings)?;
+fn write_tsdl(
+    metadata: &ctf2_model::Metadata,
+    trace_class: &TraceClass,
+    findings: &mut Findings,
+) -> Option<String> {
+    let text = ctf2_tsdl::internal::write(metadata, trace_class, findings)?;
     let report = run(Input::new("metadata", &*text), Goal::Check, Policy::default()).report;
     if let Some(error) = report.diagnostics().iter().find(|it| it.severity() == Severity::Error) {
         let message = format!("the TSDL would be refused: {}", error.message());

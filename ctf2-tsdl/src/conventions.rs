@@ -70,6 +70,14 @@ pub(crate) fn is_lttng(tracer_name: Option<&EnvironmentValue>) -> bool {
 /// Where Babeltrace looks for the log level and the EMF URI, without listing them as attributes.
 pub(crate) const BABELTRACE_NAMESPACE: &str = "babeltrace.org,2020";
 
+/// Where conversions keep what their target cannot say.
+pub(crate) const TOOLKIT_NAMESPACE: &str = "ctf2-toolkit,2026";
+
+/// What Babeltrace calls a `loglevel`, if it knows it.
+pub(crate) fn log_level_name(level: i64) -> Option<&'static str> {
+    LOG_LEVELS.get(usize::try_from(level).ok()?).copied()
+}
+
 /// By `loglevel`.
 pub(crate) const LOG_LEVELS: [&str; 15] = [
     "emergency",

@@ -6,6 +6,7 @@ use std::ops::Range;
 use ctf2_model::{ByteOrder, ClockClass, EnvironmentValue, Uuid};
 use ctf2_validate::internal::Span;
 
+use crate::carried::Callsite;
 use crate::table::Table;
 use crate::types::{TypeId, Types};
 
@@ -18,6 +19,7 @@ pub(crate) struct Description<'a> {
     pub(crate) clocks: Table<'a, Clock>,
     pub(crate) streams: Vec<Stream>,
     pub(crate) events: Vec<Event<'a>>,
+    pub(crate) callsites: Vec<Callsite<'a>>,
     /// The types of repeats and of declarations with no effect, which need no further check.
     pub(crate) ignored: Vec<Range<usize>>,
     /// Whether an error may have cost a block, so that its absence is no further error.

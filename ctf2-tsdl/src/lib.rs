@@ -3,6 +3,7 @@
 //! This crate is a part of the `ctf2` toolkit. Use `ctf2` in a program, and `tsdl2json` in a build
 //! script.
 
+mod carried;
 mod conventions;
 mod description;
 mod frames;

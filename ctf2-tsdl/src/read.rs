@@ -15,9 +15,10 @@ pub fn read(session: &mut Session) {
         return session.abandon();
     }
     let text = envelope::open(&source, session);
+    let converts = session.goal().converts();
     let description = Reporter::lend(session.findings(), |reporter| {
         let repairs = braces::repair(text, reporter);
-        resolve::resolve(text, Parser::new(text, &repairs, reporter), reporter)
+        resolve::resolve(text, Parser::new(text, &repairs, reporter), reporter, converts)
     });
     match description {
         Some(description) => lower::lower(&description, session),

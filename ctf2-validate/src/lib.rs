@@ -76,6 +76,7 @@ pub mod internal {
     pub use crate::origins::Origins;
     pub use crate::pointer::{Pointer, Site, Step};
     pub use crate::rule::{Declaration, rules};
+    pub use crate::rules::misleading_type_name;
     pub use crate::rules::{
         BROKEN_NAME, INVALID_LENGTH_FIELD, Lost, Words, broken_class, broken_location, too_deep,
     };

@@ -8,7 +8,7 @@ use ctf2_model::{
     Role, StaticLengthArray, StaticLengthBlob, StaticLengthString, Structure,
     VariableLengthSignedInteger, VariableLengthUnsignedInteger,
 };
-use ctf2_validate::internal::{SpanNode, Step, broken_class};
+use ctf2_validate::internal::{Finding, Span, SpanNode, Step, broken_class};
 use foldhash::HashSet;
 
 use super::search::Frame;
@@ -16,7 +16,7 @@ use super::tags::Marks;
 use super::{Lowerer, WRAPPED_NAME};
 use crate::BYTES_OF_A_SMALL_TYPE;
 use crate::loss::not_in_ratified;
-use crate::notes::{Notes, ProposalNotes, StandIn, Substitute};
+use crate::notes::{LOST_IN_CONVERSION, Notes, ProposalNotes, StandIn, Substitute};
 use crate::tree::{Alias, Fields, Integer, Kind, Length, Type};
 
 /// A length in the ratified form.
@@ -202,6 +202,14 @@ impl<'t> Lowerer<'_, 't> {
         Some(Count::Dynamic(location))
     }
 
+    /// Warns that the part at `span` has attributes and no class of its own.
+    pub(super) fn lose_attributes(&mut self, span: Span, why: &str) {
+        if self.session.goal().converts() && !self.is_dropped {
+            let message = format!("the attributes here are left out: {why}");
+            self.report(span, Finding::new(&LOST_IN_CONVERSION, message).at(span));
+        }
+    }
+
     fn scalar(
         &mut self,
         field_type: &'t Type,
@@ -212,6 +220,11 @@ impl<'t> Lowerer<'_, 't> {
         let (stand_in, notes) = (field_type.stand_in(), field_type.notes.as_deref());
         if let Some(tag) = marks.first_span() {
             self.node(node, "roles", tag);
+        }
+        if let Kind::Array(_, byte) = &field_type.kind
+            && !byte.unaliased().attributes.is_empty()
+        {
+            self.lose_attributes(byte.span, "a BLOB or a string has no class for its bytes");
         }
         let array = |bits: &Bits| FixedLengthBitArray::new(bits.alignment(alignment));
         Some(match (&field_type.kind, notes) {

@@ -2,14 +2,14 @@
 
 use ctf2_model::proposal::{self, ByteOrder, FieldType};
 use ctf2_model::{Bits, FieldClass};
-use ctf2_validate::internal::{Span, SpanNode};
+use ctf2_validate::internal::{Finding, Span, SpanNode, quoted};
 use serde::de::DeserializeOwned;
 
 use super::Lowerer;
 use super::classes::Outer;
 use super::search::Frame;
 use super::tags::Marks;
-use crate::notes::UnionNote;
+use crate::notes::{LOST_IN_CONVERSION, UnionNote};
 use crate::tree::{Integer, Kind, Type, Union};
 
 impl<'t> Lowerer<'_, 't> {
@@ -51,9 +51,18 @@ impl<'t> Lowerer<'_, 't> {
     fn note(&mut self, holder: &Type, union: &Union) -> Option<UnionNote> {
         let (name, kept) = &union.fields.entries[union.kept];
         let mut other_fields = Vec::new();
-        for (_, field) in union.fields.entries.iter().filter(|(other, _)| other.span != name.span) {
+        for (other, field) in
+            union.fields.entries.iter().filter(|(other, _)| other.span != name.span)
+        {
             // Text that needed a repair is not worth a second reader, since nothing decodes by it.
-            let Some(mut model) = self.reread::<proposal::Field>(field.span) else { continue };
+            let Some(mut model) = self.reread::<proposal::Field>(field.span) else {
+                let message = format!(
+                    "the field {} of this union is left out: its text has a fault",
+                    quoted(&other.text)
+                );
+                self.report(other.span, Finding::new(&LOST_IN_CONVERSION, message).at(other.span));
+                continue;
+            };
             self.detach(&mut model.field_type, &field.field_type)?;
             other_fields.push(model);
         }

@@ -110,6 +110,12 @@ impl<'t> Lowerer<'_, 't> {
         marks: Marks<'_>,
         node: SpanNode,
     ) -> Option<Box<FieldClass>> {
+        for (index, (name, choice)) in variant.choices.entries.iter().enumerate() {
+            let is_annotated_null = index > 0 && !choice.field_type.attributes.is_empty();
+            if is_annotated_null || !choice.attributes.is_empty() {
+                self.lose_attributes(name.span, "an optional has no choices");
+            }
+        }
         let class = self.choice(Frame { holder, index: 0 }, variant, marks, node);
         let mut optional = Optional::new(selection.location, Box::new(class));
         optional.selector_field_ranges =

@@ -167,6 +167,7 @@ impl<'a> Raiser<'a> {
         for (index, Member { name, class, attributes, .. }) in members.iter().enumerate() {
             let is_empty = matches!(&class.kind, Kind::Structure(it) if it.members.is_empty());
             if is_empty
+                && attributes.is_empty()
                 && index + 1 < members.len()
                 && substitute(class) == Some(Substitute::Padding)
             {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use ctf2_model::proposal::{self, AbsolutePath, FieldType};
 use ctf2_model::{ByteOrder, Fragment, Metadata, Role, Scope, Spacing};
 use ctf2_validate::Severity;
-use ctf2_validate::internal::{At, Findings, Goal, Policy, Site, counted, too_deep};
+use ctf2_validate::internal::{At, Findings, Goal, Pointer, Policy, Site, counted, too_deep};
 use ctf2_validate::resolved::{Class, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 
@@ -20,6 +20,7 @@ use self::field_types::Raiser;
 use self::place::Root;
 use self::plan::Plan;
 use crate::loss::{Framing, not_in_proposal};
+use crate::notes::lost_alias_attributes;
 
 /// The proposal form of `metadata`, whose resolved classes are `trace`, or `None` after an error.
 pub fn raise(
@@ -50,7 +51,17 @@ pub fn raise(
         sites: Vec::new(),
     };
     document.add_all(trace, byte_order);
-    let Document { raised, sites, .. } = document;
+    let Document { raised, sites, aliases: left_out, .. } = document;
+    for (index, fragment) in metadata.fragments.iter().enumerate() {
+        if let Fragment::FieldClassAlias(alias) = fragment
+            && !alias.attributes.is_empty()
+            && left_out.contains_key(alias.name.as_str())
+        {
+            findings.push(
+                lost_alias_attributes(&alias.name).at(Pointer::default().then(index).then("name")),
+            );
+        }
+    }
     if !findings.has_errors() {
         refuse_if_invalid(&raised, &sites, findings);
     }
@@ -60,19 +71,20 @@ pub fn raise(
 type Roles = Vec<(Role, AbsolutePath)>;
 
 /// The proposal as it grows.
-struct Document<'a> {
+struct Document<'a, 'm> {
     raiser: Raiser<'a>,
     /// The scopes that are still to raise.
     scopes: std::vec::IntoIter<(Root<'a>, Roles)>,
     /// Those of the scopes that were raised for the next fragment.
     roles: Roles,
-    aliases: HashMap<&'a str, &'a ctf2_model::FieldClassAlias>,
+    /// The aliases that have not been raised.
+    aliases: HashMap<&'m str, &'m ctf2_model::FieldClassAlias>,
     raised: proposal::Metadata,
     /// Where each fragment comes from.
     sites: Vec<Option<Site>>,
 }
 
-impl Document<'_> {
+impl Document<'_, '_> {
     fn add_all(&mut self, trace: &TraceClass, byte_order: ByteOrder) {
         let mut raised = fragments::trace_class(trace, byte_order);
         raised.packet_header_field_type = self.scope(&trace.packet_header);
@@ -108,7 +120,7 @@ impl Document<'_> {
     /// Adds a fragment, after the aliases that it is the first to use.
     fn add(&mut self, fragment: impl Into<proposal::Fragment>, site: Option<Site>) {
         for (mut alias, site) in self.raiser.new_aliases.drain(..) {
-            if let Some(original) = self.aliases.get(alias.name.as_str()) {
+            if let Some(original) = self.aliases.remove(alias.name.as_str()) {
                 alias.user_attrs = original.attributes.clone();
             }
             self.raised.fragments.push(alias.into());

@@ -73,13 +73,18 @@ impl<'a> Search<'a> {
 /// The one member of a structure that a conversion from the proposal put around it.
 pub(super) fn unwrapped(class: &Class) -> Option<&Class> {
     match class.members() {
-        [member] if substitute(class) == Some(Substitute::Wrapper) => Some(&member.class),
+        [member]
+            if member.attributes.is_empty() && substitute(class) == Some(Substitute::Wrapper) =>
+        {
+            Some(&member.class)
+        }
         _ => None,
     }
 }
 
+/// Why a conversion added `class`. One that has since got attributes is the user's, and stays.
 pub(super) fn substitute(class: &Class) -> Option<Substitute> {
-    ProposalNotes::peek(&class.attributes)?.field_type
+    ProposalNotes::peek(&class.attributes).filter(|_| class.attributes.len() == 1)?.field_type
 }
 
 /// The names that the proposal enters on the way through `frames` and into `class`.

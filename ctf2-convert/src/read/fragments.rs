@@ -17,7 +17,7 @@ use super::document::{ALIAS, CLOCK_CLASS};
 use super::objects::unknown_kind;
 use crate::loss::not_in_ratified;
 use crate::lower::{Lowerer, Roots};
-use crate::notes::{Notes, RatifiedNotes, Standard, Subject};
+use crate::notes::{Notes, RatifiedNotes, Standard, Subject, lost_alias_attributes};
 use crate::tree::{Alias, Kind, Type};
 
 pub(super) const COMMON: &[&str] = &["fragment", "user-attrs"];
@@ -79,6 +79,8 @@ impl Reader<'_> {
             self.report(duplicate_alias(&name.text, [first.span, name.span].map(Into::into)));
             // Its uses may mean either.
             (target, lowered) = (Type::broken(name.span), None);
+        } else if lowered.is_none() && !attributes.is_empty() && self.session.goal().converts() {
+            self.report(lost_alias_attributes(&name.text).at(name.span));
         }
         let ratified_depth = lowered.map(|(class, depth)| {
             self.push(FieldClassAlias::new(&name.text, class).attributes(attributes), &object);

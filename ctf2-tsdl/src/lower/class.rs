@@ -10,6 +10,7 @@ use ctf2_validate::internal::{BROKEN_NAME, Origins, Span, SpanNode};
 use super::reference::Count;
 use super::roles::has_special_fields;
 use super::{Frame, Lowerer, weight};
+use crate::resolve::LOST_FROM_TSDL;
 use crate::types::{FieldsId, Integer, LabelsId, Length, Type, TypeId, TypeKind};
 
 /// Where a type is used.
@@ -132,6 +133,12 @@ impl<'d> Lowerer<'d, '_> {
 
     #[inline(always)]
     pub(super) fn integer(&mut self, integer: Integer, roles: Roles, span: Span) -> FieldClass {
+        if integer.has_encoding {
+            self.warn_of_loss(
+                span,
+                "this integer loses its `encoding`: only an array of aligned bytes becomes text",
+            );
+        }
         let bits = self.bits(integer.size, integer.alignment, integer.byte_order);
         let mappings = integer.labels.map(|labels| self.mappings(labels, span)).unwrap_or_default();
         if integer.is_signed {
@@ -142,6 +149,13 @@ impl<'d> Lowerer<'d, '_> {
         } else {
             let class = FixedLengthUnsignedInteger::new(bits).preferred_display_base(integer.base);
             class.mappings(mappings).roles(roles).into()
+        }
+    }
+
+    #[cold]
+    fn warn_of_loss(&mut self, span: Span, message: &str) {
+        if self.session.goal().converts() && self.scope.is_some() {
+            self.report(&LOST_FROM_TSDL, span, message.to_owned(), |it| it);
         }
     }
 
@@ -251,8 +265,17 @@ impl<'d> Lowerer<'d, '_> {
             is_in_array: true,
             ..place
         };
-        let element =
-            (!self.types.is_character(element)).then(|| Box::new(self.class(element, place)));
+        let is_text = self.types.is_character(element);
+        if is_text
+            && let TypeKind::Integer(it) = self.types[element].kind
+            && (it.labels.is_some() || it.clock.is_some())
+        {
+            self.warn_of_loss(
+                place.span,
+                "this array becomes text, whose characters have no labels and no `map`",
+            );
+        }
+        let element = (!is_text).then(|| Box::new(self.class(element, place)));
         match (count, element) {
             (Some(Count::Fixed(length)), None) => StaticLengthString::new(length).into(),
             (Some(Count::Fixed(length)), Some(element)) => {

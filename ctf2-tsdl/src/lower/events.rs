@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Lowerer;
 use super::ids::Siblings;
 use super::streams::LoweredStream;
-use crate::conventions::{BABELTRACE_NAMESPACE, LOG_LEVELS};
+use crate::conventions::{BABELTRACE_NAMESPACE, log_level_name};
 use crate::description::{Event, Root, Setting};
 use crate::frames;
 use crate::resolve::MISSING_ATTRIBUTE;
@@ -105,8 +105,7 @@ impl<'d> Lowerer<'d, '_> {
 }
 
 fn attributes(event: &Event) -> Attributes {
-    let level =
-        event.log_level.and_then(|level| LOG_LEVELS.get(usize::try_from(level).ok()?).copied());
+    let level = event.log_level.and_then(log_level_name);
     let uri = event.emf_uri.as_deref().filter(|uri| !uri.is_empty());
     if level.is_none() && uri.is_none() {
         return Attributes::new();

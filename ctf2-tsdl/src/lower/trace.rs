@@ -1,12 +1,13 @@
 //! The preamble and the trace class.
 
 use ctf2_model::{ByteOrder, Preamble, Scope, TraceClass};
-use ctf2_validate::internal::{Finding, Origins, rules};
+use ctf2_validate::internal::{Finding, Goal, Origins, rules};
 
 use super::Lowerer;
 use super::roles::Found;
-use crate::conventions::{LTTNG_NAMESPACE, is_lttng};
-use crate::description::{Root, Setting, Trace};
+use crate::carried::{Carried, LogLevel};
+use crate::conventions::{LTTNG_NAMESPACE, is_lttng, log_level_name};
+use crate::description::{Description, Event, Root, Setting, Trace};
 use crate::types::TypeId;
 
 rules! {
@@ -33,6 +34,9 @@ impl<'d> Lowerer<'d, '_> {
             preamble.uuid = Some(uuid);
             // Babeltrace joins the chunks of a recording only if they have a name as well.
             class = class.name("").uid(uuid.to_string());
+        }
+        if self.session.goal() != Goal::Check {
+            preamble.attributes = carried(self.description).to_attributes();
         }
         self.push(node, preamble);
 
@@ -79,5 +83,21 @@ impl<'d> Lowerer<'d, '_> {
                 format!("if the data streams are {} too, write `{other}`", packets.byte_order);
             self.session.report(Finding::new(&PACKET_BYTE_ORDER, message).at(span).help(help));
         }
+    }
+}
+
+fn carried<'d>(description: &'d Description<'d>) -> Carried<'d> {
+    // In valid metadata, an id is left out only where there is no choice.
+    let only_stream = description.streams.first().and_then(|stream| stream.id.value());
+    let unnamed_level = |event: &Event| {
+        Some(LogLevel {
+            level: event.log_level.filter(|&level| log_level_name(level).is_none())?,
+            data_stream_class_id: event.stream_id.value().or(only_stream).unwrap_or(0),
+            event_record_class_id: event.id.value().unwrap_or(0),
+        })
+    };
+    Carried {
+        callsites: description.callsites.as_slice().into(),
+        log_levels: description.events.iter().filter_map(unnamed_level).collect(),
     }
 }

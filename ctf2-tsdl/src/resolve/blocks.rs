@@ -11,6 +11,7 @@ use super::values::{
     BAD_ATTRIBUTE_VALUE, BOOLEAN, EITHER_SIGN, IGNORED_ATTRIBUTE_VALUE, POSITIVE, SIGNED,
     TRACE_BYTE_ORDER, UNSIGNED,
 };
+use crate::carried::Callsite;
 use crate::description::{Clock, Event, Setting, Stream, Trace};
 use crate::frames;
 use crate::syntax::lexer::Lexer;
@@ -32,6 +33,15 @@ rules! {
     /// `major` and `minor` are the version of CTF, not of the tracer. Babeltrace refuses any other.
     ODD_TRACE_VERSION = warning("odd-trace-version", "CTF 1.8.3 §7.4")
         .example(frames::FILE, "/* CTF 1.8 */\ntrace { major = 1; minor = «3|8»; byte_order = le; };\n");
+
+    /// A conversion leaves out or changes something that the TSDL says and decoding does not need.
+    ///
+    /// That is an entry of `env` that a later one replaces, or that does not fit in 64 signed bits;
+    /// the `encoding` of an integer that is no byte of a text; and the labels or the `map` of one
+    /// that is. Babeltrace 2 does the same with the original.
+    pub(crate) LOST_FROM_TSDL = warning("lost-from-tsdl", "CTF 1.8.3 §4.1.5, §7.4")
+        .reported_by("upgrade")
+        .example(frames::STATEMENTS, r#"env { board = "rev-a"; «board|shield» = "rev-b"; };"#);
 }
 
 /// The frequency of a clock that gives none.
@@ -99,14 +109,7 @@ impl<'a> Resolver<'a, '_> {
         let outer = self.names.open_scope();
         for statement in &block.body {
             match statement {
-                Statement::Attribute(key, value) => {
-                    let (value, environment) =
-                        (self.environment_value(value), &mut self.out.environment);
-                    match environment.position(&key.text) {
-                        Some(position) => *environment.value_mut(position) = value,
-                        None => environment.push(key.clone(), value),
-                    }
-                }
+                Statement::Attribute(key, value) => self.environment_entry(key, value),
                 Statement::Assignment(key, _) => {
                     let message = "an entry of `env` is a string or an integer, not a type";
                     self.reporter.report(
@@ -123,6 +126,27 @@ impl<'a> Resolver<'a, '_> {
         self.names.close_scope(outer);
     }
 
+    fn environment_entry(&mut self, key: &Name<'a>, value: &Value) {
+        let (value, environment) = (self.environment_value(value), &mut self.out.environment);
+        let Some(position) = environment.position(&key.text) else {
+            return environment.push(key.clone(), value);
+        };
+        let (first, earlier) = &environment.entries()[position];
+        if self.converts && earlier.is_some() && *earlier != value {
+            let message = format!(
+                "the earlier value of {} is left out: the last one counts",
+                quoted(&key.text)
+            );
+            let finding = Finding::new(&LOST_FROM_TSDL, message).at(key.span);
+            self.reporter.report(
+                finding
+                    .related(first.span, "first given here")
+                    .help("remove or rename one of them"),
+            );
+        }
+        *environment.value_mut(position) = value;
+    }
+
     fn environment_value(&mut self, value: &Value) -> Option<EnvironmentValue> {
         if let ValueKind::Path(text) | ValueKind::String(text) | ValueKind::Character(text) =
             &value.kind
@@ -132,7 +156,16 @@ impl<'a> Resolver<'a, '_> {
         self.out.has_gaps |= value.kind == ValueKind::Broken;
         let slot = Slot { key: "an entry of `env`", value: Some(value), is_in_doubt: false };
         // Readers hold these in 64 signed bits: Babeltrace wraps a larger one, and others refuse it.
-        Some((self.read(slot, Cosmetic, &EITHER_SIGN).value()?.get() as i64).into())
+        let written = self.read(slot, Cosmetic, &EITHER_SIGN).value()?.get();
+        let wrapped = written as i64;
+        if self.converts && written != wrapped.into() {
+            let message = format!(
+                "{written} becomes {wrapped}: readers hold an entry of `env` in 64 signed bits"
+            );
+            let finding = Finding::new(&LOST_FROM_TSDL, message).at(value.span);
+            self.reporter.report(finding.help("put it in double quotes, to keep it as text"));
+        }
+        Some(wrapped.into())
     }
 
     fn clock(&mut self, block: &Block<'a>) {
@@ -234,16 +267,11 @@ impl<'a> Resolver<'a, '_> {
         self.out.events.push(event);
     }
 
-    /// CTF 2 has no call sites, so they are only checked.
     fn callsite(&mut self, block: &Block<'a>) {
         let keys = ["name", "func", "file", "line", "ip"];
-        let ([name, function, file, line, address], []) =
-            self.attributes("callsite", &block.body, keys, []);
-        for text in [name, function, file] {
-            self.read_text(text, Cosmetic);
-        }
-        for number in [line, address] {
-            self.read(number, Cosmetic, &UNSIGNED);
-        }
+        let ([name, func, file, line, ip], []) = self.attributes("callsite", &block.body, keys, []);
+        let [name, func, file] = [name, func, file].map(|it| self.read_text(it, Cosmetic).value());
+        let [line, ip] = [line, ip].map(|it| self.read(it, Cosmetic, &UNSIGNED).value());
+        self.out.callsites.push(Callsite { name, func, file, line, ip });
     }
 }

@@ -2,7 +2,7 @@
 
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::{Alignment, DisplayBase};
-use ctf2_validate::internal::{Finding, Span, quoted, rules};
+use ctf2_validate::internal::{Finding, Span, misleading_type_name, quoted, rules};
 
 use super::Resolver;
 use super::values::Need::Essential;
@@ -60,7 +60,14 @@ impl<'a> Resolver<'a, '_> {
                 self.reporter.report(finding.at(name.span).help("give the type another name"));
             }
             let ty = self.type_to_name(ty, specifier, name);
-            is_used |= self.define(name, ty, specifier.span);
+            let is_new = self.define(name, ty, specifier.span);
+            is_used |= is_new;
+            if is_new
+                && let TypeKind::Integer(it) = self.out.types[ty].kind
+                && let Some(finding) = misleading_type_name(&name.text, it.size, it.is_signed)
+            {
+                self.reporter.report(finding.at(name.span));
+            }
         }
         if !is_used {
             self.ignore_since(start);

@@ -23,6 +23,14 @@ rules! {
     BAD_LABEL_VALUE = error("bad-label-value", "CTF 1.8.3 §4.1.8")
         .example(frames::FIELDS, "enum : u8 { IDLE = 0, BUSY = «9 ... 1|1 ... 9» } state;");
 
+    /// A range of an unsigned enumeration ends at -1.
+    ///
+    /// LTTng has written the greatest unsigned value so. Babeltrace 2 reads it as 2^64-1, and so
+    /// does every conversion; Babeltrace 1.5 refuses it. In a container of 64 bits, any negative
+    /// end counts back from 2^64 in the same way.
+    RANGE_TO_MINUS_ONE = warning("range-to-minus-one", "CTF 1.8.3 §4.1.8")
+        .example(frames::FIELDS, "enum : u8 { IDLE = 0, BUSY = 1 ... «-1|255» } state;");
+
     /// A label or an id is too large for the field that holds it.
     ///
     /// No record can have that value, and a tracer that writes it will write another.
@@ -50,7 +58,10 @@ impl<'a> Resolver<'a, '_> {
         let mut labels = Labels { table, is_complete: syntax.is_complete };
         let mut next = Some(0);
         for enumerator in &syntax.enumerators {
-            let range = self.range(enumerator, next);
+            let written = self.range(enumerator, next);
+            let unsigned =
+                written.and_then(|it| self.as_unsigned(&enumerator.label, it, container?));
+            let range = unsigned.or(written);
             next = range.map(|(range, _)| range.upper.get() + 1);
             let label = &enumerator.label;
             if label.text.is_empty() {
@@ -58,7 +69,8 @@ impl<'a> Resolver<'a, '_> {
                 let finding = Finding::new(&EMPTY_LABEL, message).at(label.span);
                 self.reporter.report(finding.help("give it a name"));
             }
-            match range.filter(|&(range, span)| self.is_possible(label, range, span, container)) {
+            let is_possible = |&(range, span): &_| self.is_possible(label, range, span, container);
+            match unsigned.or_else(|| written.filter(is_possible)) {
                 Some((range, _)) => add_range(&mut labels.table, label, range),
                 None => labels.is_complete = false,
             }
@@ -121,6 +133,33 @@ impl<'a> Resolver<'a, '_> {
         ))
     }
 
+    /// The range that is meant, if its end is an unsigned value that was printed as a signed one.
+    fn as_unsigned(
+        &self,
+        label: &Name,
+        (range, span): (IntegerRange, Span),
+        container: Integer,
+    ) -> Option<(IntegerRange, Span)> {
+        let (lower, upper) = (range.lower.get(), range.upper.get());
+        // In fewer bits, -2 could count back from the container's end or from 2^64.
+        let has_one_meaning = container.size == 64 || (container.size < 64 && upper == -1);
+        if container.is_signed || upper >= 0 || !has_one_meaning {
+            return None;
+        }
+        let meant = container.bounds().1 + 1 + upper;
+        if !(0..=meant).contains(&lower) {
+            return None;
+        }
+        let message = format!(
+            "the range of {} ends at {upper}, but the enumeration is unsigned",
+            quoted(&label.text)
+        );
+        let finding = Finding::new(&RANGE_TO_MINUS_ONE, message).at(span);
+        let finding = finding.label(format!("read as reaching {meant}"));
+        self.reporter.report(finding.help(format!("write `{lower} ... {meant}`")));
+        Some((IntegerRange::new(range.lower, upper as u64), span))
+    }
+
     /// Reports what is wrong with the range of `label`, and says whether to keep it.
     fn is_possible(
         &self,
@@ -134,6 +173,19 @@ impl<'a> Resolver<'a, '_> {
             self.reporter.report(Finding::new(&BAD_LABEL_VALUE, message).at(span).help(help));
             false
         };
+        // Swapping these bounds would only lead to the next error.
+        if let Some(container) = container.filter(|it| !it.is_signed && lower > upper && upper < 0)
+        {
+            let message =
+                format!("the range of {label} ends at {upper}, but the enumeration is unsigned");
+            return error(
+                message,
+                &format!(
+                    "write both bounds from 0 to {}, the lower one first",
+                    container.bounds().1
+                ),
+            );
+        }
         if lower > upper {
             return error(
                 format!("the range of {label} runs backwards"),

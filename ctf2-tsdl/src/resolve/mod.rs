@@ -19,7 +19,7 @@ use ctf2_validate::internal::Span;
 use foldhash::HashMap;
 
 pub(crate) use self::attributes::MISSING_ATTRIBUTE;
-pub(crate) use self::blocks::DEFAULT_FREQUENCY;
+pub(crate) use self::blocks::{DEFAULT_FREQUENCY, LOST_FROM_TSDL};
 pub(crate) use self::enumeration::VALUE_DOES_NOT_FIT;
 use self::names::Names;
 use crate::description::Description;
@@ -46,6 +46,8 @@ const MOST_EXPECTED_EVENTS: usize = 1 << 15;
 struct Resolver<'a, 'r> {
     text: &'a str,
     reporter: Reporter<'r>,
+    /// Whether the text is read for a conversion, whose user is told what that loses.
+    converts: bool,
     out: Description<'a>,
     names: Names<'a>,
     /// The structures whose bodies are open, the outermost first.
@@ -61,6 +63,7 @@ pub(crate) fn resolve<'a>(
     text: &'a str,
     statements: impl Iterator<Item = Statement<'a>>,
     reporter: Reporter,
+    converts: bool,
 ) -> Description<'a> {
     // Room that is never touched costs nothing, and growing would copy.
     let events = (text.len() / SHORT_EVENT_BYTES).min(MOST_EXPECTED_EVENTS);
@@ -71,12 +74,14 @@ pub(crate) fn resolve<'a>(
         clocks: Table::default(),
         streams: Vec::new(),
         events: Vec::with_capacity(events),
+        callsites: Vec::new(),
         ignored: Vec::new(),
         has_gaps: false,
     };
     let mut resolver = Resolver {
         text,
         reporter,
+        converts,
         out,
         names: Names::default(),
         structures: Vec::new(),

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use ctf2_model::{Attributes, Uuid};
-use ctf2_validate::internal::{Site, list};
+use ctf2_model::{Attributes, Fragment, Metadata, Uuid};
+use ctf2_validate::internal::{Finding, Pointer, Site, list, quoted};
 use ctf2_validate::resolved::{EventRecordClass, TraceClass};
 use serde_json::Value;
 
-use super::notes::{Notes, Topic};
-use crate::conventions::{BABELTRACE_NAMESPACE, LOG_LEVELS, LTTNG_NAMESPACE};
-
-/// Where a conversion from the proposal notes what it changed.
-const TOOLKIT: &str = "ctf2-toolkit,2026";
+use super::notes::{LOST_IN_TSDL, Notes, Topic};
+use crate::conventions::{
+    BABELTRACE_NAMESPACE, LOG_LEVELS, LTTNG_NAMESPACE, TOOLKIT_NAMESPACE, is_lttng,
+};
 
 /// What goes missing with the attributes of a field.
 pub(super) enum Loss {
@@ -23,10 +22,10 @@ pub(super) enum Loss {
 
 /// A note of the field type that a class stands in for is not the user's, and so is no loss.
 pub(super) fn loss(attributes: &Attributes) -> Option<Loss> {
-    if attributes.iter().any(|(namespace, _)| namespace != TOOLKIT) {
+    if attributes.iter().any(|(namespace, _)| namespace != TOOLKIT_NAMESPACE) {
         return Some(Loss::Attributes);
     }
-    match attributes.get(TOOLKIT)?.parse::<BTreeMap<String, Value>>() {
+    match attributes.get(TOOLKIT_NAMESPACE)?.parse::<BTreeMap<String, Value>>() {
         Ok(notes) if notes.contains_key("unions") => Some(Loss::Union),
         Ok(notes) if notes.keys().eq(["field-type"]) => None,
         _ => Some(Loss::Attributes),
@@ -36,7 +35,7 @@ pub(super) fn loss(attributes: &Attributes) -> Option<Loss> {
 /// The attributes of an event record class that TSDL has.
 #[derive(Default)]
 pub(super) struct EventAttributes {
-    pub(super) log_level: Option<usize>,
+    pub(super) log_level: Option<i64>,
     pub(super) emf_uri: Option<String>,
 }
 
@@ -62,12 +61,18 @@ impl EventAttributes {
 
     fn keep(&mut self, key: &str, value: &Value) -> Option<()> {
         let text = value.as_str()?;
-        match key {
-            "log-level" => self.log_level = Some(LOG_LEVELS.iter().position(|it| *it == text)?),
-            "emf-uri" => self.emf_uri = Some(text.to_owned()),
-            _ => return None,
-        }
-        Some(())
+        // The two namespaces may disagree, and then the last one wins.
+        let agrees = match key {
+            "log-level" => {
+                let level = LOG_LEVELS.iter().position(|it| *it == text)? as i64;
+                self.log_level.replace(level).is_none_or(|earlier| earlier == level)
+            }
+            "emf-uri" => {
+                self.emf_uri.replace(text.to_owned()).is_none_or(|earlier| earlier == text)
+            }
+            _ => false,
+        };
+        agrees.then_some(())
     }
 }
 
@@ -76,8 +81,9 @@ pub(super) fn trace_uuid(trace: &TraceClass, notes: &mut Notes) -> Option<Uuid> 
     let identity = &trace.identity;
     let uid = identity.uid.as_deref().and_then(Uuid::parse);
     let uuid = trace.uuid.or(uid);
+    let implied = is_lttng(trace.environment.get("tracer_name")).then_some(LTTNG_NAMESPACE);
     let lost = [
-        ("namespace", identity.namespace.as_deref().is_some_and(|it| it != LTTNG_NAMESPACE)),
+        ("namespace", identity.namespace.as_deref().is_some_and(|it| Some(it) != implied)),
         ("name", identity.name.as_deref().is_some_and(|it| !it.is_empty())),
         ("uid", identity.uid.is_some() && (uid.is_none() || uid != uuid)),
     ];
@@ -96,6 +102,24 @@ impl Notes<'_> {
             let message =
                 || format!("attributes of {owner} are left out: TSDL has no place for them");
             self.warn(Topic::Attributes, site, message);
+        }
+    }
+
+    /// Resolved classes do not have the attributes of aliases, so these come from the model.
+    pub(super) fn lose_alias_attributes(&mut self, metadata: &Metadata) {
+        let mut aliases = metadata.fragments.iter().enumerate().filter_map(|it| match it {
+            (index, Fragment::FieldClassAlias(alias)) if !alias.attributes.is_empty() => {
+                Some((index, alias))
+            }
+            _ => None,
+        });
+        if let Some((index, alias)) = aliases.next().filter(|_| !self.has_errors()) {
+            let name = quoted(&alias.name);
+            let message =
+                format!("attributes of the alias {name} are left out: TSDL has no place for them");
+            let mut finding = Finding::new(&LOST_IN_TSDL, message);
+            finding.mention_other_places(aliases.count());
+            self.report(finding.at(Pointer::default().then(index).then("attributes")));
         }
     }
 

@@ -8,6 +8,7 @@ use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, Name, Tr
 use foldhash::{HashMap, HashSet};
 
 use super::attributes::{EventAttributes, trace_uuid};
+use super::callsites;
 use super::clocks::clocks;
 use super::fields::{Fields, NodeId};
 use super::names::{Suffixes, identifier, is_identifier, shared_words};
@@ -15,6 +16,7 @@ use super::notes::{Notes, Topic};
 use super::roles::top_members;
 use super::text::literal;
 use super::types::{TypeId, Types};
+use crate::carried::Carried;
 use crate::conventions::scope_path;
 
 /// What Babeltrace shows for an event record class with no name.
@@ -47,7 +49,7 @@ pub(super) struct Blocks {
     pub(super) trace: Block,
     /// The environment and the clocks.
     pub(super) settings: Vec<Block>,
-    /// Each stream, and then its events.
+    /// Each stream, and then its events. The call sites come last.
     pub(super) classes: Vec<Block>,
 }
 
@@ -56,12 +58,18 @@ impl Blocks {
         let mut block = trace_block(trace, notes);
         let (clocks, clock_names) = clocks(trace, notes);
         let settings = environment(trace, notes).into_iter().chain(clocks).collect();
+        let (carried, is_all_carried) = Carried::from_attributes(&trace.preamble_attributes);
+        let levels = carried.log_levels.iter();
+        let levels =
+            levels.map(|it| ((it.data_stream_class_id, it.event_record_class_id), it.level));
         let header = trace.packet_header.as_deref();
         let mut builder = Builder {
             fields: Fields::new(notes),
             types: Types::default(),
             classes: Vec::new(),
             families: HashMap::default(),
+            log_levels: levels.collect(),
+            restored_levels: 0,
             has_stream_id: has_top_role(header, Role::DataStreamClassId),
         };
         builder.fields.has_choice = trace.data_stream_classes.len() > 1;
@@ -76,6 +84,13 @@ impl Blocks {
         }
         block.scopes = builder.fold([root]);
         builder.name_payloads();
+        let (notes, site) = (builder.fields.notes, trace.preamble_site);
+        builder
+            .classes
+            .extend(carried.callsites.iter().map(|it| callsites::block(it, site, notes)));
+        if !is_all_carried || builder.restored_levels < carried.log_levels.len() {
+            notes.lose_attributes("the preamble", site, &trace.preamble_attributes);
+        }
         (Self { trace: block, settings, classes: builder.classes }, builder.types)
     }
 
@@ -101,7 +116,6 @@ fn trace_block(trace: &TraceClass, notes: &mut Notes) -> Block {
     if let Some(uuid) = trace_uuid(trace, notes) {
         block.text("uuid", &uuid.to_string());
     }
-    notes.lose_attributes("the preamble", trace.preamble_site, &trace.preamble_attributes);
     notes.lose_attributes("the trace class", trace.site, &trace.attributes);
     block
 }
@@ -138,6 +152,9 @@ struct Builder<'a, 'n> {
     classes: Vec<Block>,
     /// For each payload, the start that the names of its events share.
     families: HashMap<TypeId, &'a str>,
+    /// The levels that the preamble carries, by the IDs of stream and event, and how many were used.
+    log_levels: HashMap<(u64, u64), i64>,
+    restored_levels: usize,
     /// Babeltrace refuses the ID of a stream when packets give none.
     has_stream_id: bool,
 }
@@ -236,8 +253,14 @@ impl<'a> Builder<'a, '_> {
             block.value("stream_id", stream.id);
         }
         let EventAttributes { log_level, emf_uri } = EventAttributes::new(event, notes);
-        if let Some(level) = log_level {
+        let carried = || self.log_levels.get(&(stream.id.0, event.id.0)).copied();
+        if let Some(level) = log_level.or_else(carried) {
+            self.restored_levels += usize::from(log_level.is_none());
             block.value("loglevel", level);
+            if level < 0 {
+                let message = || format!("Babeltrace refuses the negative log level {level}");
+                notes.warn(Topic::NegativeLogLevel, event.site, message);
+            }
         }
         if let Some(uri) = emf_uri {
             block.text("model.emf.uri", &notes.text(&uri, event.site));

@@ -6,6 +6,7 @@
 
 mod attributes;
 mod blocks;
+mod callsites;
 mod clocks;
 mod fields;
 mod fold;
@@ -21,6 +22,7 @@ mod type_names;
 mod types;
 mod variants;
 
+use ctf2_model::Metadata;
 use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_validate::internal::{Findings, limit_exceeded};
 use ctf2_validate::resolved::TraceClass;
@@ -29,10 +31,16 @@ use self::blocks::Blocks;
 use self::notes::Notes;
 pub(crate) use self::notes::RULES;
 
-/// The TSDL for `trace_class`, unless it has something that TSDL cannot say.
-pub fn write(trace_class: &TraceClass, findings: &mut Findings) -> Option<String> {
+/// The TSDL for `metadata`, whose resolved classes are `trace_class`, unless it has something that
+/// TSDL cannot say.
+pub fn write(
+    metadata: &Metadata,
+    trace_class: &TraceClass,
+    findings: &mut Findings,
+) -> Option<String> {
     let mut notes = Notes::new(findings);
     let (blocks, types) = Blocks::new(trace_class, &mut notes);
+    notes.lose_alias_attributes(metadata);
     notes.finish();
     if findings.has_errors() {
         return None;

@@ -30,7 +30,7 @@ rules! {
     ///
     /// Booleans and optionals become enumerations and variants, BLOBs become arrays, and attributes
     /// are left out. Each kind of loss is reported once, at its first place.
-    LOST_IN_TSDL = warning("lost-in-tsdl", "CTF 1.8 §4").reported_by("convert --to tsdl").example(
+    pub(super) LOST_IN_TSDL = warning("lost-in-tsdl", "CTF 1.8 §4").reported_by("convert --to tsdl").example(
         NAMED_PAYLOAD,
         r#"{"name": "key", "field-class": «{"type": "static-length-blob", "length": 4}|"u8"»}"#,
     );
@@ -87,6 +87,7 @@ pub(super) enum Topic {
     DependentInContext,
     DependentInHeader,
     DistantTag,
+    NegativeLogLevel,
     NestedId,
     Size,
     TargetInVariant,
@@ -103,6 +104,7 @@ impl Topic {
             Self::DependentInContext
             | Self::DependentInHeader
             | Self::DistantTag
+            | Self::NegativeLogLevel
             | Self::NestedId
             | Self::Size
             | Self::TargetInVariant => &TSDL_BEYOND_BABELTRACE,

@@ -130,6 +130,8 @@ impl<'a> Fields<'a, '_> {
     fn fill_blob(&mut self, id: NodeId, blob: &Blob) {
         if blob.roles.is_empty() {
             self.warn(Topic::Blob, id, "becomes an array of bytes: TSDL has no BLOBs");
+        } else if blob.media_type.as_deref().is_some_and(|it| it != "application/octet-stream") {
+            self.warn(Topic::Blob, id, "loses its media type: TSDL has no BLOBs");
         }
         self.fill_bytes(id, &blob.length, Integer::unsigned(BYTE, DisplayBase::Hexadecimal));
     }

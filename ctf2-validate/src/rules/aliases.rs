@@ -44,6 +44,7 @@ impl Validator {
         let class_site = self.reporter.sites.add(site, Edge::FieldClass);
         let context = Context { depth: 1, defined_alias: Some(&alias.name) };
         let mut class = self.resolve(&alias.field_class, class_site, context);
+        self.check_alias_name(&alias.name, &class, site);
         let name = Name::from(alias.name.as_str());
         if let Some(own) = Arc::get_mut(&mut class) {
             own.alias = Some(name.clone());

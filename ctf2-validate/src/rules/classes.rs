@@ -1,9 +1,10 @@
 //! The trace class, data stream classes and event record classes, and their IDs.
 
 use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use ctf2_model::{EventRecordClassId, Role, Scope};
+use ctf2_model::{EnvironmentValue, EventRecordClassId, Role, Scope};
 use foldhash::HashMap;
 
 use super::headers::Selectors;
@@ -16,6 +17,7 @@ use crate::finding::Finding;
 use crate::pointer::Site;
 use crate::resolved::{Class, DataStreamClass, EventRecordClass, Identity};
 use crate::rule::rules;
+use crate::wording::quoted;
 
 rules! {
     /// Two data stream classes have the same ID.
@@ -38,6 +40,19 @@ rules! {
   {"name": "id", "field-class": {"type": "variable-length-unsigned-integer", "roles": ["event-record-class-id"]}}]}}
 ␞{"type": "event-record-class", "id": 1, "name": "pump_on"}
 ␞{"type": "event-record-class", "id": «1|2», "name": "pump_off"}"#,
+    );
+
+    /// Two event record classes of one data stream class have the same name.
+    ///
+    /// That is legal, but readers show and filter events by name, so the two pass for one. Another
+    /// namespace or `uid` tells them apart. LTTng and perf repeat names on purpose, so a trace
+    /// whose `tracer_name` is theirs gets no warning.
+    DUPLICATE_EVENT_NAME = warning("duplicate-event-name", "CTF2-SPEC-2.0 §5.9").example(
+        frames::FRAGMENTS,
+        r#"␞{"type": "data-stream-class", "event-record-header-field-class": {"type": "structure", "member-classes": [
+  {"name": "id", "field-class": {"type": "variable-length-unsigned-integer", "roles": ["event-record-class-id"]}}]}}
+␞{"type": "event-record-class", "id": 1, "name": "pump_on"}
+␞{"type": "event-record-class", "id": 2, "name": "«pump_on|pump_off»"}"#,
     );
 
     /// An event record class belongs to a data stream class that is not defined before it.
@@ -85,6 +100,9 @@ pub(super) struct Stream {
     pub(super) class: DataStreamClass,
     pub(super) header_selectors: Selectors,
     events: HashMap<EventRecordClassId, Site>,
+    /// The first event record class of each identity, unless the tracer repeats names. The key is a
+    /// hash, so that a mere check keeps no name.
+    identities: Option<HashMap<u64, Site>>,
     /// The first event record class whose ID is not 0.
     first_numbered_event: Option<Site>,
 }
@@ -142,6 +160,8 @@ impl Validator {
             class,
             header_selectors,
             events: HashMap::default(),
+            identities: (!repeats_names(self.trace.environment.get("tracer_name")))
+                .then(HashMap::default),
             first_numbered_event: None,
         });
     }
@@ -179,7 +199,9 @@ impl Validator {
             self.scope(Scope::EventRecordPayload, &model.payload_field_class, &mut around);
         let Some(parent) = parent else { return };
         self.check_record_size(&around);
-        self.register_event(parent, model.id, site);
+        if self.register_event(parent, model.id, site) {
+            self.register_name(parent, model, site);
+        }
         self.packet_header_selectors.extend(around.packet_header_selectors);
         let stream = &mut self.streams[parent];
         stream.header_selectors.extend(around.event_record_header_selectors);
@@ -217,9 +239,10 @@ impl Validator {
         None
     }
 
-    fn register_event(&mut self, parent: usize, id: EventRecordClassId, site: Site) {
+    /// Says whether the class has an ID of its own.
+    fn register_event(&mut self, parent: usize, id: EventRecordClassId, site: Site) -> bool {
         if self.reporter.is_placeholder(site, "id") {
-            return;
+            return false;
         }
         let stream = &mut self.streams[parent];
         stream.first_numbered_event = stream.first_numbered_event.or((id.0 != 0).then_some(site));
@@ -233,7 +256,26 @@ impl Validator {
                 );
                 let finding = finding.related(first.get().property("id"), "first used here");
                 self.reporter.report(finding.at(site.property("id")));
+                return false;
             }
+        }
+        true
+    }
+
+    fn register_name(&mut self, parent: usize, model: &ctf2_model::EventRecordClass, site: Site) {
+        // `<unknown>` is what Babeltrace and the TSDL writer call a class with no name.
+        let name = model.name.as_deref().filter(|name| !matches!(*name, "" | "<unknown>"));
+        let (Some(name), Some(identities)) = (name, &mut self.streams[parent].identities) else {
+            return;
+        };
+        let hash = identities.hasher().hash_one((name, &model.namespace, &model.uid));
+        let first = *identities.entry(hash).or_insert(site);
+        if first != site {
+            let class = self.words().event_record_class;
+            let message = format!("another {class} already has the name {}", quoted(name));
+            let finding = Finding::new(&DUPLICATE_EVENT_NAME, message).at(site.property("name"));
+            let finding = finding.related(first, "the first of that name");
+            self.reporter.report(finding.help("give each a name of its own"));
         }
     }
 
@@ -298,6 +340,12 @@ impl Validator {
             self.reporter.report(Finding::new(rule, message).at(site.property("id")).help(help));
         }
     }
+}
+
+/// LTTng has a class for each log level and signature of a tracepoint, and perf one for each time
+/// that an event is asked for.
+fn repeats_names(tracer: Option<&EnvironmentValue>) -> bool {
+    matches!(tracer, Some(EnvironmentValue::String(it)) if it.starts_with("lttng") || it == "perf")
 }
 
 fn duplicate_id(rule: &'static crate::Rule, class: &str, id: u64) -> Finding {

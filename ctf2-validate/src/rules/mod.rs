@@ -21,6 +21,7 @@ mod reporter;
 mod roles;
 mod scopes;
 mod selectors;
+mod type_names;
 mod words;
 
 use std::sync::Arc;
@@ -41,6 +42,7 @@ pub use self::ranges::REVERSED_RANGE;
 use self::references::References;
 use self::reporter::Reporter;
 pub use self::selectors::INVALID_LENGTH_FIELD;
+pub use self::type_names::misleading_type_name;
 pub use self::words::Words;
 use crate::Dialect;
 use crate::finding::Findings;
@@ -51,6 +53,7 @@ use crate::resolved::{Class, ClockClass, Name, TraceClass};
 pub(crate) static RULES: &[&[&crate::Rule]] = &[
     order::RULES,
     aliases::RULES,
+    type_names::RULES,
     clocks::RULES,
     classes::RULES,
     scopes::RULES,

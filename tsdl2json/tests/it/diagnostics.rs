@@ -1,12 +1,15 @@
 //! One mistake gives one diagnostic, at its own line.
 
-use ctf2_validate::internal::Twin;
+use ctf2_validate::Input;
+use ctf2_validate::internal::{Goal, Policy, Session, Twin};
 use tsdl2json::Report;
 
 use crate::{HEAD, cases, with_fields};
 
+/// The mistakes in `text`, without what an upgrade of it would lose.
 fn report(text: impl Into<Vec<u8>>) -> Report {
-    tsdl2json::upgrade(text).map_or_else(|report| report, |upgraded| upgraded.report)
+    let input = Input::new("metadata", text);
+    Session::run(input, Goal::Check, Policy::default(), ctf2_tsdl::internal::read).report
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod builder;
 mod diagnostics;
 mod limits;
 mod mapping;
+mod slips;
 
 const HEAD: &str = "/* CTF 1.8 */
 trace { major = 1; minor = 8; byte_order = le; };

@@ -24,7 +24,8 @@ fn payload(fields: &str) -> Value {
 fn valid_cases_upgrade_to_ctf_2_that_stays_as_it_is() {
     for (name, case) in cases("valid") {
         let first = tsdl2json::upgrade(case).expect(&name);
-        assert_eq!(first.report.warnings(), 0, "{name}: {}", first.report);
+        let mut codes = first.report.diagnostics().iter().map(|it| it.code());
+        assert!(codes.all(|code| code == "lost-from-tsdl"), "{name}: {}", first.report);
         let text = first.metadata.to_text(ctf2_model::Spacing::Pretty).unwrap();
         assert_eq!(tsdl2json::upgrade(text).expect(&name).metadata, first.metadata, "{name}");
     }

@@ -2,6 +2,7 @@
 
 mod build;
 mod cases;
+mod losses;
 mod property;
 
 use std::process::Command;
