@@ -18,6 +18,7 @@
 //! Metadata that passes yields its [`resolved`] classes. To check a file in any dialect, use the
 //! `ctf2` crate.
 
+mod clock_restarts;
 mod damage;
 mod diagnostic;
 mod dialect;
@@ -38,7 +39,9 @@ mod session;
 mod source;
 mod span_table;
 mod text;
+mod upgrade;
 mod wording;
+mod workarounds;
 
 use ctf2_model::Metadata;
 
@@ -71,12 +74,14 @@ pub fn validate(metadata: &Metadata) -> Result<Valid, Report> {
 /// What the toolkit's other crates share. No stability is promised.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::clock_restarts::clock_restarts;
     pub use crate::example::{Example, Twin, differing_lines, frames};
     pub use crate::finding::{At, Finding, Findings, Policy};
     pub use crate::limit::{LIMIT_EXCEEDED, limit_exceeded};
     pub use crate::origins::Origins;
     pub use crate::pointer::{Pointer, Site, Step};
     pub use crate::rule::{Declaration, rules};
+    pub use crate::rules::misleading_type_name;
     pub use crate::rules::{
         BROKEN_NAME, INVALID_LENGTH_FIELD, Lost, Words, broken_class, broken_location, too_deep,
     };
@@ -101,6 +106,7 @@ pub mod internal {
     /// The rules of this crate, file by file.
     pub static RULES: &[&[&[&crate::Rule]]] = &[
         &[crate::text::RULES, crate::damage::RULES, crate::limit::RULES, crate::schema::RULES],
+        &[crate::clock_restarts::RULES],
         crate::json::RULES,
         crate::ratified::RULES,
         crate::rules::RULES,

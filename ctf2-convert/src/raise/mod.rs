@@ -12,14 +12,15 @@ use std::sync::Arc;
 use ctf2_model::proposal::{self, AbsolutePath, FieldType};
 use ctf2_model::{ByteOrder, Fragment, Metadata, Role, Scope, Spacing};
 use ctf2_validate::Severity;
-use ctf2_validate::internal::{At, Findings, Goal, Policy, Site, counted, too_deep};
+use ctf2_validate::internal::{At, Findings, Goal, Pointer, Policy, Site, counted, too_deep};
 use ctf2_validate::resolved::{Class, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 
 use self::field_types::Raiser;
 use self::place::Root;
 use self::plan::Plan;
-use crate::loss::{Framing, not_in_proposal};
+use crate::loss::{content_size_alone, not_in_proposal};
+use crate::notes::lost_alias_attributes;
 
 /// The proposal form of `metadata`, whose resolved classes are `trace`, or `None` after an error.
 pub fn raise(
@@ -29,8 +30,8 @@ pub fn raise(
 ) -> Option<proposal::Metadata> {
     refuse_extensions(metadata, trace, findings);
     refuse_blind_selection(trace, findings);
-    for difference in trace.data_stream_classes.iter().filter_map(|it| framing(it).difference()) {
-        findings.push(difference);
+    for site in trace.data_stream_classes.iter().filter_map(lone_content_length) {
+        findings.push(content_size_alone(site));
     }
 
     let roots = roots(trace);
@@ -50,7 +51,17 @@ pub fn raise(
         sites: Vec::new(),
     };
     document.add_all(trace, byte_order);
-    let Document { raised, sites, .. } = document;
+    let Document { raised, sites, aliases: left_out, .. } = document;
+    for (index, fragment) in metadata.fragments.iter().enumerate() {
+        if let Fragment::FieldClassAlias(alias) = fragment
+            && !alias.attributes.is_empty()
+            && left_out.contains_key(alias.name.as_str())
+        {
+            findings.push(
+                lost_alias_attributes(&alias.name).at(Pointer::default().then(index).then("name")),
+            );
+        }
+    }
     if !findings.has_errors() {
         refuse_if_invalid(&raised, &sites, findings);
     }
@@ -60,19 +71,20 @@ pub fn raise(
 type Roles = Vec<(Role, AbsolutePath)>;
 
 /// The proposal as it grows.
-struct Document<'a> {
+struct Document<'a, 'm> {
     raiser: Raiser<'a>,
     /// The scopes that are still to raise.
     scopes: std::vec::IntoIter<(Root<'a>, Roles)>,
     /// Those of the scopes that were raised for the next fragment.
     roles: Roles,
-    aliases: HashMap<&'a str, &'a ctf2_model::FieldClassAlias>,
+    /// The aliases that have not been raised.
+    aliases: HashMap<&'m str, &'m ctf2_model::FieldClassAlias>,
     raised: proposal::Metadata,
     /// Where each fragment comes from.
     sites: Vec<Option<Site>>,
 }
 
-impl Document<'_> {
+impl Document<'_, '_> {
     fn add_all(&mut self, trace: &TraceClass, byte_order: ByteOrder) {
         let mut raised = fragments::trace_class(trace, byte_order);
         raised.packet_header_field_type = self.scope(&trace.packet_header);
@@ -108,7 +120,7 @@ impl Document<'_> {
     /// Adds a fragment, after the aliases that it is the first to use.
     fn add(&mut self, fragment: impl Into<proposal::Fragment>, site: Option<Site>) {
         for (mut alias, site) in self.raiser.new_aliases.drain(..) {
-            if let Some(original) = self.aliases.get(alias.name.as_str()) {
+            if let Some(original) = self.aliases.remove(alias.name.as_str()) {
                 alias.user_attrs = original.attributes.clone();
             }
             self.raised.fragments.push(alias.into());
@@ -193,21 +205,15 @@ fn refuse_blind_selection(trace: &TraceClass, findings: &mut Findings) {
     }
 }
 
-fn framing(stream: &DataStreamClass) -> Framing {
+/// The field that gives the content length of packets, if none gives their total length.
+fn lone_content_length(stream: &DataStreamClass) -> Option<Site> {
     fn find(class: Option<&Arc<Class>>, role: Role) -> Option<&Class> {
         let class = class.filter(|it| it.has_role(role))?;
         class.children().find_map(|child| find(Some(child), role)).or(Some(class))
     }
     let in_context = |role| find(stream.packet_context.as_ref(), role);
-    let beginning = in_context(Role::DefaultClockTimestamp);
-    let timestamp = beginning
-        .or_else(|| find(stream.event_record_header.as_ref(), Role::DefaultClockTimestamp));
-    Framing {
-        has_total_size: in_context(Role::PacketTotalLength).is_some(),
-        content_size: in_context(Role::PacketContentLength).map(|it| it.site.into()),
-        timestamp: timestamp.map(|it| it.site.into()),
-        has_whole_beginning: beginning.is_some_and(|it| Framing::is_whole(it.bits())),
-    }
+    let content_length = in_context(Role::PacketContentLength)?;
+    in_context(Role::PacketTotalLength).is_none().then_some(content_length.site)
 }
 
 /// Reads the result back. Attributes can nest too deeply in their new place, and the notes of an

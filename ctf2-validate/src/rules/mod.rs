@@ -22,6 +22,7 @@ mod roles;
 mod scopes;
 mod selectors;
 mod special_names;
+mod type_names;
 mod words;
 
 use std::sync::Arc;
@@ -42,16 +43,18 @@ pub use self::ranges::REVERSED_RANGE;
 use self::references::References;
 use self::reporter::Reporter;
 pub use self::selectors::INVALID_LENGTH_FIELD;
+pub use self::type_names::misleading_type_name;
 pub use self::words::Words;
 use crate::Dialect;
 use crate::finding::Findings;
 use crate::pointer::{Site, Sites};
 use crate::report::ClassCounts;
-use crate::resolved::{Class, ClockClass, Name, TraceClass};
+use crate::resolved::{Class, ClockClass, DataStreamClass, Name, TraceClass};
 
 pub(crate) static RULES: &[&[&crate::Rule]] = &[
     order::RULES,
     aliases::RULES,
+    type_names::RULES,
     clocks::RULES,
     classes::RULES,
     scopes::RULES,
@@ -116,6 +119,10 @@ impl Validator {
 
     pub(crate) fn next_fragment(&self) -> usize {
         self.next_fragment
+    }
+
+    pub(crate) fn data_stream_classes(&self) -> impl DoubleEndedIterator<Item = &DataStreamClass> {
+        self.streams.iter().map(|stream| &stream.class)
     }
 
     pub(crate) fn skip_fragment(&mut self) {

@@ -11,3 +11,4 @@ mod readers;
 mod slips;
 mod threads;
 mod to_tsdl;
+mod workarounds;
