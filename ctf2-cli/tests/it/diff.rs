@@ -16,12 +16,15 @@ fn edited(from: &str, to: &str) -> Scratch {
 #[test]
 fn metadata_differs_from_its_conversions_only_in_how_a_narrow_clock_runs_on() {
     let scratch = Scratch::with_samples();
+    let wide = scratch
+        .read("blinky/metadata")
+        .replace("size = 32; align = 8; map", "size = 64; align = 8; map");
+    scratch.write("wide", wide);
     let diff = |dialect: &str, trace: &str| {
         let converted = scratch.run(&format!("convert --to {dialect} {trace}")).exits(0).stdout;
         scratch.run_with_input(&format!("diff {trace} - --format short"), &converted)
     };
-    for (dialect, trace) in [("ctf2", "blinky"), ("ctf2", "motor.tsdl"), ("proposal", "motor.tsdl")]
-    {
+    for (dialect, trace) in [("ctf2", "blinky"), ("proposal", "wide")] {
         diff(dialect, trace).exits(0).says("no change: old traces mean the same");
     }
     // Blinky's packets begin with a time of 32 bits, and the proposal keeps the higher ones.

@@ -90,8 +90,8 @@ impl Damage {
         // The checksum, the schemes and the high bytes of the sizes are zeros in a sound header too.
         let is_hole = end - within >= SHORTEST_FILL && (!has_magic || end - start >= 16);
         match is_hole {
-            true if end < file.len() => Some(Self { range: start..end, loss: Loss::Middle }),
-            true if has_magic => Some(Self { range: start..end, loss: Loss::End }),
+            // Even at the end of the file, nothing tells whether packets were there.
+            true => Some(Self { range: start..end, loss: Loss::Middle }),
             _ if has_magic || rest.get(UUID) == file.get(UUID) || has_packet(rest) => None,
             _ => Some(Self { range: fault.offset..file.len(), loss: Loss::Nothing }),
         }

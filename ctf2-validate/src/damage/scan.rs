@@ -21,6 +21,7 @@ pub(super) fn first_stray(text: &[u8]) -> Option<Stray> {
     if !has_control(text) && str::from_utf8(text).is_ok() {
         return None;
     }
+    let is_json = matches!(text.trim_ascii_start(), [0x1e | b'[' | b'{', ..]);
     let (mut at, mut depth, mut end_of_whole) = (0, 0_usize, 0);
     // Stray bytes may hold a quote, so one that is still open at the end of the file opens no string.
     let mut has_open_quote = false;
@@ -30,8 +31,8 @@ pub(super) fn first_stray(text: &[u8]) -> Option<Stray> {
             [b'/', b'*', ..] => up_to(b"*/").map_or((rest.len(), SHORTEST_FILL), |it| (it, SECTOR)),
             [b'/', b'/', ..] => (up_to(b"\n").unwrap_or(rest.len()), SECTOR),
             [b'"', ..] if depth > 0 && !has_open_quote => match string_length(rest) {
-                // A tracer that prints a whole buffer pads the string up to its closing quote.
-                Some(length) if rest[..length].ends_with(b"\0\"") => (length, SECTOR),
+                // A tracer that prints a whole buffer pads a TSDL string up to its closing quote.
+                Some(length) if !is_json && rest[..length].ends_with(b"\0\"") => (length, SECTOR),
                 Some(length) => (length, SHORTEST_FILL),
                 None => {
                     has_open_quote = true;

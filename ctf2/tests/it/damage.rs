@@ -86,7 +86,9 @@ fn an_end_of_zeros_is_lost_text() {
 #[test]
 fn stray_bytes_are_counted() {
     let tails: [&[u8]; 4] =
-        [b"\x1a", &[0xff; 90], b"a{\"\x93\x01\xfe\x02z", b"\xc1\x1f\xfc\xc1\0\0\0\0idle\0"];
+        [b"\x1a", &[0xff; 3], b"a{\"\x93\x01\xfe\x02z", b"\xc1\x1f\xfc\xc1\0\0\0\0idle\0"];
+    let packetized = [packets(tsdl().as_bytes()), vec![0; 512]].concat();
+    assert_says(&packetized, "damaged-metadata", "512 bytes from byte");
     for file in all_files() {
         for tail in tails {
             assert_says(
