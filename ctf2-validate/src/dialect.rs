@@ -48,6 +48,30 @@ impl Dialect {
     }
 }
 
+impl Dialect {
+    /// The dialect of a part of some metadata, if it opens with a whole statement or fragment.
+    pub(crate) fn of_statements(text: &str) -> Option<Self> {
+        const KEYWORDS: [&str; 11] = [
+            "callsite",
+            "clock",
+            "enum",
+            "env",
+            "event",
+            "stream",
+            "struct",
+            "trace",
+            "typealias",
+            "typedef",
+            "variant",
+        ];
+        let opening = skip_comments(text);
+        match opening.split(|c: char| !c.is_ascii_alphanumeric()).next() {
+            _ if opening.starts_with('\x1e') => Some(Self::Ctf2),
+            word => word.filter(|it| KEYWORDS.contains(it)).map(|_| Self::Tsdl),
+        }
+    }
+}
+
 impl fmt::Display for Dialect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -14,7 +14,7 @@ pub struct Example {
     pub(crate) frame: &'static str,
     pub(crate) text: &'static str,
     pub(crate) data: Option<&'static str>,
-    pub(crate) schema: Option<&'static str>,
+    pub(crate) other_file: Option<(&'static str, &'static str)>,
     /// The code of another rule that the bad twin cannot help breaking.
     pub alongside: Option<&'static str>,
 }
@@ -30,7 +30,7 @@ pub enum Twin {
 
 impl Example {
     pub(crate) const EMPTY: Self =
-        Self { frame: "", text: "", data: None, schema: None, alongside: None };
+        Self { frame: "", text: "", data: None, other_file: None, alongside: None };
 
     /// An example that belongs to no rule: `text` in the hole of `frame`, and a data stream.
     pub const fn new(frame: &'static str, text: &'static str, data: &'static str) -> Self {
@@ -50,16 +50,14 @@ impl Example {
     /// What each file is, with its bad and its mended text, to show.
     pub fn shown_files(&self) -> impl Iterator<Item = (&'static str, [String; 2])> {
         let twins = [Twin::Bad, Twin::Mended];
-        let others = [("data stream", self.data), ("schema", self.schema)].into_iter();
-        let others = others.filter_map(move |(file, text)| {
-            text.map(|it| (file, twins.map(|twin| choose(it, twin))))
-        });
+        let others = self.data.map(|data| ("data stream", data)).into_iter().chain(self.other_file);
+        let others = others.map(move |(file, text)| (file, twins.map(|twin| choose(text, twin))));
         std::iter::once(("metadata", twins.map(|twin| self.shown_metadata(twin)))).chain(others)
     }
 
-    /// The file `schema.json`, which the rule's command may name.
-    pub fn schema(&self) -> Option<&'static str> {
-        self.schema
+    /// The name and the text of a further file, which the rule's command names.
+    pub fn other_file(&self) -> Option<(&'static str, &'static str)> {
+        self.other_file
     }
 
     /// The `metadata` file of one twin.

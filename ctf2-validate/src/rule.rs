@@ -121,9 +121,9 @@ impl Declaration {
         self
     }
 
-    /// The example's JSON Schema, which the command names as `schema.json`.
-    pub const fn schema(mut self, schema: &'static str) -> Self {
-        self.example.schema = Some(schema);
+    /// A further file of the example, which the command names.
+    pub const fn file(mut self, name: &'static str, text: &'static str) -> Self {
+        self.example.other_file = Some((name, text));
         self
     }
 

@@ -33,6 +33,17 @@ rules! {
         "«‹c1 1f fc c1 00 00 00 00›|␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n»",
     );
 
+    /// Files in different dialects are joined.
+    ///
+    /// `--append` reads its files as one text with the metadata, so they must all be in one dialect.
+    MIXED_DIALECTS = error("mixed-dialects", "CTF2-SPEC-2.0 §5; CTF 1.8.3 §7.1")
+        .reported_by("check --append events.tsdl")
+        .example(
+            frames::FILE,
+            "«␞{\"type\": \"preamble\", \"version\": 2}|/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };»\n",
+        )
+        .file("events.tsdl", "event { name = door; fields := struct { string state; }; };\n");
+
     /// The text is not UTF-8.
     ///
     /// Readers take no other encoding. Some editors, and the `>` of Windows PowerShell, save
@@ -104,10 +115,30 @@ pub(crate) fn decode(
         return None;
     }
     let dialect = Dialect::detect(&source.text);
+    if is_joined {
+        // The bytes of the first file alone are not the metadata.
+        source.original = None;
+        if let Some(finding) = file_in_another_dialect(&source, dialect) {
+            findings.push(finding);
+            return None;
+        }
+    }
     if dialect != Dialect::Tsdl {
         report_replacements(&source, findings);
     }
     Some((source, dialect, packets))
+}
+
+/// The finding about the first appended file that plainly is not in `dialect`.
+fn file_in_another_dialect(source: &Source, dialect: Dialect) -> Option<Finding> {
+    source.files.iter().skip(1).find_map(|&(_, start)| {
+        let (_, extent) = source.file(start);
+        let other = Dialect::of_statements(&source.text[extent]).filter(|&it| it != dialect)?;
+        let message = format!("this file is {other}, but it is appended to {dialect}");
+        let help =
+            "join the files in one dialect: append to the original, and not to its conversion";
+        Some(Finding::new(&MIXED_DIALECTS, message).at(Span::new(start, start)).help(help))
+    })
 }
 
 fn append(

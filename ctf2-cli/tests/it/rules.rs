@@ -15,8 +15,8 @@ fn run_example(rule: &Rule, twin: Twin) -> Run {
     if let Some(data) = rule.example().data(twin) {
         scratch.write("trace/stream", data);
     }
-    if let Some(schema) = rule.example().schema() {
-        scratch.write("schema.json", schema);
+    if let Some((name, text)) = rule.example().other_file() {
+        scratch.write(name, text);
     }
     scratch.run(&format!("{} trace", rule.command()))
 }

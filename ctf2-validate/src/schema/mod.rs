@@ -20,7 +20,8 @@ rules! {
     SCHEMA_VIOLATION = error("schema-violation", "JSON Schema 2020-12")
         .reported_by("check --schema schema.json")
         .example(frames::FRAGMENTS, r#"␞{"type": "data-stream-class"«|, "name": "sensors"»}"#)
-        .schema(
+        .file(
+            "schema.json",
             r#"{"if": {"properties": {"type": {"const": "data-stream-class"}}},
  "then": {"description": "every data stream class has a name", "required": ["name"]}}"#,
         );
