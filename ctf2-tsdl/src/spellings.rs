@@ -33,8 +33,24 @@ pub enum Spelling {
     UnusualValue,
     /// A negative `offset` or `loglevel`.
     NegativeValue,
-    /// A second definition of an attribute, a type or the trace, in one scope.
+    /// A negative `offset_s`.
+    NegativeSeconds,
+    /// A `trace` block with no `major` or no `minor`.
+    MissingVersion,
+    /// A `major` other than 1, or a `minor` other than 8.
+    OtherVersion,
+    /// A second definition of an attribute of a block, a type or the trace, in one scope.
     Repetition,
+    /// `integer { size = 8; size = 8; }`.
+    RepetitionInType,
+    /// Each `clock` block after the first.
+    SecondClock,
+    /// `typedef u8 list[a.b];`, outside any structure or variant.
+    DottedLengthInTypeName,
+    /// `u8 x[env.n];`.
+    LengthFromEnvironment,
+    /// An array of integers that have an `encoding`, but not the size and the alignment of a byte.
+    ArrayOfOddCharacters,
     /// `typealias u8 := pair[2];`.
     LengthOnAlias,
     /// `u8 x:3;`.
@@ -74,6 +90,9 @@ pub fn spellings(text: &str, mut found: impl FnMut(Spelling, Span)) {
         type_names: HashMap::default(),
         in_scope: Vec::new(),
         named_type: None,
+        odd_characters: HashSet::default(),
+        depth: 0,
+        has_clock: false,
         has_stream: false,
         stream_id: None,
     };
@@ -142,13 +161,26 @@ fn is_unusual(key: &str, value: &Value) -> bool {
     !usual.split_whitespace().any(|it| it == word)
 }
 
+/// Whether an `integer` has an `encoding`, but not the size and the alignment of a byte.
+fn is_odd_character(body: &[Statement]) -> bool {
+    let value = |key: &str| attributes(body).find(|it| it.0.text == key).map(|it| &it.1.kind);
+    let is_not_8 = |key| matches!(value(key), Some(&ValueKind::Number(it)) if it != 8);
+    matches!(value("encoding"), Some(ValueKind::Path(it) | ValueKind::String(it)) if it != "none")
+        && (is_not_8("size") || is_not_8("align"))
+}
+
 struct Walk<'f> {
     found: &'f mut dyn FnMut(Spelling, Span),
-    /// How many declarations in force each name has.
-    type_names: HashMap<String, usize>,
+    /// The declarations in force of each name, the innermost last, and which are of odd characters.
+    type_names: HashMap<String, Vec<bool>>,
     in_scope: Vec<String>,
     /// While in a named type: its fields so far that have a leading underscore.
     named_type: Option<HashSet<String>>,
+    /// Where each `integer` that is an odd character starts.
+    odd_characters: HashSet<usize>,
+    /// How many type specifiers are open.
+    depth: usize,
+    has_clock: bool,
     has_stream: bool,
     stream_id: Option<Span>,
 }
@@ -181,6 +213,9 @@ impl Walk<'_> {
             BlockKind::Clock => {
                 note(Spelling::ClockWithoutFrequency, lacks("freq"));
                 note(Spelling::NegativeValue, negative("offset").map(|it| it.1.span));
+                note(Spelling::NegativeSeconds, negative("offset_s").map(|it| it.1.span));
+                note(Spelling::SecondClock, self.has_clock.then_some(block.keyword));
+                self.has_clock = true;
             }
             BlockKind::Event => {
                 note(Spelling::NamelessEvent, lacks("name"));
@@ -191,10 +226,52 @@ impl Walk<'_> {
                 note(Spelling::StreamId, attribute("id").map(|it| it.0.span));
                 self.has_stream = true;
             }
-            BlockKind::Trace => {}
+            BlockKind::Trace => {
+                note(Spelling::MissingVersion, lacks("major").or(lacks("minor")));
+                let other = |key, usual| {
+                    let is_other =
+                        |it: &&Value| matches!(it.kind, ValueKind::Number(it) if it != usual);
+                    attribute(key).map(|it| it.1).filter(is_other).map(|it| it.span)
+                };
+                note(Spelling::OtherVersion, other("major", 1).or(other("minor", 8)));
+            }
             BlockKind::Env | BlockKind::Callsite => return,
         }
         self.body(&block.body);
+    }
+
+    /// The body of an `integer`, a `floating_point` or a `string`.
+    fn type_attributes(&mut self, body: &[Statement]) {
+        let mut defined = HashSet::default();
+        for (name, value) in attributes(body) {
+            if !defined.insert(&name.text) {
+                (self.found)(Spelling::RepetitionInType, name.span);
+            }
+            if is_unusual(&name.text, value) {
+                (self.found)(Spelling::UnusualValue, value.span);
+            }
+        }
+    }
+
+    /// Whether `specifier`, which has been walked, stands for an odd character.
+    fn is_odd_character(&self, specifier: &Specifier) -> bool {
+        match &specifier.kind {
+            SpecifierKind::Named(name) => {
+                self.type_names.get(&*name.text).and_then(|it| it.last()) == Some(&true)
+            }
+            SpecifierKind::SameAs(head) => self.odd_characters.contains(&head.range().start),
+            _ => self.odd_characters.contains(&specifier.head.range().start),
+        }
+    }
+
+    fn length(&mut self, length: &Value, names_type: bool) {
+        self.reference(length);
+        let ValueKind::Path(path) = &length.kind else { return };
+        if names_type && self.depth == 0 && path.contains('.') {
+            (self.found)(Spelling::DottedLengthInTypeName, length.span);
+        } else if path.starts_with("env.") {
+            (self.found)(Spelling::LengthFromEnvironment, length.span);
+        }
     }
 
     fn body(&mut self, body: &[Statement]) {
@@ -212,7 +289,7 @@ impl Walk<'_> {
             self.statement(statement, &mut defined);
         }
         for name in self.in_scope.drain(outer..) {
-            self.type_names.entry(name).and_modify(|count| *count -= 1);
+            self.type_names.get_mut(&name).and_then(Vec::pop);
         }
     }
 
@@ -229,14 +306,19 @@ impl Walk<'_> {
         {
             (self.found)(Spelling::TagInDeclaration, declaration.specifier.head);
         }
+        let is_odd_character = self.is_odd_character(&declaration.specifier);
         for Declarator { name, width, subscripts, .. } in declaration.declarators() {
-            subscripts.iter().for_each(|length| self.reference(length));
+            subscripts.iter().for_each(|length| self.length(length, declaration.names_types));
+            if let Some(length) = subscripts.last().filter(|_| is_odd_character) {
+                (self.found)(Spelling::ArrayOfOddCharacters, length.span);
+            }
             if let Some(width) = width {
                 (self.found)(Spelling::BitField, width.span);
             }
             let Some(name) = name else { continue };
             if declaration.names_types {
-                *self.type_names.entry(name.text.to_string()).or_default() += 1;
+                let is_odd = is_odd_character && subscripts.is_empty();
+                self.type_names.entry(name.text.to_string()).or_default().push(is_odd);
                 self.in_scope.push(name.text.to_string());
             } else {
                 self.field(name);
@@ -245,7 +327,7 @@ impl Walk<'_> {
     }
 
     fn field(&mut self, name: &Name) {
-        if self.type_names.get(&*name.text).is_some_and(|&count| count > 0) {
+        if self.type_names.get(&*name.text).is_some_and(|it| !it.is_empty()) {
             (self.found)(Spelling::TypeNameAsField, name.span);
         }
         if let Some(escaped) = self.named_type.as_mut().filter(|_| name.text.starts_with('_')) {
@@ -281,14 +363,21 @@ impl Walk<'_> {
     }
 
     fn specifier(&mut self, specifier: &Specifier) {
+        self.depth += 1;
         match &specifier.kind {
             SpecifierKind::Named(name) if name.text.starts_with("variant ") => {
                 (self.found)(Spelling::TagInDeclaration, specifier.head);
             }
             SpecifierKind::Named(_) | SpecifierKind::SameAs(_) => {}
-            SpecifierKind::Integer(body)
-            | SpecifierKind::FloatingPoint(body)
-            | SpecifierKind::String(body) => self.body(body),
+            SpecifierKind::Integer(body) => {
+                if is_odd_character(body) {
+                    self.odd_characters.insert(specifier.head.range().start);
+                }
+                self.type_attributes(body);
+            }
+            SpecifierKind::FloatingPoint(body) | SpecifierKind::String(body) => {
+                self.type_attributes(body)
+            }
             SpecifierKind::Enum(it) => it.container.iter().for_each(|it| self.specifier(it)),
             SpecifierKind::Struct(it) => match (&it.body, &it.argument) {
                 (Some(body), _) => self.body(body),
@@ -305,6 +394,7 @@ impl Walk<'_> {
                 it.body.iter().for_each(|body| self.options(body));
             }
         }
+        self.depth -= 1;
     }
 }
 
@@ -353,6 +443,22 @@ mod tests {
     fn a_type_name_ends_with_its_scope() {
         let text = "struct s { struct { typedef string q; q a; q q; } inner; string q; };";
         assert_eq!(found(text), [(Spelling::TypeNameAsField, "q")]);
+    }
+
+    #[test]
+    fn an_odd_character_is_known_by_its_name_and_when_repeated() {
+        let wide = "integer { size = 16; encoding = UTF8; }";
+        let text = format!(
+            "typealias {wide} := wide; typealias integer {{ size = 8; encoding = UTF8; }} := byte;
+            struct s {{ wide lone; byte a[1]; wide b[2]; {wide} c[3]; {wide} d[4]; }};"
+        );
+        assert_eq!(found(&text), ["2", "3", "4"].map(|it| (Spelling::ArrayOfOddCharacters, it)));
+    }
+
+    #[test]
+    fn a_structure_may_name_a_type_whose_length_has_dots() {
+        let text = "event { name = e; typedef string a[x.n]; fields := struct { typedef string b[y.n]; }; };";
+        assert_eq!(found(text), [(Spelling::DottedLengthInTypeName, "x.n")]);
     }
 
     #[test]

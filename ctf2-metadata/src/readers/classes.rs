@@ -1,93 +1,43 @@
-//! The traits of resolved classes.
+//! The traits of field classes.
 
 use std::sync::Arc;
 
 use ctf2_model::{IntegerRange, RangeSet, Role, Scope};
 use ctf2_validate::resolved::{
-    Array, Blob, Class, ClockClass, DataStreamClass, Integer, Kind, Length, Member, Target,
-    TraceClass,
+    Array, Blob, Class, Integer, Kind, Length, Member, Target, TraceClass,
 };
 use foldhash::HashSet;
 
 use super::locations::{self, Surroundings};
+use super::padding;
 use super::quirk::Trait;
 use super::sightings::Sightings;
+use super::targets::Labels;
 
-/// The greatest time from the origin that signed 64-bit nanoseconds hold, in seconds.
-const FURTHEST_SECONDS: i128 = i64::MAX as i128 / 1_000_000_000;
 const SIGNED_MAX: i128 = i64::MAX as i128;
 
 pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
     let Some(first) = trace.data_stream_classes.first() else { return };
-    let mut walk = Walk { sightings, seen: HashSet::default() };
-    let around =
-        |stream, event, scope| Surroundings { trace, stream, event, scope, names: Vec::new() };
+    let mut walk = Walk { sightings, seen: HashSet::default(), labels: Labels::default() };
+    let around = |stream, event, scope| Surroundings {
+        trace,
+        stream,
+        event,
+        scope,
+        names: Vec::new(),
+        parent: None,
+    };
     walk.scope(around(first, None, Scope::PacketHeader));
-    if let [_, second, ..] = &trace.data_stream_classes[..] {
-        let has_id =
-            trace.packet_header.as_ref().is_some_and(|it| it.has_role(Role::DataStreamClassId));
-        walk.sightings.note_if(!has_id, Trait::NoClassId, second.site);
-    }
     for stream in &trace.data_stream_classes {
-        scan_stream(stream, walk.sightings);
         for scope in
             [Scope::PacketContext, Scope::EventRecordHeader, Scope::EventRecordCommonContext]
         {
             walk.scope(around(stream, None, scope));
         }
         for event in &stream.event_record_classes {
-            let is_huge = i128::from(event.id.0) > SIGNED_MAX;
-            walk.sightings.note_if(is_huge, Trait::HugeId, event.site.property("id"));
             walk.scope(around(stream, Some(event), Scope::EventRecordSpecificContext));
             walk.scope(around(stream, Some(event), Scope::EventRecordPayload));
         }
-    }
-}
-
-fn scan_stream(stream: &DataStreamClass, sightings: &mut Sightings) {
-    sightings.note_if(
-        i128::from(stream.id.0) > SIGNED_MAX,
-        Trait::HugeId,
-        stream.site.property("id"),
-    );
-    if let Some(clock) = &stream.default_clock_class {
-        scan_clock(clock, sightings);
-        let has_begin = stream
-            .packet_context
-            .as_ref()
-            .is_some_and(|it| it.has_role(Role::DefaultClockTimestamp));
-        sightings.note_if(!has_begin, Trait::NoBeginTime, stream.site);
-    }
-    let [_, second, ..] = &stream.event_record_classes[..] else { return };
-    let role = Role::EventRecordClassId;
-    match stream.event_record_header.as_ref().filter(|it| it.has_role(role)) {
-        None => sightings.note(Trait::NoClassId, second.site),
-        Some(header) => {
-            let is_at_top = header.members().iter().any(|it| it.class.roles().contains(&role));
-            sightings.note_if(!is_at_top, Trait::NestedClassId, header.site);
-            sightings.note_if(!always_has(header, role), Trait::ClassIdMayBeAbsent, header.site);
-        }
-    }
-}
-
-fn scan_clock(clock: &ClockClass, sightings: &mut Sightings) {
-    let is_distant = clock.offset_from_origin.seconds.get().abs() > FURTHEST_SECONDS;
-    sightings.note_if(is_distant, Trait::DistantOffset, clock.site.property("offset-from-origin"));
-    sightings.note_if(
-        clock.frequency == u64::MAX,
-        Trait::HugeFrequency,
-        clock.site.property("frequency"),
-    );
-}
-
-/// Whether every field of `class` holds one with `role`, whatever the data.
-fn always_has(class: &Class, role: Role) -> bool {
-    match &class.kind {
-        Kind::Structure(_) | Kind::Array(Array { length: Length::Static(1..), .. }) => {
-            class.children().any(|child| always_has(child, role))
-        }
-        Kind::Variant(_) => class.children().all(|child| always_has(child, role)),
-        _ => class.roles().contains(&role),
     }
 }
 
@@ -95,15 +45,18 @@ struct Walk<'s> {
     sightings: &'s mut Sightings,
     /// A class that several places share is looked at once for each kind of scope.
     seen: HashSet<(*const Class, Scope)>,
+    labels: Labels,
 }
 
 impl Walk<'_> {
     fn scope(&mut self, mut around: Surroundings) {
         let Some(root) = around.root(around.scope) else { return };
         for (index, member) in root.members().iter().enumerate() {
-            let is_unfit = is_unfit(around.scope, index, member);
-            self.sightings.note_if(is_unfit, Trait::UnfitSpecialField, member.site);
+            if let Some(found) = special_field_trait(around.scope, index, member) {
+                self.sightings.note(found, member.site);
+            }
         }
+        padding::scan(root, self.sightings);
         self.class(root, &mut around);
     }
 
@@ -113,11 +66,22 @@ impl Walk<'_> {
         }
         scan_class(class, around.scope, self.sightings);
         locations::scan(class, around, self.sightings);
+        self.labels.scan(class, around, self.sightings);
         let Kind::Structure(structure) = &class.kind else {
-            return class.children().for_each(|child| self.class(child, around));
+            for child in class.children() {
+                around.parent = None;
+                self.class(child, around);
+            }
+            return;
         };
         for member in &structure.members {
             self.sightings.note_if(member.name.contains('\0'), Trait::NullInName, member.site);
+            if !member.class.roles().is_empty() {
+                let name = around.tsdl_text(member.site, "name");
+                let is_escaped = name.is_some_and(|it| it.strip_prefix('_') == Some(&member.name));
+                self.sightings.note_if(is_escaped, Trait::EscapedSpecialField, member.site);
+            }
+            around.parent = Some(structure);
             around.names.push(&member.name);
             self.class(&member.class, around);
             around.names.pop();
@@ -143,6 +107,9 @@ fn scan_class(class: &Class, scope: Scope, sightings: &mut Sightings) {
             sightings.note_if(has_any, Trait::FlagBeyondLength, site.property("flags"));
         }
         Kind::Integer(integer) => scan_integer(class, integer, scope, sightings),
+        Kind::Blob(Blob { length: Length::Static(0), .. }) => {
+            sightings.note(Trait::EmptyBlob, site.property("length"))
+        }
         Kind::Optional(optional) => {
             let (at, target) = (site.property("selector-field-ranges"), optional.selector.target);
             match &optional.ranges {
@@ -175,6 +142,11 @@ fn scan_integer(class: &Class, integer: &Integer, scope: Scope, sightings: &mut 
     if integer.mappings.iter().flat_map(|(_, set)| &set.0).any(is_beyond) {
         sightings.note(Trait::MappingBeyondSign, class.site.property("mappings"));
     }
+    if let Some(bits) = integer.bits {
+        let is_bytewise = bits.alignment.get() >= 8 && bits.length % 8 == 0;
+        let is_odd = is_bytewise && bits.length < 64 && !bits.length.is_power_of_two();
+        sightings.note_if(is_odd, Trait::OddByteCount, class.site.property("length"));
+    }
     if integer.bits.is_none() && !integer.roles.is_empty() {
         let is_time = integer.roles.contains(&Role::DefaultClockTimestamp);
         match scope {
@@ -196,6 +168,25 @@ fn overlaps(set: &RangeSet) -> bool {
     ranges.sort_unstable();
     ranges.dedup();
     ranges.windows(2).any(|pair| pair[1].lower <= pair[0].upper)
+}
+
+/// What is odd about a member of a root that has one of TSDL's special names.
+fn special_field_trait(scope: Scope, index: usize, member: &Member) -> Option<Trait> {
+    // Packets cannot be found without these.
+    let is_vital = matches!(
+        (scope, &*member.name),
+        (Scope::PacketHeader, "magic" | "uuid" | "stream_id")
+            | (Scope::PacketContext, "packet_size" | "content_size")
+    );
+    match (&member.class.kind, is_unfit(scope, index, member)) {
+        (Kind::Integer(_), true) if &*member.name != "uuid" => Some(Trait::UnfitSpecialField),
+        (_, true) if is_vital => Some(Trait::UnreadablePacketField),
+        (_, true) => Some(Trait::UnfitSpecialField),
+        (Kind::Integer(it), false) if is_vital && !it.mappings.is_empty() => {
+            Some(Trait::LabelledPacketField)
+        }
+        _ => None,
+    }
 }
 
 /// Whether a member of a root has one of TSDL's special names, but not the type that goes with it.

@@ -2,38 +2,46 @@
 
 use std::path::Path;
 
-use super::Reader;
-use super::quirk::Trigger;
-use super::table::quirks;
-use super::tests::readers;
 use ctf2_validate::Dialect;
 
-/// The manual's table for the quirks that `is_listed` picks.
-fn markdown(is_listed: impl Fn(Trigger) -> bool) -> String {
-    let names: String = Reader::ALL.iter().map(|reader| format!(" {reader} |")).collect();
-    let mut table = format!("| Metadata with |{names} Way round |\n");
-    table += &format!("|{}\n", " --- |".repeat(Reader::ALL.len() + 2));
+use super::Reader;
+use super::quirk::{Cell, Quirk, Trigger};
+use super::table::quirks;
+
+/// The manual's table for the quirks that `is_listed` picks, with a column for each of `readers`.
+fn markdown(readers: &[Reader], is_listed: impl Fn(Trigger) -> bool) -> String {
+    let names: String = readers.iter().map(|reader| format!(" {reader} |")).collect();
+    let mut table = format!(
+        "| Metadata with |{names} Way round that moves no bit | Way round that changes the wire format |\n"
+    );
+    table += &format!("|{}\n", " --- |".repeat(readers.len() + 3));
     for quirk in quirks().filter(|quirk| is_listed(quirk.trigger)) {
-        let cell = |&reader: &Reader| match quirk.effect(reader) {
-            Some(effect) => format!(" {} |", format!("{effect:?}").to_lowercase()),
-            None if readers(quirk).any(|it| it == reader) => " reads |".to_owned(),
-            None => " |".to_owned(),
-        };
-        let cells: String = Reader::ALL.iter().map(cell).collect();
-        table += &format!("| {} |{cells} {} |\n", quirk.what, quirk.way_round);
+        let cells: String = readers.iter().map(|&it| format!(" {} |", word(quirk, it))).collect();
+        let advice =
+            quirk.way_round.parts().map(|it| it.map_or(" |".into(), |it| format!(" {it} |")));
+        table += &format!("| {} |{cells}{}\n", quirk.what, advice.concat());
     }
     table
+}
+
+fn word(quirk: &Quirk, reader: Reader) -> String {
+    match quirk.effects[reader as usize] {
+        Cell::Fine => "reads".into(),
+        Cell::Untried => "not tried".into(),
+        Cell::Fails(effect) => format!("{effect:?}").to_lowercase(),
+    }
 }
 
 #[test]
 fn the_manual_has_the_table() {
     let is_ctf2 = |it| matches!(it, Trigger::Ctf2(_));
     let is_dialect = |it| matches!(it, Trigger::Written(Dialect::Ctf2 | Dialect::Proposal));
+    let babeltraces = [Reader::Babeltrace1_5, Reader::Babeltrace2_0, Reader::Babeltrace2_1];
     let tables = format!(
         "## Dialects\n\n{}\n## TSDL\n\n{}\n## CTF 2\n\n{}",
-        markdown(is_dialect),
-        markdown(|it| !is_dialect(it) && !is_ctf2(it)),
-        markdown(is_ctf2),
+        markdown(&[&babeltraces[..], &[Reader::TraceCompass]].concat(), is_dialect),
+        markdown(&babeltraces, |it| !is_dialect(it) && !is_ctf2(it)),
+        markdown(&[Reader::Babeltrace2_1, Reader::TraceCompass], is_ctf2),
     );
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/readers.md");
     let page = std::fs::read_to_string(&path).unwrap();

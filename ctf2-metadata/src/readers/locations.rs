@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use ctf2_model::{PathElement, Scope};
 use ctf2_validate::Dialect;
-use ctf2_validate::internal::At;
+use ctf2_validate::internal::Site;
 use ctf2_validate::resolved::{
-    Class, DataStreamClass, EventRecordClass, Kind, Location, TraceClass,
+    Class, DataStreamClass, EventRecordClass, Kind, Location, Structure, TraceClass,
 };
 
 use super::quirk::Trait;
@@ -20,20 +20,29 @@ pub(super) struct Surroundings<'a> {
     pub(super) scope: Scope,
     /// The members that lead to it from the root of the scope.
     pub(super) names: Vec<&'a str>,
+    /// The structure of which it is a member, rather than an element or an option.
+    pub(super) parent: Option<&'a Structure>,
 }
 
 impl<'a> Surroundings<'a> {
     pub(super) fn root(&self, scope: Scope) -> Option<&'a Arc<Class>> {
         self.trace.scope(scope, self.stream, self.event)
     }
+
+    /// The TSDL from which the property `key` of `site` was lowered.
+    pub(super) fn tsdl_text(&self, site: Site, key: &'static str) -> Option<&'a str> {
+        let origins = &self.trace.origins;
+        origins.text()?.get(origins.lowered_span(site, &[key.into()])?.range())
+    }
 }
 
 pub(super) fn scan(class: &Class, around: &Surroundings, sightings: &mut Sightings) {
     let Some(location) = class.location() else { return };
-    let at = || match class.kind {
-        Kind::Variant(_) | Kind::Optional(_) => class.site.property("selector-field-location"),
-        _ => class.site.property("length-field-location"),
+    let key = match class.kind {
+        Kind::Variant(_) | Kind::Optional(_) => "selector-field-location",
+        _ => "length-field-location",
     };
+    let at = || class.site.property(key);
     match around.scope {
         Scope::EventRecordSpecificContext => {
             sightings.note(Trait::DependentInSpecificContext, at())
@@ -47,7 +56,9 @@ pub(super) fn scan(class: &Class, around: &Surroundings, sightings: &mut Sightin
         _ => {}
     }
     let found = match sightings.dialect {
-        Dialect::Tsdl => reference_trait(location, at, around),
+        Dialect::Tsdl => around
+            .tsdl_text(class.site, key)
+            .and_then(|text| reference_trait(class, location, text, around)),
         _ => location_trait(location),
     };
     if let Some(found) = found {
@@ -69,8 +80,9 @@ fn location_trait(location: &Location) -> Option<Trait> {
 
 /// Holds a TSDL reference, as it is written, against the path to which it was bound.
 fn reference_trait(
+    class: &Class,
     location: &Location,
-    at: impl Fn() -> At,
+    reference: &str,
     around: &Surroundings,
 ) -> Option<Trait> {
     let path: Vec<&str> = location.path.iter().map(|name| &**name).collect();
@@ -78,23 +90,25 @@ fn reference_trait(
         true => path.iter().zip(&around.names).take_while(|(a, b)| a == b).count(),
         false => 0,
     };
-    let options = options_along(around.root(location.scope)?, &path);
+    let steps = steps_along(around.root(location.scope)?, &path);
     let has_namesake = location.scope == around.scope
         && around.names.iter().skip(shared + 1).any(|name| Some(name) == path.get(shared));
-    // Finding the text is the costly part.
-    if !has_namesake && options.iter().all(|&count| count == 0) {
-        return None;
-    }
-    let place = around.trace.origins.place(at());
-    let (text, range) = place.source()?;
-    let (is_absolute, written) = written_names(&text[range]);
+    let (is_absolute, written) = written_names(reference);
     let start = path.len().checked_sub(written.len()).filter(|&start| path[start..] == written);
-    if start.is_some_and(|start| options[start..].iter().any(|&count| count > 0)) {
+    let is_beside = |name| around.parent.is_some_and(|it| it.position(name).is_some());
+    if start.is_some_and(|start| steps[start..].iter().any(|it| it.options > 0)) {
         Some(Trait::PathSkipsOption)
-    } else if options[shared..].iter().any(|&count| count > 1) {
+    } else if has_namesake && !is_absolute && start == Some(shared) {
+        Some(Trait::EnclosingNamesake)
+    } else if steps[shared..].iter().any(|it| it.options > 1) {
         Some(Trait::PathNamesOption)
+    } else if matches!(class.kind, Kind::Variant(_)) {
+        // A tag with dots is a spelling of its own.
+        matches!(written[..], [name] if !is_absolute && !is_beside(name)).then_some(Trait::OuterTag)
+    } else if is_absolute {
+        steps.iter().any(|it| it.is_array).then_some(Trait::PathThroughArray)
     } else {
-        (has_namesake && !is_absolute && start == Some(shared)).then_some(Trait::EnclosingNamesake)
+        (!matches!(written[..], [name] if is_beside(name))).then_some(Trait::RelativeLength)
     }
 }
 
@@ -109,24 +123,32 @@ fn written_names(reference: &str) -> (bool, Vec<&str>) {
     (prefix > 0, names[prefix..].iter().map(|it| it.strip_prefix('_').unwrap_or(it)).collect())
 }
 
-/// For each name of `path`: how many options the member has, or 0 if it is no variant.
-fn options_along(root: &Class, path: &[&str]) -> Vec<usize> {
-    let mut options = vec![0; path.len()];
-    follow(root, path, &mut options);
-    options
+/// The member that one name of a path leads to.
+#[derive(Clone, Default)]
+struct Step {
+    is_array: bool,
+    /// How many options it or its elements have: 0 unless it is a variant.
+    options: usize,
+}
+
+fn steps_along(root: &Class, path: &[&str]) -> Vec<Step> {
+    let mut steps = vec![Step::default(); path.len()];
+    follow(root, path, &mut steps);
+    steps
 }
 
 /// Whether `path` leads somewhere from `class`. The first way that does is recorded.
-fn follow(class: &Class, path: &[&str], options: &mut [usize]) -> bool {
-    let ([name, rest @ ..], [count, later @ ..]) = (path, &mut *options) else { return true };
+fn follow(class: &Class, path: &[&str], steps: &mut [Step]) -> bool {
+    let ([name, rest @ ..], [step, later @ ..]) = (path, &mut *steps) else { return true };
     let Kind::Structure(structure) = &class.kind else {
-        return class.children().any(|child| follow(child, path, options));
+        return class.children().any(|child| follow(child, path, steps));
     };
     let Some(index) = structure.position(name) else { return false };
     let mut member = &*structure.members[index].class;
+    step.is_array = matches!(member.kind, Kind::Array(_));
     while let Kind::Array(array) = &member.kind {
         member = &array.element;
     }
-    *count = if let Kind::Variant(variant) = &member.kind { variant.options.len() } else { 0 };
+    step.options = if let Kind::Variant(it) = &member.kind { it.options.len() } else { 0 };
     follow(member, rest, later)
 }

@@ -4,15 +4,20 @@
 //! no reader.
 
 mod classes;
+mod fragments;
 mod frames;
 #[cfg(test)]
 mod generated;
 mod json;
 mod judge;
 mod locations;
+mod padding;
 mod quirk;
+mod selectors;
 mod sightings;
+mod streams;
 mod table;
+mod targets;
 #[cfg(test)]
 mod tests;
 
@@ -72,17 +77,24 @@ pub enum Reader {
     Babeltrace2_0,
     /// Babeltrace 2.1, as in Debian 13.
     Babeltrace2_1,
+    /// Babeltrace 1.5, as in Debian 12. It reads only TSDL.
+    Babeltrace1_5,
+    /// Trace Compass, as its CTF core was in August 2026. Only some of its faults are known.
+    TraceCompass,
 }
 
 impl Reader {
     /// Every reader, in the order of the table's columns.
-    pub const ALL: &[Self] = &[Self::Babeltrace2_0, Self::Babeltrace2_1];
+    pub const ALL: &[Self] =
+        &[Self::Babeltrace2_0, Self::Babeltrace2_1, Self::Babeltrace1_5, Self::TraceCompass];
 
     /// The name in flags, such as `babeltrace-2.1`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Babeltrace2_0 => "babeltrace-2.0",
             Self::Babeltrace2_1 => "babeltrace-2.1",
+            Self::Babeltrace1_5 => "babeltrace-1.5",
+            Self::TraceCompass => "trace-compass",
         }
     }
 
@@ -107,7 +119,7 @@ impl Reader {
         if sighting.count > 1 {
             message += &format!(" (here and in {})", counted(sighting.count - 1, "other place"));
         }
-        Finding::new(rule, message).at(sighting.first.clone()).help(quirk.way_round)
+        Finding::new(rule, message).at(sighting.first.clone()).help(quirk.way_round.help())
     }
 }
 
@@ -116,6 +128,8 @@ impl fmt::Display for Reader {
         f.pad(match self {
             Self::Babeltrace2_0 => "Babeltrace 2.0",
             Self::Babeltrace2_1 => "Babeltrace 2.1",
+            Self::Babeltrace1_5 => "Babeltrace 1.5",
+            Self::TraceCompass => "Trace Compass",
         })
     }
 }

@@ -11,9 +11,9 @@ pub(super) struct Quirk {
     pub(super) trigger: Trigger,
     /// It completes "the reader refuses".
     pub(super) what: &'static str,
-    pub(super) way_round: &'static str,
+    pub(super) way_round: WayRound,
     /// By [`Reader::ALL`].
-    pub(super) effects: [Option<Effect>; Reader::ALL.len()],
+    pub(super) effects: [Cell; Reader::ALL.len()],
     /// A trace with the trigger, and one that says the same without it.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests run it against the readers"))]
     pub(super) example: Example,
@@ -21,8 +21,51 @@ pub(super) struct Quirk {
 
 impl Quirk {
     pub(super) fn effect(&self, reader: Reader) -> Option<Effect> {
-        self.effects[reader as usize]
+        match self.effects[reader as usize] {
+            Cell::Fails(effect) => Some(effect),
+            Cell::Fine | Cell::Untried => None,
+        }
     }
+}
+
+/// The advice of a row, sorted by whether the data streams that exist can still be read after it.
+#[derive(Clone, Copy)]
+pub(super) enum WayRound {
+    /// It moves no bit.
+    SameBits(&'static str),
+    /// It changes what the tracer must write.
+    NewFormat(&'static str),
+    /// Advice that moves no bit, and other advice that does.
+    Either(&'static str, &'static str),
+}
+
+impl WayRound {
+    /// The advice that moves no bit, and the advice that changes the wire format.
+    pub(super) fn parts(self) -> [Option<&'static str>; 2] {
+        match self {
+            Self::SameBits(it) => [Some(it), None],
+            Self::NewFormat(it) => [None, Some(it)],
+            Self::Either(same, new) => [Some(same), Some(new)],
+        }
+    }
+
+    pub(super) fn help(self) -> String {
+        const WARNING: &str = "which changes the wire format: the tracer must change too, and \
+                               earlier recordings need the old metadata";
+        let [same, new] = self.parts();
+        let parts = [same.map(str::to_owned), new.map(|it| format!("{it}, {WARNING}"))];
+        Vec::from_iter(parts.into_iter().flatten()).join("; or ")
+    }
+}
+
+/// What one reader does with the trigger of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cell {
+    /// The reader has no trouble with it, or else takes nothing in its dialect.
+    Fine,
+    /// The reader has not been run on it.
+    Untried,
+    Fails(Effect),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,9 +96,14 @@ pub(super) enum Trait {
     EmptyKey,
     HugeNumber,
     Extensions,
+    PartialOffset,
+    StreamWithoutIdText,
 
     WideField,
+    OddByteCount,
     HalfFloat,
+    EmptyBlob,
+    PaddedEmptyArray,
     HugeAlignment,
     MappingBeyondSign,
     FlagBeyondLength,
@@ -66,6 +114,9 @@ pub(super) enum Trait {
     VariableLengthContextRole,
     VariableLengthTimestamp,
     UnfitSpecialField,
+    UnreadablePacketField,
+    LabelledPacketField,
+    EscapedSpecialField,
 
     DependentInSpecificContext,
     DependentWithoutEvents,
@@ -76,11 +127,27 @@ pub(super) enum Trait {
     PathSkipsOption,
     PathNamesOption,
     EnclosingNamesake,
+    RelativeLength,
+    PathThroughArray,
+    OuterTag,
+    LengthWithLabels,
+    OverlapInTag,
+    EscapedLabel,
+    DistantSignedSelector,
+    DistantBooleanSelector,
+    ChoiceInSignedVariant,
 
     HugeFrequency,
     DistantOffset,
     NoBeginTime,
+    TimestampInPayload,
+    OnlyContentLength,
+    NoPacketLength,
+    EmptyHeader,
+    UnusualHeaderField,
     HugeId,
+    LargeEventId,
+    EventIdWithoutField,
     NoClassId,
     NestedClassId,
     ClassIdMayBeAbsent,

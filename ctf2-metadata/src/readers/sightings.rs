@@ -7,7 +7,7 @@ use ctf2_validate::{Diagnostic, Dialect, Report};
 use foldhash::HashMap;
 
 use super::quirk::{Trait, Trigger};
-use super::{classes, json};
+use super::{classes, fragments, json, selectors, streams};
 
 pub(super) struct Sighting {
     pub(super) first: At,
@@ -25,7 +25,10 @@ impl Sightings {
         let mut this = Self::of_dialect(trace.dialect);
         this.note_if(trace.origins.is_packetized(), Trait::Packetized, At::File);
         match trace.dialect {
-            Dialect::Ctf2 => json::scan(text, &mut this),
+            Dialect::Ctf2 => {
+                json::scan(text, &mut this);
+                fragments::scan(trace, &mut this);
+            }
             Dialect::Tsdl => {
                 let mut members = trace.packet_header.iter().flat_map(|it| it.members());
                 this.scan_tsdl(text, members.any(|it| &*it.name == "stream_id"));
@@ -33,7 +36,9 @@ impl Sightings {
             }
             _ => return this,
         }
+        streams::scan(trace, &mut this);
         classes::scan(trace, &mut this);
+        selectors::scan(trace, &mut this);
         this
     }
 

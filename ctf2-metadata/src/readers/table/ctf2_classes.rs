@@ -2,17 +2,18 @@
 
 use ctf2_validate::internal::Example;
 
-use super::{CRASHES, FINE, MISREADS, REFUSES};
+use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
 use crate::readers::frames::PAYLOAD;
 use crate::readers::quirk::Trigger::Ctf2;
+use crate::readers::quirk::WayRound::{NewFormat, SameBits};
 use crate::readers::quirk::{Quirk, Trait};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::WideField),
         what: "a fixed-length field of more than 64 bits",
-        way_round: "describe it as a BLOB, or as several fields",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("describe it as a BLOB, or as several fields"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": «72|8»,
@@ -23,8 +24,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::HalfFloat),
         what: "a floating point number of 16 bits",
-        way_round: "describe it as an integer",
-        effects: [FINE, CRASHES],
+        way_round: SameBits("describe it as an integer"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-«floating-point-number|unsigned-integer»", "length": 16,
@@ -35,8 +36,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::HugeAlignment),
         what: "a fixed-length field aligned to 2^32 bits or more",
-        way_round: "lower the alignment",
-        effects: [FINE, CRASHES],
+        way_round: NewFormat("lower the alignment"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
@@ -47,8 +48,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::MappingBeyondSign),
         what: "a mapping below 0 on an unsigned integer, or from 2^63 on a signed one",
-        way_round: "keep to the values that the field can have",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("keep to the values that the field can have"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
@@ -59,8 +60,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::FlagBeyondLength),
         what: "a flag on a bit that its bit map does not have",
-        way_round: "keep to the bits that the field has",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("keep to the bits that the field has"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-bit-map", "length": 8,
@@ -71,15 +72,15 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::NullInName),
         what: "a member name with a null character",
-        way_round: "rename the member",
-        effects: [FINE, MISREADS],
+        way_round: SameBits("rename the member"),
+        effects: [FINE, MISREADS, FINE, UNTRIED],
         example: Example::new(PAYLOAD, r#"{"name": "a«\u0000|_»b", "field-class": "u8"}"#, "‹01›"),
     },
     Quirk {
         trigger: Ctf2(Trait::OverlapInOption),
         what: "an option whose own ranges overlap",
-        way_round: "merge the ranges",
-        effects: [FINE, CRASHES],
+        way_round: SameBits("merge the ranges"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "tag", "field-class": "u8"},
@@ -92,8 +93,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::RangeAcrossSign),
         what: "a selector range across 0 for an unsigned selector, or across 2^63 for a signed one",
-        way_round: "keep to the values that the selector can have",
-        effects: [FINE, CRASHES],
+        way_round: SameBits("keep to the values that the selector can have"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "tag", "field-class": "u8"},
@@ -106,8 +107,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::BooleanWithRanges),
         what: "an optional with a boolean selector and ranges",
-        way_round: "remove `selector-field-ranges`",
-        effects: [FINE, CRASHES],
+        way_round: SameBits("remove `selector-field-ranges`"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "on", "field-class": {"type": "fixed-length-boolean", "length": 8,
@@ -121,8 +122,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::RepeatedNull),
         what: "a field location with two `null`s in a row, or else refuses it",
-        way_round: "give the location an `origin`",
-        effects: [FINE, MISREADS],
+        way_round: SameBits("give the location an `origin`"),
+        effects: [FINE, MISREADS, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "n", "field-class": "u8"},
@@ -137,8 +138,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::NullWithOrigin),
         what: "a field location with an `origin` and a `null`",
-        way_round: "remove each `null` with the name before it",
-        effects: [FINE, CRASHES],
+        way_round: SameBits("remove each `null` with the name before it"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "n", "field-class": "u8"},
@@ -152,8 +153,10 @@ pub(super) static ROWS: &[Quirk] = &[
         trigger: Ctf2(Trait::TargetMayBeAbsent),
         what: "a field location that leads into an earlier optional, or into only some options of \
                a variant",
-        way_round: "put the dependent field in the optional, or the target in every option",
-        effects: [FINE, REFUSES],
+        way_round: NewFormat(
+            "put the dependent field in the optional, or the target in every option",
+        ),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
             r#"{"name": "tag", "field-class": "u8"},
@@ -166,6 +169,79 @@ pub(super) static ROWS: &[Quirk] = &[
             {"name": "text", "field-class": {"type": "dynamic-length-string",
             "length-field-location": {"path": ["n", "size"]}}}"#,
             "‹00 01 41›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::EmptyBlob),
+        what: "a static-length BLOB of length 0",
+        way_round: SameBits("describe it as a static-length string of length 0"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "x", "field-class": "u8"},
+            {"name": "rest", "field-class": {"type": "static-length-«blob|string»", "length": 0}}"#,
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::DistantSignedSelector),
+        what: "a signed selector with another number between it and its variant or optional",
+        way_round: SameBits("make the selector unsigned, with the ranges that its bits then have"),
+        effects: [FINE, MISREADS, FINE, UNTRIED],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "tag", "field-class": "«s8|u8»"}, {"name": "between", "field-class": "u8"},
+            {"name": "v", "field-class": {"type": "variant", "selector-field-location": {"path": ["tag"]},
+            "options": [{"selector-field-ranges": [[0, 0]], "field-class": "u8"},
+            {"selector-field-ranges": [[1, 1]], "field-class": "s8"}]}}"#,
+            "‹01 00 ff›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::DistantBooleanSelector),
+        what: "a boolean selector with another number between it and its optional",
+        way_round: SameBits(
+            "make the selector an unsigned integer, and give the optional the ranges from 1 up",
+        ),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "on", "field-class": «{"type": "fixed-length-boolean", "length": 8,
+            "byte-order": "little-endian"}|"u8"»}, {"name": "between", "field-class": "u8"},
+            {"name": "x", "field-class": {"type": "optional", "field-class": "u8",
+            "selector-field-location": {"path": ["on"]}«|, "selector-field-ranges": [[1, 255]]»}}"#,
+            "‹01 00 05›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::ChoiceInSignedVariant),
+        what: "a variant or an optional inside a variant whose selector is signed",
+        way_round: SameBits(
+            "make the outer selector unsigned, with the ranges that its bits then have",
+        ),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "tag", "field-class": "«s8|u8»"},
+            {"name": "v", "field-class": {"type": "variant", "selector-field-location": {"path": ["tag"]},
+            "options": [{"selector-field-ranges": [[0, 0]], "field-class":
+            {"type": "variant", "selector-field-location": {"path": ["tag"]},
+            "options": [{"selector-field-ranges": [[0, 0]], "field-class": "u8"}]}}]}}"#,
+            "‹00 05›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::EscapedLabel),
+        what: "an option whose label has a leading `_` that its name lacks",
+        way_round: SameBits("stay with TSDL"),
+        effects: [FINE, FINE, FINE, REFUSES],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "tag", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
+            "byte-order": "little-endian", "mappings": {"«_|»a": [[0, 0]]}}},
+            {"name": "v", "field-class": {"type": "variant", "selector-field-location": {"path": ["tag"]},
+            "options": [{"name": "a", "selector-field-ranges": [[0, 0]], "field-class": "u8"}]}}"#,
+            "‹00 05›",
         ),
     },
 ];

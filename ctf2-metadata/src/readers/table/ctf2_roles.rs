@@ -2,17 +2,21 @@
 
 use ctf2_validate::internal::Example;
 
-use super::{CRASHES, FINE, MISREADS, REFUSES};
-use crate::readers::frames::FRAGMENTS;
+use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
+use crate::readers::frames::{FRAGMENTS, PAYLOAD};
 use crate::readers::quirk::Trigger::Ctf2;
+use crate::readers::quirk::WayRound::{Either, NewFormat, SameBits};
 use crate::readers::quirk::{Quirk, Trait};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::VariableLengthContextRole),
         what: "a variable-length integer with a role in a packet context",
-        way_round: "use a fixed-length integer",
-        effects: [FINE, CRASHES],
+        way_round: Either(
+            "remove the role, if the packets can be read without it",
+            "use a fixed-length integer",
+        ),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             FRAGMENTS,
             r#"␞{"type": "data-stream-class",
@@ -26,8 +30,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::VariableLengthTimestamp),
         what: "a variable-length timestamp, once it wraps",
-        way_round: "use a fixed-length integer",
-        effects: [FINE, MISREADS],
+        way_round: NewFormat("use a fixed-length integer"),
+        effects: [FINE, MISREADS, FINE, UNTRIED],
         example: Example::new(
             FRAGMENTS,
             r#"␞{"type": "clock-class", "id": "tick", "frequency": 10}
@@ -46,14 +50,21 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::NoBeginTime),
         what: "a data stream class with a clock whose packets give no beginning time",
-        way_round: "give a field of the packet context the role `default-clock-timestamp`",
-        effects: [FINE, CRASHES],
+        way_round: Either(
+            "run `ctf2 upgrade` on it: that adds a beginning time of no bits",
+            "add a field with the role `default-clock-timestamp` to the packet context",
+        ),
+        effects: [FINE, CRASHES, FINE, FINE],
         example: Example::new(
             FRAGMENTS,
             r#"␞{"type": "clock-class", "id": "tick", "frequency": 10}
             ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
-            "«event-record-header|packet-context»-field-class": {"type": "structure", "member-classes": [
-            {"name": "begin", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
+            «|"packet-context-field-class": {"type": "structure", "member-classes": [
+            {"name": "begin", "field-class": {"type": "static-length-array", "length": 0,
+            "element-field-class": {"type": "fixed-length-unsigned-integer", "length": 64,
+            "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}}]},»
+            "event-record-header-field-class": {"type": "structure", "member-classes": [
+            {"name": "time", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
             "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}]}}"#,
             "‹01 02›",
         ),
@@ -61,8 +72,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::HugeFrequency),
         what: "a frequency of 2^64-1",
-        way_round: "lower it",
-        effects: [FINE, CRASHES],
+        way_round: SameBits("lower it"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             FRAGMENTS,
             r#"␞{"type": "clock-class", "id": "tick", "frequency": «18446744073709551615|10»}
@@ -76,12 +87,12 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::DistantOffset),
         what: "a clock offset of more than 292 years",
-        way_round: "bring the offset nearer to 0",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("bring the offset nearer to 0"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(
             FRAGMENTS,
             r#"␞{"type": "clock-class", "id": "tick", "frequency": 10,
-            "offset-from-origin": {"seconds": «10000000000|1»}}
+            "offset-from-origin": {"seconds": «10000000000|1», "cycles": 0}}
             ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
             "packet-context-field-class": {"type": "structure", "member-classes": [
             {"name": "begin", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
@@ -92,8 +103,11 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::NoClassId),
         what: "several classes with no field that gives their ID",
-        way_round: "give a field of the header the role of that ID, or keep one class",
-        effects: [FINE, CRASHES],
+        way_round: Either(
+            "give the role of that ID to the field of the header that holds it, or keep one class",
+            "add such a field",
+        ),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
         example: Example::new(
             FRAGMENTS,
             r#"␞{"type": "data-stream-class"}«
@@ -104,8 +118,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::ClassIdMayBeAbsent),
         what: "an event record with no ID, which it gives the class of the one before",
-        way_round: "put the ID in every event record header",
-        effects: [FINE, MISREADS],
+        way_round: NewFormat("put the ID in every event record header"),
+        effects: [FINE, MISREADS, FINE, UNTRIED],
         example: Example::new(
             FRAGMENTS,
             r#"␞{"type": "data-stream-class",
@@ -117,6 +131,78 @@ pub(super) static ROWS: &[Quirk] = &[
             "byte-order": "little-endian", "roles": ["event-record-class-id"]}«}|»}]}}
             ␞{"type": "event-record-class", "id": 1, "name": "second"}"#,
             "‹01 01 00›«|‹00›»‹00›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::PartialOffset),
+        what: "a clock offset that lacks `seconds` or `cycles`: it ignores the other too",
+        way_round: SameBits("write both keys, as `ctf2 upgrade` does"),
+        effects: [FINE, FINE, FINE, MISREADS],
+        example: Example::new(
+            FRAGMENTS,
+            r#"␞{"type": "clock-class", "id": "tick", "frequency": 10,
+            "offset-from-origin": {"seconds": 1«|, "cycles": 0»}}
+            ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
+            "packet-context-field-class": {"type": "structure", "member-classes": [
+            {"name": "begin", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
+            "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}]}}"#,
+            "‹01 02›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::EmptyHeader),
+        what: "an event record header with no members",
+        way_round: SameBits(
+            "leave it out as `ctf2 upgrade` does, unless its alignment adds padding",
+        ),
+        effects: [FINE, FINE, FINE, CRASHES],
+        example: Example::new(
+            FRAGMENTS,
+            r#"␞{"type": "data-stream-class"«,
+            "event-record-header-field-class": {"type": "structure"}|»}"#,
+            "‹01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::StreamWithoutIdText),
+        what: "one of several data stream classes whose text lacks the characters `id:`",
+        way_round: SameBits("put them in an attribute, as `ctf2 upgrade` does"),
+        effects: [FINE, FINE, FINE, REFUSES],
+        example: Example::new(
+            FRAGMENTS,
+            r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
+            {"name": "class", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
+            "byte-order": "little-endian", "roles": ["data-stream-class-id"]}}]}}
+            ␞{"type": "data-stream-class", "attributes": {"example.org": "id: 0"}}
+            ␞{"type": "data-stream-class", "id": 1«|, "attributes": {"example.org": "id: 1"}»}"#,
+            "‹00 01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::NoPacketLength),
+        what: "packets with a header and a context but no length",
+        way_round: Either("stay with TSDL", "add a field with the role `packet-total-length`"),
+        effects: [FINE, FINE, FINE, REFUSES],
+        example: Example::new(
+            FRAGMENTS,
+            r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
+            {"name": "class", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
+            "byte-order": "little-endian", "roles": ["data-stream-class-id"]}}]}}
+            ␞{"type": "data-stream-class", "packet-context-field-class": {"type": "structure", "member-classes": [
+            {"name": "x", "field-class": «"u8"|{"type": "fixed-length-unsigned-integer", "length": 8,
+            "byte-order": "little-endian", "roles": ["packet-total-length"]}»}]}}"#,
+            "‹00 18 01›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::TimestampInPayload),
+        what: "a `timestamp` in a payload when the event record header has none: every time is 0",
+        way_round: SameBits("stay with TSDL"),
+        effects: [FINE, FINE, FINE, MISREADS],
+        example: Example::new(
+            PAYLOAD,
+            r#"{"name": "«timestamp|count»", "field-class": "u8"}"#,
+            "‹01›",
         ),
     },
 ];

@@ -2,17 +2,18 @@
 
 use ctf2_validate::internal::Example;
 
-use super::{FINE, REFUSES};
+use super::{FINE, REFUSES, UNTRIED};
 use crate::readers::frames::PREAMBLE;
 use crate::readers::quirk::Trigger::Ctf2;
+use crate::readers::quirk::WayRound::SameBits;
 use crate::readers::quirk::{Quirk, Trait};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::SurrogateEscape),
         what: "an escaped surrogate pair",
-        way_round: "write the character itself, as `ctf2 upgrade` does",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("write the character itself, as `ctf2 upgrade` does"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(
             PREAMBLE,
             r#""attributes": {"example.org": "«\ud83d\ude00|😀»"}"#,
@@ -22,22 +23,22 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::EmptyKey),
         what: "an empty key, such as a label or a namespace",
-        way_round: "give it a name",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("give it a name"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(PREAMBLE, r#""attributes": {"«|example.org»": 1}"#, ""),
     },
     Quirk {
         trigger: Ctf2(Trait::RawDelete),
         what: "the byte 0x7F in a string",
-        way_round: r#"write `\u007f`, as `ctf2 upgrade` does"#,
-        effects: [FINE, REFUSES],
+        way_round: SameBits(r#"write `\u007f`, as `ctf2 upgrade` does"#),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(PREAMBLE, r#""attributes": {"example.org": "«‹7f›|\u007f»"}"#, ""),
     },
     Quirk {
         trigger: Ctf2(Trait::HugeNumber),
         what: "an integer that does not fit in 64 bits",
-        way_round: "write it as a string",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("write it as a string"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(
             PREAMBLE,
             r#""attributes": {"example.org": «18446744073709551616|"18446744073709551616"»}"#,
@@ -47,8 +48,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::Extensions),
         what: "`extensions` with any namespace, even an empty one",
-        way_round: "remove the namespace",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("remove the namespace"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(PREAMBLE, r#""extensions": {«"example.org": {}|»}"#, ""),
     },
 ];

@@ -3,17 +3,18 @@
 use ctf2_validate::Dialect;
 use ctf2_validate::internal::Example;
 
-use super::{FINE, REFUSES};
+use super::{FINE, REFUSES, UNTRIED};
 use crate::readers::frames::FILE;
 use crate::readers::quirk::Trigger::{Ctf2, Written};
+use crate::readers::quirk::WayRound::SameBits;
 use crate::readers::quirk::{Quirk, Trait};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Written(Dialect::Ctf2),
         what: "CTF 2 metadata",
-        way_round: "give it the output of `ctf2 convert --to tsdl`",
-        effects: [REFUSES, FINE],
+        way_round: SameBits("give it the output of `ctf2 convert --to tsdl`"),
+        effects: [REFUSES, FINE, REFUSES, FINE],
         example: Example::new(
             FILE,
             r#"«␞{"type": "preamble", "version": 2}
@@ -25,9 +26,11 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Written(Dialect::Proposal),
         what: "metadata in the CTF 2 proposal",
-        way_round: "give it the output of `ctf2 convert --to tsdl`, or Babeltrace 2.1 that of \
+        way_round: SameBits(
+            "give it the output of `ctf2 convert --to tsdl`, or Babeltrace 2.1 that of \
                     `ctf2 upgrade`",
-        effects: [REFUSES, REFUSES],
+        ),
+        effects: [REFUSES, REFUSES, REFUSES, REFUSES],
         example: Example::new(
             FILE,
             r#"«["CTF 2", {"fragment": "trace-class"}, {"fragment": "data-stream-class"}]|/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };»"#,
@@ -37,8 +40,8 @@ pub(super) static ROWS: &[Quirk] = &[
     Quirk {
         trigger: Ctf2(Trait::Packetized),
         what: "CTF 2 metadata in packets",
-        way_round: "`ctf2 upgrade` writes it as plain text",
-        effects: [FINE, REFUSES],
+        way_round: SameBits("`ctf2 upgrade` writes it as plain text"),
+        effects: [FINE, REFUSES, FINE, UNTRIED],
         example: Example::new(
             FILE,
             r#"«‹57 1d d1 75 ⟦00 ×20⟧ 78 03 00 00 78 03 00 00 00 00 00 02 00 00 00 00 60 01 00 00›|»␞{"type": "preamble", "version": 2}

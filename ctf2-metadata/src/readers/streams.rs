@@ -1,0 +1,120 @@
+//! The traits of data stream classes: their IDs, their clocks and the roles in their headers.
+
+use std::sync::Arc;
+
+use ctf2_model::Role;
+use ctf2_validate::resolved::{
+    Array, Class, ClockClass, DataStreamClass, Kind, Length, TraceClass,
+};
+
+use super::quirk::Trait;
+use super::sightings::Sightings;
+
+/// The greatest time from the origin that signed 64-bit nanoseconds hold, in seconds.
+const FURTHEST_SECONDS: i128 = i64::MAX as i128 / 1_000_000_000;
+
+pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
+    if let [_, second, ..] = &trace.data_stream_classes[..] {
+        let has_id = has_role(&trace.packet_header, Role::DataStreamClassId);
+        sightings.note_if(!has_id, Trait::NoClassId, second.site);
+    }
+    for stream in &trace.data_stream_classes {
+        scan_ids(stream, sightings);
+        scan_packets(stream, trace.packet_header.is_some(), sightings);
+        scan_times(stream, sightings);
+        if let Some(header) = &stream.event_record_header {
+            sightings.note_if(header.members().is_empty(), Trait::EmptyHeader, header.site);
+            scan_role_names(header, sightings);
+        }
+    }
+}
+
+fn has_role(root: &Option<Arc<Class>>, role: Role) -> bool {
+    root.as_ref().is_some_and(|it| it.has_role(role))
+}
+
+fn scan_ids(stream: &DataStreamClass, sightings: &mut Sightings) {
+    sightings.note_if(stream.id.0 >= 1 << 63, Trait::HugeId, stream.site.property("id"));
+    for event in &stream.event_record_classes {
+        match event.id.0.checked_ilog2() {
+            Some(63) => sightings.note(Trait::HugeId, event.site.property("id")),
+            Some(31..) => sightings.note(Trait::LargeEventId, event.site.property("id")),
+            _ => {}
+        }
+    }
+    let role = Role::EventRecordClassId;
+    let header = stream.event_record_header.as_ref().filter(|it| it.has_role(role));
+    match (&stream.event_record_classes[..], header) {
+        ([only], None) if only.id.0 != 0 => {
+            sightings.note(Trait::EventIdWithoutField, only.site.property("id"));
+        }
+        ([_, second, ..], None) => sightings.note(Trait::NoClassId, second.site),
+        ([_, _, ..], Some(header)) => {
+            let is_at_top = header.members().iter().any(|it| it.class.roles().contains(&role));
+            sightings.note_if(!is_at_top, Trait::NestedClassId, header.site);
+            sightings.note_if(!always_has(header, role), Trait::ClassIdMayBeAbsent, header.site);
+        }
+        _ => {}
+    }
+}
+
+fn scan_packets(stream: &DataStreamClass, has_header: bool, sightings: &mut Sightings) {
+    let Some(context) = &stream.packet_context else { return };
+    match [Role::PacketTotalLength, Role::PacketContentLength].map(|it| context.has_role(it)) {
+        [false, true] => sightings.note(Trait::OnlyContentLength, context.site),
+        [false, false] if has_header && !context.members().is_empty() => {
+            sightings.note(Trait::NoPacketLength, context.site);
+        }
+        _ => {}
+    }
+}
+
+fn scan_times(stream: &DataStreamClass, sightings: &mut Sightings) {
+    if let Some(clock) = &stream.default_clock_class {
+        scan_clock(clock, sightings);
+        let has_begin = has_role(&stream.packet_context, Role::DefaultClockTimestamp);
+        sightings.note_if(!has_begin, Trait::NoBeginTime, stream.site);
+    }
+    if !has_role(&stream.event_record_header, Role::DefaultClockTimestamp) {
+        let payloads = stream.event_record_classes.iter().filter_map(|it| it.payload.as_ref());
+        for member in payloads.flat_map(|it| it.members()).filter(|it| &*it.name == "timestamp") {
+            sightings.note(Trait::TimestampInPayload, member.site);
+        }
+    }
+}
+
+fn scan_clock(clock: &ClockClass, sightings: &mut Sightings) {
+    let is_distant = clock.offset_from_origin.seconds.get().abs() > FURTHEST_SECONDS;
+    sightings.note_if(is_distant, Trait::DistantOffset, clock.site.property("offset-from-origin"));
+    let is_huge = clock.frequency == u64::MAX;
+    sightings.note_if(is_huge, Trait::HugeFrequency, clock.site.property("frequency"));
+}
+
+/// Looks for roles that an event record header has elsewhere than where LTTng puts them.
+fn scan_role_names(header: &Class, sightings: &mut Sightings) {
+    let is_options =
+        |name: &str, class: &Class| name == "v" && matches!(class.kind, Kind::Variant(_));
+    let (variant, own): (Vec<_>, Vec<_>) =
+        header.members().iter().partition(|it| is_options(&it.name, &it.class));
+    let in_options = variant.iter().flat_map(|it| it.class.children()).flat_map(|it| it.members());
+    for member in own.into_iter().chain(in_options) {
+        for (role, name) in
+            [(Role::EventRecordClassId, "id"), (Role::DefaultClockTimestamp, "timestamp")]
+        {
+            let is_usual = &*member.name == name && member.class.roles().contains(&role);
+            let is_unusual = !is_usual && member.class.has_role(role);
+            sightings.note_if(is_unusual, Trait::UnusualHeaderField, member.site);
+        }
+    }
+}
+
+/// Whether every field of `class` holds one with `role`, whatever the data.
+fn always_has(class: &Class, role: Role) -> bool {
+    match &class.kind {
+        Kind::Structure(_) | Kind::Array(Array { length: Length::Static(1..), .. }) => {
+            class.children().any(|child| always_has(child, role))
+        }
+        Kind::Variant(_) => class.children().all(|child| always_has(child, role)),
+        _ => class.roles().contains(&role),
+    }
+}
