@@ -24,8 +24,8 @@ pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
         stream,
         event,
         scope,
-        names: Vec::new(),
-        parent: None,
+        enclosing: Vec::new(),
+        is_member: false,
     };
     walk.scope(around(first, None, Scope::PacketHeader));
     for stream in &trace.data_stream_classes {
@@ -69,7 +69,7 @@ impl Walk<'_> {
         self.labels.scan(class, around, self.sightings);
         let Kind::Structure(structure) = &class.kind else {
             for child in class.children() {
-                around.parent = None;
+                around.is_member = false;
                 self.class(child, around);
             }
             return;
@@ -81,10 +81,10 @@ impl Walk<'_> {
                 let is_escaped = name.is_some_and(|it| it.strip_prefix('_') == Some(&member.name));
                 self.sightings.note_if(is_escaped, Trait::EscapedSpecialField, member.site);
             }
-            around.parent = Some(structure);
-            around.names.push(&member.name);
+            around.is_member = true;
+            around.enclosing.push((class, member));
             self.class(&member.class, around);
-            around.names.pop();
+            around.enclosing.pop();
         }
     }
 }
@@ -123,6 +123,10 @@ fn scan_class(class: &Class, scope: Scope, sightings: &mut Sightings) {
             }
         }
         Kind::Variant(variant) => {
+            let is_signed = variant.selector.target == Target::Signed;
+            let is_nested = is_signed && class.children().any(|it| has_choice(it));
+            let at = site.property("selector-field-location");
+            sightings.note_if(is_nested, Trait::ChoiceInSignedVariant, at);
             for option in &variant.options {
                 let at = || option.site.property("selector-field-ranges");
                 sightings.note_if(overlaps(&option.ranges), Trait::OverlapInOption, at());
@@ -132,6 +136,12 @@ fn scan_class(class: &Class, scope: Scope, sightings: &mut Sightings) {
         }
         _ => {}
     }
+}
+
+/// Whether `class` is or holds a variant or an optional.
+fn has_choice(class: &Class) -> bool {
+    matches!(class.kind, Kind::Variant(_) | Kind::Optional(_))
+        || class.has_location() && class.children().any(|child| has_choice(child))
 }
 
 fn scan_integer(class: &Class, integer: &Integer, scope: Scope, sightings: &mut Sightings) {

@@ -6,7 +6,7 @@ use ctf2_model::{PathElement, Scope};
 use ctf2_validate::Dialect;
 use ctf2_validate::internal::Site;
 use ctf2_validate::resolved::{
-    Class, DataStreamClass, EventRecordClass, Kind, Location, Structure, TraceClass,
+    Class, DataStreamClass, EventRecordClass, Kind, Location, Member, TraceClass,
 };
 
 use super::quirk::Trait;
@@ -18,15 +18,28 @@ pub(super) struct Surroundings<'a> {
     pub(super) stream: &'a DataStreamClass,
     pub(super) event: Option<&'a EventRecordClass>,
     pub(super) scope: Scope,
-    /// The members that lead to it from the root of the scope.
-    pub(super) names: Vec<&'a str>,
-    /// The structure of which it is a member, rather than an element or an option.
-    pub(super) parent: Option<&'a Structure>,
+    /// The structures that lead to it from the root of the scope, each with the member that does.
+    pub(super) enclosing: Vec<(&'a Class, &'a Member)>,
+    /// Whether it is the class of a member, rather than that of an element or an option.
+    pub(super) is_member: bool,
 }
 
 impl<'a> Surroundings<'a> {
     pub(super) fn root(&self, scope: Scope) -> Option<&'a Arc<Class>> {
         self.trace.scope(scope, self.stream, self.event)
+    }
+
+    /// How many names of the path of `location` lead to here too, and the structure that has the
+    /// next one. Starting there keeps to the options that hold the dependent field.
+    pub(super) fn fork(&self, location: &Location) -> Option<(usize, &'a Class)> {
+        if location.scope != self.scope {
+            return Some((0, self.root(location.scope)?));
+        }
+        let pairs = location.path.iter().zip(&self.enclosing);
+        let last = pairs.len().checked_sub(1)?;
+        let shared =
+            pairs.take(last).take_while(|(name, (_, member))| **name == member.name).count();
+        Some((shared, self.enclosing[shared].0))
     }
 
     /// The TSDL from which the property `key` of `site` was lowered.
@@ -86,16 +99,18 @@ fn reference_trait(
     around: &Surroundings,
 ) -> Option<Trait> {
     let path: Vec<&str> = location.path.iter().map(|name| &**name).collect();
-    let shared = match location.scope == around.scope {
-        true => path.iter().zip(&around.names).take_while(|(a, b)| a == b).count(),
-        false => 0,
-    };
-    let steps = steps_along(around.root(location.scope)?, &path);
+    let (shared, fork) = around.fork(location)?;
+    let members = || around.enclosing.iter().map(|(_, member)| member);
+    let mut steps = Vec::from_iter(members().take(shared).map(|it| Step::to(&it.class)));
+    steps.resize(path.len(), Step::default());
+    follow(fork, &path[shared..], &mut steps[shared..]);
     let has_namesake = location.scope == around.scope
-        && around.names.iter().skip(shared + 1).any(|name| Some(name) == path.get(shared));
+        && members().skip(shared + 1).any(|it| Some(&&*it.name) == path.get(shared));
     let (is_absolute, written) = written_names(reference);
     let start = path.len().checked_sub(written.len()).filter(|&start| path[start..] == written);
-    let is_beside = |name| around.parent.is_some_and(|it| it.position(name).is_some());
+    let parent = around.enclosing.last().filter(|_| around.is_member).map(|it| &it.0.kind);
+    let is_beside =
+        |name| matches!(parent, Some(Kind::Structure(it)) if it.position(name).is_some());
     if start.is_some_and(|start| steps[start..].iter().any(|it| it.options > 0)) {
         Some(Trait::PathSkipsOption)
     } else if has_namesake && !is_absolute && start == Some(shared) {
@@ -131,10 +146,15 @@ struct Step {
     options: usize,
 }
 
-fn steps_along(root: &Class, path: &[&str]) -> Vec<Step> {
-    let mut steps = vec![Step::default(); path.len()];
-    follow(root, path, &mut steps);
-    steps
+impl Step {
+    fn to(mut class: &Class) -> Self {
+        let is_array = matches!(class.kind, Kind::Array(_));
+        while let Kind::Array(array) = &class.kind {
+            class = &array.element;
+        }
+        let options = if let Kind::Variant(it) = &class.kind { it.options.len() } else { 0 };
+        Self { is_array, options }
+    }
 }
 
 /// Whether `path` leads somewhere from `class`. The first way that does is recorded.
@@ -144,11 +164,7 @@ fn follow(class: &Class, path: &[&str], steps: &mut [Step]) -> bool {
         return class.children().any(|child| follow(child, path, steps));
     };
     let Some(index) = structure.position(name) else { return false };
-    let mut member = &*structure.members[index].class;
-    step.is_array = matches!(member.kind, Kind::Array(_));
-    while let Kind::Array(array) = &member.kind {
-        member = &array.element;
-    }
-    step.options = if let Kind::Variant(it) = &member.kind { it.options.len() } else { 0 };
+    let member = &structure.members[index].class;
+    *step = Step::to(member);
     follow(member, rest, later)
 }

@@ -13,7 +13,6 @@ mod judge;
 mod locations;
 mod padding;
 mod quirk;
-mod selectors;
 mod sightings;
 mod streams;
 mod table;

@@ -133,8 +133,8 @@ pub(super) enum Trait {
     LengthWithLabels,
     OverlapInTag,
     EscapedLabel,
-    DistantSignedSelector,
-    DistantBooleanSelector,
+    NumberAfterSigned,
+    NumberAfterBoolean,
     ChoiceInSignedVariant,
 
     HugeFrequency,

@@ -7,7 +7,7 @@ use ctf2_validate::{Diagnostic, Dialect, Report};
 use foldhash::HashMap;
 
 use super::quirk::{Trait, Trigger};
-use super::{classes, fragments, json, selectors, streams};
+use super::{classes, fragments, json, streams};
 
 pub(super) struct Sighting {
     pub(super) first: At,
@@ -38,7 +38,6 @@ impl Sightings {
         }
         streams::scan(trace, &mut this);
         classes::scan(trace, &mut this);
-        selectors::scan(trace, &mut this);
         this
     }
 

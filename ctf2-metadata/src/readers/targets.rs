@@ -1,7 +1,7 @@
-//! The traits of the labels of lengths and selectors.
+//! The traits of the fields to which lengths and selectors lead.
 
 use ctf2_model::IntegerRange;
-use ctf2_validate::resolved::{Class, Integer, Kind, Name, Variant};
+use ctf2_validate::resolved::{Class, Integer, Kind, Member, Name, Target, Variant};
 use foldhash::{HashMap, HashSet};
 
 use super::locations::Surroundings;
@@ -20,13 +20,25 @@ struct Selector {
 impl Labels {
     pub(super) fn scan(&mut self, class: &Class, around: &Surroundings, sightings: &mut Sightings) {
         let Some(location) = class.location() else { return };
-        let target = around.root(location.scope).and_then(|root| integer_at(root, &location.path));
-        let Some(target) = target.filter(|it| !it.mappings.is_empty()) else { return };
+        let Some((shared, fork)) = around.fork(location) else { return };
+        let mut targets = Vec::new();
+        find(fork, &location.path[shared..], None, &mut targets);
+        let at = || class.site.property("selector-field-location");
+        let has_number_after = targets.iter().any(|(_, next)| next.is_some_and(is_number));
+        match location.target {
+            Target::Signed if has_number_after => sightings.note(Trait::NumberAfterSigned, at()),
+            Target::Boolean if has_number_after => sightings.note(Trait::NumberAfterBoolean, at()),
+            _ => {}
+        }
+        let labelled = targets.iter().find_map(|(target, _)| match &target.kind {
+            Kind::Integer(integer) if !integer.mappings.is_empty() => Some(integer),
+            _ => None,
+        });
+        let Some(target) = labelled else { return };
         match &class.kind {
             Kind::Variant(variant) => {
                 let selector = self.0.entry(target).or_insert_with(|| Selector::new(target));
-                let at = class.site.property("selector-field-location");
-                sightings.note_if(selector.has_overlap, Trait::OverlapInTag, at);
+                sightings.note_if(selector.has_overlap, Trait::OverlapInTag, at());
                 selector.scan_options(variant, sightings);
             }
             Kind::Optional(_) => {}
@@ -57,14 +69,24 @@ impl Selector {
     }
 }
 
-/// The first integer class to which `path` leads from `class`.
-fn integer_at<'a>(class: &'a Class, path: &[Name]) -> Option<&'a Integer> {
+fn is_number(member: &Member) -> bool {
+    member.class.bits().is_some() || matches!(member.class.kind, Kind::Integer(_))
+}
+
+/// Adds each class to which `path` leads from `class`, with the member that comes right after it.
+fn find<'a>(
+    class: &'a Class,
+    path: &[Name],
+    next: Option<&'a Member>,
+    found: &mut Vec<(&'a Class, Option<&'a Member>)>,
+) {
     match (&class.kind, path) {
-        (Kind::Integer(integer), []) => Some(integer),
-        (Kind::Structure(structure), _) => {
-            let (name, rest) = path.split_first()?;
-            integer_at(&structure.members[structure.position(name)?].class, rest)
+        (Kind::Structure(structure), [name, rest @ ..]) => {
+            let Some(index) = structure.position(name) else { return };
+            find(&structure.members[index].class, rest, structure.members.get(index + 1), found);
         }
-        _ => class.children().find_map(|child| integer_at(child, path)),
+        (Kind::Integer(_) | Kind::Boolean(_), []) => found.push((class, next)),
+        (Kind::Structure(_), []) => {}
+        _ => class.children().for_each(|child| find(child, path, None, found)),
     }
 }

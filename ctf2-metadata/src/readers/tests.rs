@@ -68,19 +68,20 @@ fn advice_that_moves_no_bit_comes_before_a_new_wire_format() {
 }
 
 #[test]
-fn a_signed_tag_must_be_the_last_number_on_every_way_to_its_variant() {
+fn only_the_member_right_after_a_signed_tag_matters() {
     const FRAME: &str = "/* CTF 1.8 */
         typealias integer { size = 8; } := u8;
         trace { major = 1; minor = 8; byte_order = le; };
         event { name = sample; fields := struct {
         u8 n; enum : integer { size = 8; signed = true; } { A, B } tag; □ }; };";
     for (text, count) in [
-        ("string s; variant <tag> { u8 A; u8 B; } v;", 0),
-        ("u8 none[0]; variant <tag> { u8 A; u8 B; } v[1];", 0),
-        ("variant <tag> { string A; string B; } v[2];", 0),
-        ("u8 some[n]; variant <tag> { u8 A; u8 B; } v;", 1),
-        ("variant <tag> { u8 A; string B; } v[2];", 1),
-        ("variant <tag> { string A; u8 B; } v; variant <tag> { u8 A; u8 B; } w;", 1),
+        ("string s; u8 m; variant <tag> { u8 A; u8 B; } v;", 0),
+        ("u8 some[n]; variant <tag> { u8 A; u8 B; } v;", 0),
+        ("struct { u8 m; } s; variant <tag> { u8 A; u8 B; } v;", 0),
+        ("variant <tag> { u8 A; u8 B; } v; u8 m; variant <tag> { u8 A; u8 B; } w[2];", 0),
+        ("u8 m;", 0),
+        ("u8 m; string s; struct { variant <tag> { u8 A; u8 B; } v; } inner;", 1),
+        ("floating_point { exp_dig = 8; mant_dig = 24; } f; variant <tag> { u8 A; u8 B; } v;", 1),
     ] {
         assert_eq!(findings(Reader::Babeltrace2_1, FRAME, text).len(), count, "{text}");
     }
@@ -104,6 +105,13 @@ fn an_empty_array_matters_only_if_it_alone_causes_padding() {
     ] {
         assert_eq!(findings(Reader::Babeltrace1_5, FRAME, text).len(), count, "{text}");
     }
+}
+
+#[test]
+fn a_length_is_the_one_of_its_own_option() {
+    let text = "enum : u8 { A, B } tag; variant <tag> {
+        struct { enum : u8 { C } n; } A; struct { u8 n; u8 x[n]; } B; } v;";
+    assert_eq!(findings(Reader::Babeltrace1_5, FIELDS, text), [""; 0]);
 }
 
 #[test]

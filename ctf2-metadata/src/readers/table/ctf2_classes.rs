@@ -184,13 +184,13 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::DistantSignedSelector),
-        what: "a signed selector with another number between it and its variant or optional",
+        trigger: Ctf2(Trait::NumberAfterSigned),
+        what: "a signed selector whose next member is a number or a boolean",
         way_round: SameBits("make the selector unsigned, with the ranges that its bits then have"),
         effects: [FINE, MISREADS, FINE, UNTRIED],
         example: Example::new(
             PAYLOAD,
-            r#"{"name": "tag", "field-class": "«s8|u8»"}, {"name": "between", "field-class": "u8"},
+            r#"{"name": "tag", "field-class": "«s8|u8»"}, {"name": "next", "field-class": "u8"},
             {"name": "v", "field-class": {"type": "variant", "selector-field-location": {"path": ["tag"]},
             "options": [{"selector-field-ranges": [[0, 0]], "field-class": "u8"},
             {"selector-field-ranges": [[1, 1]], "field-class": "s8"}]}}"#,
@@ -198,8 +198,8 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::DistantBooleanSelector),
-        what: "a boolean selector with another number between it and its optional",
+        trigger: Ctf2(Trait::NumberAfterBoolean),
+        what: "a boolean selector whose next member is a number or a boolean",
         way_round: SameBits(
             "make the selector an unsigned integer, and give the optional the ranges from 1 up",
         ),
@@ -207,7 +207,7 @@ pub(super) static ROWS: &[Quirk] = &[
         example: Example::new(
             PAYLOAD,
             r#"{"name": "on", "field-class": «{"type": "fixed-length-boolean", "length": 8,
-            "byte-order": "little-endian"}|"u8"»}, {"name": "between", "field-class": "u8"},
+            "byte-order": "little-endian"}|"u8"»}, {"name": "next", "field-class": "u8"},
             {"name": "x", "field-class": {"type": "optional", "field-class": "u8",
             "selector-field-location": {"path": ["on"]}«|, "selector-field-ranges": [[1, 255]]»}}"#,
             "‹01 00 05›",
@@ -215,7 +215,7 @@ pub(super) static ROWS: &[Quirk] = &[
     },
     Quirk {
         trigger: Ctf2(Trait::ChoiceInSignedVariant),
-        what: "a variant or an optional inside a variant whose selector is signed",
+        what: "a variant with a signed selector that holds a variant or an optional",
         way_round: SameBits(
             "make the outer selector unsigned, with the ranges that its bits then have",
         ),

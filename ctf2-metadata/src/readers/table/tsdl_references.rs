@@ -169,11 +169,11 @@ pub(super) static ROWS: &[Quirk] = &[
         example: Example::new(FIELDS, "enum : u8 { A = 0 ... 1, B = «1|2» } tag; variant <tag> { u8 A; } v;", "‹01 05›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::DistantSignedSelector),
-        what: "a signed tag with another number between it and its variant",
+        trigger: Tsdl(Trait::NumberAfterSigned),
+        what: "a signed tag whose next member is a number",
         way_round: SameBits("make the tag unsigned, with the values that its bits then have"),
         effects: [FINE, MISREADS, FINE, UNTRIED],
-        example: Example::new(FIELDS, "enum : integer { size = 8; signed = «true|false»; } { A, B } tag; u8 between;
+        example: Example::new(FIELDS, "enum : integer { size = 8; signed = «true|false»; } { A, B } tag; u8 next;
             variant <tag> { struct { u8 a; } A; struct { u8 b; } B; } v;", "‹01 00 05›"),
     },
 ];
