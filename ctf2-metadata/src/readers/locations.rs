@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use ctf2_model::{PathElement, Scope};
 use ctf2_validate::Dialect;
-use ctf2_validate::internal::At;
+use ctf2_validate::internal::Site;
 use ctf2_validate::resolved::{
-    Class, DataStreamClass, EventRecordClass, Kind, Location, TraceClass,
+    Class, DataStreamClass, EventRecordClass, Kind, Location, Member, TraceClass,
 };
 
 use super::quirk::Trait;
@@ -18,22 +18,44 @@ pub(super) struct Surroundings<'a> {
     pub(super) stream: &'a DataStreamClass,
     pub(super) event: Option<&'a EventRecordClass>,
     pub(super) scope: Scope,
-    /// The members that lead to it from the root of the scope.
-    pub(super) names: Vec<&'a str>,
+    /// The structures that lead to it from the root of the scope, each with the member that does.
+    pub(super) enclosing: Vec<(&'a Class, &'a Member)>,
+    /// Whether it is the class of a member, rather than that of an element or an option.
+    pub(super) is_member: bool,
 }
 
 impl<'a> Surroundings<'a> {
     pub(super) fn root(&self, scope: Scope) -> Option<&'a Arc<Class>> {
         self.trace.scope(scope, self.stream, self.event)
     }
+
+    /// How many names of the path of `location` lead to here too, and the structure that has the
+    /// next one. Starting there keeps to the options that hold the dependent field.
+    pub(super) fn fork(&self, location: &Location) -> Option<(usize, &'a Class)> {
+        if location.scope != self.scope {
+            return Some((0, self.root(location.scope)?));
+        }
+        let pairs = location.path.iter().zip(&self.enclosing);
+        let last = pairs.len().checked_sub(1)?;
+        let shared =
+            pairs.take(last).take_while(|(name, (_, member))| **name == member.name).count();
+        Some((shared, self.enclosing[shared].0))
+    }
+
+    /// The TSDL from which the property `key` of `site` was lowered.
+    pub(super) fn tsdl_text(&self, site: Site, key: &'static str) -> Option<&'a str> {
+        let origins = &self.trace.origins;
+        origins.text()?.get(origins.lowered_span(site, &[key.into()])?.range())
+    }
 }
 
 pub(super) fn scan(class: &Class, around: &Surroundings, sightings: &mut Sightings) {
     let Some(location) = class.location() else { return };
-    let at = || match class.kind {
-        Kind::Variant(_) | Kind::Optional(_) => class.site.property("selector-field-location"),
-        _ => class.site.property("length-field-location"),
+    let key = match class.kind {
+        Kind::Variant(_) | Kind::Optional(_) => "selector-field-location",
+        _ => "length-field-location",
     };
+    let at = || class.site.property(key);
     match around.scope {
         Scope::EventRecordSpecificContext => {
             sightings.note(Trait::DependentInSpecificContext, at())
@@ -47,7 +69,9 @@ pub(super) fn scan(class: &Class, around: &Surroundings, sightings: &mut Sightin
         _ => {}
     }
     let found = match sightings.dialect {
-        Dialect::Tsdl => reference_trait(location, at, around),
+        Dialect::Tsdl => around
+            .tsdl_text(class.site, key)
+            .and_then(|text| reference_trait(class, location, text, around)),
         _ => location_trait(location),
     };
     if let Some(found) = found {
@@ -69,32 +93,37 @@ fn location_trait(location: &Location) -> Option<Trait> {
 
 /// Holds a TSDL reference, as it is written, against the path to which it was bound.
 fn reference_trait(
+    class: &Class,
     location: &Location,
-    at: impl Fn() -> At,
+    reference: &str,
     around: &Surroundings,
 ) -> Option<Trait> {
     let path: Vec<&str> = location.path.iter().map(|name| &**name).collect();
-    let shared = match location.scope == around.scope {
-        true => path.iter().zip(&around.names).take_while(|(a, b)| a == b).count(),
-        false => 0,
-    };
-    let options = options_along(around.root(location.scope)?, &path);
+    let (shared, fork) = around.fork(location)?;
+    let members = || around.enclosing.iter().map(|(_, member)| member);
+    let mut steps = Vec::from_iter(members().take(shared).map(|it| Step::to(&it.class)));
+    steps.resize(path.len(), Step::default());
+    follow(fork, &path[shared..], &mut steps[shared..]);
     let has_namesake = location.scope == around.scope
-        && around.names.iter().skip(shared + 1).any(|name| Some(name) == path.get(shared));
-    // Finding the text is the costly part.
-    if !has_namesake && options.iter().all(|&count| count == 0) {
-        return None;
-    }
-    let place = around.trace.origins.place(at());
-    let (text, range) = place.source()?;
-    let (is_absolute, written) = written_names(&text[range]);
+        && members().skip(shared + 1).any(|it| Some(&&*it.name) == path.get(shared));
+    let (is_absolute, written) = written_names(reference);
     let start = path.len().checked_sub(written.len()).filter(|&start| path[start..] == written);
-    if start.is_some_and(|start| options[start..].iter().any(|&count| count > 0)) {
+    let parent = around.enclosing.last().filter(|_| around.is_member).map(|it| &it.0.kind);
+    let is_beside =
+        |name| matches!(parent, Some(Kind::Structure(it)) if it.position(name).is_some());
+    if start.is_some_and(|start| steps[start..].iter().any(|it| it.options > 0)) {
         Some(Trait::PathSkipsOption)
-    } else if options[shared..].iter().any(|&count| count > 1) {
+    } else if has_namesake && !is_absolute && start == Some(shared) {
+        Some(Trait::EnclosingNamesake)
+    } else if steps[shared..].iter().any(|it| it.options > 1) {
         Some(Trait::PathNamesOption)
+    } else if matches!(class.kind, Kind::Variant(_)) {
+        // A tag with dots is a spelling of its own.
+        matches!(written[..], [name] if !is_absolute && !is_beside(name)).then_some(Trait::OuterTag)
+    } else if is_absolute {
+        steps.iter().any(|it| it.is_array).then_some(Trait::PathThroughArray)
     } else {
-        (has_namesake && !is_absolute && start == Some(shared)).then_some(Trait::EnclosingNamesake)
+        (!matches!(written[..], [name] if is_beside(name))).then_some(Trait::RelativeLength)
     }
 }
 
@@ -109,24 +138,33 @@ fn written_names(reference: &str) -> (bool, Vec<&str>) {
     (prefix > 0, names[prefix..].iter().map(|it| it.strip_prefix('_').unwrap_or(it)).collect())
 }
 
-/// For each name of `path`: how many options the member has, or 0 if it is no variant.
-fn options_along(root: &Class, path: &[&str]) -> Vec<usize> {
-    let mut options = vec![0; path.len()];
-    follow(root, path, &mut options);
-    options
+/// The member that one name of a path leads to.
+#[derive(Clone, Default)]
+struct Step {
+    is_array: bool,
+    /// How many options it or its elements have: 0 unless it is a variant.
+    options: usize,
+}
+
+impl Step {
+    fn to(mut class: &Class) -> Self {
+        let is_array = matches!(class.kind, Kind::Array(_));
+        while let Kind::Array(array) = &class.kind {
+            class = &array.element;
+        }
+        let options = if let Kind::Variant(it) = &class.kind { it.options.len() } else { 0 };
+        Self { is_array, options }
+    }
 }
 
 /// Whether `path` leads somewhere from `class`. The first way that does is recorded.
-fn follow(class: &Class, path: &[&str], options: &mut [usize]) -> bool {
-    let ([name, rest @ ..], [count, later @ ..]) = (path, &mut *options) else { return true };
+fn follow(class: &Class, path: &[&str], steps: &mut [Step]) -> bool {
+    let ([name, rest @ ..], [step, later @ ..]) = (path, &mut *steps) else { return true };
     let Kind::Structure(structure) = &class.kind else {
-        return class.children().any(|child| follow(child, path, options));
+        return class.children().any(|child| follow(child, path, steps));
     };
     let Some(index) = structure.position(name) else { return false };
-    let mut member = &*structure.members[index].class;
-    while let Kind::Array(array) = &member.kind {
-        member = &array.element;
-    }
-    *count = if let Kind::Variant(variant) = &member.kind { variant.options.len() } else { 0 };
+    let member = &structure.members[index].class;
+    *step = Step::to(member);
     follow(member, rest, later)
 }
