@@ -52,7 +52,10 @@ pub(crate) struct Appended(Vec<Input>);
 
 impl Append {
     pub(crate) fn targets(&self) -> impl Iterator<Item = Target> {
-        self.append.iter().map(|path| Target::file(path))
+        self.append.iter().map(|path| match path.is_dir() {
+            true => Target::File(path.join("metadata")),
+            false => Target::file(path),
+        })
     }
 
     pub(crate) fn read(&self) -> io::Result<Appended> {

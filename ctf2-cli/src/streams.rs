@@ -11,13 +11,30 @@ use crate::output::progress;
 use crate::targets::Target;
 
 impl Target {
-    /// The folder of the trace. Beside a file of another name, anything at all may lie.
+    /// The folder of the trace, if any. Beside a file of another name, anything at all may lie.
+    pub(crate) fn beside_streams(&self) -> Option<&Path> {
+        let Self::File(path) = self else { return None };
+        path.parent().filter(|_| path.ends_with("metadata"))
+    }
+
+    /// The same, for a command that cannot do without.
     pub(crate) fn trace_folder(&self) -> io::Result<&Path> {
+        if let Some(folder) = self.beside_streams() {
+            return Ok(folder);
+        }
         match self {
-            Self::File(path) if path.ends_with("metadata") => Ok(path.parent().unwrap_or(path)),
-            Self::File(path) => Err(no_streams(path.display())),
+            Self::File(path) => {
+                Err(self.not_metadata().unwrap_or_else(|| no_streams(path.display())))
+            }
             Self::StandardInput => Err(no_streams("standard input")),
         }
+    }
+
+    /// The better error for an archive or a data stream that is given in place of a trace.
+    fn not_metadata(&self) -> Option<io::Error> {
+        let report = Checker::new().check(self.is_regular_file().then(|| self.read().ok())??);
+        let found = report.diagnostics().iter().find(|it| it.code() == "not-metadata")?;
+        Some(io::Error::other(format!("{}: {}; {}", report.file(), found.message(), found.help()?)))
     }
 }
 

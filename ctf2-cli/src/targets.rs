@@ -59,6 +59,11 @@ impl Target {
         }
     }
 
+    /// Whether it is a file of its own, which can be read again, and no pipe or device.
+    pub(crate) fn is_regular_file(&self) -> bool {
+        matches!(self, Self::File(path) if path.is_file())
+    }
+
     /// The folder that holds the file, and so the data streams.
     pub(crate) fn folder(&self) -> Option<&Path> {
         let Self::File(path) = self else { return None };

@@ -44,8 +44,7 @@ impl Trace {
         self.compare(other, Compared::Everything)
     }
 
-    /// As [`verify`](Self::verify), but it compares only the times of the events that decode, and
-    /// reports nothing else.
+    /// As [`verify`](Self::verify), but it compares only the times of events.
     pub fn verify_times(&self, other: TraceClass) -> Result<Summary, Error> {
         self.compare(other, Compared::Times)
     }
@@ -63,9 +62,6 @@ impl Trace {
                     Compared::Times => first_moved_time(&mut old, &mut new)?,
                 };
                 old.notes.keep_only_errors();
-                if compared == Compared::Times {
-                    old.notes.drain().for_each(drop);
-                }
                 tally.add(&mut old);
                 if let Some(finding) = difference {
                     tally.findings.push(finding);

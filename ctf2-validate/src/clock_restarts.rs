@@ -30,6 +30,21 @@ event { name = beat; };
         );
 }
 
+/// A warning for each data stream class of CTF 2 whose times would have moved, had it come from
+/// TSDL. Once an upgrade has given it a beginning time, the user has been told.
+pub(crate) fn earlier_clock_restarts(trace: &TraceClass) -> impl Iterator<Item = Finding> {
+    let suspects = trace.data_stream_classes.iter().filter(|stream| {
+        stream.lacks_beginning_time()
+            && stream.times_depend_on_earlier_packets(trace, Dialect::Tsdl)
+    });
+    suspects.map(|stream| {
+        let message = "if this was upgraded from TSDL, times after the first packet may have moved: \
+             the clock ran on from packet to packet there, but starts again in each in CTF 2";
+        let help = "upgrade from the original, such as `.metadata.orig`, to have the times compared";
+        Finding::new(&CLOCK_RESTARTS, message).at(stream.site).help(help)
+    })
+}
+
 /// A warning for each data stream class whose times can differ under the dialect `to`.
 pub fn clock_restarts(trace: &TraceClass, to: Dialect) -> impl Iterator<Item = Finding> {
     let from = trace.dialect;

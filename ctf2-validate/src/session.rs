@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::{ByteOrder, Fragment, Metadata, Spacing, Uuid};
 
-use crate::clock_restarts::clock_restarts;
+use crate::clock_restarts::{clock_restarts, earlier_clock_restarts};
 use crate::finding::{Finding, Findings, Policy};
 use crate::origins::Origins;
 use crate::resolved::TraceClass;
@@ -267,6 +267,10 @@ impl Session {
                 may_move_times = true;
                 findings.push(warning);
             }
+            if (trace_class.dialect, target) == (Dialect::Ctf2, Dialect::Ctf2) {
+                earlier_clock_restarts(&trace_class).for_each(|warning| findings.push(warning));
+            }
+            self.upgrade.refusal().into_iter().for_each(|error| findings.push(error));
         }
         let origins = Arc::new(Origins { sites, ..self.origins });
         let mut report = origins.report(findings);

@@ -132,12 +132,16 @@ pub(crate) fn decode(
 /// The finding about the first appended file that plainly is not in `dialect`.
 fn file_in_another_dialect(source: &Source, dialect: Dialect) -> Option<Finding> {
     source.files.iter().skip(1).find_map(|&(_, start)| {
-        let (_, extent) = source.file(start);
+        let (file, extent) = source.file(start);
         let other = Dialect::of_statements(&source.text[extent]).filter(|&it| it != dialect)?;
         let message = format!("this file is {other}, but it is appended to {dialect}");
         let help =
             "join the files in one dialect: append to the original, and not to its conversion";
-        Some(Finding::new(&MIXED_DIALECTS, message).at(Span::new(start, start)).help(help))
+        Some(
+            Finding::new(&MIXED_DIALECTS, message)
+                .at(At::Byte { file: file.to_owned(), offset: 0 })
+                .help(help),
+        )
     })
 }
 
@@ -163,6 +167,8 @@ fn append(
     }
     refuse_other_than_utf8_text(&bytes, plain_file)?;
 
+    // The padding of the file before is no part of the joined text.
+    source.text.truncate(source.text.trim_end_matches('\0').len());
     if !source.text.is_empty() && !source.text.ends_with('\n') {
         source.text.push('\n');
     }

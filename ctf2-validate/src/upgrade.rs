@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use ctf2_model::internal::write_record;
+use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{DataStreamClass, Fragment, Metadata, Spacing};
 
+use crate::finding::Finding;
+use crate::limit::limit_exceeded;
 use crate::rules::Validator;
 use crate::workarounds::Workarounds;
 
@@ -68,6 +71,13 @@ impl Upgrade {
         if let Some(first) = fragments.find(|it| matches!(it, Fragment::DataStreamClass(_))) {
             *first = fragment;
         }
+    }
+
+    /// The error, if the workarounds have copied too much.
+    pub(crate) fn refusal(&self) -> Option<Finding> {
+        let what = "the copies of aliases that readers need add too many field classes";
+        (self.workarounds.copied > MAX_ALIAS_EXPANSION)
+            .then(|| limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION))
     }
 
     /// Turns the fragments so far into text, if text is wanted.

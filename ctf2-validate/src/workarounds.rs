@@ -9,6 +9,7 @@
 
 use std::sync::Arc;
 
+use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{
     Alignment, Attributes, Bits, DataStreamClass, DataStreamClassId, EventRecordClass, FieldClass,
     FieldClassAlias, FixedLengthUnsignedInteger, Member, Role, StaticLengthArray, Structure, Value,
@@ -29,6 +30,8 @@ pub(crate) struct Workarounds {
     structures: HashMap<String, Arc<Structure>>,
     /// The alignment of each header that was left out, which the next scope must now ask for.
     header_alignments: HashMap<DataStreamClassId, Alignment>,
+    /// The size of those copies so far, in small field classes.
+    pub(crate) copied: usize,
 }
 
 impl Workarounds {
@@ -65,7 +68,7 @@ impl Workarounds {
         }
     }
 
-    pub(crate) fn event_record_class(&self, class: &mut EventRecordClass) {
+    pub(crate) fn event_record_class(&mut self, class: &mut EventRecordClass) {
         let Some(&alignment) = self.header_alignments.get(&class.data_stream_class_id) else {
             return;
         };
@@ -75,7 +78,7 @@ impl Workarounds {
         }
     }
 
-    fn align(&self, scope: &mut FieldClass, alignment: Alignment) {
+    fn align(&mut self, scope: &mut FieldClass, alignment: Alignment) {
         if alignment > Alignment::BIT
             && let Some(structure) = self.own_structure(scope)
         {
@@ -84,7 +87,7 @@ impl Workarounds {
     }
 
     /// Babeltrace lists the attributes of a data stream class, but never those of a header.
-    fn spell_out_id(&self, class: &mut DataStreamClass, has_own_context: bool) {
+    fn spell_out_id(&mut self, class: &mut DataStreamClass, has_own_context: bool) {
         let context = class.packet_context_field_class.as_mut().filter(|_| has_own_context);
         let scope = class.event_record_header_field_class.as_mut().or(context);
         let attributes = match scope.and_then(|scope| self.own_structure(scope)) {
@@ -94,7 +97,7 @@ impl Workarounds {
         mark(attributes, &format!("for Trace Compass, stream id: {}", class.id));
     }
 
-    fn add_beginning_time(&self, class: &mut DataStreamClass) {
+    fn add_beginning_time(&mut self, class: &mut DataStreamClass) {
         let context = class.packet_context_field_class.get_or_insert_with(|| {
             let mut context = Structure::new();
             mark(&mut context.attributes, TIMESTAMP_NOTE);
@@ -113,9 +116,13 @@ impl Workarounds {
     }
 
     /// The structure of a scope, copied in if the scope names an alias.
-    fn own_structure<'a>(&self, scope: &'a mut FieldClass) -> Option<&'a mut Structure> {
+    fn own_structure<'a>(&mut self, scope: &'a mut FieldClass) -> Option<&'a mut Structure> {
         if let FieldClass::Alias(name) = scope {
-            *scope = Structure::clone(self.structures.get(name)?).into();
+            const BYTES_OF_A_SMALL_CLASS: usize = 16;
+            let structure =
+                self.structures.get(name).filter(|_| self.copied <= MAX_ALIAS_EXPANSION)?;
+            self.copied += serde_json::to_vec(&**structure).ok()?.len() / BYTES_OF_A_SMALL_CLASS;
+            *scope = Structure::clone(structure).into();
         }
         match scope {
             FieldClass::Structure(structure) => Some(structure),

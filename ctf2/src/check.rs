@@ -18,6 +18,8 @@ use crate::{Input, Reader, Report, Valid};
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
     pub(crate) policy: Policy,
+    /// The reader for checks alone, and those for conversions too.
+    pub(crate) reader: Option<Reader>,
     pub(crate) readers: Vec<Reader>,
     #[cfg(feature = "schema")]
     pub(crate) schema: Option<crate::Schema>,
@@ -44,8 +46,7 @@ impl Checker {
     }
 
     /// Has [`check`](Self::check) also report, as errors, what `reader` refuses, crashes on or
-    /// misreads in metadata that is valid. [`convert`](Self::convert) holds its result to the
-    /// reader, and gives no text on a finding. Each call adds a reader.
+    /// misreads in metadata that is valid.
     ///
     /// ```
     /// use ctf2::{Checker, Input, Reader};
@@ -57,7 +58,15 @@ impl Checker {
     /// ```
     #[must_use]
     pub fn reader(mut self, reader: Reader) -> Self {
-        self.readers.push(reader);
+        self.reader = Some(reader);
+        self
+    }
+
+    /// As [`reader`](Self::reader), for several, and for [`convert`](Self::convert) too: that holds
+    /// its result to them, and gives no text on a finding.
+    #[must_use]
+    pub fn readers(mut self, readers: impl IntoIterator<Item = Reader>) -> Self {
+        self.readers.extend(readers);
         self
     }
 
@@ -74,7 +83,8 @@ impl Checker {
     }
 
     fn judged(&self, input: Input, goal: Goal) -> Outcome {
-        let errors = (!self.readers.is_empty()).then(|| judge(&self.readers, input.clone()));
+        let readers: Vec<_> = self.readers.iter().copied().chain(self.reader).collect();
+        let errors = (!readers.is_empty()).then(|| judge(&readers, input.clone()));
         let mut outcome = self.run(input, goal);
         errors.into_iter().for_each(|errors| outcome.report.append(errors));
         outcome

@@ -124,7 +124,7 @@ fn conversions(input: &[u8], report: &Report) {
         upgraded
     );
     if let (Ok(old), Some(Dialect::Ctf2 | Dialect::Tsdl)) = (load(input), report.dialect()) {
-        assert!(!Diff::new(&old, &new).is_breaking(), "the upgrade means something else");
+        assert!(!is_breaking(&old, &new), "the upgrade means something else");
     }
     lay_out(&new);
     for dialect in [Dialect::Proposal, Dialect::Tsdl] {
@@ -133,10 +133,15 @@ fn conversions(input: &[u8], report: &Report) {
             assert!(!report.has_errors(), "{}\n{report}", converted.text);
             if converted.report.diagnostics().is_empty() {
                 let back = load(converted.text.as_bytes()).unwrap();
-                assert!(!Diff::new(&new, &back).is_breaking(), "{dialect} means something else");
+                assert!(!is_breaking(&new, &back), "{dialect} means something else");
             }
         }
     }
+}
+
+/// A clock that restarts is left aside: the upgrade warns of that, and cannot prevent it.
+fn is_breaking(old: &TraceClass, new: &TraceClass) -> bool {
+    Diff::allowing(old, new, &["clock-restart-changed"]).is_breaking()
 }
 
 fn convert(input: &[u8], to: Dialect) -> Result<Converted, Report> {

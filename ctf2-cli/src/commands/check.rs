@@ -43,8 +43,7 @@ pub(crate) struct Check {
 
 impl Check {
     pub(crate) fn run(self) -> io::Result<Status> {
-        let checker = self.warnings.checker(false)?;
-        let mut checker = self.readers.iter().copied().fold(checker, Checker::reader);
+        let mut checker = self.warnings.checker(false)?.readers(self.readers.clone());
         if let Some(path) = &self.schema {
             checker = checker.schema(read_schema(path)?);
         }

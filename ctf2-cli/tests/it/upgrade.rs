@@ -140,3 +140,26 @@ fn every_command_that_reads_one_metadata_joins_files() {
     scratch.run("check trace --append events").exits(1).says("events:2:");
     scratch.run("check trace --append absent").exits(2).says("cannot read absent");
 }
+
+#[test]
+fn a_joined_file_may_be_padded_but_not_in_another_dialect() {
+    let scratch = Scratch::new();
+    scratch
+        .write("padded", "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };\0\0\0");
+    scratch
+        .write("events", "event { name = e; fields := struct { string s; }; };")
+        .write("json", VALID);
+    scratch.run("upgrade padded --append events").exits(0);
+    scratch.run("check --format short json --append events").exits(1);
+    let found = scratch.run("check --format json json --append events").json_lines();
+    assert_eq!([&found[0]["code"], &found[0]["file"]], ["mixed-dialects", "events"]);
+}
+
+#[test]
+fn an_archive_is_named_by_the_commands_that_need_a_trace() {
+    let scratch = Scratch::new();
+    scratch.write("trace.tgz", b"\x1f\x8b\x08\0\0\0");
+    for command in ["dump", "check --data", "upgrade --verify"] {
+        scratch.run(&format!("{command} trace.tgz")).exits(2).says("compressed with gzip");
+    }
+}

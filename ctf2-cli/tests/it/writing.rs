@@ -220,3 +220,19 @@ fn what_a_live_tracer_appends_is_in_the_backup() {
     assert_eq!(scratch.read(".metadata.orig.2"), format!("{REPAIRABLE}late"));
     assert_eq!(scratch.read("metadata"), VALID);
 }
+
+#[test]
+fn a_pipe_may_come_from_the_output() {
+    let tsdl = "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };";
+    for command in [
+        "sed s/le/be/ t/metadata | $0 upgrade -",
+        "cat t/metadata | $0 upgrade /dev/stdin",
+        "cat t/metadata | $0 upgrade empty --append -",
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("t/metadata", tsdl).write("empty", "");
+        scratch.run_in_shell(&format!("{command} -o t/metadata"), "check t").exits(0);
+        assert_eq!(scratch.read("t/.metadata.orig"), tsdl, "{command}");
+        scratch.run("upgrade empty --append t -o t/metadata").exits(2).says("is the input");
+    }
+}

@@ -89,7 +89,8 @@ impl Reader<'_> {
         let width = u64::from(before.ilog2()) + 1;
         let is_wrap = [16, 24, 32, 48].contains(&width) && before - now > 7 << (width - 3);
         let help = if restarts {
-            "the clock starts from 0 in each packet: give the packet context a timestamp".into()
+            "in CTF 2 the clock starts from 0 in each packet, while in TSDL it runs on; a timestamp in \
+             the packet context would prevent this, but changes the wire format".into()
         } else if is_wrap {
             format!(
                 "a counter of {width} bits seems to have wrapped: describe the field as {width} bits \

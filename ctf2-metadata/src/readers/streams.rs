@@ -22,6 +22,7 @@ pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
         scan_ids(stream, sightings);
         scan_packets(stream, trace.packet_header.is_some(), sightings);
         scan_times(stream, sightings);
+        scan_packet_times(stream, has_role(&trace.packet_header, Role::DataStreamId), sightings);
         if let Some(header) = &stream.event_record_header {
             sightings.note_if(header.members().is_empty(), Trait::EmptyHeader, header.site);
             scan_role_names(header, sightings);
@@ -80,6 +81,23 @@ fn scan_times(stream: &DataStreamClass, sightings: &mut Sightings) {
             sightings.note(Trait::TimestampInPayload, member.site);
         }
     }
+}
+
+/// Looks for what Babeltrace 2.1 can only place by the times of packets: losses, and the several
+/// files of one data stream.
+fn scan_packet_times(stream: &DataStreamClass, has_stream_id: bool, sightings: &mut Sightings) {
+    if stream.default_clock_class.is_none() {
+        return sightings.note_if(has_stream_id, Trait::FilesWithoutClock, stream.site);
+    }
+    let context = &stream.packet_context;
+    let [has_begin, has_end] = [Role::DefaultClockTimestamp, Role::PacketEndDefaultClockTimestamp]
+        .map(|role| context.as_ref().is_some_and(|it| always_has(it, role)));
+    let cannot_place_loss = (has_role(context, Role::DiscardedEventRecordCounterSnapshot)
+        && !has_end)
+        || (has_role(context, Role::PacketSequenceNumber) && !(has_begin && has_end));
+    sightings.note_if(cannot_place_loss, Trait::LossWithoutPacketTimes, stream.site);
+    let cannot_order_files = has_stream_id && !has_begin && !has_end;
+    sightings.note_if(cannot_order_files, Trait::FilesWithoutPacketTimes, stream.site);
 }
 
 fn scan_clock(clock: &ClockClass, sightings: &mut Sightings) {

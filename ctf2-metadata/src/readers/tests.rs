@@ -151,7 +151,11 @@ fn run(variable: &str, quirk: &Quirk, twin: Twin) -> Reading {
     let trace = tempfile::tempdir().unwrap();
     std::fs::write(trace.path().join("metadata"), quirk.example.metadata(twin)).unwrap();
     if let Some(data) = quirk.example.data(twin).filter(|data| !data.is_empty()) {
-        std::fs::write(trace.path().join("stream"), data).unwrap();
+        // A form feed parts the files of a data stream that has several.
+        let is_split = quirk.what.contains("several files");
+        for (number, file) in data.split(|&byte| is_split && byte == 0x0c).enumerate() {
+            std::fs::write(trace.path().join(format!("stream{number}")), file).unwrap();
+        }
     }
     // Babeltrace 1.5 takes a pointer for a length in one example, and would ask for 16 GB.
     let mut command = Command::new("sh");

@@ -118,7 +118,9 @@ impl<'d> Lowerer<'d, '_> {
             quoted(place.name)
         );
         self.report(&CLOCK_MAP_IGNORED, place.span, message, |it| {
-            it.label("read as a plain integer").help("use a type without `map`")
+            it.label("read as a plain integer").help(
+                "use a type without `map`; Babeltrace 2.0 may move its clock by this field, and then shows other times than after an upgrade",
+            )
         });
     }
 

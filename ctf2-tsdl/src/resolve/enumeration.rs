@@ -155,7 +155,7 @@ impl<'a> Resolver<'a, '_> {
             quoted(&label.text)
         );
         let finding = Finding::new(&RANGE_TO_MINUS_ONE, message).at(span);
-        let finding = finding.label(format!("read as reaching {meant}"));
+        let finding = finding.label(format!("read as {}", upper as u64));
         self.reporter.report(finding.help(format!("write `{lower} ... {meant}`")));
         Some((IntegerRange::new(range.lower, upper as u64), span))
     }

@@ -31,8 +31,8 @@ pub(super) fn first_stray(text: &[u8]) -> Option<Stray> {
             [b'/', b'*', ..] => up_to(b"*/").map_or((rest.len(), SHORTEST_FILL), |it| (it, SECTOR)),
             [b'/', b'/', ..] => (up_to(b"\n").unwrap_or(rest.len()), SECTOR),
             [b'"', ..] if depth > 0 && !has_open_quote => match string_length(rest) {
-                // A tracer that prints a whole buffer pads a TSDL string up to its closing quote.
-                Some(length) if !is_json && rest[..length].ends_with(b"\0\"") => (length, SECTOR),
+                // A tracer that prints a whole buffer leaves its padding in a TSDL string.
+                Some(length) if !is_json && !rest[..length].contains(&b'\n') => (length, SECTOR),
                 Some(length) => (length, SHORTEST_FILL),
                 None => {
                     has_open_quote = true;

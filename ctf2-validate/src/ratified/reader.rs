@@ -206,7 +206,11 @@ impl<'s> Reader<'s> {
                 self.session.lose(Lost::Selector);
             }
         }
-        SHAPES.advice(object.node(), key)
+        // A clock class is the one object whose inner object may be absent, and have keys of its own.
+        let is_of_offset = object.keys().any(|it| it == "offset-from-origin")
+            && super::shapes::CLOCK_OFFSET[0].contains(&key);
+        let into_new = || "move it one level down, into `offset-from-origin`".to_owned();
+        SHAPES.advice(object.node(), key).or_else(|| is_of_offset.then(into_new))
     }
 
     /// The value of a property that may be absent. If it is wrong, the caller's default stands in.

@@ -107,7 +107,8 @@ impl Header<'_> {
                 let help = match meant {
                     Some(role) => advice(member, role),
                     None => format!(
-                        "readers will not show it: give it a role, or move it to the {context} context"
+                        "readers will not show it: give it a role, or move it to the {context} context, \
+                         which can change the wire format"
                     ),
                 };
                 self.reporter.report(

@@ -73,9 +73,13 @@ fn describe_trace<'a>(traces: Sides<&'a TraceClass>, log: &mut Log<'a>) {
         log.add_at(note.property("uuid"), preambles);
     }
     log.owner = Owner::Nothing;
-    if let Some(note) =
+    if let Some(mut note) =
         annotations::attributes("the preamble's", traces.map(|it| &*it.preamble_attributes))
     {
+        // TSDL has no preamble, and nothing else becomes an attribute of it.
+        if [traces.old.dialect, traces.new.dialect] == [crate::Dialect::Tsdl; 2] {
+            note.message = "the call sites change, or the log levels outside 0 to 14".into();
+        }
         log.add_at(note, preambles);
     }
     // An upgrade makes a UID and an empty name of the UUID, which has been compared.

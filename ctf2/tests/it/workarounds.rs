@@ -142,3 +142,23 @@ fn each_of_several_streams_spells_out_its_id_wherever_it_comes() {
         }
     }
 }
+
+#[test]
+fn copies_of_a_shared_scope_are_limited() {
+    let upgrade = |streams: usize| {
+        let header = json!({"type": "structure", "attributes": {"a": "x".repeat(1 << 20)},
+            "member-classes": [{"name": "n", "field-class": {"type": "null-terminated-string"}}]});
+        let mut text = format!(
+            "\x1e{}\n\x1e{}\n",
+            json!({"type": "preamble", "version": 2}),
+            json!({"type": "field-class-alias", "name": "h", "field-class": header})
+        );
+        for id in 0..streams {
+            let stream = json!({"type": "data-stream-class", "id": id, "event-record-header-field-class": "h"});
+            text += &format!("\x1e{stream}\n");
+        }
+        Checker::new().convert(Input::new("metadata", text), Dialect::Ctf2, Spacing::Compact)
+    };
+    upgrade(2).unwrap();
+    assert!(upgrade(3000).unwrap_err().to_string().contains("MAX_ALIAS_EXPANSION"));
+}

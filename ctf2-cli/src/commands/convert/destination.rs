@@ -4,7 +4,6 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use ctf2::Input;
 use ctf2::internal::{is_backup_name, replace_with_backup, write_atomically};
 use same_file::Handle;
 
@@ -31,8 +30,8 @@ pub(super) fn refuse_loss(inputs: &[Target], output: &Path) -> io::Result<()> {
     Err(io::Error::other(format!("{} {loss}", output.display())))
 }
 
-/// Writes `text` to `output`. `piped` is the input, if it came from standard input.
-pub(super) fn write(output: &Path, text: &str, piped: Option<&Input>) -> io::Result<()> {
+/// Writes `text` to `output`. `piped` is the metadata, if any input came through a pipe.
+pub(super) fn write(output: &Path, text: &str, piped: Option<&[u8]>) -> io::Result<()> {
     // Replacing the file behind one of these would lose what it holds, and all that follows.
     if is_open_as(output, Handle::stdout()) {
         return terminal::with_stdout(|out| out.write_all(text.as_bytes()));
@@ -40,15 +39,17 @@ pub(super) fn write(output: &Path, text: &str, piped: Option<&Input>) -> io::Res
     if is_open_as(output, Handle::stderr()) {
         return io::stderr().write_all(text.as_bytes());
     }
-    let original = piped.map(Input::bytes).filter(|&original| {
-        original != text.as_bytes()
-            && output.is_file()
-            && fs::read(output).is_ok_and(|found| found == original)
+    // A pipe may come from the output itself, unless that is plainly an earlier result.
+    let original = piped.filter(|_| output.is_file()).and_then(|piped| {
+        let found = fs::read(output).ok().filter(|it| !it.is_empty() && it != text.as_bytes())?;
+        (found == piped || found.first() != text.as_bytes().first()).then_some(found)
     });
     if let Some(original) = original {
-        let backup = replace_with_backup(output, original, text.as_bytes())?;
+        let backup = replace_with_backup(output, &original, text.as_bytes())?;
         let (output, backup) = (output.display(), backup.display());
-        terminal::note(format_args!("note: {output} held the input; the original is {backup}"));
+        terminal::note(format_args!(
+            "note: {output} may have held the input; the original is {backup}"
+        ));
         return Ok(());
     }
     write_atomically(output, text.as_bytes())?;

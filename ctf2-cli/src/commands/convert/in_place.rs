@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ctf2::internal::{counted, replace_with_backup};
 use ctf2::{Checker, Converted, Dialect, Input, Reader, Report};
 
-use super::Conversion;
+use super::{Conversion, print};
 use crate::options::Appended;
 use crate::output::terminal;
 use crate::status::{Status, report_failure};
@@ -39,7 +39,7 @@ impl Conversion {
                 replaced.unwrap_or_else(|error| (Report::default(), Replacement::Failed(error)));
             let file = report.file();
             if !matches!(replacement, Replacement::Needless) {
-                self.print(&report);
+                print(&report);
             }
             match replacement {
                 Replacement::Done(replaced) => {
@@ -104,8 +104,7 @@ impl Conversion {
     }
 }
 
-/// Groups the traces whose `metadata` links to one file: replacing it changes them all. If that
-/// file is itself the metadata of a trace, that trace is in the group, named or not.
+/// Groups the traces whose `metadata` links to one file: replacing it changes them all.
 fn by_metadata_file(targets: Vec<io::Result<Target>>) -> Vec<io::Result<Vec<Target>>> {
     let (mut groups, mut indexes) = (Vec::<io::Result<Vec<Target>>>::new(), HashMap::new());
     for target in targets {
@@ -117,14 +116,6 @@ fn by_metadata_file(targets: Vec<io::Result<Target>>) -> Vec<io::Result<Vec<Targ
         match (groups.get_mut(index), target) {
             (Some(Ok(group)), Ok(target)) => group.push(target),
             (_, target) => groups.push(target.map(|it| vec![it])),
-        }
-    }
-    for (file, index) in indexes.into_iter().filter(|(file, _)| file.ends_with("metadata")) {
-        let is_link = |it: &Target| matches!(it, Target::File(path) if path.is_symlink());
-        if let Ok(group) = &mut groups[index]
-            && group.iter().all(is_link)
-        {
-            group.push(Target::File(file));
         }
     }
     groups

@@ -71,8 +71,7 @@ pub(crate) struct Conversion {
 
 impl Conversion {
     pub(crate) fn run(self, to: Dialect) -> io::Result<Status> {
-        let checker =
-            self.readers.iter().copied().fold(self.warnings.checker(true)?, Checker::reader);
+        let checker = self.warnings.checker(true)?.readers(self.readers.clone());
         match &self.paths[..] {
             _ if self.in_place => self.replace_all(&checker, to),
             [path] => self.write_one(&checker, Target::one(path)?, to),
@@ -89,10 +88,9 @@ impl Conversion {
         to: Dialect,
     ) -> io::Result<Result<Converted, Report>> {
         let spacing = if self.compact { Spacing::Compact } else { Spacing::Pretty };
-        let folders = traces.iter().map(|trace| trace.trace_folder().map(Path::to_owned));
         let folders: Vec<_> = match self.verify {
-            true => folders.collect::<io::Result<_>>()?,
-            false => folders.flatten().collect(),
+            true => traces.iter().map(Target::trace_folder).collect::<io::Result<_>>()?,
+            false => traces.iter().filter_map(Target::beside_streams).collect(),
         };
         let old = (!folders.is_empty()).then(|| input.clone());
         match (checker.convert(input, to, spacing), old) {
@@ -114,34 +112,42 @@ impl Conversion {
             Some(output) if !self.check => destination::refuse_loss(&sources, output)?,
             _ => {}
         }
-        let input = sources[0].read()?;
-        let piped = matches!(sources[0], Target::StandardInput).then(|| input.clone());
-        let input = self.appended.read()?.after(input);
-        let Converted { text, report, .. } =
-            match self.convert(checker, &sources[..1], input, to)? {
-                Ok(converted) => converted,
-                Err(report) => {
-                    human::print_with_summary(&report);
-                    terminal::error("nothing was written");
-                    return Ok(Status::BadInput);
-                }
-            };
-        self.print(&report);
+        let first = sources[0].read()?;
+        let is_piped = !sources.iter().all(Target::is_regular_file);
+        let original = is_piped.then(|| first.bytes().to_owned());
+        // The data may be beside the output instead, as when a capture is given its metadata.
+        let written = output.map(Target::file).filter(|written| {
+            sources[0].beside_streams().is_none()
+                && written.beside_streams().is_some()
+                && (self.verify
+                    || written.is_regular_file()
+                        && written.read().is_ok_and(|it| it.bytes() == first.bytes()))
+        });
+        let traces = std::slice::from_ref(written.as_ref().unwrap_or(&sources[0]));
+        let input = self.appended.read()?.after(first);
+        let Converted { text, report, .. } = match self.convert(checker, traces, input, to)? {
+            Ok(converted) => converted,
+            Err(report) => {
+                human::print_with_summary(&report);
+                terminal::error("nothing was written");
+                return Ok(Status::BadInput);
+            }
+        };
+        print(&report);
         match output {
             Some(output) if self.check => return destination::compare(output, &text),
-            Some(output) => destination::write(output, &text, piped.as_ref())?,
+            Some(output) => destination::write(output, &text, original.as_deref())?,
             None => terminal::with_stdout(|out| out.write_all(text.as_bytes()))?,
         }
         Ok(Status::Fine)
     }
+}
 
-    /// After a verification the summary says how much was compared, unless nobody asked: neither
-    /// the flag, nor a warning.
-    fn print(&self, report: &Report) {
-        if report.has_data() && !report.has_errors() && (self.verify || report.warnings() > 0) {
-            human::print_with_summary(report);
-        } else {
-            human::print(report);
-        }
+/// Prints the diagnostics, and the summary if a verification has something to say in it.
+fn print(report: &Report) {
+    if report.has_data() && !report.has_errors() {
+        human::print_with_summary(report);
+    } else {
+        human::print(report);
     }
 }

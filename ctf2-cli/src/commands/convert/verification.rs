@@ -1,11 +1,11 @@
 //! Holds the data streams against the new metadata before it is written.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ctf2::data::{Counts, Summary, Trace};
 use ctf2::internal::{is_backup_name, list};
-use ctf2::{Checker, Converted, Input, Report};
+use ctf2::{Checker, Converted, Diagnostic, Input, Report};
 
 use crate::streams::{cannot_read, open};
 
@@ -24,7 +24,7 @@ impl Verification {
     pub(super) fn run(
         self,
         checker: &Checker,
-        folders: &[PathBuf],
+        folders: &[&Path],
         old: Input,
         mut converted: Converted,
     ) -> io::Result<Result<Converted, Report>> {
@@ -35,17 +35,31 @@ impl Verification {
             Ok(classes) => classes,
             Err(report) => return Ok(Err(report)),
         };
-        let (mut compared, mut passed_over) = (Counts::default(), Vec::new());
+        let (mut compared, mut passed_over, mut gaps) = (Counts::default(), Vec::new(), Vec::new());
         for folder in folders {
-            let trace = open(checker, old.clone(), folder)?;
-            let summary = match self {
-                Self::Everything => trace.verify(new.clone()),
-                Self::Times => trace.verify_times(new.clone()),
+            let summary = open(checker, old.clone(), folder).and_then(|trace| {
+                passed_over.extend(unread_files(&trace));
+                match self {
+                    Self::Everything => trace.verify(new.clone()).map_err(cannot_read),
+                    Self::Times => trace.verify_times(new.clone()).map_err(cannot_read),
+                }
+            });
+            // Nobody asked for the data to be checked, so only a time that moves stops the run.
+            let Summary { report, counts, .. } = match summary {
+                Err(error) if self == Self::Times => {
+                    gaps.push(error.to_string());
+                    continue;
+                }
+                summary => summary?,
             };
-            let Summary { report, counts, .. } = summary.map_err(cannot_read)?;
-            converted.report.append(report);
             compared += counts;
-            passed_over.extend(unread_files(&trace));
+            let is_fault_of_data = |it: &Diagnostic| it.code() != "meaning-changes";
+            let faults = report.diagnostics();
+            if self == Self::Times && report.omitted() == 0 && faults.iter().all(is_fault_of_data) {
+                gaps.extend(faults.first().map(|it| format!("{} does not decode", it.place())));
+            } else {
+                converted.report.append(report);
+            }
         }
         if converted.report.has_errors() {
             return Ok(Err(converted.report));
@@ -61,7 +75,12 @@ impl Verification {
             let names = list(passed_over.iter().map(String::as_str), "and");
             outcome += &format!("; passed over {names}, which readers take for no data stream");
         }
-        converted.report.set_data(outcome);
+        if let Some(gap) = gaps.first() {
+            outcome += &format!("; not all times were compared: {gap}");
+        }
+        if self == Self::Everything || converted.report.warnings() > 0 || !gaps.is_empty() {
+            converted.report.set_data(outcome);
+        }
         Ok(Ok(converted))
     }
 }

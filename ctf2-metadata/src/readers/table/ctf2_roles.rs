@@ -70,6 +70,59 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
+        trigger: Ctf2(Trait::LossWithoutPacketTimes),
+        what: "a loss in a data stream with a clock whose packets lack a beginning or an end time",
+        way_round: Either(
+            "stay with TSDL and Babeltrace 2.0, or take the roles off the discard count and the sequence number",
+            "give the packet context both times",
+        ),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
+        example: Example::new(
+            FRAGMENTS,
+            r#"␞{"type": "clock-class", "id": "tick", "frequency": 10}
+            ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
+            "packet-context-field-class": {"type": "structure", "member-classes": [
+            {"name": "size", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian", "roles": ["packet-total-length"]}},
+            {"name": "begin", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}},
+            {"name": "number", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"«, "roles": ["packet-sequence-number"]|»}}]}}"#,
+            "‹20 01 00 07 20 02 05 07›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::FilesWithoutClock),
+        what: "several files of one data stream that has no clock",
+        way_round: SameBits("join the files, or remove the role `data-stream-id`"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
+        example: Example::new(
+            FRAGMENTS,
+            r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
+            {"name": "cpu", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"«, "roles": ["data-stream-id"]|»}}]}}
+            ␞{"type": "data-stream-class"}"#,
+            "‹01 07 0c 01 08›",
+        ),
+    },
+    Quirk {
+        trigger: Ctf2(Trait::FilesWithoutPacketTimes),
+        what: "several files of one data stream whose packets have no times: it keeps only one",
+        way_round: SameBits(
+            "stay with TSDL and Babeltrace 2.0, or remove the role `data-stream-id`",
+        ),
+        effects: [FINE, MISREADS, FINE, UNTRIED],
+        example: Example::new(
+            FRAGMENTS,
+            r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
+            {"name": "cpu", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"«, "roles": ["data-stream-id"]|»}}]}}
+            ␞{"type": "clock-class", "id": "tick", "frequency": 10}
+            ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
+            "packet-context-field-class": {"type": "structure", "member-classes": [
+            {"name": "size", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
+            "byte-order": "little-endian", "roles": ["packet-total-length"]}},
+            {"name": "begin", "field-class": {"type": "static-length-array", "length": 0,
+            "element-field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}}]}}"#,
+            "‹01 18 07 0c 01 18 08›",
+        ),
+    },
+    Quirk {
         trigger: Ctf2(Trait::HugeFrequency),
         what: "a frequency of 2^64-1",
         way_round: SameBits("lower it"),

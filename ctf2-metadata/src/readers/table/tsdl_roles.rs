@@ -4,7 +4,7 @@ use ctf2_tsdl::internal::Spelling;
 use ctf2_validate::internal::Example;
 
 use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
-use crate::readers::frames::{BLOCKS, STATEMENTS};
+use crate::readers::frames::{BLOCKS, FILE, STATEMENTS};
 use crate::readers::quirk::Trigger::{Spelt, Tsdl, Warning};
 use crate::readers::quirk::WayRound::{Either, SameBits};
 use crate::readers::quirk::{Quirk, Trait};
@@ -89,6 +89,35 @@ pub(super) static ROWS: &[Quirk] = &[
             typealias integer { size = 8; map = clock.tick.value; } := time;
             stream { «event.header := struct { time timestamp; }|packet.context := struct { time timestamp_begin; }»; };",
             "‹01 02›",
+        ),
+    },
+    Quirk {
+        trigger: Tsdl(Trait::LossWithoutPacketTimes),
+        what: "a loss in a stream with a clock whose packets lack a beginning or an end time",
+        way_round: Either(
+            "rename `events_discarded` and `packet_seq_num`, so that losses go unreported",
+            "give the packet context both `timestamp_begin` and `timestamp_end`",
+        ),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
+        example: Example::new(
+            STATEMENTS,
+            "clock { name = tick; freq = 10; };
+            typealias integer { size = 8; map = clock.tick.value; } := time;
+            stream { packet.context := struct { u8 packet_size; time timestamp_begin; u8 «events_discarded|lost»; }; };",
+            "‹20 01 00 07 20 02 05 07›",
+        ),
+    },
+    Quirk {
+        trigger: Tsdl(Trait::FilesWithoutClock),
+        what: "several files of one stream that has no clock",
+        way_round: SameBits("join the files, or rename `stream_instance_id`"),
+        effects: [FINE, CRASHES, FINE, UNTRIED],
+        example: Example::new(
+            FILE,
+            "/* CTF 1.8 */ typealias integer { size = 8; } := u8;
+            trace { major = 1; minor = 8; byte_order = le; packet.header := struct { u8 «stream_instance_id|cpu»; }; };
+            event { name = sample; fields := struct { u8 x; }; };",
+            "‹01 07 0c 01 08›",
         ),
     },
     Quirk {
