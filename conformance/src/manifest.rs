@@ -1,8 +1,7 @@
 //! `manifest.json`: the cases, for programs in any language.
 
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use ctf2::internal::nearest;
+use ctf2::diagnostics::wording::nearest;
 use ctf2::{Checker, Dialect, Input, Reader, Rule, Severity};
 
 use crate::targets::Target;

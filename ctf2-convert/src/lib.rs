@@ -18,7 +18,8 @@
 //! Both conversions validate first, and neither moves a bit of the data streams. To convert a
 //! file in any dialect, use the `ctf2` crate.
 
-mod frames;
+mod clock_restarts;
+mod example_templates;
 mod loss;
 mod lower;
 mod notes;
@@ -26,13 +27,20 @@ mod raise;
 mod ranges;
 mod read;
 mod tree;
+mod upgrade;
+mod workarounds;
 
+use ctf2_diagnostics::{Findings, Policy, Rule};
 use ctf2_model::{Metadata, Spacing, proposal};
 pub use ctf2_validate::Report;
-use ctf2_validate::internal::{
-    Findings, Goal, Origins, Outcome, Policy, Session, clock_restarts, too_deep,
-};
+use ctf2_validate::front_end::{Document, Goal, Outcome, Output, Session, too_deep};
+use ctf2_validate::resolved::Origins;
 use ctf2_validate::{Dialect, Input};
+
+pub use crate::clock_restarts::clock_restarts;
+pub use crate::raise::raise;
+pub use crate::read::read;
+pub use crate::upgrade::Upgrade;
 
 /// Against the limit on expansion, a copy counts as one field type for so many bytes of its text.
 const BYTES_OF_A_SMALL_TYPE: usize = 16;
@@ -57,8 +65,14 @@ pub fn to_ratified(metadata: &proposal::Metadata) -> Result<Converted<Metadata>,
         findings.push(too_deep());
         Origins::default().report(findings)
     })?;
-    let Outcome { metadata, report, .. } = run(text, Goal::Upgrade, Policy::default());
-    Converted::new(metadata, report)
+    let Outcome { mut report, trace_class, output, .. } =
+        run(text, Goal::Upgrade, Upgrade::to_model())?;
+    if !report.has_errors() {
+        let mut findings = Findings::default();
+        output.report(&trace_class, &mut findings);
+        report.append(trace_class.origins.report(findings));
+    }
+    Converted::new((!report.has_errors()).then(|| output.into_model()), report)
 }
 
 /// Validates ratified metadata, and gives its form in the proposal.
@@ -81,18 +95,15 @@ impl<M> Converted<M> {
 }
 
 /// Reads `text`, which is in the proposal's dialect.
-fn run(text: String, goal: Goal, policy: Policy) -> Outcome {
-    let input = Input::new("metadata", text);
-    Session::run(input, goal, policy, read::read)
+fn run<O: Output + 'static>(text: String, goal: Goal, output: O) -> Result<Outcome<O>, Report> {
+    let document = Document::new(Input::new("metadata", text))?;
+    let mut session = Session::new(&document, goal, Policy::default(), output);
+    read(&mut session);
+    Ok(session.finish())
 }
 
-/// What the toolkit's other crates share. No stability is promised.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::raise::raise;
-    pub use crate::read::read;
-
-    /// The rules of this crate, file by file.
-    pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
-        &[crate::read::RULES, crate::lower::RULES, &[crate::loss::RULES, crate::notes::RULES]];
+/// The rules of this crate.
+pub fn rules() -> Vec<&'static Rule> {
+    [read::rules(), lower::rules(), [loss::RULES, notes::RULES, clock_restarts::RULES].concat()]
+        .concat()
 }

@@ -1,8 +1,9 @@
 //! What a conversion cannot carry from one dialect to the other.
 
-use ctf2_validate::internal::{At, Finding, Goal, rules};
+use ctf2_diagnostics::{At, Finding, rules};
+use ctf2_validate::front_end::Goal;
 
-use crate::frames;
+use crate::example_templates;
 
 rules! {
     /// Valid metadata of the proposal uses something that ratified CTF 2 cannot say.
@@ -16,7 +17,7 @@ rules! {
     NO_RATIFIED_EQUIVALENT = error("no-ratified-equivalent", "CTF2-SPEC-2.0 §5.3.1, §5.8")
         .reported_by("upgrade")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "count", "field-type": {"field-type": "int", "size": 8«, "signed": true|»}},
     {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
         );
@@ -29,7 +30,7 @@ rules! {
     NO_PROPOSAL_EQUIVALENT = error("no-proposal-equivalent", "CTF2-PROP-1.0, layers 1 and 2")
         .reported_by("convert --to proposal")
         .example(
-            ctf2_validate::internal::frames::PAYLOAD,
+            ctf2_validate::example_templates::PAYLOAD,
             r#"{"name": "title", "field-class": {"type": "null-terminated-string"«, "encoding": "utf-16le"|»}}"#,
         );
 
@@ -40,7 +41,7 @@ rules! {
     pub(crate) TAG_WITHOUT_ROLE = warning("tag-without-role", "CTF2-SPEC-2.0 §5.6.1, §5.8.1")
         .reported_by("upgrade")
         .example(
-            frames::AFTER_TRACE_CLASS,
+            example_templates::AFTER_TRACE_CLASS,
             r#"{"fragment": "data-stream-clock-class", "name": "tick", "freq": 1000},
   {"fragment": "data-stream-class", "event-record-«context|header»-field-type": "u8", "tags": [
     {"tag": "update-data-stream-clock-now", "data-stream-clock-class-name": "tick",
@@ -54,7 +55,7 @@ rules! {
     CONTENT_SIZE_ALONE = warning("content-size-alone", "CTF2-PROP-1.0, table 32; CTF2-SPEC-2.0 §6.1")
         .reported_by("upgrade")
         .example(
-            frames::STREAM_TAGS,
+            example_templates::STREAM_TAGS,
             r#"{"tag": "packet-«content|total»-size", "path": {"scope": "data-stream-packet-context", "path": []}}"#,
         );
 }

@@ -1,14 +1,15 @@
 //! Attributes that carry what one dialect cannot say, so that converting back restores it.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::proposal::{self, Field, UserAttrs};
 use ctf2_model::{
     Attributes, CustomClockOrigin, DisplayBase, Encoding, Environment, Map, Mappings, Value,
 };
-use ctf2_validate::internal::{Finding, quoted, rules};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::frames;
+use crate::example_templates;
 
 rules! {
     /// A conversion to or from the proposal leaves out something that no attribute can carry.
@@ -20,7 +21,7 @@ rules! {
     pub(crate) LOST_IN_CONVERSION = warning("lost-in-conversion", "CTF2-SPEC-2.0 §5.5")
         .reported_by("upgrade")
         .example(
-            frames::AFTER_TRACE_CLASS,
+            example_templates::AFTER_TRACE_CLASS,
             r#"{"fragment": "field-type-alias", "name": "note",«
     "user-attrs": {"example.org": "free text"},|»
     "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
@@ -38,7 +39,7 @@ pub(crate) fn lost_alias_attributes(name: &str) -> Finding {
 }
 
 /// This toolkit's namespace, in both dialects.
-pub(crate) const NAMESPACE: &str = "ctf2-toolkit,2026";
+pub(crate) const NAMESPACE: &str = ctf2_model::namespaces::TOOLKIT;
 
 /// The namespace in which the proposal keeps names and display bases (examples 6 and 7).
 const STANDARD_NAMESPACE: &str = "diamon.org/ctf/ns/std";

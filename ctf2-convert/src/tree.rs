@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use ctf2_diagnostics::Span;
 use ctf2_model::{Alignment, Attributes, Bits, DisplayBase, RangeSet, Scope};
-use ctf2_validate::internal::Span;
 use foldhash::HashMap;
 
 use crate::notes::{RatifiedNotes, StandIn, Substitute};

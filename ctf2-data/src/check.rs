@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::AddAssign;
 
+use ctf2_diagnostics::Findings;
+use ctf2_diagnostics::wording::counted;
 use ctf2_validate::Report;
-use ctf2_validate::internal::{Findings, counted};
 use rayon::prelude::*;
 
 use crate::decode::{Item, Reader};
@@ -140,7 +141,7 @@ impl Tally {
 
     pub(crate) fn summary(self, trace: &Trace) -> Summary {
         let mut report = trace.trace_class().origins.report(self.findings);
-        report.set_data(self.counts.to_string());
+        report.close_summary(self.counts.to_string());
         Summary { report, counts: self.counts }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::iter::FusedIterator;
 
+use ctf2_diagnostics::Findings;
 use ctf2_model::Scope;
-use ctf2_validate::internal::Findings;
 use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
 
 use crate::decode::Record;
@@ -98,7 +98,7 @@ impl<'t> Events<'t> {
             if findings.has_errors() {
                 *is_pending = true;
                 let mut report = self.trace.trace_class().origins.report(findings);
-                report.set_data("later events may follow".into());
+                report.close_summary("later events may follow".into());
                 return Err(report.into());
             }
         }

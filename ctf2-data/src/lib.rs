@@ -65,8 +65,9 @@ pub use crate::value::Value;
 pub mod internal {
     pub use crate::pack::pack_in_memory;
     pub use crate::trace::{in_memory, with_policy};
+}
 
-    /// The rules of this crate, file by file.
-    pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
-        &[crate::diagnose::RULES, &[crate::verify::RULES]];
+/// The rules of this crate.
+pub fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [diagnose::rules(), verify::RULES.to_vec()].concat()
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ctf2_diagnostics::Policy;
 use ctf2_model::Role;
-use ctf2_validate::internal::Policy;
 use ctf2_validate::resolved::TraceClass;
 use foldhash::HashMap;
 

@@ -1,6 +1,6 @@
 //! The values of fields.
 
-use ctf2_validate::internal::{list, quoted};
+use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_validate::resolved::{Class, Name};
 
 use crate::decode::{Field, Tape};

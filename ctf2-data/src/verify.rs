@@ -1,6 +1,8 @@
 //! Decodes the same data streams under two trace classes, and compares all that comes out.
 
-use ctf2_validate::internal::{Finding, frames, quoted, rules};
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, rules};
+use ctf2_validate::example_templates;
 use ctf2_validate::resolved::{Name, TraceClass};
 
 use crate::check::Tally;
@@ -18,7 +20,7 @@ rules! {
     MEANING_CHANGES = error("meaning-changes", "CTF2-SPEC-2.0 §6.1")
         .reported_by("upgrade --verify --allow clock-restarts")
         .example(
-            frames::FILE,
+            example_templates::FILE,
             "/* CTF 1.8 */
 trace { major = 1; minor = 8; byte_order = le; };
 clock { name = tick; freq = 1000; };

@@ -1,12 +1,14 @@
 //! Writes metadata in any dialect.
 
+use ctf2_convert::{Upgrade, clock_restarts};
+use ctf2_diagnostics::{Finding, Findings, Policy, Severity};
 use ctf2_model::limits::MAX_METADATA_BYTES;
-use ctf2_model::{Spacing, proposal};
-use ctf2_validate::internal::{Finding, Findings, Goal, Outcome, Policy, limit_exceeded, too_deep};
+use ctf2_model::{Metadata, Spacing, proposal};
+use ctf2_validate::front_end::{Document, Goal, Outcome, limit_exceeded, too_deep};
 use ctf2_validate::resolved::TraceClass;
-use ctf2_validate::{Dialect, Input, Report, Severity};
+use ctf2_validate::{Dialect, Input, Report};
 
-use crate::read::run;
+use crate::read::read;
 use crate::readers::{Reader, judge_result};
 
 /// Metadata in the dialect that was asked for.
@@ -22,75 +24,90 @@ pub struct Converted {
     pub may_move_times: bool,
 }
 
-/// Converts `input` to the dialect `to`, unless one of `readers` would fail on the result.
+/// Converts `document` to the dialect `to`, unless one of `readers` would fail on the result.
 pub fn convert(
-    input: Input,
+    document: &Document,
     to: Dialect,
     spacing: Spacing,
     policy: Policy,
     readers: &[Reader],
 ) -> Result<Converted, Report> {
+    let mut findings = Findings::new(policy.clone());
     // Within the proposal nothing needs a ratified form, and unknown properties survive.
-    let respelled = match to {
-        Dialect::Proposal if !input.is_joined() => respelled_proposal(&input, spacing),
-        _ => None,
+    let respelled = (document.dialect() == Dialect::Proposal && to == Dialect::Proposal)
+        .then(|| {
+            proposal::Metadata::from_bytes(document.text().as_bytes()).ok()?.to_text(spacing).ok()
+        })
+        .flatten();
+    let (mut report, trace, text) = match to {
+        _ if respelled.is_some() => {
+            let Outcome { report, trace_class, .. } =
+                valid(read(document, Goal::Check, policy, ()))?;
+            (report, trace_class, respelled)
+        }
+        Dialect::Ctf2 => {
+            // Room that is never touched costs nothing, and growing would copy.
+            let capacity = document.text().len().saturating_mul(4).min(MAX_METADATA_BYTES / 4);
+            let upgrade = Upgrade::to_text(spacing, capacity);
+            let Outcome { report, trace_class, output, .. } =
+                valid(read(document, Goal::Upgrade, policy, upgrade))?;
+            output.report(&trace_class, &mut findings);
+            (report, trace_class, Some(output.into_text()))
+        }
+        _ => {
+            let Outcome { report, trace_class, output, .. } =
+                valid(read(document, Goal::Convert, policy, Metadata::new()))?;
+            clock_restarts(&trace_class, to).for_each(|warning| findings.push(warning));
+            let text = match to {
+                Dialect::Tsdl => write_tsdl(&output, &trace_class, &mut findings),
+                _ => write_proposal(&output, &trace_class, spacing, &mut findings),
+            };
+            (report, trace_class, text)
+        }
     };
-    let goal = match to {
-        _ if respelled.is_some() => Goal::Check,
-        Dialect::Ctf2 => Goal::Write(spacing),
-        _ => Goal::Convert(to),
-    };
-    let original = (!readers.is_empty()).then(|| input.clone());
-    let mut outcome = run(input, goal, policy.clone());
-    let mut findings = Findings::new(policy);
-    let text =
-        respelled.or(outcome.text.take()).or_else(|| write(&outcome, to, spacing, &mut findings));
     if text.as_ref().is_some_and(|text| text.len() > MAX_METADATA_BYTES) {
         let what = "the result would have too many bytes";
         findings.push(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES));
     }
-    let mut report = outcome.report;
-    report.append(outcome.origins.report(findings));
+    report.append(trace.origins.report(findings));
     let Some(text) = text.filter(|_| !report.has_errors()) else { return Err(report) };
-    if let Some(original) = original {
-        report.append(judge_result(readers, original, &text));
+    if !readers.is_empty() {
+        report.append(judge_result(readers, document, &text));
     }
-    if report.has_errors() {
-        return Err(report);
-    }
-    Ok(Converted { text, report, may_move_times: outcome.may_move_times })
+    let may_move_times = clock_restarts(&trace, to).next().is_some();
+    if report.has_errors() { Err(report) } else { Ok(Converted { text, report, may_move_times }) }
 }
 
-fn respelled_proposal(input: &Input, spacing: Spacing) -> Option<String> {
-    proposal::Metadata::from_bytes(input.bytes()).ok()?.to_text(spacing).ok()
+/// The upgrade of `document` as a model, with the warnings.
+pub fn upgrade(document: &Document) -> Result<(Metadata, Report), Report> {
+    let outcome = read(document, Goal::Upgrade, Policy::default(), Upgrade::to_model());
+    let Outcome { mut report, trace_class, output, .. } = valid(outcome)?;
+    let mut findings = Findings::default();
+    output.report(&trace_class, &mut findings);
+    report.append(trace_class.origins.report(findings));
+    if report.has_errors() { Err(report) } else { Ok((output.into_model(), report)) }
 }
 
-fn write(
-    outcome: &Outcome,
-    to: Dialect,
+fn valid<Fragments>(outcome: Outcome<Fragments>) -> Result<Outcome<Fragments>, Report> {
+    if outcome.report.has_errors() { Err(outcome.report) } else { Ok(outcome) }
+}
+
+fn write_proposal(
+    metadata: &Metadata,
+    trace: &TraceClass,
     spacing: Spacing,
     findings: &mut Findings,
 ) -> Option<String> {
-    let metadata = outcome.metadata.as_ref()?;
-    match to {
-        Dialect::Proposal => {
-            let trace_class = outcome.trace_class.as_ref()?;
-            let raised = ctf2_convert::internal::raise(metadata, trace_class, findings)?;
-            raised.to_text(spacing).map_err(|_| findings.push(too_deep())).ok()
-        }
-        Dialect::Tsdl => write_tsdl(metadata, outcome.trace_class.as_ref()?, findings),
-        _ => None,
-    }
+    let raised = ctf2_convert::raise(metadata, trace, findings)?;
+    raised.to_text(spacing).map_err(|_| findings.push(too_deep())).ok()
 }
 
-/// TSDL can need more levels and more uses of types than its source, and so pass a limit.
-fn write_tsdl(
-    metadata: &ctf2_model::Metadata,
-    trace_class: &TraceClass,
-    findings: &mut Findings,
-) -> Option<String> {
-    let text = ctf2_tsdl::internal::write(metadata, trace_class, findings)?;
-    let report = run(Input::new("metadata", &*text), Goal::Check, Policy::default()).report;
+/// TSDL can need more levels and more uses of types than its source, and so pass a limit. So the
+/// result is checked.
+fn write_tsdl(metadata: &Metadata, trace: &TraceClass, findings: &mut Findings) -> Option<String> {
+    let text = ctf2_tsdl::write(metadata, trace, findings)?;
+    let check = |result| read(&result, Goal::Check, Policy::default(), ()).report;
+    let report = Document::new(Input::new("metadata", &*text)).map_or_else(|it| it, check);
     if let Some(error) = report.diagnostics().iter().find(|it| it.severity() == Severity::Error) {
         let message = format!("the TSDL would be refused: {}", error.message());
         findings.push(Finding::new(error.rule(), message));

@@ -4,28 +4,18 @@
 //! script.
 
 mod convert;
-mod files;
+pub mod files;
 mod read;
 mod readers;
 
-pub use crate::convert::Converted;
-pub use crate::readers::Reader;
+use ctf2_diagnostics::Rule;
 
-/// What the toolkit's other crates share. No stability is promised.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::convert::convert;
-    pub use crate::files::{is_backup_name, replace_with_backup, write_atomically};
-    pub use crate::read::run;
-    pub use crate::readers::judge;
+pub use crate::convert::{Converted, convert, upgrade};
+pub use crate::read::read;
+pub use crate::readers::{Reader, judge};
 
-    /// The rules of this crate and of those beneath it.
-    pub static RULES: &[&[&[&[&ctf2_validate::Rule]]]] = &[
-        ctf2_validate::internal::RULES,
-        ctf2_convert::internal::RULES,
-        ctf2_tsdl::internal::RULES,
-    ];
-
-    /// The rules about readers.
-    pub static READER_RULES: &[&ctf2_validate::Rule] = crate::readers::RULES;
+/// The rules of this crate, and of those beneath it.
+pub fn rules() -> Vec<&'static Rule> {
+    [ctf2_validate::rules(), ctf2_convert::rules(), ctf2_tsdl::rules(), readers::RULES.to_vec()]
+        .concat()
 }

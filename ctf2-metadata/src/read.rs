@@ -1,12 +1,21 @@
-//! Reads metadata in any dialect.
+//! Hands a document to the front end of its dialect.
 
-use ctf2_validate::internal::{Goal, Outcome, Policy, Session};
-use ctf2_validate::{Dialect, Input};
+use ctf2_diagnostics::Policy;
+use ctf2_validate::Dialect;
+use ctf2_validate::front_end::{Document, Goal, Outcome, Output, Session, read_ratified};
 
-/// Reads `input` in whichever dialect it is.
-pub fn run(input: Input, goal: Goal, policy: Policy) -> Outcome {
-    Session::run(input, goal, policy, |session| match session.dialect() {
-        Dialect::Proposal => ctf2_convert::internal::read(session),
-        _ => ctf2_tsdl::internal::read(session),
-    })
+/// Reads and checks `document`, and gives its ratified fragments to `output`.
+pub fn read<Fragments: Output + 'static>(
+    document: &Document,
+    goal: Goal,
+    policy: Policy,
+    output: Fragments,
+) -> Outcome<Fragments> {
+    let mut session = Session::new(document, goal, policy, output);
+    match document.dialect() {
+        Dialect::Tsdl => ctf2_tsdl::read(&mut session),
+        Dialect::Proposal => ctf2_convert::read(&mut session),
+        _ => read_ratified(&mut session),
+    }
+    session.finish()
 }

@@ -53,6 +53,7 @@ pub mod limits;
 mod location;
 mod map;
 mod metadata;
+pub mod namespaces;
 mod nested;
 mod object;
 mod packets;

@@ -17,9 +17,6 @@ pub const MAX_ALIAS_EXPANSION: usize = 2_000_000;
 /// The stack on which a user's JSON Schema is applied, in bytes. Its validator recurses.
 pub const SCHEMA_STACK_BYTES: usize = 128 << 20;
 
-/// How many diagnostics are kept for one trace, errors first. The rest are only counted.
-pub const MAX_DIAGNOSTICS: usize = 250;
-
 /// How many of the fields or classes at which one change occurs are named. The rest are counted.
 pub const MAX_CHANGE_SUBJECTS: usize = 12;
 

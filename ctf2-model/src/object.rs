@@ -212,9 +212,13 @@ macro_rules! key {
     }};
 }
 
-pub(crate) use {
-    annotated_object, argument, declare_object, from_properties, key, object, write_defaulted,
-};
+pub(crate) use annotated_object;
+pub(crate) use argument;
+pub(crate) use declare_object;
+pub(crate) use from_properties;
+pub(crate) use key;
+pub(crate) use object;
+pub(crate) use write_defaulted;
 
 pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LENGTH] {
     let (mut key, mut index) = ([b'-'; LENGTH], 0);

@@ -71,7 +71,7 @@ pub(crate) fn is_lttng(tracer_name: Option<&EnvironmentValue>) -> bool {
 pub(crate) const BABELTRACE_NAMESPACE: &str = "babeltrace.org,2020";
 
 /// Where conversions keep what their target cannot say.
-pub(crate) const TOOLKIT_NAMESPACE: &str = "ctf2-toolkit,2026";
+pub(crate) const TOOLKIT_NAMESPACE: &str = ctf2_model::namespaces::TOOLKIT;
 
 /// What Babeltrace calls a `loglevel`, if it knows it.
 pub(crate) fn log_level_name(level: i64) -> Option<&'static str> {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use ctf2_diagnostics::Span;
 use ctf2_model::{ByteOrder, ClockClass, EnvironmentValue, Uuid};
-use ctf2_validate::internal::Span;
 
 use crate::carried::Callsite;
 use crate::table::Table;

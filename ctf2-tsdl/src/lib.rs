@@ -6,7 +6,7 @@
 mod carried;
 mod conventions;
 mod description;
-mod frames;
+mod example_templates;
 mod lower;
 mod read;
 mod reporter;
@@ -17,14 +17,13 @@ mod table;
 mod types;
 mod write;
 
-/// What the toolkit's other crates share. No stability is promised.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::read::read;
-    pub use crate::spellings::{Spelling, spellings};
-    pub use crate::write::write;
+use ctf2_diagnostics::Rule;
 
-    /// The rules of this crate, file by file.
-    pub static RULES: &[&[&[&ctf2_validate::Rule]]] =
-        &[crate::syntax::RULES, crate::resolve::RULES, crate::lower::RULES, &[crate::write::RULES]];
+pub use crate::read::read;
+pub use crate::spellings::{Spelling, spellings};
+pub use crate::write::write;
+
+/// The rules of this crate.
+pub fn rules() -> Vec<&'static Rule> {
+    [syntax::rules(), resolve::rules(), lower::rules(), write::RULES.to_vec()].concat()
 }

@@ -1,6 +1,6 @@
 //! The front end: the stages from TSDL text to ratified fragments.
 
-use ctf2_validate::internal::Session;
+use ctf2_validate::front_end::Session;
 
 use crate::reporter::Reporter;
 use crate::syntax::parser::{Parser, braces};

@@ -2,7 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use ctf2_validate::internal::{Finding, Findings, Span, too_deep};
+use ctf2_diagnostics::{Finding, Findings, Span};
+use ctf2_validate::front_end::too_deep;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reporter<'a>(&'a Shared);

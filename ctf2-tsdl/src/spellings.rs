@@ -2,7 +2,7 @@
 //!
 //! It is a pass of its own over valid text, so it costs nothing unless a reader is asked about.
 
-use ctf2_validate::internal::{Findings, Span};
+use ctf2_diagnostics::{Findings, Span};
 use foldhash::{HashMap, HashSet};
 
 use crate::reporter::Reporter;

@@ -2,8 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use ctf2_diagnostics::Span;
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, IntegerRange, RangeSet};
-use ctf2_validate::internal::Span;
 
 use crate::syntax::tree::Name;
 use crate::table::Table;

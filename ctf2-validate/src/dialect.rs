@@ -4,7 +4,17 @@ use std::fmt;
 
 use memchr::memmem;
 
-use crate::ratified::pictured_separator;
+/// The byte order mark.
+pub(crate) const MARK: &str = "\u{feff}";
+
+/// How terminals, editors and manuals show a record separator, and so what a copy of one holds.
+const PICTURES: &[&str] = &["␞", "^^", "\\x1e", "\\x1E", "\\u001e", "\\u001E", "\\036", "<RS>"];
+
+/// The picture of a record separator that opens `text`, if a fragment follows it directly.
+pub(crate) fn pictured_separator(text: &str) -> Option<&'static str> {
+    let opens = |it: &&str| text.strip_prefix(it).is_some_and(|rest| rest.starts_with('{'));
+    PICTURES.iter().copied().find(opens)
+}
 
 /// A syntax in which metadata is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -51,12 +51,6 @@ impl Input {
         self
     }
 
-    /// Whether any file was [appended](Self::append).
-    #[doc(hidden)]
-    pub fn is_joined(&self) -> bool {
-        !self.appended.is_empty()
-    }
-
     /// The name that diagnostics give it.
     pub fn name(&self) -> &str {
         &self.name

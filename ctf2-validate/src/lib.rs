@@ -18,81 +18,82 @@
 //! Metadata that passes yields its [`resolved`] classes. To check a file in any dialect, use the
 //! `ctf2` crate.
 
-mod clock_restarts;
 mod damage;
-mod diagnostic;
 mod dialect;
-mod example;
-mod finding;
+mod document;
+pub mod example_templates;
 mod input;
 mod json;
 mod limit;
 mod origins;
-mod pointer;
 mod ratified;
-mod report;
 pub mod resolved;
-mod rule;
 mod rules;
 mod schema;
 mod session;
-mod source;
+mod sites;
 mod span_table;
-mod text;
-mod upgrade;
-mod wording;
-mod workarounds;
 
+use ctf2_diagnostics::Policy;
+pub use ctf2_diagnostics::{Diagnostic, Place, Rule, Severity};
 use ctf2_model::Metadata;
 
-pub use crate::diagnostic::{Diagnostic, Place};
 pub use crate::dialect::Dialect;
-use crate::finding::Policy;
 pub use crate::input::Input;
-pub use crate::report::Report;
-use crate::resolved::TraceClass;
-pub use crate::rule::{Rule, Severity};
 #[cfg(feature = "schema")]
 pub use crate::schema::{Schema, SchemaError};
-use crate::session::Session;
+pub use crate::session::Valid;
+use crate::session::{Goal, Session};
 
-/// Metadata that passed validation.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Valid {
-    /// Its resolved classes.
-    pub trace_class: TraceClass,
-    /// Its warnings.
-    pub report: Report,
-}
+/// The diagnostics about one trace, in the order of its files and lines.
+pub type Report = ctf2_diagnostics::Report<Dialect>;
 
 /// Runs every rule on a model. A diagnostic gives its place as a JSON pointer.
 pub fn validate(metadata: &Metadata) -> Result<Valid, Report> {
-    Session::run_on_model(metadata, Policy::default()).into_valid()
+    let mut session = Session::without_text(Dialect::Ctf2, Goal::Resolve, Policy::default(), ());
+    metadata.fragments.iter().for_each(|fragment| session.validator.check(fragment));
+    session.finish().into_valid()
 }
 
-/// What the toolkit's other crates share. No stability is promised.
+/// The rules of this crate.
+pub fn rules() -> Vec<&'static Rule> {
+    let of_input = [document::RULES, damage::RULES, limit::RULES, schema::RULES].concat();
+    [of_input, json::rules(), ratified::rules(), rules::rules()].concat()
+}
+
+/// What the front end of a dialect works with.
+///
+/// A [`Document`](front_end::Document) tells its dialect. The front end of that dialect reads it
+/// into a [`Session`](front_end::Session), which runs the shared rules on each fragment.
+///
+/// ```
+/// use ctf2_validate::Input;
+/// use ctf2_validate::front_end::{Document, Goal, Session, read_ratified};
+///
+/// let document = Document::new(Input::new("metadata", "\x1e{\"type\": \"preamble\", \"version\": 3}\n"))?;
+/// let mut session = Session::new(&document, Goal::Check, Default::default(), ());
+/// read_ratified(&mut session);
+/// assert!(session.finish().report.has_errors());
+/// # Ok::<(), ctf2_validate::Report>(())
+/// ```
+pub mod front_end {
+    pub use crate::document::{Document, Packets};
+    pub use crate::limit::{LIMIT_EXCEEDED, limit_exceeded};
+    pub use crate::ratified::read as read_ratified;
+    pub use crate::rules::{
+        BROKEN_NAME, INVALID_LENGTH_FIELD, Lost, broken_class, misleading_type_name, too_deep,
+    };
+    pub use crate::session::{Goal, Outcome, Output, Session};
+    pub use crate::span_table::{SpanNode, SpanTable};
+}
+
+/// What the proposal's reader needs.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::clock_restarts::clock_restarts;
-    pub use crate::example::{Example, Twin, differing_lines, frames};
-    pub use crate::finding::{At, Finding, Findings, Policy};
-    pub use crate::limit::{LIMIT_EXCEEDED, limit_exceeded};
-    pub use crate::origins::Origins;
-    pub use crate::pointer::{Pointer, Site, Step};
-    pub use crate::rule::{Declaration, rules};
-    pub use crate::rules::misleading_type_name;
-    pub use crate::rules::{
-        BROKEN_NAME, INVALID_LENGTH_FIELD, Lost, Words, broken_class, broken_location, too_deep,
-    };
     pub use crate::rules::{
         DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, REVERSED_RANGE,
         UNKNOWN_ALIAS, UNKNOWN_CLOCK, bits_fault, duplicate_alias, duplicate_name, name_bit,
     };
-    pub use crate::session::{Goal, Outcome, Packets, Session};
-    pub use crate::source::{Source, Span};
-    pub use crate::span_table::{SpanNode, SpanTable};
-    pub use crate::wording::{abbreviates, counted, list, nearest, quoted, visible, visible_char};
 
     /// JSON with spans, and checks of its shape.
     pub mod json {
@@ -102,13 +103,4 @@ pub mod internal {
         };
         pub use crate::ratified::{INVALID_ALIGNMENT, fragment_spans};
     }
-
-    /// The rules of this crate, file by file.
-    pub static RULES: &[&[&[&crate::Rule]]] = &[
-        &[crate::text::RULES, crate::damage::RULES, crate::limit::RULES, crate::schema::RULES],
-        &[crate::clock_restarts::RULES],
-        crate::json::RULES,
-        crate::ratified::RULES,
-        crate::rules::RULES,
-    ];
 }

@@ -1,8 +1,8 @@
 //! The refusal of input that is past a limit.
 
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::rule::rules;
+use ctf2_diagnostics::{Finding, rules};
+
+use crate::example_templates;
 
 rules! {
     /// The input is past one of this toolkit's limits.
@@ -10,7 +10,7 @@ rules! {
     /// The formats bound neither size nor nesting, so a small file could take any amount of time
     /// or memory. The limits are far above what tracers write, and the message names the one met.
     pub LIMIT_EXCEEDED = error("limit-exceeded", "RFC 8259 §9").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "trace-class", "attributes": {"example.org": «⟦[×600⟧⟦]×600⟧|[]»}}"#,
     );
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::finding::{At, Finding, Findings};
+use ctf2_diagnostics::{At, Findings, Locate, Place, Pointer, Site, Source, Span, Step};
+
 use crate::json::Records;
-use crate::pointer::{Pointer, Site, Sites, Step};
-use crate::report::Contents;
-use crate::source::{Source, Span};
+use crate::sites::Sites;
 use crate::span_table::SpanTable;
-use crate::{Diagnostic, Dialect, Place, Report, Severity};
+use crate::{Dialect, Report};
 
 /// Where everything in one metadata stream came from.
 #[derive(Debug, Default)]
@@ -16,6 +15,8 @@ pub struct Origins {
     pub(crate) file: String,
     /// Absent for a model built in code.
     pub(crate) source: Option<Arc<Source>>,
+    /// The bytes of the file, if the text is not exactly those.
+    pub(crate) original: Option<Arc<[u8]>>,
     pub(crate) dialect: Option<Dialect>,
     pub(crate) is_packetized: bool,
     pub(crate) sites: Sites,
@@ -51,22 +52,12 @@ impl Origins {
     /// The text as it was saved, with any byte order mark and any bytes that are not UTF-8.
     pub fn bytes(&self) -> Option<&[u8]> {
         let source = self.source.as_ref()?;
-        Some(source.original.as_deref().unwrap_or(source.text().as_bytes()))
+        Some(self.original.as_deref().unwrap_or(source.text().as_bytes()))
     }
 
     /// The place of `at`. It may have to read a fragment again, so ask only for what is shown.
     pub fn place(&self, at: impl Into<At>) -> Place {
-        match at.into() {
-            At::File => Place { file: self.file.clone(), ..Place::default() },
-            At::Byte { file, offset } => {
-                Place { file, byte_offset: Some(offset), ..Place::default() }
-            }
-            At::Span(span) => self.place_span(span),
-            At::Pointer(pointer) => self.place_pointer(&pointer),
-            At::Site(site, steps) => {
-                self.place_pointer(&steps.into_iter().fold(self.sites.pointer(site), Pointer::then))
-            }
-        }
+        Locate::place(self, at.into())
     }
 
     /// The text that a part of `site` was lowered from, unless the dialect is not lowered.
@@ -88,86 +79,50 @@ impl Origins {
 
     /// Restates where `findings` are as pointers into the model, for other origins to place.
     pub fn turn_places_into_pointers(&self, findings: &mut Findings) {
-        for finding in &mut findings.kept {
-            let pointer = match &finding.at {
-                At::Pointer(_) => continue,
-                At::Site(site, steps) => {
-                    Some(steps.iter().cloned().fold(self.sites.pointer(*site), Pointer::then))
-                }
+        for at in findings.kept().iter_mut().flat_map(|finding| finding.places_mut()) {
+            let pointer = match &*at {
                 At::Span(span) => self.text().and_then(|text| self.records.pointer(text, *span)),
-                At::File | At::Byte { .. } => None,
+                other => self.sites.resolve(other),
             };
-            finding.at = pointer.map_or(At::File, At::Pointer);
+            *at = pointer.map_or(At::File, At::Pointer);
         }
     }
 
     /// The report of `findings`, sorted by place.
     pub fn report(&self, findings: Findings) -> Report {
-        let Findings { kept, mut errors, mut warnings, policy, .. } = findings;
-        let mut diagnostics: Vec<_> = kept.into_iter().map(|it| self.diagnostic(it)).collect();
-        diagnostics.sort_by(|a, b| sort_key(&a.place).cmp(&sort_key(&b.place)));
-        let (file, dialect) = (self.file.clone(), self.dialect);
-        if policy.deny_warnings {
-            errors += std::mem::take(&mut warnings);
-        }
-        let contents =
-            Contents { file, dialect, diagnostics, errors, warnings, ..Contents::default() };
-        let mut report = Report(Box::new(contents));
-        report.trim();
-        if policy.deny_warnings {
-            report.0.diagnostics.iter_mut().for_each(|it| it.severity = Severity::Error);
-        }
+        let mut report = findings.into_report(self);
+        self.dialect.into_iter().for_each(|dialect| report.set_dialect(dialect));
         report
     }
 
-    fn diagnostic(&self, finding: Finding) -> Diagnostic {
-        let Finding { rule, severity, message, at, label, help, related } = finding;
-        let related: Vec<_> =
-            related.into_iter().map(|(at, note)| (self.place(at), note)).collect();
-        let help = match (help, related.first()) {
-            (Some(help), Some((place, _))) => Some(match place.line() {
-                Some(line) => help.replace("{line}", &format!("line {line}")),
-                None => help.replace("{line}", &place.to_string()),
-            }),
-            (help, _) => help,
-        };
-        Diagnostic { rule, severity, message, place: self.place(at), label, help, related }
-    }
-
-    fn place_pointer(&self, pointer: &Pointer) -> Place {
-        let whole_file = || Place { file: self.file.clone(), ..Place::default() };
+    fn place_pointer(&self, pointer: &Pointer) -> Option<Place> {
         match (&self.source, self.dialect) {
-            (None, _) => Place { pointer: Some(pointer.to_string()), ..whole_file() },
+            (None, _) => Some(Place::whole_file(&self.file).with_pointer(pointer)),
             (Some(source), Some(Dialect::Ctf2)) => {
-                match self.records.find(source.text(), pointer) {
-                    Some((span, found)) => {
-                        Place { pointer: Some(found.to_string()), ..self.text_place(span) }
-                    }
-                    None => whole_file(),
-                }
+                let (span, found) = self.records.find(source.text(), pointer)?;
+                Some(Place::in_text(source.clone(), span).with_pointer(&found))
             }
-            _ => self.spans.span(pointer).map_or_else(whole_file, |span| self.place_span(span)),
+            _ => self.place_span(self.spans.span(pointer)?),
         }
     }
 
-    fn place_span(&self, span: Span) -> Place {
-        let pointer = self.text().and_then(|text| self.records.pointer(text, span));
-        Place { pointer: pointer.map(|it| it.to_string()), ..self.text_place(span) }
-    }
-
-    fn text_place(&self, span: Span) -> Place {
-        let source = self.source.as_ref();
-        let file = source.map_or(&*self.file, |source| source.file(span.start as usize).0);
-        Place {
-            file: file.to_owned(),
-            text: source.map(|it| (it.clone(), span)),
-            ..Place::default()
-        }
+    fn place_span(&self, span: Span) -> Option<Place> {
+        let source = self.source.as_ref()?;
+        let place = Place::in_text(source.clone(), span);
+        Some(match self.records.pointer(source.text(), span) {
+            Some(pointer) => place.with_pointer(&pointer),
+            None => place,
+        })
     }
 }
 
-/// The metadata text first, then the metadata as a whole, then binary files.
-fn sort_key(place: &Place) -> (u32, Option<(&str, u64)>) {
-    let start = place.text.as_ref().map_or(u32::MAX, |(_, span)| span.start);
-    (start, place.byte_offset.map(|offset| (place.file(), offset)))
+impl Locate for Origins {
+    fn place(&self, at: At) -> Place {
+        let place = match at {
+            At::Byte { file, offset } => Some(Place::at_byte(file, offset)),
+            At::Span(span) => self.place_span(span),
+            other => self.sites.resolve(&other).and_then(|pointer| self.place_pointer(&pointer)),
+        };
+        place.unwrap_or_else(|| Place::whole_file(&self.file))
+    }
 }

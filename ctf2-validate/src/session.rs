@@ -1,176 +1,174 @@
-//! One run over one metadata stream, from its bytes to its report.
+//! One run over one metadata stream: a front end pushes fragments, and the rules check each.
 
 use std::sync::Arc;
 
-use ctf2_model::limits::MAX_METADATA_BYTES;
-use ctf2_model::{ByteOrder, Fragment, Metadata, Spacing, Uuid};
+use ctf2_diagnostics::wording::counted;
+use ctf2_diagnostics::{Finding, Findings, Policy, Source, Span};
+use ctf2_model::{Fragment, Metadata, Uuid};
 
-use crate::clock_restarts::{clock_restarts, earlier_clock_restarts};
-use crate::finding::{Finding, Findings, Policy};
+use crate::document::{Document, Packets};
 use crate::origins::Origins;
-use crate::resolved::TraceClass;
-use crate::rules::{Lost, Validator};
-use crate::source::{Source, Span};
+use crate::resolved::{DataStreamClass, TraceClass};
+use crate::rules::{ClassCounts, Lost, Validator};
 use crate::span_table::{SpanNode, SpanTable};
-use crate::upgrade::Upgrade;
-use crate::{Dialect, Input, Report, Valid, ratified, text};
+use crate::{Dialect, Report};
 
 /// What a run is for, which decides what it keeps and how strict it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Goal {
-    /// Only the report. Event record classes are dropped as they pass.
+    /// The report. Event record classes are dropped as they pass.
     Check,
     /// The resolved classes.
     Resolve,
-    /// The ratified model, to write it: what can be repaired is, and what it cannot say is an error.
+    /// The ratified model: what can be repaired is, and what the model cannot say is an error.
+    /// Event record classes are dropped once the [`Output`] has them.
     Upgrade,
-    /// As [`Upgrade`](Self::Upgrade), but the model's text: fragments are written as they pass.
-    Write(Spacing),
-    /// The ratified model with no workarounds for readers, and the resolved classes, to write
-    /// them in this dialect.
-    Convert(Dialect),
+    /// As [`Upgrade`](Self::Upgrade), and the resolved classes too.
+    Convert,
 }
 
 impl Goal {
     /// Whether the ratified model is wanted for itself, to be written in some dialect.
     pub fn converts(self) -> bool {
-        self.target().is_some()
+        matches!(self, Self::Upgrade | Self::Convert)
     }
 
-    fn target(self) -> Option<Dialect> {
-        match self {
-            Self::Check | Self::Resolve => None,
-            Self::Upgrade | Self::Write(_) => Some(Dialect::Ctf2),
-            Self::Convert(dialect) => Some(dialect),
-        }
-    }
-
-    fn resolves(self) -> bool {
-        matches!(self, Self::Resolve | Self::Convert(_))
+    /// Whether every class outlives the run, so that any part of one may be asked for its place.
+    pub fn resolves(self) -> bool {
+        matches!(self, Self::Resolve | Self::Convert)
     }
 }
 
-/// What a run leaves. With an error there is only the report.
+/// Takes the ratified fragments of a run, until there is an error. `()` drops them.
+pub trait Output {
+    /// Takes the next fragment. If that is a data stream class, `resolved` is its resolved form.
+    fn push(&mut self, fragment: Fragment, resolved: Option<&DataStreamClass>);
+
+    /// Gives the preamble the UUID that a draft has only in its trace class. This comes before
+    /// any event record class.
+    fn supply_uuid(&mut self, uuid: Uuid);
+}
+
+impl Output for () {
+    fn push(&mut self, _: Fragment, _: Option<&DataStreamClass>) {}
+
+    fn supply_uuid(&mut self, _: Uuid) {}
+}
+
+impl Output for Metadata {
+    fn push(&mut self, fragment: Fragment, _: Option<&DataStreamClass>) {
+        self.fragments.push(fragment);
+    }
+
+    fn supply_uuid(&mut self, uuid: Uuid) {
+        if let Some(Fragment::Preamble(preamble)) = self.fragments.first_mut() {
+            preamble.uuid.get_or_insert(uuid);
+        }
+    }
+}
+
+/// Metadata that passed validation.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Valid {
+    /// Its resolved classes.
+    pub trace_class: TraceClass,
+    /// Its warnings.
+    pub report: Report,
+}
+
+/// What a run leaves.
 #[derive(Debug)]
-pub struct Outcome {
+#[non_exhaustive]
+pub struct Outcome<Fragments = ()> {
     /// The diagnostics.
     pub report: Report,
-    /// The ratified model, if the goal wants it.
-    pub metadata: Option<Metadata>,
-    /// The model as ratified CTF 2, if the goal wants that instead.
-    pub text: Option<String>,
-    /// The resolved classes, if the goal wants them.
-    pub trace_class: Option<TraceClass>,
-    /// Whether the conversion can move times, even if the warning about that is allowed.
-    pub may_move_times: bool,
-    /// For the findings of later stages.
-    pub origins: Arc<Origins>,
+    /// The classes that the goal keeps. After an error, stand-ins take the place of some.
+    pub trace_class: TraceClass,
+    /// The output, which is whole only if there is no error.
+    pub output: Fragments,
 }
 
-impl Outcome {
-    /// The resolved classes with the warnings, or the errors.
+impl<Fragments> Outcome<Fragments> {
+    /// The classes with the warnings, or the errors.
     pub fn into_valid(self) -> Result<Valid, Report> {
-        match self.trace_class {
-            Some(trace_class) => Ok(Valid { trace_class, report: self.report }),
-            None => Err(self.report),
-        }
+        let Self { report, trace_class, .. } = self;
+        if report.has_errors() { Err(report) } else { Ok(Valid { trace_class, report }) }
     }
-}
-
-/// The headers of packetized metadata.
-#[derive(Clone, Copy, Debug)]
-pub struct Packets {
-    /// Their byte order.
-    pub byte_order: ByteOrder,
-    /// The UUID that they carry.
-    pub uuid: Uuid,
 }
 
 /// What a front end works with: it reads the [`source`](Self::source), reports its own findings,
 /// and pushes ratified fragments, on which every shared rule is then run.
-#[derive(Debug)]
-pub struct Session {
-    pub(crate) source: Option<Arc<Source>>,
-    pub(crate) packets: Option<Packets>,
+///
+/// A front end takes `&mut Session`, to which a session with any output converts.
+pub struct Session<Fragments: ?Sized = dyn Output> {
     pub(crate) validator: Validator,
+    pub(crate) origins: Origins,
+    /// Whether the text has a spelling of a draft of CTF 2.
+    pub(crate) is_draft: bool,
+    packets: Option<Packets>,
     goal: Goal,
-    origins: Origins,
-    upgrade: Upgrade,
     is_abandoned: bool,
+    output: Fragments,
+}
+
+impl<Fragments: Output> Session<Fragments> {
+    /// Starts a run on `document`, for the front end of its dialect.
+    pub fn new(document: &Document, goal: Goal, policy: Policy, output: Fragments) -> Self {
+        let mut session = Self::without_text(document.dialect, goal, policy, output);
+        session.packets = document.packets;
+        let origins = &mut session.origins;
+        origins.file = document.name().to_owned();
+        origins.source = Some(document.source.clone());
+        origins.original = document.original.clone();
+        origins.is_packetized = document.packets.is_some();
+        if document.dialect == Dialect::Proposal {
+            origins.records.set_document(Span::new(0, document.text().len()));
+        }
+        document.faults.iter().for_each(|fault| session.validator.findings().push(fault.clone()));
+        session
+    }
+
+    /// Starts a run on a model that was built in code.
+    pub fn without_text(
+        dialect: Dialect,
+        goal: Goal,
+        mut policy: Policy,
+        output: Fragments,
+    ) -> Self {
+        policy.repairs |= goal.converts();
+        Self {
+            validator: Validator::new(dialect, Findings::new(policy), goal.resolves()),
+            origins: Origins { dialect: Some(dialect), ..Origins::default() },
+            is_draft: false,
+            packets: None,
+            goal,
+            is_abandoned: false,
+            output,
+        }
+    }
+
+    /// Runs the rules that need every fragment, and ends the run.
+    pub fn finish(mut self) -> Outcome<Fragments> {
+        if let Some(packets) = self.packets {
+            self.validator.check_packet_uuid(packets.uuid);
+        }
+        if !(self.is_abandoned && self.validator.findings().has_errors()) {
+            self.validator.check_whole();
+        }
+        let (findings, sites, counts, trace_class) = self.validator.into_parts();
+        let origins = Arc::new(Origins { sites, ..self.origins });
+        let mut report = origins.report(findings);
+        report.open_summary(what_was_read(trace_class.dialect, self.is_draft, counts));
+        Outcome { report, trace_class: TraceClass { origins, ..trace_class }, output: self.output }
+    }
 }
 
 impl Session {
-    /// Reads `input` as one metadata stream. `front_end` gets any dialect but CTF 2.
-    pub fn run(
-        input: Input,
-        goal: Goal,
-        policy: Policy,
-        front_end: impl FnOnce(&mut Self),
-    ) -> Outcome {
-        let mut findings = Findings::new(policy);
-        findings.repairs = goal.converts() || findings.policy.repairs;
-        let file = input.name.clone();
-        let mut origins = Origins { file, ..Origins::default() };
-        let Some((source, dialect, packets)) = text::decode(input, &mut findings) else {
-            let report = origins.report(findings);
-            let origins = origins.into();
-            return Outcome {
-                report,
-                metadata: None,
-                text: None,
-                trace_class: None,
-                may_move_times: false,
-                origins,
-            };
-        };
-        origins.is_packetized = packets.is_some();
-        origins.source = Some(Arc::new(source));
-        let mut session = Self::new(origins, dialect, goal, findings);
-        session.packets = packets;
-        match dialect {
-            Dialect::Ctf2 => ratified::read(&mut session),
-            _ => front_end(&mut session),
-        }
-        if let Some(packets) = packets {
-            session.validator.check_packet_uuid(packets.uuid);
-        }
-        session.finish()
-    }
-
-    /// Validates a model that was built in code.
-    pub fn run_on_model(metadata: &Metadata, policy: Policy) -> Outcome {
-        let findings = Findings::new(policy);
-        let mut session = Self::new(Origins::default(), Dialect::Ctf2, Goal::Resolve, findings);
-        metadata.fragments.iter().for_each(|fragment| session.validator.check(fragment));
-        session.finish()
-    }
-
-    fn new(mut origins: Origins, dialect: Dialect, goal: Goal, findings: Findings) -> Self {
-        origins.dialect = Some(dialect);
-        if let (Dialect::Proposal, Some(text)) = (dialect, origins.text()) {
-            origins.records.set_document(Span::new(0, text.len()));
-        }
-        let spacing = if let Goal::Write(spacing) = goal { Some(spacing) } else { None };
-        let expected_bytes = origins.text().map_or(0, str::len).saturating_mul(4);
-        Self {
-            source: origins.source.clone(),
-            packets: None,
-            validator: Validator::new(dialect, findings, goal.resolves()),
-            goal,
-            origins,
-            upgrade: Upgrade::new(spacing, expected_bytes.min(MAX_METADATA_BYTES / 4)),
-            is_abandoned: false,
-        }
-    }
-
     /// The text to read. It is shared, so that borrowing from it leaves the session free.
     pub fn source(&self) -> Arc<Source> {
-        self.source.clone().unwrap_or_default()
-    }
-
-    /// The dialect of the text.
-    pub fn dialect(&self) -> Dialect {
-        self.validator.dialect()
+        self.origins.source.clone().unwrap_or_default()
     }
 
     /// What the run is for.
@@ -198,15 +196,10 @@ impl Session {
         &mut self.origins.spans
     }
 
-    /// Whether the classes outlive the run, so that any part of one may be asked for its place.
-    pub fn keeps_classes(&self) -> bool {
-        self.goal.resolves()
-    }
-
     /// Says that no later fragment bears on the spans that were added after `node`, so that a run
     /// with no finding need not keep them.
     pub fn release_spans_after(&mut self, node: SpanNode) {
-        if matches!(self.goal, Goal::Check | Goal::Write(_)) && self.findings().kept.is_empty() {
+        if !self.goal.resolves() && self.findings().count() == 0 {
             self.origins.spans.truncate_after(node);
         }
     }
@@ -220,11 +213,10 @@ impl Session {
     pub fn push(&mut self, fragment: impl Into<Fragment>) {
         let fragment = fragment.into();
         self.validator.check(&fragment);
-        match self.goal {
-            _ if self.validator.findings().has_errors() => {}
-            Goal::Check | Goal::Resolve => {}
-            Goal::Upgrade | Goal::Write(_) => self.upgrade.push(fragment, &self.validator),
-            Goal::Convert(_) => self.upgrade.metadata.fragments.push(fragment),
+        if !self.findings().has_errors() {
+            let is_stream = matches!(fragment, Fragment::DataStreamClass(_));
+            let resolved = self.validator.last_data_stream_class().filter(|_| is_stream);
+            self.output.push(fragment, resolved);
         }
     }
 
@@ -246,45 +238,20 @@ impl Session {
     /// Gives the preamble the UUID that a draft has only in its trace class.
     pub(crate) fn supply_preamble_uuid(&mut self, uuid: Uuid) {
         self.validator.supply_uuid(uuid);
-        if let Some(Fragment::Preamble(preamble)) = self.upgrade.metadata.fragments.first_mut() {
-            preamble.uuid.get_or_insert(uuid);
-        }
+        self.output.supply_uuid(uuid);
     }
+}
 
-    pub(crate) fn origins(&mut self) -> &mut Origins {
-        &mut self.origins
-    }
-
-    fn finish(mut self) -> Outcome {
-        if !(self.is_abandoned && self.findings().has_errors()) {
-            self.validator.check_whole();
-        }
-        self.upgrade.write_fragments();
-        let (mut findings, sites, classes, trace_class) = self.validator.into_parts();
-        let mut may_move_times = false;
-        if let Some(target) = self.goal.target().filter(|_| !findings.has_errors()) {
-            for warning in clock_restarts(&trace_class, target) {
-                may_move_times = true;
-                findings.push(warning);
-            }
-            if (trace_class.dialect, target) == (Dialect::Ctf2, Dialect::Ctf2) {
-                earlier_clock_restarts(&trace_class).for_each(|warning| findings.push(warning));
-            }
-            self.upgrade.refusal().into_iter().for_each(|error| findings.push(error));
-        }
-        let origins = Arc::new(Origins { sites, ..self.origins });
-        let mut report = origins.report(findings);
-        report.0.classes = classes;
-        let (is_valid, writes) = (!report.has_errors(), matches!(self.goal, Goal::Write(_)));
-        Outcome {
-            report,
-            metadata: (is_valid && self.goal.converts() && !writes)
-                .then_some(self.upgrade.metadata),
-            text: (is_valid && writes).then_some(self.upgrade.text),
-            may_move_times,
-            trace_class: (is_valid && self.goal.resolves())
-                .then(|| TraceClass { origins: origins.clone(), ..trace_class }),
-            origins,
-        }
-    }
+fn what_was_read(dialect: Dialect, is_draft: bool, counts: ClassCounts) -> String {
+    let (stream, event) = match dialect {
+        Dialect::Tsdl => ("stream class", "event class"),
+        _ => ("data stream class", "event record class"),
+    };
+    format!(
+        "read as {}{dialect}: {}, {}, {}",
+        if is_draft { "a draft of " } else { "" },
+        counted(counts.clocks, "clock class"),
+        counted(counts.data_streams, stream),
+        counted(counts.event_records, event),
+    )
 }

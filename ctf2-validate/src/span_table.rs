@@ -2,10 +2,8 @@
 
 use std::sync::OnceLock;
 
+use ctf2_diagnostics::{Pointer, Span, Step};
 use foldhash::HashMap;
-
-use crate::pointer::{Pointer, Step};
-use crate::source::Span;
 
 /// Where each part of a lowered model was written: a tree in the shape of the model's JSON form.
 ///
@@ -13,7 +11,8 @@ use crate::source::Span;
 /// reported at the nearest part around it that has one.
 ///
 /// ```
-/// use ctf2_validate::internal::{Span, SpanTable};
+/// use ctf2_diagnostics::Span;
+/// use ctf2_validate::front_end::SpanTable;
 ///
 /// let mut spans = SpanTable::default();
 /// let event = spans.add(SpanTable::ROOT, 3, Span::new(100, 105));

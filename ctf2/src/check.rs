@@ -1,7 +1,8 @@
 //! Reading metadata in any dialect.
 
-use ctf2_metadata::internal::judge;
-use ctf2_validate::internal::{Goal, Outcome, Policy};
+use ctf2_diagnostics::Policy;
+use ctf2_metadata::{judge, read};
+use ctf2_validate::front_end::{Document, Goal, Outcome};
 
 use crate::resolved::TraceClass;
 use crate::{Input, Reader, Report, Valid};
@@ -45,6 +46,14 @@ impl Checker {
         self
     }
 
+    /// Sets whether an error that has one repair, such as a trailing comma, is only a warning.
+    /// It always is in a conversion.
+    #[must_use]
+    pub fn repair(mut self, repair: bool) -> Self {
+        self.policy.repairs = repair;
+        self
+    }
+
     /// Has [`check`](Self::check) also report, as errors, what `reader` refuses, crashes on or
     /// misreads in metadata that is valid.
     ///
@@ -72,38 +81,41 @@ impl Checker {
 
     /// Reports all that is wrong with the metadata. It is faster than [`load`](Self::load).
     pub fn check(&self, input: Input) -> Report {
-        self.judged(input, Goal::Check).report
-    }
-
-    /// The report of [`load`](Self::load) with the errors for the readers, and the classes if any.
-    #[doc(hidden)]
-    pub fn check_and_load(&self, input: Input) -> (Report, Option<TraceClass>) {
-        let Outcome { report, trace_class, .. } = self.judged(input, Goal::Resolve);
-        (report, trace_class)
-    }
-
-    fn judged(&self, input: Input, goal: Goal) -> Outcome {
-        let readers: Vec<_> = self.readers.iter().copied().chain(self.reader).collect();
-        let errors = (!readers.is_empty()).then(|| judge(&readers, input.clone()));
-        let mut outcome = self.run(input, goal);
-        errors.into_iter().for_each(|errors| outcome.report.append(errors));
-        outcome
+        let check = |document| {
+            let mut report = self.run(&document, Goal::Check).report;
+            report.append(self.judge(&document));
+            report
+        };
+        Document::new(input).map_or_else(|refusal| refusal, check)
     }
 
     /// Gives the resolved classes of metadata that has no error.
     pub fn load(&self, input: Input) -> Result<Valid, Report> {
-        self.run(input, Goal::Resolve).into_valid()
+        self.run(&Document::new(input)?, Goal::Resolve).into_valid()
     }
 
-    fn run(&self, input: Input, goal: Goal) -> Outcome {
+    /// The report of [`check`](Self::check), and the classes if only the readers find fault.
+    pub fn check_and_load(&self, input: Input) -> (Report, Option<TraceClass>) {
+        let document = match Document::new(input) {
+            Ok(document) => document,
+            Err(refusal) => return (refusal, None),
+        };
+        let Outcome { mut report, trace_class, .. } = self.run(&document, Goal::Resolve);
+        let trace_class = (!report.has_errors()).then_some(trace_class);
+        report.append(self.judge(&document));
+        (report, trace_class)
+    }
+
+    fn judge(&self, document: &Document) -> Report {
+        let readers: Vec<_> = self.readers.iter().copied().chain(self.reader).collect();
+        if readers.is_empty() { Report::default() } else { judge(&readers, document) }
+    }
+
+    fn run(&self, document: &Document, goal: Goal) -> Outcome {
+        #[cfg_attr(not(feature = "schema"), expect(unused_mut))]
+        let mut outcome = read(document, goal, self.policy.clone(), ());
         #[cfg(feature = "schema")]
-        if let Some(schema) = &self.schema {
-            return self.run_with_schema(input, goal, schema);
-        }
-        self.read(input, goal)
-    }
-
-    pub(crate) fn read(&self, input: Input, goal: Goal) -> Outcome {
-        ctf2_metadata::internal::run(input, goal, self.policy.clone())
+        self.hold_to_schema(document, &mut outcome);
+        outcome
     }
 }

@@ -1,5 +1,7 @@
 //! Writing metadata in another dialect.
 
+use ctf2_validate::front_end::Document;
+
 use crate::{Checker, Converted, Dialect, Input, Report, Spacing};
 
 impl Checker {
@@ -13,6 +15,12 @@ impl Checker {
         to: Dialect,
         spacing: Spacing,
     ) -> Result<Converted, Report> {
-        ctf2_metadata::internal::convert(input, to, spacing, self.policy.clone(), &self.readers)
+        ctf2_metadata::convert(
+            &Document::new(input)?,
+            to,
+            spacing,
+            self.policy.clone(),
+            &self.readers,
+        )
     }
 }

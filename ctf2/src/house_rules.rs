@@ -1,8 +1,10 @@
 //! Checking with a JSON Schema of the user's own.
 
-use ctf2_validate::internal::{Findings, Goal, Outcome};
+use ctf2_diagnostics::{Findings, Policy};
+use ctf2_model::Metadata;
+use ctf2_validate::front_end::{Document, Goal, Outcome};
 
-use crate::{Checker, Dialect, Input, Report, Schema, Severity};
+use crate::{Checker, Dialect, Report, Schema, Severity};
 
 impl Checker {
     /// Has [`check`](Self::check) and [`load`](Self::load) also hold metadata to a schema, once it
@@ -23,25 +25,23 @@ impl Checker {
         Self { schema: Some(schema), ..self }
     }
 
-    pub(crate) fn run_with_schema(&self, input: Input, goal: Goal, schema: &Schema) -> Outcome {
-        let mut outcome = self.read(input.clone(), goal);
-        if has_true_errors(&outcome.report) {
-            return outcome;
-        }
-        // A check keeps neither the model of TSDL nor the way back from it.
-        let is_tsdl = outcome.report.dialect() == Some(Dialect::Tsdl);
-        let upgraded = is_tsdl.then(|| Self::new().read(input, Goal::Convert(Dialect::Ctf2)));
-        let report = match upgraded.as_ref().unwrap_or(&outcome) {
-            Outcome { report, .. } if has_true_errors(report) => report.clone(),
-            Outcome { origins, metadata, .. } => {
-                let mut findings = Findings::new(self.policy.clone());
-                schema.check(origins, metadata.as_ref(), &mut findings);
-                origins.report(findings)
-            }
+    pub(crate) fn hold_to_schema(&self, document: &Document, outcome: &mut Outcome) {
+        let Some(schema) = self.schema.as_ref().filter(|_| !has_true_errors(&outcome.report))
+        else {
+            return;
         };
-        outcome.trace_class.take_if(|_| report.has_errors());
-        outcome.report.append(report);
-        outcome
+        // A check keeps neither the model of TSDL nor the way back from it.
+        let lowered = (document.dialect() == Dialect::Tsdl).then(|| {
+            ctf2_metadata::read(document, Goal::Convert, Policy::default(), Metadata::new())
+        });
+        let (origins, model) = match &lowered {
+            Some(it) if it.report.has_errors() => return outcome.report.append(it.report.clone()),
+            Some(it) => (&it.trace_class.origins, Some(&it.output)),
+            None => (&outcome.trace_class.origins, None),
+        };
+        let mut findings = Findings::new(self.policy.clone());
+        schema.check(origins, model, &mut findings);
+        outcome.report.append(origins.report(findings));
     }
 }
 

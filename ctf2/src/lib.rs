@@ -28,7 +28,8 @@ mod rules;
 mod streams;
 
 pub use ctf2_data as data;
-pub use ctf2_metadata::{Converted, Reader};
+pub use ctf2_diagnostics as diagnostics;
+pub use ctf2_metadata::{Converted, Reader, files};
 pub use ctf2_model as model;
 pub use ctf2_model::Spacing;
 pub use ctf2_validate::{
@@ -39,14 +40,3 @@ pub use ctf2_validate::{Schema, SchemaError};
 
 pub use crate::check::Checker;
 pub use crate::rules::{rule, rules};
-
-/// What the `ctf2` program and the conformance suite use. No stability is promised.
-#[doc(hidden)]
-pub mod internal {
-    pub use ctf2_metadata::internal::{is_backup_name, replace_with_backup, write_atomically};
-    pub use ctf2_validate::internal::{
-        Twin, counted, differing_lines, list, nearest, quoted, visible, visible_char,
-    };
-
-    pub use crate::diff::codes::CHANGE_CODES;
-}

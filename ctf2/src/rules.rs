@@ -1,13 +1,10 @@
 //! The one table of rules.
 
-use ctf2_metadata::internal::{READER_RULES, RULES};
-
 use crate::Rule;
 
 /// Every rule that a diagnostic can have.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let crates = RULES.iter().copied().chain([ctf2_data::internal::RULES]);
-    crates.flatten().copied().flatten().copied().flatten().chain(READER_RULES).copied()
+    [ctf2_metadata::rules(), ctf2_data::rules()].into_iter().flatten()
 }
 
 /// The rule that has this code.

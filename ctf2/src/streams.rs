@@ -3,11 +3,9 @@
 use std::io::Read;
 use std::path::Path;
 
-use ctf2_validate::internal::Goal;
-
 use crate::data::{Counts, Error, Trace};
 use crate::resolved::TraceClass;
-use crate::{Checker, Input, Report, Valid};
+use crate::{Checker, Input};
 
 impl Checker {
     /// Opens the data streams in `folder`, to check, verify or dump them under this policy on
@@ -37,16 +35,9 @@ impl Checker {
 
     /// [`data::pack`](crate::data::pack), for metadata in any dialect.
     pub fn pack(&self, input: impl Read, folder: impl AsRef<Path>) -> Result<Counts, Error> {
+        let lenient = Self { policy: self.policy.clone(), ..Self::new() }.repair(true);
         crate::data::pack(input, folder, |text| {
-            self.load_repaired(Input::new(".metadata", text)).map(|valid| valid.trace_class)
+            lenient.load(Input::new(".metadata", text)).map(|valid| valid.trace_class)
         })
-    }
-
-    /// As [`load`](Self::load), but it goes on through the errors that a conversion repairs.
-    #[doc(hidden)]
-    pub fn load_repaired(&self, input: Input) -> Result<Valid, Report> {
-        let mut lenient = self.clone();
-        lenient.policy.repairs = true;
-        lenient.read(input, Goal::Resolve).into_valid()
     }
 }

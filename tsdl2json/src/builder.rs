@@ -4,10 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
-use ctf2_metadata::internal::{convert, write_atomically};
-use ctf2_metadata::{Converted, Reader};
+use ctf2_diagnostics::Policy;
+use ctf2_diagnostics::wording::visible;
+use ctf2_metadata::files::write_atomically;
+use ctf2_metadata::{Converted, Reader, convert};
 use ctf2_model::Spacing;
-use ctf2_validate::internal::{Policy, visible};
+use ctf2_validate::front_end::Document;
 use ctf2_validate::{Dialect, Input, Report};
 
 /// Upgrades the metadata at `input` to `$OUT_DIR/metadata`, and returns that path.
@@ -115,8 +117,9 @@ impl Builder {
         for path in &self.inputs[1..] {
             input = input.append(load(path, &output)?);
         }
+        let document = Document::new(input).map_err(Cause::Refused)?;
         let Converted { text, report, .. } =
-            convert(input, self.dialect, self.spacing, self.policy, &self.readers)
+            convert(&document, self.dialect, self.spacing, self.policy, &self.readers)
                 .map_err(Cause::Refused)?;
         for warning in report.diagnostics() {
             tell(cargo, "warning", &warning.to_string());

@@ -40,7 +40,7 @@ mod builder;
 pub use ctf2_metadata::Reader;
 pub use ctf2_model::{Metadata, Spacing};
 use ctf2_validate::Input;
-use ctf2_validate::internal::{Goal, Policy};
+use ctf2_validate::front_end::Document;
 pub use ctf2_validate::{Dialect, Report};
 
 pub use crate::builder::{BuildError, Builder, build};
@@ -59,10 +59,7 @@ pub struct Upgraded {
 ///
 /// Metadata in a JSON dialect is taken too.
 pub fn upgrade(metadata: impl Into<Vec<u8>>) -> Result<Upgraded, Report> {
-    let input = Input::new("metadata", metadata);
-    let outcome = ctf2_metadata::internal::run(input, Goal::Upgrade, Policy::default());
-    match outcome.metadata {
-        Some(metadata) => Ok(Upgraded { metadata, report: outcome.report }),
-        None => Err(outcome.report),
-    }
+    let (metadata, report) =
+        ctf2_metadata::upgrade(&Document::new(Input::new("metadata", metadata))?)?;
+    Ok(Upgraded { metadata, report })
 }

@@ -1,6 +1,6 @@
 //! JUnit XML: a wrong verdict is a failure, and a crash or a hang an error.
 
-use ctf2::internal::visible_char;
+use ctf2::diagnostics::wording::visible_char;
 
 use crate::score::{Trial, by_area};
 

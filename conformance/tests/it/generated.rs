@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use ctf2::internal::Twin;
+use ctf2::diagnostics::Twin;
 use ctf2::{Checker, Dialect, Input, Rule, Severity};
 use ctf2_conformance::generated::{ADVICE, Generated};
 use ctf2_conformance::{Case, Verdict, broken_by_example, has_case, manifest, suite};

@@ -47,9 +47,9 @@ enum Format {
 
 impl Dump {
     pub(crate) fn run(self) -> io::Result<Status> {
-        let (checker, target) = (Checker::new(), Target::one(&self.trace)?);
+        let (checker, target) = (Checker::new().repair(true), Target::one(&self.trace)?);
         let (input, folder) = (self.appended.read()?.after(target.read()?), target.trace_folder()?);
-        let mut trace = match checker.load_repaired(input) {
+        let mut trace = match checker.load(input) {
             Ok(valid) => checker.open(valid.trace_class, folder).map_err(streams::cannot_read)?,
             Err(report) => {
                 human::print_with_summary(&report);

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 
 use clap::Args;
 use ctf2::Rule;
-use ctf2::diff::Impact;
-use ctf2::internal::{CHANGE_CODES, differing_lines, visible};
+use ctf2::diagnostics::differing_lines;
+use ctf2::diagnostics::wording::visible;
+use ctf2::diff::{CHANGE_CODES, Impact};
 
 use crate::options::unknown_code;
 use crate::output::terminal;

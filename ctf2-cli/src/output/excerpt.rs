@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use ctf2::Place;
-use ctf2::internal::{visible, visible_char};
+use ctf2::diagnostics::wording::{visible, visible_char};
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 /// A longer line is clipped to about this many bytes.

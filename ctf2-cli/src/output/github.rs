@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use ctf2::internal::visible;
+use ctf2::diagnostics::wording::visible;
 use ctf2::{Diagnostic, Place};
 
 use super::terminal::Stdout;

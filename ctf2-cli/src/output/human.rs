@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::io;
 
 use clap::builder::styling::{AnsiColor, Style};
-use ctf2::internal::visible;
+use ctf2::diagnostics::wording::visible;
 use ctf2::{Diagnostic, Place, Report, Severity};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 

@@ -64,7 +64,7 @@ pub(super) fn write(out: &mut Stdout, diagnostic: &Diagnostic) -> io::Result<()>
 
 /// Writes JSON text, and escapes what JSON lets through although it acts on a terminal.
 pub(crate) fn write_line(out: &mut impl Write, json: &str) -> io::Result<()> {
-    let acts = |c: char| c >= '\x7f' && ctf2::internal::visible_char(c) != c;
+    let acts = |c: char| c >= '\x7f' && ctf2::diagnostics::wording::visible_char(c) != c;
     for piece in json.split_inclusive(acts) {
         match piece.char_indices().next_back().filter(|&(_, last)| acts(last)) {
             Some((at, last)) => write!(out, "{}\\u{:04x}", &piece[..at], u32::from(last))?,

@@ -11,7 +11,7 @@ pub(crate) mod terminal;
 use std::io::{self, Write};
 
 use clap::ValueEnum;
-use ctf2::internal::counted;
+use ctf2::diagnostics::wording::counted;
 use ctf2::{Diagnostic, Report};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use ctf2::internal::visible;
+use ctf2::diagnostics::wording::visible;
 
 use super::progress;
 

@@ -83,8 +83,8 @@ fn verify_says_how_much_it_compared() {
 fn verify_writes_nothing_on_a_difference_or_a_fault() {
     let (scratch, example) =
         (Scratch::with_samples(), ctf2::rule("meaning-changes").unwrap().example());
-    scratch.write("clock/metadata", example.metadata(ctf2::internal::Twin::Bad));
-    scratch.write("clock/stream", example.data(ctf2::internal::Twin::Bad).unwrap());
+    scratch.write("clock/metadata", example.metadata(ctf2::diagnostics::Twin::Bad));
+    scratch.write("clock/stream", example.data(ctf2::diagnostics::Twin::Bad).unwrap());
     for (trace, code) in [("clock", "meaning-changes"), ("drifted", "unknown-event-id")] {
         scratch.run(&format!("upgrade --verify {trace} -o new")).exits(1).says(code);
         scratch.run(&format!("upgrade --verify --in-place {trace}")).exits(1).says(code);

@@ -1,7 +1,9 @@
 //! The references, the man page and the schemas, which `cargo regenerate` writes.
 
 use ctf2::Rule;
-use ctf2::internal::{CHANGE_CODES, differing_lines, visible};
+use ctf2::diagnostics::differing_lines;
+use ctf2::diagnostics::wording::visible;
+use ctf2::diff::CHANGE_CODES;
 use ctf2_conformance::generated::Generated;
 
 use crate::support::{Scratch, repository};
@@ -54,7 +56,8 @@ fn command_line_page() -> String {
 }
 
 fn limits_page() -> String {
-    let source = std::fs::read_to_string(repository().join("ctf2-model/src/limits.rs")).unwrap();
+    let files = ["ctf2-model/src/limits.rs", "ctf2-diagnostics/src/report.rs"];
+    let source = files.map(|it| std::fs::read_to_string(repository().join(it)).unwrap()).join("\n");
     let mut page = format!("{NOTICE}\n\n# Limits\n\n{LIMITS_INTRODUCTION}\n\n");
     page += "| Name | Value | Bounds |\n| --- | --: | --- |\n";
     for item in source.split("\n\n") {

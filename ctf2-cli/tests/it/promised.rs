@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ctf2::internal::CHANGE_CODES;
+use ctf2::diff::CHANGE_CODES;
 use serde_json::{Value, json};
 
 use crate::support::Scratch;

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use ctf2::internal::{CHANGE_CODES, Twin};
+use ctf2::diagnostics::Twin;
+use ctf2::diff::CHANGE_CODES;
 use ctf2::{Rule, Severity};
 use ctf2_conformance::broken_by_example;
 use rayon::prelude::*;

@@ -1,5 +1,6 @@
 //! The class of each field type, with the padding and wrapping that keep every bit in its place.
 
+use ctf2_diagnostics::{Finding, Span, Step};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::{
     Alignment, Attributes, Bits, DynamicLengthArray, DynamicLengthBlob, DynamicLengthString,
@@ -8,7 +9,7 @@ use ctf2_model::{
     Role, StaticLengthArray, StaticLengthBlob, StaticLengthString, Structure,
     VariableLengthSignedInteger, VariableLengthUnsignedInteger,
 };
-use ctf2_validate::internal::{Finding, Span, SpanNode, Step, broken_class};
+use ctf2_validate::front_end::{SpanNode, broken_class};
 use foldhash::HashSet;
 
 use super::search::Frame;

@@ -1,12 +1,13 @@
 //! The field locations that paths become, and the paths that can become none.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{FieldLocation, PathElement};
-use ctf2_validate::internal::{Finding, quoted, rules};
 
 use super::paths::{Binding, Need, Start, shown};
 use super::search::Target;
 use super::{Lowerer, WRAPPED_NAME, is_wrapped_scope};
-use crate::frames;
+use crate::example_templates;
 use crate::loss::not_in_ratified;
 use crate::notes::StandIn;
 use crate::tree::Path;
@@ -16,7 +17,7 @@ rules! {
     ///
     /// A negative length has no meaning, and ratified CTF 2 allows only unsigned ones.
     SIGNED_LENGTH = warning("signed-sequence-length", "CTF2-PROP-1.0, tables 22 and 23").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "count", "field-type": {"field-type": "int", "size": 8«, "signed": true|»}},
     {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
     );

@@ -8,12 +8,10 @@ mod tags;
 mod unions;
 mod variants;
 
+use ctf2_diagnostics::{Finding, Span, Step};
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{Alignment, FieldClass, Scope};
-use ctf2_validate::Rule;
-use ctf2_validate::internal::{
-    Finding, Goal, Session, Span, SpanNode, Step, broken_class, limit_exceeded,
-};
+use ctf2_validate::front_end::{Goal, Session, SpanNode, broken_class, limit_exceeded};
 use foldhash::HashSet;
 
 use self::search::Frame;
@@ -21,8 +19,9 @@ use self::tags::Marks;
 pub(crate) use self::tags::{Mark, TAGS, Tag, selects_class};
 use crate::tree::{Kind, Type};
 
-pub(crate) static RULES: &[&[&Rule]] =
-    &[paths::RULES, locations::RULES, tags::RULES, variants::RULES];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [paths::RULES, locations::RULES, tags::RULES, variants::RULES].concat()
+}
 
 /// The member of a structure that is there only to align it, or to make it a scope.
 const WRAPPED_NAME: &str = "value";

@@ -1,11 +1,12 @@
 //! Field paths: where they lead, and whether that is allowed.
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::{Scope, proposal};
-use ctf2_validate::internal::{Finding, Span, list, quoted, rules};
 
 use super::Lowerer;
 use super::search::{Frame, Miss, Search, Target};
-use crate::frames;
+use crate::example_templates;
 use crate::loss::not_in_ratified;
 use crate::tree::{Kind, Length, Name, Path, Type};
 
@@ -17,7 +18,7 @@ rules! {
     /// goes on where the alias is used. Further names enter structures and unions; a variant takes
     /// no name, and an array or a sequence cannot be entered from outside.
     UNRESOLVED_PATH = error("unresolved-path", "CTF2-PROP-1.0, Field lookup mechanism").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "count", "field-type": "u8"},
     {"name": "note", "field-type": {"field-type": "textsequence", "length": ["«cuont|count»"]}}"#,
     );
@@ -26,7 +27,7 @@ rules! {
     ///
     /// A reader needs a length or a variant's tag before it reads the field that depends on it.
     PATH_TO_LATER_FIELD = error("path-to-later-field", "CTF2-PROP-1.0, Field path m-value").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"«|{"name": "count", "field-type": "u8"},
     »{"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}«,
     {"name": "count", "field-type": "u8"}|»"#,
@@ -38,7 +39,7 @@ rules! {
     /// `varenum`. A field tag marks an unsigned integer of any of those kinds, except that `magic`
     /// marks a 32-bit unsigned `int` and `uuid` an array of 16 bytes.
     WRONG_PATH_TARGET = error("wrong-path-target", "CTF2-PROP-1.0, tables 22 to 24 and 30 to 37").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "count", "field-type": {"field-type": "«bitarray|int»", "size": 8}},
     {"name": "note", "field-type": {"field-type": "textsequence", "length": ["count"]}}"#,
     );
@@ -47,7 +48,7 @@ rules! {
     ///
     /// Data that selects that choice cannot be decoded any further.
     PATH_FAILS_IN_CHOICE = warning("path-fails-in-choice", "CTF2-PROP-1.0, Field lookup mechanism").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "state", "field-type": "state"},
     {"name": "count", "field-type": {"field-type": "variant", "tag": ["state"], "choices": [
       {"name": "idle", "field-type": «{"field-type": "null"}|"u8"»},

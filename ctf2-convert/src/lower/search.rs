@@ -1,6 +1,6 @@
 //! The field lookup mechanism of the proposal.
 
-use ctf2_validate::internal::Span;
+use ctf2_diagnostics::Span;
 
 use super::WRAPPED_NAME;
 use crate::tree::{Fields, Kind, Name, Type};

@@ -1,11 +1,13 @@
 //! Field tags: where each may stand, what it may mark, and the role that it becomes.
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::{Role, Scope, proposal};
-use ctf2_validate::internal::{Finding, Goal, Lost, Span, list, quoted, rules};
+use ctf2_validate::front_end::{Goal, Lost};
 
 use super::Lowerer;
 use super::paths::Need;
-use crate::frames;
+use crate::example_templates;
 use crate::loss::{TAG_WITHOUT_ROLE, content_size_alone, not_in_ratified};
 use crate::tree::{Kind, Length, Name, Path, Type};
 
@@ -17,7 +19,7 @@ rules! {
     /// packet context; the discarded count is in either; the event record class ID is in the event
     /// record header. An update of a clock "now" is in any scope.
     MISPLACED_TAG = error("misplaced-tag", "CTF2-PROP-1.0, tables 30, 32, 33 and 37").example(
-        frames::STREAM_TAGS,
+        example_templates::STREAM_TAGS,
         r#"{"tag": "«data-stream-id|packet-sequence-number»", "path": {"scope": "data-stream-packet-context", "path": []}}"#,
     );
 }

@@ -1,8 +1,10 @@
 //! A union becomes its first known field. A note keeps the others, for the way back.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span};
 use ctf2_model::proposal::{self, ByteOrder, FieldType};
 use ctf2_model::{Bits, FieldClass};
-use ctf2_validate::internal::{Finding, Span, SpanNode, quoted};
+use ctf2_validate::front_end::SpanNode;
 use serde::de::DeserializeOwned;
 
 use super::Lowerer;

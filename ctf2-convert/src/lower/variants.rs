@@ -1,13 +1,15 @@
 //! Variants: the labels of a tag name the choices, and give the options their ranges.
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{self as ratified, FieldClass, FieldLocation, Optional, RangeSet, VariantOption};
-use ctf2_validate::internal::{Finding, SpanNode, list, quoted, rules};
+use ctf2_validate::front_end::SpanNode;
 
 use super::Lowerer;
 use super::paths::{Binding, Need, shown};
 use super::search::Frame;
 use super::tags::Marks;
-use crate::frames;
+use crate::example_templates;
 use crate::loss::not_in_ratified;
 use crate::notes::{Notes, RatifiedNotes, StandIn};
 use crate::ranges::{capacity, complement, overlap, without_overlap};
@@ -18,7 +20,7 @@ rules! {
     ///
     /// The label of the tag's value names the choice, so nothing could select this one.
     CHOICE_WITHOUT_LABEL = error("choice-without-label", "CTF2-PROP-1.0, table 24").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "state", "field-type": "state"},
     {"name": "detail", "field-type": {"field-type": "variant", "tag": ["state"], "choices": [
       {"name": "idle", "field-type": {"field-type": "null"}},
@@ -30,7 +32,7 @@ rules! {
     /// Data in which the tag has that label cannot be decoded. A choice of type `null` says that
     /// nothing follows.
     LABEL_WITHOUT_CHOICE = warning("label-without-choice", "CTF2-PROP-1.0, table 24").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "state", "field-type": "state"},
     {"name": "detail", "field-type": {"field-type": "variant", "tag": ["state"], "choices": [«|
       {"name": "idle", "field-type": {"field-type": "null"}},»

@@ -1,12 +1,14 @@
 //! The second walk over the classes: each becomes a field type.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Findings, Site};
 use ctf2_model::limits::{MAX_ALIAS_EXPANSION, MAX_FIELD_CLASS_DEPTH};
 use ctf2_model::proposal::{
     BitArray, ByteOrder, Field, FieldType, FieldTypeAlias, Int, Members, Plain, Struct, TextArray,
     TextSequence, Variant,
 };
 use ctf2_model::{Alignment, Attributes, Bits, Encoding, Mappings, RangeSet, Role};
-use ctf2_validate::internal::{Findings, Site, limit_exceeded, quoted};
+use ctf2_validate::front_end::limit_exceeded;
 use ctf2_validate::resolved::{self, Class, Kind, Length, Member, Name};
 use foldhash::{HashMap, HashSet};
 

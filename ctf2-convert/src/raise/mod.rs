@@ -9,10 +9,12 @@ mod plan;
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::wording::counted;
+use ctf2_diagnostics::{At, Findings, Pointer, Site};
 use ctf2_model::proposal::{self, AbsolutePath, FieldType};
 use ctf2_model::{ByteOrder, Fragment, Metadata, Role, Scope, Spacing};
 use ctf2_validate::Severity;
-use ctf2_validate::internal::{At, Findings, Goal, Pointer, Policy, Site, counted, too_deep};
+use ctf2_validate::front_end::{Goal, too_deep};
 use ctf2_validate::resolved::{Class, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 
@@ -219,7 +221,9 @@ fn lone_content_length(stream: &DataStreamClass) -> Option<Site> {
 /// Reads the result back. Attributes can nest too deeply in their new place, and the notes of an
 /// earlier conversion can have been edited into nonsense.
 fn refuse_if_invalid(raised: &proposal::Metadata, sites: &[Option<Site>], findings: &mut Findings) {
-    let check = |text: &str| crate::run(text.to_owned(), Goal::Check, Policy::default()).report;
+    let check = |text: &str| {
+        crate::run(text.to_owned(), Goal::Check, ()).map_or_else(|it| it, |it| it.report)
+    };
     if raised.to_text(Spacing::Compact).is_ok_and(|text| !check(&text).has_errors()) {
         return;
     }

@@ -4,9 +4,10 @@
 
 use std::collections::VecDeque;
 
+use ctf2_diagnostics::Findings;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::proposal::{AbsolutePath, FieldPath};
 use ctf2_model::{RangeSet, Role, Scope};
-use ctf2_validate::internal::{Findings, quoted};
 use ctf2_validate::resolved::{self, Class, Kind, Location, Optional};
 use foldhash::HashSet;
 

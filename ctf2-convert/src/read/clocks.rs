@@ -1,8 +1,8 @@
 //! Data stream clock classes.
 
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, Integer};
+use ctf2_validate::front_end::{BROKEN_NAME, Goal};
 use ctf2_validate::internal::json::{Node, Object};
-use ctf2_validate::internal::{BROKEN_NAME, Goal};
 
 use super::Reader;
 use super::fragments::COMMON;

@@ -1,16 +1,16 @@
 //! The field types that hold others.
 
+use ctf2_diagnostics::wording::{counted, quoted};
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::Alignment;
 use ctf2_validate::Rule;
 use ctf2_validate::internal::json::{Kind as Json, Node, Object};
-use ctf2_validate::internal::{
-    DUPLICATE_MEMBER, DUPLICATE_OPTION, Finding, NO_OPTIONS, counted, duplicate_name, quoted, rules,
-};
+use ctf2_validate::internal::{DUPLICATE_MEMBER, DUPLICATE_OPTION, NO_OPTIONS, duplicate_name};
 
 use super::Reader;
 use super::field_types::foreign_kind;
 use super::shapes::FIELD_KEYS;
-use crate::frames;
+use crate::example_templates;
 use crate::tree::{Field, Fields, Kind, Length, Name, Type, Union, Variant};
 
 rules! {
@@ -19,7 +19,7 @@ rules! {
     /// The proposal leaves open which alignment holds. This toolkit takes the larger, as CTF 1.8
     /// and ratified CTF 2 do; a producer that took the other would lay out other bytes.
     UNDERSTATED_ALIGNMENT = warning("understated-alignment", "CTF2-PROP-1.0, design goals 1 and 4").example(
-        frames::FIELD_TYPE,
+        example_templates::FIELD_TYPE,
         r#"{"field-type": "array", "length": 4, «|"alignment": 32,»
       "element-field-type": {"field-type": "float", "size": 32, "alignment": 32}}"#,
     );
@@ -28,7 +28,7 @@ rules! {
     ///
     /// There would be no way to read it.
     EMPTY_UNION = error("empty-union", "CTF2-PROP-1.0, table 25").example(
-        frames::FIELD_TYPE,
+        example_templates::FIELD_TYPE,
         r#"{"field-type": "union", "fields": [«|{"name": "text", "field-type": {"field-type": "string"}}»]}"#,
     );
 
@@ -36,7 +36,7 @@ rules! {
     ///
     /// Whichever of them a reader uses, the next field must start at the same bit.
     UNION_SIZES_DIFFER = error("union-sizes-differ", "CTF2-PROP-1.0, Union field type").example(
-        frames::FIELD_TYPE,
+        example_templates::FIELD_TYPE,
         r#"{"field-type": "union", "fields": [
       {"name": "value", "field-type": {"field-type": "float", "size": 32}},
       {"name": "raw", "field-type": {"field-type": "bitarray", "size": «64|32»}}]}"#,

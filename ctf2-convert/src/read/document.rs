@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::proposal::{self, DefaultByteOrder};
 use ctf2_model::{Attributes, ByteOrder, DataStreamClass, Preamble, Uuid};
+use ctf2_validate::front_end::{Lost, SpanTable};
 use ctf2_validate::internal::json::{Kind, Node};
-use ctf2_validate::internal::{Finding, Lost, Span, SpanTable, quoted, rules};
 
 use super::Reader;
-use crate::frames;
+use crate::example_templates;
 use crate::notes::{NAMESPACE, Notes, RatifiedNotes};
 
 rules! {
@@ -16,19 +18,19 @@ rules! {
     ///
     /// It is the version fragment, by which a reader knows the format.
     VERSION_STRING = error("version-string", "CTF2-PROP-1.0, Metadata m-array")
-        .example(ctf2_validate::internal::frames::FILE, "[\"CTF «2.0|2»\", {\"fragment\": \"trace-class\"}]\n");
+        .example(ctf2_validate::example_templates::FILE, "[\"CTF «2.0|2»\", {\"fragment\": \"trace-class\"}]\n");
 
     /// Metadata of the proposal has no trace class.
     ///
     /// It needs exactly one, before any data stream class.
     MISSING_TRACE_CLASS = error("missing-trace-class", "CTF2-PROP-1.0, Trace class fragment")
-        .example(frames::FRAGMENTS, "«|{\"fragment\": \"trace-class\"},\n  »{\"fragment\": \"data-stream-class\"}");
+        .example(example_templates::FRAGMENTS, "«|{\"fragment\": \"trace-class\"},\n  »{\"fragment\": \"data-stream-class\"}");
 
     /// A field type has the default byte order, but the trace class gives none.
     ///
     /// A field type that states no `byte-order` has `default` too, whatever its size.
     MISSING_DEFAULT_BYTE_ORDER = error("missing-default-byte-order", "CTF2-PROP-1.0, table 29").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"{"fragment": "trace-class"«|, "default-byte-order": "le"»,
     "packet-header-field-type": {"field-type": "int", "size": 32}}"#,
     );

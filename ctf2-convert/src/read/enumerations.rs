@@ -1,12 +1,14 @@
 //! The members of enumerations.
 
+use ctf2_diagnostics::wording::counted;
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Bits, Integer, IntegerRange, RangeSet};
+use ctf2_validate::internal::REVERSED_RANGE;
 use ctf2_validate::internal::json::{Kind, Node, Object};
-use ctf2_validate::internal::{Finding, REVERSED_RANGE, counted, rules};
 
 use super::Reader;
 use super::numbers::written;
-use crate::frames;
+use crate::example_templates;
 use crate::ranges::{capacity, clipped};
 use crate::tree::{Labels, Name};
 
@@ -15,7 +17,7 @@ rules! {
     ///
     /// No field ever has that value, so the member or the field type has a slip in it.
     MEMBER_OUT_OF_RANGE = warning("member-out-of-range", "CTF2-PROP-1.0, tables 12 and 17").example(
-        frames::FIELD_TYPE,
+        example_templates::FIELD_TYPE,
         r#"{"field-type": "enum", "size": 8, «|"signed": true, »"members": {"failure": [-1]}}"#,
     );
 }

@@ -1,15 +1,18 @@
 //! Field types, and the properties of those that hold no other.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::proposal::{self, FieldType};
 use ctf2_model::{Alignment, Attributes, Bits, ByteOrder};
+use ctf2_validate::front_end::too_deep;
 use ctf2_validate::internal::json::{Kind as Json, Node, Object};
-use ctf2_validate::internal::{Finding, UNKNOWN_ALIAS, bits_fault, quoted, rules, too_deep};
+use ctf2_validate::internal::{UNKNOWN_ALIAS, bits_fault};
 
 use super::Reader;
 use super::document::ALIAS;
 use super::objects::{Keys, unknown_kind};
-use crate::frames;
+use crate::example_templates;
 use crate::notes::{Notes, RatifiedNotes, Standard, Subject, Substitute};
 use crate::tree::{Integer, Kind, Length, Name, Type};
 
@@ -18,7 +21,7 @@ rules! {
     ///
     /// That is how later revisions were to add kinds. Readers use a field that they know instead.
     UNKNOWN_UNION_FIELD = warning("unknown-union-field", "CTF2-PROP-1.0, Changes since CTF 1").example(
-        frames::FIELD_TYPE,
+        example_templates::FIELD_TYPE,
         r#"{"field-type": "union", "fields": [
       {"name": "value", "field-type": {"field-type": "«posit|float»", "size": 32}},
       {"name": "raw", "field-type": {"field-type": "bitarray", "size": 32}}]}"#,

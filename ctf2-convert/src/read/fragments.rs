@@ -9,8 +9,9 @@ use ctf2_model::{
     Attributes, DataStreamClass, EventRecordClass, FieldClassAlias, Fragment, Scope, Spacing,
     TraceClass,
 };
+use ctf2_validate::front_end::{SpanNode, SpanTable};
+use ctf2_validate::internal::duplicate_alias;
 use ctf2_validate::internal::json::{Kind as Json, Node, Object};
-use ctf2_validate::internal::{SpanNode, SpanTable, duplicate_alias};
 
 use super::Reader;
 use super::document::{ALIAS, CLOCK_CLASS};

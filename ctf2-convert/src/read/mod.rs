@@ -13,10 +13,11 @@ mod tags;
 
 use std::rc::Rc;
 
+use ctf2_diagnostics::{Finding, Findings, Policy, Span};
 use ctf2_model::ByteOrder;
+use ctf2_validate::Input;
+use ctf2_validate::front_end::{Document, Goal, Session};
 use ctf2_validate::internal::json::{Node, Tree};
-use ctf2_validate::internal::{Finding, Findings, Goal, Policy, Session, Span};
-use ctf2_validate::{Input, Rule};
 use foldhash::{HashMap, HashSet};
 
 use self::document::Outline;
@@ -24,8 +25,10 @@ use self::numbers::Number;
 use crate::lower;
 use crate::tree::{Alias, Type};
 
-pub(crate) static RULES: &[&[&Rule]] =
-    &[document::RULES, objects::RULES, field_types::RULES, compound::RULES, enumerations::RULES];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [document::RULES, objects::RULES, field_types::RULES, compound::RULES, enumerations::RULES]
+        .concat()
+}
 
 /// Reads the session's text as metadata of the proposal.
 pub fn read(session: &mut Session) {
@@ -35,9 +38,10 @@ pub fn read(session: &mut Session) {
     // A path comes after its union, so that takes a first reading.
     if session.goal() == Goal::Resolve && source.text().contains(r#""union""#) {
         let input = Input::new("", source.text());
-        Session::run(input, Goal::Check, Policy::default(), |trial| {
-            needed_fields = read_with(trial, HashSet::default());
-        });
+        if let Ok(document) = Document::new(input) {
+            let mut trial = Session::new(&document, Goal::Check, Policy::default(), ());
+            needed_fields = read_with(&mut trial, HashSet::default());
+        }
     }
     read_with(session, needed_fields);
 }

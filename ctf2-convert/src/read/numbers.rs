@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 
+use ctf2_diagnostics::Finding;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::Alignment;
+use ctf2_validate::front_end::Goal;
 use ctf2_validate::internal::json::{INVALID_ALIGNMENT, INVALID_VALUE, Kind, Node};
-use ctf2_validate::internal::{Finding, Goal, quoted};
 
 use super::Reader;
 use crate::loss::not_in_ratified;

@@ -1,14 +1,15 @@
 //! The shape of objects, and the values that many of them have.
 
+use ctf2_diagnostics::wording::{abbreviates, list, nearest, quoted};
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Attributes, Uuid, Value};
 use ctf2_validate::Rule;
 use ctf2_validate::internal::json::{Kind, Node, Object, UNKNOWN_TYPE};
-use ctf2_validate::internal::{Finding, abbreviates, list, nearest, quoted, rules};
 
 use super::Reader;
 use super::document::ALIAS;
 use super::shapes::SHAPES;
-use crate::frames;
+use crate::example_templates;
 use crate::tree::Name;
 
 rules! {
@@ -17,7 +18,7 @@ rules! {
     /// Readers ignore it, so that they survive later revisions. A misspelt `alignment` thus moves
     /// fields without a word. Data of your own goes in `user-attrs`.
     IGNORED_PROPERTY = warning("ignored-property", "CTF2-PROP-1.0, design goal 6")
-        .example(frames::FIELD_TYPE, r#"{"field-type": "int", "size": 8, "«align|alignment»": 8}"#);
+        .example(example_templates::FIELD_TYPE, r#"{"field-type": "int", "size": 8, "«align|alignment»": 8}"#);
 }
 
 /// The groups of keys that one kind of object can have.

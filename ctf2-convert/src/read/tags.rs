@@ -1,9 +1,11 @@
 //! Field paths and field tags, as they are written.
 
+use ctf2_diagnostics::Finding;
 use ctf2_model::Role;
 use ctf2_model::proposal::{DiscardReason, Scope};
+use ctf2_validate::front_end::Lost;
 use ctf2_validate::internal::json::{Kind, Node, Object};
-use ctf2_validate::internal::{Finding, INCOMPLETE_PATH, Lost, UNKNOWN_CLOCK};
+use ctf2_validate::internal::{INCOMPLETE_PATH, UNKNOWN_CLOCK};
 
 use super::Reader;
 use super::document::CLOCK_CLASS;

@@ -2,7 +2,7 @@
 
 use ctf2_model::limits::{MAX_ALIAS_EXPANSION, MAX_FIELD_CLASS_DEPTH, MAX_JSON_DEPTH};
 use ctf2_model::{self as model, Metadata, Spacing};
-use ctf2_validate::internal::Goal;
+use ctf2_validate::front_end::Goal;
 use serde_json::{Value, json};
 
 use crate::support::*;

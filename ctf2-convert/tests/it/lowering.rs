@@ -1,13 +1,13 @@
 //! From the proposal to ratified CTF 2.
 
 use ctf2_model::{ClockOffset, Fragment};
-use ctf2_validate::internal::Goal;
+use ctf2_validate::front_end::Goal;
 use serde_json::{Value, json};
 
 use crate::support::*;
 
 /// The lines of the errors, for one field to a line.
-fn error_lines(outcome: &ctf2_validate::internal::Outcome) -> Vec<(&str, usize)> {
+fn error_lines(outcome: &Outcome) -> Vec<(&str, usize)> {
     let errors = outcome
         .report
         .diagnostics()

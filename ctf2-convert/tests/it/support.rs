@@ -1,8 +1,11 @@
 //! Short ways to write and run metadata.
 
+use ctf2_convert::Upgrade;
+use ctf2_diagnostics::Policy;
 use ctf2_model::{Metadata, Spacing, proposal};
-use ctf2_validate::internal::{Goal, Outcome, Policy, Session};
-use ctf2_validate::{Input, Report};
+use ctf2_validate::front_end::{Document, Goal, Session, read_ratified};
+use ctf2_validate::resolved::TraceClass;
+use ctf2_validate::{Dialect, Input, Report};
 use serde_json::{Value, json};
 
 pub(crate) fn int(size: u64) -> Value {
@@ -48,9 +51,31 @@ pub(crate) fn with_payload(aliases: &[Value], payload: Value) -> Value {
     opening.into_iter().chain(aliases.iter().cloned()).chain(classes).collect()
 }
 
+/// What a run leaves. With an error there is only the report.
+pub(crate) struct Outcome {
+    pub(crate) report: Report,
+    pub(crate) metadata: Option<Metadata>,
+    pub(crate) trace_class: Option<TraceClass>,
+}
+
+/// Reads the proposal or ratified CTF 2.
 pub(crate) fn run(text: impl Into<Vec<u8>>, goal: Goal) -> Outcome {
-    let input = Input::new("metadata", text);
-    Session::run(input, goal, Policy::default(), ctf2_convert::internal::read)
+    let document = match Document::new(Input::new("metadata", text)) {
+        Ok(document) => document,
+        Err(report) => return Outcome { report, metadata: None, trace_class: None },
+    };
+    let mut session = Session::new(&document, goal, Policy::default(), Upgrade::to_model());
+    match document.dialect() {
+        Dialect::Proposal => ctf2_convert::read(&mut session),
+        _ => read_ratified(&mut session),
+    }
+    let outcome = session.finish();
+    let is_valid = !outcome.report.has_errors();
+    Outcome {
+        metadata: (is_valid && goal.converts()).then(|| outcome.output.into_model()),
+        trace_class: is_valid.then_some(outcome.trace_class),
+        report: outcome.report,
+    }
 }
 
 pub(crate) fn codes(report: &Report) -> Vec<&str> {

@@ -1,8 +1,9 @@
 //! Looks for the reason why a record did not decode. Records carry no length, so the fault often
 //! shows well after its cause.
 
+use ctf2_diagnostics::Finding;
+use ctf2_diagnostics::wording::counted;
 use ctf2_model::Role;
-use ctf2_validate::internal::{Finding, counted};
 
 use super::console::{self, SHORTEST_TEXT, as_text, is_text};
 use super::event_title;

@@ -1,6 +1,6 @@
 //! Recognises the text of a console among the bytes of a capture.
 
-use ctf2_validate::internal::quoted;
+use ctf2_diagnostics::wording::quoted;
 
 /// Fewer characters in a row are likely an accident.
 pub(super) const SHORTEST_TEXT: usize = 4;

@@ -1,7 +1,9 @@
 //! How each packet follows on from the one before it in its data stream.
 
+use ctf2_diagnostics::rules;
+use ctf2_diagnostics::wording::counted;
 use ctf2_model::{DataStreamClassId, Role};
-use ctf2_validate::internal::{counted, frames, rules};
+use ctf2_validate::example_templates;
 
 use super::examples::{PACKET_CONTEXT, with_role};
 use super::packet::UNFINISHED;
@@ -30,7 +32,7 @@ rules! {
     STREAM_CLASS_CHANGES = warning("stream-class-changes", "CTF2-SPEC-2.0 §4.2")
         .reported_by("check --data")
         .example(
-            frames::FRAGMENTS,
+            example_templates::FRAGMENTS,
             concat!(
                 r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
   "#,

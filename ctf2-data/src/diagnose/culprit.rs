@@ -1,7 +1,7 @@
 //! Finds the field that a finding is about, and the place in the metadata that describes it.
 
+use ctf2_diagnostics::{Finding, Site};
 use ctf2_model::{Role, Scope};
-use ctf2_validate::internal::{Finding, Site};
 use ctf2_validate::resolved::{Class, Kind, Member};
 
 use crate::decode::{Field, Tape};

@@ -1,9 +1,11 @@
 //! Fields that do not decode, in a packet's header and context or in an event record.
 
+use ctf2_diagnostics::wording::{counted, quoted};
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_BYTES, MAX_RECORD_FIELDS};
-use ctf2_validate::Rule;
-use ctf2_validate::internal::{Finding, LIMIT_EXCEEDED, counted, frames, quoted, rules};
+use ctf2_validate::front_end::LIMIT_EXCEEDED;
 use ctf2_validate::resolved::{EventRecordClass, Kind};
+use ctf2_validate::{Rule, example_templates};
 
 use super::culprit::Culprit;
 use super::examples::{PACKET_CONTEXT, TOTAL_AND_CONTENT};
@@ -27,7 +29,7 @@ rules! {
     /// The capture was cut short, or a length is wrong, or a string has no terminator.
     DATA_ENDS_IN_FIELD = error("data-ends-in-field", "CTF2-SPEC-2.0 §6.4")
         .reported_by("check --data")
-        .example(frames::PAYLOAD, r#"{"name": "text", "field-class": {"type": "null-terminated-string"}}"#)
+        .example(example_templates::PAYLOAD, r#"{"name": "text", "field-class": {"type": "null-terminated-string"}}"#)
         .data("ready«|‹00›»");
 
     /// Two fields of different byte orders share a byte.
@@ -36,7 +38,7 @@ rules! {
     BYTE_ORDER_CHANGES_IN_BYTE = error("byte-order-changes-in-byte", "CTF2-SPEC-2.0 §6.4.3")
         .reported_by("check --data")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "low", "field-class":
     {"type": "fixed-length-bit-array", "length": 4, "byte-order": "little-endian"}},
   {"name": "high", "field-class":
@@ -50,7 +52,7 @@ rules! {
     STRING_ENDS_IN_CODE_UNIT = error("string-ends-in-code-unit", "CTF2-SPEC-2.0 §6.4.14")
         .reported_by("check --data")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "size", "field-class": "u8"},
   {"name": "text", "field-class": {"type": "dynamic-length-string", "encoding": "utf-16le",
     "length-field-location": {"path": ["size"]}}}"#,
@@ -63,7 +65,7 @@ rules! {
     NO_OPTION_SELECTED = error("no-option-selected", "CTF2-SPEC-2.0 §6.4.20")
         .reported_by("check --data")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "kind", "field-class": "u8"},
   {"name": "value", "field-class": {"type": "variant", "selector-field-location": {"path": ["kind"]},
     "options": [{"selector-field-ranges": [[0, 1]], "field-class": "s8"}]}}"#,
@@ -77,7 +79,7 @@ rules! {
         .alongside("target-may-be-absent")
         .reported_by("check --data")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "has_size", "field-class": "u8"},
   {"name": "size", "field-class": «{"type": "optional", "field-class": "u8",
     "selector-field-location": {"path": ["has_size"]}, "selector-field-ranges": [[1, 1]]}|"u8"»},
@@ -94,7 +96,7 @@ rules! {
     INTEGER_TOO_WIDE = error("integer-too-wide", "CTF2-SPEC-2.0 §6.4.9")
         .reported_by("check --data")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "count", "field-class": {"type": "variable-length-unsigned-integer"}}"#,
         )
         .data("⟦‹ff›×9⟧«‹02›|‹01›»");
@@ -104,7 +106,7 @@ rules! {
     /// Readers differ in what they show for it. Bytes that are not text belong in a BLOB.
     ILL_FORMED_STRING = warning("ill-formed-string", "CTF2-SPEC-2.0 §5.3.11")
         .reported_by("check --data")
-        .example(frames::PAYLOAD, r#"{"name": "text", "field-class": {"type": "null-terminated-string"}}"#)
+        .example(example_templates::PAYLOAD, r#"{"name": "text", "field-class": {"type": "null-terminated-string"}}"#)
         .data("caf«‹e9›|é»‹00›");
 }
 

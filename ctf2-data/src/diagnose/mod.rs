@@ -11,11 +11,10 @@ mod packet;
 mod record;
 mod trial;
 
-use ctf2_validate::Rule;
-
 pub(crate) use self::continuity::Continuity;
 pub(crate) use self::notes::{Notes, byte, event_title};
 
 /// The rules, file by file.
-pub(crate) static RULES: &[&[&Rule]] =
-    &[packet::RULES, field::RULES, record::RULES, continuity::RULES];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [packet::RULES, field::RULES, record::RULES, continuity::RULES].concat()
+}

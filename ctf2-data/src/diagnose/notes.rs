@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
+use ctf2_diagnostics::wording::{counted, quoted};
+use ctf2_diagnostics::{At, Finding};
 use ctf2_model::limits::MAX_REPEATS_IN_FILE;
-use ctf2_validate::internal::{At, Finding, counted, quoted};
 use ctf2_validate::resolved::EventRecordClass;
 use ctf2_validate::{Rule, Severity};
 

@@ -1,10 +1,12 @@
 //! Faults of the header, the context and the lengths of a packet.
 
+use ctf2_diagnostics::rules;
+use ctf2_diagnostics::wording::{counted, list};
 use ctf2_model::limits::MAX_RESYNCHRONISATIONS;
 use ctf2_model::{Role, Scope, Uuid};
-use ctf2_validate::Rule;
-use ctf2_validate::internal::{LIMIT_EXCEEDED, counted, frames, list, rules};
+use ctf2_validate::front_end::LIMIT_EXCEEDED;
 use ctf2_validate::resolved::Class;
+use ctf2_validate::{Rule, example_templates};
 
 use super::console::{as_text, is_text};
 use super::culprit::Culprit;
@@ -22,7 +24,7 @@ rules! {
     /// byte order, or the packet before gives a wrong length.
     WRONG_MAGIC_NUMBER = error("wrong-magic-number", "CTF2-SPEC-2.0 §6.1")
         .reported_by("check --data")
-        .example(frames::PACKET_HEADER, with_role!("magic", 32, "packet-magic-number"))
+        .example(example_templates::PACKET_HEADER, with_role!("magic", 32, "packet-magic-number"))
         .data("«‹c1 fc 1f c1›|‹c1 1f fc c1›»");
 
     /// A packet carries another UUID than the metadata.
@@ -32,7 +34,7 @@ rules! {
     FOREIGN_PACKET = error("foreign-packet", "CTF2-SPEC-2.0 §6.1")
         .reported_by("check --data")
         .example(
-            frames::FILE,
+            example_templates::FILE,
             r#"␞{"type": "preamble", "version": 2, "uuid": [7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7]}
 ␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
   {"name": "uuid", "field-class":
@@ -48,7 +50,7 @@ rules! {
     /// Nothing after the header can be decoded. The metadata may be older than the data.
     UNKNOWN_STREAM_ID = error("unknown-stream-id", "CTF2-SPEC-2.0 §6.1")
         .reported_by("check --data")
-        .example(frames::PACKET_HEADER, with_role!("class", 8, "data-stream-class-id"))
+        .example(example_templates::PACKET_HEADER, with_role!("class", 8, "data-stream-class-id"))
         .data("«‹03›|‹00›»");
 
     /// The content of a packet is longer than the packet.

@@ -1,7 +1,9 @@
 //! Faults of an event record as a whole.
 
+use ctf2_diagnostics::rules;
+use ctf2_diagnostics::wording::counted;
 use ctf2_model::{Role, Scope};
-use ctf2_validate::internal::{counted, frames, rules};
+use ctf2_validate::example_templates;
 
 use super::culprit::Culprit;
 use super::examples::{EVENT_HEADER, with_role};
@@ -24,7 +26,7 @@ rules! {
     pub(super) EVENT_WITHOUT_BITS = error("event-without-bits", "CTF2-SPEC-2.0 §4.2.2")
         .reported_by("check --data")
         .example(
-            frames::FRAGMENTS,
+            example_templates::FRAGMENTS,
             r#"␞{"type": "data-stream-class", "packet-context-field-class": {"type": "structure",
   "member-classes": [{"name": "size", "field-class": {"type": "variable-length-unsigned-integer"}}]}}
 ␞{"type": "event-record-class", "payload-field-class": {"type": "structure", "member-classes": [

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::Write;
 use std::time::{Duration, UNIX_EPOCH};
 
+use ctf2_diagnostics::wording::{visible, visible_char};
 use ctf2_model::{ClockOrigin, DisplayBase, Integer, RangeSet};
-use ctf2_validate::internal::{visible, visible_char};
 use ctf2_validate::resolved::{Class, Kind};
 
 use super::{digits, json};

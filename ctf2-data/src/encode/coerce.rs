@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{Encoding, Map, RangeSet};
-use ctf2_validate::internal::quoted;
 
 use super::{Given, Misfit, Outcome};
 use crate::{float, string};

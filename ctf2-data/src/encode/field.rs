@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
+use ctf2_diagnostics::wording::{counted, quoted};
 use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_BYTES};
 use ctf2_model::{Bits, ByteOrder, Scope, Uuid};
-use ctf2_validate::internal::{counted, quoted};
 use ctf2_validate::resolved::{
     Class, Integer, Kind, Length, Location, Optional, Structure, Target, Variant,
 };

@@ -1,6 +1,6 @@
 //! What the encoder takes: values in the forms of JSON, which borrow all that they hold.
 
-use ctf2_validate::internal::{list, quoted};
+use ctf2_diagnostics::wording::{list, quoted};
 
 /// A value for a field.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! The header of an event record, which must give the class and the time that were asked for.
 
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{Role, Scope};
-use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::{Class, Kind};
 
 use super::{Given, GivenRecord, Misfit, OpenPacket, Outcome};

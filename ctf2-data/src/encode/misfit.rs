@@ -2,7 +2,7 @@
 
 use std::io;
 
-use ctf2_validate::internal::{list, nearest, quoted};
+use ctf2_diagnostics::wording::{list, nearest, quoted};
 
 use super::Given;
 use crate::path::FieldPath;

@@ -1,7 +1,7 @@
 //! Encodes the fields that hold no others, and fills in those with roles that are left out.
 
+use ctf2_diagnostics::wording::counted;
 use ctf2_model::{Bits, Role};
-use ctf2_validate::internal::counted;
 use ctf2_validate::resolved::{Blob, Class, Integer, Kind, Text};
 
 use super::field::{Fields, Place, required, wrong_length};

@@ -6,9 +6,9 @@ use std::io::{Read, Write};
 use std::path::{Component, Path};
 
 use bumpalo::Bump;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::Encoding;
 use ctf2_validate::Report;
-use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::TraceClass;
 use foldhash::HashSet;
 

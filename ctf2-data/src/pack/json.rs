@@ -8,8 +8,8 @@ use std::io::Read;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::limits::MAX_JSON_DEPTH;
-use ctf2_validate::internal::quoted;
 
 use super::input::Input;
 use super::scan;

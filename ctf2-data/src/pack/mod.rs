@@ -10,8 +10,8 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
+use ctf2_diagnostics::wording::{quoted, visible};
 use ctf2_validate::Report;
-use ctf2_validate::internal::{quoted, visible};
 use ctf2_validate::resolved::TraceClass;
 
 use self::destination::{Folder, Memory};

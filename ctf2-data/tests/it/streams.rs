@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ctf2_data::internal::{in_memory, with_policy};
 use ctf2_data::{DumpFormat, DumpOptions, Moment, Trace};
-use ctf2_validate::internal::Policy;
+use ctf2_diagnostics::Policy;
 
 use crate::support::*;
 
@@ -131,7 +131,8 @@ fn files_checked_side_by_side_give_what_they_give_in_turn() {
 
 #[test]
 fn events_go_through_warnings_even_if_a_check_denies_them() {
-    let policy = Policy { deny_warnings: true, ..Policy::default() };
+    let mut policy = Policy::default();
+    policy.deny_warnings = true;
     let trace = with_policy(trace_of([("a", packet(0, 0, 3, &[1]))]), policy);
     assert!(trace.check().unwrap().report.has_errors());
     assert_eq!(cycles(&trace), [1]);

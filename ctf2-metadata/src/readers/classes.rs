@@ -9,16 +9,16 @@ use ctf2_validate::resolved::{
 use foldhash::HashSet;
 
 use super::locations::{self, Surroundings};
+use super::occurrences::Occurrences;
 use super::padding;
 use super::quirk::Trait;
-use super::sightings::Sightings;
 use super::targets::Labels;
 
 const SIGNED_MAX: i128 = i64::MAX as i128;
 
-pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
+pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
     let Some(first) = trace.data_stream_classes.first() else { return };
-    let mut walk = Walk { sightings, seen: HashSet::default(), labels: Labels::default() };
+    let mut walk = Walk { occurrences, seen: HashSet::default(), labels: Labels::default() };
     let around = |stream, event, scope| Surroundings {
         trace,
         stream,
@@ -42,7 +42,7 @@ pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
 }
 
 struct Walk<'s> {
-    sightings: &'s mut Sightings,
+    occurrences: &'s mut Occurrences,
     /// A class that several places share is looked at once for each kind of scope.
     seen: HashSet<(*const Class, Scope)>,
     labels: Labels,
@@ -53,10 +53,10 @@ impl Walk<'_> {
         let Some(root) = around.root(around.scope) else { return };
         for (index, member) in root.members().iter().enumerate() {
             if let Some(found) = special_field_trait(around.scope, index, member) {
-                self.sightings.note(found, member.site);
+                self.occurrences.note(found, member.site);
             }
         }
-        padding::scan(root, self.sightings);
+        padding::scan(root, self.occurrences);
         self.class(root, &mut around);
     }
 
@@ -64,9 +64,9 @@ impl Walk<'_> {
         if Arc::strong_count(class) > 1 && !self.seen.insert((Arc::as_ptr(class), around.scope)) {
             return;
         }
-        scan_class(class, around.scope, self.sightings);
-        locations::scan(class, around, self.sightings);
-        self.labels.scan(class, around, self.sightings);
+        scan_class(class, around.scope, self.occurrences);
+        locations::scan(class, around, self.occurrences);
+        self.labels.scan(class, around, self.occurrences);
         let Kind::Structure(structure) = &class.kind else {
             for child in class.children() {
                 around.is_member = false;
@@ -75,11 +75,11 @@ impl Walk<'_> {
             return;
         };
         for member in &structure.members {
-            self.sightings.note_if(member.name.contains('\0'), Trait::NullInName, member.site);
+            self.occurrences.note_if(member.name.contains('\0'), Trait::NullInName, member.site);
             if !member.class.roles().is_empty() {
                 let name = around.tsdl_text(member.site, "name");
                 let is_escaped = name.is_some_and(|it| it.strip_prefix('_') == Some(&member.name));
-                self.sightings.note_if(is_escaped, Trait::EscapedSpecialField, member.site);
+                self.occurrences.note_if(is_escaped, Trait::EscapedSpecialField, member.site);
             }
             around.is_member = true;
             around.enclosing.push((class, member));
@@ -89,35 +89,35 @@ impl Walk<'_> {
     }
 }
 
-fn scan_class(class: &Class, scope: Scope, sightings: &mut Sightings) {
+fn scan_class(class: &Class, scope: Scope, occurrences: &mut Occurrences) {
     let site = class.site;
     if let Some(bits) = class.bits() {
-        sightings.note_if(bits.length > 64, Trait::WideField, site.property("length"));
+        occurrences.note_if(bits.length > 64, Trait::WideField, site.property("length"));
         let is_huge = bits.alignment.get() > u32::MAX.into();
-        sightings.note_if(is_huge, Trait::HugeAlignment, site.property("alignment"));
+        occurrences.note_if(is_huge, Trait::HugeAlignment, site.property("alignment"));
     }
     match &class.kind {
         Kind::Float(bits) => {
-            sightings.note_if(bits.length == 16, Trait::HalfFloat, site.property("length"))
+            occurrences.note_if(bits.length == 16, Trait::HalfFloat, site.property("length"))
         }
         Kind::BitMap(bits, flags) => {
             let is_beyond =
                 |it: &IntegerRange| it.lower.get() < 0 || it.upper.get() >= bits.length.into();
             let has_any = flags.iter().flat_map(|(_, set)| &set.0).any(is_beyond);
-            sightings.note_if(has_any, Trait::FlagBeyondLength, site.property("flags"));
+            occurrences.note_if(has_any, Trait::FlagBeyondLength, site.property("flags"));
         }
-        Kind::Integer(integer) => scan_integer(class, integer, scope, sightings),
+        Kind::Integer(integer) => scan_integer(class, integer, scope, occurrences),
         Kind::Blob(Blob { length: Length::Static(0), .. }) => {
-            sightings.note(Trait::EmptyBlob, site.property("length"))
+            occurrences.note(Trait::EmptyBlob, site.property("length"))
         }
         Kind::Optional(optional) => {
             let (at, target) = (site.property("selector-field-ranges"), optional.selector.target);
             match &optional.ranges {
                 Some(_) if target == Target::Boolean => {
-                    sightings.note(Trait::BooleanWithRanges, at)
+                    occurrences.note(Trait::BooleanWithRanges, at)
                 }
                 Some(set) => {
-                    sightings.note_if(crosses_sign(set, target), Trait::RangeAcrossSign, at)
+                    occurrences.note_if(crosses_sign(set, target), Trait::RangeAcrossSign, at)
                 }
                 None => {}
             }
@@ -126,12 +126,12 @@ fn scan_class(class: &Class, scope: Scope, sightings: &mut Sightings) {
             let is_signed = variant.selector.target == Target::Signed;
             let is_nested = is_signed && class.children().any(|it| has_choice(it));
             let at = site.property("selector-field-location");
-            sightings.note_if(is_nested, Trait::ChoiceInSignedVariant, at);
+            occurrences.note_if(is_nested, Trait::ChoiceInSignedVariant, at);
             for option in &variant.options {
                 let at = || option.site.property("selector-field-ranges");
-                sightings.note_if(overlaps(&option.ranges), Trait::OverlapInOption, at());
+                occurrences.note_if(overlaps(&option.ranges), Trait::OverlapInOption, at());
                 let crosses = crosses_sign(&option.ranges, variant.selector.target);
-                sightings.note_if(crosses, Trait::RangeAcrossSign, at());
+                occurrences.note_if(crosses, Trait::RangeAcrossSign, at());
             }
         }
         _ => {}
@@ -144,24 +144,24 @@ fn has_choice(class: &Class) -> bool {
         || class.has_location() && class.children().any(|child| has_choice(child))
 }
 
-fn scan_integer(class: &Class, integer: &Integer, scope: Scope, sightings: &mut Sightings) {
+fn scan_integer(class: &Class, integer: &Integer, scope: Scope, occurrences: &mut Occurrences) {
     let is_beyond = |it: &IntegerRange| match integer.is_signed {
         true => it.upper.get() > SIGNED_MAX,
         false => it.lower.get() < 0,
     };
     if integer.mappings.iter().flat_map(|(_, set)| &set.0).any(is_beyond) {
-        sightings.note(Trait::MappingBeyondSign, class.site.property("mappings"));
+        occurrences.note(Trait::MappingBeyondSign, class.site.property("mappings"));
     }
     if let Some(bits) = integer.bits {
         let is_bytewise = bits.alignment.get() >= 8 && bits.length % 8 == 0;
         let is_odd = is_bytewise && bits.length < 64 && !bits.length.is_power_of_two();
-        sightings.note_if(is_odd, Trait::OddByteCount, class.site.property("length"));
+        occurrences.note_if(is_odd, Trait::OddByteCount, class.site.property("length"));
     }
     if integer.bits.is_none() && !integer.roles.is_empty() {
         let is_time = integer.roles.contains(&Role::DefaultClockTimestamp);
         match scope {
-            Scope::PacketContext => sightings.note(Trait::VariableLengthContextRole, class.site),
-            _ => sightings.note_if(is_time, Trait::VariableLengthTimestamp, class.site),
+            Scope::PacketContext => occurrences.note(Trait::VariableLengthContextRole, class.site),
+            _ => occurrences.note_if(is_time, Trait::VariableLengthTimestamp, class.site),
         }
     }
 }

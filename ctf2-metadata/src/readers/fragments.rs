@@ -1,13 +1,13 @@
 //! The traits of CTF 2 fragments that lie in how they are written.
 
-use ctf2_validate::internal::At;
+use ctf2_diagnostics::At;
 use ctf2_validate::resolved::TraceClass;
 use foldhash::HashSet;
 
+use super::occurrences::Occurrences;
 use super::quirk::Trait;
-use super::sightings::Sightings;
 
-pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
+pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
     let streams = &trace.data_stream_classes;
     let clocks = streams.iter().filter_map(|it| it.default_clock_class.as_ref());
     let mut seen = HashSet::default();
@@ -16,12 +16,12 @@ pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
         // A key can be absent only if its value is 0, and an offset of 0 cannot be lost.
         let offset = clock.offset_from_origin;
         if (offset.seconds.get() == 0) != (offset.cycles == 0) {
-            sightings.note_if(in_fragment(trace, at(), has_one_key), Trait::PartialOffset, at());
+            occurrences.note_if(in_fragment(trace, at(), has_one_key), Trait::PartialOffset, at());
         }
     }
     for stream in streams.iter().filter(|_| streams.len() > 1) {
         let lacks_mark = in_fragment(trace, stream.site.into(), |text, _| !text.contains("id:"));
-        sightings.note_if(lacks_mark, Trait::StreamWithoutIdText, stream.site);
+        occurrences.note_if(lacks_mark, Trait::StreamWithoutIdText, stream.site);
     }
 }
 

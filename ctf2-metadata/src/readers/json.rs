@@ -1,11 +1,11 @@
 //! The traits of valid JSON text that its values do not show.
 
-use ctf2_validate::internal::Span;
+use ctf2_diagnostics::Span;
 
+use super::occurrences::Occurrences;
 use super::quirk::Trait;
-use super::sightings::Sightings;
 
-pub(super) fn scan(text: &str, sightings: &mut Sightings) {
+pub(super) fn scan(text: &str, occurrences: &mut Occurrences) {
     let bytes = text.as_bytes();
     let (mut at, mut depth) = (0, 0_usize);
     // The depth of the open `attributes` object, in which keys are the user's own.
@@ -21,25 +21,25 @@ pub(super) fn scan(text: &str, sightings: &mut Sightings) {
             }
             b'-' | b'0'..=b'9' => {
                 at += bytes[at..].iter().take_while(|it| b"0123456789+-.eE".contains(it)).count();
-                sightings.note_if(
+                occurrences.note_if(
                     is_huge(&text[start..at]),
                     Trait::HugeNumber,
                     Span::new(start, at),
                 );
             }
             b'"' => {
-                at = scan_string(bytes, at, sightings);
+                at = scan_string(bytes, at, occurrences);
                 match (&bytes[start..at], attributes) {
                     (br#""""#, _) => {
                         let is_key = text[at..].trim_ascii_start().starts_with(':');
-                        sightings.note_if(is_key, Trait::EmptyKey, Span::new(start, at));
+                        occurrences.note_if(is_key, Trait::EmptyKey, Span::new(start, at));
                     }
                     (br#""attributes""#, None) => {
                         attributes = object_after(text, at).map(|_| depth + 1)
                     }
                     (br#""extensions""#, None) => {
                         let has_any = object_after(text, at).is_some_and(|it| it.starts_with('"'));
-                        sightings.note_if(has_any, Trait::Extensions, Span::new(start, at));
+                        occurrences.note_if(has_any, Trait::Extensions, Span::new(start, at));
                     }
                     _ => {}
                 }
@@ -50,16 +50,16 @@ pub(super) fn scan(text: &str, sightings: &mut Sightings) {
 }
 
 /// Returns the position after the closing quote.
-fn scan_string(bytes: &[u8], mut at: usize, sightings: &mut Sightings) -> usize {
+fn scan_string(bytes: &[u8], mut at: usize, occurrences: &mut Occurrences) -> usize {
     loop {
         match bytes[at..] {
             [] => return at,
             [b'"', ..] => return at + 1,
             [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _, ..] => {
-                sightings.note(Trait::SurrogateEscape, Span::new(at, at + 6));
+                occurrences.note(Trait::SurrogateEscape, Span::new(at, at + 6));
             }
             [b'\\', _, ..] => at += 1,
-            [0x7f, ..] => sightings.note(Trait::RawDelete, Span::new(at, at + 1)),
+            [0x7f, ..] => occurrences.note(Trait::RawDelete, Span::new(at, at + 1)),
             _ => {}
         }
         at += 1;

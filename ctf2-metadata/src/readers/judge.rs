@@ -2,63 +2,63 @@
 
 use std::sync::Arc;
 
-use ctf2_validate::internal::{Findings, Goal, Origins, Outcome, Policy};
+use ctf2_diagnostics::{Findings, Policy};
+use ctf2_validate::front_end::{Document, Goal, Outcome};
+use ctf2_validate::resolved::Origins;
 use ctf2_validate::{Dialect, Input, Report};
 
+use super::occurrences::Occurrences;
 use super::quirk::Trigger;
-use super::sightings::Sightings;
 use super::{Reader, table};
-use crate::read::run;
+use crate::read::read;
 
 impl Reader {
     /// The known readers that take `input` with no finding. None takes metadata that has an error.
     pub fn all_that_take(input: Input) -> Vec<Self> {
-        let Some((sightings, _)) = look_at(input) else { return Vec::new() };
+        let Some((occurrences, _)) = Document::new(input).ok().and_then(|it| look_at(&it)) else {
+            return Vec::new();
+        };
         let readers = Self::ALL.iter().copied();
-        readers.filter(|reader| reader.findings(&sightings).next().is_none()).collect()
+        readers.filter(|reader| reader.findings(&occurrences).next().is_none()).collect()
     }
 }
 
-/// The errors for `readers` in `input`. Metadata that has errors of its own gets none.
-pub fn judge(readers: &[Reader], input: Input) -> Report {
-    let Some((sightings, origins)) = look_at(input) else { return Report::default() };
-    origins.report(findings(readers, &sightings))
+/// The errors for `readers` in `document`. Metadata that has errors of its own gets none.
+pub fn judge(readers: &[Reader], document: &Document) -> Report {
+    let Some((occurrences, origins)) = look_at(document) else { return Report::default() };
+    origins.report(findings(readers, &occurrences))
 }
 
 /// The errors for `readers` in the `result` of converting `original`.
 ///
 /// An upgrade keeps each class where lowering put it, so its errors are shown in the user's file.
-pub(crate) fn judge_result(readers: &[Reader], original: Input, result: &str) -> Report {
-    let result = Input::new(format!("<{}, converted>", original.name()), result);
-    let Some((sightings, origins)) = look_at(result) else { return Report::default() };
-    let mut findings = findings(readers, &sightings);
-    if sightings.dialect != Dialect::Ctf2 || !findings.has_errors() {
+pub(crate) fn judge_result(readers: &[Reader], original: &Document, result: &str) -> Report {
+    let result = Document::new(Input::new(format!("<{}, converted>", original.name()), result));
+    let Some((occurrences, origins)) = result.ok().and_then(|it| look_at(&it)) else {
+        return Report::default();
+    };
+    let mut findings = findings(readers, &occurrences);
+    if occurrences.dialect != Dialect::Ctf2 || !findings.has_errors() {
         return origins.report(findings);
     }
     origins.turn_places_into_pointers(&mut findings);
-    run(original, Goal::Convert(Dialect::Ctf2), Policy::default()).origins.report(findings)
+    read(original, Goal::Convert, Policy::default(), ()).trace_class.origins.report(findings)
 }
 
-fn look_at(input: Input) -> Option<(Sightings, Arc<Origins>)> {
+fn look_at(document: &Document) -> Option<(Occurrences, Arc<Origins>)> {
     // Other warnings could crowd out those that are triggers.
-    let policy = Policy { wanted: Some(is_trigger), ..Policy::default() };
-    let Outcome { report, trace_class, origins, .. } =
-        run(input.clone(), Goal::Resolve, policy.clone());
-    let sightings = match (trace_class, report.dialect()) {
-        (Some(trace), _) => Sightings::of(&trace, &report),
-        // A valid proposal can say what resolved classes cannot.
-        (None, Some(Dialect::Proposal)) if !run(input, Goal::Check, policy).report.has_errors() => {
-            Sightings::of_dialect(Dialect::Proposal)
-        }
-        (None, _) => return None,
-    };
-    Some((sightings, origins))
+    let mut policy = Policy::default();
+    policy.wanted = Some(is_trigger);
+    // No reader takes the proposal, which can be valid and yet have no resolved classes.
+    let goal = if document.dialect() == Dialect::Proposal { Goal::Check } else { Goal::Resolve };
+    let Outcome { report, trace_class, .. } = read(document, goal, policy, ());
+    (!report.has_errors()).then(|| (Occurrences::of(&trace_class, &report), trace_class.origins))
 }
 
-fn findings(readers: &[Reader], sightings: &Sightings) -> Findings {
+fn findings(readers: &[Reader], occurrences: &Occurrences) -> Findings {
     let mut findings = Findings::default();
     for reader in Reader::ALL.iter().filter(|reader| readers.contains(reader)) {
-        reader.findings(sightings).for_each(|finding| findings.push(finding));
+        reader.findings(occurrences).for_each(|finding| findings.push(finding));
     }
     findings
 }

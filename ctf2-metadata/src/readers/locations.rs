@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::Site;
 use ctf2_model::{PathElement, Scope};
 use ctf2_validate::Dialect;
-use ctf2_validate::internal::Site;
 use ctf2_validate::resolved::{
     Class, DataStreamClass, EventRecordClass, Kind, Location, Member, TraceClass,
 };
 
+use super::occurrences::Occurrences;
 use super::quirk::Trait;
-use super::sightings::Sightings;
 
 /// Where a class is used.
 pub(super) struct Surroundings<'a> {
@@ -49,7 +49,7 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-pub(super) fn scan(class: &Class, around: &Surroundings, sightings: &mut Sightings) {
+pub(super) fn scan(class: &Class, around: &Surroundings, occurrences: &mut Occurrences) {
     let Some(location) = class.location() else { return };
     let key = match class.kind {
         Kind::Variant(_) | Kind::Optional(_) => "selector-field-location",
@@ -58,24 +58,24 @@ pub(super) fn scan(class: &Class, around: &Surroundings, sightings: &mut Sightin
     let at = || class.site.property(key);
     match around.scope {
         Scope::EventRecordSpecificContext => {
-            sightings.note(Trait::DependentInSpecificContext, at())
+            occurrences.note(Trait::DependentInSpecificContext, at())
         }
         Scope::EventRecordCommonContext if around.stream.event_record_classes.is_empty() => {
-            sightings.note(Trait::DependentWithoutEvents, at());
+            occurrences.note(Trait::DependentWithoutEvents, at());
         }
         Scope::PacketHeader | Scope::EventRecordHeader if matches!(class.kind, Kind::Array(_)) => {
-            sightings.note(Trait::SequenceInHeader, at());
+            occurrences.note(Trait::SequenceInHeader, at());
         }
         _ => {}
     }
-    let found = match sightings.dialect {
+    let found = match occurrences.dialect {
         Dialect::Tsdl => around
             .tsdl_text(class.site, key)
             .and_then(|text| reference_trait(class, location, text, around)),
         _ => location_trait(location),
     };
     if let Some(found) = found {
-        sightings.note(found, at());
+        occurrences.note(found, at());
     }
 }
 

@@ -4,16 +4,16 @@
 //! no reader.
 
 mod classes;
+mod example_templates;
 mod fragments;
-mod frames;
 #[cfg(test)]
 mod generated;
 mod json;
 mod judge;
 mod locations;
+mod occurrences;
 mod padding;
 mod quirk;
-mod sightings;
 mod streams;
 mod table;
 mod targets;
@@ -22,12 +22,13 @@ mod tests;
 
 use std::fmt;
 
-use ctf2_validate::internal::{Finding, counted, rules};
+use ctf2_diagnostics::wording::counted;
+use ctf2_diagnostics::{Finding, rules};
 
 pub use self::judge::judge;
 pub(crate) use self::judge::judge_result;
+use self::occurrences::{Occurrence, Occurrences};
 use self::quirk::{Effect, Quirk};
-use self::sightings::{Sighting, Sightings};
 
 rules! {
     /// The reader refuses this metadata, though it is valid.
@@ -37,7 +38,7 @@ rules! {
     READER_REFUSES = error("reader-refuses", "CTF2-SPEC-2.0 §5, CTF 1.8.3 §7")
         .reported_by("check --reader babeltrace-2.1")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "key", "field-class":
     {"type": "fixed-length-unsigned-integer", "length": «128|64», "byte-order": "little-endian"}}"#,
         );
@@ -49,7 +50,7 @@ rules! {
     READER_CRASHES = error("reader-crashes", "CTF2-SPEC-2.0 §5, CTF 1.8.3 §7")
         .reported_by("check --reader babeltrace-2.1")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "load", "field-class":
     {"type": "fixed-length-floating-point-number", "length": «16|32», "byte-order": "little-endian"}}"#,
         );
@@ -60,7 +61,7 @@ rules! {
     READER_MISREADS = error("reader-misreads", "CTF2-SPEC-2.0 §6, CTF 1.8.3 §7.3.2")
         .reported_by("check --reader babeltrace-2.1")
         .example(
-            frames::PAYLOAD,
+            example_templates::PAYLOAD,
             r#"{"name": "count", "field-class": "u8"},
   {"name": "outer", "field-class": {"type": "structure", "member-classes": [
     {"name": "inner", "field-class": {"type": "structure", "member-classes": [
@@ -103,23 +104,23 @@ impl Reader {
         Self::ALL.iter().copied().find(|reader| reader.name() == name)
     }
 
-    fn findings(self, sightings: &Sightings) -> impl Iterator<Item = Finding> {
+    fn findings(self, occurrences: &Occurrences) -> impl Iterator<Item = Finding> {
         table::quirks().filter_map(move |quirk| {
-            Some(self.finding(quirk, quirk.effect(self)?, sightings.get(quirk.trigger)?))
+            Some(self.finding(quirk, quirk.effect(self)?, occurrences.get(quirk.trigger)?))
         })
     }
 
-    fn finding(self, quirk: &Quirk, effect: Effect, sighting: &Sighting) -> Finding {
+    fn finding(self, quirk: &Quirk, effect: Effect, occurrence: &Occurrence) -> Finding {
         let (rule, verb) = match effect {
             Effect::Refuses => (&READER_REFUSES, "refuses"),
             Effect::Crashes => (&READER_CRASHES, "crashes on"),
             Effect::Misreads => (&READER_MISREADS, "misreads"),
         };
         let mut message = format!("{self} {verb} {}", quirk.what);
-        if sighting.count > 1 {
-            message += &format!(" (here and in {})", counted(sighting.count - 1, "other place"));
+        if occurrence.count > 1 {
+            message += &format!(" (here and in {})", counted(occurrence.count - 1, "other place"));
         }
-        Finding::new(rule, message).at(sighting.first.clone()).help(quirk.way_round.help())
+        Finding::new(rule, message).at(occurrence.first.clone()).help(quirk.way_round.help())
     }
 }
 

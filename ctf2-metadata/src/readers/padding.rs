@@ -2,8 +2,8 @@
 
 use ctf2_validate::resolved::{Array, Class, Kind, Length, Text};
 
+use super::occurrences::Occurrences;
 use super::quirk::Trait;
-use super::sightings::Sightings;
 
 /// What is known of a position in bits: its remainder by a power of two.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,8 +34,8 @@ impl Position {
     }
 }
 
-pub(super) fn scan(root: &Class, sightings: &mut Sightings) {
-    end_of(root, Position::UNKNOWN, 1, sightings);
+pub(super) fn scan(root: &Class, occurrences: &mut Occurrences) {
+    end_of(root, Position::UNKNOWN, 1, occurrences);
 }
 
 /// Whether `class` is an array, or in TSDL an array of characters, that may hold no element.
@@ -48,23 +48,28 @@ fn may_be_empty(class: &Class) -> bool {
 }
 
 /// Where a field of `class` ends. The field after it is aligned to at least `next_alignment`.
-fn end_of(class: &Class, at: Position, next_alignment: u64, sightings: &mut Sightings) -> Position {
+fn end_of(
+    class: &Class,
+    at: Position,
+    next_alignment: u64,
+    occurrences: &mut Occurrences,
+) -> Position {
     let alignment = class.alignment.get();
     let start = at.aligned(alignment);
     let has_padding = start != at && next_alignment < alignment;
-    sightings.note_if(has_padding && may_be_empty(class), Trait::PaddedEmptyArray, class.site);
+    occurrences.note_if(has_padding && may_be_empty(class), Trait::PaddedEmptyArray, class.site);
     let some_bytes = Position::UNKNOWN.aligned(8);
     match &class.kind {
         Kind::Structure(structure) => {
             let sure_alignment = |it: &Class| if may_be_empty(it) { 1 } else { it.alignment.get() };
             let later = structure.members.iter().skip(1).map(|it| sure_alignment(&it.class));
             let pairs = class.children().zip(later.chain([next_alignment]));
-            pairs.fold(start, |at, (member, next)| end_of(member, at, next, sightings))
+            pairs.fold(start, |at, (member, next)| end_of(member, at, next, occurrences))
         }
         Kind::Array(Array { length: Length::Static(0), .. }) => start,
         Kind::Array(Array { length, element, .. }) => {
             let any_start = Position::UNKNOWN.aligned(alignment);
-            let end = end_of(element, any_start, next_alignment.min(alignment), sightings);
+            let end = end_of(element, any_start, next_alignment.min(alignment), occurrences);
             match (length, element.bits()) {
                 (Length::Static(count), Some(bits)) if bits.length % alignment == 0 => {
                     start.after(count.wrapping_mul(bits.length))
@@ -74,10 +79,10 @@ fn end_of(class: &Class, at: Position, next_alignment: u64, sightings: &mut Sigh
             }
         }
         Kind::Variant(_) => {
-            let ends = class.children().map(|it| end_of(it, start, next_alignment, sightings));
+            let ends = class.children().map(|it| end_of(it, start, next_alignment, occurrences));
             ends.reduce(Position::or).unwrap_or(start)
         }
-        Kind::Optional(it) => end_of(&it.content, start, next_alignment, sightings).or(start),
+        Kind::Optional(it) => end_of(&it.content, start, next_alignment, occurrences).or(start),
         Kind::String(Text { length: Some(Length::Static(bytes)), .. }) => {
             start.after(bytes.wrapping_mul(8))
         }

@@ -1,8 +1,8 @@
 //! The shape of a row of the table.
 
-use ctf2_tsdl::internal::Spelling;
+use ctf2_diagnostics::Example;
+use ctf2_tsdl::Spelling;
 use ctf2_validate::Dialect;
-use ctf2_validate::internal::Example;
 
 use super::Reader;
 

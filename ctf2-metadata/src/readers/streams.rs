@@ -7,25 +7,25 @@ use ctf2_validate::resolved::{
     Array, Class, ClockClass, DataStreamClass, Kind, Length, TraceClass,
 };
 
+use super::occurrences::Occurrences;
 use super::quirk::Trait;
-use super::sightings::Sightings;
 
 /// The greatest time from the origin that signed 64-bit nanoseconds hold, in seconds.
 const FURTHEST_SECONDS: i128 = i64::MAX as i128 / 1_000_000_000;
 
-pub(super) fn scan(trace: &TraceClass, sightings: &mut Sightings) {
+pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
     if let [_, second, ..] = &trace.data_stream_classes[..] {
         let has_id = has_role(&trace.packet_header, Role::DataStreamClassId);
-        sightings.note_if(!has_id, Trait::NoClassId, second.site);
+        occurrences.note_if(!has_id, Trait::NoClassId, second.site);
     }
     for stream in &trace.data_stream_classes {
-        scan_ids(stream, sightings);
-        scan_packets(stream, trace.packet_header.is_some(), sightings);
-        scan_times(stream, sightings);
-        scan_packet_times(stream, has_role(&trace.packet_header, Role::DataStreamId), sightings);
+        scan_ids(stream, occurrences);
+        scan_packets(stream, trace.packet_header.is_some(), occurrences);
+        scan_times(stream, occurrences);
+        scan_packet_times(stream, has_role(&trace.packet_header, Role::DataStreamId), occurrences);
         if let Some(header) = &stream.event_record_header {
-            sightings.note_if(header.members().is_empty(), Trait::EmptyHeader, header.site);
-            scan_role_names(header, sightings);
+            occurrences.note_if(header.members().is_empty(), Trait::EmptyHeader, header.site);
+            scan_role_names(header, occurrences);
         }
     }
 }
@@ -34,12 +34,12 @@ fn has_role(root: &Option<Arc<Class>>, role: Role) -> bool {
     root.as_ref().is_some_and(|it| it.has_role(role))
 }
 
-fn scan_ids(stream: &DataStreamClass, sightings: &mut Sightings) {
-    sightings.note_if(stream.id.0 >= 1 << 63, Trait::HugeId, stream.site.property("id"));
+fn scan_ids(stream: &DataStreamClass, occurrences: &mut Occurrences) {
+    occurrences.note_if(stream.id.0 >= 1 << 63, Trait::HugeId, stream.site.property("id"));
     for event in &stream.event_record_classes {
         match event.id.0.checked_ilog2() {
-            Some(63) => sightings.note(Trait::HugeId, event.site.property("id")),
-            Some(31..) => sightings.note(Trait::LargeEventId, event.site.property("id")),
+            Some(63) => occurrences.note(Trait::HugeId, event.site.property("id")),
+            Some(31..) => occurrences.note(Trait::LargeEventId, event.site.property("id")),
             _ => {}
         }
     }
@@ -47,47 +47,47 @@ fn scan_ids(stream: &DataStreamClass, sightings: &mut Sightings) {
     let header = stream.event_record_header.as_ref().filter(|it| it.has_role(role));
     match (&stream.event_record_classes[..], header) {
         ([only], None) if only.id.0 != 0 => {
-            sightings.note(Trait::EventIdWithoutField, only.site.property("id"));
+            occurrences.note(Trait::EventIdWithoutField, only.site.property("id"));
         }
-        ([_, second, ..], None) => sightings.note(Trait::NoClassId, second.site),
+        ([_, second, ..], None) => occurrences.note(Trait::NoClassId, second.site),
         ([_, _, ..], Some(header)) => {
             let is_at_top = header.members().iter().any(|it| it.class.roles().contains(&role));
-            sightings.note_if(!is_at_top, Trait::NestedClassId, header.site);
-            sightings.note_if(!always_has(header, role), Trait::ClassIdMayBeAbsent, header.site);
+            occurrences.note_if(!is_at_top, Trait::NestedClassId, header.site);
+            occurrences.note_if(!always_has(header, role), Trait::ClassIdMayBeAbsent, header.site);
         }
         _ => {}
     }
 }
 
-fn scan_packets(stream: &DataStreamClass, has_header: bool, sightings: &mut Sightings) {
+fn scan_packets(stream: &DataStreamClass, has_header: bool, occurrences: &mut Occurrences) {
     let Some(context) = &stream.packet_context else { return };
     match [Role::PacketTotalLength, Role::PacketContentLength].map(|it| context.has_role(it)) {
-        [false, true] => sightings.note(Trait::OnlyContentLength, context.site),
+        [false, true] => occurrences.note(Trait::OnlyContentLength, context.site),
         [false, false] if has_header && !context.members().is_empty() => {
-            sightings.note(Trait::NoPacketLength, context.site);
+            occurrences.note(Trait::NoPacketLength, context.site);
         }
         _ => {}
     }
 }
 
-fn scan_times(stream: &DataStreamClass, sightings: &mut Sightings) {
+fn scan_times(stream: &DataStreamClass, occurrences: &mut Occurrences) {
     if let Some(clock) = &stream.default_clock_class {
-        scan_clock(clock, sightings);
-        sightings.note_if(stream.lacks_beginning_time(), Trait::NoBeginTime, stream.site);
+        scan_clock(clock, occurrences);
+        occurrences.note_if(stream.lacks_beginning_time(), Trait::NoBeginTime, stream.site);
     }
     if !has_role(&stream.event_record_header, Role::DefaultClockTimestamp) {
         let payloads = stream.event_record_classes.iter().filter_map(|it| it.payload.as_ref());
         for member in payloads.flat_map(|it| it.members()).filter(|it| &*it.name == "timestamp") {
-            sightings.note(Trait::TimestampInPayload, member.site);
+            occurrences.note(Trait::TimestampInPayload, member.site);
         }
     }
 }
 
 /// Looks for what Babeltrace 2.1 can only place by the times of packets: losses, and the several
 /// files of one data stream.
-fn scan_packet_times(stream: &DataStreamClass, has_stream_id: bool, sightings: &mut Sightings) {
+fn scan_packet_times(stream: &DataStreamClass, has_stream_id: bool, occurrences: &mut Occurrences) {
     if stream.default_clock_class.is_none() {
-        return sightings.note_if(has_stream_id, Trait::FilesWithoutClock, stream.site);
+        return occurrences.note_if(has_stream_id, Trait::FilesWithoutClock, stream.site);
     }
     let context = &stream.packet_context;
     let [has_begin, has_end] = [Role::DefaultClockTimestamp, Role::PacketEndDefaultClockTimestamp]
@@ -95,20 +95,24 @@ fn scan_packet_times(stream: &DataStreamClass, has_stream_id: bool, sightings: &
     let cannot_place_loss = (has_role(context, Role::DiscardedEventRecordCounterSnapshot)
         && !has_end)
         || (has_role(context, Role::PacketSequenceNumber) && !(has_begin && has_end));
-    sightings.note_if(cannot_place_loss, Trait::LossWithoutPacketTimes, stream.site);
+    occurrences.note_if(cannot_place_loss, Trait::LossWithoutPacketTimes, stream.site);
     let cannot_order_files = has_stream_id && !has_begin && !has_end;
-    sightings.note_if(cannot_order_files, Trait::FilesWithoutPacketTimes, stream.site);
+    occurrences.note_if(cannot_order_files, Trait::FilesWithoutPacketTimes, stream.site);
 }
 
-fn scan_clock(clock: &ClockClass, sightings: &mut Sightings) {
+fn scan_clock(clock: &ClockClass, occurrences: &mut Occurrences) {
     let is_distant = clock.offset_from_origin.seconds.get().abs() > FURTHEST_SECONDS;
-    sightings.note_if(is_distant, Trait::DistantOffset, clock.site.property("offset-from-origin"));
+    occurrences.note_if(
+        is_distant,
+        Trait::DistantOffset,
+        clock.site.property("offset-from-origin"),
+    );
     let is_huge = clock.frequency == u64::MAX;
-    sightings.note_if(is_huge, Trait::HugeFrequency, clock.site.property("frequency"));
+    occurrences.note_if(is_huge, Trait::HugeFrequency, clock.site.property("frequency"));
 }
 
 /// Looks for roles that an event record header has elsewhere than where LTTng puts them.
-fn scan_role_names(header: &Class, sightings: &mut Sightings) {
+fn scan_role_names(header: &Class, occurrences: &mut Occurrences) {
     let is_options =
         |name: &str, class: &Class| name == "v" && matches!(class.kind, Kind::Variant(_));
     let (variant, own): (Vec<_>, Vec<_>) =
@@ -120,7 +124,7 @@ fn scan_role_names(header: &Class, sightings: &mut Sightings) {
         {
             let is_usual = &*member.name == name && member.class.roles().contains(&role);
             let is_unusual = !is_usual && member.class.has_role(role);
-            sightings.note_if(is_unusual, Trait::UnusualHeaderField, member.site);
+            occurrences.note_if(is_unusual, Trait::UnusualHeaderField, member.site);
         }
     }
 }

@@ -5,8 +5,8 @@ use ctf2_validate::resolved::{Class, Integer, Kind, Member, Name, Target, Varian
 use foldhash::{HashMap, HashSet};
 
 use super::locations::Surroundings;
+use super::occurrences::Occurrences;
 use super::quirk::Trait;
-use super::sightings::Sightings;
 
 /// What has been worked out for each selector, since many variants may share one.
 #[derive(Default)]
@@ -18,7 +18,12 @@ struct Selector {
 }
 
 impl Labels {
-    pub(super) fn scan(&mut self, class: &Class, around: &Surroundings, sightings: &mut Sightings) {
+    pub(super) fn scan(
+        &mut self,
+        class: &Class,
+        around: &Surroundings,
+        occurrences: &mut Occurrences,
+    ) {
         let Some(location) = class.location() else { return };
         let Some((shared, fork)) = around.fork(location) else { return };
         let mut targets = Vec::new();
@@ -26,8 +31,10 @@ impl Labels {
         let at = || class.site.property("selector-field-location");
         let has_number_after = targets.iter().any(|(_, next)| next.is_some_and(is_number));
         match location.target {
-            Target::Signed if has_number_after => sightings.note(Trait::NumberAfterSigned, at()),
-            Target::Boolean if has_number_after => sightings.note(Trait::NumberAfterBoolean, at()),
+            Target::Signed if has_number_after => occurrences.note(Trait::NumberAfterSigned, at()),
+            Target::Boolean if has_number_after => {
+                occurrences.note(Trait::NumberAfterBoolean, at())
+            }
             _ => {}
         }
         let labelled = targets.iter().find_map(|(target, _)| match &target.kind {
@@ -38,11 +45,11 @@ impl Labels {
         match &class.kind {
             Kind::Variant(variant) => {
                 let selector = self.0.entry(target).or_insert_with(|| Selector::new(target));
-                sightings.note_if(selector.has_overlap, Trait::OverlapInTag, at());
-                selector.scan_options(variant, sightings);
+                occurrences.note_if(selector.has_overlap, Trait::OverlapInTag, at());
+                selector.scan_options(variant, occurrences);
             }
             Kind::Optional(_) => {}
-            _ => sightings
+            _ => occurrences
                 .note(Trait::LengthWithLabels, class.site.property("length-field-location")),
         }
     }
@@ -59,12 +66,12 @@ impl Selector {
         }
     }
 
-    fn scan_options(&self, variant: &Variant, sightings: &mut Sightings) {
+    fn scan_options(&self, variant: &Variant, occurrences: &mut Occurrences) {
         for option in &variant.options {
             let Some(name) = &option.name else { continue };
             let is_escaped =
                 !self.labels.contains(&**name) && self.labels.contains(&format!("_{name}"));
-            sightings.note_if(is_escaped, Trait::EscapedLabel, option.site.property("name"));
+            occurrences.note_if(is_escaped, Trait::EscapedLabel, option.site.property("name"));
         }
     }
 }

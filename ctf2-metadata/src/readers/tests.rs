@@ -2,24 +2,26 @@
 
 use std::process::{Command, Output};
 
-use ctf2_validate::internal::{Example, Goal, Policy, Twin};
+use ctf2_diagnostics::{Example, Policy, Twin};
+use ctf2_validate::front_end::{Document, Goal};
 use ctf2_validate::{Diagnostic, Input};
 
-use super::Reader;
-use super::frames::{FIELDS, STATEMENTS};
-use super::judge;
+use super::example_templates::{FIELDS, STATEMENTS};
 use super::quirk::{Effect, Quirk, Trigger};
 use super::table::quirks;
-use crate::read::run as read;
+use super::{Reader, judge};
+use crate::read::read;
 
-fn input(quirk: &Quirk, twin: Twin) -> Input {
-    Input::new("metadata", quirk.example.metadata(twin))
+fn input(quirk: &Quirk, twin: Twin) -> Document {
+    Document::new(Input::new("metadata", quirk.example.metadata(twin))).unwrap()
 }
 
 /// The readers that take the dialect of the quirk's example, or of which the quirk speaks.
 fn readers(quirk: &Quirk) -> impl Iterator<Item = Reader> {
-    let dialect =
-        read(input(quirk, Twin::Bad), Goal::Check, Policy::default()).report.dialect().unwrap();
+    let dialect = read(&input(quirk, Twin::Bad), Goal::Check, Policy::default(), ())
+        .report
+        .dialect()
+        .unwrap();
     let of_dialect = quirks().find(|it| it.trigger == Trigger::Written(dialect));
     Reader::ALL.iter().copied().filter(move |&reader| {
         quirk.effect(reader).is_some() || of_dialect.is_none_or(|it| it.effect(reader).is_none())
@@ -32,8 +34,9 @@ fn each_example_is_valid_and_gives_just_its_finding() {
     for quirk in quirks() {
         for reader in readers(quirk) {
             for twin in [Twin::Bad, Twin::Mended] {
-                let mut report = read(input(quirk, twin), Goal::Check, Policy::default()).report;
-                report.append(judge(&[reader], input(quirk, twin)));
+                let mut report =
+                    read(&input(quirk, twin), Goal::Check, Policy::default(), ()).report;
+                report.append(judge(&[reader], &input(quirk, twin)));
                 let is_due = twin == Twin::Bad && quirk.effect(reader).is_some();
                 let is_found =
                     report.diagnostics().iter().any(|it| it.message().contains(quirk.what));
@@ -49,9 +52,10 @@ fn each_example_is_valid_and_gives_just_its_finding() {
 /// The messages and the helps of the findings about `text` in `frame`.
 fn findings(reader: Reader, frame: &'static str, text: &'static str) -> Vec<String> {
     let input = Input::new("metadata", Example::new(frame, text, "").metadata(Twin::Bad));
-    let report = read(input.clone(), Goal::Check, Policy::default()).report;
+    let input = Document::new(input).unwrap();
+    let report = read(&input, Goal::Check, Policy::default(), ()).report;
     assert!(!report.has_errors(), "{report}");
-    let report = judge(&[reader], input);
+    let report = judge(&[reader], &input);
     let line = |it: &Diagnostic| format!("{}: {}", it.message(), it.help().unwrap());
     report.diagnostics().iter().map(line).collect()
 }

@@ -84,4 +84,7 @@ macro_rules! defaulted {
     };
 }
 
-pub(super) use {annotated_m_map, defaulted, from_object, m_map};
+pub(super) use annotated_m_map;
+pub(super) use defaulted;
+pub(super) use from_object;
+pub(super) use m_map;

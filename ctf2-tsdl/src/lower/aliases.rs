@@ -1,7 +1,8 @@
 //! A named type that is used more than once becomes a field class alias, where its meaning allows.
 
+use ctf2_diagnostics::Span;
 use ctf2_model::{FieldClass, FieldClassAlias};
-use ctf2_validate::internal::{Span, SpanNode};
+use ctf2_validate::front_end::SpanNode;
 use foldhash::HashMap;
 
 use super::Lowerer;

@@ -1,11 +1,13 @@
 //! From types to field classes.
 
+use ctf2_diagnostics::Span;
 use ctf2_model::{
     Alignment, Bits, ByteOrder, DynamicLengthArray, DynamicLengthString, FieldClass,
     FixedLengthBitArray, FixedLengthSignedInteger, FixedLengthUnsignedInteger, Mappings, Member,
     NullTerminatedString, Roles, StaticLengthArray, StaticLengthString, Structure,
 };
-use ctf2_validate::internal::{BROKEN_NAME, Origins, Span, SpanNode};
+use ctf2_validate::front_end::{BROKEN_NAME, SpanNode};
+use ctf2_validate::resolved::Origins;
 
 use super::reference::Count;
 use super::roles::has_special_fields;
@@ -103,7 +105,7 @@ impl<'d> Lowerer<'d, '_> {
     /// No rule asks for the place of a label, so a mere check does not pay for it.
     fn labels_to_place(&self, ty: TypeId) -> Option<LabelsId> {
         match self.types[ty].kind {
-            TypeKind::Integer(integer) if self.session.keeps_classes() => integer.labels,
+            TypeKind::Integer(integer) if self.session.goal().resolves() => integer.labels,
             _ => None,
         }
     }

@@ -1,13 +1,14 @@
 //! Clock classes, and the clock of each stream (§8).
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{ClockClass, ClockOrigin, Scope};
-use ctf2_validate::internal::{Span, list, quoted, rules};
 
 use super::class::Place;
 use super::{Lowerer, weight};
 use crate::conventions::{is_time_name, scope_path};
 use crate::description::Clock;
-use crate::frames;
+use crate::example_templates;
 use crate::resolve::DEFAULT_FREQUENCY;
 use crate::types::Integer;
 
@@ -16,7 +17,7 @@ rules! {
     ///
     /// `map = clock.NAME.value` needs a `clock` block with that `name`, before or after it.
     UNDECLARED_CLOCK = error("undeclared-clock", "CTF 1.8.3 §8").example(
-        frames::STATEMENTS,
+        example_templates::STATEMENTS,
         "clock { name = tick; };\ntypealias integer { size = 32; map = clock.«tock|tick».value; } := stamp;",
     );
 
@@ -25,7 +26,7 @@ rules! {
     /// A stream has one clock. A field named `timestamp`, `timestamp_begin` or `timestamp_end` may
     /// do without `map` only when the trace declares at most one.
     AMBIGUOUS_CLOCK = error("ambiguous-clock", "CTF 1.8.3 §8").example(
-        frames::STATEMENTS,
+        example_templates::STATEMENTS,
         "clock { name = tick; };\nclock { name = wall; };\n\
          stream { event.header := struct { integer { size = 32; «|map = clock.tick.value; »} timestamp; }; };",
     );
@@ -35,7 +36,7 @@ rules! {
     /// CTF 2 has time stamps only as unsigned integers in the packet context and the event header.
     /// Any other becomes a plain integer: readers then show it, and it moves no clock.
     CLOCK_MAP_IGNORED = warning("clock-map-ignored", "CTF 1.8.3 §8").example(
-        frames::STATEMENTS,
+        example_templates::STATEMENTS,
         "clock { name = tick; };\n\
          event { name = sample; fields := struct { integer { size = 32; «map = clock.tick.value; |»} deadline; }; };",
     );
@@ -45,7 +46,7 @@ rules! {
     /// The specification lets any name that ends in `_end` bound a packet. Readers know only
     /// `timestamp_end` at the top of the packet context; any other moves the clock to the end time.
     PACKET_END_IGNORED = warning("packet-end-ignored", "CTF 1.8.3 §8").example(
-        frames::STATEMENTS,
+        example_templates::STATEMENTS,
         "clock { name = tick; };\ntypealias integer { size = 64; map = clock.tick.value; } := stamp;\n\
          stream { packet.context := struct { stamp timestamp_begin; stamp «tick_end|timestamp_end»; }; };",
     );

@@ -1,7 +1,8 @@
 //! Event record classes.
 
+use ctf2_diagnostics::rules;
+use ctf2_diagnostics::wording::list;
 use ctf2_model::{Attributes, EventRecordClass, Map, Scope, Value};
-use ctf2_validate::internal::{list, rules};
 use foldhash::HashMap;
 
 use super::Lowerer;
@@ -9,7 +10,7 @@ use super::ids::Siblings;
 use super::streams::LoweredStream;
 use crate::conventions::{BABELTRACE_NAMESPACE, log_level_name};
 use crate::description::{Event, Root, Setting};
-use crate::frames;
+use crate::example_templates;
 use crate::resolve::MISSING_ATTRIBUTE;
 use crate::types::TypeId;
 
@@ -19,7 +20,7 @@ rules! {
     /// `stream_id` is the `id` of a `stream` block, before or after the event. A trace with no such
     /// block has the one stream 0.
     UNDECLARED_STREAM = error("undeclared-stream", "CTF 1.8.3 §7.4").example(
-        frames::STATEMENTS,
+        example_templates::STATEMENTS,
         "stream { id = 0; };\nevent { name = sample; stream_id = «1|0»; fields := struct { u8 speed; }; };",
     );
 }

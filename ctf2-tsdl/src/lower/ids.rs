@@ -1,6 +1,7 @@
 //! The ids by which streams and events are selected.
 
-use ctf2_validate::internal::{Pointer, Span, SpanNode};
+use ctf2_diagnostics::{Pointer, Span};
+use ctf2_validate::front_end::SpanNode;
 
 use super::Lowerer;
 use super::roles::Found;

@@ -14,11 +14,10 @@ mod streams;
 mod trace;
 mod variant;
 
-use ctf2_model::limits::{MAX_ALIAS_EXPANSION, MAX_DIAGNOSTICS};
+use ctf2_diagnostics::{Finding, MAX_DIAGNOSTICS, Span};
+use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{ByteOrder, FieldClass, Fragment, Scope};
-use ctf2_validate::internal::{
-    Finding, Lost, Session, Span, SpanNode, SpanTable, broken_class, limit_exceeded,
-};
+use ctf2_validate::front_end::{Lost, Session, SpanNode, SpanTable, broken_class, limit_exceeded};
 use ctf2_validate::{Rule, Severity};
 use foldhash::HashSet;
 
@@ -28,8 +27,10 @@ use self::roles::Found;
 use crate::description::{Description, Property, Root};
 use crate::types::{FieldsId, Length, ReferenceId, TypeKind, Types};
 
-pub(crate) static RULES: &[&[&Rule]] =
-    &[clocks::RULES, events::RULES, reference::RULES, roles::RULES, trace::RULES, variant::RULES];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [clocks::RULES, events::RULES, reference::RULES, roles::RULES, trace::RULES, variant::RULES]
+        .concat()
+}
 
 struct Lowerer<'d, 's> {
     description: &'d Description<'d>,

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
+use ctf2_diagnostics::Span;
 use ctf2_model::{PathElement, Scope};
-use ctf2_validate::internal::Span;
 use foldhash::HashSet;
 
 use super::Lowerer;

@@ -1,12 +1,14 @@
 //! Lengths and tags become field locations (§7.3.2).
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::{EnvironmentValue, FieldLocation, PathElement, Scope};
-use ctf2_validate::internal::{Finding, INVALID_LENGTH_FIELD, Span, list, quoted, rules};
+use ctf2_validate::front_end::INVALID_LENGTH_FIELD;
 
 use super::path::{Fault, Step, Target, steps};
 use super::{Lowerer, weight};
 use crate::conventions::scope_path;
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::tree::Name;
 use crate::types::{FieldsId, Integer, Reference, ReferenceId, TypeId, TypeKind};
 
@@ -17,20 +19,20 @@ rules! {
     /// inside out. A field of an earlier scope needs its full path, such as
     /// `stream.event.header.id`. Names are spelt as they are declared, with any underscore.
     UNKNOWN_FIELD = error("unknown-field", "CTF 1.8.3 §7.3.2")
-        .example(frames::FIELDS, "u8 count;\n        u8 samples[«cuont|count»];");
+        .example(example_templates::FIELDS, "u8 count;\n        u8 samples[«cuont|count»];");
 
     /// A length or a tag in an unused declaration leads to no field.
     ///
     /// The trace reads, but the type cannot be used as it stands unless the field is in reach there.
     UNUSED_UNKNOWN_FIELD = warning("unused-unknown-field", "CTF 1.8.3 §7.3.2")
-        .example(frames::STATEMENTS, "struct burst { u8 count; u8 samples[«cuont|count»]; };");
+        .example(example_templates::STATEMENTS, "struct burst { u8 count; u8 samples[«cuont|count»]; };");
 
     /// A length or a tag means one field where its type is declared, and another where it is used.
     ///
     /// The specification takes the declaration's, and so does the upgrade. Babeltrace takes the
     /// nearer one.
     SHADOWED_FIELD = warning("shadowed-field", "CTF 1.8.3 §4.2.2").example(
-        frames::FIELDS,
+        example_templates::FIELDS,
         "u8 count;\n        typedef u8 burst[count];\n        struct { u8 «count|channel»; burst samples; } first;",
     );
 }

@@ -1,12 +1,13 @@
 //! Fields with special names, and those mapped to a clock, get roles (§5, §6.1, §8).
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{FieldClass, Role, Roles, Scope, StaticLengthBlob};
-use ctf2_validate::internal::{Span, quoted, rules};
 
 use super::Lowerer;
 use super::class::{Holder, Place};
 use crate::conventions::special_role;
-use crate::frames;
+use crate::example_templates;
 use crate::types::{Integer, Length, TypeId, TypeKind};
 
 rules! {
@@ -14,7 +15,7 @@ rules! {
     ///
     /// The upgrade keeps it as an ordinary field. Babeltrace refuses most such TSDL.
     SPECIAL_FIELD_IGNORED = warning("special-field-ignored", "CTF 1.8.3 §5, §6.1")
-        .example(frames::STATEMENTS, "stream { packet.context := struct { «string|u8» packet_size; }; };");
+        .example(example_templates::STATEMENTS, "stream { packet.context := struct { «string|u8» packet_size; }; };");
 }
 
 /// What the scopes of a trace or a stream have shown.

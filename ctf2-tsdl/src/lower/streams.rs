@@ -1,7 +1,7 @@
 //! Data stream classes.
 
+use ctf2_diagnostics::Span;
 use ctf2_model::{DataStreamClass, Scope};
-use ctf2_validate::internal::Span;
 
 use super::Lowerer;
 use super::ids::Siblings;

@@ -1,7 +1,9 @@
 //! The preamble and the trace class.
 
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{ByteOrder, Preamble, Scope, TraceClass};
-use ctf2_validate::internal::{Finding, Goal, Origins, rules};
+use ctf2_validate::front_end::Goal;
+use ctf2_validate::resolved::Origins;
 
 use super::Lowerer;
 use super::roles::Found;

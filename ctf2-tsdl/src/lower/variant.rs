@@ -1,11 +1,13 @@
 //! Variants: each option gets the ranges of the tag's label of the same spelling (§4.2.2).
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{FieldClass, FieldLocation, RangeSet, Variant, VariantOption};
-use ctf2_validate::internal::{Span, SpanNode, list, quoted, rules};
+use ctf2_validate::front_end::SpanNode;
 
 use super::class::Place;
 use super::{Frame, Lowerer, weight};
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::tree::Name;
 use crate::types::{Fields, FieldsId, Integer, Labels, Ranges, ReferenceId, TypeId, TypeKind};
 
@@ -14,7 +16,7 @@ rules! {
     ///
     /// Options are selected by label, so a plain integer selects none.
     TAG_NOT_ENUM = error("tag-not-enum", "CTF 1.8.3 §4.2.2").example(
-        frames::FIELDS,
+        example_templates::FIELDS,
         "«u8|enum : u8 { code, text }» kind;\n        variant <kind> { u8 code; string text; } cause;",
     );
 
@@ -22,7 +24,7 @@ rules! {
     ///
     /// No record that holds the variant could be decoded.
     NO_SELECTABLE_OPTION = error("no-selectable-option", "CTF 1.8.3 §4.2.2").example(
-        frames::FIELDS,
+        example_templates::FIELDS,
         "enum : u8 { «CODE, TEXT|code, text» } kind;\n        variant <kind> { u8 code; string text; } cause;",
     );
 
@@ -31,7 +33,7 @@ rules! {
     /// It can never be selected, and Babeltrace aborts on it. The upgrade drops the option, unless
     /// it matches a label once its leading underscore is removed.
     OPTION_WITHOUT_LABEL = warning("option-without-label", "CTF 1.8.3 §4.2.2").example(
-        frames::FIELDS,
+        example_templates::FIELDS,
         "enum : u8 { code, text } kind;\n        variant <kind> { u8 code; string «txet|text»; } cause;",
     );
 }

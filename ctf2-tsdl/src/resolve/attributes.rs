@@ -1,12 +1,13 @@
 //! Gathers the attributes of a block or a basic type, each under its key.
 
-use ctf2_validate::internal::{Finding, Span, list, quoted, rules};
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, Span, rules};
 
 use super::Resolver;
 use super::names::redefinition;
 use super::values::BAD_ATTRIBUTE_VALUE;
 use crate::description::{Root, Setting};
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::tree::{Declaration, Name, Statement, Value, ValueKind};
 use crate::types::{TypeId, TypeKind};
 
@@ -15,7 +16,7 @@ rules! {
     ///
     /// Readers ignore it, so a misspelt attribute silently leaves the default in force.
     UNKNOWN_ATTRIBUTE = warning("unknown-attribute", "CTF 1.8.3 §7.4")
-        .example(frames::FIELDS, "integer { size = 8; «sined|signed» = true; } offset;");
+        .example(example_templates::FIELDS, "integer { size = 8; «sined|signed» = true; } offset;");
 
     /// An attribute is missing on which layout, ids or time depend.
     ///
@@ -23,13 +24,13 @@ rules! {
     /// trace its `byte_order`. An `id` or a `stream_id` may be left out only where there is no
     /// choice.
     pub(crate) MISSING_ATTRIBUTE = error("missing-attribute", "CTF 1.8.3 §4.1, §7.4, §8")
-        .example(frames::FIELDS, "integer { «|size = 8; »signed = true; } offset;");
+        .example(example_templates::FIELDS, "integer { «|size = 8; »signed = true; } offset;");
 
     /// The type of a scope is not a structure.
     ///
     /// Packet headers and contexts, event headers and contexts, and payloads are all structures.
     SCOPE_NOT_STRUCT = error("scope-not-struct", "CTF 1.8.3 §5, §6")
-        .example(frames::STATEMENTS, "event { name = sample; fields := «u8|struct { u8 speed; }»; };");
+        .example(example_templates::STATEMENTS, "event { name = sample; fields := «u8|struct { u8 speed; }»; };");
 }
 
 /// What CTF 2 and C call things, and TSDL's key.

@@ -1,7 +1,7 @@
 //! Integers, floating point numbers and strings (§4.1.5, §4.1.7, §4.2.5).
 
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
-use ctf2_validate::internal::{Finding, Span, rules};
 
 use super::Resolver;
 use super::attributes::Slot;
@@ -9,7 +9,7 @@ use super::values::Need::{Cosmetic, Essential};
 use super::values::{ALIGNMENT, BASE, BOOLEAN, BYTE_ORDER, ENCODING, POSITIVE};
 use crate::conventions::{default_alignment, exponent_digits};
 use crate::description::Setting;
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::tree::{Name, Statement, ValueKind};
 use crate::types::{ClockMapId, FloatingPoint, Integer, TypeKind};
 
@@ -19,14 +19,14 @@ rules! {
     /// CTF 2 gives only the length, from which the digits follow. `float` has 8 and 24, `double`
     /// 11 and 53: `mant_dig` counts the implied leading digit.
     NOT_INTERCHANGE_FORMAT = error("not-interchange-format", "CTF 1.8.3 §4.1.7")
-        .example(frames::FIELDS, "floating_point { exp_dig = 8; mant_dig = «23|24»; } load;");
+        .example(example_templates::FIELDS, "floating_point { exp_dig = 8; mant_dig = «23|24»; } load;");
 
     /// A number has a size that no known reader decodes.
     ///
     /// Integers of more than 64 bits, and floating point numbers of other than 32 or 64, are valid
     /// in both formats. The upgrade keeps them, but readers refuse the trace before and after.
     UNREADABLE_SIZE = warning("unreadable-size", "CTF 1.8.3 §4.1.5, §4.1.7")
-        .example(frames::FIELDS, "«integer { size = 128; } address|u8 address[16]»;");
+        .example(example_templates::FIELDS, "«integer { size = 128; } address|u8 address[16]»;");
 }
 
 impl<'a> Resolver<'a, '_> {

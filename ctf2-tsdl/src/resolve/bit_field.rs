@@ -1,12 +1,12 @@
 //! GNU C bit fields (§4.1.6), which CTF 2 can say only as plain integers at a known place.
 
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
-use ctf2_validate::internal::{Finding, Span, rules};
 
 use super::Resolver;
 use super::compound::Building;
 use super::values::{POSITIVE, UNSIGNED};
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::tree::{Name, Value};
 use crate::types::{Integer, TypeId, TypeKind, Types};
 
@@ -15,7 +15,7 @@ rules! {
     ///
     /// `T x:3;` takes 3 bits of a unit of type `T`, or of the next unit if they do not fit. CTF 2
     /// has no such rule, so the place has to be the same in every record.
-    BAD_BIT_FIELD = error("bad-bit-field", "CTF 1.8.3 §4.1.6").example(frames::FIELDS, "u8 mode:«9|3»;");
+    BAD_BIT_FIELD = error("bad-bit-field", "CTF 1.8.3 §4.1.6").example(example_templates::FIELDS, "u8 mode:«9|3»;");
 }
 
 /// What is known of a place in a structure, in bits from its start.

@@ -1,7 +1,8 @@
 //! The top-level blocks: `trace`, `env`, `clock`, `stream`, `event` and `callsite` (§7.4, §8).
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, EnvironmentValue, Integer};
-use ctf2_validate::internal::{Finding, Span, quoted, rules};
 
 use super::Resolver;
 use super::attributes::Slot;
@@ -13,7 +14,7 @@ use super::values::{
 };
 use crate::carried::Callsite;
 use crate::description::{Clock, Event, Setting, Stream, Trace};
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::lexer::Lexer;
 use crate::syntax::tree::{Block, BlockKind, Name, Statement, Value, ValueKind};
 
@@ -23,7 +24,7 @@ rules! {
     /// It gives the byte order. A file of only events and types is meant to be appended to the one
     /// that has it.
     MISSING_TRACE = error("missing-trace", "CTF 1.8.3 §7.4").example(
-        frames::FILE,
+        example_templates::FILE,
         "/* CTF 1.8 */\n«|trace { major = 1; minor = 8; byte_order = le; };\n»\
          event { name = sample; fields := struct { string text; }; };\n",
     );
@@ -32,7 +33,7 @@ rules! {
     ///
     /// `major` and `minor` are the version of CTF, not of the tracer. Babeltrace refuses any other.
     ODD_TRACE_VERSION = warning("odd-trace-version", "CTF 1.8.3 §7.4")
-        .example(frames::FILE, "/* CTF 1.8 */\ntrace { major = 1; minor = «3|8»; byte_order = le; };\n");
+        .example(example_templates::FILE, "/* CTF 1.8 */\ntrace { major = 1; minor = «3|8»; byte_order = le; };\n");
 
     /// A conversion leaves out or changes something that the TSDL says and decoding does not need.
     ///
@@ -41,7 +42,7 @@ rules! {
     /// that is. Babeltrace 2 does the same with the original.
     pub(crate) LOST_FROM_TSDL = warning("lost-from-tsdl", "CTF 1.8.3 §4.1.5, §7.4")
         .reported_by("upgrade")
-        .example(frames::STATEMENTS, r#"env { board = "rev-a"; «board|shield» = "rev-b"; };"#);
+        .example(example_templates::STATEMENTS, r#"env { board = "rev-a"; «board|shield» = "rev-b"; };"#);
 }
 
 /// The frequency of a clock that gives none.

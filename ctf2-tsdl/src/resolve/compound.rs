@@ -1,13 +1,14 @@
 //! Structures and variants (§4.2.1, §4.2.2).
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
-use ctf2_validate::internal::{Finding, Span, quoted, rules};
 
 use super::Resolver;
 use super::bit_field::Position;
 use super::declarations::KEYWORD_AS_NAME;
 use super::values::ALIGNMENT;
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::tree::{
     Compound, Declaration, Name, Specifier, SpecifierKind, Statement, is_keyword,
 };
@@ -19,21 +20,21 @@ rules! {
     ///
     /// Lengths, tags and labels find a field by its name.
     DUPLICATE_FIELD = error("duplicate-field", "CTF 1.8.3 §7.3.2")
-        .example(frames::FIELDS, "u8 speed;\n        u8 «speed|load»;");
+        .example(example_templates::FIELDS, "u8 speed;\n        u8 «speed|load»;");
 
     /// Two fields differ only in a leading underscore.
     ///
     /// Readers remove that underscore, and Babeltrace then refuses the equal names. The upgrade
     /// lets the one field keep it.
     UNDERSCORE_CLASH = warning("underscore-clash", "CTF 1.8.3 §4.2.1")
-        .example(frames::FIELDS, "u8 speed;\n        u8 «_speed|raw_speed»;");
+        .example(example_templates::FIELDS, "u8 speed;\n        u8 «_speed|raw_speed»;");
 
     /// A field is a variant with no tag.
     ///
     /// The tag is an earlier enumeration field, whose label selects the option of the same name. A
     /// named variant may get its tag where it is used.
     MISSING_TAG = error("missing-tag", "CTF 1.8.3 §4.2.2").example(
-        frames::FIELDS,
+        example_templates::FIELDS,
         "enum : u8 { code, text } kind;\n        variant «|<kind> »{ u8 code; string text; } cause;",
     );
 }

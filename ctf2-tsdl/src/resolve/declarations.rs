@@ -1,13 +1,15 @@
 //! From specifiers and declarators to types.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::{Alignment, DisplayBase};
-use ctf2_validate::internal::{Finding, Span, misleading_type_name, quoted, rules};
+use ctf2_validate::front_end::misleading_type_name;
 
 use super::Resolver;
 use super::values::Need::Essential;
 use super::values::UNSIGNED;
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::tree::{
     Declaration, Declarator, Name, Specifier, SpecifierKind, Value, ValueKind, is_grammar_keyword,
 };
@@ -21,13 +23,13 @@ rules! {
     /// Babeltrace refuses the file. Readers remove a leading underscore from a field's name, so
     /// `_event` is shown as `event`.
     pub(super) KEYWORD_AS_NAME = warning("keyword-as-name", "CTF 1.8.3 §4.2.1, §C.1.2")
-        .example(frames::FIELDS, "u8 «event|_event»;");
+        .example(example_templates::FIELDS, "u8 «event|_event»;");
 
     /// A declaration declares nothing.
     ///
     /// A type with no name cannot be used, and a field exists only inside a structure or a variant.
     USELESS_DECLARATION = warning("useless-declaration", "CTF 1.8.3 §7.2")
-        .example(frames::FIELDS, "u8 speed;\n        struct { u8 x; u8 y; }«| position»;");
+        .example(example_templates::FIELDS, "u8 speed;\n        struct { u8 x; u8 y; }«| position»;");
 }
 
 impl<'a> Resolver<'a, '_> {

@@ -1,11 +1,12 @@
 //! Enumerations (§4.1.8).
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::IntegerRange;
-use ctf2_validate::internal::{Finding, Span, quoted, rules};
 
 use super::Resolver;
 use super::values::EITHER_SIGN;
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::tree::{Enumeration, Enumerator, Name};
 use crate::table::Table;
 use crate::types::{Integer, Labels, Ranges, TypeId, TypeKind};
@@ -15,13 +16,13 @@ rules! {
     ///
     /// It follows the `:`. Without one it is the type named `int`, which must be declared first.
     BAD_ENUM_CONTAINER = error("bad-enum-container", "CTF 1.8.3 §4.1.8")
-        .example(frames::FIELDS, "enum «|: u8 »{ OFF, ON } state;");
+        .example(example_templates::FIELDS, "enum «|: u8 »{ OFF, ON } state;");
 
     /// The values of a label run backwards, or are negative in an unsigned enumeration.
     ///
     /// Such a label names no value, and readers refuse it.
     BAD_LABEL_VALUE = error("bad-label-value", "CTF 1.8.3 §4.1.8")
-        .example(frames::FIELDS, "enum : u8 { IDLE = 0, BUSY = «9 ... 1|1 ... 9» } state;");
+        .example(example_templates::FIELDS, "enum : u8 { IDLE = 0, BUSY = «9 ... 1|1 ... 9» } state;");
 
     /// A range of an unsigned enumeration ends at -1.
     ///
@@ -29,26 +30,26 @@ rules! {
     /// does every conversion; Babeltrace 1.5 refuses it. In a container of 64 bits, any negative
     /// end counts back from 2^64 in the same way.
     RANGE_TO_MINUS_ONE = warning("range-to-minus-one", "CTF 1.8.3 §4.1.8")
-        .example(frames::FIELDS, "enum : u8 { IDLE = 0, BUSY = 1 ... «-1|255» } state;");
+        .example(example_templates::FIELDS, "enum : u8 { IDLE = 0, BUSY = 1 ... «-1|255» } state;");
 
     /// A label or an id is too large for the field that holds it.
     ///
     /// No record can have that value, and a tracer that writes it will write another.
     pub(crate) VALUE_DOES_NOT_FIT = warning("value-does-not-fit", "CTF 1.8.3 §4.1.8, §6.1")
-        .example(frames::FIELDS, "enum : u8 { IDLE = 0, FAULT = «256|255» } state;");
+        .example(example_templates::FIELDS, "enum : u8 { IDLE = 0, FAULT = «256|255» } state;");
 
     /// An enumeration has no label.
     ///
     /// The specification forbids it. It is read as its container.
     EMPTY_ENUM = warning("empty-enum", "CTF 1.8.3 §4.1.8")
-        .example(frames::FIELDS, "enum : u8 { «|IDLE »} state;");
+        .example(example_templates::FIELDS, "enum : u8 { «|IDLE »} state;");
 
     /// A label is the empty string.
     ///
     /// Babeltrace refuses CTF 2 that has such a label, so every conversion leaves it out. Its
     /// values then have no label, and decode as before.
     EMPTY_LABEL = warning("empty-label", "CTF 1.8.3 §4.1.8")
-        .example(frames::FIELDS, r#"enum : u8 { «""|NONE» = 0, BUSY = 1 } state;"#);
+        .example(example_templates::FIELDS, r#"enum : u8 { «""|NONE» = 0, BUSY = 1 } state;"#);
 }
 
 impl<'a> Resolver<'a, '_> {

@@ -14,8 +14,7 @@ mod equality;
 mod names;
 mod values;
 
-use ctf2_validate::Rule;
-use ctf2_validate::internal::Span;
+use ctf2_diagnostics::Span;
 use foldhash::HashMap;
 
 pub(crate) use self::attributes::MISSING_ATTRIBUTE;
@@ -28,17 +27,20 @@ use crate::syntax::tree::Statement;
 use crate::table::Table;
 use crate::types::{FieldsId, TypeId, Types};
 
-pub(crate) static RULES: &[&[&Rule]] = &[
-    attributes::RULES,
-    basic::RULES,
-    bit_field::RULES,
-    blocks::RULES,
-    compound::RULES,
-    declarations::RULES,
-    enumeration::RULES,
-    names::RULES,
-    values::RULES,
-];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [
+        attributes::RULES,
+        basic::RULES,
+        bit_field::RULES,
+        blocks::RULES,
+        compound::RULES,
+        declarations::RULES,
+        enumeration::RULES,
+        names::RULES,
+        values::RULES,
+    ]
+    .concat()
+}
 
 const SHORT_EVENT_BYTES: usize = 256;
 const MOST_EXPECTED_EVENTS: usize = 1 << 15;

@@ -5,11 +5,12 @@
 
 use std::borrow::Cow;
 
-use ctf2_validate::internal::{Finding, Span, quoted, rules};
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span, rules};
 use foldhash::HashSet;
 
 use super::Resolver;
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::tree::Name;
 use crate::table::Table;
@@ -20,21 +21,21 @@ rules! {
     ///
     /// TSDL has no built-in names, not even `int`. A name is known from its declaration to the end
     /// of the block, structure or variant that holds it.
-    UNDECLARED_TYPE = error("undeclared-type", "CTF 1.8.3 §7.3.1").example(frames::FIELDS, "«uint8|u8» speed;");
+    UNDECLARED_TYPE = error("undeclared-type", "CTF 1.8.3 §7.3.1").example(example_templates::FIELDS, "«uint8|u8» speed;");
 
     /// Something is defined twice, in different ways.
     ///
     /// A type, an attribute, a scope, a clock and the trace each have one definition. Nothing says
     /// which of two would count. A type name may be declared again in an inner scope.
     pub(super) CONFLICTING_DEFINITION = error("conflicting-definition", "CTF 1.8.3 §7.3.1")
-        .example(frames::STATEMENTS, "typealias integer { size = 16; } := «u8|u16»;");
+        .example(example_templates::STATEMENTS, "typealias integer { size = 16; } := «u8|u16»;");
 
     /// Something is defined twice, in the same way.
     ///
     /// The meaning is plain, but the specification allows one definition and some readers refuse
     /// a second.
     pub(super) REPEATED_DEFINITION = warning("repeated-definition", "CTF 1.8.3 §7.3.1")
-        .example(frames::STATEMENTS, "clock { name = tick; freq = 1000;« freq = 1000;|» };");
+        .example(example_templates::STATEMENTS, "clock { name = tick; freq = 1000;« freq = 1000;|» };");
 }
 
 /// The finding for a second definition of `what`, at `again`.

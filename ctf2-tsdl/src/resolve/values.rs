@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, Uuid};
-use ctf2_validate::internal::{Finding, list, quoted, rules};
 
 use super::Resolver;
 use super::attributes::Slot;
 use crate::description::Setting;
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::literal;
 use crate::syntax::tree::{Value, ValueKind};
 
@@ -17,19 +18,19 @@ rules! {
     ///
     /// Guessing at a size, an alignment, a byte order or an id would decode the data wrongly.
     pub(super) BAD_ATTRIBUTE_VALUE = error("bad-attribute-value", "CTF 1.8.3 §4.1, §7.4, §8")
-        .example(frames::FIELDS, "integer { size = 24; align = «24|8»; } offset;");
+        .example(example_templates::FIELDS, "integer { size = 24; align = «24|8»; } offset;");
 
     /// A value that decoding does not need is not one that its attribute takes.
     ///
     /// The attribute is left out of the upgraded metadata. Some readers refuse the file.
     pub(super) IGNORED_ATTRIBUTE_VALUE = warning("ignored-attribute-value", "CTF 1.8.3 §4.1, §7.4, §8")
-        .example(frames::FIELDS, "integer { size = 32; base = «address|hex»; } caller;");
+        .example(example_templates::FIELDS, "integer { size = 32; base = «address|hex»; } caller;");
 
     /// A keyword or a number is in quotes, or is spelt as only some readers take it.
     ///
     /// The meaning is plain, but the specification has one spelling that all readers know.
     NONSTANDARD_VALUE = warning("nonstandard-value", "CTF 1.8.3 §4.1, §7.1")
-        .example(frames::FIELDS, r#"integer { size = 8; signed = «"true"|true»; } offset;"#);
+        .example(example_templates::FIELDS, r#"integer { size = 8; signed = «"true"|true»; } offset;"#);
 }
 
 /// Whether decoding depends on an attribute.

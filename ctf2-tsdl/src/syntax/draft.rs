@@ -1,10 +1,10 @@
 //! Recognises the CTF 1.6 draft, by its grammar and never by a version number alone.
 
-use ctf2_validate::internal::{Finding, Span, rules};
+use ctf2_diagnostics::{Finding, Span, rules};
 use memchr::memmem;
 
 use super::lexer::{Kind, Lexer, is_word_byte};
-use crate::frames;
+use crate::example_templates;
 
 rules! {
     /// The metadata follows the CTF 1.6 draft.
@@ -12,7 +12,7 @@ rules! {
     /// The draft has a grammar of its own, and its packets give their sizes in bytes. CTF 1.8 and
     /// CTF 2 count bits, so rewriting the metadata alone cannot make such a trace readable.
     CTF_1_6 = error("ctf-1-6-draft", "CTF 1.6 draft §5, §7").example(
-        frames::FILE,
+        example_templates::FILE,
         "/* CTF 1.8 */\ntrace { major = 1; «minor = 6; word_size = 32|minor = 8; byte_order = le»; };\n",
     );
 }

@@ -1,10 +1,11 @@
 //! What surrounds the statements: the signature, padding, and bytes that are not UTF-8 (§7.1).
 
-use ctf2_validate::internal::{Finding, Session, Source, Span, rules};
+use ctf2_diagnostics::{Finding, Source, Span, rules};
+use ctf2_validate::front_end::Session;
 
 use super::lexer::{Kind, Lexer};
 use super::literal::NONSTANDARD_LITERAL;
-use crate::frames;
+use crate::example_templates;
 
 rules! {
     /// Plain TSDL does not open with `/* CTF 1.8`.
@@ -12,13 +13,13 @@ rules! {
     /// Readers recognise the file by these very first bytes. Only metadata in packets may do
     /// without them.
     MISSING_SIGNATURE = warning("missing-signature", "CTF 1.8.3 §7.1")
-        .example(frames::FILE, "«|/* CTF 1.8 */\n»trace { major = 1; minor = 8; byte_order = le; };\n");
+        .example(example_templates::FILE, "«|/* CTF 1.8 */\n»trace { major = 1; minor = 8; byte_order = le; };\n");
 
     /// NUL bytes follow the text.
     ///
     /// The tracer wrote a whole buffer, or the terminator of a C string. Babeltrace refuses the
     /// file.
-    TRAILING_NUL = warning("trailing-nul", "CTF 1.8.3 §7.1").example(frames::STATEMENTS, "«‹00 00›|»");
+    TRAILING_NUL = warning("trailing-nul", "CTF 1.8.3 §7.1").example(example_templates::STATEMENTS, "«‹00 00›|»");
 }
 
 const SIGNATURE: &str = "/* CTF 1.8";

@@ -1,6 +1,6 @@
 //! Cuts TSDL text into tokens, one at a time (§C.1). It reports nothing: a fault is a token too.
 
-use ctf2_validate::internal::Span;
+use ctf2_diagnostics::Span;
 use memchr::{memchr, memchr3, memmem};
 
 /// What a token is.

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use ctf2_validate::internal::{Finding, Span, quoted, rules};
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span, rules};
 
-use crate::frames;
+use crate::example_templates;
 use crate::reporter::Reporter;
 
 rules! {
@@ -12,14 +13,14 @@ rules! {
     ///
     /// TSDL has the decimal, octal and hexadecimal integers of C, and no other numbers.
     MALFORMED_NUMBER = error("malformed-number", "CTF 1.8.3 §C.1.5")
-        .example(frames::STATEMENTS, "clock { name = tick; freq = «1e6|1000000»; };");
+        .example(example_templates::STATEMENTS, "clock { name = tick; freq = «1e6|1000000»; };");
 
     /// A number or a string is spelt in a way that TSDL does not define.
     ///
     /// Binary numbers, unknown escapes, NUL bytes and bytes that are not UTF-8 have an evident
     /// meaning here, but other readers refuse them or read them differently.
     pub(super) NONSTANDARD_LITERAL = warning("nonstandard-literal", "CTF 1.8.3 §C.1.5, §C.1.6")
-        .example(frames::STATEMENTS, r#"env { folder = "C:«\|\\»pump"; };"#);
+        .example(example_templates::STATEMENTS, r#"env { folder = "C:«\|\\»pump"; };"#);
 }
 
 /// The value of an integer constant, or `None` if it is malformed. Saturates.

@@ -7,5 +7,6 @@ pub(crate) mod literal;
 pub(crate) mod parser;
 pub(crate) mod tree;
 
-pub(crate) static RULES: &[&[&ctf2_validate::Rule]] =
-    &[draft::RULES, envelope::RULES, literal::RULES, parser::recovery::RULES];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [draft::RULES, envelope::RULES, literal::RULES, parser::recovery::RULES].concat()
+}

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ctf2_validate::internal::Span;
+use ctf2_diagnostics::Span;
 
 /// A word, a dotted path or a type name of several words, in standard spacing.
 #[derive(Clone, Debug)]

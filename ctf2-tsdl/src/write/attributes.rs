@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, Pointer, Site};
 use ctf2_model::{Attributes, Fragment, Metadata, Uuid};
-use ctf2_validate::internal::{Finding, Pointer, Site, list, quoted};
 use ctf2_validate::resolved::{EventRecordClass, TraceClass};
 use serde_json::Value;
 

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
+use ctf2_diagnostics::Site;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{EnvironmentValue, Role, Scope};
-use ctf2_validate::internal::{Site, quoted};
 use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, Name, TraceClass};
 use foldhash::{HashMap, HashSet};
 

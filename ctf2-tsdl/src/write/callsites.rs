@@ -1,6 +1,6 @@
 //! `callsite` blocks, which an upgrade has left in the attributes of the preamble.
 
-use ctf2_validate::internal::Site;
+use ctf2_diagnostics::Site;
 
 use super::blocks::Block;
 use super::notes::Notes;

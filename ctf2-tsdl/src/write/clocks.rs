@@ -1,7 +1,7 @@
 //! Clock blocks (§8).
 
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{ClockOrigin, Uuid};
-use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::{ClockClass, Name, TraceClass};
 use foldhash::{HashMap, HashSet};
 

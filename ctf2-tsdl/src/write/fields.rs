@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
+use ctf2_diagnostics::Site;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{Alignment, Attributes, Role, Scope};
-use ctf2_validate::internal::{Site, quoted};
 use ctf2_validate::resolved::{Array, Class, Kind, Length, Name, Structure};
 use foldhash::{HashMap, HashSet};
 

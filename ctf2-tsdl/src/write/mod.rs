@@ -22,9 +22,10 @@ mod type_names;
 mod types;
 mod variants;
 
+use ctf2_diagnostics::Findings;
 use ctf2_model::Metadata;
 use ctf2_model::limits::MAX_METADATA_BYTES;
-use ctf2_validate::internal::{Findings, limit_exceeded};
+use ctf2_validate::front_end::limit_exceeded;
 use ctf2_validate::resolved::TraceClass;
 
 use self::blocks::Blocks;

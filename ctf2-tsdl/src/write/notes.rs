@@ -1,7 +1,8 @@
 //! What the user is told: what TSDL cannot say, and what it says with a loss.
 
+use ctf2_diagnostics::wording::{counted, quoted};
+use ctf2_diagnostics::{At, Finding, Findings, Site, rules};
 use ctf2_validate::Rule;
-use ctf2_validate::internal::{At, Finding, Findings, Site, counted, quoted, rules};
 use foldhash::HashSet;
 
 /// The example is the members of the payload of an event that has a name, as TSDL wants.

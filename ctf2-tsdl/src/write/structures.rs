@@ -1,6 +1,6 @@
 //! The members of structures, and their spellings.
 
-use ctf2_validate::internal::quoted;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_validate::resolved::{Member, Name, Structure};
 use foldhash::HashSet;
 

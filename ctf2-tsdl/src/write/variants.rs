@@ -3,9 +3,11 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use ctf2_diagnostics::Site;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{Alignment, RangeSet};
-use ctf2_validate::internal::{Site, limit_exceeded, quoted};
+use ctf2_validate::front_end::limit_exceeded;
 use ctf2_validate::resolved::{Class, Location, Name, Optional, Target, Variant};
 
 use super::fields::{Fields, NodeId, Shape, Slot};

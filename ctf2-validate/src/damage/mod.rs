@@ -6,15 +6,13 @@ mod scan;
 
 use std::ops::Range;
 
+use ctf2_diagnostics::wording::counted;
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::internal::{PacketFault, PacketFaultKind};
 use memchr::memmem;
 
 use self::scan::{SHORTEST_FILL, Stray, count_binary, fill_length};
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::rule::rules;
-use crate::wording::counted;
+use crate::{Dialect, example_templates};
 
 rules! {
     /// A part of the file is zeros or other bytes that are not text.
@@ -23,7 +21,7 @@ rules! {
     /// text was; erased flash reads as 0xFF; a copy of too many bytes leaves stray ones at the end.
     /// Nothing else is reported, since the text that is left cannot be judged alone.
     DAMAGED_METADATA = error("damaged-metadata", "CTF2-SPEC-2.0 §5; CTF 1.8.3 §7.1").example(
-        frames::FILE,
+        example_templates::FILE,
         "«⟦‹00›×36⟧|␞{\"type\": \"preamble\", \"version\": 2}\n»␞{\"type\": \"data-stream-class\"}\n",
     );
 }
@@ -123,7 +121,7 @@ impl Damage {
         // Writers of TSDL pad it with NUL bytes, which its front end warns of.
         let opening = String::from_utf8_lossy(before);
         let is_padding = tail.iter().all(|it| *it == 0 || it.is_ascii_whitespace())
-            && Dialect::detect(opening.trim_start_matches(crate::text::MARK)) == Dialect::Tsdl
+            && Dialect::detect(opening.trim_start_matches(crate::dialect::MARK)) == Dialect::Tsdl
             && (is_whole || opening.ends_with(['\n', ';', '}', '/']));
         match is_whole {
             _ if is_padding => None,

@@ -1,7 +1,8 @@
 //! What indentation tells about JSON whose brackets do not match.
 
+use ctf2_diagnostics::Span;
+
 use super::tree::{Item, Kind};
-use crate::source::Span;
 
 /// The opening bracket of the first of `items` to be closed at the start of a line with another
 /// indentation than its own: a bracket is missing in it, or is one too many.

@@ -1,7 +1,8 @@
 //! Properties that are written one level above or below the object to which they belong.
 
+use ctf2_diagnostics::wording::{list, quoted};
+
 use super::tree::{Kind, Node};
-use crate::wording::{list, quoted};
 
 /// What a dialect calls an object, and the keys that it can have.
 #[derive(Debug)]

@@ -24,4 +24,6 @@ pub use self::syntax::JSON_SYNTAX;
 pub(crate) use self::syntax::{comment, trailing_comma};
 pub use self::tree::{Kind, Node, Tree};
 
-pub(crate) static RULES: &[&[&crate::Rule]] = &[syntax::RULES, shape::RULES];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [syntax::RULES, shape::RULES].concat()
+}

@@ -1,8 +1,9 @@
 //! The properties of an object, sorted by whether its kind can have them.
 
+use ctf2_diagnostics::{Finding, Findings};
+
 use super::shape::MISSING_PROPERTY;
 use super::tree::{Kind, Node};
-use crate::finding::{Finding, Findings};
 
 /// An object, and the keys that its kind can have.
 #[derive(Debug)]

@@ -1,5 +1,7 @@
 //! The structure of JSON. The parser keeps its own stack, so nesting cannot overflow the real one.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Findings, Span};
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use foldhash::HashMap;
 
@@ -9,10 +11,7 @@ use super::repeats::Repeats;
 use super::syntax::{DUPLICATE_KEY, JSON_SYNTAX, trailing_comma};
 use super::tokens::{Damage, Scanner};
 use super::tree::{Item, Kind, Token, Tree};
-use crate::finding::{Finding, Findings};
 use crate::limit::limit_exceeded;
-use crate::source::Span;
-use crate::wording::quoted;
 
 pub(super) struct Parser<'t, 'a> {
     scanner: Scanner<'t, 'a>,

@@ -1,6 +1,6 @@
 //! JSON as tools write it, recognised in a few steps. For all else the parser takes its long way.
 
-use crate::source::Span;
+use ctf2_diagnostics::Span;
 
 /// What follows a value, or an opening bracket.
 pub(super) enum Next {

@@ -2,11 +2,10 @@
 
 use std::sync::Mutex;
 
+use ctf2_diagnostics::wording::nearest;
+use ctf2_diagnostics::{Findings, Pointer, Span, Step};
+
 use super::tree::{Item, Node, Tree};
-use crate::finding::Findings;
-use crate::pointer::{Pointer, Step};
-use crate::source::Span;
-use crate::wording::nearest;
 
 /// Where the JSON texts of a metadata stream are.
 #[derive(Debug, Default)]

@@ -2,20 +2,19 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::wording::{did_you_mean, list, nearest, quoted};
+use ctf2_diagnostics::{Finding, Findings, rules};
 use ctf2_model::Integer;
 
 use super::tree::{Kind, Node};
-use crate::example::frames;
-use crate::finding::{Finding, Findings};
-use crate::rule::rules;
-use crate::wording::{did_you_mean, list, nearest, quoted};
+use crate::example_templates;
 
 rules! {
     /// A value has another JSON type than its property takes.
     ///
     /// `null` does not stand for an absent property, and neither `"8"` nor `8.0` is an integer.
     pub WRONG_JSON_TYPE = error("wrong-json-type", "CTF2-SPEC-2.0 §5").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "static-length-string", "length": «"16"|16»}"#,
     );
 
@@ -24,7 +23,7 @@ rules! {
     /// Few properties have a default. Notably, CTF 2 has no byte order for the whole trace: each
     /// fixed-length field class states its own.
     pub MISSING_PROPERTY = error("missing-property", "CTF2-SPEC-2.0 §5").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "fixed-length-boolean", "length": 8«|, "byte-order": "big-endian"»}"#,
     );
 
@@ -33,7 +32,7 @@ rules! {
     /// Byte orders, encodings, origins and the like are spelt in one way each; lengths and IDs are
     /// not negative; a range has two bounds and a UUID 16 bytes.
     pub INVALID_VALUE = error("invalid-value", "CTF2-SPEC-2.0 §5").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "null-terminated-string", "encoding": "«UTF8|utf-8»"}"#,
     );
 
@@ -41,7 +40,7 @@ rules! {
     ///
     /// A reader cannot skip a fragment or a field that it does not know.
     pub UNKNOWN_TYPE = error("unknown-type", "CTF2-SPEC-2.0 §5.3").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "«string|null-terminated-string»"}"#,
     );
 
@@ -49,7 +48,7 @@ rules! {
     ///
     /// The specification bounds no integer, but readers stop at -2^63 and 2^64-1 as well.
     pub INTEGER_OUT_OF_RANGE = error("integer-out-of-range", "RFC 8259 §6").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "trace-class", "environment": {"serial": «18446744073709551616|"18446744073709551616"»}}"#,
     );
 }

@@ -1,9 +1,8 @@
 //! The rules of JSON syntax.
 
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::rule::rules;
-use crate::source::Span;
+use ctf2_diagnostics::{Finding, Span, rules};
+
+use crate::example_templates;
 
 rules! {
     /// The text is not JSON.
@@ -11,7 +10,7 @@ rules! {
     /// Readers take strict JSON: no comments, strings and keys in double quotes, decimal numbers,
     /// and one value to a fragment.
     pub JSON_SYNTAX = error("json-syntax", "RFC 8259 §2").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "clock-class", "id": "tick"«|,» "frequency": 1000}"#,
     );
 
@@ -19,7 +18,7 @@ rules! {
     ///
     /// Many languages allow it, but JSON does not, and readers refuse the file.
     TRAILING_COMMA = error("trailing-comma", "RFC 8259 §4").repairable().example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "clock-class", "id": "tick", "frequency": 1000«,|»}"#,
     );
 
@@ -27,7 +26,7 @@ rules! {
     ///
     /// Some readers refuse the file, and others silently keep one of the two values.
     pub(super) DUPLICATE_KEY = error("duplicate-key", "RFC 8259 §4").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "clock-class", "id": "tick", "frequency": 1000, "«id|name»": "SysTick"}"#,
     );
 }

@@ -1,11 +1,11 @@
 //! The tokens of JSON, and the usual slips in them.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Findings, Span};
+
 use super::plain::{indentation, plain_length};
 use super::syntax::{JSON_SYNTAX, comment};
 use super::tree::{Kind, Token};
-use crate::finding::{Finding, Findings};
-use crate::source::Span;
-use crate::wording::quoted;
 
 /// A fault after which the structure of a value is unknown.
 pub(super) type Damage = Box<Finding>;

@@ -4,13 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use ctf2_diagnostics::{Findings, Pointer, Span, Step};
 use ctf2_model::Value;
 
 use super::parser::Parser;
 use super::repeats::Repeats;
-use crate::finding::Findings;
-use crate::pointer::{Pointer, Step};
-use crate::source::Span;
 
 /// The JSON type of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

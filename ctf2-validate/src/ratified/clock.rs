@@ -1,11 +1,11 @@
 //! Clock classes.
 
+use ctf2_diagnostics::Finding;
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, CustomClockOrigin};
 
 use super::drafts::DRAFT_CLOCK_ORIGIN;
 use super::reader::Reader;
 use super::shapes;
-use crate::finding::Finding;
 use crate::json::{Kind, Node, Object};
 use crate::rules::{BROKEN_NAME, Lost};
 

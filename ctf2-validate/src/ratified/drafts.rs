@@ -1,14 +1,11 @@
 //! The spellings of the release-candidate drafts (CTF2-SPECRC), each read as its replacement.
 
+use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::{FieldLocation, Role, Scope};
 
 use super::reader::Reader;
-use crate::Rule;
-use crate::example::frames;
-use crate::finding::Finding;
 use crate::json::{Kind, Node, Object};
-use crate::rule::rules;
-use crate::source::Span;
+use crate::{Rule, example_templates};
 
 rules! {
     /// The metadata uses a spelling from a draft of CTF 2.
@@ -16,7 +13,7 @@ rules! {
     /// The release candidates of 2022 and 2023 also say `"version": 2`, but readers of the ratified
     /// format refuse their spellings or silently drop them. The data streams need no change.
     DRAFT_SPELLING = error("draft-spelling", "CTF2-SPEC-2.0 §5").repairable().example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "trace-class", "«user-attributes|attributes»": {"example.org": "bench"}}"#,
     );
 
@@ -27,7 +24,7 @@ rules! {
     pub(super) DRAFT_CLOCK_ORIGIN = warning("draft-clock-origin", "CTF2-SPEC-2.0 §5.7.1")
         .alongside("draft-spelling")
         .example(
-            frames::BEFORE_STREAM,
+            example_templates::BEFORE_STREAM,
             r#"␞{"type": "clock-class", «"name": "tick"|"id": "tick", "origin": "unix-epoch"», "frequency": 1000}"#,
         );
 }

@@ -1,5 +1,6 @@
 //! Fragments, clock classes aside.
 
+use ctf2_diagnostics::Finding;
 use ctf2_model::{
     DataStreamClass, EnvironmentValue, EventRecordClass, FieldClass, FieldClassAlias, Fragment,
     Preamble, Scope, TraceClass, Uuid, Version,
@@ -7,7 +8,6 @@ use ctf2_model::{
 
 use super::reader::Reader;
 use super::shapes;
-use crate::finding::Finding;
 use crate::json::{Kind, Node, Object, WRONG_JSON_TYPE};
 use crate::rules::{BROKEN_NAME, Lost, broken_class};
 

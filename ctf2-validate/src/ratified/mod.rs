@@ -11,10 +11,9 @@ mod shapes;
 mod tally;
 mod values;
 
-pub(crate) use self::drafts::is_draft_rule;
-pub use self::sequence::fragment_spans;
-pub(crate) use self::sequence::{pictured_separator, read};
+pub use self::sequence::{fragment_spans, read};
 pub use self::values::INVALID_ALIGNMENT;
 
-pub(crate) static RULES: &[&[&crate::Rule]] =
-    &[sequence::RULES, reader::RULES, values::RULES, drafts::RULES];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [sequence::RULES, reader::RULES, values::RULES, drafts::RULES].concat()
+}

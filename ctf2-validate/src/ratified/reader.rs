@@ -2,16 +2,15 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::wording::{abbreviates, did_you_mean, list, nearest, quoted};
+use ctf2_diagnostics::{Finding, Findings, Pointer, rules};
+
 use super::shapes::SHAPES;
 use super::tally::Tally;
-use crate::example::frames;
-use crate::finding::{Finding, Findings};
+use crate::example_templates;
 use crate::json::{Kind, Node, Object, Repeats, UNKNOWN_TYPE};
-use crate::pointer::Pointer;
-use crate::rule::rules;
 use crate::rules::Lost;
 use crate::session::Session;
-use crate::wording::{abbreviates, did_you_mean, list, nearest, quoted};
 
 rules! {
     /// An object has a property that the specification does not give it.
@@ -19,7 +18,7 @@ rules! {
     /// Most readers refuse the file, and the others ignore the property, so that a misspelt
     /// `alignment` silently moves fields. Data of your own goes in `attributes`.
     UNKNOWN_PROPERTY = error("unknown-property", "CTF2-SPEC-2.0 §5").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "static-length-string", "«lenght|length»": 16}"#,
     );
 }
@@ -82,18 +81,19 @@ impl<'s> Reader<'s> {
 
     /// Whether nothing is reported so far. A repeat is not looked at again, so it needs this.
     pub(super) fn is_faultless(&mut self) -> bool {
-        self.tally.is_empty() && self.findings().kept.is_empty()
+        self.tally.is_empty() && self.findings().count() == 0
     }
 
     /// Reads one record as a fragment, and hands it on.
     pub(super) fn record(&mut self, root: Option<Node>) {
         let Some(root) = root else { return self.session.lose(Lost::Fragment) };
-        self.session.origins().records.push(root.span());
+        self.session.origins.records.push(root.span());
         // What a damaged fragment defines is still of use, but its faults are mere consequences.
-        self.findings().is_muted = root.is_damaged();
+        self.findings().mute(root.is_damaged());
         (self.is_unfit, self.wants_trace_class_uuid) = (false, false);
         let fragment = self.fragment(root);
-        self.findings().is_muted |= self.is_unfit;
+        let is_muted = root.is_damaged() || self.is_unfit;
+        self.findings().mute(is_muted);
         if fragment.is_none() || root.is_damaged() {
             self.session.lose(Lost::Fragment);
         }
@@ -101,11 +101,13 @@ impl<'s> Reader<'s> {
             Some(fragment) => self.session.push(fragment),
             None => self.session.validator.skip_fragment(),
         }
-        self.findings().is_muted = false;
+        self.findings().mute(false);
     }
 
     pub(super) fn finish(self) {
         self.tally.report(self.session.findings());
+        let mut findings = self.session.findings().kept().iter();
+        self.session.is_draft = findings.any(|it| super::drafts::is_draft_rule(it.rule()));
     }
 
     /// The `type` of a fragment or a field class.
@@ -259,7 +261,7 @@ impl<'s> Reader<'s> {
     #[cold]
     pub(super) fn placeholder(&mut self, object: Node, key: &'static str) {
         // Finding a pointer takes a scan, which is not worth it for what will not be shown.
-        if self.findings().is_full() || self.findings().is_muted {
+        if self.findings().is_full() || self.findings().is_muted() {
             self.is_unfit = true;
             return;
         }

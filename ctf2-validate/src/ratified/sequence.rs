@@ -1,17 +1,16 @@
 //! The JSON text sequence (RFC 7464), and what editors and `jq` make of one.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Findings, Span, rules};
 use ctf2_model::internal::RECORD_SEPARATOR;
 
 use super::reader::Reader;
 use super::tally::Tally;
-use crate::example::frames;
-use crate::finding::{Finding, Findings};
+use crate::dialect::{MARK, pictured_separator};
+use crate::document::byte_order_mark;
+use crate::example_templates;
 use crate::json::{JSON_SYNTAX, Repeats, Tree, comment, trailing_comma};
-use crate::rule::rules;
 use crate::session::Session;
-use crate::source::Span;
-use crate::text::{MARK, byte_order_mark};
-use crate::wording::quoted;
 
 rules! {
     /// A record separator is missing or misplaced.
@@ -21,28 +20,20 @@ rules! {
     /// for TSDL.
     RECORD_SEPARATOR_FAULT = error("record-separator", "CTF2-SPEC-2.0 §5; RFC 7464 §2.2")
         .repairable()
-        .example(frames::FRAGMENTS, r#"«|␞»{"type": "data-stream-class"}"#);
+        .example(example_templates::FRAGMENTS, r#"«|␞»{"type": "data-stream-class"}"#);
 
     /// A fragment does not end with a line feed.
     ///
     /// The format asks for one, so that a whole record can be told from one cut short. Readers do
     /// without it.
     MISSING_LINE_FEED = warning("missing-line-feed", "RFC 7464 §2.2").example(
-        frames::FILE,
+        example_templates::FILE,
         "␞{\"type\": \"preamble\", \"version\": 2}«|\n»␞{\"type\": \"data-stream-class\"}\n",
     );
 }
 
-/// How terminals, editors and manuals show a record separator, and so what a copy of one holds.
-const PICTURES: &[&str] = &["␞", "^^", "\\x1e", "\\x1E", "\\u001e", "\\u001E", "\\036", "<RS>"];
-
-/// The picture of a record separator that opens `text`, if a fragment follows it directly.
-pub(crate) fn pictured_separator(text: &str) -> Option<&'static str> {
-    let opens = |it: &&str| text.strip_prefix(it).is_some_and(|rest| rest.starts_with('{'));
-    PICTURES.iter().copied().find(opens)
-}
-
-pub(crate) fn read(session: &mut Session) {
+/// Reads the text of `session` as ratified CTF 2 or one of its drafts.
+pub fn read(session: &mut Session) {
     let source = session.source();
     let mut sequence = Sequence::new(source.text());
     let mut reader = Reader::new(session);

@@ -1,12 +1,11 @@
 //! The keys of each kind of object. Those of field classes are beside their readers.
 
+use ctf2_diagnostics::{Findings, Span};
 use ctf2_model::{FieldClass, Scope};
 
 use super::field_class::class_keys;
 use super::reader::{ANNOTATIONS, Keys};
-use crate::finding::Findings;
 use crate::json::{Kind, Node, Shape, Shapes, Tree};
-use crate::source::Span;
 
 const IDENTITY: &[&str] = &["namespace", "name", "uid"];
 

@@ -1,6 +1,6 @@
 //! Faults that a tool or a habit repeats all through a file.
 
-use crate::finding::{Finding, Findings};
+use ctf2_diagnostics::{Finding, Findings};
 
 /// Each kind of fault is reported at its first place, with a count of the others.
 #[derive(Default)]

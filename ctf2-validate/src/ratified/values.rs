@@ -1,5 +1,7 @@
 //! The values that properties have, field classes aside.
 
+use ctf2_diagnostics::wording::{counted, did_you_mean, list, quoted};
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{
     Alignment, Attributes, DisplayBase, Extensions, FieldLocation, Integer, IntegerRange, Map,
     PathElement, RangeSet, Role, Roles, Scope, Uuid,
@@ -7,19 +9,16 @@ use ctf2_model::{
 
 use super::reader::Reader;
 use super::shapes;
-use crate::example::frames;
-use crate::finding::Finding;
+use crate::example_templates;
 use crate::json::{Kind, Node, Object};
-use crate::rule::rules;
 use crate::rules::{Lost, broken_location};
-use crate::wording::{counted, did_you_mean, list, quoted};
 
 rules! {
     /// An alignment is not a power of two.
     ///
     /// It counts bits, not bytes: 1 packs fields tightly, and 8 starts a field on a byte.
     pub INVALID_ALIGNMENT = error("invalid-alignment", "CTF2-SPEC-2.0 §5.3.4").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "structure", "minimum-alignment": «24|32»}"#,
     );
 
@@ -27,7 +26,7 @@ rules! {
     ///
     /// Roles are how a reader finds IDs, sizes and times. There are no custom ones.
     UNKNOWN_ROLE = error("unknown-role", "CTF2-SPEC-2.0 §5.3.3").example(
-        frames::PACKET_HEADER,
+        example_templates::PACKET_HEADER,
         r#"{"name": "cpu", "field-class":
     {"type": "variable-length-unsigned-integer", "roles": ["«stream-id|data-stream-id»"]}}"#,
     );

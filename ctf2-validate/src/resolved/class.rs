@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use ctf2_diagnostics::Site;
 use ctf2_model::{Alignment, Bits, DisplayBase, Encoding, RangeSet, Role, Value};
 use foldhash::HashMap;
 
 use super::{Facts, Location, Name, SharedMap};
-use crate::pointer::Site;
 
 /// A field class. The uses of an alias share one, unless it holds a location to bind at each.
 #[derive(Clone, Debug)]
@@ -20,7 +20,6 @@ pub struct Class {
     /// The attributes.
     pub attributes: SharedMap<Value>,
     /// Where the class is defined: for a use of an alias, in the alias.
-    #[doc(hidden)]
     pub site: Site,
     pub(crate) facts: Facts,
 }
@@ -125,7 +124,7 @@ pub struct Member {
     pub class: Arc<Class>,
     /// The attributes of the member itself.
     pub attributes: SharedMap<Value>,
-    #[doc(hidden)]
+    /// Where it was written.
     pub site: Site,
 }
 
@@ -175,7 +174,7 @@ pub struct VariantOption {
     pub class: Arc<Class>,
     /// The attributes of the option itself.
     pub attributes: SharedMap<Value>,
-    #[doc(hidden)]
+    /// Where it was written.
     pub site: Site,
 }
 
@@ -217,7 +216,6 @@ impl Class {
     }
 
     /// The number of classes with aliases expanded, this one included.
-    #[doc(hidden)]
     pub fn weight(&self) -> u64 {
         self.facts.weight.into()
     }

@@ -38,7 +38,6 @@ impl Location {
     }
 
     /// The location as the ratified model has it.
-    #[doc(hidden)]
     pub fn written(&self) -> &FieldLocation {
         &self.written
     }

@@ -9,9 +9,11 @@ mod facts;
 mod location;
 mod shared;
 mod timing;
+mod workarounds;
 
 use std::sync::Arc;
 
+pub use ctf2_diagnostics::Site;
 use ctf2_model::{DataStreamClassId, Environment, EventRecordClassId, Scope, Uuid, Value};
 
 pub(crate) use self::class::MemberIndex;
@@ -23,8 +25,7 @@ pub(crate) use self::facts::Facts;
 pub use self::location::{Location, Target};
 pub use self::shared::SharedMap;
 use crate::Dialect;
-use crate::origins::Origins;
-use crate::pointer::Site;
+pub use crate::origins::Origins;
 
 /// The name of a member, an option or an alias. It is cheap to clone.
 pub type Name = Arc<str>;
@@ -52,13 +53,10 @@ pub struct TraceClass {
     /// The attributes of the preamble.
     pub preamble_attributes: SharedMap<Value>,
     /// The trace class fragment, if there is one.
-    #[doc(hidden)]
     pub site: Option<Site>,
     /// The preamble fragment.
-    #[doc(hidden)]
     pub preamble_site: Option<Site>,
     /// Gives the line of any site, and reports on findings.
-    #[doc(hidden)]
     pub origins: Arc<Origins>,
 }
 
@@ -88,7 +86,7 @@ impl Identity {
 #[derive(Clone, Debug)]
 pub struct ClockClass {
     pub(crate) model: ctf2_model::ClockClass,
-    #[doc(hidden)]
+    /// Where it was written.
     pub site: Site,
 }
 
@@ -121,7 +119,7 @@ pub struct DataStreamClass {
     pub event_record_classes: Vec<EventRecordClass>,
     /// The attributes.
     pub attributes: SharedMap<Value>,
-    #[doc(hidden)]
+    /// Where it was written.
     pub site: Site,
     /// Whether the packet context had the member that an upgrade adds for Babeltrace 2.1.
     pub(crate) has_empty_beginning_time: bool,
@@ -141,7 +139,7 @@ pub struct EventRecordClass {
     pub payload: Option<Arc<Class>>,
     /// The attributes.
     pub attributes: SharedMap<Value>,
-    #[doc(hidden)]
+    /// Where it was written.
     pub site: Site,
 }
 

@@ -7,7 +7,6 @@ use ctf2_model::Role;
 use super::{Array, Class, DataStreamClass, Kind, Length, TraceClass};
 use crate::Dialect;
 
-#[doc(hidden)]
 impl DataStreamClass {
     /// Whether a packet starts with the clock value that the one before left, under `dialect`.
     ///

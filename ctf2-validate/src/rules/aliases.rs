@@ -2,30 +2,29 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::FieldClassAlias;
 
 use super::field_classes::Context;
 use super::references::Wanted;
 use super::{Lost, Validator};
-use crate::example::frames;
-use crate::finding::{At, Finding};
-use crate::pointer::{Edge, Site};
+use crate::example_templates;
 use crate::resolved::{Class, Name};
-use crate::rule::rules;
-use crate::wording::quoted;
+use crate::sites::Edge;
 
 rules! {
     /// A field class is given by a name that no earlier alias has.
     ///
     /// Nothing is predefined, not even `uint8_t`, and an alias comes before all its uses.
     pub UNKNOWN_ALIAS = error("unknown-alias", "CTF2-SPEC-2.0 §5.5")
-        .example(frames::PAYLOAD, r#"{"name": "speed", "field-class": "«uint8|u8»"}"#);
+        .example(example_templates::PAYLOAD, r#"{"name": "speed", "field-class": "«uint8|u8»"}"#);
 
     /// Two aliases have the same name.
     ///
     /// An alias cannot be defined again, not even in the same way.
     DUPLICATE_ALIAS = error("duplicate-alias", "CTF2-SPEC-2.0 §5.5").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "field-class-alias", "name": "text", "field-class": {"type": "null-terminated-string"}}
 ␞{"type": "field-class-alias", "name": "«text|path»", "field-class": {"type": "null-terminated-string"}}"#,
     );

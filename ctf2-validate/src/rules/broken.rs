@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::Site;
 use ctf2_model::{Alignment, FieldClass, FieldLocation};
 
-use crate::pointer::Site;
 use crate::resolved::{Class, Facts, Kind, SharedMap, Structure};
 
 /// Stands in for the name of a member, an alias or a clock. Like the other stand-ins, it is special
@@ -17,7 +17,7 @@ pub fn broken_class() -> FieldClass {
 }
 
 /// Stands in for a field location.
-pub fn broken_location() -> FieldLocation {
+pub(crate) fn broken_location() -> FieldLocation {
     FieldLocation::relative([BROKEN_NAME])
 }
 

@@ -4,6 +4,8 @@ use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::{EnvironmentValue, EventRecordClassId, Role, Scope};
 use foldhash::HashMap;
 
@@ -11,20 +13,15 @@ use super::headers::Selectors;
 use super::references::Wanted;
 use super::scopes::Surroundings;
 use super::{Lost, Validator};
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::pointer::Site;
 use crate::resolved::{Class, DataStreamClass, EventRecordClass, Identity};
-use crate::rule::rules;
-use crate::wording::quoted;
+use crate::{Dialect, example_templates};
 
 rules! {
     /// Two data stream classes have the same ID.
     ///
     /// Packets select their class by it. A class that states none has the ID 0.
     DUPLICATE_DATA_STREAM_CLASS_ID = error("duplicate-data-stream-class-id", "CTF2-SPEC-2.0 §5.8").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
   {"name": "stream", "field-class": {"type": "variable-length-unsigned-integer", "roles": ["data-stream-class-id"]}}]}}
 ␞{"type": "data-stream-class"}
@@ -35,7 +32,7 @@ rules! {
     ///
     /// Event records select their class by it. A class that states none has the ID 0.
     DUPLICATE_EVENT_RECORD_CLASS_ID = error("duplicate-event-record-class-id", "CTF2-SPEC-2.0 §5.9").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "data-stream-class", "event-record-header-field-class": {"type": "structure", "member-classes": [
   {"name": "id", "field-class": {"type": "variable-length-unsigned-integer", "roles": ["event-record-class-id"]}}]}}
 ␞{"type": "event-record-class", "id": 1, "name": "pump_on"}
@@ -48,7 +45,7 @@ rules! {
     /// namespace or `uid` tells them apart. LTTng and perf repeat names on purpose, so a trace
     /// whose `tracer_name` is theirs gets no warning.
     DUPLICATE_EVENT_NAME = warning("duplicate-event-name", "CTF2-SPEC-2.0 §5.9").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "data-stream-class", "event-record-header-field-class": {"type": "structure", "member-classes": [
   {"name": "id", "field-class": {"type": "variable-length-unsigned-integer", "roles": ["event-record-class-id"]}}]}}
 ␞{"type": "event-record-class", "id": 1, "name": "pump_on"}
@@ -59,7 +56,7 @@ rules! {
     ///
     /// One that names none belongs to the class 0, which must be defined like any other.
     UNKNOWN_DATA_STREAM_CLASS = error("unknown-data-stream-class", "CTF2-SPEC-2.0 §5.9").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "data-stream-class"}
 ␞{"type": "event-record-class", "data-stream-class-id": «1|0», "payload-field-class": {"type": "structure",
   "member-classes": [{"name": "note", "field-class": {"type": "null-terminated-string"}}]}}"#,
@@ -70,14 +67,14 @@ rules! {
     /// Without the role `data-stream-class-id` or `event-record-class-id`, the ID is always 0. Other
     /// classes are then legal but useless, and Babeltrace crashes on their data.
     UNSELECTABLE_CLASS = warning("unselectable-class", "CTF2-SPEC-2.0 §6.1, §6.2")
-        .example(frames::FRAGMENTS, r#"␞{"type": "data-stream-class", "id": «1|0»}"#);
+        .example(example_templates::FRAGMENTS, r#"␞{"type": "data-stream-class", "id": «1|0»}"#);
 
     /// There are several classes, and no field says which one a packet or an event has.
     ///
     /// In TSDL that field is `stream_id` in the packet header, or `id` in the event header; in the
     /// proposal it has a tag.
     MISSING_ID_FIELD = error("missing-id-field", "CTF 1.8.3 §5.1, §6.1").example(
-        frames::FILE,
+        example_templates::FILE,
         "/* CTF 1.8 */
 typealias integer { size = 8; } := u8;
 trace { major = 1; minor = 8; byte_order = le; };
@@ -91,7 +88,7 @@ event { name = pump_off; id = 1; };
     ///
     /// A reader would find such a record for ever without moving on, so it must refuse the first.
     EMPTY_EVENT_RECORD = warning("empty-event-record", "CTF2-SPEC-2.0 §6.2")
-        .example(frames::PAYLOAD, r#"«|{"name": "speed", "field-class": "u8"}»"#);
+        .example(example_templates::PAYLOAD, r#"«|{"name": "speed", "field-class": "u8"}»"#);
 }
 
 /// A data stream class, and what its event record classes have added so far.
@@ -154,7 +151,7 @@ impl Validator {
             site,
             has_empty_beginning_time: false,
         };
-        crate::workarounds::look_through(&mut class);
+        class.look_through_workarounds();
         self.packet_header_selectors.extend(around.packet_header_selectors);
         self.register_stream(&class);
         let header_selectors = around.event_record_header_selectors.into_iter().collect();

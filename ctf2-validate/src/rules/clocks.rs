@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, Site, rules};
 use foldhash::HashMap;
 
 use super::references::Wanted;
 use super::{Lost, Validator};
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::pointer::Site;
+use crate::example_templates;
 use crate::resolved::{ClockClass, Identity};
-use crate::rule::rules;
-use crate::wording::{list, quoted};
 
 rules! {
     /// Two clock classes have the same ID.
     ///
     /// Data stream classes refer to a clock class by its ID.
     DUPLICATE_CLOCK = error("duplicate-clock", "CTF2-SPEC-2.0 §5.7").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "clock-class", "id": "tick", "frequency": 1000}
 ␞{"type": "clock-class", "id": "«tick|rtc»", "frequency": 32768}"#,
     );
@@ -27,13 +25,13 @@ rules! {
     ///
     /// Times are cycles divided by the frequency.
     ZERO_FREQUENCY = error("zero-frequency", "CTF2-SPEC-2.0 §5.7")
-        .example(frames::BEFORE_STREAM, r#"␞{"type": "clock-class", "id": "tick", "frequency": «0|1000»}"#);
+        .example(example_templates::BEFORE_STREAM, r#"␞{"type": "clock-class", "id": "tick", "frequency": «0|1000»}"#);
 
     /// The offset of a clock class has a second or more in its `cycles`.
     ///
     /// Unlike CTF 1.8, CTF 2 wants all whole seconds in `seconds`.
     OFFSET_CYCLES_TOO_LARGE = error("offset-cycles-too-large", "CTF2-SPEC-2.0 §5.7.2").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "clock-class", "id": "tick", "frequency": 1000,
   "offset-from-origin": {«"cycles": 2500|"seconds": 2, "cycles": 500»}}"#,
     );
@@ -43,7 +41,7 @@ rules! {
     /// An equal namespace, name and UID say that they describe one clock, which has one frequency,
     /// precision, accuracy and origin.
     CLOCK_IDENTITY_CONFLICT = warning("clock-identity-conflict", "CTF2-SPEC-2.0 §5.7").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "clock-class", "id": "a", "name": "tick", "uid": "1", "frequency": 1000}
 ␞{"type": "clock-class", "id": "b", "name": "tick", "uid": "«1|2»", "frequency": 32768}"#,
     );
@@ -52,7 +50,7 @@ rules! {
     ///
     /// The reference is to the clock class's `id`, not to its `name`.
     pub UNKNOWN_CLOCK = error("unknown-clock", "CTF2-SPEC-2.0 §5.8").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "clock-class", "id": "tick", "name": "SysTick", "frequency": 1000}
 ␞{"type": "data-stream-class", "default-clock-class-id": "«SysTick|tick»"}"#,
     );

@@ -2,26 +2,24 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::{Alignment, FieldClass, FieldLocation, PathElement};
 
 use super::field_classes::Context;
 use super::{Validator, broken_location};
-use crate::Rule;
-use crate::example::frames;
-use crate::finding::{At, Finding};
-use crate::pointer::{Edge, Site};
 use crate::resolved::{
     Array, Class, Kind, Length, Location, Member, Name, Optional, Structure, Variant, VariantOption,
 };
-use crate::rule::rules;
-use crate::wording::quoted;
+use crate::sites::Edge;
+use crate::{Rule, example_templates};
 
 rules! {
     /// Two members of a structure have the same name.
     ///
     /// Field locations and the users of a trace find a field by its name.
     pub DUPLICATE_MEMBER = error("duplicate-member", "CTF2-SPEC-2.0 §5.3.18").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "x", "field-class": "s8"},
   {"name": "«x|y»", "field-class": "s8"}"#,
     );
@@ -30,7 +28,7 @@ rules! {
     ///
     /// An option needs no name, but one that it has is its own.
     pub DUPLICATE_OPTION = error("duplicate-option", "CTF2-SPEC-2.0 §5.3.23").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [
     {"name": "idle", "selector-field-ranges": [[0, 0]], "field-class": {"type": "structure"}},
     {"name": "«idle|busy»", "selector-field-ranges": [[1, 1]], "field-class": {"type": "structure"}}]}"#,
@@ -40,7 +38,7 @@ rules! {
     ///
     /// No data could ever be decoded as it.
     pub NO_OPTIONS = error("no-options", "CTF2-SPEC-2.0 §5.3.23").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [«|
     {"selector-field-ranges": [[0, 0]], "field-class": {"type": "structure"}}»]}"#,
     );
@@ -49,7 +47,7 @@ rules! {
     ///
     /// Such a path leads to a structure, which can be neither a length nor a selector.
     pub INCOMPLETE_PATH = error("incomplete-path", "CTF2-SPEC-2.0 §5.3.1").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "dynamic-length-string", "length-field-location": {"path": [null«|, "size"»]}}"#,
     );
 }

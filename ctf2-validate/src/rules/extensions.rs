@@ -1,14 +1,11 @@
 //! The preamble, and the extensions that it declares.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::{Extensions, Preamble, Uuid};
 
 use super::Validator;
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::{At, Finding};
-use crate::pointer::Site;
-use crate::rule::rules;
-use crate::wording::quoted;
+use crate::{Dialect, example_templates};
 
 rules! {
     /// The preamble declares an extension, and this toolkit supports none.
@@ -17,7 +14,7 @@ rules! {
     /// decode them. The metadata is unsupported rather than invalid. Data that a reader may ignore
     /// belongs in `attributes`.
     UNSUPPORTED_EXTENSION = error("unsupported-extension", "CTF2-SPEC-2.0 §5.1").example(
-        frames::FILE,
+        example_templates::FILE,
         r#"␞{"type": "preamble", "version": 2, "«extensions|attributes»": {"example.org": {"board": "rev-b"}}}
 ␞{"type": "data-stream-class"}
 "#,
@@ -27,7 +24,7 @@ rules! {
     ///
     /// A reader decides from the preamble alone whether it can read a trace.
     UNDECLARED_EXTENSION = error("undeclared-extension", "CTF2-SPEC-2.0 §5.1").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "data-stream-class", "«extensions|attributes»": {"example.org": {"core": 1}}}"#,
     );
 

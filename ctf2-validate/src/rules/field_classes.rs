@@ -2,26 +2,24 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::{
     Bits, DisplayBase, FieldClass, FixedLengthBitMap, Mappings, Role, StaticLengthString,
 };
 
 use super::Validator;
-use crate::example::frames;
-use crate::finding::Finding;
+use crate::example_templates;
 use crate::limit::limit_exceeded;
-use crate::pointer::Site;
 use crate::resolved::{Blob, Class, Facts, Integer, Kind, Length, SharedMap, Text};
-use crate::rule::rules;
-use crate::wording::quoted;
 
 rules! {
     /// A fixed-length field has no bits.
     ///
     /// An empty structure is the way to write a field that takes no room.
     ZERO_LENGTH = error("zero-length", "CTF2-SPEC-2.0 §5.3.4").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "fixed-length-boolean", "length": «0|1», "byte-order": "little-endian"}"#,
     );
 
@@ -30,7 +28,7 @@ rules! {
     /// The lengths are 16, 32, 64, and the multiples of 32 from 128 up. The 80-bit format of x86 is
     /// not among them.
     INVALID_FLOAT_LENGTH = error("invalid-float-length", "CTF2-SPEC-2.0 §5.3.9").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "fixed-length-floating-point-number", "length": «80|64», "byte-order": "little-endian"}"#,
     );
 
@@ -38,7 +36,7 @@ rules! {
     ///
     /// Bits with no names are a bit array.
     NO_FLAGS = error("no-flags", "CTF2-SPEC-2.0 §5.3.5").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "fixed-length-bit-map", "length": 8, "byte-order": "little-endian", "flags": {«|"ready": [[0, 0]]»}}"#,
     );
 
@@ -46,7 +44,7 @@ rules! {
     ///
     /// It counts bytes. A value that fills the field ends in part of a unit, and cannot be decoded.
     PARTIAL_CODE_UNIT = warning("partial-code-unit", "CTF2-SPEC-2.0 §5.3.13").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "static-length-string", "length": «15|30», "encoding": "utf-16le"}"#,
     );
 
@@ -54,7 +52,7 @@ rules! {
     ///
     /// It should be an IANA media type, so that a viewer can choose how to show the bytes.
     INVALID_MEDIA_TYPE = warning("invalid-media-type", "CTF2-SPEC-2.0 §5.3.15").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "static-length-blob", "length": 512, "media-type": "«png|image/png»"}"#,
     );
 }

@@ -1,16 +1,14 @@
 //! The fields with no role in the scopes that can have roles.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::Scope;
 
 use super::reporter::Reporter;
 use super::special_names::{VacantRoles, advice, missing_role};
 use super::{Lost, Validator};
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::Finding;
 use crate::resolved::{Class, Kind, Member, Name};
-use crate::rule::rules;
-use crate::wording::quoted;
+use crate::{Dialect, example_templates};
 
 rules! {
     /// A field in a header has no role, and selects nothing.
@@ -18,7 +16,7 @@ rules! {
     /// The headers of packets and event records are only for what a reader needs to decode the
     /// rest. Readers accept other fields there, but do not show them.
     PLAIN_HEADER_FIELD = warning("plain-header-field", "CTF2-SPEC-2.0 §5.6.1, §5.8.1").example(
-        frames::PACKET_HEADER,
+        example_templates::PACKET_HEADER,
         r#"{"name": "cpu", "field-class":
     {"type": "variable-length-unsigned-integer"«|, "roles": ["data-stream-id"]»}}"#,
     );

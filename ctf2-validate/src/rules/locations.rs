@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::Site;
 use ctf2_model::Scope;
 
 use super::Lost;
@@ -10,7 +11,6 @@ use super::path::{Enclosing, Walk};
 use super::reporter::Reporter;
 use super::scopes::Surroundings;
 use super::selectors::Dependent;
-use crate::pointer::Site;
 use crate::resolved::{Array, Blob, Class, Kind, Length, Location, Structure, Target, Text};
 
 pub(super) struct Binder<'a> {

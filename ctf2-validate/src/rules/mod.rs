@@ -27,11 +27,13 @@ mod words;
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::{Findings, Site};
 use ctf2_model::{DataStreamClassId, Fragment, Uuid};
 use foldhash::HashMap;
 
 pub use self::aliases::{UNKNOWN_ALIAS, duplicate_alias};
-pub use self::broken::{BROKEN_NAME, Lost, broken_class, broken_location};
+pub(crate) use self::broken::broken_location;
+pub use self::broken::{BROKEN_NAME, Lost, broken_class};
 use self::classes::Stream;
 pub use self::clocks::UNKNOWN_CLOCK;
 pub use self::compound::{
@@ -44,30 +46,39 @@ use self::references::References;
 use self::reporter::Reporter;
 pub use self::selectors::INVALID_LENGTH_FIELD;
 pub use self::type_names::misleading_type_name;
-pub use self::words::Words;
+use self::words::Words;
 use crate::Dialect;
-use crate::finding::Findings;
-use crate::pointer::{Site, Sites};
-use crate::report::ClassCounts;
 use crate::resolved::{Class, ClockClass, DataStreamClass, Name, TraceClass};
+use crate::sites::Sites;
 
-pub(crate) static RULES: &[&[&crate::Rule]] = &[
-    order::RULES,
-    aliases::RULES,
-    type_names::RULES,
-    clocks::RULES,
-    classes::RULES,
-    scopes::RULES,
-    extensions::RULES,
-    field_classes::RULES,
-    compound::RULES,
-    ranges::RULES,
-    roles::RULES,
-    headers::RULES,
-    special_names::RULES,
-    path::RULES,
-    selectors::RULES,
-];
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [
+        order::RULES,
+        aliases::RULES,
+        type_names::RULES,
+        clocks::RULES,
+        classes::RULES,
+        scopes::RULES,
+        extensions::RULES,
+        field_classes::RULES,
+        compound::RULES,
+        ranges::RULES,
+        roles::RULES,
+        headers::RULES,
+        special_names::RULES,
+        path::RULES,
+        selectors::RULES,
+    ]
+    .concat()
+}
+
+/// How many classes there are of each kind, those with errors included.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ClassCounts {
+    pub(crate) clocks: usize,
+    pub(crate) data_streams: usize,
+    pub(crate) event_records: usize,
+}
 
 /// What is known after the fragments so far.
 #[derive(Debug)]
@@ -121,8 +132,8 @@ impl Validator {
         self.next_fragment
     }
 
-    pub(crate) fn data_stream_classes(&self) -> impl DoubleEndedIterator<Item = &DataStreamClass> {
-        self.streams.iter().map(|stream| &stream.class)
+    pub(crate) fn last_data_stream_class(&self) -> Option<&DataStreamClass> {
+        self.streams.last().map(|stream| &stream.class)
     }
 
     pub(crate) fn skip_fragment(&mut self) {

@@ -1,20 +1,18 @@
 //! Which fragments there are, and in what order.
 
+use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::Fragment;
 
 use super::references::Wanted;
 use super::{Lost, Validator};
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::pointer::Site;
-use crate::rule::rules;
+use crate::example_templates;
 
 rules! {
     /// The first fragment is not a preamble.
     ///
     /// The preamble gives the version of the format, so a reader needs it before all else.
     MISSING_PREAMBLE = error("missing-preamble", "CTF2-SPEC-2.0 §5.4").example(
-        frames::FILE,
+        example_templates::FILE,
         "«|␞{\"type\": \"preamble\", \"version\": 2}\n»␞{\"type\": \"data-stream-class\"}\n",
     );
 
@@ -22,7 +20,7 @@ rules! {
     ///
     /// This happens when two metadata files are joined, or when a tracer starts again on one.
     DUPLICATE_PREAMBLE = error("duplicate-preamble", "CTF2-SPEC-2.0 §5.4").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         "«␞{\"type\": \"preamble\", \"version\": 2}\n|»␞{\"type\": \"data-stream-class\"}",
     );
 
@@ -30,7 +28,7 @@ rules! {
     ///
     /// All the data streams of a trace have one packet header and one environment.
     DUPLICATE_TRACE_CLASS = error("duplicate-trace-class", "CTF2-SPEC-2.0 §5.6").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         "␞{\"type\": \"trace-class\", \"name\": \"pump\"«}\n␞{\"type\": \"trace-class\"|», \"uid\": \"7\"}",
     );
 
@@ -39,7 +37,7 @@ rules! {
     /// A reader may start to decode as soon as it has a data stream class, so it must know the
     /// packet header by then.
     LATE_TRACE_CLASS = error("late-trace-class", "CTF2-SPEC-2.0 §5.6").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         "␞{\"type\": \"«data-stream|trace»-class\"}\n␞{\"type\": \"«trace|data-stream»-class\"}",
     );
 
@@ -47,7 +45,7 @@ rules! {
     ///
     /// Metadata needs one even if it describes no event, and none is implied.
     MISSING_DATA_STREAM_CLASS = error("missing-data-stream-class", "CTF2-SPEC-2.0 §5").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         "␞{\"type\": \"trace-class\"}«|\n␞{\"type\": \"data-stream-class\"}»",
     );
 }

@@ -1,16 +1,14 @@
 //! The walk along the path of a field location (§5.3.1, §6.4.2), on classes instead of fields.
 
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{FieldLocation, PathElement, Scope};
 
 use super::scopes::Surroundings;
 use super::selectors::Dependent;
 use super::{BROKEN_NAME, Lost};
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::Finding;
 use crate::resolved::{Class, Kind, Member, MemberIndex, Name};
-use crate::rule::rules;
-use crate::wording::{list, quoted};
+use crate::{Dialect, example_templates};
 
 rules! {
     /// A field location starts in a scope that is decoded later, or is absent.
@@ -18,7 +16,7 @@ rules! {
     /// The order is packet header, packet context, event record header, common context, specific
     /// context, payload.
     UNAVAILABLE_ORIGIN = error("unavailable-origin", "CTF2-SPEC-2.0 §5.3.1").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "size", "field-class": "u8"},
   {"name": "note", "field-class": {"type": "dynamic-length-string",
     "length-field-location": {"origin": "«packet-context|event-record-payload»", "path": ["size"]}}}"#,
@@ -29,7 +27,7 @@ rules! {
     /// Each name is that of a member of the structure reached so far. Unlike CTF 1.8, CTF 2 does
     /// not search outwards: `null` steps out. Options of variants take no step.
     UNKNOWN_MEMBER = error("unknown-member", "CTF2-SPEC-2.0 §6.4.2").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "size", "field-class": "u8"},
   {"name": "note", "field-class": {"type": "dynamic-length-string", "length-field-location": {"path": ["«sise|size»"]}}}"#,
     );
@@ -38,7 +36,7 @@ rules! {
     ///
     /// Only `origin` leads to another scope.
     PATH_LEAVES_SCOPE = error("path-leaves-scope", "CTF2-SPEC-2.0 §6.4.2").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "size", "field-class": "u8"},
   {"name": "note", "field-class": {"type": "dynamic-length-string", "length-field-location": {"path": [«null, |»"size"]}}}"#,
     );
@@ -47,7 +45,7 @@ rules! {
     ///
     /// A reader needs the length or the selector first.
     TARGET_NOT_DECODED = error("target-not-decoded", "CTF2-SPEC-2.0 §5.3.1").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"«|{"name": "size", "field-class": "u8"},
   »{"name": "note", "field-class": {"type": "dynamic-length-string", "length-field-location": {"path": ["size"]}}}«,
   {"name": "size", "field-class": "u8"}|»"#,
@@ -58,7 +56,7 @@ rules! {
     /// A path has no indexes. It can pass only through an array that holds the dependent field, and
     /// then means the current element.
     PATH_INTO_ARRAY = error("path-into-array", "CTF2-SPEC-2.0 §6.4.2").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "size", "field-class": «{"type": "static-length-array", "length": 1, "element-field-class": "u8"}|"u8"»},
   {"name": "note", "field-class": {"type": "dynamic-length-string", "length-field-location": {"path": ["size"]}}}"#,
     );
@@ -68,7 +66,7 @@ rules! {
     /// It lies in an optional, or in only some options of a variant. Data without it cannot be
     /// decoded, and some readers refuse the metadata.
     TARGET_MAY_BE_ABSENT = warning("target-may-be-absent", "CTF2-SPEC-2.0 §6.4.2").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "has_size", "field-class": "u8"},
   {"name": "size", "field-class": «{"type": "optional", "field-class": "u8",
     "selector-field-location": {"path": ["has_size"]}, "selector-field-ranges": [[1, 1]]}|"u8"»},
@@ -338,7 +336,7 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
             [] => format!("no such {word}"),
             _ => format!("there is only {}", list(known(), "and")),
         };
-        let is_helped = finding.help.is_some() || names.is_empty();
+        let is_helped = finding.has_help() || names.is_empty();
         self.fail(if is_helped { finding.label(label) } else { finding.help(label) }, index)
     }
 

@@ -1,23 +1,20 @@
 //! Range sets: of mappings, flags and options.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::{IntegerRange, Mappings, RangeSet};
 
 use super::Validator;
 use super::compound::SELECTOR_RANGES;
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::{At, Finding};
-use crate::pointer::Site;
 use crate::resolved::VariantOption;
-use crate::rule::rules;
-use crate::wording::quoted;
+use crate::{Dialect, example_templates};
 
 rules! {
     /// A range set has no range.
     ///
     /// A mapping, a flag or an option that stands for no value is to be left out.
     EMPTY_RANGE_SET = error("empty-range-set", "CTF2-SPEC-2.0 §5.3.2").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "variable-length-unsigned-integer", "mappings": {"idle": [«|[0, 0]»]}}"#,
     );
 
@@ -25,7 +22,7 @@ rules! {
     ///
     /// A range goes from its first value up to its second, and includes both.
     pub REVERSED_RANGE = error("reversed-range", "CTF2-SPEC-2.0 §5.3.2").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "variable-length-signed-integer", "mappings": {"failure": [[«-1, -99|-99, -1»]]}}"#,
     );
 
@@ -33,7 +30,7 @@ rules! {
     ///
     /// The field never has such a value, and some readers refuse the file.
     NEGATIVE_MAPPING = warning("negative-mapping", "CTF2-SPEC-2.0 §5.3.7").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "variable-length-«unsigned|signed»-integer", "mappings": {"failure": [[-1, -1]]}}"#,
     );
 
@@ -42,7 +39,7 @@ rules! {
     /// The ranges of a flag are bit indexes, from 0 for the least significant bit. They are not
     /// masks.
     FLAG_OUT_OF_RANGE = warning("flag-out-of-range", "CTF2-SPEC-2.0 §5.3.5").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "fixed-length-bit-map", "length": 8, "byte-order": "little-endian",
     "flags": {"ready": [[«128, 128|7, 7»]]}}"#,
     );
@@ -51,7 +48,7 @@ rules! {
     ///
     /// The data would have two meanings. Gaps between the options are fine.
     OVERLAPPING_OPTIONS = error("overlapping-options", "CTF2-SPEC-2.0 §5.3.23").example(
-        frames::FIELD_CLASS,
+        example_templates::FIELD_CLASS,
         r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [
     {"selector-field-ranges": [[0, 5]], "field-class": {"type": "structure"}},
     {"selector-field-ranges": [[«5|6», 9]], "field-class": {"type": "null-terminated-string"}}]}"#,

@@ -1,12 +1,11 @@
 //! References to what is not defined yet. Each is reported once, and the report is completed at
 //! the end, when it is known whether the definition merely came too late.
 
+use ctf2_diagnostics::{Finding, Pointer};
 use ctf2_model::DataStreamClassId;
 use foldhash::HashMap;
 
 use super::reporter::Reporter;
-use crate::finding::Finding;
-use crate::pointer::Pointer;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Wanted {
@@ -37,9 +36,9 @@ impl References {
             dangling.other_uses += 1;
             return;
         }
-        let errors = reporter.findings.errors;
+        let errors = reporter.findings.errors();
         let finding = reporter.report(finding(reporter));
-        if reporter.findings.errors > errors {
+        if reporter.findings.errors() > errors {
             self.0.insert(wanted, Dangling { finding, other_uses: 0, definition: None });
         }
     }
@@ -56,13 +55,13 @@ impl References {
 
     pub(super) fn complete(self, reporter: &mut Reporter) {
         for Dangling { finding, other_uses, definition } in self.0.into_values() {
-            let Some(finding) = finding.map(|index| &mut reporter.findings.kept[index]) else {
+            let Some(finding) = finding.map(|index| &mut reporter.findings.kept()[index]) else {
                 continue;
             };
             finding.mention_other_places(other_uses);
             if let Some(definition) = definition {
-                finding.related = vec![(definition.into(), "defined here".to_owned())];
-                finding.help = Some("it is defined later, at {line}: move it up".to_owned());
+                let help = "it is defined later, at {line}: move it up";
+                *finding = finding.clone().related(definition, "defined here").help(help);
             }
         }
     }

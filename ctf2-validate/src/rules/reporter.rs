@@ -1,13 +1,13 @@
 //! How the shared rules report: never twice, and never about a consequence.
 
+use ctf2_diagnostics::{At, Finding, Findings, Pointer, Site};
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use foldhash::HashSet;
 
 use super::{BROKEN_NAME, Lost, Words};
 use crate::Dialect;
-use crate::finding::{At, Finding, Findings};
 use crate::limit::limit_exceeded;
-use crate::pointer::{Pointer, Site, Sites};
+use crate::sites::Sites;
 
 #[derive(Debug)]
 pub(super) struct Reporter {
@@ -38,30 +38,23 @@ impl Reporter {
     /// Reports a finding, and gives its index among those kept.
     pub(super) fn report(&mut self, mut finding: Finding) -> Option<usize> {
         // Sites are forgotten with their event record class, but pointers stay true.
-        finding.at = self.lasting(finding.at);
-        if let At::Pointer(pointer) = &finding.at {
-            let said = (finding.rule.code(), pointer.clone());
+        for at in finding.places_mut() {
+            if let Some(pointer) = self.sites.resolve(at) {
+                *at = pointer.into();
+            }
+        }
+        if let At::Pointer(pointer) = finding.place() {
+            let said = (finding.rule().code(), pointer.clone());
             if self.findings.is_placeholder(pointer) || self.said.contains(&said) {
                 return None;
             }
-            if self.said.len() < REMEMBERED && !self.findings.is_muted {
+            if self.said.len() < REMEMBERED && !self.findings.is_muted() {
                 self.said.insert(said);
             }
         }
-        finding.related =
-            finding.related.into_iter().map(|(at, note)| (self.lasting(at), note)).collect();
-        let index = self.findings.kept.len();
+        let index = self.findings.kept().len();
         self.findings.push(finding);
-        (self.findings.kept.len() > index).then_some(index)
-    }
-
-    pub(super) fn lasting(&self, at: At) -> At {
-        match at {
-            At::Site(site, steps) => {
-                steps.into_iter().fold(self.sites.pointer(site), Pointer::then).into()
-            }
-            other => other,
-        }
+        (self.findings.kept().len() > index).then_some(index)
     }
 
     /// Adds the use of an alias to a finding about a class that lies in it. Sites are numbered in

@@ -1,16 +1,13 @@
 //! Roles: which class can have which, and where.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::{Bits, Role, Scope};
 
 use super::scopes::Surroundings;
 use super::{Lost, Validator};
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::pointer::Site;
 use crate::resolved::Class;
-use crate::rule::rules;
-use crate::wording::quoted;
+use crate::{Dialect, example_templates};
 
 rules! {
     /// A field class does not suit its role.
@@ -18,7 +15,7 @@ rules! {
     /// The magic number is a fixed-length unsigned integer of 32 bits, and the UUID a static-length
     /// BLOB of 16 bytes. Every other role takes any unsigned integer.
     UNSUITABLE_ROLE = error("unsuitable-role", "CTF2-SPEC-2.0 §5.6.1").example(
-        frames::PACKET_HEADER,
+        example_templates::PACKET_HEADER,
         r#"{"name": "magic", "field-class": {"type": "fixed-length-unsigned-integer",
     "length": «16|32», "byte-order": "little-endian", "roles": ["packet-magic-number"]}}"#,
     );
@@ -28,7 +25,7 @@ rules! {
     /// A reader needs each at one point of decoding. Contexts of event records and payloads take
     /// no roles.
     ROLE_OUT_OF_SCOPE = error("role-out-of-scope", "CTF2-SPEC-2.0 §5.6.1, §5.8.1").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "id", "field-class":
     {"type": "variable-length-unsigned-integer"«, "roles": ["event-record-class-id"]|»}}"#,
     );
@@ -37,7 +34,7 @@ rules! {
     ///
     /// It is there so that the first four bytes of a packet can be recognised.
     MISPLACED_MAGIC = error("misplaced-magic", "CTF2-SPEC-2.0 §5.6.1").example(
-        frames::PACKET_HEADER,
+        example_templates::PACKET_HEADER,
         r#"«{"name": "reserved", "field-class": {"type": "structure"}},
   |»{"name": "magic", "field-class": {"type": "fixed-length-unsigned-integer",
     "length": 32, "byte-order": "little-endian", "roles": ["packet-magic-number"]}}"#,
@@ -47,7 +44,7 @@ rules! {
     ///
     /// A reader compares the two to see that data and metadata belong together.
     MISSING_UUID = error("missing-uuid", "CTF2-SPEC-2.0 §5.6.1").example(
-        frames::FILE,
+        example_templates::FILE,
         r#"␞{"type": "preamble", "version": 2«|, "uuid": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]»}
 ␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
   {"name": "uuid", "field-class": {"type": "static-length-blob", "length": 16, "roles": ["metadata-stream-uuid"]}}]}}
@@ -59,7 +56,7 @@ rules! {
     ///
     /// Without a frequency, cycles cannot become a time.
     MISSING_DEFAULT_CLOCK = error("missing-default-clock", "CTF2-SPEC-2.0 §5.8.1").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "clock-class", "id": "tick", "frequency": 1000}
 ␞{"type": "data-stream-class", «|"default-clock-class-id": "tick",»
   "event-record-header-field-class": {"type": "structure", "member-classes": [

@@ -2,23 +2,22 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::{FieldClass, Scope};
 
 use super::field_classes::Context;
 use super::locations::Binder;
 use super::{Lost, Validator};
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::pointer::{Edge, Site};
+use crate::example_templates;
 use crate::resolved::{Class, Kind, Name};
-use crate::rule::rules;
+use crate::sites::Edge;
 
 rules! {
     /// The class of a header, a context or a payload is not a structure.
     ///
     /// Even a single field needs a structure around it, which gives it a name.
     SCOPE_NOT_STRUCTURE = error("scope-not-structure", "CTF2-SPEC-2.0 §5.6, §5.8, §5.9").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "data-stream-class"}
 ␞{"type": "event-record-class", "payload-field-class":
   «|{"type": "structure", "member-classes": [{"name": "note", "field-class": »{"type": "null-terminated-string"}«|}]}»}"#,

@@ -1,25 +1,22 @@
 //! What a length or a selector must be.
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::RangeSet;
 
 use super::compound::{SELECTOR_LOCATION, SELECTOR_RANGES};
 use super::path::Found;
 use super::ranges::range_at;
 use super::reporter::Reporter;
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::{At, Finding};
-use crate::pointer::Site;
 use crate::resolved::{Class, Kind, Target};
-use crate::rule::rules;
-use crate::wording::quoted;
+use crate::{Dialect, example_templates};
 
 rules! {
     /// A length is not an unsigned integer.
     ///
     /// A signed one could be negative.
     pub INVALID_LENGTH_FIELD = error("invalid-length-field", "CTF2-SPEC-2.0 §5.3.21").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "size", "field-class": "«s8|u8»"},
   {"name": "note", "field-class": {"type": "dynamic-length-string", "length-field-location": {"path": ["size"]}}}"#,
     );
@@ -29,7 +26,7 @@ rules! {
     /// A variant takes an integer, and an optional a boolean or an integer. If the selector lies in
     /// a variant, it is of one kind and one signedness in all the options.
     INVALID_SELECTOR_FIELD = error("invalid-selector-field", "CTF2-SPEC-2.0 §5.3.22, §5.3.23").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "kind", "field-class": «{"type": "null-terminated-string"}|"u8"»},
   {"name": "value", "field-class": {"type": "variant", "selector-field-location": {"path": ["kind"]},
     "options": [{"selector-field-ranges": [[0, 0]], "field-class": "s8"}]}}"#,
@@ -39,7 +36,7 @@ rules! {
     ///
     /// They say for which values its content is there. Not even "other than 0" is implied.
     MISSING_SELECTOR_RANGES = error("missing-selector-ranges", "CTF2-SPEC-2.0 §5.3.22").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "has_code", "field-class": "u8"},
   {"name": "code", "field-class": {"type": "optional", "field-class": "s8",
     "selector-field-location": {"path": ["has_code"]}«|, "selector-field-ranges": [[1, 255]]»}}"#,
@@ -49,7 +46,7 @@ rules! {
     ///
     /// Decoding ignores them, and some readers refuse the file.
     UNUSED_SELECTOR_RANGES = warning("unused-selector-ranges", "CTF2-SPEC-2.0 §5.3.22").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "has_code", "field-class": {"type": "fixed-length-boolean", "length": 8, "byte-order": "little-endian"}},
   {"name": "code", "field-class": {"type": "optional", "field-class": "s8",
     "selector-field-location": {"path": ["has_code"]}«, "selector-field-ranges": [[1, 1]]|»}}"#,
@@ -60,7 +57,7 @@ rules! {
     /// That is legal, but the selector may have the wrong length or signedness, and Babeltrace
     /// aborts on some such ranges.
     UNREACHABLE_SELECTOR_RANGE = warning("unreachable-selector-range", "CTF2-SPEC-2.0 §5.3.23").example(
-        frames::PAYLOAD,
+        example_templates::PAYLOAD,
         r#"{"name": "status", "field-class": "«u8|s8»"},
   {"name": "code", "field-class": {"type": "optional", "field-class": "s8",
     "selector-field-location": {"path": ["status"]}, "selector-field-ranges": [[-1, -1]]}}"#,

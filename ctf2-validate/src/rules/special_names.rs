@@ -1,12 +1,11 @@
 //! Fields of ratified CTF 2 that have the name of a role, as TSDL gives it, and not the role.
 
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Role, Scope};
 
 use super::Words;
-use crate::example::frames;
-use crate::finding::Finding;
+use crate::example_templates;
 use crate::resolved::{Blob, Class, Kind, Length, Member};
-use crate::rule::rules;
 
 rules! {
     /// A field has a name that is special in TSDL, such as `packet_size`, and no role.
@@ -14,7 +13,7 @@ rules! {
     /// In CTF 2 only roles give meaning. Readers take this for a plain field, and go without the
     /// size, the time or the ID that it holds.
     MISSING_ROLE = warning("missing-role", "CTF2-SPEC-2.0 §5.6.1, §5.8.1").example(
-        frames::FRAGMENTS,
+        example_templates::FRAGMENTS,
         r#"␞{"type": "data-stream-class", "packet-context-field-class": {"type": "structure", "member-classes": [
   {"name": "packet_size", "field-class":
     {"type": "variable-length-unsigned-integer"«|, "roles": ["packet-total-length"]»}}]}}"#,

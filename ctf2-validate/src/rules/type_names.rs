@@ -1,13 +1,11 @@
 //! Names of integer types that state a size and a sign, as `uint32_t` does.
 
+use ctf2_diagnostics::wording::{counted, quoted};
+use ctf2_diagnostics::{Finding, Site, rules};
+
 use super::Validator;
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::pointer::Site;
 use crate::resolved::{Class, Kind};
-use crate::rule::rules;
-use crate::wording::{counted, quoted};
+use crate::{Dialect, example_templates};
 
 rules! {
     /// The name of an integer type states another size or sign than the type has.
@@ -16,7 +14,7 @@ rules! {
     /// and an `int16_t` is unsigned unless it says otherwise. The rule knows names such as
     /// `uint32_t`, `int16`, `u8`, `s32` and `i64`.
     MISLEADING_TYPE_NAME = warning("misleading-type-name", "CTF 1.8.3 §4.1.5; CTF2-SPEC-2.0 §5.5").example(
-        frames::FILE,
+        example_templates::FILE,
         "/* CTF 1.8 */
 trace { major = 1; minor = 8; byte_order = le; };
 typealias integer { size = 16; «|signed = true; »} := int16_t;

@@ -4,22 +4,20 @@ use ctf2_model::{Role, Scope};
 
 use crate::Dialect;
 
-/// The vocabulary of one dialect.
+/// The vocabulary of one dialect. Each field is named after the ratified word.
 #[derive(Debug)]
-#[expect(missing_docs, reason = "each field is named after the ratified word")]
-pub struct Words {
-    pub field_class: &'static str,
-    pub alias: &'static str,
-    pub member: &'static str,
-    pub option: &'static str,
-    pub location: &'static str,
-    pub selector: &'static str,
-    pub mapping: &'static str,
-    pub length_in_bits: &'static str,
-    pub clock_class: &'static str,
-    pub clock_id: &'static str,
-    pub data_stream_class: &'static str,
-    pub event_record_class: &'static str,
+pub(super) struct Words {
+    pub(super) field_class: &'static str,
+    pub(super) alias: &'static str,
+    pub(super) member: &'static str,
+    pub(super) option: &'static str,
+    pub(super) location: &'static str,
+    pub(super) selector: &'static str,
+    pub(super) length_in_bits: &'static str,
+    pub(super) clock_class: &'static str,
+    pub(super) clock_id: &'static str,
+    pub(super) data_stream_class: &'static str,
+    pub(super) event_record_class: &'static str,
     dialect: Dialect,
     scopes: [&'static str; 6],
 }
@@ -31,7 +29,6 @@ const CTF2: Words = Words {
     option: "option",
     location: "field location",
     selector: "selector",
-    mapping: "mapping",
     length_in_bits: "length",
     clock_class: "clock class",
     clock_id: "ID",
@@ -54,7 +51,6 @@ const PROPOSAL: Words = Words {
     option: "choice",
     location: "field path",
     selector: "tag",
-    mapping: "member",
     length_in_bits: "size",
     clock_id: "name",
     dialect: Dialect::Proposal,
@@ -74,7 +70,6 @@ const TSDL: Words = Words {
     member: "field",
     location: "reference",
     selector: "tag",
-    mapping: "label",
     length_in_bits: "size",
     clock_class: "clock",
     clock_id: "name",
@@ -94,7 +89,7 @@ const TSDL: Words = Words {
 
 impl Words {
     /// The words of `dialect`.
-    pub fn of(dialect: Dialect) -> &'static Self {
+    pub(super) fn of(dialect: Dialect) -> &'static Self {
         match dialect {
             Dialect::Ctf2 => &CTF2,
             Dialect::Proposal => &PROPOSAL,
@@ -103,7 +98,7 @@ impl Words {
     }
 
     /// A scope, to follow "the".
-    pub fn scope(&self, scope: Scope) -> &'static str {
+    pub(super) fn scope(&self, scope: Scope) -> &'static str {
         self.scopes[scope as usize]
     }
 
@@ -130,7 +125,7 @@ impl Words {
     }
 
     /// What gives a field a role, to follow "the": "role `data-stream-id`", "tag `magic`".
-    pub fn role(&self, role: Role) -> String {
+    pub(super) fn role(&self, role: Role) -> String {
         let (tag, field) = Self::tag_and_name(role);
         match self.dialect {
             Dialect::Ctf2 => format!("role `{role}`"),

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::{fmt, io, panic, thread};
 
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Findings};
 use ctf2_model::Metadata;
 use ctf2_model::limits::SCHEMA_STACK_BYTES;
 use jsonschema::error::ValidationErrorKind;
@@ -11,9 +13,7 @@ use serde_json::Value;
 
 use super::instances::Instances;
 use super::{SCHEMA_VIOLATION, violation};
-use crate::finding::{Finding, Findings};
 use crate::origins::Origins;
-use crate::wording::quoted;
 
 /// A JSON Schema that each fragment is to fit.
 ///
@@ -52,7 +52,6 @@ impl Schema {
     }
 
     /// Applies it to metadata that has no error: to `lowered` if that is given, else to the text.
-    #[doc(hidden)]
     pub fn check(&self, origins: &Origins, lowered: Option<&Metadata>, findings: &mut Findings) {
         let Compiled { json, validator } = &*self.0;
         let applied = on_large_stack(|| {

@@ -1,14 +1,13 @@
 //! The JSON values that a schema is applied to, and the way back from them to the user's text.
 
+use ctf2_diagnostics::{At, Findings, Pointer, Step};
 use ctf2_model::{Fragment, Metadata};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::Dialect;
-use crate::finding::{At, Findings};
 use crate::json::{Node, Tree};
 use crate::origins::Origins;
-use crate::pointer::{Pointer, Step};
 
 pub(super) enum Instances<'a> {
     Records(Vec<&'a str>),

@@ -7,10 +7,11 @@ mod instances;
 #[cfg(feature = "schema")]
 mod violation;
 
+use ctf2_diagnostics::rules;
+
 #[cfg(feature = "schema")]
 pub use self::compiled::{Schema, SchemaError};
-use crate::example::frames;
-use crate::rule::rules;
+use crate::example_templates;
 
 rules! {
     /// A fragment does not fit the JSON Schema that was given with `--schema`.
@@ -19,7 +20,7 @@ rules! {
     /// written, and TSDL as `ctf2 upgrade` writes it.
     SCHEMA_VIOLATION = error("schema-violation", "JSON Schema 2020-12")
         .reported_by("check --schema schema.json")
-        .example(frames::FRAGMENTS, r#"␞{"type": "data-stream-class"«|, "name": "sensors"»}"#)
+        .example(example_templates::FRAGMENTS, r#"␞{"type": "data-stream-class"«|, "name": "sensors"»}"#)
         .file(
             "schema.json",
             r#"{"if": {"properties": {"type": {"const": "data-stream-class"}}},

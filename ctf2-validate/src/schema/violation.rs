@@ -1,13 +1,13 @@
 //! From a validator's errors to findings.
 
+use ctf2_diagnostics::wording::{quoted, visible};
+use ctf2_diagnostics::{Finding, Findings};
 use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value;
 
 use super::SCHEMA_VIOLATION;
 use super::instances::Instance;
-use crate::finding::{Finding, Findings};
-use crate::wording::{quoted, visible};
 
 /// A message may quote any part of a schema. It is cut after so many characters.
 const LONGEST_MESSAGE: usize = 300;

@@ -40,7 +40,7 @@ fn a_fault_in_an_alias_is_reported_once() {
 
 #[test]
 fn the_name_of_a_stand_in_is_nothing_special_to_users() {
-    let payload = Structure::new().member("a", ctf2_validate::internal::broken_class());
+    let payload = Structure::new().member("a", ctf2_validate::front_end::broken_class());
     assert_eq!(findings(&with_payload([], payload)).len(), 1);
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
+use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_model::{Attributes, Environment, EnvironmentValue, Map, Value};
-use ctf2_validate::internal::{list, quoted};
 use ctf2_validate::resolved::Identity;
 use foldhash::HashMap;
 

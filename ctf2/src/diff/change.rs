@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use ctf2_diagnostics::wording::{counted, quoted};
 use ctf2_model::{DataStreamClassId, EventRecordClassId};
 use ctf2_validate::Place;
-use ctf2_validate::internal::{counted, quoted};
 
 /// What a change does to old traces, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -106,7 +106,6 @@ impl Change {
 
     /// Where to annotate the new metadata: the [new place](Self::new_place) if there is one, and
     /// otherwise the nearest class that is still there.
-    #[doc(hidden)]
     pub fn mark(&self) -> &Place {
         &self.mark
     }
@@ -132,7 +131,6 @@ impl Change {
     }
 
     /// The first subject and the message.
-    #[doc(hidden)]
     pub fn headline(&self) -> String {
         match self.subjects.first().filter(|&it| *it != Subject::default()) {
             Some(subject) => format!("{subject}: {}", self.message),
@@ -141,7 +139,6 @@ impl Change {
     }
 
     /// How far it reaches, when that is beyond its first subject.
-    #[doc(hidden)]
     pub fn reach(&self) -> Option<String> {
         let classes = counted(self.event_record_classes, "event class");
         match (self.occurrences, self.event_record_classes) {
@@ -163,7 +160,7 @@ impl fmt::Display for Change {
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(path) = &self.path {
-            let path = ctf2_validate::internal::visible(path);
+            let path = ctf2_diagnostics::wording::visible(path);
             write!(f, "`{path}`{}", if self.stream.is_some() { " of " } else { "" })?;
         }
         match (&self.event_name, self.event, self.stream) {

@@ -1,7 +1,7 @@
 //! Compares two traces class by class, in the order in which a reader meets them.
 
+use ctf2_diagnostics::wording::counted;
 use ctf2_model::{Role, Scope};
-use ctf2_validate::internal::counted;
 use ctf2_validate::resolved::{DataStreamClass, TraceClass};
 use foldhash::HashSet;
 

@@ -1,7 +1,7 @@
 //! Compares clock classes.
 
+use ctf2_diagnostics::wording::{counted, quoted};
 use ctf2_model::ClockOrigin;
-use ctf2_validate::internal::{counted, quoted};
 use ctf2_validate::resolved::{ClockClass, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 

@@ -4,8 +4,8 @@
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{DataStreamClassId, EventRecordClassId, Role, Scope};
-use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass};
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};

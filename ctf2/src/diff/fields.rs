@@ -6,8 +6,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use ctf2_diagnostics::Site;
 use ctf2_model::{Alignment, Attributes, Mappings, Role, Scope};
-use ctf2_validate::internal::Site;
 use ctf2_validate::resolved::{Class, Kind, Member, Optional, Target, Variant};
 use foldhash::{HashMap, HashSet};
 

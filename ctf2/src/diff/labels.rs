@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_model::{Integer, Mappings};
-use ctf2_validate::internal::{list, quoted};
 use foldhash::{HashMap, HashSet};
 
 use super::note::Note;

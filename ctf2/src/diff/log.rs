@@ -2,11 +2,11 @@
 
 use std::hash::BuildHasher;
 
-use ctf2_model::limits::{MAX_CHANGE_SUBJECTS, MAX_DIAGNOSTICS};
+use ctf2_diagnostics::{At, MAX_DIAGNOSTICS, Site, Span};
+use ctf2_model::limits::MAX_CHANGE_SUBJECTS;
 use ctf2_model::{ByteOrder, Scope};
 use ctf2_validate::Place;
-use ctf2_validate::internal::{self, At, Origins, Site, Span};
-use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
+use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, Origins, TraceClass};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
@@ -28,7 +28,7 @@ struct Kept<'a> {
     /// It has no places yet.
     change: Change,
     sites: Sides<Option<Site>>,
-    steps: Sides<Vec<internal::Step>>,
+    steps: Sides<Vec<ctf2_diagnostics::Step>>,
     removed_from: Option<Site>,
     /// The last owner whose event record classes were counted.
     counted: Owner<'a>,
@@ -254,10 +254,14 @@ enum Text {
     Lowered(Span),
 }
 
-fn text_of(trace: &TraceClass, site: Site, steps: &[internal::Step]) -> Text {
+fn text_of(trace: &TraceClass, site: Site, steps: &[ctf2_diagnostics::Step]) -> Text {
     trace.origins.lowered_span(site, steps).map_or(Text::Site(site), Text::Lowered)
 }
 
-fn place(trace: &TraceClass, site: Option<Site>, steps: &[internal::Step]) -> Option<Place> {
+fn place(
+    trace: &TraceClass,
+    site: Option<Site>,
+    steps: &[ctf2_diagnostics::Step],
+) -> Option<Place> {
     Some(trace.origins.place(At::Site(site?, steps.to_vec())))
 }

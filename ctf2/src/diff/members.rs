@@ -1,6 +1,7 @@
 //! Pairs the members of two structures.
 
-use ctf2_validate::internal::{Site, quoted};
+use ctf2_diagnostics::Site;
+use ctf2_diagnostics::wording::quoted;
 use ctf2_validate::resolved::{Class, Member};
 use foldhash::HashMap;
 

@@ -23,7 +23,7 @@ mod annotations;
 mod change;
 mod classes;
 mod clocks;
-pub(crate) mod codes;
+mod codes;
 mod events;
 mod fields;
 mod labels;
@@ -40,6 +40,7 @@ mod values;
 use ctf2_validate::resolved::TraceClass;
 
 pub use self::change::{Change, Impact, Subject};
+pub use self::codes::CHANGE_CODES;
 
 /// How the meaning of data differs between two trace classes, of any dialects.
 ///

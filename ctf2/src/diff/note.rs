@@ -1,6 +1,6 @@
 //! Differences as they are found.
 
-use ctf2_validate::internal::{Site, Step};
+use ctf2_diagnostics::{Site, Step};
 
 use super::{Impact, Sides};
 use crate::layout::clipped;

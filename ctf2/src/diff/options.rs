@@ -1,7 +1,7 @@
 //! Pairs the options of two variants by the selector values that they share.
 
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::RangeSet;
-use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::VariantOption;
 use foldhash::{HashMap, HashSet};
 

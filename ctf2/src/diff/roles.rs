@@ -1,7 +1,7 @@
 //! Compares what two fields mean to a reader.
 
+use ctf2_diagnostics::wording::quoted;
 use ctf2_model::Role;
-use ctf2_validate::internal::quoted;
 use ctf2_validate::resolved::Class;
 
 use super::Sides;

@@ -1,7 +1,7 @@
 //! Compares what a field class says of its own bits, leaving aside those that lie in it.
 
+use ctf2_diagnostics::wording::counted;
 use ctf2_model::{Alignment, Bits, ByteOrder};
-use ctf2_validate::internal::counted;
 use ctf2_validate::resolved::{Blob, Class, Integer, Kind, Length, Text};
 
 use super::note::Note;

@@ -2,8 +2,8 @@
 
 use std::hash::BuildHasher;
 
+use ctf2_diagnostics::wording::visible;
 use ctf2_model::Scope;
-use ctf2_validate::internal::visible;
 use ctf2_validate::resolved::{Class, Kind, Location, Name};
 use foldhash::quality::FixedState;
 

@@ -37,7 +37,6 @@ pub use self::field::{Field, FieldId, Offset, Part};
 use self::listing::Cursor;
 pub use self::listing::ScopeLayout;
 pub(crate) use self::path::{PathNode, PathTable, Step, is_long, path_text};
-#[doc(hidden)]
 pub use self::path::{clipped, scope_label};
 pub(crate) use self::phase::Phase;
 pub(crate) use self::ruler::Ruler;
@@ -92,7 +91,6 @@ impl TraceLayout {
     }
 
     /// The packet header, if there is one.
-    #[doc(hidden)]
     pub fn packet_header(&self) -> Option<&ScopeLayout> {
         self.packet_header.as_deref()
     }
@@ -144,7 +142,6 @@ impl StreamLayout {
     }
 
     /// The scopes that the data stream class itself defines.
-    #[doc(hidden)]
     pub fn own_scopes(&self) -> impl Iterator<Item = &ScopeLayout> {
         self.scopes.iter().map(|scope| &**scope).filter(|it| it.scope() != Scope::PacketHeader)
     }

@@ -2,6 +2,7 @@
 
 use ctf2::data::internal::in_memory;
 use ctf2::data::{DumpFormat, DumpOptions};
+use ctf2::diagnostics::MAX_DIAGNOSTICS;
 use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;
 use ctf2::model::limits::*;

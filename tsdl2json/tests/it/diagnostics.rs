@@ -1,20 +1,22 @@
 //! One mistake gives one diagnostic, at its own line.
 
+use ctf2_diagnostics::{Policy, Twin};
 use ctf2_validate::Input;
-use ctf2_validate::internal::{Goal, Policy, Session, Twin};
+use ctf2_validate::front_end::{Document, Goal};
 use tsdl2json::Report;
 
 use crate::{HEAD, cases, with_fields};
 
 /// The mistakes in `text`, without what an upgrade of it would lose.
 fn report(text: impl Into<Vec<u8>>) -> Report {
-    let input = Input::new("metadata", text);
-    Session::run(input, Goal::Check, Policy::default(), ctf2_tsdl::internal::read).report
+    let check =
+        |document| ctf2_metadata::read(&document, Goal::Check, Policy::default(), ()).report;
+    Document::new(Input::new("metadata", text)).map_or_else(|refusal| refusal, check)
 }
 
 #[test]
 fn the_example_of_each_rule_breaks_it_alone() {
-    let rules = ctf2_tsdl::internal::RULES.iter().copied().flatten().copied().flatten();
+    let rules = ctf2_tsdl::rules().into_iter();
     for rule in rules.filter(|rule| rule.command() == "check") {
         let [bad, mended] =
             [Twin::Bad, Twin::Mended].map(|twin| report(rule.example().metadata(twin)));

@@ -72,8 +72,8 @@ fn copies_of_labels_are_refused_past_the_limit() {
                 "payload-field-class": {"type": "structure", "member-classes": members}}),
         ];
         let input = Input::new("metadata", fragments.map(|it| format!("\x1e{it}\n")).concat());
-        ctf2_metadata::internal::convert(
-            input,
+        ctf2_metadata::convert(
+            &ctf2_validate::front_end::Document::new(input).unwrap(),
             Dialect::Tsdl,
             Spacing::Pretty,
             Default::default(),

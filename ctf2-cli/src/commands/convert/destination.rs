@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use ctf2::internal::{is_backup_name, replace_with_backup, write_atomically};
+use ctf2::files::{is_backup_name, replace_with_backup, write_atomically};
 use same_file::Handle;
 
 use crate::output::terminal;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctf2::internal::{counted, replace_with_backup};
+use ctf2::diagnostics::wording::counted;
+use ctf2::files::replace_with_backup;
 use ctf2::{Checker, Converted, Dialect, Input, Reader, Report};
 
 use super::{Conversion, print};

@@ -145,7 +145,7 @@ impl Conversion {
 
 /// Prints the diagnostics, and the summary if a verification has something to say in it.
 fn print(report: &Report) {
-    if report.has_data() && !report.has_errors() {
+    if report.closing().is_some() && !report.has_errors() {
         human::print_with_summary(report);
     } else {
         human::print(report);

@@ -4,7 +4,8 @@ use std::io;
 use std::path::Path;
 
 use ctf2::data::{Counts, Summary, Trace};
-use ctf2::internal::{is_backup_name, list};
+use ctf2::diagnostics::wording::list;
+use ctf2::files::is_backup_name;
 use ctf2::{Checker, Converted, Diagnostic, Input, Report};
 
 use crate::streams::{cannot_read, open};
@@ -29,7 +30,7 @@ impl Verification {
         mut converted: Converted,
     ) -> io::Result<Result<Converted, Report>> {
         // Their warnings are in the conversion's report already.
-        let load = |input| Checker::new().load_repaired(input).map(|valid| valid.trace_class);
+        let load = |input| Checker::new().repair(true).load(input).map(|valid| valid.trace_class);
         let new = Input::new("<the new metadata>", converted.text.as_str());
         let (old, new) = match load(old).and_then(|old| Ok((old, load(new)?))) {
             Ok(classes) => classes,
@@ -79,7 +80,7 @@ impl Verification {
             outcome += &format!("; not all times were compared: {gap}");
         }
         if self == Self::Everything || converted.report.warnings() > 0 || !gaps.is_empty() {
-            converted.report.set_data(outcome);
+            converted.report.close_summary(outcome);
         }
         Ok(Ok(converted))
     }

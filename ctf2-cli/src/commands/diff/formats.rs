@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use clap::builder::styling::AnsiColor;
 use ctf2::Place;
-use ctf2::diff::{Change, Diff, Impact, Subject};
-use ctf2::internal::{CHANGE_CODES, counted};
-use ctf2::model::limits::MAX_DIAGNOSTICS;
+use ctf2::diagnostics::MAX_DIAGNOSTICS;
+use ctf2::diagnostics::wording::counted;
+use ctf2::diff::{CHANGE_CODES, Change, Diff, Impact, Subject};
 use serde::Serialize;
 
 use crate::output::github::annotate;

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use ctf2::Checker;
-use ctf2::diff::{Diff, Impact};
-use ctf2::internal::CHANGE_CODES;
+use ctf2::diff::{CHANGE_CODES, Diff, Impact};
 
 use crate::options::unknown_code;
 use crate::output::{self, Printer, sarif, terminal};

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use ctf2::Checker;
-use ctf2::internal::counted;
+use ctf2::diagnostics::wording::counted;
 
 use self::selection::Selection;
 use crate::options::Append;

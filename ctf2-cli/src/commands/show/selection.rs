@@ -1,6 +1,6 @@
 //! Finds the classes that `--stream` and `--event` name.
 
-use ctf2::internal::{list, nearest, quoted};
+use ctf2::diagnostics::wording::{list, nearest, quoted};
 use ctf2::resolved::{DataStreamClass, EventRecordClass, TraceClass};
 
 /// Each event that is laid out repeats the header of its stream, so only so many are.

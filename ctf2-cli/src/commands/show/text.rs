@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use ctf2::internal::counted;
+use ctf2::diagnostics::wording::counted;
 use ctf2::layout::{Layout, StreamLayout, TraceLayout};
 use ctf2::resolved::{DataStreamClass, EventRecordClass, TraceClass};
 

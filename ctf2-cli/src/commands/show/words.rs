@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ctf2::internal::{counted, visible};
+use ctf2::diagnostics::wording::{counted, visible};
 use ctf2::layout::{Bounds, Field, FieldId, Offset, Part, Size, clipped, scope_label};
 use ctf2::model::{ByteOrder, ClockOrigin, Encoding, EnvironmentValue, RangeSet};
 use ctf2::resolved::{Class, ClockClass, Identity, Kind, Length, TraceClass};

@@ -1,9 +1,9 @@
 //! The classes of CTF 2.
 
-use ctf2_validate::internal::Example;
+use ctf2_diagnostics::Example;
 
 use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
-use crate::readers::frames::PAYLOAD;
+use crate::readers::example_templates::PAYLOAD;
 use crate::readers::quirk::Trigger::Ctf2;
 use crate::readers::quirk::WayRound::{NewFormat, SameBits};
 use crate::readers::quirk::{Quirk, Trait};

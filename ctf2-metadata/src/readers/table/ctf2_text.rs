@@ -1,9 +1,9 @@
 //! The text of CTF 2.
 
-use ctf2_validate::internal::Example;
+use ctf2_diagnostics::Example;
 
 use super::{FINE, REFUSES, UNTRIED};
-use crate::readers::frames::PREAMBLE;
+use crate::readers::example_templates::PREAMBLE;
 use crate::readers::quirk::Trigger::Ctf2;
 use crate::readers::quirk::WayRound::SameBits;
 use crate::readers::quirk::{Quirk, Trait};

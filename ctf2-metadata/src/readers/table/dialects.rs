@@ -1,10 +1,10 @@
 //! Dialects. A reader that takes none of a dialect has no other entry for it.
 
+use ctf2_diagnostics::Example;
 use ctf2_validate::Dialect;
-use ctf2_validate::internal::Example;
 
 use super::{FINE, REFUSES, UNTRIED};
-use crate::readers::frames::FILE;
+use crate::readers::example_templates::FILE;
 use crate::readers::quirk::Trigger::{Ctf2, Written};
 use crate::readers::quirk::WayRound::SameBits;
 use crate::readers::quirk::{Quirk, Trait};

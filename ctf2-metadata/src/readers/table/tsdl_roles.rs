@@ -1,10 +1,10 @@
 //! The special fields and the clocks of TSDL.
 
-use ctf2_tsdl::internal::Spelling;
-use ctf2_validate::internal::Example;
+use ctf2_diagnostics::Example;
+use ctf2_tsdl::Spelling;
 
 use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
-use crate::readers::frames::{BLOCKS, FILE, STATEMENTS};
+use crate::readers::example_templates::{BLOCKS, FILE, STATEMENTS};
 use crate::readers::quirk::Trigger::{Spelt, Tsdl, Warning};
 use crate::readers::quirk::WayRound::{Either, SameBits};
 use crate::readers::quirk::{Quirk, Trait};

@@ -1,10 +1,10 @@
 //! The text of TSDL.
 
-use ctf2_tsdl::internal::Spelling;
-use ctf2_validate::internal::Example;
+use ctf2_diagnostics::Example;
+use ctf2_tsdl::Spelling;
 
 use super::{CRASHES, FINE, REFUSES, UNTRIED};
-use crate::readers::frames::{BLOCKS, FIELDS, FILE, STATEMENTS};
+use crate::readers::example_templates::{BLOCKS, FIELDS, FILE, STATEMENTS};
 use crate::readers::quirk::Quirk;
 use crate::readers::quirk::Trigger::{Spelt, Warning};
 use crate::readers::quirk::WayRound::SameBits;

@@ -5,7 +5,8 @@
 
 use std::cmp::Reverse;
 
-use ctf2_validate::internal::{Finding, Findings, Span, quoted};
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Findings, Span};
 use memchr::{memchr_iter, memrchr};
 
 use super::Parser;

@@ -1,6 +1,6 @@
 //! Declarations and their declarators: fields, `typedef`, `typealias` and `:=`.
 
-use ctf2_validate::internal::quoted;
+use ctf2_diagnostics::wording::quoted;
 
 use super::recovery::syntax_error;
 use super::specifier::LastWord;

@@ -14,7 +14,7 @@ mod value;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use ctf2_validate::internal::Span;
+use ctf2_diagnostics::Span;
 
 use self::braces::Repairs;
 use self::repeats::Repeats;

@@ -1,9 +1,10 @@
 //! Reports syntax errors, and finds the place from which parsing can go on.
 
-use ctf2_validate::internal::{Finding, Span, quoted, rules};
+use ctf2_diagnostics::wording::quoted;
+use ctf2_diagnostics::{Finding, Span, rules};
 
 use super::{Failed, Parsed, Parser};
-use crate::frames;
+use crate::example_templates;
 use crate::syntax::lexer::Kind;
 use crate::syntax::tree::{BlockKind, opens_type};
 
@@ -13,13 +14,13 @@ rules! {
     /// The grammar is that of C declarations, with blocks of attributes. `=` gives an attribute a
     /// value and `:=` gives it a type; every statement ends with `;`, even after a `}`.
     pub(crate) TSDL_SYNTAX = error("tsdl-syntax", "CTF 1.8.3 §C")
-        .example(frames::FIELDS, "u8 speed«|;»\n        u8 load;");
+        .example(example_templates::FIELDS, "u8 speed«|;»\n        u8 load;");
 
     /// A `;` ends no statement.
     ///
     /// TSDL has no empty statement, and Babeltrace refuses the file.
     pub(super) STRAY_SEMICOLON = warning("stray-semicolon", "CTF 1.8.3 §C.2")
-        .example(frames::FIELDS, "u8 speed;«;|»");
+        .example(example_templates::FIELDS, "u8 speed;«;|»");
 }
 
 /// A syntax error at `span`.

@@ -1,6 +1,6 @@
 //! Tracers write the same few `integer { … }` many thousand times, so each text is parsed once.
 
-use ctf2_validate::internal::Span;
+use ctf2_diagnostics::Span;
 use foldhash::HashMap;
 
 use super::Parser;

@@ -2,8 +2,9 @@
 
 use std::ops::Bound;
 
+use ctf2_diagnostics::Span;
+use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
-use ctf2_validate::internal::{Span, list, quoted};
 
 use super::recovery::{UNESCAPED_QUOTE, syntax_error};
 use super::statement::{Content, TYPICAL_BODY};

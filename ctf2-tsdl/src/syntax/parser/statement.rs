@@ -1,6 +1,7 @@
 //! Statements and bodies: the top level, blocks and attributes.
 
-use ctf2_validate::internal::{Finding, Span, nearest, quoted};
+use ctf2_diagnostics::wording::{nearest, quoted};
+use ctf2_diagnostics::{Finding, Span};
 
 use super::recovery::{STRAY_SEMICOLON, syntax_error};
 use super::{Parsed, Parser};

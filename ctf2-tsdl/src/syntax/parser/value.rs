@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::Span;
 use ctf2_model::Uuid;
-use ctf2_validate::internal::Span;
 
 use super::recovery::syntax_error;
 use super::{Parsed, Parser};

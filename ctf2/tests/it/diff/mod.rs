@@ -5,8 +5,7 @@ mod fields;
 mod property;
 mod scale;
 
-use ctf2::diff::{Diff, Impact};
-use ctf2::internal::CHANGE_CODES;
+use ctf2::diff::{CHANGE_CODES, Diff, Impact};
 
 /// The impact and the code of each change, as in "breaking size-changed, rename field-renamed".
 /// It also checks what holds for every change.

@@ -1,9 +1,8 @@
 //! Many changes, and deep ones, give a short answer.
 
+use ctf2::diagnostics::MAX_DIAGNOSTICS;
 use ctf2::diff::{Diff, Impact};
-use ctf2::model::limits::{
-    MAX_CHANGE_SUBJECTS, MAX_DIAGNOSTICS, MAX_FIELD_CLASS_DEPTH, MAX_SHOWN_CHARACTERS,
-};
+use ctf2::model::limits::{MAX_CHANGE_SUBJECTS, MAX_FIELD_CLASS_DEPTH, MAX_SHOWN_CHARACTERS};
 use serde_json::Value;
 
 use super::verdict;

@@ -1,10 +1,8 @@
 //! The warning that a conversion can move times.
 
-use crate::Dialect;
-use crate::example::frames;
-use crate::finding::Finding;
-use crate::resolved::TraceClass;
-use crate::rule::rules;
+use ctf2_diagnostics::{Finding, rules};
+use ctf2_validate::resolved::TraceClass;
+use ctf2_validate::{Dialect, example_templates};
 
 rules! {
     /// A conversion can move times, because packets have no whole beginning timestamp.
@@ -17,7 +15,7 @@ rules! {
     CLOCK_RESTARTS = warning("clock-restarts", "CTF 1.8.3 §8; CTF2-PROP-1.0, layer 3; CTF2-SPEC-2.0 §6.1")
         .reported_by("upgrade")
         .example(
-            frames::FILE,
+            example_templates::FILE,
             "/* CTF 1.8 */
 trace { major = 1; minor = 8; byte_order = le; };
 clock { name = tick; freq = 1000; };

@@ -4,14 +4,14 @@
 ///
 /// | Notation | Stands for |
 /// | --- | --- |
-/// | `□` in the frame | the example's own text |
+/// | `□` in the template | the example's own text |
 /// | `«bad\|mended»` | what differs between the twins |
 /// | `␞` | the record separator |
 /// | `‹c1 1f›` | raw bytes |
 /// | `⟦text×600⟧` | `text`, so many times |
 #[derive(Debug)]
 pub struct Example {
-    pub(crate) frame: &'static str,
+    pub(crate) template: &'static str,
     pub(crate) text: &'static str,
     pub(crate) data: Option<&'static str>,
     pub(crate) other_file: Option<(&'static str, &'static str)>,
@@ -30,16 +30,16 @@ pub enum Twin {
 
 impl Example {
     pub(crate) const EMPTY: Self =
-        Self { frame: "", text: "", data: None, other_file: None, alongside: None };
+        Self { template: "", text: "", data: None, other_file: None, alongside: None };
 
-    /// An example that belongs to no rule: `text` in the hole of `frame`, and a data stream.
-    pub const fn new(frame: &'static str, text: &'static str, data: &'static str) -> Self {
-        Self { frame, text, data: Some(data), ..Self::EMPTY }
+    /// An example that belongs to no rule: `text` in the hole of `template`, and a data stream.
+    pub const fn new(template: &'static str, text: &'static str, data: &'static str) -> Self {
+        Self { template, text, data: Some(data), ..Self::EMPTY }
     }
 
     /// The metadata of one twin, to show: all notation but the choice stays.
     fn shown_metadata(&self, twin: Twin) -> String {
-        choose(&self.frame.replace('□', self.text), twin)
+        choose(&self.template.replace('□', self.text), twin)
     }
 
     /// The data stream of one twin, to show.
@@ -106,46 +106,4 @@ fn expand(text: &str) -> Vec<u8> {
     substitute(&String::from_utf8_lossy(&repeated), ['‹', '›'], |hex| {
         hex.split_whitespace().filter_map(|byte| u8::from_str_radix(byte, 16).ok()).collect()
     })
-}
-
-/// Surroundings for examples in ratified CTF 2.
-pub mod frames {
-    /// The example is the whole file.
-    pub const FILE: &str = "□";
-
-    /// The example is the fragments after the preamble.
-    pub const FRAGMENTS: &str = "␞{\"type\": \"preamble\", \"version\": 2}\n□\n";
-
-    /// The example is the fragments before a plain data stream class.
-    pub const BEFORE_STREAM: &str = r#"␞{"type": "preamble", "version": 2}
-□
-␞{"type": "data-stream-class"}
-"#;
-
-    /// The example is the members of a payload, and may use the aliases `u8` and `s8`.
-    pub const PAYLOAD: &str = r#"␞{"type": "preamble", "version": 2}
-␞{"type": "field-class-alias", "name": "u8", "field-class":
-  {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"}}
-␞{"type": "field-class-alias", "name": "s8", "field-class":
-  {"type": "fixed-length-signed-integer", "length": 8, "byte-order": "little-endian"}}
-␞{"type": "data-stream-class"}
-␞{"type": "event-record-class", "payload-field-class": {"type": "structure", "member-classes": [
-  □
-]}}
-"#;
-
-    /// The example is the field class of an alias.
-    pub const FIELD_CLASS: &str = r#"␞{"type": "preamble", "version": 2}
-␞{"type": "field-class-alias", "name": "sample", "field-class":
-  □}
-␞{"type": "data-stream-class"}
-"#;
-
-    /// The example is the members of a packet header.
-    pub const PACKET_HEADER: &str = r#"␞{"type": "preamble", "version": 2}
-␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
-  □
-]}}
-␞{"type": "data-stream-class"}
-"#;
 }

@@ -5,21 +5,21 @@
 //! - Trace Compass fails on an event record header with no members.
 //! - Trace Compass keeps the ID of a data stream class only if its fragment holds the text `id:`.
 //!
-//! What is added carries an attribute of [`NAMESPACE`], and resolved classes leave it out.
+//! What is added carries an attribute of [`READERS`], and resolved classes leave it out.
 
 use std::sync::Arc;
 
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
+use ctf2_model::namespaces::READERS;
 use ctf2_model::{
     Alignment, Attributes, Bits, DataStreamClass, DataStreamClassId, EventRecordClass, FieldClass,
     FieldClassAlias, FixedLengthUnsignedInteger, Member, Role, StaticLengthArray, Structure, Value,
 };
+use ctf2_validate::resolved;
 use foldhash::HashMap;
 
-use crate::resolved::{self, Array, Class, Facts, Kind, Length, SharedMap};
+use crate::BYTES_OF_A_SMALL_TYPE;
 
-/// Stored metadata has this namespace, so it never changes.
-const NAMESPACE: &str = "ctf2-toolkit,2026/readers";
 const TIMESTAMP_NAME: &str = "no_beginning_time";
 const TIMESTAMP_NOTE: &str = "takes no bits; Babeltrace 2.1 needs it";
 
@@ -118,10 +118,9 @@ impl Workarounds {
     /// The structure of a scope, copied in if the scope names an alias.
     fn own_structure<'a>(&mut self, scope: &'a mut FieldClass) -> Option<&'a mut Structure> {
         if let FieldClass::Alias(name) = scope {
-            const BYTES_OF_A_SMALL_CLASS: usize = 16;
             let structure =
                 self.structures.get(name).filter(|_| self.copied <= MAX_ALIAS_EXPANSION)?;
-            self.copied += serde_json::to_vec(&**structure).ok()?.len() / BYTES_OF_A_SMALL_CLASS;
+            self.copied += serde_json::to_vec(&**structure).ok()?.len() / BYTES_OF_A_SMALL_TYPE;
             *scope = Structure::clone(structure).into();
         }
         match scope {
@@ -133,53 +132,6 @@ impl Workarounds {
 
 fn mark(attributes: &mut Attributes, note: &str) {
     if let Ok(note) = Value::new(note) {
-        attributes.insert(NAMESPACE, note);
-    }
-}
-
-/// Takes out of `class` all that [`Workarounds`] added.
-pub(crate) fn look_through(class: &mut resolved::DataStreamClass) {
-    unmark(&mut class.attributes);
-    if let Some(header) = class.event_record_header.as_mut().filter(|it| is_marked(&it.attributes))
-    {
-        unmark(&mut Arc::make_mut(header).attributes);
-    }
-    let Some(context) = &mut class.packet_context else { return };
-    class.has_empty_beginning_time = context.members().iter().any(is_added_member);
-    if !class.has_empty_beginning_time && !is_marked(&context.attributes) {
-        return;
-    }
-    let context = Arc::make_mut(context);
-    let is_added = context.attributes.get(NAMESPACE) == Value::new(TIMESTAMP_NOTE).ok().as_ref();
-    unmark(&mut context.attributes);
-    if let Kind::Structure(structure) = &mut context.kind {
-        let members = structure.members.iter().filter(|it| !is_added_member(it));
-        *structure =
-            resolved::Structure::new(members.cloned().collect(), structure.minimum_alignment);
-        context.facts = Facts::of(&context.kind);
-    }
-    if is_added && context.members().is_empty() && context.alignment == Alignment::BIT {
-        class.packet_context = None;
-    }
-}
-
-/// A marked member that was edited to take bits is the user's.
-fn is_added_member(member: &resolved::Member) -> bool {
-    let Class { kind, alignment, .. } = &*member.class;
-    is_marked(&member.attributes)
-        && matches!(kind, Kind::Array(Array { length: Length::Static(0), .. }))
-        && *alignment == Alignment::BIT
-        && member.class.has_role(Role::DefaultClockTimestamp)
-}
-
-fn is_marked(attributes: &Attributes) -> bool {
-    attributes.get(NAMESPACE).is_some()
-}
-
-fn unmark(attributes: &mut SharedMap<Value>) {
-    if is_marked(attributes) {
-        let mut others = Attributes::clone(attributes);
-        others.remove(NAMESPACE);
-        *attributes = (&others).into();
+        attributes.insert(READERS, note);
     }
 }

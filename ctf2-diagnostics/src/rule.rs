@@ -63,13 +63,11 @@ impl Rule {
     }
 
     /// The arguments of the `ctf2` command that reports the fault, such as `check --data`.
-    #[doc(hidden)]
     pub const fn command(&self) -> &'static str {
         self.declaration.command
     }
 
     /// An input with the fault, and the same input mended.
-    #[doc(hidden)]
     pub const fn example(&self) -> &Example {
         &self.declaration.example
     }
@@ -108,9 +106,9 @@ impl Declaration {
         Self { command, ..self }
     }
 
-    /// The example's metadata: `text` in the hole of `frame`. [`Example`] has the notation.
-    pub const fn example(mut self, frame: &'static str, text: &'static str) -> Self {
-        self.example.frame = frame;
+    /// The example's metadata: `text` in the hole of `template`. [`Example`] has the notation.
+    pub const fn example(mut self, template: &'static str, text: &'static str) -> Self {
+        self.example.template = template;
         self.example.text = text;
         self
     }
@@ -142,25 +140,9 @@ impl Declaration {
 /// Declares the rules of a file, and lists them as its `RULES`.
 ///
 /// The first line of each doc comment is the summary, and the whole of it is what `ctf2 explain`
-/// prints. A crate's `internal::RULES` lists the `RULES` of its files.
-///
-/// ```
-/// use ctf2_validate::internal::{frames, rules};
-///
-/// rules! {
-///     /// A clock class has a frequency of 0.
-///     ///
-///     /// Times are cycles divided by the frequency.
-///     ZERO_FREQUENCY = error("zero-frequency", "CTF2-SPEC-2.0 §5.7").example(
-///         frames::BEFORE_STREAM,
-///         r#"␞{"type": "clock-class", "id": "tick", "frequency": «0|1000»}"#,
-///     );
-/// }
-/// assert_eq!(RULES[0].summary(), "A clock class has a frequency of 0.");
-/// ```
+/// prints. [The crate's page](crate) has an example.
 #[macro_export]
-#[doc(hidden)]
-macro_rules! __rules {
+macro_rules! rules {
     ($(
         $(#[doc = $doc:literal])+
         $vis:vis $name:ident = $level:ident($($argument:expr),+ $(,)?)
@@ -168,12 +150,10 @@ macro_rules! __rules {
     )+) => {
         $(
             $(#[doc = $doc])+
-            $vis static $name: $crate::Rule = $crate::internal::Declaration::$level($($argument),+)
+            $vis static $name: $crate::Rule = $crate::Declaration::$level($($argument),+)
                 $(.$method($($more),*))*
                 .explained(concat!($($doc, "\n"),+));
         )+
         pub(crate) static RULES: &[&$crate::Rule] = &[$(&$name),+];
     };
 }
-
-pub use __rules as rules;

@@ -1,10 +1,10 @@
-//! Metadata text, and positions in it.
+//! The text of an input, and positions in it.
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-/// A range of bytes in a [`Source`]. The size limit on metadata lets it fit.
+/// A range of bytes in a [`Source`]. A source has fewer than 2^32 of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     /// The first byte.
@@ -35,15 +35,13 @@ impl Span {
 /// many lines nor one long line make a look-up slow.
 const CHECKPOINT_BYTES: usize = 4096;
 
-/// The text of one metadata stream: packets unwrapped, and several files joined.
+/// The text of one input, which may be several files.
 #[derive(Default)]
 pub struct Source {
-    pub(crate) text: String,
+    text: String,
     /// The name of each file, and where its text starts.
-    pub(crate) files: Vec<(String, usize)>,
-    pub(crate) replacements: Vec<Span>,
-    /// The bytes of the first file, if the text is not exactly those.
-    pub(crate) original: Option<Vec<u8>>,
+    files: Vec<(String, usize)>,
+    replacements: Vec<Span>,
     checkpoints: OnceLock<Vec<Cursor>>,
 }
 
@@ -68,7 +66,42 @@ impl Cursor {
 }
 
 impl Source {
-    /// The text, without a byte order mark.
+    /// Adds a file on a new line, and gives the offset at which it starts.
+    pub fn append(&mut self, name: String, bytes: Vec<u8>) -> usize {
+        if !self.text.is_empty() && !self.text.ends_with('\n') {
+            self.text.push('\n');
+        }
+        let start = self.text.len();
+        self.files.push((name, start));
+        self.checkpoints.take();
+        match String::from_utf8(bytes) {
+            Ok(text) if start == 0 => self.text = text,
+            Ok(text) => self.text.push_str(&text),
+            Err(error) => self.append_lossy(error.as_bytes()),
+        }
+        start
+    }
+
+    fn append_lossy(&mut self, bytes: &[u8]) {
+        for chunk in bytes.utf8_chunks() {
+            self.text.push_str(chunk.valid());
+            if !chunk.invalid().is_empty() {
+                let start = self.text.len();
+                self.text.push(char::REPLACEMENT_CHARACTER);
+                match self.replacements.last_mut() {
+                    Some(last) if last.end as usize == start => last.end = self.text.len() as u32,
+                    _ => self.replacements.push(Span::new(start, self.text.len())),
+                }
+            }
+        }
+    }
+
+    /// The name and the text of each file.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(name, start)| (&**name, &self.text[self.file(*start).1]))
+    }
+
+    /// The text of all the files.
     pub fn text(&self) -> &str {
         &self.text
     }

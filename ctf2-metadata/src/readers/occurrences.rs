@@ -1,7 +1,7 @@
 //! Where each trigger first occurs in a metadata stream, and how often.
 
-use ctf2_tsdl::internal::{Spelling, spellings};
-use ctf2_validate::internal::{At, Span};
+use ctf2_diagnostics::{At, Span};
+use ctf2_tsdl::{Spelling, spellings};
 use ctf2_validate::resolved::TraceClass;
 use ctf2_validate::{Diagnostic, Dialect, Report};
 use foldhash::HashMap;
@@ -9,17 +9,17 @@ use foldhash::HashMap;
 use super::quirk::{Trait, Trigger};
 use super::{classes, fragments, json, streams};
 
-pub(super) struct Sighting {
+pub(super) struct Occurrence {
     pub(super) first: At,
     pub(super) count: usize,
 }
 
-pub(super) struct Sightings {
+pub(super) struct Occurrences {
     pub(super) dialect: Dialect,
-    all: HashMap<Trigger, Sighting>,
+    all: HashMap<Trigger, Occurrence>,
 }
 
-impl Sightings {
+impl Occurrences {
     pub(super) fn of(trace: &TraceClass, warnings: &Report) -> Self {
         let text = trace.origins.text().unwrap_or_default();
         let mut this = Self::of_dialect(trace.dialect);
@@ -47,7 +47,7 @@ impl Sightings {
         this
     }
 
-    pub(super) fn get(&self, trigger: Trigger) -> Option<&Sighting> {
+    pub(super) fn get(&self, trigger: Trigger) -> Option<&Occurrence> {
         self.all.get(&trigger)
     }
 
@@ -63,7 +63,7 @@ impl Sightings {
     }
 
     fn add(&mut self, trigger: Trigger, first: At) {
-        self.all.entry(trigger).or_insert(Sighting { first, count: 0 }).count += 1;
+        self.all.entry(trigger).or_insert(Occurrence { first, count: 0 }).count += 1;
     }
 
     fn scan_tsdl(&mut self, text: &str, has_stream_id_field: bool) {

@@ -1,17 +1,17 @@
 //! From the bytes of a file to text of a known dialect.
 
+use std::sync::Arc;
+
+use ctf2_diagnostics::wording::counted;
+use ctf2_diagnostics::{At, Finding, Findings, Source, Span, rules};
 use ctf2_model::internal::{PacketFaultKind, unwrap_packets};
 use ctf2_model::limits::MAX_METADATA_BYTES;
+use ctf2_model::{ByteOrder, Uuid};
 
 use crate::damage::{Damage, archives};
-use crate::example::frames;
-use crate::finding::{At, Finding, Findings};
+use crate::dialect::MARK;
 use crate::limit::limit_exceeded;
-use crate::rule::rules;
-use crate::session::Packets;
-use crate::source::{Source, Span};
-use crate::wording::counted;
-use crate::{Dialect, Input};
+use crate::{Dialect, Input, Report, example_templates};
 
 rules! {
     /// The metadata file is empty.
@@ -19,7 +19,7 @@ rules! {
     /// A tracer that is killed early, or a copy that failed, leaves such a file. Without metadata
     /// no data stream can be read.
     EMPTY_METADATA = error("empty-metadata", "CTF2-SPEC-2.0 §5").example(
-        frames::FILE,
+        example_templates::FILE,
         "«|␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n»",
     );
 
@@ -29,7 +29,7 @@ rules! {
     /// `metadata`; the other files are data streams. An archive or a compressed file must be
     /// unpacked first.
     NOT_METADATA = error("not-metadata", "CTF2-SPEC-2.0 §5").example(
-        frames::FILE,
+        example_templates::FILE,
         "«‹c1 1f fc c1 00 00 00 00›|␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n»",
     );
 
@@ -39,7 +39,7 @@ rules! {
     MIXED_DIALECTS = error("mixed-dialects", "CTF2-SPEC-2.0 §5; CTF 1.8.3 §7.1")
         .reported_by("check --append events.tsdl")
         .example(
-            frames::FILE,
+            example_templates::FILE,
             "«␞{\"type\": \"preamble\", \"version\": 2}|/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };»\n",
         )
         .file("events.tsdl", "event { name = door; fields := struct { string state; }; };\n");
@@ -49,7 +49,7 @@ rules! {
     /// Readers take no other encoding. Some editors, and the `>` of Windows PowerShell, save
     /// UTF-16 or Latin-1.
     NOT_UTF8 = error("not-utf8", "RFC 7464 §2.1").example(
-        frames::BEFORE_STREAM,
+        example_templates::BEFORE_STREAM,
         r#"␞{"type": "trace-class", "name": "caf«‹e9›|é»"}"#,
     );
 
@@ -58,7 +58,7 @@ rules! {
     /// Readers tell the dialect from the first byte, and refuse a file with this invisible mark.
     /// Joining two files can leave one between fragments.
     BYTE_ORDER_MARK = error("byte-order-mark", "RFC 8259 §8.1").repairable().example(
-        frames::FILE,
+        example_templates::FILE,
         "«‹ef bb bf›|»␞{\"type\": \"preamble\", \"version\": 2}\n␞{\"type\": \"data-stream-class\"}\n",
     );
 
@@ -79,61 +79,108 @@ rules! {
         .example(PACKET, "‹40 03 00 00›«‹00 80 00 00›|‹40 03 00 00›»‹00›");
 }
 
-pub(crate) const MARK: &str = "\u{feff}";
-
 /// One metadata packet. The hole is its two sizes and its compression scheme.
 const PACKET: &str = "‹57 1d d1 75›⟦‹00›×20⟧□‹00 00 02 00›␞{\"type\": \"preamble\", \"version\": 2}
 ␞{\"type\": \"data-stream-class\"}
 ";
 
-/// Joins the files of `input` into one text. Gives `None` after reporting that there is no text to read.
-pub(crate) fn decode(
-    mut input: Input,
-    findings: &mut Findings,
-) -> Option<(Source, Dialect, Option<Packets>)> {
-    let mut source = Source::default();
-    let mut packets = None;
-    let is_joined = input.is_joined();
-    let appended = std::mem::take(&mut input.appended);
-    for input in std::iter::once(input).chain(appended) {
-        let at =
-            if is_joined { At::Byte { file: input.name.clone(), offset: 0 } } else { At::File };
-        if let Err(finding) = append(&mut source, &mut packets, input, findings) {
-            let is_placed = !matches!(finding.at, At::File);
-            findings.push(if is_placed { *finding } else { finding.at(at) });
-            return None;
-        }
+/// The headers of packetized metadata.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Packets {
+    /// Their byte order.
+    pub byte_order: ByteOrder,
+    /// The UUID that they carry.
+    pub uuid: Uuid,
+}
+
+/// Metadata as text of a known dialect: packets unwrapped, and files joined.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub(crate) source: Arc<Source>,
+    pub(crate) dialect: Dialect,
+    pub(crate) packets: Option<Packets>,
+    /// The bytes of a sole file, if the text is not exactly those.
+    pub(crate) original: Option<Arc<[u8]>>,
+    /// The faults of the encoding and the packets, which every run on it reports.
+    pub(crate) faults: Vec<Finding>,
+}
+
+/// A [`Document`] in the making.
+#[derive(Default)]
+struct Joiner {
+    source: Source,
+    packets: Option<Packets>,
+    original: Option<Arc<[u8]>>,
+    faults: Vec<Finding>,
+}
+
+impl Document {
+    /// Decodes `input` and tells its dialect, or reports that it holds no metadata.
+    pub fn new(mut input: Input) -> Result<Self, Report> {
+        let (name, appended) = (input.name.clone(), std::mem::take(&mut input.appended));
+        let count = 1 + appended.len();
+        let mut joiner = Joiner::default();
+        let mut files = std::iter::once(input).chain(appended).zip(1..);
+        let joined = files.try_for_each(|(file, number)| {
+            let at = At::Byte { file: file.name.clone(), offset: 0 };
+            joiner.append(file, number == count).map_err(|fault| match fault.place() {
+                At::File if count > 1 => Box::new(fault.at(at)),
+                _ => fault,
+            })
+        });
+        let Joiner { source, packets, original, mut faults } = joiner;
+        let dialect = joined.and_then(|()| dialect_of(&source)).map_err(|fault| {
+            let mut findings = Findings::default();
+            findings.push(*fault);
+            findings.into_report(&named(name))
+        })?;
+        faults.extend(not_utf8(&source).filter(|_| dialect != Dialect::Tsdl));
+        let original = original.filter(|_| count == 1);
+        Ok(Self { source: Arc::new(source), dialect, packets, original, faults })
     }
-    if source.text.trim_matches(|c: char| c.is_whitespace() || c == '\0').is_empty() {
-        let message = match source.text.bytes().filter(|&byte| byte == 0).count() {
+
+    /// The dialect, which the content tells.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// The name of the first file.
+    pub fn name(&self) -> &str {
+        self.source.files().next().map_or("", |(name, _)| name)
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+}
+
+/// A source with no text, to place what is said about a whole file.
+fn named(name: String) -> Arc<Source> {
+    let mut source = Source::default();
+    source.append(name, Vec::new());
+    Arc::new(source)
+}
+
+fn dialect_of(source: &Source) -> Result<Dialect, Box<Finding>> {
+    let text = source.text();
+    if text.trim_matches(|c: char| c.is_whitespace() || c == '\0').is_empty() {
+        let message = match text.bytes().filter(|&byte| byte == 0).count() {
             0 => "the metadata is empty".to_owned(),
             zeros => format!("the metadata is empty but for {}", counted(zeros, "zero byte")),
         };
-        let finding = Finding::new(&EMPTY_METADATA, message);
-        findings
-            .push(finding.help("the tracer may have stopped before writing it, or a copy failed"));
-        return None;
+        let help = "the tracer may have stopped before writing it, or a copy failed";
+        return Err(Finding::new(&EMPTY_METADATA, message).help(help).into());
     }
-    let dialect = Dialect::detect(&source.text);
-    if is_joined {
-        // The bytes of the first file alone are not the metadata.
-        source.original = None;
-        if let Some(finding) = file_in_another_dialect(&source, dialect) {
-            findings.push(finding);
-            return None;
-        }
-    }
-    if dialect != Dialect::Tsdl {
-        report_replacements(&source, findings);
-    }
-    Some((source, dialect, packets))
+    let dialect = Dialect::detect(text);
+    file_in_another_dialect(source, dialect).map_or(Ok(dialect), |fault| Err(fault.into()))
 }
 
 /// The finding about the first appended file that plainly is not in `dialect`.
 fn file_in_another_dialect(source: &Source, dialect: Dialect) -> Option<Finding> {
-    source.files.iter().skip(1).find_map(|&(_, start)| {
-        let (file, extent) = source.file(start);
-        let other = Dialect::of_statements(&source.text[extent]).filter(|&it| it != dialect)?;
+    source.files().skip(1).find_map(|(file, text)| {
+        let other = Dialect::of_statements(text).filter(|&it| it != dialect)?;
         let message = format!("this file is {other}, but it is appended to {dialect}");
         let help =
             "join the files in one dialect: append to the original, and not to its conversion";
@@ -145,50 +192,40 @@ fn file_in_another_dialect(source: &Source, dialect: Dialect) -> Option<Finding>
     })
 }
 
-fn append(
-    source: &mut Source,
-    packets: &mut Option<Packets>,
-    Input { name, mut bytes, is_too_large, .. }: Input,
-    findings: &mut Findings,
-) -> Result<(), Box<Finding>> {
-    if let Some((what, help)) = archives::identify(&bytes) {
-        let message = format!("this file is {what}, not metadata");
-        return Err(Finding::new(&NOT_METADATA, message).help(help).into());
-    }
-    if is_too_large || source.text.len() + bytes.len() > MAX_METADATA_BYTES {
-        let what = "the metadata has too many bytes";
-        return Err(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES).into());
-    }
-    let mut plain_file = Some(&*name);
-    if let Some((text, headers)) = unwrap(&name, &bytes, findings)? {
-        plain_file = None;
-        bytes = text;
-        packets.get_or_insert(headers);
-    }
-    refuse_other_than_utf8_text(&bytes, plain_file)?;
-
-    // The padding of the file before is no part of the joined text.
-    source.text.truncate(source.text.trim_end_matches('\0').len());
-    if !source.text.is_empty() && !source.text.ends_with('\n') {
-        source.text.push('\n');
-    }
-    let start = source.text.len();
-    source.files.push((name, start));
-    if bytes.starts_with(MARK.as_bytes()) {
-        source.original = source.original.take().or_else(|| (start == 0).then(|| bytes.clone()));
-        bytes.drain(..MARK.len());
-        let finding = byte_order_mark("the file starts with").at(Span::new(start, start));
-        findings.push(finding.label("the invisible bytes EF BB BF come before this"));
-    }
-    match String::from_utf8(bytes) {
-        Ok(text) if start == 0 => source.text = text,
-        Ok(text) => source.text.push_str(&text),
-        Err(error) => {
-            append_lossy(source, error.as_bytes());
-            source.original = source.original.take().or((start == 0).then(|| error.into_bytes()));
+impl Joiner {
+    fn append(&mut self, file: Input, is_last: bool) -> Result<(), Box<Finding>> {
+        let Input { name, mut bytes, is_too_large, .. } = file;
+        if let Some((what, help)) = archives::identify(&bytes) {
+            let message = format!("this file is {what}, not metadata");
+            return Err(Finding::new(&NOT_METADATA, message).help(help).into());
         }
+        if is_too_large || self.source.text().len() + bytes.len() > MAX_METADATA_BYTES {
+            let what = "the metadata has too many bytes";
+            return Err(limit_exceeded(what, "MAX_METADATA_BYTES", MAX_METADATA_BYTES).into());
+        }
+        let mut plain_file = Some(&*name);
+        if let Some((text, headers)) = unwrap(&name, &bytes, &mut self.faults)? {
+            (plain_file, bytes) = (None, text);
+            self.packets.get_or_insert(headers);
+        }
+        refuse_other_than_utf8_text(&bytes, plain_file)?;
+
+        let has_mark = bytes.starts_with(MARK.as_bytes());
+        if has_mark || str::from_utf8(&bytes).is_err() {
+            self.original = Some(bytes[..].into());
+        }
+        if has_mark {
+            bytes.drain(..MARK.len());
+        }
+        // The padding of a file is no part of the joined text.
+        while bytes.pop_if(|byte| !is_last && *byte == 0).is_some() {}
+        let start = self.source.append(name, bytes);
+        if has_mark {
+            let finding = byte_order_mark("the file starts with").at(Span::new(start, start));
+            self.faults.push(finding.label("the invisible bytes EF BB BF come before this"));
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// The finding that `subject`, with its verb, has a byte order mark.
@@ -200,7 +237,7 @@ pub(crate) fn byte_order_mark(subject: &str) -> Finding {
 fn unwrap(
     name: &str,
     bytes: &[u8],
-    findings: &mut Findings,
+    faults: &mut Vec<Finding>,
 ) -> Result<Option<(Vec<u8>, Packets)>, Box<Finding>> {
     let at = |offset: usize| At::Byte { file: name.to_owned(), offset: offset as u64 };
     let unwrapped = unwrap_packets(bytes).transpose().map_err(|fault| {
@@ -218,7 +255,7 @@ fn unwrap(
     let Some(unwrapped) = unwrapped else { return Ok(None) };
     if let Some(offset) = unwrapped.short_padding {
         let message = "the file ends in the padding of its last metadata packet";
-        findings.push(Finding::new(&SHORT_METADATA_PADDING, message).at(at(offset)));
+        faults.push(Finding::new(&SHORT_METADATA_PADDING, message).at(at(offset)));
     }
     Ok(Some((unwrapped.text, Packets { byte_order: unwrapped.byte_order, uuid: unwrapped.uuid })))
 }
@@ -273,27 +310,13 @@ fn is_binary(bytes: &[u8]) -> bool {
     opening.iter().filter(is_control).count() * 16 > opening.len()
 }
 
-fn append_lossy(source: &mut Source, bytes: &[u8]) {
-    for chunk in bytes.utf8_chunks() {
-        source.text.push_str(chunk.valid());
-        if !chunk.invalid().is_empty() {
-            let start = source.text.len();
-            source.text.push(char::REPLACEMENT_CHARACTER);
-            match source.replacements.last_mut() {
-                Some(last) if last.end as usize == start => last.end = source.text.len() as u32,
-                _ => source.replacements.push(Span::new(start, source.text.len())),
-            }
-        }
-    }
-}
-
 /// One finding for them all: the file was saved in another encoding.
-fn report_replacements(source: &Source, findings: &mut Findings) {
-    let Some((first, others)) = source.replacements.split_first() else { return };
+fn not_utf8(source: &Source) -> Option<Finding> {
+    let (first, others) = source.replacements().split_first()?;
     let finding = Finding::new(&NOT_UTF8, "the text has bytes that are not UTF-8")
         .at(*first)
         .label("not UTF-8")
         .help("save the file as UTF-8");
     let others = others.iter().take(3);
-    findings.push(others.fold(finding, |finding, span| finding.related(*span, "nor is this")));
+    Some(others.fold(finding, |finding, span| finding.related(*span, "nor is this")))
 }

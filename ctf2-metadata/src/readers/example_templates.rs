@@ -24,7 +24,7 @@ trace { major = 1; minor = 8; byte_order = le; };
 □";
 
 /// The example is the members of a payload, and may use the aliases `u8` and `s8`.
-pub(super) const PAYLOAD: &str = ctf2_validate::internal::frames::PAYLOAD;
+pub(super) const PAYLOAD: &str = ctf2_validate::example_templates::PAYLOAD;
 
 /// The example is the fragments before an event record class of one byte, and may use `u8`.
 pub(super) const FRAGMENTS: &str = r#"␞{"type": "preamble", "version": 2}

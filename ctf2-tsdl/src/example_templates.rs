@@ -1,6 +1,6 @@
 //! Surroundings for the examples of TSDL's rules.
 
-pub(crate) use ctf2_validate::internal::frames::FILE;
+pub(crate) use ctf2_validate::example_templates::FILE;
 
 /// The example is the statements after the trace block, and may use the type `u8`.
 pub(crate) const STATEMENTS: &str = "/* CTF 1.8 */

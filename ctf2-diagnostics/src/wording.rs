@@ -59,7 +59,7 @@ pub fn abbreviates(short: &str, full: &str) -> bool {
 }
 
 /// Asks about the keywords that `word` is short for, or else the one that it is a slip for.
-pub(crate) fn did_you_mean<'a>(
+pub fn did_you_mean<'a>(
     word: &str,
     keywords: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<String> {

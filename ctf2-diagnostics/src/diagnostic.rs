@@ -1,0 +1,85 @@
+//! Diagnostics: findings with their places in the user's files.
+
+use std::fmt;
+
+use crate::wording::visible;
+use crate::{Finding, Locate, Place, Rule, Severity};
+
+/// One fault of the input. It displays on one line, as `file:line:column: severity[code]: message`.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    rule: &'static Rule,
+    pub(crate) severity: Severity,
+    message: String,
+    place: Place,
+    label: Option<String>,
+    help: Option<String>,
+    related: Vec<(Place, String)>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(finding: Finding, locate: &impl Locate) -> Self {
+        let Finding { rule, severity, message, at, label, help, related } = finding;
+        let related: Vec<_> =
+            related.into_iter().map(|(at, note)| (locate.place(at), note)).collect();
+        let help = match (help, related.first()) {
+            (Some(help), Some((place, _))) => Some(match place.line() {
+                Some(line) => help.replace("{line}", &format!("line {line}")),
+                None => help.replace("{line}", &place.to_string()),
+            }),
+            (help, _) => help,
+        };
+        Self { rule, severity, message, place: locate.place(at), label, help, related }
+    }
+
+    /// The rule that is broken.
+    pub fn rule(&self) -> &'static Rule {
+        self.rule
+    }
+
+    /// The stable code of the rule.
+    pub fn code(&self) -> &'static str {
+        self.rule.code()
+    }
+
+    /// The rule's level, but a warning for a repaired error and an error for a denied warning.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong. The wording may change in any release.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where it is wrong.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// A few words to put under the text in question.
+    pub fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
+    /// How to mend it, when that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    /// Other places that bear on it, each with a note.
+    pub fn related(&self) -> impl ExactSizeIterator<Item = (&Place, &str)> {
+        self.related.iter().map(|(place, note)| (place, note.as_str()))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = self.place.to_string();
+        if !place.is_empty() {
+            write!(f, "{place}: ")?;
+        }
+        write!(f, "{}[{}]: {}", self.severity, self.code(), visible(&self.message))?;
+        self.help.iter().try_for_each(|help| write!(f, " (help: {})", visible(help)))
+    }
+}

@@ -1,0 +1,132 @@
+//! Faults as checks report them, before their lines are looked up.
+
+use crate::wording::{counted, nearest, quoted};
+use crate::{Pointer, Rule, Severity, Site, Span, Step};
+
+/// What a finding is about.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum At {
+    /// The input as a whole.
+    File,
+    /// Text of the source.
+    Span(Span),
+    /// A part of the model.
+    Pointer(Pointer),
+    /// A part of the model, and steps from there: see [`Site::property`].
+    Site(Site, Vec<Step>),
+    /// A byte of a binary file.
+    Byte {
+        /// The file, as the user knows it.
+        file: String,
+        /// The offset from its start.
+        offset: u64,
+    },
+}
+
+impl From<Span> for At {
+    fn from(span: Span) -> Self {
+        Self::Span(span)
+    }
+}
+
+impl From<Pointer> for At {
+    fn from(pointer: Pointer) -> Self {
+        Self::Pointer(pointer)
+    }
+}
+
+impl From<Site> for At {
+    fn from(site: Site) -> Self {
+        Self::Site(site, Vec::new())
+    }
+}
+
+impl Site {
+    /// A property of what was written here.
+    pub fn property(self, key: &'static str) -> At {
+        At::Site(self, vec![key.into()])
+    }
+}
+
+/// One fault.
+#[derive(Clone, Debug)]
+#[must_use = "a finding counts once it is reported"]
+pub struct Finding {
+    pub(crate) rule: &'static Rule,
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) at: At,
+    pub(crate) label: Option<String>,
+    pub(crate) help: Option<String>,
+    pub(crate) related: Vec<(At, String)>,
+}
+
+impl Finding {
+    /// A breach of `rule`. The message stands alone: one-line formats show nothing else but help.
+    pub fn new(rule: &'static Rule, message: impl Into<String>) -> Self {
+        let (severity, message) = (rule.severity(), message.into());
+        Self { rule, severity, message, at: At::File, label: None, help: None, related: Vec::new() }
+    }
+
+    /// The rule that is broken.
+    pub fn rule(&self) -> &'static Rule {
+        self.rule
+    }
+
+    /// What the finding is about, and then what its related places are about.
+    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut At> {
+        std::iter::once(&mut self.at).chain(self.related.iter_mut().map(|(at, _)| at))
+    }
+
+    /// What the finding is about.
+    pub fn place(&self) -> &At {
+        &self.at
+    }
+
+    /// Whether it says how to mend the fault.
+    pub fn has_help(&self) -> bool {
+        self.help.is_some()
+    }
+
+    /// Whether the rule is an error's.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Says where the fault is.
+    pub fn at(self, at: impl Into<At>) -> Self {
+        Self { at: at.into(), ..self }
+    }
+
+    /// Sets the few words under the underlined span.
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    /// Says how to mend the fault. `{line}` stands for the line of the first related place.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Asks "did you mean" in place of any other help, if some candidate is close to `name`.
+    pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(name, candidates) {
+            Some(meant) => self.help(format!("did you mean {}?", quoted(meant))),
+            None => self,
+        }
+    }
+
+    /// Says that the same fault is at so many further places, which are not shown.
+    pub fn mention_other_places(&mut self, count: usize) {
+        if count > 0 {
+            self.message += &format!(" (and in {})", counted(count, "more place"));
+        }
+    }
+
+    /// Adds another place that bears on the fault.
+    pub fn related(mut self, at: impl Into<At>, message: impl Into<String>) -> Self {
+        self.related.push((at.into(), message.into()));
+        self
+    }
+}
