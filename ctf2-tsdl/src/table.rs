@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use ctf2_validate::internal::name_bit;
 use foldhash::HashMap;
 
 use crate::syntax::tree::Name;
@@ -16,21 +15,15 @@ pub(crate) struct Table<'a, T> {
     entries: Vec<(Name<'a>, T)>,
     /// Empty while the table is short.
     positions: HashMap<Cow<'a, str>, usize>,
-    /// The [`name_bit`] of each name, so that most searches for a new one end at once.
-    marks: u64,
 }
 
 impl<'a, T> Table<'a, T> {
     pub(crate) fn with_capacity(capacity: usize) -> Self {
-        Self { entries: Vec::with_capacity(capacity), positions: HashMap::default(), marks: 0 }
+        Self { entries: Vec::with_capacity(capacity), positions: HashMap::default() }
     }
 
     #[inline]
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        if self.marks & name_bit(name) == 0 { None } else { self.search(name) }
-    }
-
-    fn search(&self, name: &str) -> Option<usize> {
         if self.entries.len() <= SHORT {
             self.names().position(|other| other == name)
         } else {
@@ -46,7 +39,6 @@ impl<'a, T> Table<'a, T> {
     /// Appends an entry whose name is new.
     #[inline]
     pub(crate) fn push(&mut self, name: Name<'a>, value: T) {
-        self.marks |= name_bit(&name.text);
         self.entries.push((name, value));
         if self.entries.len() > SHORT {
             self.index();

@@ -92,7 +92,7 @@ pub mod front_end {
 pub mod internal {
     pub use crate::rules::{
         DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, REVERSED_RANGE,
-        UNKNOWN_ALIAS, UNKNOWN_CLOCK, bits_fault, duplicate_alias, duplicate_name, name_bit,
+        UNKNOWN_ALIAS, UNKNOWN_CLOCK, bits_fault, duplicate_alias, duplicate_name,
     };
 
     /// JSON with spans, and checks of its shape.

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use ctf2_diagnostics::{Findings, Policy};
+use ctf2_diagnostics::{At, Findings, Policy};
 use ctf2_validate::front_end::{Document, Goal, Outcome};
-use ctf2_validate::resolved::Origins;
+use ctf2_validate::resolved::{Origins, TraceClass};
 use ctf2_validate::{Dialect, Input, Report};
 
 use super::occurrences::Occurrences;
-use super::quirk::Trigger;
-use super::{Reader, table};
+use super::quirk::{Trait, Trigger};
+use super::{Reader, classes, fragments, json, streams, table};
 use crate::read::read;
 
 impl Reader {
@@ -52,7 +52,29 @@ fn look_at(document: &Document) -> Option<(Occurrences, Arc<Origins>)> {
     // No reader takes the proposal, which can be valid and yet have no resolved classes.
     let goal = if document.dialect() == Dialect::Proposal { Goal::Check } else { Goal::Resolve };
     let Outcome { report, trace_class, .. } = read(document, goal, policy, ());
-    (!report.has_errors()).then(|| (Occurrences::of(&trace_class, &report), trace_class.origins))
+    (!report.has_errors()).then(|| (scan(&trace_class, &report), trace_class.origins))
+}
+
+/// Looks for every trigger in `trace`, which has these `warnings`.
+fn scan(trace: &TraceClass, warnings: &Report) -> Occurrences {
+    let text = trace.origins.text().unwrap_or_default();
+    let mut found = Occurrences::of_dialect(trace.dialect);
+    found.note_if(trace.origins.is_packetized(), Trait::Packetized, At::File);
+    match trace.dialect {
+        Dialect::Ctf2 => {
+            json::scan(text, &mut found);
+            fragments::scan(trace, &mut found);
+        }
+        Dialect::Tsdl => {
+            let mut members = trace.packet_header.iter().flat_map(|it| it.members());
+            found.scan_tsdl(text, members.any(|it| &*it.name == "stream_id"));
+            warnings.diagnostics().iter().for_each(|warning| found.add_warning(warning));
+        }
+        _ => return found,
+    }
+    streams::scan(trace, &mut found);
+    classes::scan(trace, &mut found);
+    found
 }
 
 fn findings(readers: &[Reader], occurrences: &Occurrences) -> Findings {

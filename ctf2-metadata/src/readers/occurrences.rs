@@ -2,12 +2,10 @@
 
 use ctf2_diagnostics::{At, Span};
 use ctf2_tsdl::{Spelling, spellings};
-use ctf2_validate::resolved::TraceClass;
-use ctf2_validate::{Diagnostic, Dialect, Report};
+use ctf2_validate::{Diagnostic, Dialect};
 use foldhash::HashMap;
 
 use super::quirk::{Trait, Trigger};
-use super::{classes, fragments, json, streams};
 
 pub(super) struct Occurrence {
     pub(super) first: At,
@@ -20,27 +18,6 @@ pub(super) struct Occurrences {
 }
 
 impl Occurrences {
-    pub(super) fn of(trace: &TraceClass, warnings: &Report) -> Self {
-        let text = trace.origins.text().unwrap_or_default();
-        let mut this = Self::of_dialect(trace.dialect);
-        this.note_if(trace.origins.is_packetized(), Trait::Packetized, At::File);
-        match trace.dialect {
-            Dialect::Ctf2 => {
-                json::scan(text, &mut this);
-                fragments::scan(trace, &mut this);
-            }
-            Dialect::Tsdl => {
-                let mut members = trace.packet_header.iter().flat_map(|it| it.members());
-                this.scan_tsdl(text, members.any(|it| &*it.name == "stream_id"));
-                warnings.diagnostics().iter().for_each(|warning| this.add_warning(warning));
-            }
-            _ => return this,
-        }
-        streams::scan(trace, &mut this);
-        classes::scan(trace, &mut this);
-        this
-    }
-
     pub(super) fn of_dialect(dialect: Dialect) -> Self {
         let mut this = Self { dialect, all: HashMap::default() };
         this.add(Trigger::Written(dialect), At::File);
@@ -66,7 +43,7 @@ impl Occurrences {
         self.all.entry(trigger).or_insert(Occurrence { first, count: 0 }).count += 1;
     }
 
-    fn scan_tsdl(&mut self, text: &str, has_stream_id_field: bool) {
+    pub(super) fn scan_tsdl(&mut self, text: &str, has_stream_id_field: bool) {
         spellings(text, |spelling, span| match spelling {
             Spelling::StreamId => {
                 self.note_if(!has_stream_id_field, Trait::StreamIdWithoutField, span)
@@ -75,7 +52,7 @@ impl Occurrences {
         });
     }
 
-    fn add_warning(&mut self, warning: &Diagnostic) {
+    pub(super) fn add_warning(&mut self, warning: &Diagnostic) {
         let source = warning.place().source();
         let at = source.map_or(At::File, |(_, range)| Span::new(range.start, range.end).into());
         self.add(Trigger::Warning(warning.code()), at);

@@ -9,45 +9,12 @@ use ctf2_model::{
 use ctf2_validate::front_end::{BROKEN_NAME, SpanNode};
 use ctf2_validate::resolved::Origins;
 
+use super::place::{Holder, Place};
 use super::reference::Count;
-use super::roles::has_special_fields;
+use super::special_fields::has_special_fields;
 use super::{Frame, Lowerer, weight};
 use crate::resolve::LOST_FROM_TSDL;
 use crate::types::{FieldsId, Integer, LabelsId, Length, Type, TypeId, TypeKind};
-
-/// Where a type is used.
-#[derive(Clone, Copy)]
-pub(super) struct Place<'d> {
-    /// The spans of what holds the class, and the property that holds it there.
-    pub(super) parent: SpanNode,
-    pub(super) property: &'static str,
-    pub(super) holder: Holder,
-    /// The CTF 2 name of the member or option, or of the one that holds this array.
-    pub(super) name: &'d str,
-    pub(super) span: Span,
-    pub(super) is_in_array: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Holder {
-    Fragment,
-    Structure,
-    Variant,
-    Array,
-}
-
-impl Place<'_> {
-    pub(super) fn root(fragment: SpanNode, property: &'static str, span: Span) -> Self {
-        Self {
-            parent: fragment,
-            property,
-            holder: Holder::Fragment,
-            name: "",
-            span,
-            is_in_array: false,
-        }
-    }
-}
 
 impl<'d> Lowerer<'d, '_> {
     /// The class of a field of type `ty` at `place`.
@@ -133,7 +100,6 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn integer(&mut self, integer: Integer, roles: Roles, span: Span) -> FieldClass {
         if integer.has_encoding {
             self.warn_of_loss(

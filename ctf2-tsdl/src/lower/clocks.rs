@@ -4,7 +4,7 @@ use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{ClockClass, ClockOrigin, Scope};
 
-use super::class::Place;
+use super::place::Place;
 use super::{Lowerer, weight};
 use crate::conventions::{is_time_name, scope_path};
 use crate::description::Clock;

@@ -4,7 +4,7 @@ use ctf2_diagnostics::{Pointer, Span};
 use ctf2_validate::front_end::SpanNode;
 
 use super::Lowerer;
-use super::roles::Found;
+use super::special_fields::Found;
 use crate::description::Setting;
 use crate::resolve::{MISSING_ATTRIBUTE, VALUE_DOES_NOT_FIT};
 

@@ -8,8 +8,11 @@ mod clocks;
 mod events;
 mod ids;
 mod path;
+mod place;
 mod reference;
 mod roles;
+mod shared_types;
+mod special_fields;
 mod streams;
 mod trace;
 mod variant;
@@ -21,9 +24,9 @@ use ctf2_validate::front_end::{Lost, Session, SpanNode, SpanTable, broken_class,
 use ctf2_validate::{Rule, Severity};
 use foldhash::HashSet;
 
-use self::aliases::Aliases;
-use self::class::Place;
-use self::roles::Found;
+use self::place::Place;
+use self::shared_types::Aliases;
+use self::special_fields::Found;
 use crate::description::{Description, Property, Root};
 use crate::types::{FieldsId, Length, ReferenceId, TypeKind, Types};
 

@@ -1,11 +1,12 @@
 //! Fields with special names, and those mapped to a clock, get roles (§5, §6.1, §8).
 
+use ctf2_diagnostics::rules;
 use ctf2_diagnostics::wording::quoted;
-use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{FieldClass, Role, Roles, Scope, StaticLengthBlob};
 
 use super::Lowerer;
-use super::class::{Holder, Place};
+use super::place::{Holder, Place};
+use super::special_fields::has_special_fields;
 use crate::conventions::special_role;
 use crate::example_templates;
 use crate::types::{Integer, Length, TypeId, TypeKind};
@@ -16,22 +17,6 @@ rules! {
     /// The upgrade keeps it as an ordinary field. Babeltrace refuses most such TSDL.
     SPECIAL_FIELD_IGNORED = warning("special-field-ignored", "CTF 1.8.3 §5, §6.1")
         .example(example_templates::STATEMENTS, "stream { packet.context := struct { «string|u8» packet_size; }; };");
-}
-
-/// What the scopes of a trace or a stream have shown.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Found<'d> {
-    /// The size and the place of the widest field that selects a stream or an event.
-    pub(super) id_field: Option<(u64, Span)>,
-    /// The clock of the first time stamp, and the place of that field.
-    pub(super) clock: Option<(&'d str, Span)>,
-    /// Whether a field was in error, which may have been any of these.
-    pub(super) is_damaged: bool,
-}
-
-/// Whether names mean something in `scope`.
-pub(super) fn has_special_fields(scope: Scope) -> bool {
-    scope <= Scope::EventRecordHeader
 }
 
 impl<'d> Lowerer<'d, '_> {

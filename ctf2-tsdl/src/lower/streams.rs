@@ -5,7 +5,7 @@ use ctf2_model::{DataStreamClass, Scope};
 
 use super::Lowerer;
 use super::ids::Siblings;
-use super::roles::Found;
+use super::special_fields::Found;
 use crate::description::{Setting, Stream};
 
 /// The stream of a trace that declares none.

@@ -6,7 +6,7 @@ use ctf2_validate::front_end::Goal;
 use ctf2_validate::resolved::Origins;
 
 use super::Lowerer;
-use super::roles::Found;
+use super::special_fields::Found;
 use crate::carried::{Carried, LogLevel};
 use crate::conventions::{LTTNG_NAMESPACE, is_lttng, log_level_name};
 use crate::description::{Description, Event, Root, Setting, Trace};

@@ -5,7 +5,7 @@ use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{FieldClass, FieldLocation, RangeSet, Variant, VariantOption};
 use ctf2_validate::front_end::SpanNode;
 
-use super::class::Place;
+use super::place::Place;
 use super::{Frame, Lowerer, weight};
 use crate::example_templates;
 use crate::syntax::tree::Name;

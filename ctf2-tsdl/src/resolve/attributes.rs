@@ -5,6 +5,7 @@ use ctf2_diagnostics::{Finding, Span, rules};
 
 use super::Resolver;
 use super::names::redefinition;
+use super::slot::Slot;
 use super::values::BAD_ATTRIBUTE_VALUE;
 use crate::description::{Root, Setting};
 use crate::example_templates;
@@ -42,21 +43,6 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("payload", "fields"),
     ("header", "event.header"),
 ];
-
-/// What a body says about one key.
-#[derive(Clone, Copy)]
-pub(super) struct Slot<'t, 'a> {
-    pub(super) key: &'static str,
-    pub(super) value: Option<&'t Value<'a>>,
-    /// Whether skipped text may have given the value.
-    pub(super) is_in_doubt: bool,
-}
-
-impl Slot<'_, '_> {
-    pub(super) fn span(self) -> Option<Span> {
-        self.value.map(|value| value.span)
-    }
-}
 
 impl<'a> Resolver<'a, '_> {
     /// Reads the body of `owner`: the values of `keys`, and the types of `scopes`.

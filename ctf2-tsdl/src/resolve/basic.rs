@@ -4,7 +4,7 @@ use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
 
 use super::Resolver;
-use super::attributes::Slot;
+use super::slot::Slot;
 use super::values::Need::{Cosmetic, Essential};
 use super::values::{ALIGNMENT, BASE, BOOLEAN, BYTE_ORDER, ENCODING, POSITIVE};
 use crate::conventions::{default_alignment, exponent_digits};

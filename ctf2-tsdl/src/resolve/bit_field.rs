@@ -4,11 +4,10 @@ use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
 
 use super::Resolver;
-use super::compound::Building;
 use super::values::{POSITIVE, UNSIGNED};
 use crate::example_templates;
 use crate::syntax::tree::{Name, Value};
-use crate::types::{Integer, TypeId, TypeKind, Types};
+use crate::types::{FieldsId, Integer, TypeId, TypeKind, Types};
 
 rules! {
     /// A bit field is not part of an integer, or has no fixed place in its unit.
@@ -26,6 +25,17 @@ pub(super) struct Position {
     modulus: Option<Alignment>,
     /// Whether a type in error came before.
     is_lost: bool,
+}
+
+/// A structure or a variant whose body is being read.
+pub(super) struct Building {
+    pub(super) fields: FieldsId,
+    /// Where the next member lies. An option of a variant has no known place.
+    pub(super) position: Option<Position>,
+    /// The greatest alignment of the units of bit fields.
+    pub(super) unit_alignment: Alignment,
+    /// The fields that stand for padding between bit fields.
+    pub(super) paddings: usize,
 }
 
 impl Position {

@@ -5,8 +5,8 @@ use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, EnvironmentValue, Integer};
 
 use super::Resolver;
-use super::attributes::Slot;
 use super::names::redefinition;
+use super::slot::Slot;
 use super::values::Need::{Cosmetic, Essential};
 use super::values::{
     BAD_ATTRIBUTE_VALUE, BOOLEAN, EITHER_SIGN, IGNORED_ATTRIBUTE_VALUE, POSITIVE, SIGNED,

@@ -5,7 +5,7 @@ use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
 
 use super::Resolver;
-use super::bit_field::Position;
+use super::bit_field::{Building, Position};
 use super::declarations::KEYWORD_AS_NAME;
 use super::values::ALIGNMENT;
 use crate::example_templates;
@@ -37,17 +37,6 @@ rules! {
         example_templates::FIELDS,
         "enum : u8 { code, text } kind;\n        variant «|<kind> »{ u8 code; string text; } cause;",
     );
-}
-
-/// A structure or a variant whose body is being read.
-pub(super) struct Building {
-    pub(super) fields: FieldsId,
-    /// Where the next member lies. An option of a variant has no known place.
-    pub(super) position: Option<Position>,
-    /// The greatest alignment of the units of bit fields.
-    pub(super) unit_alignment: Alignment,
-    /// The fields that stand for padding between bit fields.
-    pub(super) paddings: usize,
 }
 
 impl<'a> Resolver<'a, '_> {
@@ -137,7 +126,6 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Adds a field that is no bit field.
-    #[inline(always)]
     fn plain_field(
         &mut self,
         specifier: &Specifier,
@@ -154,7 +142,6 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Refuses a variant with no tag, or an array of such, as the type of a field.
-    #[inline(always)]
     fn require_tag(&self, ty: TypeId, span: Span) -> TypeId {
         let mut innermost = ty;
         while let TypeKind::Array { element, .. } = self.out.types[innermost].kind {
@@ -167,7 +154,6 @@ impl<'a> Resolver<'a, '_> {
         TypeId::BROKEN
     }
 
-    #[inline(always)]
     pub(super) fn add_field(&mut self, name: &Name<'a>, ty: TypeId, building: &mut Building) {
         if is_keyword(&name.text) {
             self.reporter.report(keyword_as_field(name));

@@ -152,7 +152,6 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn specifier(&mut self, specifier: &Specifier<'a>) -> TypeId {
         match &specifier.kind {
             SpecifierKind::Named(name) => self.look_up(name),

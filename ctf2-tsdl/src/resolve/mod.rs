@@ -12,6 +12,7 @@ mod declarations;
 mod enumeration;
 mod equality;
 mod names;
+mod slot;
 mod values;
 
 use ctf2_diagnostics::Span;

@@ -7,7 +7,7 @@ use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, Uuid};
 
 use super::Resolver;
-use super::attributes::Slot;
+use super::slot::Slot;
 use crate::description::Setting;
 use crate::example_templates;
 use crate::syntax::literal;

@@ -78,7 +78,6 @@ impl<'a> Lexer<'a> {
 
     /// As [`next_token`](Self::next_token) for nine tokens in ten, at half the cost: a mark of one
     /// byte, or a short word or number. For any other it gives `None` and does not move.
-    #[inline(always)]
     pub(crate) fn common_token(&mut self) -> Option<Token> {
         let bytes = self.text.as_bytes();
         let mut start = self.at;
@@ -111,7 +110,6 @@ impl<'a> Lexer<'a> {
     }
 
     /// The kind and the length of the token that opens `rest`. A comment has no kind.
-    #[inline(always)]
     fn classify(&self, rest: &[u8]) -> (Option<Kind>, usize) {
         let (kind, length) = match rest {
             [b'L', b'"' | b'\'', ..] => quoted(rest, 1),
@@ -138,7 +136,6 @@ impl<'a> Lexer<'a> {
         (Some(kind), length)
     }
 
-    #[inline(always)]
     fn word_length(&self) -> usize {
         let bytes = self.text.as_bytes();
         let mut end = self.at;
@@ -212,7 +209,6 @@ static COMMON_KINDS: [Option<Kind>; 256] = {
 };
 
 /// The length of the word or number that opens `chunk`, if it surely ends there.
-#[inline(always)]
 fn short_word_length(chunk: &[u8; 24]) -> Option<usize> {
     let length = 1 + chunk[1..].iter().position(|&byte| !is_word_byte(byte))?;
     let may_go_on = matches!(chunk[length], b'\\' | b'.' | 0x80..);

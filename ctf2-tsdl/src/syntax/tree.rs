@@ -69,7 +69,6 @@ pub(crate) enum BlockKind {
 impl BlockKind {
     pub(crate) const KEYWORDS: [&str; 6] = ["trace", "env", "clock", "stream", "event", "callsite"];
 
-    #[inline(always)]
     pub(crate) fn from_keyword(word: &str) -> Option<Self> {
         Some(match word {
             "trace" => Self::Trace,
@@ -171,7 +170,6 @@ pub(crate) struct Enumerator<'a> {
 }
 
 /// Whether `word` belongs to TSDL's own grammar, rather than being the name of a C type.
-#[inline(always)]
 pub(crate) fn is_grammar_keyword(word: &str) -> bool {
     opens_type(word)
         || matches!(word, "typedef" | "typealias" | "align" | "const")
@@ -179,7 +177,6 @@ pub(crate) fn is_grammar_keyword(word: &str) -> bool {
 }
 
 /// Whether `word` opens a type specifier with a syntax of its own.
-#[inline(always)]
 pub(crate) fn opens_type(word: &str) -> bool {
     matches!(word, "integer" | "floating_point" | "string" | "struct" | "variant" | "enum")
 }

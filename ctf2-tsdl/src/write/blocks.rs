@@ -1,7 +1,5 @@
 //! The `trace`, `env`, `stream` and `event` blocks (§7.4).
 
-use std::fmt::Display;
-
 use ctf2_diagnostics::Site;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{EnvironmentValue, Role, Scope};
@@ -9,40 +7,19 @@ use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, Name, Tr
 use foldhash::{HashMap, HashSet};
 
 use super::attributes::{EventAttributes, trace_uuid};
+use super::block_text::Block;
 use super::callsites;
 use super::clocks::clocks;
 use super::fields::{Fields, NodeId};
 use super::names::{Suffixes, identifier, is_identifier, shared_words};
 use super::notes::{Notes, Topic};
 use super::roles::top_members;
-use super::text::literal;
 use super::types::{TypeId, Types};
 use crate::carried::Carried;
 use crate::conventions::scope_path;
 
 /// What Babeltrace shows for an event record class with no name.
 const NO_NAME: &str = "<unknown>";
-
-pub(super) struct Block {
-    pub(super) keyword: &'static str,
-    /// Each as `key = value`.
-    pub(super) attributes: Vec<String>,
-    pub(super) scopes: Vec<(Scope, TypeId)>,
-}
-
-impl Block {
-    pub(super) fn new(keyword: &'static str) -> Self {
-        Self { keyword, attributes: Vec::new(), scopes: Vec::new() }
-    }
-
-    pub(super) fn value(&mut self, key: &str, value: impl Display) {
-        self.attributes.push(format!("{key} = {value}"));
-    }
-
-    pub(super) fn text(&mut self, key: &str, text: &str) {
-        self.value(key, literal(text));
-    }
-}
 
 /// The blocks, in the order in which they are printed.
 pub(super) struct Blocks {

@@ -2,7 +2,7 @@
 
 use ctf2_diagnostics::Site;
 
-use super::blocks::Block;
+use super::block_text::Block;
 use super::notes::Notes;
 use crate::carried::Callsite;
 

@@ -5,7 +5,7 @@ use ctf2_model::{ClockOrigin, Uuid};
 use ctf2_validate::resolved::{ClockClass, Name, TraceClass};
 use foldhash::{HashMap, HashSet};
 
-use super::blocks::Block;
+use super::block_text::Block;
 use super::names::{Suffixes, identifier};
 use super::notes::{Notes, Topic};
 use crate::conventions::is_lttng;

@@ -5,6 +5,7 @@
 //! printed. Only what Babeltrace 2.0 and 2.1 both parse is written, wherever there is a choice.
 
 mod attributes;
+mod block_text;
 mod blocks;
 mod callsites;
 mod clocks;

@@ -1,12 +1,13 @@
 //! Prints blocks and types.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Write};
 
 use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::{Alignment, DisplayBase};
 use ctf2_validate::resolved::Name;
 
-use super::blocks::{Block, Blocks, scope_key};
+use super::block_text::{Block, literal};
+use super::blocks::{Blocks, scope_key};
 use super::labels::Labels;
 use super::names::is_identifier;
 use super::type_names::{TypeNames, byte_order_name};
@@ -20,24 +21,6 @@ pub(super) fn print(blocks: &Blocks, types: &Types) -> Option<String> {
     let names = TypeNames::new(types, blocks.roots());
     let mut printer = Printer { text: String::new(), depth: 0, types, names: &names };
     printer.file(blocks).ok().map(|()| printer.text)
-}
-
-/// `text` as a string literal (§C.1.5).
-pub(super) fn literal(text: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        f.write_char('"')?;
-        for c in text.chars() {
-            match c {
-                '"' | '\\' => write!(f, "\\{c}")?,
-                '\n' => f.write_str("\\n")?,
-                '\t' => f.write_str("\\t")?,
-                // With all three digits, so that a digit after it stays apart.
-                _ if c.is_ascii_control() => write!(f, "\\{:03o}", u32::from(c))?,
-                _ => f.write_char(c)?,
-            }
-        }
-        f.write_char('"')
-    })
 }
 
 struct Printer<'a> {

@@ -20,7 +20,6 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
-    #[inline(always)]
     pub(crate) fn of(kind: &Kind) -> Self {
         let (has_location, has_role) = (kind.location().is_some(), !kind.roles().is_empty());
         let own = Self { weight: 1, depth: 1, has_location, has_role, ..Self::default() };
@@ -51,7 +50,6 @@ impl Facts {
 }
 
 impl Kind {
-    #[inline(always)]
     pub(crate) fn alignment(&self) -> Alignment {
         match self {
             Self::BitArray(bits) | Self::BitMap(bits, _) => bits.alignment,

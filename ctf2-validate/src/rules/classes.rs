@@ -9,9 +9,9 @@ use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::{EnvironmentValue, EventRecordClassId, Role, Scope};
 use foldhash::HashMap;
 
-use super::headers::Selectors;
 use super::references::Wanted;
-use super::scopes::Surroundings;
+use super::state::Stream;
+use super::surroundings::Surroundings;
 use super::{Lost, Validator};
 use crate::resolved::{Class, DataStreamClass, EventRecordClass, Identity};
 use crate::{Dialect, example_templates};
@@ -89,19 +89,6 @@ event { name = pump_off; id = 1; };
     /// A reader would find such a record for ever without moving on, so it must refuse the first.
     EMPTY_EVENT_RECORD = warning("empty-event-record", "CTF2-SPEC-2.0 §6.2")
         .example(example_templates::PAYLOAD, r#"«|{"name": "speed", "field-class": "u8"}»"#);
-}
-
-/// A data stream class, and what its event record classes have added so far.
-#[derive(Debug)]
-pub(super) struct Stream {
-    pub(super) class: DataStreamClass,
-    pub(super) header_selectors: Selectors,
-    events: HashMap<EventRecordClassId, Site>,
-    /// The first event record class of each identity, unless the tracer repeats names. The key is a
-    /// hash, so that a mere check keeps no name.
-    identities: Option<HashMap<u64, Site>>,
-    /// The first event record class whose ID is not 0.
-    first_numbered_event: Option<Site>,
 }
 
 impl Validator {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, Site, rules};
-use foldhash::HashMap;
 
 use super::references::Wanted;
 use super::{Lost, Validator};
@@ -54,12 +53,6 @@ rules! {
         r#"␞{"type": "clock-class", "id": "tick", "name": "SysTick", "frequency": 1000}
 ␞{"type": "data-stream-class", "default-clock-class-id": "«SysTick|tick»"}"#,
     );
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Clocks {
-    pub(super) by_id: HashMap<String, Arc<ClockClass>>,
-    by_identity: HashMap<Identity, Arc<ClockClass>>,
 }
 
 impl Validator {

@@ -7,6 +7,7 @@ use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::{Alignment, FieldClass, FieldLocation, PathElement};
 
 use super::field_classes::Context;
+use super::properties::{LENGTH_LOCATION, SELECTOR_LOCATION, SELECTOR_RANGES};
 use super::{Validator, broken_location};
 use crate::resolved::{
     Array, Class, Kind, Length, Location, Member, Name, Optional, Structure, Variant, VariantOption,
@@ -52,10 +53,6 @@ rules! {
     );
 }
 
-pub(super) const LENGTH_LOCATION: &str = "length-field-location";
-pub(super) const SELECTOR_LOCATION: &str = "selector-field-location";
-pub(super) const SELECTOR_RANGES: &str = "selector-field-ranges";
-
 /// The finding that two members or options, each a `what`, have the same name.
 pub fn duplicate_name(
     rule: &'static Rule,
@@ -65,12 +62,6 @@ pub fn duplicate_name(
 ) -> Finding {
     let finding = Finding::new(rule, format!("two {what}s are named {}", quoted(name))).at(again);
     finding.related(first, "the first is here").label("the second").help("rename one of them")
-}
-
-/// One bit of 64, by the length and the last byte of `name`. Names whose bits differ are not equal.
-#[inline]
-pub fn name_bit(name: &str) -> u64 {
-    1 << ((name.len() * 11 + usize::from(name.bytes().next_back().unwrap_or(0))) % 64)
 }
 
 impl Validator {
@@ -126,15 +117,7 @@ impl Validator {
             });
         }
         let structure = Structure::new(members, model.minimum_alignment);
-        let mut name_bits = 0;
         for member in &structure.members {
-            // One bit for each name so far: most need no search for a twin.
-            let bit = name_bit(&member.name);
-            let is_new = name_bits & bit == 0;
-            name_bits |= bit;
-            if is_new {
-                continue;
-            }
             let first = structure
                 .position(&member.name)
                 .map_or(member.site, |at| structure.members[at].site);

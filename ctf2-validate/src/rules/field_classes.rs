@@ -117,7 +117,6 @@ impl Validator {
     }
 
     /// Completes a class of that `kind`, whose children are resolved.
-    #[inline(always)]
     pub(super) fn class(&mut self, model: &FieldClass, kind: Kind, site: Site) -> Arc<Class> {
         let mut attributes = SharedMap::default();
         if let Some((stated, extensions)) = model.annotations() {
@@ -184,7 +183,6 @@ impl Validator {
     }
 
     /// Only an unsigned class has a list of `roles`.
-    #[inline(always)]
     fn integer(
         &mut self,
         bits: Option<Bits>,

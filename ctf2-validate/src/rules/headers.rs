@@ -6,6 +6,7 @@ use ctf2_model::Scope;
 
 use super::reporter::Reporter;
 use super::special_names::{VacantRoles, advice, missing_role};
+use super::state::Selectors;
 use super::{Lost, Validator};
 use crate::resolved::{Class, Kind, Member, Name};
 use crate::{Dialect, example_templates};
@@ -21,9 +22,6 @@ rules! {
     {"type": "variable-length-unsigned-integer"«|, "roles": ["data-stream-id"]»}}"#,
     );
 }
-
-/// The paths of the fields of one header that are selectors.
-pub(super) type Selectors = foldhash::HashSet<Vec<Name>>;
 
 impl Validator {
     pub(super) fn check_header_fields(&mut self) {

@@ -6,11 +6,11 @@ use ctf2_diagnostics::Site;
 use ctf2_model::Scope;
 
 use super::Lost;
-use super::compound::{LENGTH_LOCATION, SELECTOR_LOCATION};
 use super::path::{Enclosing, Walk};
+use super::properties::{LENGTH_LOCATION, SELECTOR_LOCATION};
 use super::reporter::Reporter;
-use super::scopes::Surroundings;
 use super::selectors::Dependent;
+use super::surroundings::Surroundings;
 use crate::resolved::{Array, Blob, Class, Kind, Length, Location, Structure, Target, Text};
 
 pub(super) struct Binder<'a> {

@@ -15,6 +15,7 @@ mod headers;
 mod locations;
 mod order;
 mod path;
+mod properties;
 mod ranges;
 mod references;
 mod reporter;
@@ -22,6 +23,8 @@ mod roles;
 mod scopes;
 mod selectors;
 mod special_names;
+mod state;
+mod surroundings;
 mod type_names;
 mod words;
 
@@ -34,17 +37,16 @@ use foldhash::HashMap;
 pub use self::aliases::{UNKNOWN_ALIAS, duplicate_alias};
 pub(crate) use self::broken::broken_location;
 pub use self::broken::{BROKEN_NAME, Lost, broken_class};
-use self::classes::Stream;
 pub use self::clocks::UNKNOWN_CLOCK;
 pub use self::compound::{
-    DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, duplicate_name, name_bit,
+    DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, duplicate_name,
 };
 pub use self::field_classes::{bits_fault, too_deep};
-use self::headers::Selectors;
 pub use self::ranges::REVERSED_RANGE;
 use self::references::References;
 use self::reporter::Reporter;
 pub use self::selectors::INVALID_LENGTH_FIELD;
+use self::state::{Clocks, Selectors, Stream};
 pub use self::type_names::misleading_type_name;
 use self::words::Words;
 use crate::Dialect;
@@ -89,7 +91,7 @@ pub(crate) struct Validator {
     streams: Vec<Stream>,
     stream_indexes: HashMap<DataStreamClassId, usize>,
     aliases: HashMap<Name, (Site, Arc<Class>)>,
-    clocks: clocks::Clocks,
+    clocks: Clocks,
     declared_extensions: foldhash::HashSet<(String, String)>,
     references: References,
     packet_header_selectors: Selectors,
@@ -110,7 +112,7 @@ impl Validator {
             streams: Vec::new(),
             stream_indexes: HashMap::default(),
             aliases: HashMap::default(),
-            clocks: clocks::Clocks::default(),
+            clocks: Clocks::default(),
             declared_extensions: foldhash::HashSet::default(),
             references: References::default(),
             packet_header_selectors: Selectors::default(),

@@ -4,8 +4,8 @@ use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{FieldLocation, PathElement, Scope};
 
-use super::scopes::Surroundings;
-use super::selectors::Dependent;
+use super::selectors::{Dependent, Found};
+use super::surroundings::Surroundings;
 use super::{BROKEN_NAME, Lost};
 use crate::resolved::{Class, Kind, Member, MemberIndex, Name};
 use crate::{Dialect, example_templates};
@@ -101,14 +101,6 @@ impl<'a> Enclosing<'a> {
             None => self.names().position(|known| known == name),
         }
     }
-}
-
-/// The fields that a location leads to: several, if it passes a variant that is decoded.
-pub(super) struct Found<'a> {
-    pub(super) scope: Scope,
-    pub(super) path: Vec<Name>,
-    pub(super) targets: Vec<&'a Class>,
-    pub(super) may_be_absent: bool,
 }
 
 /// A walk under way. Its steps give `None` after an error, reported now or earlier.

@@ -5,7 +5,7 @@ use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::{IntegerRange, Mappings, RangeSet};
 
 use super::Validator;
-use super::compound::SELECTOR_RANGES;
+use super::properties::{SELECTOR_RANGES, range_at};
 use crate::resolved::VariantOption;
 use crate::{Dialect, example_templates};
 
@@ -53,14 +53,6 @@ rules! {
     {"selector-field-ranges": [[0, 5]], "field-class": {"type": "structure"}},
     {"selector-field-ranges": [[«5|6», 9]], "field-class": {"type": "null-terminated-string"}}]}"#,
     );
-}
-
-/// The range of that index in the set `at`.
-pub(super) fn range_at(mut at: At, index: usize) -> At {
-    if let At::Site(_, steps) = &mut at {
-        steps.push(index.into());
-    }
-    at
 }
 
 fn entry_at(site: Site, key: &'static str, name: &str) -> At {

@@ -4,7 +4,8 @@ use ctf2_diagnostics::{At, Finding, Findings, Pointer, Site};
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use foldhash::HashSet;
 
-use super::{BROKEN_NAME, Lost, Words};
+use super::words::Words;
+use super::{BROKEN_NAME, Lost};
 use crate::Dialect;
 use crate::limit::limit_exceeded;
 use crate::sites::Sites;

@@ -4,7 +4,7 @@ use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::{Bits, Role, Scope};
 
-use super::scopes::Surroundings;
+use super::surroundings::Surroundings;
 use super::{Lost, Validator};
 use crate::resolved::Class;
 use crate::{Dialect, example_templates};

@@ -7,9 +7,10 @@ use ctf2_model::{FieldClass, Scope};
 
 use super::field_classes::Context;
 use super::locations::Binder;
+use super::surroundings::Surroundings;
 use super::{Lost, Validator};
 use crate::example_templates;
-use crate::resolved::{Class, Kind, Name};
+use crate::resolved::{Class, Kind};
 use crate::sites::Edge;
 
 rules! {
@@ -22,31 +23,6 @@ rules! {
 ␞{"type": "event-record-class", "payload-field-class":
   «|{"type": "structure", "member-classes": [{"name": "note", "field-class": »{"type": "null-terminated-string"}«|}]}»}"#,
     );
-}
-
-/// What the scopes of one fragment can refer to, and what they did refer to.
-pub(super) struct Surroundings {
-    pub(super) fragment: Site,
-    /// The scopes so far.
-    pub(super) scopes: [Option<Arc<Class>>; 6],
-    pub(super) lacks_clock: bool,
-    /// The data stream class is unknown, after an error.
-    pub(super) lacks_stream: bool,
-    pub(super) packet_header_selectors: Vec<Vec<Name>>,
-    pub(super) event_record_header_selectors: Vec<Vec<Name>>,
-}
-
-impl Surroundings {
-    pub(super) fn new(fragment: Site) -> Self {
-        Self {
-            fragment,
-            scopes: Default::default(),
-            lacks_clock: false,
-            lacks_stream: false,
-            packet_header_selectors: Vec::new(),
-            event_record_header_selectors: Vec::new(),
-        }
-    }
 }
 
 impl Validator {

@@ -2,13 +2,11 @@
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{At, Finding, Site, rules};
-use ctf2_model::RangeSet;
+use ctf2_model::{RangeSet, Scope};
 
-use super::compound::{SELECTOR_LOCATION, SELECTOR_RANGES};
-use super::path::Found;
-use super::ranges::range_at;
+use super::properties::{SELECTOR_LOCATION, SELECTOR_RANGES, range_at};
 use super::reporter::Reporter;
-use crate::resolved::{Class, Kind, Target};
+use crate::resolved::{Class, Kind, Name, Target};
 use crate::{Dialect, example_templates};
 
 rules! {
@@ -62,6 +60,14 @@ rules! {
   {"name": "code", "field-class": {"type": "optional", "field-class": "s8",
     "selector-field-location": {"path": ["status"]}, "selector-field-ranges": [[-1, -1]]}}"#,
     );
+}
+
+/// The fields that a location leads to: several, if it passes a variant that is decoded.
+pub(super) struct Found<'a> {
+    pub(super) scope: Scope,
+    pub(super) path: Vec<Name>,
+    pub(super) targets: Vec<&'a Class>,
+    pub(super) may_be_absent: bool,
 }
 
 /// A class with a location, at one of its uses.

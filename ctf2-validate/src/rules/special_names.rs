@@ -3,7 +3,7 @@
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Role, Scope};
 
-use super::Words;
+use super::words::Words;
 use crate::example_templates;
 use crate::resolved::{Blob, Class, Kind, Length, Member};
 

@@ -10,7 +10,6 @@ use crate::syntax::tree::{Declaration, Declarator, Name, Specifier, SpecifierKin
 
 impl<'a> Parser<'a, '_> {
     /// A declaration, among the fields of a structure or a variant or elsewhere.
-    #[inline(always)]
     pub(super) fn declaration(&mut self, is_among_fields: bool) -> Parsed<Statement<'a>> {
         if self.at_word("typealias") {
             return self.typealias();
@@ -64,7 +63,6 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Skips `typedef`, and `const` where it is part of no name. Says whether `typedef` was there.
-    #[inline(always)]
     fn qualifiers(&mut self) -> bool {
         let mut is_typedef = false;
         loop {

@@ -77,7 +77,6 @@ impl<'a, 'r> Parser<'a, 'r> {
     }
 
     /// Takes the current token.
-    #[inline(always)]
     fn bump(&mut self) -> Span {
         self.advance();
         self.previous.span
@@ -100,13 +99,11 @@ impl<'a, 'r> Parser<'a, 'r> {
     }
 
     /// The text of the current token.
-    #[inline(always)]
     fn word(&self) -> &'a str {
         self.text_at(self.token.span)
     }
 
     /// Whether the current token is `word`.
-    #[inline(always)]
     fn at_word(&self, word: &str) -> bool {
         self.token.span.range().len() == word.len() && self.word() == word
     }
@@ -127,7 +124,6 @@ impl<'a, 'r> Parser<'a, 'r> {
         if self.at(kind) { Ok(self.bump()) } else { Err(self.unexpected(expected)) }
     }
 
-    #[inline(always)]
     fn text_at(&self, span: Span) -> &'a str {
         &self.text[span.range()]
     }

@@ -179,7 +179,6 @@ impl Parser<'_, '_> {
     }
 
     /// Whether a top-level block starts here.
-    #[inline(always)]
     pub(super) fn at_block(&self) -> bool {
         self.next.kind == Kind::OpenBrace && BlockKind::from_keyword(self.word()).is_some()
     }

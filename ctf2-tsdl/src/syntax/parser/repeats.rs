@@ -41,7 +41,6 @@ impl Repeats<'_> {
 
 impl<'a> Parser<'a, '_> {
     /// Skips an `integer { … }` that repeats a sound one, and gives the keyword of that one.
-    #[inline(always)]
     pub(super) fn skip_repeat(&mut self) -> Option<Span> {
         if !self.at_word("integer") || self.next.kind != Kind::OpenBrace {
             return None;

@@ -28,7 +28,6 @@ pub(super) enum LastWord {
 const MAX_BODY_DEPTH: usize = MAX_FIELD_CLASS_DEPTH + 1;
 
 impl<'a> Parser<'a, '_> {
-    #[inline(always)]
     pub(super) fn specifier(&mut self, last_word: LastWord) -> Parsed<Specifier<'a>> {
         let head = self.token.span;
         match self.skip_repeat() {

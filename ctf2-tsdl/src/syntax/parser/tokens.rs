@@ -12,7 +12,6 @@ pub(super) struct Tokens<'a, 'e> {
 
 impl Tokens<'_, '_> {
     /// See [`Lexer::common_token`].
-    #[inline(always)]
     pub(super) fn common_token(&mut self) -> Option<Token> {
         if self.edits.is_empty() { self.lexer.common_token() } else { None }
     }

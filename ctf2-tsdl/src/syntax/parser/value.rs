@@ -61,13 +61,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Takes the current token, which is a word.
-    #[inline(always)]
     pub(super) fn name(&mut self) -> Name<'a> {
         Name { text: Cow::Borrowed(self.word()), span: self.bump() }
     }
 
     /// Takes the current word, and those that dots join to it.
-    #[inline(always)]
     pub(super) fn path(&mut self) -> Parsed<Name<'a>> {
         let first = self.name();
         if self.at(Kind::Dot) { self.dotted(first) } else { Ok(first) }

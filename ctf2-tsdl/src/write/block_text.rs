@@ -1,0 +1,46 @@
+//! One block, such as `event { … }`, with its attributes already spelled.
+
+use std::fmt::{self, Display, Write};
+
+use ctf2_model::Scope;
+
+use super::types::TypeId;
+
+pub(super) struct Block {
+    pub(super) keyword: &'static str,
+    /// Each as `key = value`.
+    pub(super) attributes: Vec<String>,
+    pub(super) scopes: Vec<(Scope, TypeId)>,
+}
+
+impl Block {
+    pub(super) fn new(keyword: &'static str) -> Self {
+        Self { keyword, attributes: Vec::new(), scopes: Vec::new() }
+    }
+
+    pub(super) fn value(&mut self, key: &str, value: impl Display) {
+        self.attributes.push(format!("{key} = {value}"));
+    }
+
+    pub(super) fn text(&mut self, key: &str, text: &str) {
+        self.value(key, literal(text));
+    }
+}
+
+/// `text` as a string literal (§C.1.5).
+pub(super) fn literal(text: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        f.write_char('"')?;
+        for c in text.chars() {
+            match c {
+                '"' | '\\' => write!(f, "\\{c}")?,
+                '\n' => f.write_str("\\n")?,
+                '\t' => f.write_str("\\t")?,
+                // With all three digits, so that a digit after it stays apart.
+                _ if c.is_ascii_control() => write!(f, "\\{:03o}", u32::from(c))?,
+                _ => f.write_char(c)?,
+            }
+        }
+        f.write_char('"')
+    })
+}
