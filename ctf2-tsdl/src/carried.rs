@@ -1,5 +1,5 @@
-//! What TSDL says and CTF 2 has no property for. Attributes carry it, so that converting back
-//! restores it. They are the preamble's, since Babeltrace shows those of any other fragment.
+//! TSDL details that CTF 2 has no property for, kept in attributes so that converting back restores
+//! them. They go on the preamble, as Babeltrace shows other fragments' attributes.
 //!
 //! Upgraded files hold this format, so a key never changes its meaning.
 
@@ -20,7 +20,7 @@ pub(crate) struct Carried<'a> {
     pub(crate) log_levels: Vec<LogLevel>,
 }
 
-/// A `callsite` block, under its own keys.
+/// A `callsite` block. The JSON keys are the same as in TSDL.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Callsite<'a> {
@@ -53,7 +53,7 @@ impl Carried<'_> {
         Value::new(self).map(|value| (TOOLKIT_NAMESPACE, value)).into_iter().collect()
     }
 
-    /// What the attributes of a preamble carry, and whether they hold nothing else.
+    /// Reads the details from a preamble's attributes. The flag is true if nothing else is there.
     pub(crate) fn from_attributes(attributes: &Attributes) -> (Self, bool) {
         fn take<T: DeserializeOwned>(entries: &mut Map<Value>, key: &str) -> Vec<T> {
             let list = entries.get(key).and_then(|value| value.parse().ok());

@@ -1,9 +1,9 @@
-//! How TSDL says what CTF 2 says otherwise. The upgrade and the writer both go by these.
+//! TSDL's special names and defaults, shared by the upgrade and the writer so that they agree.
 
 use ctf2_model::{Alignment, EnvironmentValue, Role, Scope};
 
-/// The fields whose names give them a role (§5, §6.1). A field has one name, so of several roles it
-/// keeps the one that comes first here.
+/// The field names that imply a role (§5, §6.1). A field has only one name, so when a field with
+/// several roles is written as TSDL, it keeps the role that is listed first.
 pub(crate) const SPECIAL_NAMES: [(Role, Scope, &str); 11] = [
     (Role::DataStreamClassId, Scope::PacketHeader, "stream_id"),
     (Role::PacketMagicNumber, Scope::PacketHeader, "magic"),
@@ -23,7 +23,7 @@ pub(crate) fn special_role(scope: Scope, name: &str) -> Option<Role> {
     SPECIAL_NAMES.iter().find(|it| it.1 == scope && it.2 == name).map(|it| it.0)
 }
 
-/// Whether an unsigned integer called `name` tells the time in `scope`, even with no `map` (§8).
+/// Whether an unsigned integer called `name` is a timestamp in `scope`, even with no `map` (§8).
 pub(crate) fn is_time_name(scope: Scope, name: &str) -> bool {
     matches!(
         (scope, name),
@@ -44,7 +44,7 @@ pub(crate) const fn scope_path(scope: Scope) -> &'static str {
     }
 }
 
-/// The alignment of an integer that gives none (§4.1.2).
+/// The alignment of an integer that has no `align` attribute (§4.1.2).
 pub(crate) fn default_alignment(size: u64) -> Alignment {
     if size.is_multiple_of(8) { Alignment::BYTE } else { Alignment::BIT }
 }
@@ -70,7 +70,7 @@ pub(crate) fn is_lttng(tracer_name: Option<&EnvironmentValue>) -> bool {
 /// Where Babeltrace looks for the log level and the EMF URI, without listing them as attributes.
 pub(crate) const BABELTRACE_NAMESPACE: &str = "babeltrace.org,2020";
 
-/// Where conversions keep what their target cannot say.
+/// The attribute namespace in which conversions keep what the target dialect cannot express.
 pub(crate) const TOOLKIT_NAMESPACE: &str = ctf2_model::namespaces::TOOLKIT;
 
 /// What Babeltrace calls a `loglevel`, if it knows it.
@@ -78,7 +78,7 @@ pub(crate) fn log_level_name(level: i64) -> Option<&'static str> {
     LOG_LEVELS.get(usize::try_from(level).ok()?).copied()
 }
 
-/// By `loglevel`.
+/// Babeltrace's names for log levels, indexed by `loglevel`.
 pub(crate) const LOG_LEVELS: [&str; 15] = [
     "emergency",
     "alert",

@@ -14,15 +14,15 @@ use crate::types::{TypeId, Types};
 pub(crate) struct Description<'a> {
     pub(crate) types: Types<'a>,
     pub(crate) trace: Option<Trace>,
-    /// `None` stands for a value in error.
+    /// The entries of `env`. A value is `None` if it had an error.
     pub(crate) environment: Table<'a, Option<EnvironmentValue>>,
     pub(crate) clocks: Table<'a, Clock>,
     pub(crate) streams: Vec<Stream>,
     pub(crate) events: Vec<Event<'a>>,
     pub(crate) callsites: Vec<Callsite<'a>>,
-    /// The types of repeats and of declarations with no effect, which need no further check.
+    /// Ranges of type IDs that lowering skips: repeated definitions and useless declarations.
     pub(crate) ignored: Vec<Range<usize>>,
-    /// Whether an error may have cost a block, so that its absence is no further error.
+    /// Whether an error may have hidden a block. If so, missing blocks are not reported.
     pub(crate) has_gaps: bool,
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Description<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Setting<T> {
     Absent,
-    /// An error was reported about it, or about text that may have held it.
+    /// The value had an error, or may have been in text that was skipped after an error.
     Broken,
     Given(T, Span),
 }
@@ -68,7 +68,7 @@ pub(crate) struct Trace {
     pub(crate) packet_header: Option<Root>,
 }
 
-/// A property of a CTF 2 fragment, and the value that gave it, if one did.
+/// The name of a CTF 2 property, and the span of the TSDL value that set it, if any.
 pub(crate) type Property = (&'static str, Option<Span>);
 
 #[derive(Debug)]

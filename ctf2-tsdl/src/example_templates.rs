@@ -1,4 +1,4 @@
-//! Surroundings for the examples of TSDL's rules.
+//! The TSDL files into which the examples of this crate's rules are inserted, at `□`.
 
 pub(crate) use ctf2_validate::example_templates::FILE;
 

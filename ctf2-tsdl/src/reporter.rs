@@ -1,4 +1,4 @@
-//! Lets the parser and the resolver, which take turns, report to one list.
+//! A shared list of findings for the parser and the resolver, which run interleaved.
 
 use std::cell::{Cell, RefCell};
 
@@ -40,7 +40,7 @@ impl Reporter<'_> {
         }
     }
 
-    /// How many findings have been reported, with those that the user allows.
+    /// How many findings have been reported, including those that the user's policy silences.
     pub(crate) fn count(self) -> usize {
         self.0.count.get()
     }

@@ -1,6 +1,6 @@
-//! Finds the ways of writing TSDL that some readers do not take, and that leave no mark on classes.
+//! Finds TSDL spellings that some readers reject and that cannot be seen in the resolved classes.
 //!
-//! It is a pass of its own over valid text, so it costs nothing unless a reader is asked about.
+//! This is a separate pass over valid text, so it costs nothing unless a reader check is requested.
 
 use ctf2_diagnostics::{Findings, Span};
 use foldhash::{HashMap, HashSet};
@@ -39,7 +39,7 @@ pub enum Spelling {
     MissingVersion,
     /// A `major` other than 1, or a `minor` other than 8.
     OtherVersion,
-    /// A second definition of an attribute of a block, a type or the trace, in one scope.
+    /// A second definition, in one scope, of a block's attribute, a type name or the `trace` block.
     Repetition,
     /// `integer { size = 8; size = 8; }`.
     RepetitionInType,
@@ -81,7 +81,7 @@ pub enum Spelling {
     StreamIdWithoutStream,
 }
 
-/// Calls `found` for each such place in `text`, which is valid TSDL.
+/// Calls `found` for each [`Spelling`] that occurs in `text`, which must be valid TSDL.
 pub fn spellings(text: &str, mut found: impl FnMut(Spelling, Span)) {
     let text = text.trim_end_matches('\0');
     scan_tokens(text, &mut found);
@@ -129,7 +129,7 @@ fn scan_tokens(text: &str, found: &mut impl FnMut(Spelling, Span)) {
         };
         found(spelling, token.span);
     }
-    // A word put after the text is lost only if a line comment is still open.
+    // If a word appended to the text yields no token, a `//` comment is still open.
     if Lexer::new(&format!("{} x", &text[end..])).tokens().next().is_none() {
         let last_line = text.rfind('\n').map_or(0, |at| at + 1);
         found(Spelling::UnendedComment, Span::new(last_line.max(end), text.len()));
@@ -146,7 +146,7 @@ fn has_unusual_escape(literal: &str) -> bool {
     false
 }
 
-/// Whether the value is spelled otherwise than in the specification's lists, or in quotes of those.
+/// Whether the value, quoted or not, is a word that is not among the usual ones for `key`.
 fn is_unusual(key: &str, value: &Value) -> bool {
     let (ValueKind::Path(word) | ValueKind::String(word)) = &value.kind else { return false };
     let usual = match key {
@@ -171,12 +171,12 @@ fn is_odd_character(body: &[Statement]) -> bool {
 
 struct Walk<'f> {
     found: &'f mut dyn FnMut(Spelling, Span),
-    /// The declarations in force of each name, the innermost last, and which are of odd characters.
+    /// For each type name, innermost declaration last: whether it passes `is_odd_character`.
     type_names: HashMap<String, Vec<bool>>,
     in_scope: Vec<String>,
     /// While in a named type: its fields so far that have a leading underscore.
     named_type: Option<HashSet<String>>,
-    /// Where each `integer` that is an odd character starts.
+    /// The start offset of each `integer` that has an `encoding` but is not an aligned byte.
     odd_characters: HashSet<usize>,
     /// How many type specifiers are open.
     depth: usize,
@@ -253,7 +253,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Whether `specifier`, which has been walked, stands for an odd character.
+    /// Whether `specifier`, already walked, is an integer with an `encoding` but no aligned byte.
     fn is_odd_character(&self, specifier: &Specifier) -> bool {
         match &specifier.kind {
             SpecifierKind::Named(name) => {

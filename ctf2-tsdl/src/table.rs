@@ -13,7 +13,7 @@ const SHORT: usize = 24;
 #[derive(Debug)]
 pub(crate) struct Table<'a, T> {
     entries: Vec<(Name<'a>, T)>,
-    /// Empty while the table is short.
+    /// The position of each name in `entries`. Empty while the table is short.
     positions: HashMap<Cow<'a, str>, usize>,
 }
 

@@ -74,7 +74,7 @@ pub(crate) struct Types<'a> {
 }
 
 impl<'a> Types<'a> {
-    /// With room for the types of so many events.
+    /// An empty graph, with room for the types of `events` events.
     pub(crate) fn with_capacity(events: usize) -> Self {
         let mut types = Vec::with_capacity(2 * events);
         let (kind, span) = (TypeKind::Broken, Span::default());
@@ -145,10 +145,10 @@ impl<'a> Types<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Type {
     pub(crate) kind: TypeKind,
-    /// Its keyword, or the length of an array.
+    /// The span of the type's keyword, or of the length for an array.
     pub(crate) span: Span,
     pub(crate) extent: Extent,
-    /// The first name that it got.
+    /// The first name that a declaration gave to the type.
     pub(crate) name: Option<NameId>,
 }
 
@@ -167,7 +167,7 @@ pub(crate) enum TypeKind {
 pub(crate) struct FloatingPoint {
     pub(crate) size: u64,
     pub(crate) alignment: Alignment,
-    /// `None` is the trace's.
+    /// `None` means the trace's byte order.
     pub(crate) byte_order: Option<ByteOrder>,
 }
 
@@ -176,7 +176,7 @@ pub(crate) struct FloatingPoint {
 pub(crate) struct Integer {
     pub(crate) size: u64,
     pub(crate) alignment: Alignment,
-    /// `None` is the trace's.
+    /// `None` means the trace's byte order.
     pub(crate) byte_order: Option<ByteOrder>,
     pub(crate) is_signed: bool,
     pub(crate) base: DisplayBase,
@@ -190,7 +190,7 @@ impl Integer {
         self.size == 8 && self.alignment == Alignment::BYTE
     }
 
-    /// The least and the greatest value, as far as 65 bits go.
+    /// The least and the greatest value. Sizes are capped at 65 bits, which covers any label.
     pub(crate) fn bounds(&self) -> (i128, i128) {
         let count = 1_i128 << self.size.min(65);
         if self.is_signed { (-count / 2, count / 2 - 1) } else { (0, count - 1) }
@@ -204,10 +204,10 @@ pub(crate) enum Length {
     Reference(ReferenceId),
 }
 
-/// How far a type reaches, in the graph and in a data stream.
+/// The nesting depth, the alignment and the size of a type.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Extent {
-    /// The levels of types in it, itself counted.
+    /// The nesting depth, which is 1 for a scalar.
     pub(crate) depth: u16,
     pub(crate) alignment: Alignment,
     /// The number of bits, if it is the same in every record.
@@ -221,7 +221,7 @@ impl Extent {
 /// The members of a structure, or the options of a variant.
 #[derive(Debug)]
 pub(crate) struct Fields<'a> {
-    /// By their TSDL spelling.
+    /// The fields by their TSDL names, with any leading underscore.
     pub(crate) table: Table<'a, Field>,
     /// Whether no field was lost to an error.
     pub(crate) is_complete: bool,
@@ -269,6 +269,6 @@ impl Ranges {
 #[derive(Debug)]
 pub(crate) struct Reference<'a> {
     pub(crate) path: Name<'a>,
-    /// The earlier member that the path's first name means where it is written.
+    /// The structure and position of the earlier member that the first name means, if in scope.
     pub(crate) binding: Option<(FieldsId, usize)>,
 }

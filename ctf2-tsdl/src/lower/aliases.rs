@@ -1,4 +1,4 @@
-//! A named type that is used more than once becomes a field class alias, where its meaning allows.
+//! Turns a named type with several uses into a field class alias, where the uses mean the same.
 
 use ctf2_diagnostics::Span;
 use ctf2_model::{FieldClass, FieldClassAlias};
@@ -10,7 +10,7 @@ use super::special_fields::has_special_fields;
 use crate::types::TypeId;
 
 impl<'d> Lowerer<'d, '_> {
-    /// The class for a use of a shared type: an alias, unless this use is unlike the first.
+    /// Lowers a use of a shared type to an alias, or inline if no alias of the type fits this use.
     pub(super) fn shared_class(&mut self, ty: TypeId, place: Place<'d>) -> FieldClass {
         let may_take_roles =
             self.scope.is_some_and(has_special_fields) && self.types[ty].extent.depth > 1;

@@ -32,7 +32,7 @@ impl<'d> Lowerer<'d, '_> {
             return self.shared_class(ty, place);
         }
         self.place_definition(ty, place);
-        // A scalar has no parts, so the span of its field will do for it.
+        // A scalar has no parts that need spans, so it reuses the span node of its field.
         let node = match self.types[ty].extent.depth {
             1 if !matches!(
                 self.types[ty].kind,
@@ -46,7 +46,7 @@ impl<'d> Lowerer<'d, '_> {
         self.expand(ty, place, node)
     }
 
-    /// Records where a type that gets no alias is defined, so that a comparison can show it.
+    /// Records the definition span of a type that gets no alias, so that `ctf2 diff` can show it.
     fn place_definition(&mut self, ty: TypeId, place: Place<'d>) {
         if let Some(name) = self.types.name(ty).filter(|_| place.holder != Holder::Fragment) {
             let spans = self.session.spans();
@@ -59,7 +59,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// Records the labels of `ty` under `node`.
+    /// Records the spans of the labels of `ty` under `node`.
     pub(super) fn place_labels(&mut self, ty: TypeId, node: SpanNode) {
         let Some(labels) = self.labels_to_place(ty) else { return };
         let spans = self.session.spans();
@@ -69,7 +69,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// No rule asks for the place of a label, so a mere check does not pay for it.
+    /// The labels whose spans to record. None for a plain check, since no rule needs them.
     fn labels_to_place(&self, ty: TypeId) -> Option<LabelsId> {
         match self.types[ty].kind {
             TypeKind::Integer(integer) if self.session.goal().resolves() => integer.labels,
@@ -77,7 +77,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// The class itself, never an alias for it. `node` gets the spans of its parts.
+    /// Lowers `ty` inline, never as an alias. The spans of its parts are recorded under `node`.
     pub(super) fn expand(&mut self, ty: TypeId, place: Place<'d>, node: SpanNode) -> FieldClass {
         match self.types[ty].kind {
             TypeKind::Struct { members, alignment } => {
@@ -155,7 +155,7 @@ impl<'d> Lowerer<'d, '_> {
         let list = self.session.spans().add(node, "member-classes", place.span);
         let has_roles = self.scope.is_some_and(has_special_fields);
         for (position, (name, field)) in self.types[members].table.entries().iter().enumerate() {
-            // Most members are of this kind, and their class owes nothing to their place.
+            // Fast path: most members are plain integers, which lower the same way anywhere.
             if let Type {
                 kind: TypeKind::Integer(integer @ Integer { clock: None, labels: None, .. }),
                 name: None,

@@ -52,7 +52,7 @@ rules! {
     );
 }
 
-/// The clock of time stamps in a trace that declares none.
+/// The name of the clock that is made up for timestamps when the trace declares none.
 const DEFAULT_CLOCK: &str = "default";
 
 impl<'d> Lowerer<'d, '_> {
@@ -60,7 +60,7 @@ impl<'d> Lowerer<'d, '_> {
         let clocks = &self.description.clocks;
         for (name, Clock { class, properties }) in clocks.entries() {
             let mut class = class.clone();
-            // LTTng offsets this clock from the epoch without saying so, and Babeltrace knows that.
+            // LTTng's `monotonic` clock implicitly counts from the epoch, as Babeltrace assumes.
             if self.is_lttng() && name.text == "monotonic" {
                 class.origin = Some(ClockOrigin::UnixEpoch);
             }
@@ -88,7 +88,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// Whether the integer at `place` tells the time. If so, its clock becomes the stream's.
+    /// Whether the integer at `place` is a timestamp. If so, its clock becomes the stream's clock.
     pub(super) fn is_time_stamp(&mut self, integer: Integer, scope: Scope, place: Place) -> bool {
         let can_tell_time =
             matches!(scope, Scope::PacketContext | Scope::EventRecordHeader) && !integer.is_signed;
@@ -171,7 +171,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// Warns about a time stamp that only looks like the end of its packet.
+    /// Warns of a timestamp named `…_end` that readers will not take for the end of the packet.
     pub(super) fn check_packet_end(&mut self, scope: Scope, place: Place) {
         if scope == Scope::PacketContext && place.name.ends_with("_end") {
             let message =

@@ -98,7 +98,7 @@ impl<'d> Lowerer<'d, '_> {
             self.make_up("data-stream-class-id");
         }
         self.push(node, class.data_stream_class_id(stream_id.unwrap_or_default()));
-        // The spans of an alias that was pushed on the way lie among the event's.
+        // An alias pushed during this event has its spans among the event's, so keep them if so.
         if self.session.next_fragment() == index + 1 {
             self.session.release_spans_after(id_node);
         }

@@ -8,7 +8,7 @@ use super::special_fields::Found;
 use crate::description::Setting;
 use crate::resolve::{MISSING_ATTRIBUTE, VALUE_DOES_NOT_FIT};
 
-/// The streams of a trace or the events of a stream, which one header field tells apart.
+/// The streams of a trace or the events of a stream, among which a header field selects by id.
 pub(super) struct Siblings<'d> {
     block: &'static str,
     owner: &'static str,
@@ -28,7 +28,7 @@ impl<'d> Siblings<'d> {
 }
 
 impl Lowerer<'_, '_> {
-    /// The id of the one of `siblings` whose block opens at `keyword`.
+    /// Checks and returns the id of the block at `keyword`, which is one of `siblings`.
     pub(super) fn id(
         &mut self,
         id: Setting<u64>,
@@ -68,7 +68,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Keeps the shared rules quiet about a property of the next fragment, which was in error.
+    /// Marks a property of the next fragment as a placeholder, to avoid follow-up errors about it.
     pub(super) fn make_up(&mut self, property: &'static str) {
         let pointer = Pointer::default().then(self.session.next_fragment()).then(property);
         self.session.findings().placeholder(&pointer);

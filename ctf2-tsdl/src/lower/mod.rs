@@ -41,28 +41,28 @@ struct Lowerer<'d, 's> {
     session: &'s mut Session,
     native_order: ByteOrder,
 
-    /// The scope that is being lowered. A declaration that nothing uses is in none.
+    /// The scope that is being lowered, or `None` while unused declarations are checked.
     scope: Option<Scope>,
     /// The scopes that an absolute path may name, in the order of [`Scope::ALL`].
     roots: [Option<Root>; 6],
     /// The structures and variants around the current field, the outermost first.
     frames: Vec<Frame>,
-    /// How many outer frames the classes lowered so far owe nothing to. A role or an absolute
-    /// path makes it `None`.
+    /// How many outer `frames` no path in the current type has reached into, which tells whether
+    /// the type can share an alias. A role or an absolute path makes it `None`.
     independent_of: Option<usize>,
-    /// What the scopes of the current fragment have shown.
+    /// The id field and the clock found so far in the scopes of the current fragment.
     found: Found<'d>,
 
     aliases: Aliases,
     has_default_clock: bool,
-    /// By type, and by list of fields: whether it has been lowered, and so checked.
+    /// Whether each type, and each list of fields, has been lowered and therefore checked.
     reached_types: Vec<bool>,
     reached_fields: Vec<bool>,
-    /// The paths that have led to a field from some use.
+    /// The paths already resolved or reported at a use, which get no `unused-unknown-field`.
     followed: HashSet<ReferenceId>,
-    /// What has been reported, since a type may be lowered many times.
+    /// The findings so far, by code and span, so that a type with many uses is reported once.
     reported: HashSet<(&'static str, Span)>,
-    /// How many of those were warnings. Advice is costly, and only the first are shown.
+    /// The number of warnings so far. Past those that are shown, the costly advice is skipped.
     warnings: usize,
     /// How much more work may be done. `None` once the limit was met.
     budget: Option<usize>,
@@ -76,7 +76,7 @@ struct Frame {
     current: usize,
 }
 
-/// Pushes the fragments that say what `description` says.
+/// Lowers `description` to CTF 2 fragments and pushes them to `session`.
 pub(crate) fn lower(description: &Description, session: &mut Session) {
     if description.has_gaps || description.trace.is_none() {
         session.lose(Lost::Fragment);
@@ -130,7 +130,7 @@ impl Lowerer<'_, '_> {
         Some(self.class(ty, Place::root(fragment, scope.property(), span)))
     }
 
-    /// Checks the declarations that no scope reaches, each before those that it holds.
+    /// Checks the types that no scope uses, outer ones first so that inner ones are lowered once.
     fn unused_declarations(&mut self) {
         self.scope = None;
         for ignored in &self.description.ignored {
@@ -156,7 +156,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// A node for the spans of a fragment. Aliases may come first, so it gets its index when pushed.
+    /// Adds a span node for a fragment. `push` sets its index, since aliases may be pushed first.
     fn open_fragment(&mut self, span: Span) -> SpanNode {
         self.session.spans().add(SpanTable::ROOT, usize::MAX, span)
     }
@@ -199,7 +199,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// What stands for a type in error. In an unused declaration that may have been a warning.
+    /// A stand-in for a faulty type. An unused one may be no error, so it is an empty structure.
     fn broken(&mut self) -> FieldClass {
         self.found.is_damaged = true;
         if self.scope.is_some() { broken_class() } else { ctf2_model::Structure::new().into() }
@@ -224,7 +224,7 @@ impl Lowerer<'_, '_> {
     }
 }
 
-/// The extra work of copying `name`, in field classes.
+/// The cost of copying `name`, in the unit of the expansion budget (one field class).
 fn weight(name: &str) -> usize {
     name.len() / size_of::<FieldClass>()
 }

@@ -17,7 +17,7 @@ pub(super) struct Step<'d> {
     pub(super) span: Span,
 }
 
-/// The names of `path`, each with its own span where the spacing lets that be known.
+/// The names of `path`, each with its own span, or that of the whole path if it has spaces.
 pub(super) fn steps<'d>(path: &'d Name) -> Vec<Step<'d>> {
     let is_verbatim = path.text.len() == path.span.range().len();
     let mut start = path.span.range().start;
@@ -33,7 +33,7 @@ pub(super) fn steps<'d>(path: &'d Name) -> Vec<Step<'d>> {
 pub(super) struct Target {
     pub(super) origin: Option<Scope>,
     pub(super) path: Vec<PathElement>,
-    /// Their types, each with the place where a field of that type is named.
+    /// The type of each field, and the span of the field's name.
     pub(super) fields: Vec<(TypeId, Span)>,
 }
 
@@ -43,14 +43,14 @@ impl Target {
     }
 }
 
-/// Why a path leads nowhere.
+/// Why a path does not resolve to a field.
 pub(super) enum Fault<'d> {
     NoMember(Step<'d>, FieldsId),
     /// The member exists, at this span, but is decoded later.
     Later(Step<'d>, Span),
-    /// The path ends at the field that needs it, or at one that holds that.
+    /// The path ends at the sequence or variant itself, or at a field that contains it.
     Itself,
-    /// The step follows a field of this type, which has no members.
+    /// The step looks for a member in a field of this type, which is not a structure.
     NoStructure(Step<'d>, TypeId),
     /// A consequence of an error that was reported.
     Reported,
@@ -157,7 +157,7 @@ impl<'d> Lowerer<'d, '_> {
                 _ => leaves.push((ty, place)),
             }
         }
-        // A variant with no option has its own error.
+        // A variant with no option is reported where it is lowered, so do not report it here.
         if leaves.is_empty() { Err(Fault::Reported) } else { Ok(leaves) }
     }
 

@@ -6,11 +6,11 @@ use ctf2_validate::front_end::SpanNode;
 /// Where a type is used.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'d> {
-    /// The spans of what holds the class, and the property that holds it there.
+    /// The span node of the parent, and the parent's property that holds the class.
     pub(super) parent: SpanNode,
     pub(super) property: &'static str,
     pub(super) holder: Holder,
-    /// The CTF 2 name of the member or option, or of the one that holds this array.
+    /// The CTF 2 name of the member or option. An array element has the name of its array.
     pub(super) name: &'d str,
     pub(super) span: Span,
     pub(super) is_in_array: bool,

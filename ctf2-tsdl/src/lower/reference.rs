@@ -94,7 +94,7 @@ impl<'d> Lowerer<'d, '_> {
         None
     }
 
-    /// The location that a length or a tag stands for at the current field, and the fields there.
+    /// Resolves a length or a tag from the current field, to a location and the fields it reaches.
     pub(super) fn locate(
         &mut self,
         id: ReferenceId,
@@ -184,18 +184,18 @@ impl<'d> Lowerer<'d, '_> {
             Some(frame) => {
                 self.follow_from_frame(frame, steps).map(|target| self.anchor(frame, target))
             }
-            // An unused type is checked apart from the structure that declares it.
+            // An unused type is lowered alone, so the structure that declares it has no frame.
             None => {
                 self.descend(Target::new(vec![first.name.into()], field.ty, name.span), &steps[1..])
             }
         }
     }
 
-    /// Completes a path that starts in the structure at `frame`.
+    /// Turns a path that starts in the structure at `frame` into a relative or absolute location.
     fn anchor(&mut self, frame: usize, mut target: Target) -> Target {
         let (outer, inner) = self.frames.split_at(frame);
         let levels = inner[1..].iter().filter(|open| !open.is_variant).count();
-        // Babeltrace and yactfr misread two steps outwards in a row.
+        // Babeltrace and yactfr misread two `null` steps in a row, so such a path is made absolute.
         if levels < 2 || self.scope.is_none() {
             self.independent_of = self.independent_of.min(Some(frame));
             target.path.splice(..0, std::iter::repeat_n(PathElement::Parent, levels));
@@ -212,7 +212,7 @@ impl<'d> Lowerer<'d, '_> {
         Target { origin: self.scope, ..target }
     }
 
-    /// Explains why no structure around the field has an earlier member called as the first step is.
+    /// Diagnoses a path whose first name matches no earlier member of any enclosing structure.
     fn out_of_reach(&mut self, id: ReferenceId, steps: &[Step<'d>]) -> Fault<'d> {
         let (types, first, path) = (self.types, steps[0], &self.types[id].path);
         let around: Vec<_> =
@@ -254,7 +254,7 @@ impl<'d> Lowerer<'d, '_> {
         Fault::Reported
     }
 
-    /// The earlier scope, or `env`, that has `name` at its top.
+    /// The path of the earlier scope, or `env`, that has `name` as a top-level member.
     fn prefix_for(&self, name: &str) -> Option<&'static str> {
         let has_it = |&&scope: &&Scope| {
             let root = self.roots[scope as usize].filter(|_| Some(scope) < self.scope);
@@ -309,7 +309,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// Reports a path that leads nowhere: an error, unless nothing uses its type.
+    /// Reports a path that does not resolve: an error, or a warning if nothing uses its type.
     fn report_unknown(
         &mut self,
         id: ReferenceId,

@@ -79,7 +79,7 @@ impl<'d> Lowerer<'d, '_> {
         fits
     }
 
-    /// The roles of an integer whose name gives it `role`.
+    /// The roles of an integer: the `role` that its name gives, plus any timestamp role.
     fn with_time_role(
         &mut self,
         role: Option<Role>,

@@ -10,13 +10,13 @@ use crate::types::{TypeId, TypeKind, Types};
 const LONGEST_NAME: usize = 128;
 
 pub(super) struct Aliases {
-    /// By type: whether it has a name and several uses.
+    /// Whether each type has a name and several uses, indexed by type ID.
     pub(super) is_shared: Vec<bool>,
-    /// The alias of each type that means the same wherever no special field is looked for.
+    /// The alias of each type whose class has no role and no path that leaves the type.
     pub(super) plain: HashMap<TypeId, String>,
-    /// For a type with roles or outward paths: what its first use gave, and the alias for that.
+    /// For a type with roles or outward paths: the class of its first use, and that class's alias.
     pub(super) placed: HashMap<TypeId, (FieldClass, String)>,
-    /// How many aliases were called after each name.
+    /// How many aliases have asked for each name, so that later ones can be numbered.
     pub(super) namesakes: HashMap<String, usize>,
 }
 
@@ -58,7 +58,7 @@ impl Aliases {
     }
 }
 
-/// Counts, up to 2, how often the scopes would spell out each type.
+/// Counts, up to 2, how often each type would be written out in the CTF 2 scopes.
 struct Uses<'t> {
     types: &'t Types<'t>,
     by_type: Vec<u8>,

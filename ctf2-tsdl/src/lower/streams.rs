@@ -8,7 +8,7 @@ use super::ids::Siblings;
 use super::special_fields::Found;
 use crate::description::{Setting, Stream};
 
-/// The stream of a trace that declares none.
+/// The stream that is implied when a trace has no `stream` block.
 static IMPLIED: Stream = Stream {
     keyword: Span::new(0, 0),
     id: Setting::Absent,
@@ -20,13 +20,13 @@ static IMPLIED: Stream = Stream {
 /// What the events of a stream need to know of it.
 pub(super) struct LoweredStream<'d> {
     pub(super) stream: &'d Stream,
-    /// `None` after an error.
+    /// The stream's id, or `None` after an error.
     pub(super) id: Option<u64>,
     pub(super) found: Found<'d>,
 }
 
 impl<'d> Lowerer<'d, '_> {
-    /// Pushes the data stream classes. `header` is what the packet header has shown.
+    /// Pushes the data stream classes. `header` has the special fields of the packet header.
     pub(super) fn streams(&mut self, header: Found<'d>) -> Vec<LoweredStream<'d>> {
         let streams = match &self.description.streams[..] {
             [] => std::slice::from_ref(&IMPLIED),

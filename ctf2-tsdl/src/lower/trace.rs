@@ -24,7 +24,7 @@ rules! {
 }
 
 impl<'d> Lowerer<'d, '_> {
-    /// Pushes the preamble and the trace class, and returns what the packet header has shown.
+    /// Pushes the preamble and the trace class, and returns the packet header's special fields.
     pub(super) fn trace(&mut self) -> Found<'d> {
         let trace = self.description.trace.as_ref();
         let keyword = trace.map(|trace| trace.keyword).unwrap_or_default();
@@ -34,7 +34,7 @@ impl<'d> Lowerer<'d, '_> {
         if let Some(&Trace { uuid: Setting::Given(uuid, span), .. }) = trace {
             self.session.spans().add(node, "uuid", span);
             preamble.uuid = Some(uuid);
-            // Babeltrace joins the chunks of a recording only if they have a name as well.
+            // Babeltrace joins the chunks of a recording only if the trace has a name and a UID.
             class = class.name("").uid(uuid.to_string());
         }
         if self.session.goal() != Goal::Check {
@@ -89,7 +89,7 @@ impl<'d> Lowerer<'d, '_> {
 }
 
 fn carried<'d>(description: &'d Description<'d>) -> Carried<'d> {
-    // In valid metadata, an id is left out only where there is no choice.
+    // Valid metadata omits `stream_id` only if there is one stream, so default to that stream's id.
     let only_stream = description.streams.first().and_then(|stream| stream.id.value());
     let unnamed_level = |event: &Event| {
         Some(LogLevel {

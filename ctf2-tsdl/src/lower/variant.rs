@@ -141,7 +141,7 @@ impl<'d> Lowerer<'d, '_> {
         None
     }
 
-    /// The values that select `option`, or `None` to drop it.
+    /// The tag values that select `option`, or `None` if no label matches and it is dropped.
     fn option_ranges(
         &mut self,
         option: &Name,
@@ -168,7 +168,7 @@ impl<'d> Lowerer<'d, '_> {
     }
 }
 
-/// The label that selects `option`: the one of its spelling, or else that without the underscore.
+/// The label that selects `option`: spelt the same, or else without the leading underscore.
 fn label_for<'l, 'a>(
     option: &str,
     options: &Fields,
@@ -178,7 +178,7 @@ fn label_for<'l, 'a>(
     labels.table.get(option).or_else(|| labels.table.get(unescaped()?))
 }
 
-/// Babeltrace aborts on ranges of one option that overlap, but shows others as they are written.
+/// Merges an option's ranges only if they overlap, which would make Babeltrace abort.
 fn without_overlap(ranges: &Ranges) -> RangeSet {
     let set = ranges.to_set();
     if ranges.others.is_empty() {

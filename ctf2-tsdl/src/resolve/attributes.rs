@@ -34,7 +34,7 @@ rules! {
         .example(example_templates::STATEMENTS, "event { name = sample; fields := «u8|struct { u8 speed; }»; };");
 }
 
-/// What CTF 2 and C call things, and TSDL's key.
+/// Names from CTF 2 or C that users may write by mistake, each with the TSDL key to suggest.
 const SYNONYMS: &[(&str, &str)] = &[
     ("alignment", "align"),
     ("length", "size"),
@@ -127,7 +127,7 @@ impl<'a> Resolver<'a, '_> {
         self.ignore_since(start);
     }
 
-    /// Reports an attribute that is unknown or has the wrong operator. Gives its span in the latter case.
+    /// Reports an unknown attribute, or a mix-up of `=` and `:=`. Returns the span of a mix-up.
     #[cold]
     fn stranger(&self, owner: &str, name: &Name, keys: &[&str], scopes: &[&str]) -> Option<Span> {
         let key = quoted(&name.text);
@@ -155,7 +155,7 @@ impl<'a> Resolver<'a, '_> {
         Some(name.span)
     }
 
-    /// The value of a required attribute of the `owner` at `span`. `example` shows one.
+    /// The value of a required attribute. If it is absent, reports that and suggests `example`.
     pub(super) fn require<T>(
         &self,
         setting: Setting<T>,

@@ -1,4 +1,4 @@
-//! GNU C bit fields (§4.1.6), which CTF 2 can say only as plain integers at a known place.
+//! GNU C bit fields (§4.1.6). CTF 2 has none, so they become plain integers and padding.
 
 use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
@@ -23,7 +23,7 @@ pub(super) struct Position {
     offset: u64,
     /// After a field of varying size, `offset` is right only modulo this power of two.
     modulus: Option<Alignment>,
-    /// Whether a type in error came before.
+    /// Whether an earlier field had an error, which makes the offset unknown.
     is_lost: bool,
 }
 
@@ -34,19 +34,19 @@ pub(super) struct Building {
     pub(super) position: Option<Position>,
     /// The greatest alignment of the units of bit fields.
     pub(super) unit_alignment: Alignment,
-    /// The fields that stand for padding between bit fields.
+    /// How many padding fields have been added, which numbers their names.
     pub(super) paddings: usize,
 }
 
 impl Position {
     pub(super) const START: Self = Self { offset: 0, modulus: None, is_lost: false };
 
-    /// The size of what lies before, if that is the same in every record.
+    /// The number of bits before this position, if it is the same in every record.
     pub(super) fn size(self) -> Option<u32> {
         self.offset.try_into().ok().filter(|_| self.modulus.is_none())
     }
 
-    /// The position after a field of type `ty` that follows this one.
+    /// The position after a field of type `ty` that is placed at this position.
     #[inline]
     pub(super) fn after(self, types: &Types, ty: TypeId) -> Self {
         let extent = types[ty].extent;
@@ -68,7 +68,7 @@ impl Position {
 
     fn aligned(self, alignment: Alignment) -> Self {
         let bits = alignment.get();
-        // A few such steps would overflow the offset.
+        // Repeated huge alignments would overflow the offset, so keep only the modulus then.
         let is_far = self.offset > 0 && bits > u32::MAX.into();
         if is_far || self.modulus.is_some_and(|modulus| modulus < alignment) {
             return Self { offset: 0, modulus: Some(alignment), ..self };
@@ -103,7 +103,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    /// The integer that has the bits of the field. Adds padding that no alignment can stand for.
+    /// The integer for a bit field. Adds a padding field first if alignment cannot place it.
     fn place_bit_field(
         &mut self,
         is_named: bool,
@@ -133,7 +133,7 @@ impl<'a> Resolver<'a, '_> {
         Some(Integer { size, alignment: Alignment::BIT, ..unit })
     }
 
-    /// The unit of a bit field of `size` bits, the position, and how much of the unit is taken.
+    /// Checks a bit field, and gives its storage unit, its position and the unit's bits in use.
     fn unit(
         &self,
         ty: TypeId,

@@ -45,7 +45,7 @@ rules! {
         .example(example_templates::STATEMENTS, r#"env { board = "rev-a"; «board|shield» = "rev-b"; };"#);
 }
 
-/// The frequency of a clock that gives none.
+/// The frequency of a clock that has no `freq` attribute.
 pub(crate) const DEFAULT_FREQUENCY: u64 = 1_000_000_000;
 
 impl<'a> Resolver<'a, '_> {
@@ -156,7 +156,7 @@ impl<'a> Resolver<'a, '_> {
         }
         self.out.has_gaps |= value.kind == ValueKind::Broken;
         let slot = Slot { key: "an entry of `env`", value: Some(value), is_in_doubt: false };
-        // Readers hold these in 64 signed bits: Babeltrace wraps a larger one, and others refuse it.
+        // Readers keep `env` integers in an `i64`: Babeltrace wraps a larger one, others refuse it.
         let written = self.read(slot, Cosmetic, &EITHER_SIGN).value()?.get();
         let wrapped = written as i64;
         if self.converts && written != wrapped.into() {
@@ -222,7 +222,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    /// CTF 2 wants fewer cycles than make a second, and none negative.
+    /// Normalises `offset_s` and `offset`, since CTF 2 requires `0 <= cycles < frequency`.
     fn clock_offset(&self, seconds: Slot, cycles: Slot, frequency: u64) -> ClockOffset {
         let span = seconds.span().or(cycles.span()).unwrap_or_default();
         let [seconds, cycles] = [seconds, cycles]

@@ -73,7 +73,7 @@ impl<'a> Resolver<'a, '_> {
         Some(self.out.types[ty].kind)
     }
 
-    /// Reads the body of a structure, which has a `position`, or of a variant.
+    /// Reads the body of a structure or a variant. `position` is `None` for a variant.
     fn fields(&mut self, body: &[Statement<'a>], position: Option<Position>) -> Building {
         let extent = Extent { depth: 0, ..Extent::UNKNOWN };
         let table = Table::with_capacity(body.len());
@@ -116,7 +116,7 @@ impl<'a> Resolver<'a, '_> {
                 self.plain_field(specifier, name, ty, building);
             }
         }
-        // `struct { … } a, b;` shares a type too. It takes the first name, to become an alias.
+        // Name the type of `struct { … } a, b;` after `a`, so that both fields can share an alias.
         if let (Some(ty), false) = (base, declaration.others.is_empty())
             && self.out.types[ty].extent.depth > 1
             && let Some(name) = declaration.first.as_ref().and_then(|first| first.name.as_ref())
@@ -134,7 +134,7 @@ impl<'a> Resolver<'a, '_> {
         building: &mut Building,
     ) {
         if let (TypeId::BROKEN, SpecifierKind::Named(name)) = (ty, &specifier.kind) {
-            // `u8 a u8 b;` reads as one field, of a type with three words.
+            // `u8 a u8 b;` parses as one field of the type `u8 a u8`, so fields may be missing.
             self.out.types[building.fields].is_complete &= name.text.split(' ').count() < 3;
         }
         let ty = self.require_tag(ty, specifier.head);
@@ -170,10 +170,10 @@ impl<'a> Resolver<'a, '_> {
         fields.table.push(name.clone(), Field { ty, keeps_underscore: false });
     }
 
-    /// Lets `_x` keep its underscore beside `x`, and then `__x` beside those two.
+    /// Keeps the underscore of `_x` if a field `x` exists, and likewise of `__x`, to avoid clashes.
     fn settle_underscores(&mut self, fields: FieldsId) {
         let table = &mut self.out.types[fields].table;
-        // LTTng escapes every name, and then none can clash.
+        // No names can clash if all start with an underscore, as LTTng writes them.
         if table.names().all(|name| name.starts_with('_')) {
             return;
         }

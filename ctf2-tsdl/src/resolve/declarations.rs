@@ -101,7 +101,7 @@ impl<'a> Resolver<'a, '_> {
             .map_or(TypeId::BROKEN, |it| self.declared_type(&declaration.specifier, it, &mut None))
     }
 
-    /// The type that `declarator` makes. `base` keeps the specifier's own for the next declarator.
+    /// The type that `declarator` declares. `base` caches the specifier's type between declarators.
     pub(super) fn declared_type(
         &mut self,
         specifier: &Specifier<'a>,
@@ -120,7 +120,7 @@ impl<'a> Resolver<'a, '_> {
         ty
     }
 
-    /// TSDL has no pointers: `void *` is a name like any other.
+    /// Looks up a type name such as `void *`. TSDL has no pointers: the `*` is part of the name.
     fn pointer(&mut self, specifier: &Specifier<'a>, pointer: &Name) -> TypeId {
         let pointee = match &specifier.kind {
             SpecifierKind::Named(name) => &name.text,
@@ -134,7 +134,7 @@ impl<'a> Resolver<'a, '_> {
         self.look_up(&Name { text: text.into(), span: specifier.head.to(pointer.span) })
     }
 
-    /// The type that a declaration of `name` names.
+    /// The type to bind to `name`: `ty` itself, or a copy if `ty` is shared or must change base.
     fn type_to_name(&mut self, ty: TypeId, specifier: &Specifier, name: &Name) -> TypeId {
         let TypeKind::Integer(mut integer) = self.out.types[ty].kind else { return ty };
         // An integer that is used through `*` is shown in base 16, whatever it declares.
@@ -142,7 +142,7 @@ impl<'a> Resolver<'a, '_> {
         if is_address {
             integer.base = DisplayBase::Hexadecimal;
         }
-        // Equal `integer { … }` share one type, and the others are not to get this name.
+        // Identical `integer { … }` share one type, so copy it to keep this name off the others.
         let is_shared =
             matches!(specifier.kind, SpecifierKind::Integer(_) | SpecifierKind::SameAs(_));
         if is_address || is_shared {
@@ -191,7 +191,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    /// Reads the path to a length or a tag, and notes what its first name means here.
+    /// Reads the path to a length or a tag, and binds its first name to an earlier field in scope.
     pub(super) fn reference(&mut self, what: &str, value: &Value<'a>) -> Option<ReferenceId> {
         let ValueKind::Path(path) = &value.kind else {
             let advise = |finding: Finding| match &value.kind {
@@ -250,13 +250,13 @@ impl<'a> Resolver<'a, '_> {
         self.out.types.ids().len()
     }
 
-    /// Notes that the latest types were dealt with by a diagnostic, and have no effect.
+    /// Excludes the types added since `mark` from lowering: they have been reported as ignored.
     pub(super) fn ignore_since(&mut self, mark: usize) {
         self.out.ignored.push(mark..self.mark());
     }
 }
 
-/// Each `*` declarator of a declaration copies the name before it, so that is kept short.
+/// The longest type name copied for a `*` declarator, so that many of them cannot exhaust memory.
 const LONGEST_POINTEE: usize = 1024;
 
 fn array_size(element: Extent, length: Length) -> Option<u32> {

@@ -113,7 +113,7 @@ impl<'a> Resolver<'a, '_> {
         None
     }
 
-    /// The values of a label, and their place. `next` is the value of one that gives none.
+    /// The range of a label, and its span. `next` is the value for a label with no `=`.
     fn range(&self, enumerator: &Enumerator, next: Option<i128>) -> Option<(IntegerRange, Span)> {
         let Enumerator { label, lower, upper } = enumerator;
         let Some(lower) = lower else {
@@ -134,7 +134,7 @@ impl<'a> Resolver<'a, '_> {
         ))
     }
 
-    /// The range that is meant, if its end is an unsigned value that was printed as a signed one.
+    /// Reads a negative upper bound in an unsigned enumeration as wrapped around, with a warning.
     fn as_unsigned(
         &self,
         label: &Name,
@@ -142,7 +142,7 @@ impl<'a> Resolver<'a, '_> {
         container: Integer,
     ) -> Option<(IntegerRange, Span)> {
         let (lower, upper) = (range.lower.get(), range.upper.get());
-        // In fewer bits, -2 could count back from the container's end or from 2^64.
+        // Below 64 bits only -1 is clear: -2 could wrap at the container's size or at 2^64.
         let has_one_meaning = container.size == 64 || (container.size < 64 && upper == -1);
         if container.is_signed || upper >= 0 || !has_one_meaning {
             return None;
@@ -174,7 +174,7 @@ impl<'a> Resolver<'a, '_> {
             self.reporter.report(Finding::new(&BAD_LABEL_VALUE, message).at(span).help(help));
             false
         };
-        // Swapping these bounds would only lead to the next error.
+        // Checked first: advising to swap these bounds would only lead to a negative lower bound.
         if let Some(container) = container.filter(|it| !it.is_signed && lower > upper && upper < 0)
         {
             let message =

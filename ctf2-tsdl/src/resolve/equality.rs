@@ -1,10 +1,10 @@
-//! Whether two types say the same, however they are spelt.
+//! Compares types by meaning, to tell a harmless repeated definition from a conflicting one.
 
 use super::Resolver;
 use crate::types::{FieldsId, Integer, Length, ReferenceId, TypeId, TypeKind};
 
 impl Resolver<'_, '_> {
-    /// A type in error is like any other, so that it causes no second error.
+    /// Whether two types are equivalent. A broken type matches any, to avoid a second error.
     pub(super) fn are_alike(&mut self, a: TypeId, b: TypeId) -> bool {
         if a == b {
             return true;

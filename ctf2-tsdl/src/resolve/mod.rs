@@ -49,13 +49,13 @@ const MOST_EXPECTED_EVENTS: usize = 1 << 15;
 struct Resolver<'a, 'r> {
     text: &'a str,
     reporter: Reporter<'r>,
-    /// Whether the text is read for a conversion, whose user is told what that loses.
+    /// Whether the text is read for a conversion, in which case losses are reported too.
     converts: bool,
     out: Description<'a>,
     names: Names<'a>,
     /// The structures whose bodies are open, the outermost first.
     structures: Vec<FieldsId>,
-    /// The type of each `integer { … }` that was parsed, by its keyword.
+    /// The type of each parsed `integer { … }`, by the span of its keyword, for repeats to reuse.
     integers: HashMap<Span, TypeId>,
     /// The pairs of types that were compared, and whether they are alike.
     compared: HashMap<(TypeId, TypeId), bool>,
@@ -68,7 +68,7 @@ pub(crate) fn resolve<'a>(
     reporter: Reporter,
     converts: bool,
 ) -> Description<'a> {
-    // Room that is never touched costs nothing, and growing would copy.
+    // Reserve generously: untouched memory costs nothing, while growing a list would copy it.
     let events = (text.len() / SHORT_EVENT_BYTES).min(MOST_EXPECTED_EVENTS);
     let out = Description {
         types: Types::with_capacity(events),

@@ -58,7 +58,7 @@ pub(super) struct Names<'a> {
     in_force: Vec<usize>,
     /// How many of `in_force` belong to outer scopes.
     scope_start: usize,
-    /// The words of skipped text, any of which may have been declared there.
+    /// The words in text skipped after syntax errors. They are not reported as undeclared types.
     doubtful: HashSet<&'a str>,
     /// The first use of each unknown name, with the number of later ones.
     unknown: Table<'a, usize>,
@@ -78,7 +78,7 @@ struct Definition {
     order: usize,
 }
 
-/// What [`Names::close_scope`] needs.
+/// The saved start of the outer scope, which [`Names::close_scope`] restores.
 pub(super) struct OuterScope(usize);
 
 impl Names<'_> {
@@ -105,7 +105,7 @@ impl Names<'_> {
 }
 
 impl<'a> Resolver<'a, '_> {
-    /// Gives `name` to the type that is written at `body`. Says whether the name is new here.
+    /// Binds `name` to the type written at `body`. Returns false if this scope already has it.
     pub(super) fn define(&mut self, name: &Name<'a>, ty: TypeId, body: Span) -> bool {
         let earlier =
             self.names.definition(&name.text).filter(|it| it.order >= self.names.scope_start);
@@ -146,7 +146,7 @@ impl<'a> Resolver<'a, '_> {
         })
     }
 
-    /// Notes that the text at `span` was skipped.
+    /// Records the words of the skipped text at `span`, since it may have declared any of them.
     pub(super) fn doubt(&mut self, span: Span) {
         for (token, text) in Lexer::within(self.text, span).tokens() {
             match token.kind {
@@ -232,7 +232,7 @@ impl<'a> Resolver<'a, '_> {
     }
 }
 
-/// What a type of C usually is.
+/// The usual TSDL definition of the C type `name`, to suggest when it is not declared.
 fn c_definition(name: &str) -> Option<String> {
     let (size, is_signed) = match name {
         "float" => return Some("floating_point { exp_dig = 8; mant_dig = 24; }".to_owned()),

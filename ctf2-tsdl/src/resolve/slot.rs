@@ -1,10 +1,10 @@
-//! What the body of a block or a type says about one key.
+//! The value, if any, that the body of a block or a type gives to one attribute.
 
 use ctf2_diagnostics::Span;
 
 use crate::syntax::tree::Value;
 
-/// What a body says about one key.
+/// An attribute's key, and the value that a body gives it, if any.
 #[derive(Clone, Copy)]
 pub(super) struct Slot<'t, 'a> {
     pub(super) key: &'static str,

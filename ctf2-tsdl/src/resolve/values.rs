@@ -42,7 +42,7 @@ pub(super) enum Need {
 
 /// The values that an attribute takes.
 pub(super) struct Domain<T: 'static> {
-    /// For "expected …". Empty if `words` says it all.
+    /// The text after "expected" in an error. If it is empty, `words` are listed instead.
     expected: &'static str,
     words: &'static [(&'static str, T)],
     /// Words that some tracers write, with the standard word for each.
@@ -76,7 +76,7 @@ pub(super) const BOOLEAN: Domain<bool> = Domain {
     number: |it| (0..=1).contains(&it).then_some(it == 1),
 };
 
-/// `None` is the trace's.
+/// The byte order of a type. `native` gives `None`, which means the trace's byte order.
 pub(super) const BYTE_ORDER: Domain<Option<ByteOrder>> = Domain {
     expected: "",
     words: &[
@@ -96,7 +96,7 @@ pub(super) const TRACE_BYTE_ORDER: Domain<ByteOrder> = Domain {
     number: |_| None,
 };
 
-/// Whether there is an encoding. CTF 2 has UTF-8 for both.
+/// Whether a type has an encoding. ASCII and UTF-8 are not told apart, as both become UTF-8.
 pub(super) const ENCODING: Domain<bool> = Domain {
     expected: "`UTF8`, `ASCII` or `none`",
     words: &[("UTF8", true), ("none", false), ("ASCII", true), ("utf8", true), ("ascii", true)],
@@ -132,7 +132,7 @@ impl<T: Copy> Domain<T> {
         self.words.iter().find(|&&(word, _)| word == text).map(|&(_, value)| value)
     }
 
-    /// The value and the standard spelling of `text`, if it has just one meaning.
+    /// Reads `text` leniently (quoted number, other case, slang): its value and standard spelling.
     fn respelt<'t>(&self, text: &'t str) -> Option<(T, &'t str)> {
         let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
         if let Some(number) = literal::integer(digits) {
@@ -160,7 +160,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    /// Reads a value that no attribute holds, such as a length. `what` names it in messages.
+    /// Reads a value outside any attribute, such as an array length. `what` names it in messages.
     pub(super) fn read_value<T: Copy>(
         &self,
         what: &'static str,
@@ -257,7 +257,7 @@ fn absent<T>(slot: Slot) -> Setting<T> {
     if slot.is_in_doubt { Setting::Broken } else { Setting::Absent }
 }
 
-/// The key of an attribute in backticks, or a description as it is.
+/// Formats `key` for a message: in backticks, unless it is a phrase such as "a length".
 fn subject(key: &str) -> String {
     if key.contains(' ') { key.to_owned() } else { format!("`{key}`") }
 }

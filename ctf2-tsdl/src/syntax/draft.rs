@@ -17,10 +17,10 @@ rules! {
     );
 }
 
-/// The weight of evidence that settles it.
+/// The total weight of clues at which a text is taken for the draft.
 const CONCLUSIVE: u32 = 2;
 
-/// The refusal of `text`, if it follows the draft.
+/// The error to report if `text` is written in the 1.6 draft.
 pub(crate) fn refusal(text: &str) -> Option<Finding> {
     let (span, construct) = first_construct(text)?;
     let message = "this is the CTF 1.6 draft, which counts packet sizes in bytes; CTF 2 counts \
@@ -80,7 +80,7 @@ fn mentions_scope_type(text: &str) -> bool {
     })
 }
 
-/// The weight and the name of the construct that three tokens in a top-level block show.
+/// The weight and name of the draft construct in `window`: the block's keyword and three tokens.
 fn clue(window: (&str, &str, &str, &str)) -> Option<(u32, &'static str)> {
     Some(match window {
         ("env", ..) => return None,

@@ -54,7 +54,7 @@ fn has_signature(text: &str) -> bool {
     text.strip_prefix(SIGNATURE).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-/// Bytes that are not UTF-8 do no harm in a comment, and are a syntax error between tokens.
+/// Warns of invalid UTF-8 in strings. It is harmless in comments, and a syntax error elsewhere.
 fn report_replacements(text: &str, replacements: &[Span], session: &mut Session) {
     if replacements.is_empty() {
         return;

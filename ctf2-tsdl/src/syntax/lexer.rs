@@ -1,4 +1,4 @@
-//! Cuts TSDL text into tokens, one at a time (§C.1). It reports nothing: a fault is a token too.
+//! Cuts TSDL text into tokens (§C.1). Invalid text becomes a token too, for the parser to report.
 
 use ctf2_diagnostics::Span;
 use memchr::{memchr, memchr3, memmem};
@@ -76,8 +76,8 @@ impl<'a> Lexer<'a> {
         })
     }
 
-    /// As [`next_token`](Self::next_token) for nine tokens in ten, at half the cost: a mark of one
-    /// byte, or a short word or number. For any other it gives `None` and does not move.
+    /// A fast path of [`next_token`](Self::next_token) for most tokens: one-byte punctuation, or a
+    /// short word or number. For any other token it gives `None` and does not move.
     pub(crate) fn common_token(&mut self) -> Option<Token> {
         let bytes = self.text.as_bytes();
         let mut start = self.at;
@@ -184,7 +184,7 @@ static COMMON_KINDS: [Option<Kind>; 256] = {
     let mut byte = 0_u8;
     while byte.is_ascii() {
         kinds[byte as usize] = match byte {
-            // It may be the prefix of a wide string.
+            // `L` may start a wide string, such as `L"text"`.
             b'L' => None,
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => Some(Kind::Word),
             b'0'..=b'9' => Some(Kind::Number),
@@ -238,7 +238,7 @@ fn line_length(rest: &[u8]) -> usize {
     line.strip_suffix(b"\r").unwrap_or(line).len()
 }
 
-/// Takes in a fraction too, so that `1.5` is one fault.
+/// The length of a number token. It includes any fraction, so that `1.5` gives one error.
 fn number_length(rest: &[u8]) -> usize {
     let mut length = 1;
     loop {

@@ -131,7 +131,7 @@ fn escape(text: &str) -> Option<(Escaped, usize)> {
         let count = text[start..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
         Some((u32::from_str_radix(&text[start..start + count], radix).ok()?, start + count))
     };
-    // 0xff is in no UTF-8 text, so a value too large for a byte gets reported.
+    // A value too large for a byte becomes 0xff, which is invalid UTF-8 and so gets reported.
     let byte = |(value, length)| (Escaped::Byte(u8::try_from(value).unwrap_or(0xff)), length);
     let universal = |count: usize| {
         let (code, length) = digits(2, 16, count).filter(|&(_, length)| length == count + 2)?;

@@ -19,7 +19,7 @@ pub(crate) struct Value<'a> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ValueKind<'a> {
-    /// The magnitude saturates.
+    /// An integer. One too large for `i128` saturates.
     Number(i128),
     /// A string literal, its escapes decoded.
     String(Cow<'a, str>),
@@ -27,7 +27,7 @@ pub(crate) enum ValueKind<'a> {
     Character(Cow<'a, str>),
     /// A word, or several with dots between.
     Path(Cow<'a, str>),
-    /// Already reported.
+    /// A malformed value, which has already been reported.
     Broken,
 }
 
@@ -135,7 +135,7 @@ impl<'a> Specifier<'a> {
 pub(crate) enum SpecifierKind<'a> {
     Named(Name<'a>),
     Integer(Body<'a>),
-    /// A repeat, letter for letter, of the `integer` that has this `head`.
+    /// An exact repeat of the earlier `integer { … }` whose keyword has this span.
     SameAs(Span),
     FloatingPoint(Body<'a>),
     String(Body<'a>),

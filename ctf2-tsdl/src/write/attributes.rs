@@ -21,7 +21,7 @@ pub(super) enum Loss {
     Union,
 }
 
-/// A note of the field type that a class stands in for is not the user's, and so is no loss.
+/// What dropping `attributes` loses. Our own `field-type` note is not the user's, so it is no loss.
 pub(super) fn loss(attributes: &Attributes) -> Option<Loss> {
     if attributes.iter().any(|(namespace, _)| namespace != TOOLKIT_NAMESPACE) {
         return Some(Loss::Attributes);
@@ -33,7 +33,7 @@ pub(super) fn loss(attributes: &Attributes) -> Option<Loss> {
     }
 }
 
-/// The attributes of an event record class that TSDL has.
+/// The attributes of an event record class that TSDL can express.
 #[derive(Default)]
 pub(super) struct EventAttributes {
     pub(super) log_level: Option<i64>,
@@ -124,7 +124,7 @@ impl Notes<'_> {
         }
     }
 
-    /// Warns of the properties that are marked as lost.
+    /// Warns of the `properties` whose flag is true, as lost in the conversion.
     pub(super) fn lose_properties<const N: usize>(
         &mut self,
         topic: Topic,

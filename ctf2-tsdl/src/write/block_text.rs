@@ -27,7 +27,7 @@ impl Block {
     }
 }
 
-/// `text` as a string literal (§C.1.5).
+/// `text` as a string literal (§C.1.6).
 pub(super) fn literal(text: &str) -> impl Display {
     fmt::from_fn(move |f| {
         f.write_char('"')?;
@@ -36,7 +36,7 @@ pub(super) fn literal(text: &str) -> impl Display {
                 '"' | '\\' => write!(f, "\\{c}")?,
                 '\n' => f.write_str("\\n")?,
                 '\t' => f.write_str("\\t")?,
-                // With all three digits, so that a digit after it stays apart.
+                // Always three octal digits, so that a following digit is not read as a fourth.
                 _ if c.is_ascii_control() => write!(f, "\\{:03o}", u32::from(c))?,
                 _ => f.write_char(c)?,
             }

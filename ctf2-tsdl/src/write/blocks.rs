@@ -23,7 +23,7 @@ const NO_NAME: &str = "<unknown>";
 
 /// The blocks, in the order in which they are printed.
 pub(super) struct Blocks {
-    /// It lacks its byte order, which is the one that most types have.
+    /// The `trace` block without `byte_order`, which the printer adds: that of most types.
     pub(super) trace: Block,
     /// The environment and the clocks.
     pub(super) settings: Vec<Block>,
@@ -77,7 +77,7 @@ impl Blocks {
     }
 }
 
-/// What its block calls a scope.
+/// The key of `scope` in its block, such as `packet.header`.
 pub(super) fn scope_key(scope: Scope) -> &'static str {
     scope_path(scope).split_once('.').unwrap_or_default().1
 }
@@ -128,12 +128,12 @@ struct Builder<'a, 'n> {
     fields: Fields<'a, 'n>,
     types: Types,
     classes: Vec<Block>,
-    /// For each payload, the start that the names of its events share.
+    /// For each payload type, the common prefix of its events' names, after which it is named.
     families: HashMap<TypeId, &'a str>,
     /// The levels that the preamble carries, by the IDs of stream and event, and how many were used.
     log_levels: HashMap<(u64, u64), i64>,
     restored_levels: usize,
-    /// Babeltrace refuses the ID of a stream when packets give none.
+    /// Whether packets have a `stream_id`. If not, Babeltrace refuses an `id` in a `stream` block.
     has_stream_id: bool,
 }
 
@@ -258,7 +258,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// CTF 2 takes class 0 when no field gives an ID. TSDL has no such rule.
+    /// Refuses a `second` class if `header` has no ID field. CTF 2 would assume ID 0, TSDL cannot.
     fn require_id(&mut self, header: Option<&Class>, role: Role, kind: &str, second: Site) -> bool {
         let has_id = header.is_some_and(|it| it.has_role(role));
         if !has_id {

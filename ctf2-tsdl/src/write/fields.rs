@@ -1,4 +1,4 @@
-//! The fields of the scopes in view, one node for each use of a class.
+//! The field trees of the scopes being written, with one node for each use of a class.
 
 use std::fmt::{self, Display};
 use std::rc::Rc;
@@ -24,7 +24,7 @@ pub(super) struct Node<'a> {
     pub(super) parent: Option<NodeId>,
     /// How TSDL spells this member or option.
     pub(super) spelling: Option<Name>,
-    /// The name that it has in the source, for messages.
+    /// The field's name in the source metadata, for messages.
     pub(super) name: Option<&'a str>,
     pub(super) children: Vec<NodeId>,
     /// The members that a structure has in the source, in order.
@@ -40,12 +40,12 @@ pub(super) enum Shape<'a> {
     Float(Layout),
     String,
     Struct(&'a Structure, Alignment),
-    /// A structure that only TSDL has, around one field. It gives that an alignment or a name.
+    /// A structure added around one field, to give it an alignment or a name that TSDL needs.
     Wrapper(Alignment),
     /// A variant and its tag.
     Variant(NodeId),
     Array(Count),
-    /// What was reported as an error.
+    /// A field that TSDL cannot express, for which an error was reported.
     Refused,
 }
 
@@ -63,7 +63,7 @@ pub(super) struct Slot<'a> {
     pub(super) name: Option<&'a str>,
     /// The role that the spelling gives.
     pub(super) role: Option<Role>,
-    /// An alignment that the array around a number passes down to it.
+    /// The alignment of an enclosing array, which TSDL can only put on the elements.
     pub(super) alignment: Alignment,
 }
 
@@ -74,12 +74,12 @@ pub(super) struct Fields<'a, 'n> {
     pub(super) scope: Scope,
     /// The TSDL name of the stream's default clock.
     pub(super) clock: Option<Name>,
-    /// Whether the ID in this scope has several classes to choose from.
+    /// Whether the trace has several data stream classes, so that decoding needs `stream_id`.
     pub(super) has_choice: bool,
     pub(super) labels_of: HashMap<*const Class, Rc<Labels>>,
     pub(super) no_labels: Rc<Labels>,
     pub(super) copied_labels: usize,
-    /// The places whose attributes have been looked at, since a class may have many uses.
+    /// The sites whose attributes have been checked, so that a class with many uses warns once.
     noted: HashSet<Site>,
 }
 
@@ -156,7 +156,7 @@ impl<'a, 'n> Fields<'a, 'n> {
         id
     }
 
-    /// Adds a node that stands for a part of `parent`'s class.
+    /// Adds a child that has no class of its own, such as the bytes of a string.
     pub(super) fn add_part(&mut self, parent: NodeId, spelling: Option<Name>, shape: Shape<'a>) {
         let slot = Slot { parent: Some(parent), spelling, ..Slot::default() };
         let id = self.open(self.nodes[parent].class, &slot);
@@ -240,7 +240,7 @@ impl<'a, 'n> Fields<'a, 'n> {
     }
 }
 
-/// The field by its path in the source.
+/// Names a field for a message, by its path in the source metadata.
 fn described(nodes: &[Node], id: NodeId) -> impl Display {
     fmt::from_fn(move |f| {
         let ancestry = std::iter::successors(Some(id), |&id| nodes[id].parent);
@@ -253,7 +253,7 @@ fn described(nodes: &[Node], id: NodeId) -> impl Display {
     })
 }
 
-/// Whether the array asks for an alignment that would move bits if each element had it.
+/// Whether the array's alignment needs a wrapper structure, as it cannot be put on each element.
 fn needs_wrapper(class: &Class, array: &Array) -> bool {
     let keeps_pace = |size: u64| size.is_multiple_of(class.alignment.get());
     class.alignment > array.element.alignment

@@ -8,12 +8,12 @@ use super::references::Start;
 use super::types::{Type, TypeId, Types};
 
 impl Fields<'_, '_> {
-    /// The type of a scope's root, once no later variant can add a label to it.
+    /// Folds a scope into a type. Call it only once no later variant can add a label to the scope.
     pub(super) fn fold(&mut self, root: NodeId, hint: &Name, types: &mut Types) -> TypeId {
         self.fold_node(root, hint, types).0
     }
 
-    /// The type of a node, and the outermost start of a reference in it.
+    /// The type of a node, and the outermost node from which a reference in it is looked up.
     fn fold_node(&mut self, id: NodeId, hint: &Name, types: &mut Types) -> (TypeId, Start) {
         let node = &self.nodes[id];
         let own_hint = node.class.alias.as_ref().or(node.spelling.as_ref()).unwrap_or(hint).clone();
@@ -23,7 +23,7 @@ impl Fields<'_, '_> {
             let child = self.nodes[id].children[index];
             let is_member = matches!(self.nodes[id].shape, Shape::Struct(..));
             if is_member && self.nodes[child].spelling.is_none() {
-                // A dissolved structure, whose members follow.
+                // Skip a dissolved structure: its members follow as children of this node.
                 continue;
             }
             let (it, start) = self.fold_node(child, &own_hint, types);

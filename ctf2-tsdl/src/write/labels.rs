@@ -41,9 +41,9 @@ pub(super) fn complement(set: &RangeSet, values: &RangeInclusive<i128>) -> Range
 pub(super) struct Labels {
     list: Vec<(Name, RangeSet)>,
     by_name: HashMap<Name, usize>,
-    /// By the values of the field that a label stands for: clipped and merged.
+    /// The positions in `list`, by the label's ranges once clipped to the field and merged.
     by_values: HashMap<RangeSet, Vec<usize>>,
-    /// Stands in for `list` in a hash, since one enumeration may have a great many uses.
+    /// A running hash of `list`, so that each use of a large enumeration need not hash it again.
     digest: u64,
 }
 

@@ -1,8 +1,8 @@
 //! Writes resolved classes as TSDL that describes the same data streams.
 //!
 //! Each scope is expanded into a tree of [`fields`], since names, tags and references depend on
-//! where a class is used. The trees are then folded into [`types`], where what is equal is one, and
-//! printed. Only what Babeltrace 2.0 and 2.1 both parse is written, wherever there is a choice.
+//! where a class is used. The trees are then folded into deduplicated [`types`] and printed.
+//! Wherever there is a choice, the output is what both Babeltrace 2.0 and 2.1 can parse.
 
 mod attributes;
 mod block_text;

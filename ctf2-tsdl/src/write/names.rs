@@ -10,7 +10,7 @@ fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-/// Whether `text` can stand bare, where TSDL wants a name.
+/// Whether `text` is a valid TSDL identifier and not a keyword.
 pub(super) fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit())
         && text.chars().all(is_word_character)
@@ -26,13 +26,13 @@ pub(super) fn word(text: &str) -> Cow<'_, str> {
     trimmed.chars().map(|c| if is_word_character(c) { c } else { '_' }).collect()
 }
 
-/// An identifier close to `text`, for the names from which readers remove no underscore.
+/// An identifier close to `text`, for names that readers do not unescape, such as those of clocks.
 pub(super) fn identifier(text: &str) -> String {
     let word = word(text);
     if is_identifier(&word) { word.into_owned() } else { format!("_{word}") }
 }
 
-/// The spelling of a field that readers show as the word `name`.
+/// Spells the field `name` for TSDL, with a leading underscore if needed. Readers remove it.
 pub(super) fn escaped(name: &str) -> Cow<'_, str> {
     if is_identifier(name) && !name.starts_with('_') {
         name.into()

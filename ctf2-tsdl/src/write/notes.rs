@@ -1,4 +1,4 @@
-//! What the user is told: what TSDL cannot say, and what it says with a loss.
+//! The writer's findings: errors for what TSDL cannot express, and warnings for what it loses.
 
 use ctf2_diagnostics::wording::{counted, quoted};
 use ctf2_diagnostics::{At, Finding, Findings, Site, rules};
@@ -124,7 +124,7 @@ struct Warning {
 /// Collects findings, so that a class with many uses is reported once.
 pub(super) struct Notes<'a> {
     findings: &'a mut Findings,
-    /// Errors have no topic.
+    /// The topic and site of each finding so far. The topic is `None` for an error.
     seen: HashSet<(Option<Topic>, Option<Site>)>,
     warnings: Vec<Warning>,
 }
@@ -145,7 +145,7 @@ impl<'a> Notes<'a> {
         self.findings.has_errors()
     }
 
-    /// `text` as a string literal can hold it: a null character would end it.
+    /// Replaces null characters in `text`, with a warning, since one would end a TSDL string.
     pub(super) fn text(&mut self, text: &str, site: impl Into<Option<Site>>) -> String {
         if text.contains('\0') {
             self.warn(Topic::NullCharacter, site, || {

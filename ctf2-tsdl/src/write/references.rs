@@ -1,4 +1,4 @@
-//! Field locations, which become references that TSDL seeks outwards (§7.3.2).
+//! Turns field locations into TSDL references, which are looked up from the inside out (§7.3.2).
 
 use ctf2_model::Scope;
 use ctf2_validate::resolved::{Kind, Location, Name};
@@ -8,7 +8,7 @@ use super::names::is_identifier;
 use super::notes::Topic;
 use crate::conventions::scope_path;
 
-/// A node from which a reference is sought. An absolute one has none, which sorts first.
+/// The node in which a reference's first name is found. `None`, which sorts first, if absolute.
 pub(super) type Start = Option<NodeId>;
 
 impl Fields<'_, '_> {
@@ -21,7 +21,7 @@ impl Fields<'_, '_> {
             members.for_each(|member| self.unwrap_into(member, &mut unwrapped));
             candidates = unwrapped;
         }
-        // An integer that TSDL does not have was reported already.
+        // A target that TSDL cannot express was already reported, so do not report it again.
         let is_refused =
             candidates.iter().any(|&id| matches!(self.nodes[id].shape, Shape::Refused));
         candidates.retain(|&id| matches!(self.nodes[id].shape, Shape::Integer(..)));
@@ -39,7 +39,7 @@ impl Fields<'_, '_> {
         node.members.get(structure.position(name)?).copied()
     }
 
-    /// Passes through what adds nothing to a path.
+    /// Collects the fields inside variants, arrays and wrappers, which a CTF 2 path does not name.
     fn unwrap_into(&self, id: NodeId, found: &mut Vec<NodeId>) {
         let node = &self.nodes[id];
         let inner = match node.shape {
@@ -92,8 +92,8 @@ impl Fields<'_, '_> {
         }
     }
 
-    /// Whether the search for `spelling` ends before it gets from `dependent` out to `start`.
-    /// Babeltrace also finds options, the dependent itself and the fields around it.
+    /// Whether a field between `dependent` and the structure `start` shadows `spelling`.
+    /// Babeltrace's lookup also finds options, the dependent itself and the fields around it.
     fn is_hidden(&self, dependent: NodeId, start: NodeId, spelling: &str) -> bool {
         let nearer = self.ancestry(dependent).skip(1).take_while(|&id| id != start);
         nearer.filter_map(|id| self.nodes[id].by_spelling.get(spelling)).any(|&it| it <= dependent)

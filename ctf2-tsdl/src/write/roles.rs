@@ -11,7 +11,7 @@ pub(super) fn special_name(role: Role) -> &'static str {
     SPECIAL_NAMES.iter().find(|it| it.0 == role).map_or("", |it| it.2)
 }
 
-/// The structure, if it holds a role that decoding needs and TSDL honours only at the top of a scope.
+/// The structure of `class`, if it must be flattened: TSDL honours its roles only at the top level.
 pub(super) fn dissolved(class: &Class) -> Option<&Structure> {
     let Kind::Structure(structure) = &class.kind else { return None };
     let needed = [Role::PacketTotalLength, Role::PacketContentLength, Role::DataStreamClassId];
@@ -37,7 +37,7 @@ impl Holders {
         let counts_here = is_root || scope == Scope::EventRecordHeader;
         let members = if counts_here { top_members(&structure.members) } else { Vec::new() };
         for (role, ..) in SPECIAL_NAMES.into_iter().filter(|it| it.1 == scope) {
-            // Of several fields with one role, the last wins.
+            // If several fields have a role, the last gets the special name, as its value counts.
             let last = members.iter().rposition(|it| it.class.roles().contains(&role));
             if let Some(last) = last.filter(|last| holders.iter().all(|(index, _)| index != last)) {
                 holders.push((last, role));
@@ -111,7 +111,7 @@ impl Fields<'_, '_> {
         }
     }
 
-    /// Whether a later member of the root has the role too, and so always has the last word.
+    /// Whether a later top-level member has `role` too, so that this field's value never counts.
     fn is_overridden(&self, id: NodeId, role: Role) -> bool {
         self.ancestry(id).last().is_some_and(|root| {
             let root = &self.nodes[root];

@@ -30,7 +30,7 @@ impl<'a> Fields<'a, '_> {
 
     fn number(&mut self, id: NodeId, bits: Bits, alignment: Alignment) -> Shape<'a> {
         let kind = &self.nodes[id].class.kind;
-        // A boolean is true when any bit is set, in whatever order.
+        // Bit order does not matter for a boolean, which is true when any bit is set.
         if bits.is_reversed() && bits.length > 1 && !matches!(kind, Kind::Boolean(_)) {
             let help = "have the tracer use the default bit order, or keep to CTF 2";
             self.refuse(id, "has a reversed bit order, which TSDL does not have", help);

@@ -40,7 +40,7 @@ impl<'a> Fields<'a, '_> {
         }
     }
 
-    /// Puts the members of `inner` in its place. It stays, empty, if they need its alignment.
+    /// Flattens `inner` into its parent. An empty structure stays if its alignment is needed.
     fn dissolve(
         &mut self,
         body: &mut Body,
@@ -124,7 +124,7 @@ impl Siblings {
     }
 }
 
-/// Babeltrace holds a new spelling against the earlier names both with and without its escape.
+/// Whether `spelling` is free. Babeltrace checks it for clashes with and without its underscore.
 pub(super) fn admits(shown: &HashSet<Box<str>>, spelling: &str) -> bool {
     is_identifier(spelling) && !shown.contains(spelling) && !shown.contains(unescaped(spelling))
 }

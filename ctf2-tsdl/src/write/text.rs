@@ -146,7 +146,7 @@ impl Printer<'_> {
                 write!(self, "variant <{tag}> ")?;
                 self.braces(|this| this.fields(options))
             }
-            // The lengths follow the name of the field.
+            // Only the element type: `fields` prints the lengths after the field name.
             Type::Array { element, .. } => self.specifier(*element),
         }
     }

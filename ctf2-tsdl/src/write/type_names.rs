@@ -8,9 +8,9 @@ use super::types::{Integer, Layout, Type, TypeId, Types};
 use crate::conventions::default_alignment;
 
 pub(super) struct TypeNames {
-    /// The trace's own, which types need not repeat.
+    /// The trace's byte order, which types need not repeat.
     pub(super) byte_order: ByteOrder,
-    /// By type: what stands for it, such as `uint8_t` or `struct point`.
+    /// The name of each declared type, such as `uint8_t` or `struct point`, indexed by type ID.
     names: Vec<Option<String>>,
 }
 
@@ -51,7 +51,7 @@ impl TypeNames {
     }
 }
 
-/// An alias that came from TSDL may still have its keyword.
+/// An identifier from `hint`, less the `struct ` or `enum ` that an alias from TSDL may start with.
 fn bare_name(hint: &str) -> String {
     let bare = hint.strip_prefix("struct ").or(hint.strip_prefix("enum "));
     identifier(bare.unwrap_or(unescaped(hint)))
@@ -61,7 +61,7 @@ fn is_declared(types: &Types, id: TypeId, uses: usize) -> bool {
     let entry = &types.entries[id.0];
     let can_be_named = match &*entry.it {
         Type::Enum { .. } => true,
-        // Babeltrace removes an underscore each time that it copies a named type.
+        // Keep escaped fields inline: Babeltrace strips an underscore on each copy of a named type.
         Type::Struct { fields, .. } => entry.is_closed && !entry.has_escape && !fields.is_empty(),
         _ => false,
     };
@@ -120,7 +120,7 @@ fn integer_stem(integer: &Integer, native: ByteOrder) -> String {
     format!("{sign}int{}{layout}{base}{clock}", integer.layout.size)
 }
 
-/// Says what differs from TSDL's defaults.
+/// The part of a type name that shows an unusual byte order or alignment, such as `_be_align32`.
 fn layout_suffix(layout: Layout, native: ByteOrder) -> String {
     let mut suffix = String::new();
     if let Some(order) = layout.byte_order.filter(|&order| order != native) {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::labels::Labels;
 
-/// A type comes after those that it holds.
+/// An index into [`Types`]. A type has a greater index than the types that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TypeId(pub(super) usize);
 

@@ -25,7 +25,7 @@ struct Selection {
     siblings: Siblings,
 }
 
-/// An option that wants a label.
+/// An option for which the tag needs a label.
 struct Wish<'a> {
     name: Option<&'a str>,
     /// The name for a new label, when the option has none.
@@ -93,7 +93,7 @@ impl<'a> Fields<'a, '_> {
         Some(Selection { variant, tags, values, siblings: Siblings::default() })
     }
 
-    /// The label that selects the option, which is thus its spelling too.
+    /// Finds or adds the tag's label for an option. In TSDL that label is the option's name too.
     fn label(&mut self, selection: &mut Selection, wish: Wish) -> Name {
         let label = match self.existing_label(selection, &wish) {
             Some(label) => label,
@@ -134,7 +134,7 @@ impl<'a> Fields<'a, '_> {
         });
         let label = Name::from(escaped(&name));
         for &tag in tags.iter() {
-            // No other variant can be using a label that is no identifier.
+            // Rename a matching label that is not an identifier: no other variant can be using it.
             let unusable = |it: &&Name| wish.name == Some(it) && !admits(&Default::default(), it);
             let replaced = self.labels_at(tag).of(&wish.values).find(unusable).cloned();
             let Some(labels) = self.labels_mut(tag) else { continue };
@@ -161,7 +161,7 @@ impl<'a> Fields<'a, '_> {
         }
     }
 
-    /// The labels of this use alone, copied from those of the class if need be.
+    /// The labels of `tag` for editing, copied first if other uses of the class share them.
     fn labels_mut(&mut self, tag: NodeId) -> Option<&mut Labels> {
         let Shape::Integer(_, labels) = &mut self.nodes[tag].shape else { return None };
         if self.copied_labels > MAX_ALIAS_EXPANSION {

@@ -1,7 +1,7 @@
-//! Finds the brace that is missing or one too many, before the text is parsed.
+//! Finds missing and extra braces before the text is parsed.
 //!
-//! A parser notices such a mistake far from its place. So each likely repair is tried, and of those
-//! that parse best, the one is taken that agrees best with the indentation.
+//! A parser notices such a mistake far from where it is. So each likely repair is parsed on trial,
+//! and the one with the fewest syntax errors wins. Ties go to the best match with the indentation.
 
 use std::cmp::Reverse;
 
@@ -16,33 +16,33 @@ use crate::reporter::Reporter;
 use crate::syntax::lexer::{Kind, Lexer, Token};
 use crate::syntax::tree::BlockKind;
 
-/// How much all trials may parse: in lengths of the text, and in bytes. Past either, the parser's
-/// own recovery has to do.
+/// The most that all trials together may parse: as a multiple of the text's length, and in bytes.
+/// Past either limit, the parser's own error recovery takes over.
 const TRIAL_TEXTS: usize = 512;
 const TRIAL_BYTES: usize = 8 << 20;
-/// Wording a finding takes about as long as parsing this much.
+/// The budget charged for each finding in a trial: wording one costs about this many parsed bytes.
 const FINDING_BYTES: usize = 128;
 
 /// Inside a line, a repair is tried only this many tokens from a syntax error.
 const NEAR: usize = 32;
 
-/// What makes the braces of a text pair up.
+/// The token edits that make the braces of a text pair up.
 #[derive(Default)]
 pub(crate) struct Repairs {
     /// See [`Tokens::edits`].
     pub(super) edits: Vec<Token>,
-    /// Whether some braces do not pair up even so.
+    /// Whether some braces remain unpaired after the edits.
     pub(super) is_partial: bool,
 }
 
-/// Reports the braces that are missing from `text` or too many, and says how to parse without them.
+/// Reports the missing and extra braces of `text`, and returns the edits that repair them.
 pub(crate) fn repair(text: &str, reporter: Reporter) -> Repairs {
     let mut repairs = Repairs::default();
     let count = |brace| memchr_iter(brace, text.as_bytes()).count();
     if count(b'{') == count(b'}') {
         return repairs;
     }
-    // Strings and comments may have made the difference.
+    // The counts above include braces in strings and comments, so count again by tokens.
     let regions = unpaired_regions(text);
     if regions.iter().map(|&(_, excess)| excess).sum::<isize>() == 0 {
         return repairs;
@@ -110,7 +110,7 @@ impl<'a> Region<'a> {
         std::iter::from_fn(move || Some(tokens.next_token()).filter(|it| it.kind != Kind::End))
     }
 
-    /// The offsets of the syntax errors, and the number of oddities.
+    /// Parses the region, giving the offsets of syntax errors and the parser's `oddities`.
     fn trial(&self, budget: &mut usize) -> Option<(Vec<u32>, usize)> {
         *budget = budget.checked_sub(self.span.range().len())?;
         let mut findings = Findings::default();
@@ -162,7 +162,7 @@ impl<'a> Region<'a> {
                 offer(&[if lacks_close { close } else { open }]);
             }
             match token.kind {
-                // One that a repair has put in stays.
+                // Never offer to remove a brace that an earlier repair inserted.
                 _ if token.span == gap => {}
                 Kind::OpenBrace if lacks_close && distance <= 1 => offer(&[token]),
                 Kind::CloseBrace if !lacks_close => {

@@ -33,7 +33,7 @@ impl<'a> Parser<'a, '_> {
         names_types: bool,
         is_field: bool,
     ) -> Parsed<Statement<'a>> {
-        // The name of the field may have been lost with a `};` that a repair has put in.
+        // This `;` was inserted by a brace repair, and the field name may have been lost with it.
         if is_field && self.at(Kind::Semicolon) && self.word().is_empty() {
             self.oddities += 1;
             return Ok(Statement::Broken(specifier.span.to(self.bump())));
@@ -202,7 +202,7 @@ impl<'a> Parser<'a, '_> {
             return Err(self.unexpected_with_help("`:=`", help));
         }
         let (first, mut others) = (Some(self.alias_declarator(&target)?), Vec::new());
-        // Each further name would copy the target's declarator, which may be long.
+        // Allow more names only for a plain target, since each would copy a long declarator.
         while target.subscripts.is_empty() && target.pointer.is_none() && self.eat_comma() {
             others.push(self.alias_declarator(&target)?);
         }

@@ -23,7 +23,7 @@ use super::lexer::{Kind, Lexer, Token, is_word_byte};
 use super::tree::Name;
 use crate::reporter::Reporter;
 
-/// A syntax error was reported; the caller skips to a place from which it can go on.
+/// Marks a syntax error that was already reported. The caller skips ahead and resumes.
 struct Failed;
 
 type Parsed<T> = Result<T, Failed>;
@@ -37,16 +37,16 @@ pub(crate) struct Parser<'a, 'r> {
     next: Token,
     /// How many type specifiers are open.
     depth: usize,
-    /// Syntax errors go unreported until the next top-level keyword: they would be consequences.
+    /// Whether syntax errors are muted until the next top-level keyword, as likely consequences.
     is_quiet: bool,
     /// The declared type names of several words, which only recovery from an error needs.
     phrases: BTreeSet<String>,
     repeats: Repeats<'a>,
-    /// Whether braces may not pair up, so that an error leaves no telling where a statement starts.
+    /// Whether braces may be unpaired. If so, any syntax error sets `is_quiet`.
     is_unpaired: bool,
     /// The offsets of the syntax errors so far.
     slips: Vec<u32>,
-    /// How many declarations so far are legal but of no use, as after a misplaced brace.
+    /// How many declarations were legal but useless. Brace repair prefers trials with fewer.
     oddities: usize,
 }
 
@@ -92,7 +92,7 @@ impl<'a, 'r> Parser<'a, 'r> {
         }
     }
 
-    /// Stands apart so that [`advance`](Self::advance) needs no stack frame.
+    /// The slow path of [`advance`](Self::advance), kept apart so that it needs no stack frame.
     #[inline(never)]
     fn read_other_token(&mut self) {
         self.next = self.tokens.next_token();

@@ -116,7 +116,7 @@ impl Parser<'_, '_> {
         self.is_quiet = true;
     }
 
-    /// Takes the `;` that ends a statement, or does without it where the next one plainly starts.
+    /// Takes the `;` that ends a statement. If it is missing, reports that and tries to go on.
     #[inline]
     pub(super) fn semicolon(&mut self) -> Parsed<()> {
         if self.eat(Kind::Semicolon) { Ok(()) } else { self.absent_semicolon() }
@@ -172,7 +172,7 @@ impl Parser<'_, '_> {
             }
     }
 
-    /// Whether the current word is followed by what only follows the name of an attribute.
+    /// Whether the current word is followed by `=`, `:=` or `.`, and so names an attribute.
     pub(super) fn at_attribute(&self) -> bool {
         self.at(Kind::Word)
             && matches!(self.next.kind, Kind::Equals | Kind::ColonEquals | Kind::Dot)
@@ -223,7 +223,7 @@ impl Parser<'_, '_> {
             let takes_line =
                 token.kind == Kind::UnclosedQuote || self.text_at(token.span).starts_with('#');
             if braces == 0 && (token.kind == separator || takes_line) {
-                // The line may have held braces too, so their balance is now in doubt.
+                // The skipped line may have held braces, so mute the errors that could follow.
                 self.is_quiet |= takes_line && self.text_at(token.span).contains(['{', '}']);
                 return;
             }

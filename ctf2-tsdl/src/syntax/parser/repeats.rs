@@ -11,15 +11,15 @@ use crate::syntax::tree::{SpecifierKind, Statement};
 /// A longer body is parsed each time, which bounds the search for its end.
 const LONGEST_BODY: usize = 256;
 
-/// The bodies that may be skipped, each with the keyword of its first occurrence.
+/// The `integer` bodies that may be skipped, each with the span of its first `integer` keyword.
 #[derive(Default)]
 pub(super) struct Repeats<'a> {
     sound: HashMap<&'a [u8], Span>,
-    /// Those of the latest top-level statement, which has yet to be resolved.
+    /// The bodies in the latest top-level statement, which may still turn out to have errors.
     pending: Vec<(&'a [u8], Span)>,
     /// How many findings there were before that statement.
     findings: usize,
-    /// Whether the tokens are just those of the text, with no brace mended.
+    /// Whether no brace was repaired. Skipping compares raw text, so repairs turn it off.
     is_verbatim: bool,
 }
 
@@ -28,8 +28,8 @@ impl Repeats<'_> {
         Self { is_verbatim, ..Self::default() }
     }
 
-    /// Trusts the bodies of the statement that has just been resolved, if it gave no finding. A
-    /// faulty body is thus reported wherever it occurs.
+    /// Makes the previous statement's bodies skippable if that statement gave no finding. A faulty
+    /// body is thus parsed, and reported, wherever it occurs.
     pub(super) fn start_statement(&mut self, findings: usize) {
         let is_sound =
             std::mem::replace(&mut self.findings, findings) == findings && self.is_verbatim;
@@ -40,7 +40,7 @@ impl Repeats<'_> {
 }
 
 impl<'a> Parser<'a, '_> {
-    /// Skips an `integer { … }` that repeats a sound one, and gives the keyword of that one.
+    /// Skips an `integer { … }` that repeats an error-free one, and gives the first one's keyword.
     pub(super) fn skip_repeat(&mut self) -> Option<Span> {
         if !self.at_word("integer") || self.next.kind != Kind::OpenBrace {
             return None;
@@ -66,7 +66,7 @@ impl<'a> Parser<'a, '_> {
         let start = self.bump().range().end;
         let text = self.up_to_close_brace(start);
         let body = self.body(Content::Attributes);
-        // The clock of a `map` is checked later, at the place of each.
+        // A body with a `map` is never skipped: its clock is checked later, at each occurrence.
         let is_self_contained =
             |it: &Statement| matches!(it, Statement::Attribute(key, _) if key.text != "map");
         if let Some(text) =

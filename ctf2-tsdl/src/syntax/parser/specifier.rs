@@ -15,16 +15,16 @@ use crate::syntax::tree::{
     opens_type,
 };
 
-/// Whose the last of a run of words is.
+/// What the last word belongs to, in a run of words such as `unsigned long x`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LastWord {
     Type,
-    /// The type's, and the labels of an enumeration follow it.
+    /// The container type of an enumeration, so a `{` may follow it.
     Container,
     Declarator,
 }
 
-/// A block and the attributes of an integer are bodies too, but no levels of field classes.
+/// One more than the limit on field classes, since the enclosing block counts as a body too.
 const MAX_BODY_DEPTH: usize = MAX_FIELD_CLASS_DEPTH + 1;
 
 impl<'a> Parser<'a, '_> {
@@ -104,7 +104,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Whether the word at `next`, after two or more, shows that a `;` is missing before it.
+    /// Whether the word at `next` starts a new statement, which means that a `;` is missing.
     #[cold]
     fn next_starts_statement(&self, first: Span, next: Span) -> bool {
         let after = self.after_next();
@@ -130,12 +130,12 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Whether the current word is a keyword that does its own job, rather than being a name.
+    /// Whether the current word is a grammar keyword that cannot be part of a type name.
     pub(super) fn at_keyword_in_use(&self) -> bool {
         is_grammar_keyword(self.word()) && !self.at_word("const")
     }
 
-    /// The name after the keyword at `head`, if there is one. It joins `head`.
+    /// Takes the name after `struct`, `variant` or `enum`, if any, and extends `head` over it.
     fn tag_name(&mut self, head: &mut Span) -> Option<Name<'a>> {
         self.eat(Kind::Word).then(|| {
             *head = self.since(*head);
@@ -171,7 +171,7 @@ impl<'a> Parser<'a, '_> {
         Ok(compound(Compound { name, body, argument }, SpecifierKind::Variant))
     }
 
-    /// The body of a structure or a variant, which one with a name may do without.
+    /// The body of a structure or a variant. It may be absent if the type has a name.
     fn fields(&mut self, is_optional: bool) -> Parsed<Option<Body<'a>>> {
         if self.eat(Kind::OpenBrace) {
             Ok(Some(self.body(Content::Fields)))
@@ -262,7 +262,7 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-/// `struct name` and `variant name` alone are mere names.
+/// Builds the specifier. A bare `struct name` or `variant name` just refers to a named type.
 fn compound<'a>(
     it: Compound<'a>,
     kind: fn(Box<Compound<'a>>) -> SpecifierKind<'a>,

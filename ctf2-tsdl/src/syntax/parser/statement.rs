@@ -10,7 +10,7 @@ use crate::syntax::tree::{
     Block, BlockKind, Body, Name, Statement, Value, ValueKind, is_grammar_keyword, opens_type,
 };
 
-/// Room for this many statements seldom has to grow.
+/// The initial capacity of a body, which is enough for most.
 pub(super) const TYPICAL_BODY: usize = 10;
 
 /// What a pair of braces holds, besides declarations of types.
@@ -76,7 +76,7 @@ impl<'a> Parser<'a, '_> {
                     None => Err(self.fail(finding)),
                 }
             }
-            // Only `unsigned typedef name;` and its like are left.
+            // A declaration can also start with `const`, or with a type: `unsigned typedef name;`.
             None if self.text_at(self.next.span) == "typedef" || word == "const" => {
                 self.declaration(false)
             }
@@ -210,7 +210,7 @@ impl<'a> Parser<'a, '_> {
         self.assignment(name)
     }
 
-    /// Whether what follows can only be a type: a keyword alone may be a value.
+    /// Whether a type starts here. A type keyword alone is not enough, since it may be a value.
     fn at_type(&self) -> bool {
         self.at(Kind::Word)
             && opens_type(self.word())

@@ -1,4 +1,4 @@
-//! The tokens as the parser sees them: with the braces that [`braces`](super::braces) mends.
+//! The tokens as the parser sees them, with the repairs of [`braces`](super::braces) applied.
 
 use crate::syntax::lexer::{Lexer, Token};
 
@@ -6,7 +6,7 @@ use crate::syntax::lexer::{Lexer, Token};
 #[derive(Clone, Copy)]
 pub(super) struct Tokens<'a, 'e> {
     pub(super) lexer: Lexer<'a>,
-    /// Those that lie ahead, in order. One with an empty span is put in, and any other left out.
+    /// The repairs still ahead, in order. A token with an empty span is inserted, others removed.
     pub(super) edits: &'e [Token],
 }
 
