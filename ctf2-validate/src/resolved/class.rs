@@ -8,12 +8,12 @@ use foldhash::HashMap;
 
 use super::{Facts, Location, Name, SharedMap};
 
-/// A field class. The uses of an alias share one, unless it holds a location to bind at each.
+/// A field class. All uses of an alias share one, unless it has a location, which is bound per use.
 #[derive(Clone, Debug)]
 pub struct Class {
     /// What the fields are.
     pub kind: Kind,
-    /// The alignment that holds: for a structure or an array, with that of its content.
+    /// The effective alignment, which for a structure or an array includes that of its content.
     pub alignment: Alignment,
     /// The alias that defines this class, if one does.
     pub alias: Option<Name>,
@@ -108,7 +108,7 @@ pub struct Structure {
     pub members: Vec<Member>,
     /// The alignment that the structure itself asks for.
     pub minimum_alignment: Alignment,
-    /// Only for a structure too wide to scan; its copies share it.
+    /// Member positions by name, built on demand, for a structure too wide to scan.
     pub(crate) index: Option<Arc<MemberIndex>>,
 }
 
@@ -134,7 +134,7 @@ pub struct Member {
 pub struct Array {
     /// The number of elements.
     pub length: Length,
-    /// The class of each.
+    /// The class of each element.
     pub element: Arc<Class>,
     /// The alignment that the array itself asks for.
     pub minimum_alignment: Alignment,
@@ -146,7 +146,7 @@ pub struct Array {
 pub struct Optional {
     /// The field that says whether the content is there.
     pub selector: Box<Location>,
-    /// The values of an integer selector for which it is. A boolean selector ignores them.
+    /// The selector values for which the content is present. A boolean selector ignores them.
     pub ranges: Option<Arc<RangeSet>>,
     /// The class of the content.
     pub content: Arc<Class>,

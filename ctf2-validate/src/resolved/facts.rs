@@ -4,7 +4,7 @@ use ctf2_model::Alignment;
 
 use super::{Blob, Kind, Length, Text};
 
-/// What holds for a class and all that lies in it, so that shared classes are not walked again.
+/// A summary of a class and its descendants, cached so that shared classes are not walked again.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Facts {
     /// The number of classes with aliases expanded, this one included.
@@ -13,9 +13,9 @@ pub(crate) struct Facts {
     pub(crate) has_location: bool,
     pub(crate) has_role: bool,
     pub(crate) can_hold_bits: bool,
-    /// It is a stand-in for a class with an error, and satisfies every rule.
+    /// Whether the class is a stand-in for one with an error, and so satisfies every rule.
     pub(crate) is_broken: bool,
-    /// It is or holds such a stand-in.
+    /// Whether the class is or contains such a stand-in.
     pub(crate) has_broken: bool,
 }
 

@@ -26,7 +26,7 @@ pub struct Location {
 }
 
 impl Location {
-    /// A location as an alias holds it: the rest is filled in at each use.
+    /// A location with only `written` set. The other fields are filled in at each use in a scope.
     pub(crate) fn unbound(written: &FieldLocation) -> Box<Self> {
         Box::new(Self {
             scope: Scope::PacketHeader,

@@ -121,7 +121,7 @@ pub struct DataStreamClass {
     pub attributes: SharedMap<Value>,
     /// Where it was written.
     pub site: Site,
-    /// Whether the packet context had the member that an upgrade adds for Babeltrace 2.1.
+    /// Whether the packet context had the zero-bit timestamp that upgrades add for Babeltrace 2.1.
     pub(crate) has_empty_beginning_time: bool,
 }
 

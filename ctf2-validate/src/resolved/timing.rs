@@ -52,7 +52,7 @@ fn has_role(scope: &Option<Arc<Class>>, role: Role) -> bool {
     scope.as_ref().is_some_and(|root| root.has_role(role))
 }
 
-/// Whether every field of `class` holds a timestamp of 64 bits, whatever the data.
+/// Whether `class` always decodes a timestamp of at least 64 bits, whatever the data.
 fn always_sets_whole_clock(class: &Class) -> bool {
     class.facts.has_role
         && match &class.kind {

@@ -1,4 +1,4 @@
-//! Hides what an upgrade adds for the sake of readers, which is no part of what the metadata means.
+//! Hides the reader workarounds that an upgrade adds, since they do not change what metadata means.
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ impl DataStreamClass {
             return;
         }
         let context = Arc::make_mut(context);
-        // A context that was added for the member has the same note as the member.
+        // If the upgrade added the whole context, the context has the same note as the member.
         let note = context.attributes.get(READERS);
         let is_added = context
             .members()
@@ -40,7 +40,7 @@ impl DataStreamClass {
     }
 }
 
-/// A marked member that was edited to take bits is the user's.
+/// Whether `member` is the zero-bit timestamp of an upgrade, and was not edited to take bits.
 fn is_added_member(member: &Member) -> bool {
     let Class { kind, alignment, .. } = &*member.class;
     is_marked(&member.attributes)

@@ -53,7 +53,8 @@ impl Validator {
             Some(&(first, _)) => {
                 let places = [first, site].map(|site| site.property("name"));
                 self.reporter.report(duplicate_alias(&name, places));
-                // Its uses may mean either.
+                // We cannot tell which definition a use means, so mark the alias broken to avoid
+                // follow-up errors.
                 self.aliases.insert(name, (first, Class::broken(class_site)));
             }
             None => {
@@ -73,7 +74,7 @@ impl Validator {
     /// The class that a use of an alias stands for.
     pub(super) fn use_alias(&mut self, name: &str, site: Site, context: Context) -> Arc<Class> {
         match self.aliases.get(name) {
-            // Only a scope is ever walked in full, so a definition costs nothing yet.
+            // Only scopes expand aliases, so a use inside another alias spends no budget yet.
             Some((_, class)) if context.defined_alias.is_some() => return class.clone(),
             Some((_, class)) if self.reporter.spend(class.facts.weight as usize - 1, site) => {
                 return class.clone();

@@ -21,10 +21,10 @@ pub(crate) fn broken_location() -> FieldLocation {
     FieldLocation::relative([BROKEN_NAME])
 }
 
-/// What an error may have cost.
+/// What an error may have hidden from the validator. Rules that would miss it then stay silent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lost {
-    /// A whole fragment, and so any of the others.
+    /// A whole fragment, which implies every other kind of loss.
     Fragment,
     /// The definition of an alias.
     Alias,

@@ -158,7 +158,7 @@ impl Validator {
         }
         self.references
             .defined(Wanted::DataStreamClass(id), self.reporter.sites.pointer(site).then("id"));
-        // The event record classes that follow most likely mean the later of the two.
+        // On a duplicate ID the later class wins: the event record classes after it likely mean it.
         if let Some(first) = self.stream_indexes.insert(id, self.streams.len()) {
             let first = self.streams[first].class.site;
             let finding =
@@ -225,7 +225,7 @@ impl Validator {
         None
     }
 
-    /// Says whether the class has an ID of its own.
+    /// Records the ID of an event record class. Returns false if it is a duplicate or had an error.
     fn register_event(&mut self, parent: usize, id: EventRecordClassId, site: Site) -> bool {
         if self.reporter.is_placeholder(site, "id") {
             return false;
@@ -328,8 +328,8 @@ impl Validator {
     }
 }
 
-/// LTTng has a class for each log level and signature of a tracepoint, and perf one for each time
-/// that an event is asked for.
+/// Whether the tracer repeats event names on purpose. LTTng has a class for each log level and
+/// signature of a tracepoint, and perf has one for each time that an event is requested.
 fn repeats_names(tracer: Option<&EnvironmentValue>) -> bool {
     matches!(tracer, Some(EnvironmentValue::String(it)) if it.starts_with("lttng") || it == "perf")
 }

@@ -1,4 +1,4 @@
-//! From the model's field classes to resolved ones, with the rules for those that hold no other.
+//! Resolves the model's field classes, and checks the scalar ones.
 
 use std::sync::Arc;
 
@@ -62,7 +62,7 @@ pub fn too_deep() -> Finding {
     limit_exceeded("fields nest too deeply", "MAX_FIELD_CLASS_DEPTH", MAX_FIELD_CLASS_DEPTH)
 }
 
-/// What is wrong with the `length` of a fixed-length field, for which the dialect has that `word`.
+/// The error, if any, in the `length` of a fixed-length field. `word` is the dialect's term for it.
 #[inline]
 pub fn bits_fault(length: u64, is_float: bool, word: &str) -> Option<Finding> {
     if is_float && !(matches!(length, 16 | 32 | 64) || (length >= 128 && length.is_multiple_of(32)))
@@ -77,7 +77,7 @@ pub fn bits_fault(length: u64, is_float: bool, word: &str) -> Option<Finding> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
-    /// 1 for the class of a scope or an alias.
+    /// The nesting depth, which is 1 for the class of a scope or an alias.
     pub(super) depth: usize,
     pub(super) defined_alias: Option<&'a str>,
 }
@@ -182,7 +182,7 @@ impl Validator {
         Bits::new(64, bits.byte_order)
     }
 
-    /// Only an unsigned class has a list of `roles`.
+    /// Resolves an integer class. `roles` is `None` for a signed one, which cannot have any.
     fn integer(
         &mut self,
         bits: Option<Bits>,
@@ -256,7 +256,7 @@ impl Validator {
     }
 }
 
-/// By RFC 6838 §4.2, whatever parameters follow.
+/// Whether `text` is a media type by RFC 6838 §4.2. Parameters after a `;` are not checked.
 fn is_media_type(text: &str) -> bool {
     let is_name = |name: &str| {
         !name.is_empty()

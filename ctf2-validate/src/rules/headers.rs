@@ -1,4 +1,4 @@
-//! The fields with no role in the scopes that can have roles.
+//! Warns of fields that have no role in packet headers, packet contexts and event record headers.
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, rules};

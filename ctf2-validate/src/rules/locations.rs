@@ -24,7 +24,7 @@ impl Binder<'_> {
         self.bind(root, None, site);
     }
 
-    /// `used` is the innermost place on the way that is written in the fragment at hand.
+    /// Binds the locations in `class`. `used` is the innermost enclosing site in this fragment.
     fn bind(&mut self, class: &mut Arc<Class>, enclosing: Option<&Enclosing>, used: Site) {
         if !class.facts.has_location {
             return;
@@ -82,7 +82,7 @@ impl Binder<'_> {
         let walk = Walk::new(&location.written, self.scope, enclosing, self.around, &mut dependent);
         let bound = walk.and_then(Walk::finish).and_then(|found| {
             let target = dependent.check_targets(&found)?;
-            // Only the proposal lets some choice have a field of another kind in its place.
+            // The proposal lets some options of a variant hold a non-integer at this path.
             let is_misfit =
                 |it: &&Class| target != Target::Boolean && !matches!(it.kind, Kind::Integer(_));
             let (scope, may_be_absent) =

@@ -86,7 +86,7 @@ pub(crate) struct ClassCounts {
 #[derive(Debug)]
 pub(crate) struct Validator {
     reporter: Reporter,
-    /// The result, but for its data stream classes.
+    /// The trace class being built. Its data stream classes stay in `streams` until the end.
     trace: TraceClass,
     streams: Vec<Stream>,
     stream_indexes: HashMap<DataStreamClassId, usize>,

@@ -83,7 +83,7 @@ impl Validator {
     }
 
     pub(super) fn check_completeness(&mut self) {
-        // An event record class has been told that its parent is missing.
+        // If there is an event record class, its missing data stream class was already reported.
         let is_told =
             self.counts.event_records > 0 || self.reporter.has_lost(Lost::DataStreamClass);
         if is_told || !self.streams.is_empty() {

@@ -103,17 +103,17 @@ impl<'a> Enclosing<'a> {
     }
 }
 
-/// A walk under way. Its steps give `None` after an error, reported now or earlier.
+/// The state of following one path. Its methods give `None` after an error, new or earlier.
 pub(super) struct Walk<'a, 'd, 'r> {
     written: &'a FieldLocation,
     innermost: &'a Enclosing<'a>,
     dependent: &'d mut Dependent<'r>,
     scope: Scope,
     path: Vec<Name>,
-    /// The classes reached by each step since the walk left the structures around the dependent
-    /// field. While there are none, it is in the one whose depth is the length of `path`.
+    /// The classes that each step has reached in fields that are already decoded. While this is
+    /// empty, the walk is in the enclosing structure whose depth is the length of `path`.
     decoded: Vec<Vec<&'a Class>>,
-    /// Why some data lacks the target.
+    /// The warning to report if the target is absent from some data.
     absence: Option<Finding>,
 }
 
@@ -147,7 +147,7 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
 
     pub(super) fn finish(mut self) -> Option<Found<'a>> {
         for (index, element) in self.written.path.iter().enumerate() {
-            // The text pays for the first steps of a location, but not again at each use.
+            // Charge long paths to the budget, since each use of an alias walks them again.
             self.dependent.spend(usize::from(index >= 8))?;
             match element {
                 PathElement::Member(name) if self.decoded.is_empty() => {
@@ -259,7 +259,7 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
         self.path.pop().map(drop)
     }
 
-    /// The decoded classes at hand, if the path can go on from one of them.
+    /// The classes that the last step reached. Reports an error if none of them is a structure.
     fn structures(&mut self, index: usize) -> Option<Vec<&'a Class>> {
         let classes = self.decoded.last()?.clone();
         self.dependent.spend(classes.len() - 1)?;
@@ -288,7 +288,7 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
         }
     }
 
-    /// `outer` is how many structures further out there is an earlier member of that name.
+    /// Reports a missing member. `outer` is how many levels out an earlier one has that name.
     #[cold]
     fn unknown_member<'n, T>(
         &mut self,

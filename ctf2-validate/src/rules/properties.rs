@@ -6,7 +6,7 @@ pub(super) const LENGTH_LOCATION: &str = "length-field-location";
 pub(super) const SELECTOR_LOCATION: &str = "selector-field-location";
 pub(super) const SELECTOR_RANGES: &str = "selector-field-ranges";
 
-/// The range of that index in the set `at`.
+/// The place of range number `index` in the range set at `at`.
 pub(super) fn range_at(mut at: At, index: usize) -> At {
     if let At::Site(_, steps) = &mut at {
         steps.push(index.into());

@@ -124,7 +124,7 @@ impl Validator {
         let mut is_reported = vec![false; options.len()];
         for (range, index) in ranges {
             if let Some((_, other)) = furthest.filter(|(earlier, _)| range.lower <= earlier.upper) {
-                // One range that is too wide overlaps many.
+                // Report an option only once: one range that is too wide overlaps many.
                 if !is_reported[index] && !is_reported[other] {
                     self.overlap(&options[index.min(other)], &options[index.max(other)], range);
                 }

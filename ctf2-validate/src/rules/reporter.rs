@@ -1,4 +1,4 @@
-//! How the shared rules report: never twice, and never about a consequence.
+//! Reports the findings of the shared rules, dropping duplicates and follow-up errors.
 
 use ctf2_diagnostics::{At, Finding, Findings, Pointer, Site};
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
@@ -17,7 +17,7 @@ pub(super) struct Reporter {
     pub(super) words: &'static Words,
     pub(super) dialect: Dialect,
     lost: Vec<Lost>,
-    /// A fault in an alias is met again at each use.
+    /// The findings so far, by code and place, so that a fault in an alias is reported only once.
     said: HashSet<(&'static str, Pointer)>,
     expansion: usize,
 }
@@ -38,7 +38,7 @@ impl Reporter {
 
     /// Reports a finding, and gives its index among those kept.
     pub(super) fn report(&mut self, mut finding: Finding) -> Option<usize> {
-        // Sites are forgotten with their event record class, but pointers stay true.
+        // Turn sites into pointers now, since the sites of an event record class may be freed.
         for at in finding.places_mut() {
             if let Some(pointer) = self.sites.resolve(at) {
                 *at = pointer.into();
@@ -58,8 +58,8 @@ impl Reporter {
         (self.findings.kept().len() > index).then_some(index)
     }
 
-    /// Adds the use of an alias to a finding about a class that lies in it. Sites are numbered in
-    /// source order, so `used` is the greatest on the way to the class.
+    /// Points a finding about a class inside an alias at the use of that alias too. Sites are
+    /// numbered in source order, so `class < used` means that the class was defined in an alias.
     pub(super) fn with_use(&self, finding: Finding, class: Site, used: Site) -> Finding {
         match class < used {
             true => finding.related(used, format!("in the {} that is used here", self.words.alias)),
@@ -67,7 +67,7 @@ impl Reporter {
         }
     }
 
-    /// Whether the front end made up this property, after reporting it.
+    /// Whether this property is a placeholder for a value that the front end reported as an error.
     pub(super) fn is_placeholder(&self, site: Site, key: &'static str) -> bool {
         self.findings.has_stand_ins()
             && self.findings.is_placeholder(&self.sites.pointer(site).then(key))
@@ -88,7 +88,7 @@ impl Reporter {
             && self.lost.iter().any(|&it| it == kind || it == Lost::Fragment)
     }
 
-    /// Counts work that the size of the text does not bound. Gives `false` once there is too much.
+    /// Charges alias expansion to `MAX_ALIAS_EXPANSION`. Gives `false` once that limit is passed.
     pub(super) fn spend(&mut self, classes: usize, site: Site) -> bool {
         let was_within = self.expansion <= MAX_ALIAS_EXPANSION;
         self.expansion = self.expansion.saturating_add(classes);
@@ -103,5 +103,5 @@ impl Reporter {
     }
 }
 
-/// Far more findings than are shown. Past them a repeat may be counted again, but takes no memory.
+/// The most findings kept in `said`, to bound memory. Far fewer are shown; later ones may repeat.
 const REMEMBERED: usize = 10_000;

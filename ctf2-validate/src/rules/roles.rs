@@ -69,7 +69,7 @@ rules! {
 struct Use {
     scope: Scope,
     is_first_member: bool,
-    /// The innermost member on the way to it that is written in the fragment at hand.
+    /// The innermost enclosing member that is written in this fragment, rather than in an alias.
     site: Site,
 }
 

@@ -26,7 +26,7 @@ rules! {
 }
 
 impl Validator {
-    /// The surroundings of a fragment after the trace class, within the stream of that index.
+    /// The scopes that `fragment` can refer to: the packet header, and those of `stream` if given.
     pub(super) fn surroundings(&self, fragment: Site, stream: Option<usize>) -> Surroundings {
         let mut around = Surroundings::new(fragment);
         around.scopes[Scope::PacketHeader as usize] = self.trace.packet_header.clone();

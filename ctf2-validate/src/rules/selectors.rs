@@ -62,7 +62,7 @@ rules! {
     );
 }
 
-/// The fields that a location leads to: several, if it passes a variant that is decoded.
+/// The fields that a location leads to: several, if the path goes through an earlier variant.
 pub(super) struct Found<'a> {
     pub(super) scope: Scope,
     pub(super) path: Vec<Name>,
@@ -200,8 +200,8 @@ impl Dependent<'_> {
     }
 }
 
-/// The proposal allows a signed length, and a field of the wrong kind in some choices. Its front end
-/// refuses to convert them, but data that keeps clear of them can be decoded.
+/// The target kind under the proposal, which allows a signed length, and a non-integer in some
+/// choices. Those cannot be converted, but data that avoids them can still be decoded.
 fn lenient_target(found: &Found) -> Option<Target> {
     let signs = found.targets.iter().filter_map(|target| match &target.kind {
         Kind::Integer(integer) => Some(integer.is_signed),
@@ -210,7 +210,7 @@ fn lenient_target(found: &Found) -> Option<Target> {
     signs.max().map(|is_signed| if is_signed { Target::Signed } else { Target::Unsigned })
 }
 
-/// The least and the greatest value of an integer class, as far as a range can tell.
+/// The least and the greatest value of an integer class, capped at 65 bits to cover any range.
 fn extent(class: &Class) -> (i128, i128) {
     let is_signed = matches!(&class.kind, Kind::Integer(integer) if integer.is_signed);
     let length = class.bits().map_or(64, |bits| bits.length).min(65);

@@ -1,4 +1,4 @@
-//! Fields of ratified CTF 2 that have the name of a role, as TSDL gives it, and not the role.
+//! Finds CTF 2 fields that have a special TSDL name, such as `packet_size`, but lack its role.
 
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Role, Scope};
@@ -43,7 +43,7 @@ impl<'a> VacantRoles<'a> {
         Self { scope, root, roles: named.collect() }
     }
 
-    /// The role that `member` has the name of, if it has no role and its class suits that one.
+    /// The vacant role that the name of `member` suggests, if it has no role and a suitable class.
     pub(super) fn role_for(&self, member: &Member, is_in_root: bool) -> Option<Role> {
         // In TSDL, only an event header has special names at any depth.
         if !member.class.roles().is_empty()

@@ -14,8 +14,8 @@ pub(super) struct Stream {
     pub(super) class: DataStreamClass,
     pub(super) header_selectors: Selectors,
     pub(super) events: HashMap<EventRecordClassId, Site>,
-    /// The first event record class of each identity, unless the tracer repeats names. The key is a
-    /// hash, so that a mere check keeps no name.
+    /// The first event record class of each identity, or `None` if the tracer repeats names. The
+    /// key is a hash, so that a plain check need not keep every name in memory.
     pub(super) identities: Option<HashMap<u64, Site>>,
     /// The first event record class whose ID is not 0.
     pub(super) first_numbered_event: Option<Site>,

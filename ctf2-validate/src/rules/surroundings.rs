@@ -9,7 +9,7 @@ use crate::resolved::{Class, Name};
 /// What the scopes of one fragment can refer to, and what they did refer to.
 pub(super) struct Surroundings {
     pub(super) fragment: Site,
-    /// The scopes so far.
+    /// The root classes resolved so far, indexed by [`Scope`].
     pub(super) scopes: [Option<Arc<Class>>; 6],
     pub(super) lacks_clock: bool,
     /// The data stream class is unknown, after an error.

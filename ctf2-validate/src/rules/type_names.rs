@@ -28,7 +28,7 @@ fn stated(name: &str) -> Option<(u64, bool)> {
     let stem = name.strip_suffix("_t").unwrap_or(name);
     let (prefix, digits) = stem.split_at(stem.find(|c: char| c.is_ascii_digit())?);
     let size = digits.parse().ok()?;
-    // `s1` or `int2` is as likely the first or the second of something.
+    // Accept only usual sizes: the digit in `s1` or `int2` may just be a serial number.
     let is_size = matches!(size, 8 | 16 | 32 | 64);
     match prefix {
         "uint" | "int" | "sint" if is_size || name.ends_with("_t") => {
@@ -39,7 +39,7 @@ fn stated(name: &str) -> Option<(u64, bool)> {
     }
 }
 
-/// The finding, still with no place, if `name` disagrees with the integer type that it names.
+/// A finding, for the caller to place, if `name` implies another size or sign than the type has.
 pub fn misleading_type_name(name: &str, size: u64, is_signed: bool) -> Option<Finding> {
     let (stated_size, states_signed) = stated(name)?;
     let sign = |is_signed| if is_signed { "signed" } else { "unsigned" };
@@ -64,7 +64,7 @@ pub fn misleading_type_name(name: &str, size: u64, is_signed: bool) -> Option<Fi
 
 impl Validator {
     pub(super) fn check_alias_name(&mut self, name: &str, class: &Class, site: Site) {
-        // TSDL's front end checks every type name, while only some of them become aliases.
+        // Skip TSDL: its front end checks all type names, even those that become no alias.
         if self.dialect() != Dialect::Tsdl
             && let (Kind::Integer(integer), Some(bits)) = (&class.kind, class.bits())
             // After an error, the length may be a stand-in.

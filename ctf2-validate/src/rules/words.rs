@@ -97,7 +97,7 @@ impl Words {
         }
     }
 
-    /// A scope, to follow "the".
+    /// The name of `scope`, worded to follow "the" in a message.
     pub(super) fn scope(&self, scope: Scope) -> &'static str {
         self.scopes[scope as usize]
     }
