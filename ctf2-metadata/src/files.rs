@@ -27,15 +27,15 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     write().map_err(|error| cannot_write(path, &error))
 }
 
-/// Replaces `original`, the content of `path`, after keeping it beside the file under a name that
-/// starts with a dot. Gives that name. No earlier backup is overwritten.
+/// Replaces `original`, the content of `path`, with `content`, and returns the path of a backup
+/// beside it, whose name starts with a dot. No earlier backup is overwritten.
 ///
-/// The backup is the original file itself, so a tracer that has it open goes on writing there.
+/// The backup is a hard link where possible, so a tracer with the file open goes on writing there.
 pub fn replace_with_backup(path: &Path, original: &[u8], content: &[u8]) -> io::Result<PathBuf> {
     let replace = || {
         let target = follow_links(path)?;
         let existing = fs::metadata(&target)?;
-        // Staged first, so that a full disk leaves no backup of a file that stays as it is.
+        // Stage the new content first, so that a full disk does not leave a needless backup.
         let staged = stage(&target, content, Some(&existing))?;
         let (backup, is_new) = back_up(&target, original, &existing)?;
         let current = fs::read(&target)?;
@@ -67,7 +67,7 @@ fn back_up(target: &Path, original: &[u8], like: &fs::Metadata) -> io::Result<(P
         match made {
             Ok(()) => return Ok((backup, true)),
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-            // An earlier run got this far, or another is under way.
+            // Reuse the backup of an interrupted or concurrent run, if it is this same file.
             Err(_) if is_copy(&backup, original) && same_file::is_same_file(&backup, target)? => {
                 return Ok((backup, false));
             }
@@ -96,14 +96,14 @@ pub fn is_backup_name(path: &Path) -> bool {
     unnumbered.starts_with('.') && unnumbered.ends_with(".orig")
 }
 
-/// A link does not count: it may lead to the very file that has changed.
+/// Whether `path` is a regular file with `content`. A symlink may point at the file being replaced.
 fn is_copy(path: &Path, content: &[u8]) -> bool {
     fs::symlink_metadata(path).is_ok_and(|it| it.is_file() && it.len() == content.len() as u64)
         && fs::read(path).is_ok_and(|found| found == content)
 }
 
-/// A complete temporary file beside `target`. Readers take any file without a leading dot for a
-/// data stream.
+/// Writes `content` to a temporary file beside `target`. Its name starts with a dot, or readers
+/// would take it for a data stream.
 fn stage(target: &Path, content: &[u8], like: Option<&fs::Metadata>) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".ctf2-").suffix(".tmp");
@@ -119,7 +119,7 @@ fn stage(target: &Path, content: &[u8], like: Option<&fs::Metadata>) -> io::Resu
     Ok(staged)
 }
 
-/// Some file systems have no permissions to set, and then there is nothing to keep.
+/// Sets permissions only if they differ, since some file systems refuse to set any.
 fn keep_permissions(file: &File, permissions: Permissions) -> io::Result<()> {
     if file.metadata()?.permissions() == permissions {
         Ok(())
@@ -128,7 +128,7 @@ fn keep_permissions(file: &File, permissions: Permissions) -> io::Result<()> {
     }
 }
 
-/// Only root can give a file away. For anyone else the file becomes theirs, as with any editor.
+/// Copies the owner and group of `like`, as far as allowed: only root can give a file away.
 fn keep_owner(file: &File, like: &fs::Metadata) {
     #[cfg(unix)]
     {

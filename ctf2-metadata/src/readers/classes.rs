@@ -1,4 +1,4 @@
-//! The traits of field classes.
+//! Finds the [`Trait`]s of field classes on which some reader fails.
 
 use std::sync::Arc;
 
@@ -182,7 +182,7 @@ fn overlaps(set: &RangeSet) -> bool {
 
 /// What is odd about a member of a root that has one of TSDL's special names.
 fn special_field_trait(scope: Scope, index: usize, member: &Member) -> Option<Trait> {
-    // Packets cannot be found without these.
+    // A reader needs these fields to recognise a packet and to find its end.
     let is_vital = matches!(
         (scope, &*member.name),
         (Scope::PacketHeader, "magic" | "uuid" | "stream_id")

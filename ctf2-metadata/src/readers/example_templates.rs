@@ -1,4 +1,4 @@
-//! Surroundings for the table's examples. Each has an event record class, so that data can be read.
+//! The files into which the quirk table's examples are inserted, at `□`.
 
 pub(super) const FILE: &str = "□";
 

@@ -1,4 +1,4 @@
-//! The traits of CTF 2 fragments that lie in how they are written.
+//! Finds the [`Trait`]s that show only in the text of a CTF 2 fragment, such as an omitted key.
 
 use ctf2_diagnostics::At;
 use ctf2_validate::resolved::TraceClass;
@@ -13,7 +13,7 @@ pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
     let mut seen = HashSet::default();
     for clock in clocks.filter(|clock| seen.insert(&clock.id)) {
         let at = || clock.site.property("offset-from-origin");
-        // A key can be absent only if its value is 0, and an offset of 0 cannot be lost.
+        // An omitted key matters only if exactly one of `seconds` and `cycles` is 0.
         let offset = clock.offset_from_origin;
         if (offset.seconds.get() == 0) != (offset.cycles == 0) {
             occurrences.note_if(in_fragment(trace, at(), has_one_key), Trait::PartialOffset, at());

@@ -1,4 +1,4 @@
-//! The traits of valid JSON text that its values do not show.
+//! Finds the [`Trait`]s of JSON text that parsing hides, such as escapes and huge numbers.
 
 use ctf2_diagnostics::Span;
 
@@ -66,7 +66,7 @@ fn scan_string(bytes: &[u8], mut at: usize, occurrences: &mut Occurrences) -> us
     }
 }
 
-/// The text from the first token inside the object that is the value of the key ending at `at`.
+/// If the key that ends at `at` has an object as its value, the text after that object's `{`.
 fn object_after(text: &str, at: usize) -> Option<&str> {
     let value = text[at..].trim_ascii_start().strip_prefix(':')?.trim_ascii_start();
     Some(value.strip_prefix('{')?.trim_ascii_start())

@@ -1,4 +1,4 @@
-//! Holds metadata against readers.
+//! Checks valid metadata against the known faults of readers.
 
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ pub fn judge(readers: &[Reader], document: &Document) -> Report {
 
 /// The errors for `readers` in the `result` of converting `original`.
 ///
-/// An upgrade keeps each class where lowering put it, so its errors are shown in the user's file.
+/// An upgrade keeps the fragment layout of lowering, so its errors can be shown in the original.
 pub(crate) fn judge_result(readers: &[Reader], original: &Document, result: &str) -> Report {
     let result = Document::new(Input::new(format!("<{}, converted>", original.name()), result));
     let Some((occurrences, origins)) = result.ok().and_then(|it| look_at(&it)) else {
@@ -46,10 +46,10 @@ pub(crate) fn judge_result(readers: &[Reader], original: &Document, result: &str
 }
 
 fn look_at(document: &Document) -> Option<(Occurrences, Arc<Origins>)> {
-    // Other warnings could crowd out those that are triggers.
+    // Keep only the warnings that trigger a quirk, so that others cannot use up the limit.
     let mut policy = Policy::default();
     policy.wanted = Some(is_trigger);
-    // No reader takes the proposal, which can be valid and yet have no resolved classes.
+    // Only check the proposal dialect: no reader takes it, and even valid text may not resolve.
     let goal = if document.dialect() == Dialect::Proposal { Goal::Check } else { Goal::Resolve };
     let Outcome { report, trace_class, .. } = read(document, goal, policy, ());
     (!report.has_errors()).then(|| (scan(&trace_class, &report), trace_class.origins))

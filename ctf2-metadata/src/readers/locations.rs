@@ -1,4 +1,4 @@
-//! The traits of lengths and selectors.
+//! Finds the [`Trait`]s of length and selector locations on which some reader fails.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub(super) struct Surroundings<'a> {
     pub(super) stream: &'a DataStreamClass,
     pub(super) event: Option<&'a EventRecordClass>,
     pub(super) scope: Scope,
-    /// The structures that lead to it from the root of the scope, each with the member that does.
+    /// The structures around the class, outermost first, each with the member that leads to it.
     pub(super) enclosing: Vec<(&'a Class, &'a Member)>,
     /// Whether it is the class of a member, rather than that of an element or an option.
     pub(super) is_member: bool,
@@ -29,8 +29,8 @@ impl<'a> Surroundings<'a> {
         self.trace.scope(scope, self.stream, self.event)
     }
 
-    /// How many names of the path of `location` lead to here too, and the structure that has the
-    /// next one. Starting there keeps to the options that hold the dependent field.
+    /// How many leading names the path of `location` shares with the path to this class, and the
+    /// structure where they part. A search from there stays in the options that hold this class.
     pub(super) fn fork(&self, location: &Location) -> Option<(usize, &'a Class)> {
         if location.scope != self.scope {
             return Some((0, self.root(location.scope)?));
@@ -91,7 +91,7 @@ fn location_trait(location: &Location) -> Option<Trait> {
     }
 }
 
-/// Holds a TSDL reference, as it is written, against the path to which it was bound.
+/// Finds a trait by comparing a TSDL reference, as written, with the path that it resolved to.
 fn reference_trait(
     class: &Class,
     location: &Location,
@@ -118,7 +118,7 @@ fn reference_trait(
     } else if steps[shared..].iter().any(|it| it.options > 1) {
         Some(Trait::PathNamesOption)
     } else if matches!(class.kind, Kind::Variant(_)) {
-        // A tag with dots is a spelling of its own.
+        // A tag with dots is reported separately, as `Spelling::DottedTag`.
         matches!(written[..], [name] if !is_absolute && !is_beside(name)).then_some(Trait::OuterTag)
     } else if is_absolute {
         steps.iter().any(|it| it.is_array).then_some(Trait::PathThroughArray)
@@ -157,7 +157,7 @@ impl Step {
     }
 }
 
-/// Whether `path` leads somewhere from `class`. The first way that does is recorded.
+/// Whether `path` resolves from `class`. Fills `steps` with the first route that does.
 fn follow(class: &Class, path: &[&str], steps: &mut [Step]) -> bool {
     let ([name, rest @ ..], [step, later @ ..]) = (path, &mut *steps) else { return true };
     let Kind::Structure(structure) = &class.kind else {

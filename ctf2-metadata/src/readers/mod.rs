@@ -1,7 +1,7 @@
 //! Valid metadata that a given reader refuses, crashes on or misreads.
 //!
-//! What each reader does is data, in [`table`]. The other modules find its triggers, and know of
-//! no reader.
+//! [`table`] lists each reader's faults as data. The scanning modules find the triggers of those
+//! faults, and know nothing about particular readers.
 
 mod classes;
 mod example_templates;

@@ -1,4 +1,4 @@
-//! Finds the arrays that may have padding before them and no element.
+//! Finds arrays that may be empty and yet need padding before them, which some readers misread.
 
 use ctf2_validate::resolved::{Array, Class, Kind, Length, Text};
 

@@ -1,4 +1,4 @@
-//! The shape of a row of the table.
+//! The types of a row in the table of reader faults.
 
 use ctf2_diagnostics::Example;
 use ctf2_tsdl::Spelling;
@@ -9,10 +9,10 @@ use super::Reader;
 /// Something valid on which at least one reader fails.
 pub(super) struct Quirk {
     pub(super) trigger: Trigger,
-    /// It completes "the reader refuses".
+    /// The construct, worded to follow "the reader refuses".
     pub(super) what: &'static str,
     pub(super) way_round: WayRound,
-    /// By [`Reader::ALL`].
+    /// What each reader does, in the order of [`Reader::ALL`].
     pub(super) effects: [Cell; Reader::ALL.len()],
     /// A trace with the trigger, and one that says the same without it.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests run it against the readers"))]
@@ -28,14 +28,14 @@ impl Quirk {
     }
 }
 
-/// The advice of a row, sorted by whether the data streams that exist can still be read after it.
+/// How to avoid a quirk, classed by whether existing data streams stay readable afterwards.
 #[derive(Clone, Copy)]
 pub(super) enum WayRound {
-    /// It moves no bit.
+    /// Advice that changes only the metadata.
     SameBits(&'static str),
-    /// It changes what the tracer must write.
+    /// Advice that changes what the tracer must write.
     NewFormat(&'static str),
-    /// Advice that moves no bit, and other advice that does.
+    /// Both kinds of advice: metadata only, then a new wire format.
     Either(&'static str, &'static str),
 }
 
@@ -61,7 +61,7 @@ impl WayRound {
 /// What one reader does with the trigger of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cell {
-    /// The reader has no trouble with it, or else takes nothing in its dialect.
+    /// The reader handles the trigger, or does not read its dialect at all.
     Fine,
     /// The reader has not been run on it.
     Untried,

@@ -1,4 +1,4 @@
-//! The traits of data stream classes: their IDs, their clocks and the roles in their headers.
+//! Finds the [`Trait`]s of data stream classes: their IDs, clocks and header roles.
 
 use std::sync::Arc;
 
@@ -83,8 +83,8 @@ fn scan_times(stream: &DataStreamClass, occurrences: &mut Occurrences) {
     }
 }
 
-/// Looks for what Babeltrace 2.1 can only place by the times of packets: losses, and the several
-/// files of one data stream.
+/// Finds missing packet timestamps. Babeltrace 2.1 needs them to place lost events and packets, and
+/// to order the files of one data stream.
 fn scan_packet_times(stream: &DataStreamClass, has_stream_id: bool, occurrences: &mut Occurrences) {
     if stream.default_clock_class.is_none() {
         return occurrences.note_if(has_stream_id, Trait::FilesWithoutClock, stream.site);
@@ -129,7 +129,7 @@ fn scan_role_names(header: &Class, occurrences: &mut Occurrences) {
     }
 }
 
-/// Whether every field of `class` holds one with `role`, whatever the data.
+/// Whether `class` always decodes a field with `role`, whatever the data.
 fn always_has(class: &Class, role: Role) -> bool {
     match &class.kind {
         Kind::Structure(_) | Kind::Array(Array { length: Length::Static(1..), .. }) => {

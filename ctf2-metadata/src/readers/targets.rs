@@ -1,4 +1,4 @@
-//! The traits of the fields to which lengths and selectors lead.
+//! Finds the [`Trait`]s of the fields that lengths and selectors point to.
 
 use ctf2_model::IntegerRange;
 use ctf2_validate::resolved::{Class, Integer, Kind, Member, Name, Target, Variant};

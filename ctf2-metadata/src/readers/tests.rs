@@ -1,4 +1,4 @@
-//! Holds the table against our own findings, and against the real readers.
+//! Tests the quirk table against our own findings, and against the real readers.
 
 use std::process::{Command, Output};
 
@@ -16,7 +16,7 @@ fn input(quirk: &Quirk, twin: Twin) -> Document {
     Document::new(Input::new("metadata", quirk.example.metadata(twin))).unwrap()
 }
 
-/// The readers that take the dialect of the quirk's example, or of which the quirk speaks.
+/// The readers that take the dialect of the quirk's example, or that fail on the quirk itself.
 fn readers(quirk: &Quirk) -> impl Iterator<Item = Reader> {
     let dialect = read(&input(quirk, Twin::Bad), Goal::Check, Policy::default(), ())
         .report
@@ -135,7 +135,7 @@ fn only_an_offset_that_would_be_lost_needs_both_keys() {
     }
 }
 
-/// The variable that names the program of each reader that tests can run.
+/// For each reader that tests can run, the environment variable with the path of its program.
 const PROGRAMS: [(Reader, &str); 3] = [
     (Reader::Babeltrace1_5, "BABELTRACE_1_5"),
     (Reader::Babeltrace2_0, "BABELTRACE_2_0"),
@@ -161,7 +161,7 @@ fn run(variable: &str, quirk: &Quirk, twin: Twin) -> Reading {
             std::fs::write(trace.path().join(format!("stream{number}")), file).unwrap();
         }
     }
-    // Babeltrace 1.5 takes a pointer for a length in one example, and would ask for 16 GB.
+    // Limit memory: Babeltrace 1.5 misreads a length in one example, and would ask for 16 GB.
     let mut command = Command::new("sh");
     command.args(["-c", r#"ulimit -v 1000000; exec "$0" "$1" --clock-seconds --no-delta"#]);
     let Output { status, stdout, stderr } =
