@@ -15,7 +15,7 @@ pub(super) fn moving(alignments: Sides<Alignment>, phase: Phase) -> Option<Align
     (!phase.aligned(lesser).is_aligned(greater)).then_some(greater)
 }
 
-/// The alignment that a class asks for, whatever lies in it.
+/// The alignment that a class declares itself, ignoring that of its members or elements.
 pub(super) fn own_alignment(class: &Class) -> Alignment {
     match &class.kind {
         Kind::Structure(structure) => structure.minimum_alignment,

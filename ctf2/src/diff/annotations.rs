@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::note::Note;
 use super::{Impact, Sides};
 
-/// `whose` is such as "the clock's", or "the".
+/// The note on changed attributes, if any. `whose` starts the message: "the clock's", or "the".
 pub(super) fn attributes(whose: &str, maps: Sides<&Attributes>) -> Option<Note> {
     let changed = changed_entries(maps, is_same_json);
     let namespaces = list(changed.iter().map(|(key, _)| *key), "and");
@@ -33,7 +33,7 @@ pub(super) fn environment(maps: Sides<&Environment>) -> impl Iterator<Item = Not
     })
 }
 
-/// The namespace and the UID. A name is for the caller to judge.
+/// The notes on a changed namespace or UID. The caller compares names, whose impact varies.
 pub(super) fn identity(whose: &str, identities: Sides<&Identity>) -> impl Iterator<Item = Note> {
     let namespaces = identities.map(|it| it.namespace.as_deref());
     let uids = identities.map(|it| it.uid.as_deref());
@@ -43,7 +43,7 @@ pub(super) fn identity(whose: &str, identities: Sides<&Identity>) -> impl Iterat
     })
 }
 
-/// The note on a value that describes something, if it differs.
+/// A cosmetic note about `what`, if its `values` differ.
 pub(super) fn cosmetic<T: Display + PartialEq>(
     code: &'static str,
     what: &str,
@@ -84,7 +84,7 @@ fn changed_entries<V>(
     entries.filter(|(_, it)| !it.both().is_some_and(|it| is_same(it.old, it.new))).collect()
 }
 
-/// The order of keys is formatting. Parsing rounds long numbers, so the digits are counted too.
+/// JSON equality that ignores key order. Bytes are compared too, since parsing rounds long numbers.
 fn is_same_json(a: &Value, b: &Value) -> bool {
     let content = |value: &Value| {
         let mut bytes = value.as_json().as_bytes().to_vec();

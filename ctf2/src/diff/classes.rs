@@ -76,13 +76,13 @@ fn describe_trace<'a>(traces: Sides<&'a TraceClass>, log: &mut Log<'a>) {
     if let Some(mut note) =
         annotations::attributes("the preamble's", traces.map(|it| &*it.preamble_attributes))
     {
-        // TSDL has no preamble, and nothing else becomes an attribute of it.
+        // TSDL has no preamble, so name the only TSDL constructs that these attributes can hold.
         if [traces.old.dialect, traces.new.dialect] == [crate::Dialect::Tsdl; 2] {
             note.message = "the call sites change, or the log levels outside 0 to 14".into();
         }
         log.add_at(note, preambles);
     }
-    // An upgrade makes a UID and an empty name of the UUID, which has been compared.
+    // Ignore the UID and empty name that an upgrade derives from the UUID, which is compared above.
     let mut identities = traces.map(|it| it.identity.clone());
     for (identity, uuid) in [(&mut identities.old, uuids.old), (&mut identities.new, uuids.new)] {
         identity.uid.take_if(|uid| uuid.is_some_and(|uuid| uuid.to_string() == *uid));
@@ -111,7 +111,7 @@ fn pair_streams(all: Sides<&[DataStreamClass]>) -> Partners {
         }))
     });
     let mut partners = pairing::partners(Sides { old: &keys.old, new: &keys.new });
-    // Most streams have no name. One that is renumbered is known by its first event.
+    // Most streams have no name, so pair the remaining ones by their event with the lowest ID.
     let keys = all.map(|all| {
         let keys = all.iter().map(|stream| {
             let first = stream.event_record_classes.iter().min_by_key(|it| it.id);
@@ -126,7 +126,7 @@ fn pair_streams(all: Sides<&[DataStreamClass]>) -> Partners {
     partners
 }
 
-/// `fate` is what becomes of old packets if the ID differs.
+/// Compares the ID, identity and attributes of streams. `fate` is the consequence of a new ID.
 fn describe_stream(
     traces: Sides<&TraceClass>,
     streams: Sides<&DataStreamClass>,
@@ -151,7 +151,7 @@ fn describe_stream(
     log.add_all(notes, streams.map(|it| it.site));
 }
 
-/// Returns the position at which the scopes of an event record class begin.
+/// Compares the scopes of two streams, and returns the position where an event's own scopes begin.
 fn shared_scopes<'a>(
     streams: Sides<&'a DataStreamClass>,
     phase: Phase,

@@ -55,7 +55,7 @@ impl<'a> Clocks<'a> {
     /// Compares what the dialects of two streams keep of the clock from one packet to the next.
     pub(super) fn compare_restarts(&self, streams: Sides<&DataStreamClass>, log: &mut Log<'a>) {
         let dialects = self.traces.map(|it| it.dialect);
-        // Any other cause is a change of a field or of the clock, and is reported as that.
+        // Within one dialect, restarts change only with a field or a clock, reported elsewhere.
         if !dialects.differ() || streams.map(|it| it.default_clock_class.as_ref()).both().is_none()
         {
             return;
@@ -81,7 +81,7 @@ impl<'a> Clocks<'a> {
         log.add(note, streams.map(|it| it.site));
     }
 
-    /// Compares the clocks that no pair of streams has, and so give no time to an old event.
+    /// Compares the clocks not yet compared as a stream's default. Changes to them are harmless.
     pub(super) fn compare_others(self, log: &mut Log<'a>) {
         log.owner = Owner::Nothing;
         let done = Sides {
@@ -114,7 +114,7 @@ impl<'a> Clocks<'a> {
         }
     }
 
-    /// Whether the title differs, and either is that of a clock on the other side too.
+    /// Whether these are two clocks, not one renamed: either name also exists on the other side.
     fn is_another(&self, clocks: Sides<&ClockClass>) -> bool {
         let Sides { old, new } = clocks.map(title);
         old != new && (self.titles.new.contains(old) || self.titles.old.contains(new))
@@ -162,7 +162,7 @@ fn offset(clocks: Sides<&ClockClass>, what: &str) -> Option<Note> {
         let offset = it.offset_from_origin;
         (offset.seconds.get(), u128::from(offset.cycles), u128::from(it.frequency))
     });
-    // As many cycles at another frequency are part of the change of frequency.
+    // Equal cycles at another frequency are no new offset: the frequency change is reported.
     if old.0 == new.0 && (old.1 == new.1 || old.1 * new.2 == new.1 * old.2) {
         return None;
     }

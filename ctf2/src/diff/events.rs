@@ -26,7 +26,7 @@ struct Event<'a> {
 }
 
 pub(super) struct Events<'a> {
-    /// Stream by stream, without those of the streams that are removed.
+    /// The events in stream order, except those of removed streams.
     all: Sides<Vec<Event<'a>>>,
     partners: Partners,
     by_id: Sides<HashMap<(DataStreamClassId, EventRecordClassId), &'a EventRecordClass>>,
@@ -97,7 +97,7 @@ impl<'a> Events<'a> {
                 let note =
                     Note::breaking("event-renumbered", format!("the ID changes {ids}"), fate());
                 walk.log.add(note.property("id"), sites);
-                // If only the names were swapped, every field would seem removed and added.
+                // If two events swap names, every field would seem removed and added.
                 if self.is_swap(streams, ids) {
                     continue;
                 }
@@ -123,7 +123,7 @@ impl<'a> Events<'a> {
         names.both().is_some_and(|names| !names.differ())
     }
 
-    /// Those of a new stream are told of with their stream.
+    /// Reports added events, except in added streams, whose own note counts their events.
     pub(super) fn report_added(&self, stream_partners: &Partners, log: &mut Log<'a>) {
         for (new, partner) in self.all.new.iter().zip(&self.partners.new) {
             if partner.is_none() && stream_partners.new[new.stream_at].is_some() {
@@ -144,7 +144,7 @@ fn field_names(event: &EventRecordClass) -> u64 {
     hasher.finish()
 }
 
-/// Whether the name and every name of a field differ. Without fields, nothing tells that from a rename.
+/// Whether the events differ in name and share no field name. One with no fields is just renamed.
 fn is_another_event(events: Sides<&EventRecordClass>) -> bool {
     if !events.map(|it| it.identity.name.as_deref()).both().is_some_and(|names| names.differ()) {
         return false;

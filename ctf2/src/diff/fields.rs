@@ -28,15 +28,15 @@ struct Pair<'a> {
     classes: Sides<&'a Class>,
     /// Where the classes are used: the member, the option, or what holds them.
     uses: Sides<Site>,
-    /// `None` when no location can lead here.
+    /// The path to each field, or `None` if no location can point into this scope.
     paths: Option<Sides<PathNode>>,
-    /// Before the padding.
+    /// The position of the old field, before its alignment padding.
     phase: Phase,
-    /// An alignment that only one side has, and that moves a structure or an array around them.
+    /// An alignment that only one side has, and that moves an enclosing structure or array.
     moving: Option<Alignment>,
 }
 
-/// The notes on things that classes share, by their addresses, so that each pair is compared once.
+/// Caches the notes on shared mappings, ranges and attributes by address, to compare a pair once.
 #[derive(Default)]
 struct Shared(HashMap<(Sides<usize>, Domain), Vec<Note>>);
 
@@ -61,7 +61,7 @@ pub(super) struct Walk<'a, 'log> {
     fates: Fates,
     shared: Shared,
     labels: labels::Indexes<'a>,
-    /// By the sites of the variants, since each use of an alias has its own copy of one.
+    /// Cached option pairings. Keyed by site, since each use of an alias copies its variant.
     pairings: HashMap<(Sides<Site>, Domain), Rc<Pairing>>,
 }
 
@@ -80,8 +80,8 @@ impl<'a, 'log> Walk<'a, 'log> {
         }
     }
 
-    /// Compares the roots of a scope, which `owners` have or lack, and returns where the old ends.
-    /// `is_located` says whether a location may lead into it.
+    /// Compares the roots of a scope, and returns where the old one ends. `owners` are the sites of
+    /// their fragments. `is_located` says whether a location may point into the scope.
     pub(super) fn scope(
         &mut self,
         scope: Scope,
@@ -106,7 +106,7 @@ impl<'a, 'log> Walk<'a, 'log> {
         self.ruler.after(&[roots.old], phase)
     }
 
-    /// An absent scope is like an empty structure.
+    /// Compares a scope that one or both sides lack, treating an absent one as an empty structure.
     fn lone_root(
         &mut self,
         roots: Sides<Option<&'a Class>>,
@@ -140,7 +140,7 @@ impl<'a, 'log> Walk<'a, 'log> {
         let breaks = self.log.breaks;
         self.own_properties(pair);
         self.content(pair);
-        // What lies in a class can raise its alignment too, but then that has been reported.
+        // Report the alignment only if no breaking change inside the class already explains it.
         if moves_itself.is_some() && self.log.breaks == breaks {
             self.report(pair, realigned(alignments));
         }
@@ -217,7 +217,7 @@ impl<'a, 'log> Walk<'a, 'log> {
                     (old, Some((new, Some(members::renamed(&all.new[new])))))
                 }
                 Fate::Moved(old, new) => {
-                    // Of two members that swap places, the first tells of both.
+                    // When two members swap places, report the swap once, at the first.
                     let is_news = !moves.contains(&(new, old)) && moves.insert((old, new));
                     (old, Some((new, is_news.then(|| members::moved(all, Sides { old, new })))))
                 }
@@ -273,7 +273,7 @@ impl<'a, 'log> Walk<'a, 'log> {
             let options = all.zip(*positions).map(|(all, at)| at.map(|at| all[at].site));
             self.log.add(note.clone(), options.zip(sites(pair)).map(|(it, or)| it.unwrap_or(or)));
         }
-        // One option can have many partners. These two keep that from multiplying the work.
+        // An option can pair with many. Skip pairs already compared or broken, to bound the work.
         let mut compared = HashSet::default();
         let mut broken = Sides::<HashSet<usize>>::default();
         for &at in &pairing.pairs {

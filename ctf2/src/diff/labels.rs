@@ -16,7 +16,7 @@ pub(super) enum Naming {
     Flags,
 }
 
-/// By address and domain, so that a large enumeration can meet many small ones at their cost.
+/// Caches indexes by address and domain, so that a large enumeration is indexed only once.
 #[derive(Default)]
 pub(super) struct Indexes<'a>(HashMap<(usize, Domain), Rc<Index<'a>>>);
 
@@ -28,7 +28,7 @@ struct Index<'a> {
 }
 
 impl<'a> Indexes<'a> {
-    /// `domain` is what the old field can hold: no old trace has any other value.
+    /// Compares two sets of labels within `domain`, the values that the old field can hold.
     pub(super) fn compare(
         &mut self,
         mappings: Sides<&'a Mappings>,
@@ -73,15 +73,15 @@ struct Comparison<'i, 'a> {
     old: &'i Index<'a>,
     new: &'i Index<'a>,
     naming: Naming,
-    /// One note of each kind, on its first label, and the other labels to which it applies.
+    /// For each code: the note on the first label with that change, and the other such labels.
     batches: Vec<(&'static str, Note, Vec<&'a str>)>,
     /// The new names of labels that are renamed.
     successors: HashSet<&'a str>,
-    /// How many of the new labels of some values have been tried as a new name.
+    /// For each set of values, how many new labels have been tried as the target of a rename.
     tried: HashMap<&'i Values, usize>,
 }
 
-/// More labels than a note names. To go on past so many removed or added would tell nothing more.
+/// Stop after this many removed or added labels, which is more than a note lists anyway.
 const PLENTY: usize = 100;
 
 impl<'i, 'a> Comparison<'i, 'a> {
@@ -114,7 +114,7 @@ impl<'i, 'a> Comparison<'i, 'a> {
     fn kept(&mut self, name: &'a str, values: Sides<&Values>) {
         let (noun, names) = (self.noun(), Sides { old: Some(name), new: Some(name) });
         let gained = values.new.without(values.old);
-        // A label may spread over values that had none, as a new label may. A flag would turn on.
+        // A label may safely gain unlabelled values, but a flag that gains any bit could turn on.
         let taken = match self.naming {
             Naming::Labels => gained.first_inside(&self.old.labelled),
             Naming::Flags => gained.first(),
@@ -128,7 +128,7 @@ impl<'i, 'a> Comparison<'i, 'a> {
         }
     }
 
-    /// Returns whether old values lose the label, with no other in its place.
+    /// Notes that the label `name` is renamed or removed. Returns whether old values lose it.
     fn gone(&mut self, name: &'a str, values: &'i Values) -> bool {
         let (noun, label) = (self.noun(), quoted(name));
         let alike = self.new.by_values.get(values).map_or(&[][..], Vec::as_slice);
@@ -167,7 +167,7 @@ impl<'i, 'a> Comparison<'i, 'a> {
         if self.naming == Naming::Labels { "label" } else { "flag" }
     }
 
-    /// Says, when called, what an old `value` is called now.
+    /// A closure that words the names of an old `value` in the new mappings, only if needed.
     fn reads_as(&self, value: i128) -> impl FnOnce() -> String + use<'a> {
         let (mappings, unit) =
             (self.new.mappings, if self.naming == Naming::Labels { "" } else { "bit " });

@@ -1,4 +1,4 @@
-//! Collects differences, and makes one change of those that are one edit.
+//! Collects differences, and merges those that come from the same edit into one change.
 
 use std::hash::BuildHasher;
 
@@ -25,7 +25,7 @@ pub(super) enum Owner<'a> {
 }
 
 struct Kept<'a> {
-    /// It has no places yet.
+    /// The change, whose places are filled in by [`Log::finish`].
     change: Change,
     sites: Sides<Option<Site>>,
     steps: Sides<Vec<ctf2_diagnostics::Step>>,
@@ -90,7 +90,7 @@ impl<'a> Log<'a> {
             class.alias.as_deref().or_else(inline)
         });
         let is_swapped = names.differ() && (names.both().is_some() || is_scalar(classes.old));
-        // In the dialects that are lowered, a role comes of the field and not of its type.
+        // In TSDL and the proposal, a role comes from the field and not from its type.
         let is_role = note.steps.old == ["roles".into()];
         let at_use = self.traces.zip(uses).map(|(trace, site)| {
             is_swapped || (is_role && trace.origins.lowered_span(site, &[]).is_some())
@@ -124,7 +124,7 @@ impl<'a> Log<'a> {
         sites.both()
     }
 
-    /// Adds a difference that one side may have no place for.
+    /// Adds a difference. A site is `None` if that side has nothing to point at.
     pub(super) fn add_at(&mut self, note: Note, sites: Sides<Option<Site>>) {
         self.breaks += usize::from(note.impact == Impact::Breaking);
         let path = self.scope.map(|scope| path_text(scope, self.steps.iter().rev().copied()));
@@ -147,7 +147,7 @@ impl<'a> Log<'a> {
     pub(super) fn finish(mut self) -> Diff {
         self.kept.sort_by_key(|it| (it.change.is_accepted, it.change.impact));
         self.kept.truncate(MAX_DIAGNOSTICS);
-        // In the order of the text, so that no fragment is parsed again for each of its places.
+        // Find places in text order, so that each fragment is parsed only once.
         let mut kept = Vec::from_iter(&mut self.kept);
         kept.sort_by_key(|it| it.sites.old);
         kept.iter_mut()
@@ -200,7 +200,7 @@ impl<'a> Log<'a> {
         if change.subjects.len() < MAX_CHANGE_SUBJECTS {
             change.subjects.push(Subject { path, ..self.owner.subject() });
         }
-        // The trace comes before its streams, and each stream just before its events.
+        // Owners come parent first, so the last one counted is enough to avoid counting twice.
         if !counted.includes(self.owner) {
             change.event_record_classes += self.owner.event_record_classes(self.traces.old);
             *counted = self.owner;
@@ -246,11 +246,11 @@ fn is_scalar(class: &Class) -> bool {
     class.children().next().is_none()
 }
 
-/// Tells one piece of the user's text from another.
+/// Identifies a piece of the user's text, so that differences at the same text are merged.
 #[derive(Hash)]
 enum Text {
     Site(Site),
-    /// Lowering may make several sites of one type.
+    /// A span in TSDL or the proposal, where one written type may be lowered to several sites.
     Lowered(Span),
 }
 

@@ -21,7 +21,7 @@ pub(super) enum Fate {
     Added(usize),
 }
 
-/// Remembers the fates in structures with long names, which are slow to compare at every use.
+/// Caches the fates in structures with long member names, which are slow to compare at every use.
 #[derive(Default)]
 pub(super) struct Fates(HashMap<Sides<Site>, Vec<Fate>>);
 
@@ -48,7 +48,7 @@ fn fates(old: &[Member], new: &[Member]) -> Vec<Fate> {
     let mut fates = Vec::new();
     let mut from = (0, 0);
     for to in longest_rising(&namesakes).into_iter().chain([(old.len(), new.len())]) {
-        // Between two members that stay, as many names gone as come are renames.
+        // Between two kept members, equal numbers of removed and added names count as renames.
         let mut fresh = (from.1..to.1).filter(|&at| is_fresh[at]);
         let gone = namesakes[from.0..to.0].iter().filter(|it| it.is_none()).count();
         let are_renames = gone == fresh.clone().count();

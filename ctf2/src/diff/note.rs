@@ -1,4 +1,4 @@
-//! Differences as they are found.
+//! A single difference, as found and before the log merges it into a change.
 
 use ctf2_diagnostics::{Site, Step};
 
@@ -12,9 +12,9 @@ pub(super) struct Note {
     pub(super) code: &'static str,
     pub(super) message: String,
     pub(super) consequence: Option<String>,
-    /// The way from each class to what differs in it, which makes the places finer.
+    /// The path from each class to the property that differs, for a more precise place.
     pub(super) steps: Sides<Vec<Step>>,
-    /// For a class that is gone, the new class that would hold it, unless that is the trace.
+    /// For a removed event record class, the new data stream class at which to report it.
     pub(super) removed_from: Option<Site>,
 }
 

@@ -69,7 +69,7 @@ pub(super) fn pair(options: Sides<&[VariantOption]>, domain: &Domain) -> Pairing
     let overlaps = overlaps(old, new);
     let overlapping: HashSet<_> = overlaps.iter().map(|(pair, _)| *pair).collect();
     let mut pairing = Pairing::default();
-    // For each old option, what one of its values now selects in its place.
+    // For each old option that loses values: one of them, and the option it now selects, if any.
     let mut losses =
         Vec::from_iter(old.values.iter().map(|it| Some((it.first_outside(&new.covered)?, None))));
     for (pair, value) in overlaps {

@@ -5,14 +5,14 @@ use foldhash::HashMap;
 use super::Sides;
 use super::note::Note;
 
-/// A class as data selects it and as people know it.
+/// What a class is paired by: its ID, its name and the names of its fields.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Key<'a> {
-    /// Tells apart the streams of event record classes; streams that are paired have the same.
+    /// The stream of an event record class, numbered so that paired streams have the same number.
     pub(super) parent: usize,
     pub(super) id: u64,
     pub(super) name: Option<&'a str>,
-    /// Stands for the names of the fields of an event record class.
+    /// A hash of the top-level field names of an event record class.
     pub(super) fields: Option<u64>,
 }
 
@@ -35,7 +35,7 @@ pub(super) fn partners(keys: Sides<&[Key<'_>]>) -> Partners {
     partners
 }
 
-/// Pairs, in their order, the classes still single that have the same `feature`.
+/// Pairs, in order, the unpaired classes that have the same `feature`.
 pub(super) fn pair_by<'a, F: std::hash::Hash + Eq>(
     keys: Sides<&[Key<'a>]>,
     partners: &mut Partners,
@@ -65,7 +65,7 @@ fn pair_across<'a, F: std::hash::Hash + Eq>(
     }
 }
 
-/// With no field to select a class, readers take a lone class whatever its ID, and otherwise 0.
+/// The note if a lone class with a nonzero ID and no ID field gains siblings: readers assume 0.
 pub(super) fn no_longer_alone(
     code: &'static str,
     id: u64,

@@ -7,8 +7,8 @@ use ctf2_validate::resolved::Class;
 use super::Sides;
 use super::note::Note;
 
-/// The role that goes without saying in two root structures: where the total length is the only
-/// length of a packet, it is that of the content too.
+/// The role whose gain or loss changes nothing: if the total length is a packet's only length field
+/// on both sides, it gives the content length too.
 pub(super) fn implied(roots: Sides<&Class>) -> Option<Role> {
     let is_implied = |it: &Class| it.has_role(Role::PacketTotalLength) && length_fields(it) == 1;
     (is_implied(roots.old) && is_implied(roots.new)).then_some(Role::PacketContentLength)

@@ -1,4 +1,4 @@
-//! Compares what a field class says of its own bits, leaving aside those that lie in it.
+//! Compares the encoding of two field classes (size, order, sign), but not their children.
 
 use ctf2_diagnostics::wording::counted;
 use ctf2_model::{Alignment, Bits, ByteOrder};
@@ -107,7 +107,7 @@ fn order(bits: Sides<Bits>, start: Phase, kind: &Kind) -> Option<Note> {
 fn sign(integers: Sides<&Integer>) -> Option<Note> {
     let words = integers.map(|it| if it.is_signed { "signed" } else { "unsigned" });
     let words = words.differ().then_some(words)?;
-    // A variable-length integer of one byte has seven bits.
+    // For a variable-length integer, take the example from one byte, which holds seven bits.
     let all_ones = match integers.old.bits.map_or(7, |bits| bits.length) {
         length @ ..=64 => ((1u128 << length) - 1).to_string(),
         length => format!("2^{length}-1"),

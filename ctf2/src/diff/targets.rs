@@ -17,16 +17,16 @@ use crate::layout::{PathNode, PathTable, Step, path_text};
 pub(super) struct Targets {
     scopes: [Sides<PathTable<Vec<Entry>>>; Scope::ALL.len()],
     pairs: u64,
-    /// The number of pairs before each variant option that is being compared, outermost first.
+    /// The value of `pairs` on entering each variant option being compared, outermost first.
     open_options: Vec<u64>,
 }
 
-/// One of the fields at a path, which has several when it leads through a variant.
+/// One field at a path. A path through a variant can have several.
 struct Entry {
     pair: u64,
-    /// Stands for the set of pairs at this path up to this one, so that sets compare at once.
+    /// A hash of the pairs at this path up to this one, so that sets compare in constant time.
     digest: u64,
-    /// Covers the old values of the same set.
+    /// A range that covers the old values of all those pairs.
     domain: Domain,
 }
 
@@ -98,7 +98,7 @@ impl Targets {
         };
         match digests.both() {
             Some(digests) => !digests.differ(),
-            // The target has no partner, which is a change of its own.
+            // A target that was added or removed is reported elsewhere, so just compare the paths.
             None => !digests.differ() && (old.scope, &old.path) == (new.scope, &new.path),
         }
     }
@@ -109,8 +109,8 @@ impl Targets {
         entries.and_then(|it| it.last()).map_or(ANY_VALUE, |it| it.domain.clone())
     }
 
-    /// Stands for those of `entries` that a location can reach: not the other options of a variant
-    /// that it lies in.
+    /// A hash of the `entries` that a location can reach, which excludes the other options of any
+    /// variant that contains the location.
     fn digest(&self, entries: Option<&Vec<Entry>>) -> Option<u64> {
         let (entries, last) = (entries?, entries?.last()?);
         let first_pair = self.open_options.iter().rfind(|&&first| first <= last.pair).unwrap_or(&0);

@@ -1,4 +1,4 @@
-//! Sets of integers, in the one form that makes equal sets equal.
+//! Sets of integers, kept as sorted and merged ranges so that equal sets compare equal.
 
 use std::fmt;
 use std::ops::RangeInclusive;
