@@ -6,7 +6,7 @@ use std::ops::Range;
 use ctf2_diagnostics::Span;
 use ctf2_model::{ByteOrder, ClockClass, EnvironmentValue, Uuid};
 
-use crate::carried::Callsite;
+use crate::preserved_details::Callsite;
 use crate::table::Table;
 use crate::types::{TypeId, Types};
 

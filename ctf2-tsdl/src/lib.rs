@@ -3,11 +3,11 @@
 //! This crate is a part of the `ctf2` toolkit. Use `ctf2` in a program, and `tsdl2json` in a build
 //! script.
 
-mod carried;
 mod conventions;
 mod description;
 mod example_templates;
 mod lower;
+mod preserved_details;
 mod read;
 mod reporter;
 mod resolve;

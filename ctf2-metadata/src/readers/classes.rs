@@ -1,4 +1,4 @@
-//! Finds the [`Trait`]s of field classes on which some reader fails.
+//! Finds the [`Construct`]s of field classes on which some reader fails.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use foldhash::HashSet;
 use super::locations::{self, Surroundings};
 use super::occurrences::Occurrences;
 use super::padding;
-use super::quirk::Trait;
+use super::quirk::Construct;
 use super::targets::Labels;
 
 const SIGNED_MAX: i128 = i64::MAX as i128;
@@ -75,11 +75,15 @@ impl Walk<'_> {
             return;
         };
         for member in &structure.members {
-            self.occurrences.note_if(member.name.contains('\0'), Trait::NullInName, member.site);
+            self.occurrences.note_if(
+                member.name.contains('\0'),
+                Construct::NullInName,
+                member.site,
+            );
             if !member.class.roles().is_empty() {
                 let name = around.tsdl_text(member.site, "name");
                 let is_escaped = name.is_some_and(|it| it.strip_prefix('_') == Some(&member.name));
-                self.occurrences.note_if(is_escaped, Trait::EscapedSpecialField, member.site);
+                self.occurrences.note_if(is_escaped, Construct::EscapedSpecialField, member.site);
             }
             around.is_member = true;
             around.enclosing.push((class, member));
@@ -92,32 +96,32 @@ impl Walk<'_> {
 fn scan_class(class: &Class, scope: Scope, occurrences: &mut Occurrences) {
     let site = class.site;
     if let Some(bits) = class.bits() {
-        occurrences.note_if(bits.length > 64, Trait::WideField, site.property("length"));
+        occurrences.note_if(bits.length > 64, Construct::WideField, site.property("length"));
         let is_huge = bits.alignment.get() > u32::MAX.into();
-        occurrences.note_if(is_huge, Trait::HugeAlignment, site.property("alignment"));
+        occurrences.note_if(is_huge, Construct::HugeAlignment, site.property("alignment"));
     }
     match &class.kind {
         Kind::Float(bits) => {
-            occurrences.note_if(bits.length == 16, Trait::HalfFloat, site.property("length"))
+            occurrences.note_if(bits.length == 16, Construct::HalfFloat, site.property("length"))
         }
         Kind::BitMap(bits, flags) => {
             let is_beyond =
                 |it: &IntegerRange| it.lower.get() < 0 || it.upper.get() >= bits.length.into();
             let has_any = flags.iter().flat_map(|(_, set)| &set.0).any(is_beyond);
-            occurrences.note_if(has_any, Trait::FlagBeyondLength, site.property("flags"));
+            occurrences.note_if(has_any, Construct::FlagBeyondLength, site.property("flags"));
         }
         Kind::Integer(integer) => scan_integer(class, integer, scope, occurrences),
         Kind::Blob(Blob { length: Length::Static(0), .. }) => {
-            occurrences.note(Trait::EmptyBlob, site.property("length"))
+            occurrences.note(Construct::EmptyBlob, site.property("length"))
         }
         Kind::Optional(optional) => {
             let (at, target) = (site.property("selector-field-ranges"), optional.selector.target);
             match &optional.ranges {
                 Some(_) if target == Target::Boolean => {
-                    occurrences.note(Trait::BooleanWithRanges, at)
+                    occurrences.note(Construct::BooleanWithRanges, at)
                 }
                 Some(set) => {
-                    occurrences.note_if(crosses_sign(set, target), Trait::RangeAcrossSign, at)
+                    occurrences.note_if(crosses_sign(set, target), Construct::RangeAcrossSign, at)
                 }
                 None => {}
             }
@@ -126,12 +130,12 @@ fn scan_class(class: &Class, scope: Scope, occurrences: &mut Occurrences) {
             let is_signed = variant.selector.target == Target::Signed;
             let is_nested = is_signed && class.children().any(|it| has_choice(it));
             let at = site.property("selector-field-location");
-            occurrences.note_if(is_nested, Trait::ChoiceInSignedVariant, at);
+            occurrences.note_if(is_nested, Construct::ChoiceInSignedVariant, at);
             for option in &variant.options {
                 let at = || option.site.property("selector-field-ranges");
-                occurrences.note_if(overlaps(&option.ranges), Trait::OverlapInOption, at());
+                occurrences.note_if(overlaps(&option.ranges), Construct::OverlapInOption, at());
                 let crosses = crosses_sign(&option.ranges, variant.selector.target);
-                occurrences.note_if(crosses, Trait::RangeAcrossSign, at());
+                occurrences.note_if(crosses, Construct::RangeAcrossSign, at());
             }
         }
         _ => {}
@@ -150,18 +154,20 @@ fn scan_integer(class: &Class, integer: &Integer, scope: Scope, occurrences: &mu
         false => it.lower.get() < 0,
     };
     if integer.mappings.iter().flat_map(|(_, set)| &set.0).any(is_beyond) {
-        occurrences.note(Trait::MappingBeyondSign, class.site.property("mappings"));
+        occurrences.note(Construct::MappingBeyondSign, class.site.property("mappings"));
     }
     if let Some(bits) = integer.bits {
         let is_bytewise = bits.alignment.get() >= 8 && bits.length % 8 == 0;
         let is_odd = is_bytewise && bits.length < 64 && !bits.length.is_power_of_two();
-        occurrences.note_if(is_odd, Trait::OddByteCount, class.site.property("length"));
+        occurrences.note_if(is_odd, Construct::OddByteCount, class.site.property("length"));
     }
     if integer.bits.is_none() && !integer.roles.is_empty() {
         let is_time = integer.roles.contains(&Role::DefaultClockTimestamp);
         match scope {
-            Scope::PacketContext => occurrences.note(Trait::VariableLengthContextRole, class.site),
-            _ => occurrences.note_if(is_time, Trait::VariableLengthTimestamp, class.site),
+            Scope::PacketContext => {
+                occurrences.note(Construct::VariableLengthContextRole, class.site)
+            }
+            _ => occurrences.note_if(is_time, Construct::VariableLengthTimestamp, class.site),
         }
     }
 }
@@ -181,7 +187,7 @@ fn overlaps(set: &RangeSet) -> bool {
 }
 
 /// What is odd about a member of a root that has one of TSDL's special names.
-fn special_field_trait(scope: Scope, index: usize, member: &Member) -> Option<Trait> {
+fn special_field_trait(scope: Scope, index: usize, member: &Member) -> Option<Construct> {
     // A reader needs these fields to recognise a packet and to find its end.
     let is_vital = matches!(
         (scope, &*member.name),
@@ -189,11 +195,11 @@ fn special_field_trait(scope: Scope, index: usize, member: &Member) -> Option<Tr
             | (Scope::PacketContext, "packet_size" | "content_size")
     );
     match (&member.class.kind, is_unfit(scope, index, member)) {
-        (Kind::Integer(_), true) if &*member.name != "uuid" => Some(Trait::UnfitSpecialField),
-        (_, true) if is_vital => Some(Trait::UnreadablePacketField),
-        (_, true) => Some(Trait::UnfitSpecialField),
+        (Kind::Integer(_), true) if &*member.name != "uuid" => Some(Construct::UnfitSpecialField),
+        (_, true) if is_vital => Some(Construct::UnreadablePacketField),
+        (_, true) => Some(Construct::UnfitSpecialField),
         (Kind::Integer(it), false) if is_vital && !it.mappings.is_empty() => {
-            Some(Trait::LabelledPacketField)
+            Some(Construct::LabelledPacketField)
         }
         _ => None,
     }

@@ -1,11 +1,11 @@
-//! Finds the [`Trait`]s that show only in the text of a CTF 2 fragment, such as an omitted key.
+//! Finds the [`Construct`]s that show only in the text of a CTF 2 fragment, such as an omitted key.
 
 use ctf2_diagnostics::At;
 use ctf2_validate::resolved::TraceClass;
 use foldhash::HashSet;
 
 use super::occurrences::Occurrences;
-use super::quirk::Trait;
+use super::quirk::Construct;
 
 pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
     let streams = &trace.data_stream_classes;
@@ -16,12 +16,16 @@ pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
         // An omitted key matters only if exactly one of `seconds` and `cycles` is 0.
         let offset = clock.offset_from_origin;
         if (offset.seconds.get() == 0) != (offset.cycles == 0) {
-            occurrences.note_if(in_fragment(trace, at(), has_one_key), Trait::PartialOffset, at());
+            occurrences.note_if(
+                in_fragment(trace, at(), has_one_key),
+                Construct::PartialOffset,
+                at(),
+            );
         }
     }
     for stream in streams.iter().filter(|_| streams.len() > 1) {
         let lacks_mark = in_fragment(trace, stream.site.into(), |text, _| !text.contains("id:"));
-        occurrences.note_if(lacks_mark, Trait::StreamWithoutIdText, stream.site);
+        occurrences.note_if(lacks_mark, Construct::StreamWithoutIdText, stream.site);
     }
 }
 

@@ -1,9 +1,9 @@
-//! Finds the [`Trait`]s of JSON text that parsing hides, such as escapes and huge numbers.
+//! Finds the [`Construct`]s of JSON text that parsing hides, such as escapes and huge numbers.
 
 use ctf2_diagnostics::Span;
 
 use super::occurrences::Occurrences;
-use super::quirk::Trait;
+use super::quirk::Construct;
 
 pub(super) fn scan(text: &str, occurrences: &mut Occurrences) {
     let bytes = text.as_bytes();
@@ -23,7 +23,7 @@ pub(super) fn scan(text: &str, occurrences: &mut Occurrences) {
                 at += bytes[at..].iter().take_while(|it| b"0123456789+-.eE".contains(it)).count();
                 occurrences.note_if(
                     is_huge(&text[start..at]),
-                    Trait::HugeNumber,
+                    Construct::HugeNumber,
                     Span::new(start, at),
                 );
             }
@@ -32,14 +32,14 @@ pub(super) fn scan(text: &str, occurrences: &mut Occurrences) {
                 match (&bytes[start..at], attributes) {
                     (br#""""#, _) => {
                         let is_key = text[at..].trim_ascii_start().starts_with(':');
-                        occurrences.note_if(is_key, Trait::EmptyKey, Span::new(start, at));
+                        occurrences.note_if(is_key, Construct::EmptyKey, Span::new(start, at));
                     }
                     (br#""attributes""#, None) => {
                         attributes = object_after(text, at).map(|_| depth + 1)
                     }
                     (br#""extensions""#, None) => {
                         let has_any = object_after(text, at).is_some_and(|it| it.starts_with('"'));
-                        occurrences.note_if(has_any, Trait::Extensions, Span::new(start, at));
+                        occurrences.note_if(has_any, Construct::Extensions, Span::new(start, at));
                     }
                     _ => {}
                 }
@@ -56,10 +56,10 @@ fn scan_string(bytes: &[u8], mut at: usize, occurrences: &mut Occurrences) -> us
             [] => return at,
             [b'"', ..] => return at + 1,
             [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _, ..] => {
-                occurrences.note(Trait::SurrogateEscape, Span::new(at, at + 6));
+                occurrences.note(Construct::SurrogateEscape, Span::new(at, at + 6));
             }
             [b'\\', _, ..] => at += 1,
-            [0x7f, ..] => occurrences.note(Trait::RawDelete, Span::new(at, at + 1)),
+            [0x7f, ..] => occurrences.note(Construct::RawDelete, Span::new(at, at + 1)),
             _ => {}
         }
         at += 1;

@@ -8,14 +8,15 @@ use ctf2_validate::resolved::{Origins, TraceClass};
 use ctf2_validate::{Dialect, Input, Report};
 
 use super::occurrences::Occurrences;
-use super::quirk::{Trait, Trigger};
+use super::quirk::{Construct, Trigger};
 use super::{Reader, classes, fragments, json, streams, table};
 use crate::read::read;
 
 impl Reader {
     /// The known readers that take `input` with no finding. None takes metadata that has an error.
     pub fn all_that_take(input: Input) -> Vec<Self> {
-        let Some((occurrences, _)) = Document::new(input).ok().and_then(|it| look_at(&it)) else {
+        let Some((occurrences, _)) = Document::new(input).ok().and_then(|it| find_triggers(&it))
+        else {
             return Vec::new();
         };
         let readers = Self::ALL.iter().copied();
@@ -25,7 +26,7 @@ impl Reader {
 
 /// The errors for `readers` in `document`. Metadata that has errors of its own gets none.
 pub fn judge(readers: &[Reader], document: &Document) -> Report {
-    let Some((occurrences, origins)) = look_at(document) else { return Report::default() };
+    let Some((occurrences, origins)) = find_triggers(document) else { return Report::default() };
     origins.report(findings(readers, &occurrences))
 }
 
@@ -34,7 +35,7 @@ pub fn judge(readers: &[Reader], document: &Document) -> Report {
 /// An upgrade keeps the fragment layout of lowering, so its errors can be shown in the original.
 pub(crate) fn judge_result(readers: &[Reader], original: &Document, result: &str) -> Report {
     let result = Document::new(Input::new(format!("<{}, converted>", original.name()), result));
-    let Some((occurrences, origins)) = result.ok().and_then(|it| look_at(&it)) else {
+    let Some((occurrences, origins)) = result.ok().and_then(|it| find_triggers(&it)) else {
         return Report::default();
     };
     let mut findings = findings(readers, &occurrences);
@@ -45,7 +46,7 @@ pub(crate) fn judge_result(readers: &[Reader], original: &Document, result: &str
     read(original, Goal::Convert, Policy::default(), ()).trace_class.origins.report(findings)
 }
 
-fn look_at(document: &Document) -> Option<(Occurrences, Arc<Origins>)> {
+fn find_triggers(document: &Document) -> Option<(Occurrences, Arc<Origins>)> {
     // Keep only the warnings that trigger a quirk, so that others cannot use up the limit.
     let mut policy = Policy::default();
     policy.wanted = Some(is_trigger);
@@ -59,7 +60,7 @@ fn look_at(document: &Document) -> Option<(Occurrences, Arc<Origins>)> {
 fn scan(trace: &TraceClass, warnings: &Report) -> Occurrences {
     let text = trace.origins.text().unwrap_or_default();
     let mut found = Occurrences::of_dialect(trace.dialect);
-    found.note_if(trace.origins.is_packetized(), Trait::Packetized, At::File);
+    found.note_if(trace.origins.is_packetized(), Construct::Packetized, At::File);
     match trace.dialect {
         Dialect::Ctf2 => {
             json::scan(text, &mut found);

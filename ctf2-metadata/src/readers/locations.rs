@@ -1,4 +1,4 @@
-//! Finds the [`Trait`]s of length and selector locations on which some reader fails.
+//! Finds the [`Construct`]s of length and selector locations on which some reader fails.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use ctf2_validate::resolved::{
 };
 
 use super::occurrences::Occurrences;
-use super::quirk::Trait;
+use super::quirk::Construct;
 
 /// Where a class is used.
 pub(super) struct Surroundings<'a> {
@@ -58,13 +58,13 @@ pub(super) fn scan(class: &Class, around: &Surroundings, occurrences: &mut Occur
     let at = || class.site.property(key);
     match around.scope {
         Scope::EventRecordSpecificContext => {
-            occurrences.note(Trait::DependentInSpecificContext, at())
+            occurrences.note(Construct::DependentInSpecificContext, at())
         }
         Scope::EventRecordCommonContext if around.stream.event_record_classes.is_empty() => {
-            occurrences.note(Trait::DependentWithoutEvents, at());
+            occurrences.note(Construct::DependentWithoutEvents, at());
         }
         Scope::PacketHeader | Scope::EventRecordHeader if matches!(class.kind, Kind::Array(_)) => {
-            occurrences.note(Trait::SequenceInHeader, at());
+            occurrences.note(Construct::SequenceInHeader, at());
         }
         _ => {}
     }
@@ -79,15 +79,15 @@ pub(super) fn scan(class: &Class, around: &Surroundings, occurrences: &mut Occur
     }
 }
 
-fn location_trait(location: &Location) -> Option<Trait> {
+fn location_trait(location: &Location) -> Option<Construct> {
     let written = location.written();
     let is_null = |element: &PathElement| *element == PathElement::Parent;
     if written.origin.is_some() && written.path.iter().any(is_null) {
-        Some(Trait::NullWithOrigin)
+        Some(Construct::NullWithOrigin)
     } else if written.path.iter().take_while(|it| is_null(it)).count() > 1 {
-        Some(Trait::RepeatedNull)
+        Some(Construct::RepeatedNull)
     } else {
-        location.may_be_absent.then_some(Trait::TargetMayBeAbsent)
+        location.may_be_absent.then_some(Construct::TargetMayBeAbsent)
     }
 }
 
@@ -97,7 +97,7 @@ fn reference_trait(
     location: &Location,
     reference: &str,
     around: &Surroundings,
-) -> Option<Trait> {
+) -> Option<Construct> {
     let path: Vec<&str> = location.path.iter().map(|name| &**name).collect();
     let (shared, fork) = around.fork(location)?;
     let members = || around.enclosing.iter().map(|(_, member)| member);
@@ -112,18 +112,19 @@ fn reference_trait(
     let is_beside =
         |name| matches!(parent, Some(Kind::Structure(it)) if it.position(name).is_some());
     if start.is_some_and(|start| steps[start..].iter().any(|it| it.options > 0)) {
-        Some(Trait::PathSkipsOption)
+        Some(Construct::PathSkipsOption)
     } else if has_namesake && !is_absolute && start == Some(shared) {
-        Some(Trait::EnclosingNamesake)
+        Some(Construct::EnclosingNamesake)
     } else if steps[shared..].iter().any(|it| it.options > 1) {
-        Some(Trait::PathNamesOption)
+        Some(Construct::PathNamesOption)
     } else if matches!(class.kind, Kind::Variant(_)) {
         // A tag with dots is reported separately, as `Spelling::DottedTag`.
-        matches!(written[..], [name] if !is_absolute && !is_beside(name)).then_some(Trait::OuterTag)
+        matches!(written[..], [name] if !is_absolute && !is_beside(name))
+            .then_some(Construct::OuterTag)
     } else if is_absolute {
-        steps.iter().any(|it| it.is_array).then_some(Trait::PathThroughArray)
+        steps.iter().any(|it| it.is_array).then_some(Construct::PathThroughArray)
     } else {
-        (!matches!(written[..], [name] if is_beside(name))).then_some(Trait::RelativeLength)
+        (!matches!(written[..], [name] if is_beside(name))).then_some(Construct::RelativeLength)
     }
 }
 

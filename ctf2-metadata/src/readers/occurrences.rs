@@ -5,7 +5,7 @@ use ctf2_tsdl::{Spelling, spellings};
 use ctf2_validate::{Diagnostic, Dialect};
 use foldhash::HashMap;
 
-use super::quirk::{Trait, Trigger};
+use super::quirk::{Construct, Trigger};
 
 pub(super) struct Occurrence {
     pub(super) first: At,
@@ -28,12 +28,12 @@ impl Occurrences {
         self.all.get(&trigger)
     }
 
-    pub(super) fn note(&mut self, it: Trait, at: impl Into<At>) {
+    pub(super) fn note(&mut self, it: Construct, at: impl Into<At>) {
         let trigger = if self.dialect == Dialect::Tsdl { Trigger::Tsdl } else { Trigger::Ctf2 };
         self.add(trigger(it), at.into());
     }
 
-    pub(super) fn note_if(&mut self, holds: bool, it: Trait, at: impl Into<At>) {
+    pub(super) fn note_if(&mut self, holds: bool, it: Construct, at: impl Into<At>) {
         if holds {
             self.note(it, at);
         }
@@ -46,7 +46,7 @@ impl Occurrences {
     pub(super) fn scan_tsdl(&mut self, text: &str, has_stream_id_field: bool) {
         spellings(text, |spelling, span| match spelling {
             Spelling::StreamId => {
-                self.note_if(!has_stream_id_field, Trait::StreamIdWithoutField, span)
+                self.note_if(!has_stream_id_field, Construct::StreamIdWithoutField, span)
             }
             _ => self.add(Trigger::Spelt(spelling), span.into()),
         });

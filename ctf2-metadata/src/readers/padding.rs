@@ -3,7 +3,7 @@
 use ctf2_validate::resolved::{Array, Class, Kind, Length, Text};
 
 use super::occurrences::Occurrences;
-use super::quirk::Trait;
+use super::quirk::Construct;
 
 /// What is known of a position in bits: its remainder by a power of two.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,11 @@ fn end_of(
     let alignment = class.alignment.get();
     let start = at.aligned(alignment);
     let has_padding = start != at && next_alignment < alignment;
-    occurrences.note_if(has_padding && may_be_empty(class), Trait::PaddedEmptyArray, class.site);
+    occurrences.note_if(
+        has_padding && may_be_empty(class),
+        Construct::PaddedEmptyArray,
+        class.site,
+    );
     let some_bytes = Position::UNKNOWN.aligned(8);
     match &class.kind {
         Kind::Structure(structure) => {

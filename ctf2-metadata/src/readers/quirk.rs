@@ -83,13 +83,13 @@ pub(super) enum Trigger {
     /// A warning of this code about TSDL.
     Warning(&'static str),
     Spelt(Spelling),
-    Tsdl(Trait),
-    Ctf2(Trait),
+    Tsdl(Construct),
+    Ctf2(Construct),
 }
 
 /// Something that the classes or the text of a metadata stream have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Trait {
+pub(super) enum Construct {
     Packetized,
     SurrogateEscape,
     RawDelete,

@@ -1,14 +1,12 @@
-//! Finds the [`Trait`]s of data stream classes: their IDs, clocks and header roles.
+//! Finds the [`Construct`]s of data stream classes: their IDs, clocks and header roles.
 
 use std::sync::Arc;
 
 use ctf2_model::Role;
-use ctf2_validate::resolved::{
-    Array, Class, ClockClass, DataStreamClass, Kind, Length, TraceClass,
-};
+use ctf2_validate::resolved::{Class, ClockClass, DataStreamClass, Kind, TraceClass};
 
 use super::occurrences::Occurrences;
-use super::quirk::Trait;
+use super::quirk::Construct;
 
 /// The greatest time from the origin that signed 64-bit nanoseconds hold, in seconds.
 const FURTHEST_SECONDS: i128 = i64::MAX as i128 / 1_000_000_000;
@@ -16,7 +14,7 @@ const FURTHEST_SECONDS: i128 = i64::MAX as i128 / 1_000_000_000;
 pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
     if let [_, second, ..] = &trace.data_stream_classes[..] {
         let has_id = has_role(&trace.packet_header, Role::DataStreamClassId);
-        occurrences.note_if(!has_id, Trait::NoClassId, second.site);
+        occurrences.note_if(!has_id, Construct::NoClassId, second.site);
     }
     for stream in &trace.data_stream_classes {
         scan_ids(stream, occurrences);
@@ -24,7 +22,7 @@ pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
         scan_times(stream, occurrences);
         scan_packet_times(stream, has_role(&trace.packet_header, Role::DataStreamId), occurrences);
         if let Some(header) = &stream.event_record_header {
-            occurrences.note_if(header.members().is_empty(), Trait::EmptyHeader, header.site);
+            occurrences.note_if(header.members().is_empty(), Construct::EmptyHeader, header.site);
             scan_role_names(header, occurrences);
         }
     }
@@ -35,11 +33,11 @@ fn has_role(root: &Option<Arc<Class>>, role: Role) -> bool {
 }
 
 fn scan_ids(stream: &DataStreamClass, occurrences: &mut Occurrences) {
-    occurrences.note_if(stream.id.0 >= 1 << 63, Trait::HugeId, stream.site.property("id"));
+    occurrences.note_if(stream.id.0 >= 1 << 63, Construct::HugeId, stream.site.property("id"));
     for event in &stream.event_record_classes {
         match event.id.0.checked_ilog2() {
-            Some(63) => occurrences.note(Trait::HugeId, event.site.property("id")),
-            Some(31..) => occurrences.note(Trait::LargeEventId, event.site.property("id")),
+            Some(63) => occurrences.note(Construct::HugeId, event.site.property("id")),
+            Some(31..) => occurrences.note(Construct::LargeEventId, event.site.property("id")),
             _ => {}
         }
     }
@@ -47,13 +45,17 @@ fn scan_ids(stream: &DataStreamClass, occurrences: &mut Occurrences) {
     let header = stream.event_record_header.as_ref().filter(|it| it.has_role(role));
     match (&stream.event_record_classes[..], header) {
         ([only], None) if only.id.0 != 0 => {
-            occurrences.note(Trait::EventIdWithoutField, only.site.property("id"));
+            occurrences.note(Construct::EventIdWithoutField, only.site.property("id"));
         }
-        ([_, second, ..], None) => occurrences.note(Trait::NoClassId, second.site),
+        ([_, second, ..], None) => occurrences.note(Construct::NoClassId, second.site),
         ([_, _, ..], Some(header)) => {
             let is_at_top = header.members().iter().any(|it| it.class.roles().contains(&role));
-            occurrences.note_if(!is_at_top, Trait::NestedClassId, header.site);
-            occurrences.note_if(!always_has(header, role), Trait::ClassIdMayBeAbsent, header.site);
+            occurrences.note_if(!is_at_top, Construct::NestedClassId, header.site);
+            occurrences.note_if(
+                !always_has(header, role),
+                Construct::ClassIdMayBeAbsent,
+                header.site,
+            );
         }
         _ => {}
     }
@@ -62,9 +64,9 @@ fn scan_ids(stream: &DataStreamClass, occurrences: &mut Occurrences) {
 fn scan_packets(stream: &DataStreamClass, has_header: bool, occurrences: &mut Occurrences) {
     let Some(context) = &stream.packet_context else { return };
     match [Role::PacketTotalLength, Role::PacketContentLength].map(|it| context.has_role(it)) {
-        [false, true] => occurrences.note(Trait::OnlyContentLength, context.site),
+        [false, true] => occurrences.note(Construct::OnlyContentLength, context.site),
         [false, false] if has_header && !context.members().is_empty() => {
-            occurrences.note(Trait::NoPacketLength, context.site);
+            occurrences.note(Construct::NoPacketLength, context.site);
         }
         _ => {}
     }
@@ -73,12 +75,12 @@ fn scan_packets(stream: &DataStreamClass, has_header: bool, occurrences: &mut Oc
 fn scan_times(stream: &DataStreamClass, occurrences: &mut Occurrences) {
     if let Some(clock) = &stream.default_clock_class {
         scan_clock(clock, occurrences);
-        occurrences.note_if(stream.lacks_beginning_time(), Trait::NoBeginTime, stream.site);
+        occurrences.note_if(stream.lacks_beginning_time(), Construct::NoBeginTime, stream.site);
     }
     if !has_role(&stream.event_record_header, Role::DefaultClockTimestamp) {
         let payloads = stream.event_record_classes.iter().filter_map(|it| it.payload.as_ref());
         for member in payloads.flat_map(|it| it.members()).filter(|it| &*it.name == "timestamp") {
-            occurrences.note(Trait::TimestampInPayload, member.site);
+            occurrences.note(Construct::TimestampInPayload, member.site);
         }
     }
 }
@@ -87,7 +89,7 @@ fn scan_times(stream: &DataStreamClass, occurrences: &mut Occurrences) {
 /// to order the files of one data stream.
 fn scan_packet_times(stream: &DataStreamClass, has_stream_id: bool, occurrences: &mut Occurrences) {
     if stream.default_clock_class.is_none() {
-        return occurrences.note_if(has_stream_id, Trait::FilesWithoutClock, stream.site);
+        return occurrences.note_if(has_stream_id, Construct::FilesWithoutClock, stream.site);
     }
     let context = &stream.packet_context;
     let [has_begin, has_end] = [Role::DefaultClockTimestamp, Role::PacketEndDefaultClockTimestamp]
@@ -95,20 +97,20 @@ fn scan_packet_times(stream: &DataStreamClass, has_stream_id: bool, occurrences:
     let cannot_place_loss = (has_role(context, Role::DiscardedEventRecordCounterSnapshot)
         && !has_end)
         || (has_role(context, Role::PacketSequenceNumber) && !(has_begin && has_end));
-    occurrences.note_if(cannot_place_loss, Trait::LossWithoutPacketTimes, stream.site);
+    occurrences.note_if(cannot_place_loss, Construct::LossWithoutPacketTimes, stream.site);
     let cannot_order_files = has_stream_id && !has_begin && !has_end;
-    occurrences.note_if(cannot_order_files, Trait::FilesWithoutPacketTimes, stream.site);
+    occurrences.note_if(cannot_order_files, Construct::FilesWithoutPacketTimes, stream.site);
 }
 
 fn scan_clock(clock: &ClockClass, occurrences: &mut Occurrences) {
     let is_distant = clock.offset_from_origin.seconds.get().abs() > FURTHEST_SECONDS;
     occurrences.note_if(
         is_distant,
-        Trait::DistantOffset,
+        Construct::DistantOffset,
         clock.site.property("offset-from-origin"),
     );
     let is_huge = clock.frequency == u64::MAX;
-    occurrences.note_if(is_huge, Trait::HugeFrequency, clock.site.property("frequency"));
+    occurrences.note_if(is_huge, Construct::HugeFrequency, clock.site.property("frequency"));
 }
 
 /// Looks for roles that an event record header has elsewhere than where LTTng puts them.
@@ -124,18 +126,12 @@ fn scan_role_names(header: &Class, occurrences: &mut Occurrences) {
         {
             let is_usual = &*member.name == name && member.class.roles().contains(&role);
             let is_unusual = !is_usual && member.class.has_role(role);
-            occurrences.note_if(is_unusual, Trait::UnusualHeaderField, member.site);
+            occurrences.note_if(is_unusual, Construct::UnusualHeaderField, member.site);
         }
     }
 }
 
 /// Whether `class` always decodes a field with `role`, whatever the data.
 fn always_has(class: &Class, role: Role) -> bool {
-    match &class.kind {
-        Kind::Structure(_) | Kind::Array(Array { length: Length::Static(1..), .. }) => {
-            class.children().any(|child| always_has(child, role))
-        }
-        Kind::Variant(_) => class.children().all(|child| always_has(child, role)),
-        _ => class.roles().contains(&role),
-    }
+    class.always_holds(&|field| field.roles().contains(&role))
 }

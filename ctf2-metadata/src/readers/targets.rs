@@ -1,4 +1,4 @@
-//! Finds the [`Trait`]s of the fields that lengths and selectors point to.
+//! Finds the [`Construct`]s of the fields that lengths and selectors point to.
 
 use ctf2_model::IntegerRange;
 use ctf2_validate::resolved::{Class, Integer, Kind, Member, Name, Target, Variant};
@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::locations::Surroundings;
 use super::occurrences::Occurrences;
-use super::quirk::Trait;
+use super::quirk::Construct;
 
 /// What has been worked out for each selector, since many variants may share one.
 #[derive(Default)]
@@ -31,9 +31,11 @@ impl Labels {
         let at = || class.site.property("selector-field-location");
         let has_number_after = targets.iter().any(|(_, next)| next.is_some_and(is_number));
         match location.target {
-            Target::Signed if has_number_after => occurrences.note(Trait::NumberAfterSigned, at()),
+            Target::Signed if has_number_after => {
+                occurrences.note(Construct::NumberAfterSigned, at())
+            }
             Target::Boolean if has_number_after => {
-                occurrences.note(Trait::NumberAfterBoolean, at())
+                occurrences.note(Construct::NumberAfterBoolean, at())
             }
             _ => {}
         }
@@ -45,12 +47,12 @@ impl Labels {
         match &class.kind {
             Kind::Variant(variant) => {
                 let selector = self.0.entry(target).or_insert_with(|| Selector::new(target));
-                occurrences.note_if(selector.has_overlap, Trait::OverlapInTag, at());
+                occurrences.note_if(selector.has_overlap, Construct::OverlapInTag, at());
                 selector.scan_options(variant, occurrences);
             }
             Kind::Optional(_) => {}
             _ => occurrences
-                .note(Trait::LengthWithLabels, class.site.property("length-field-location")),
+                .note(Construct::LengthWithLabels, class.site.property("length-field-location")),
         }
     }
 }
@@ -71,7 +73,7 @@ impl Selector {
             let Some(name) = &option.name else { continue };
             let is_escaped =
                 !self.labels.contains(&**name) && self.labels.contains(&format!("_{name}"));
-            occurrences.note_if(is_escaped, Trait::EscapedLabel, option.site.property("name"));
+            occurrences.note_if(is_escaped, Construct::EscapedLabel, option.site.property("name"));
         }
     }
 }

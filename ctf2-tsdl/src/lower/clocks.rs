@@ -106,7 +106,7 @@ impl<'d> Lowerer<'d, '_> {
             None => None,
         };
         let clock = clock.filter(|clock| self.spend(weight(clock), place.span));
-        clock.inspect(|clock| self.adopt(clock, place)).is_some()
+        clock.inspect(|clock| self.set_stream_clock(clock, place)).is_some()
     }
 
     fn report_ignored_map(&mut self, integer: Integer, scope: Scope, place: Place) {
@@ -155,7 +155,7 @@ impl<'d> Lowerer<'d, '_> {
         Some(DEFAULT_CLOCK)
     }
 
-    fn adopt(&mut self, clock: &'d str, place: Place) {
+    fn set_stream_clock(&mut self, clock: &'d str, place: Place) {
         let (first, span): (&str, Span) = *self.found.clock.get_or_insert((clock, place.span));
         if first != clock {
             let message = format!(

@@ -91,11 +91,11 @@ impl<'d> Lowerer<'d, '_> {
         class.payload_field_class = self.scope(Scope::EventRecordPayload, event.fields, node);
 
         if id.is_none() {
-            self.make_up("id");
+            self.mark_placeholder("id");
         }
         let stream_id = parent.and_then(|parent| parent.id);
         if stream_id.is_none() {
-            self.make_up("data-stream-class-id");
+            self.mark_placeholder("data-stream-class-id");
         }
         self.push(node, class.data_stream_class_id(stream_id.unwrap_or_default()));
         // An alias pushed during this event has its spans among the event's, so keep them if so.

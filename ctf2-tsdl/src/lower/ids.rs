@@ -4,7 +4,7 @@ use ctf2_diagnostics::{Pointer, Span};
 use ctf2_validate::front_end::SpanNode;
 
 use super::Lowerer;
-use super::special_fields::Found;
+use super::special_fields::SpecialFields;
 use crate::description::Setting;
 use crate::resolve::{MISSING_ATTRIBUTE, VALUE_DOES_NOT_FIT};
 
@@ -13,16 +13,16 @@ pub(super) struct Siblings<'d> {
     block: &'static str,
     owner: &'static str,
     field: &'static str,
-    header: Found<'d>,
+    header: SpecialFields<'d>,
     pub(super) count: usize,
 }
 
 impl<'d> Siblings<'d> {
-    pub(super) fn streams(count: usize, header: Found<'d>) -> Self {
+    pub(super) fn streams(count: usize, header: SpecialFields<'d>) -> Self {
         Self { block: "stream", owner: "trace", field: "stream_id", header, count }
     }
 
-    pub(super) fn events(header: Found<'d>) -> Self {
+    pub(super) fn events(header: SpecialFields<'d>) -> Self {
         Self { block: "event", owner: "stream", field: "id", header, count: 0 }
     }
 }
@@ -69,7 +69,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// Marks a property of the next fragment as a placeholder, to avoid follow-up errors about it.
-    pub(super) fn make_up(&mut self, property: &'static str) {
+    pub(super) fn mark_placeholder(&mut self, property: &'static str) {
         let pointer = Pointer::default().then(self.session.next_fragment()).then(property);
         self.session.findings().placeholder(&pointer);
     }

@@ -26,7 +26,7 @@ use foldhash::HashSet;
 
 use self::place::Place;
 use self::shared_types::Aliases;
-use self::special_fields::Found;
+use self::special_fields::SpecialFields;
 use crate::description::{Description, Property, Root};
 use crate::types::{FieldsId, Length, ReferenceId, TypeKind, Types};
 
@@ -51,7 +51,7 @@ struct Lowerer<'d, 's> {
     /// the type can share an alias. A role or an absolute path makes it `None`.
     independent_of: Option<usize>,
     /// The id field and the clock found so far in the scopes of the current fragment.
-    found: Found<'d>,
+    found: SpecialFields<'d>,
 
     aliases: Aliases,
     has_default_clock: bool,
@@ -92,7 +92,7 @@ pub(crate) fn lower(description: &Description, session: &mut Session) {
         roots: [None; 6],
         frames: Vec::new(),
         independent_of: None,
-        found: Found::default(),
+        found: SpecialFields::default(),
         aliases: Aliases::new(description),
         has_default_clock: false,
         reached_types: vec![false; types.ids().len()],

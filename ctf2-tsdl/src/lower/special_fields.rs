@@ -5,7 +5,7 @@ use ctf2_model::Scope;
 
 /// The special fields found so far in the scopes of a trace or a stream.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Found<'d> {
+pub(super) struct SpecialFields<'d> {
     /// The size and the place of the widest field that selects a stream or an event.
     pub(super) id_field: Option<(u64, Span)>,
     /// The clock of the first time stamp, and the place of that field.

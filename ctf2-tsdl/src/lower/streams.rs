@@ -5,7 +5,7 @@ use ctf2_model::{DataStreamClass, Scope};
 
 use super::Lowerer;
 use super::ids::Siblings;
-use super::special_fields::Found;
+use super::special_fields::SpecialFields;
 use crate::description::{Setting, Stream};
 
 /// The stream that is implied when a trace has no `stream` block.
@@ -22,12 +22,12 @@ pub(super) struct LoweredStream<'d> {
     pub(super) stream: &'d Stream,
     /// The stream's id, or `None` after an error.
     pub(super) id: Option<u64>,
-    pub(super) found: Found<'d>,
+    pub(super) found: SpecialFields<'d>,
 }
 
 impl<'d> Lowerer<'d, '_> {
     /// Pushes the data stream classes. `header` has the special fields of the packet header.
-    pub(super) fn streams(&mut self, header: Found<'d>) -> Vec<LoweredStream<'d>> {
+    pub(super) fn streams(&mut self, header: SpecialFields<'d>) -> Vec<LoweredStream<'d>> {
         let streams = match &self.description.streams[..] {
             [] => std::slice::from_ref(&IMPLIED),
             declared => declared,
@@ -51,10 +51,10 @@ impl<'d> Lowerer<'d, '_> {
         class.event_record_common_context_field_class =
             self.scope(Scope::EventRecordCommonContext, stream.event_context, node);
         class.default_clock_class_id = found.clock.map(|(name, _)| name.to_owned());
-        self.found = Found::default();
+        self.found = SpecialFields::default();
         self.place_id(node, stream.id);
         if id.is_none() {
-            self.make_up("id");
+            self.mark_placeholder("id");
         }
         self.push(node, class);
         LoweredStream { stream, id, found }

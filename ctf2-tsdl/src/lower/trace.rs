@@ -6,10 +6,10 @@ use ctf2_validate::front_end::Goal;
 use ctf2_validate::resolved::Origins;
 
 use super::Lowerer;
-use super::special_fields::Found;
-use crate::carried::{Carried, LogLevel};
+use super::special_fields::SpecialFields;
 use crate::conventions::{LTTNG_NAMESPACE, is_lttng, log_level_name};
 use crate::description::{Description, Event, Root, Setting, Trace};
+use crate::preserved_details::{LogLevel, PreservedDetails};
 use crate::types::TypeId;
 
 rules! {
@@ -25,7 +25,7 @@ rules! {
 
 impl<'d> Lowerer<'d, '_> {
     /// Pushes the preamble and the trace class, and returns the packet header's special fields.
-    pub(super) fn trace(&mut self) -> Found<'d> {
+    pub(super) fn trace(&mut self) -> SpecialFields<'d> {
         let trace = self.description.trace.as_ref();
         let keyword = trace.map(|trace| trace.keyword).unwrap_or_default();
         let mut preamble = Preamble::default();
@@ -38,7 +38,7 @@ impl<'d> Lowerer<'d, '_> {
             class = class.name("").uid(uuid.to_string());
         }
         if self.session.goal() != Goal::Check {
-            preamble.attributes = carried(self.description).to_attributes();
+            preamble.attributes = preserved_details(self.description).to_attributes();
         }
         self.push(node, preamble);
 
@@ -88,7 +88,7 @@ impl<'d> Lowerer<'d, '_> {
     }
 }
 
-fn carried<'d>(description: &'d Description<'d>) -> Carried<'d> {
+fn preserved_details<'d>(description: &'d Description<'d>) -> PreservedDetails<'d> {
     // Valid metadata omits `stream_id` only if there is one stream, so default to that stream's id.
     let only_stream = description.streams.first().and_then(|stream| stream.id.value());
     let unnamed_level = |event: &Event| {
@@ -98,7 +98,7 @@ fn carried<'d>(description: &'d Description<'d>) -> Carried<'d> {
             event_record_class_id: event.id.value().unwrap_or(0),
         })
     };
-    Carried {
+    PreservedDetails {
         callsites: description.callsites.as_slice().into(),
         log_levels: description.events.iter().filter_map(unnamed_level).collect(),
     }

@@ -62,18 +62,24 @@ impl<'a> Resolver<'a, '_> {
                 Statement::Attribute(name, value) => {
                     match keys.iter().position(|&key| key == name.text) {
                         Some(position) => self.fill(&mut slots[position], value),
-                        None => skipped = self.stranger(owner, name, &keys, &scopes).or(skipped),
+                        None => {
+                            skipped =
+                                self.report_bad_attribute(owner, name, &keys, &scopes).or(skipped)
+                        }
                     }
                 }
                 Statement::Assignment(name, ty) => {
                     match scopes.iter().position(|&key| key == name.text) {
                         Some(position) => self.assign(&mut roots[position], name, ty),
-                        None => skipped = self.stranger(owner, name, &keys, &scopes).or(skipped),
+                        None => {
+                            skipped =
+                                self.report_bad_attribute(owner, name, &keys, &scopes).or(skipped)
+                        }
                     }
                 }
                 Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
                 Statement::Broken(span) => {
-                    self.doubt(*span);
+                    self.note_skipped_text(*span);
                     skipped = Some(*span);
                 }
                 Statement::Block(_) | Statement::Field(..) => {}
@@ -129,7 +135,13 @@ impl<'a> Resolver<'a, '_> {
 
     /// Reports an unknown attribute, or a mix-up of `=` and `:=`. Returns the span of a mix-up.
     #[cold]
-    fn stranger(&self, owner: &str, name: &Name, keys: &[&str], scopes: &[&str]) -> Option<Span> {
+    fn report_bad_attribute(
+        &self,
+        owner: &str,
+        name: &Name,
+        keys: &[&str],
+        scopes: &[&str],
+    ) -> Option<Span> {
         let key = quoted(&name.text);
         let (wanted, form) = if keys.contains(&&*name.text) {
             ("a value", "= …")

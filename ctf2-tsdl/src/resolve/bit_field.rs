@@ -28,7 +28,7 @@ pub(super) struct Position {
 }
 
 /// A structure or a variant whose body is being read.
-pub(super) struct Building {
+pub(super) struct OpenCompound {
     pub(super) fields: FieldsId,
     /// Where the next member lies. An option of a variant has no known place.
     pub(super) position: Option<Position>,
@@ -90,7 +90,7 @@ impl<'a> Resolver<'a, '_> {
         name: Option<&Name<'a>>,
         unit: TypeId,
         width: &Value,
-        building: &mut Building,
+        building: &mut OpenCompound,
     ) {
         let integer = self.place_bit_field(name.is_some(), unit, width, building);
         match (name, integer) {
@@ -109,7 +109,7 @@ impl<'a> Resolver<'a, '_> {
         is_named: bool,
         unit: TypeId,
         width: &Value,
-        building: &mut Building,
+        building: &mut OpenCompound,
     ) -> Option<Integer> {
         let size =
             self.read_value("a bit field", width, if is_named { &POSITIVE } else { &UNSIGNED })?;
@@ -139,7 +139,7 @@ impl<'a> Resolver<'a, '_> {
         ty: TypeId,
         size: u64,
         span: Span,
-        building: &Building,
+        building: &OpenCompound,
     ) -> Option<(Integer, Position, u64)> {
         let refuse = |message: String| Finding::new(&BAD_BIT_FIELD, message).at(span);
         let finding = match (self.out.types[ty].kind, building.position) {
@@ -169,7 +169,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// CTF 2 has no nameless member, so padding gets a name that no TSDL field can have.
-    fn add_padding(&mut self, bits: Integer, span: Span, building: &mut Building) {
+    fn add_padding(&mut self, bits: Integer, span: Span, building: &mut OpenCompound) {
         if bits.size > 0 {
             building.paddings += 1;
             let name = Name { text: format!("padding-{}", building.paddings).into(), span };

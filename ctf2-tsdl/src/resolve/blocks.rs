@@ -12,9 +12,9 @@ use super::values::{
     BAD_ATTRIBUTE_VALUE, BOOLEAN, EITHER_SIGN, IGNORED_ATTRIBUTE_VALUE, POSITIVE, SIGNED,
     TRACE_BYTE_ORDER, UNSIGNED,
 };
-use crate::carried::Callsite;
 use crate::description::{Clock, Event, Setting, Stream, Trace};
 use crate::example_templates;
+use crate::preserved_details::Callsite;
 use crate::syntax::lexer::Lexer;
 use crate::syntax::tree::{Block, BlockKind, Name, Statement, Value, ValueKind};
 

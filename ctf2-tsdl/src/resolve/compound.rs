@@ -5,7 +5,7 @@ use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
 
 use super::Resolver;
-use super::bit_field::{Building, Position};
+use super::bit_field::{OpenCompound, Position};
 use super::declarations::KEYWORD_AS_NAME;
 use super::values::ALIGNMENT;
 use crate::example_templates;
@@ -74,12 +74,12 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Reads the body of a structure or a variant. `position` is `None` for a variant.
-    fn fields(&mut self, body: &[Statement<'a>], position: Option<Position>) -> Building {
+    fn fields(&mut self, body: &[Statement<'a>], position: Option<Position>) -> OpenCompound {
         let extent = Extent { depth: 0, ..Extent::UNKNOWN };
         let table = Table::with_capacity(body.len());
         let fields = self.out.types.add_fields(Fields { table, is_complete: true, extent });
         let mut building =
-            Building { fields, position, unit_alignment: Alignment::BIT, paddings: 0 };
+            OpenCompound { fields, position, unit_alignment: Alignment::BIT, paddings: 0 };
         let (outer, open) = (self.names.open_scope(), self.structures.len());
         self.structures.extend(position.map(|_| fields));
         for statement in body {
@@ -93,7 +93,7 @@ impl<'a> Resolver<'a, '_> {
                 }
                 Statement::Declaration(it) => self.field_declaration(it, &mut building),
                 Statement::Broken(span) => {
-                    self.doubt(*span);
+                    self.note_skipped_text(*span);
                     self.out.types[fields].is_complete = false;
                 }
                 _ => {}
@@ -106,7 +106,7 @@ impl<'a> Resolver<'a, '_> {
         building
     }
 
-    fn field_declaration(&mut self, declaration: &Declaration<'a>, building: &mut Building) {
+    fn field_declaration(&mut self, declaration: &Declaration<'a>, building: &mut OpenCompound) {
         let (specifier, mut base) = (&declaration.specifier, None);
         for declarator in declaration.declarators() {
             let ty = self.declared_type(specifier, declarator, &mut base);
@@ -131,7 +131,7 @@ impl<'a> Resolver<'a, '_> {
         specifier: &Specifier,
         name: &Name<'a>,
         ty: TypeId,
-        building: &mut Building,
+        building: &mut OpenCompound,
     ) {
         if let (TypeId::BROKEN, SpecifierKind::Named(name)) = (ty, &specifier.kind) {
             // `u8 a u8 b;` parses as one field of the type `u8 a u8`, so fields may be missing.
@@ -154,7 +154,7 @@ impl<'a> Resolver<'a, '_> {
         TypeId::BROKEN
     }
 
-    pub(super) fn add_field(&mut self, name: &Name<'a>, ty: TypeId, building: &mut Building) {
+    pub(super) fn add_field(&mut self, name: &Name<'a>, ty: TypeId, building: &mut OpenCompound) {
         if is_keyword(&name.text) {
             self.reporter.report(keyword_as_field(name));
         }

@@ -96,7 +96,7 @@ pub(crate) fn resolve<'a>(
             Statement::Block(block) => resolver.block(block),
             Statement::Declaration(declaration) => resolver.declaration_outside_fields(declaration),
             Statement::Broken(span) => {
-                resolver.doubt(*span);
+                resolver.note_skipped_text(*span);
                 resolver.out.has_gaps = true;
             }
             // The parser gives these only inside bodies.

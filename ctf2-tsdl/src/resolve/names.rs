@@ -147,7 +147,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Records the words of the skipped text at `span`, since it may have declared any of them.
-    pub(super) fn doubt(&mut self, span: Span) {
+    pub(super) fn note_skipped_text(&mut self, span: Span) {
         for (token, text) in Lexer::within(self.text, span).tokens() {
             match token.kind {
                 Kind::Word => drop(self.names.doubtful.insert(text)),

@@ -46,13 +46,13 @@ pub(super) struct Domain<T: 'static> {
     expected: &'static str,
     words: &'static [(&'static str, T)],
     /// Words that some tracers write, with the standard word for each.
-    slang: &'static [(&'static str, &'static str)],
+    nonstandard_words: &'static [(&'static str, &'static str)],
     number: fn(i128) -> Option<T>,
 }
 
 impl<T> Domain<T> {
     const fn numbers(expected: &'static str, number: fn(i128) -> Option<T>) -> Self {
-        Self { expected, words: &[], slang: &[], number }
+        Self { expected, words: &[], nonstandard_words: &[], number }
     }
 }
 
@@ -72,7 +72,7 @@ pub(super) const ALIGNMENT: Domain<Alignment> =
 pub(super) const BOOLEAN: Domain<bool> = Domain {
     expected: "`true` or `false`",
     words: &[("false", false), ("true", true), ("FALSE", false), ("TRUE", true)],
-    slang: &[],
+    nonstandard_words: &[],
     number: |it| (0..=1).contains(&it).then_some(it == 1),
 };
 
@@ -85,14 +85,14 @@ pub(super) const BYTE_ORDER: Domain<Option<ByteOrder>> = Domain {
         ("network", Some(ByteOrder::BigEndian)),
         ("native", None),
     ],
-    slang: &[],
+    nonstandard_words: &[],
     number: |_| None,
 };
 
 pub(super) const TRACE_BYTE_ORDER: Domain<ByteOrder> = Domain {
     expected: "",
     words: &[("le", ByteOrder::LittleEndian), ("be", ByteOrder::BigEndian)],
-    slang: &[("network", "be")],
+    nonstandard_words: &[("network", "be")],
     number: |_| None,
 };
 
@@ -100,7 +100,7 @@ pub(super) const TRACE_BYTE_ORDER: Domain<ByteOrder> = Domain {
 pub(super) const ENCODING: Domain<bool> = Domain {
     expected: "`UTF8`, `ASCII` or `none`",
     words: &[("UTF8", true), ("none", false), ("ASCII", true), ("utf8", true), ("ascii", true)],
-    slang: &[("UTF-8", "UTF8"), ("utf-8", "UTF8")],
+    nonstandard_words: &[("UTF-8", "UTF8"), ("utf-8", "UTF8")],
     number: |_| None,
 };
 
@@ -123,7 +123,7 @@ pub(super) const BASE: Domain<DisplayBase> = Domain {
         ("binary", DisplayBase::Binary),
         ("b", DisplayBase::Binary),
     ],
-    slang: &[("bin", "binary")],
+    nonstandard_words: &[("bin", "binary")],
     number: |it| u64::try_from(it).ok()?.try_into().ok(),
 };
 
@@ -138,8 +138,11 @@ impl<T: Copy> Domain<T> {
         if let Some(number) = literal::integer(digits) {
             return Some(((self.number)(sign * number)?, text));
         }
-        let words =
-            self.words.iter().map(|&(word, _)| (word, word)).chain(self.slang.iter().copied());
+        let words = self
+            .words
+            .iter()
+            .map(|&(word, _)| (word, word))
+            .chain(self.nonstandard_words.iter().copied());
         let (_, standard) = { words }.find(|(word, _)| word.eq_ignore_ascii_case(text))?;
         Some((self.word(standard)?, standard))
     }

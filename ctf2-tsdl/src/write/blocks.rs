@@ -15,8 +15,8 @@ use super::names::{Suffixes, identifier, is_identifier, shared_words};
 use super::notes::{Notes, Topic};
 use super::roles::top_members;
 use super::types::{TypeId, Types};
-use crate::carried::Carried;
 use crate::conventions::scope_path;
+use crate::preserved_details::PreservedDetails;
 
 /// What Babeltrace shows for an event record class with no name.
 const NO_NAME: &str = "<unknown>";
@@ -36,8 +36,9 @@ impl Blocks {
         let mut block = trace_block(trace, notes);
         let (clocks, clock_names) = clocks(trace, notes);
         let settings = environment(trace, notes).into_iter().chain(clocks).collect();
-        let (carried, is_all_carried) = Carried::from_attributes(&trace.preamble_attributes);
-        let levels = carried.log_levels.iter();
+        let (preserved_details, is_all_carried) =
+            PreservedDetails::from_attributes(&trace.preamble_attributes);
+        let levels = preserved_details.log_levels.iter();
         let levels =
             levels.map(|it| ((it.data_stream_class_id, it.event_record_class_id), it.level));
         let header = trace.packet_header.as_deref();
@@ -45,12 +46,12 @@ impl Blocks {
             fields: Fields::new(notes),
             types: Types::default(),
             classes: Vec::new(),
-            families: HashMap::default(),
+            payload_name_prefixes: HashMap::default(),
             log_levels: levels.collect(),
             restored_levels: 0,
             has_stream_id: has_top_role(header, Role::DataStreamClassId),
         };
-        builder.fields.has_choice = trace.data_stream_classes.len() > 1;
+        builder.fields.has_several_streams = trace.data_stream_classes.len() > 1;
         let root = builder.fields.add_scope(Scope::PacketHeader, header);
         if let [_, second, ..] = &trace.data_stream_classes[..] {
             builder.require_id(header, Role::DataStreamClassId, "data stream", second.site);
@@ -65,8 +66,8 @@ impl Blocks {
         let (notes, site) = (builder.fields.notes, trace.preamble_site);
         builder
             .classes
-            .extend(carried.callsites.iter().map(|it| callsites::block(it, site, notes)));
-        if !is_all_carried || builder.restored_levels < carried.log_levels.len() {
+            .extend(preserved_details.callsites.iter().map(|it| callsites::block(it, site, notes)));
+        if !is_all_carried || builder.restored_levels < preserved_details.log_levels.len() {
             notes.lose_attributes("the preamble", site, &trace.preamble_attributes);
         }
         (Self { trace: block, settings, classes: builder.classes }, builder.types)
@@ -129,7 +130,7 @@ struct Builder<'a, 'n> {
     types: Types,
     classes: Vec<Block>,
     /// For each payload type, the common prefix of its events' names, after which it is named.
-    families: HashMap<TypeId, &'a str>,
+    payload_name_prefixes: HashMap<TypeId, &'a str>,
     /// The levels that the preamble carries, by the IDs of stream and event, and how many were used.
     log_levels: HashMap<(u64, u64), i64>,
     restored_levels: usize,
@@ -200,7 +201,7 @@ impl<'a> Builder<'a, '_> {
             && event.payload.as_ref().is_some_and(|it| it.alias.is_none())
         {
             let name = event.identity.name.as_deref().unwrap_or_default();
-            self.families
+            self.payload_name_prefixes
                 .entry(payload)
                 .and_modify(|it| *it = shared_words(it, name))
                 .or_insert(name);
@@ -210,7 +211,9 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn name_payloads(&mut self) {
-        for (payload, family) in self.families.iter().filter(|(_, family)| !family.is_empty()) {
+        for (payload, family) in
+            self.payload_name_prefixes.iter().filter(|(_, family)| !family.is_empty())
+        {
             self.types.entries[payload.0].hint = format!("{family}_fields").into();
         }
     }
@@ -231,8 +234,8 @@ impl<'a> Builder<'a, '_> {
             block.value("stream_id", stream.id);
         }
         let EventAttributes { log_level, emf_uri } = EventAttributes::new(event, notes);
-        let carried = || self.log_levels.get(&(stream.id.0, event.id.0)).copied();
-        if let Some(level) = log_level.or_else(carried) {
+        let preserved_details = || self.log_levels.get(&(stream.id.0, event.id.0)).copied();
+        if let Some(level) = log_level.or_else(preserved_details) {
             self.restored_levels += usize::from(log_level.is_none());
             block.value("loglevel", level);
             if level < 0 {

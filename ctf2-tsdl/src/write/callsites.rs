@@ -4,7 +4,7 @@ use ctf2_diagnostics::Site;
 
 use super::block_text::Block;
 use super::notes::Notes;
-use crate::carried::Callsite;
+use crate::preserved_details::Callsite;
 
 pub(super) fn block(callsite: &Callsite, site: Option<Site>, notes: &mut Notes) -> Block {
     let Callsite { name, func, file, line, ip } = callsite;

@@ -75,7 +75,7 @@ pub(super) struct Fields<'a, 'n> {
     /// The TSDL name of the stream's default clock.
     pub(super) clock: Option<Name>,
     /// Whether the trace has several data stream classes, so that decoding needs `stream_id`.
-    pub(super) has_choice: bool,
+    pub(super) has_several_streams: bool,
     pub(super) labels_of: HashMap<*const Class, Rc<Labels>>,
     pub(super) no_labels: Rc<Labels>,
     pub(super) copied_labels: usize,
@@ -91,7 +91,7 @@ impl<'a, 'n> Fields<'a, 'n> {
             roots: HashMap::default(),
             scope: Scope::PacketHeader,
             clock: None,
-            has_choice: false,
+            has_several_streams: false,
             labels_of: HashMap::default(),
             no_labels: Rc::default(),
             copied_labels: 0,

@@ -29,7 +29,7 @@ impl Fields<'_, '_> {
             let help = "give the option that holds it values that its selector can have";
             self.refuse(dependent, "depends on a field that is never there", help);
         }
-        self.note_trouble(dependent, &candidates);
+        self.warn_of_babeltrace_faults(dependent, &candidates);
         candidates
     }
 
@@ -50,7 +50,7 @@ impl Fields<'_, '_> {
         inner.iter().for_each(|&child| self.unwrap_into(child, found));
     }
 
-    fn note_trouble(&mut self, id: NodeId, targets: &[NodeId]) {
+    fn warn_of_babeltrace_faults(&mut self, id: NodeId, targets: &[NodeId]) {
         if targets.len() > 1 {
             let predicate = "depends on a field in several options of a variant, which Babeltrace \
                              2.0 reads only in the first";

@@ -29,9 +29,9 @@ pub(super) fn top_members(members: &[Member]) -> Vec<&Member> {
 }
 
 /// The members of one structure that get a special name.
-pub(super) struct Holders(Vec<(usize, Role)>);
+pub(super) struct RoleMembers(Vec<(usize, Role)>);
 
-impl Holders {
+impl RoleMembers {
     pub(super) fn new(scope: Scope, is_root: bool, structure: &Structure) -> Self {
         let mut holders = Vec::new();
         let counts_here = is_root || scope == Scope::EventRecordHeader;
@@ -100,7 +100,7 @@ impl Fields<'_, '_> {
         };
         let is_needed = match role {
             Role::PacketTotalLength | Role::PacketContentLength => true,
-            Role::DataStreamClassId => self.has_choice,
+            Role::DataStreamClassId => self.has_several_streams,
             _ => false,
         };
         if is_needed && !self.is_overridden(id, role) {

@@ -7,19 +7,19 @@ use foldhash::HashSet;
 use super::fields::{Fields, NodeId, Shape, Slot};
 use super::names::{Suffixes, escaped, is_identifier, unescaped, word};
 use super::notes::Topic;
-use super::roles::{self, Holders};
+use super::roles::{self, RoleMembers};
 
 /// A structure whose members are being added.
 struct Body {
     id: NodeId,
-    holders: Holders,
+    holders: RoleMembers,
     siblings: Siblings,
 }
 
 impl<'a> Fields<'a, '_> {
     pub(super) fn fill_struct(&mut self, id: NodeId, structure: &'a Structure) {
         self.nodes[id].shape = Shape::Struct(structure, structure.minimum_alignment);
-        let holders = Holders::new(self.scope, self.nodes[id].parent.is_none(), structure);
+        let holders = RoleMembers::new(self.scope, self.nodes[id].parent.is_none(), structure);
         self.add_members(&mut Body { id, holders, siblings: Siblings::default() }, id, structure);
     }
 
@@ -30,7 +30,7 @@ impl<'a> Fields<'a, '_> {
             self.nodes[owner].members.push(id);
             let is_top = self.nodes[body.id].parent.is_none();
             match is_top.then(|| roles::dissolved(&member.class)).flatten() {
-                Some(inner) => self.dissolve(body, structure, member, inner),
+                Some(inner) => self.flatten(body, structure, member, inner),
                 None => {
                     let slot = self.member_slot(body, structure, member);
                     self.add(&member.class, slot);
@@ -41,7 +41,7 @@ impl<'a> Fields<'a, '_> {
     }
 
     /// Flattens `inner` into its parent. An empty structure stays if its alignment is needed.
-    fn dissolve(
+    fn flatten(
         &mut self,
         body: &mut Body,
         outer: &Structure,

@@ -26,7 +26,7 @@ struct Selection {
 }
 
 /// An option for which the tag needs a label.
-struct Wish<'a> {
+struct LabelRequest<'a> {
     name: Option<&'a str>,
     /// The name for a new label, when the option has none.
     fallback: &'static str,
@@ -45,7 +45,7 @@ impl<'a> Fields<'a, '_> {
                 continue;
             }
             let (name, class, site) = (option.name.as_deref(), &*option.class, option.site);
-            let wish = Wish { name, fallback: "option", values, class, site };
+            let wish = LabelRequest { name, fallback: "option", values, class, site };
             let spelling = Some(self.label(&mut selection, wish));
             let child =
                 self.add(class, Slot { parent: Some(id), spelling, name, ..Slot::default() });
@@ -71,13 +71,13 @@ impl<'a> Fields<'a, '_> {
         let absent = complement(&present, &selection.values);
         let (class, site) = (self.nodes[id].class, self.nodes[id].class.site);
         if !absent.0.is_empty() {
-            let wish = Wish { name: None, fallback: "absent", values: absent, class, site };
+            let wish = LabelRequest { name: None, fallback: "absent", values: absent, class, site };
             let spelling = self.label(&mut selection, wish);
             self.add_part(id, Some(spelling), Shape::Wrapper(Alignment::BIT));
         }
         if !present.0.is_empty() {
             let (values, class) = (present.merged(), &*optional.content);
-            let wish = Wish { name: None, fallback: "present", values, class, site };
+            let wish = LabelRequest { name: None, fallback: "present", values, class, site };
             let spelling = Some(self.label(&mut selection, wish));
             self.add(class, Slot { parent: Some(id), spelling, ..Slot::default() });
         }
@@ -94,7 +94,7 @@ impl<'a> Fields<'a, '_> {
     }
 
     /// Finds or adds the tag's label for an option. In TSDL that label is the option's name too.
-    fn label(&mut self, selection: &mut Selection, wish: Wish) -> Name {
+    fn label(&mut self, selection: &mut Selection, wish: LabelRequest) -> Name {
         let label = match self.existing_label(selection, &wish) {
             Some(label) => label,
             None => self.new_label(selection, &wish),
@@ -109,7 +109,7 @@ impl<'a> Fields<'a, '_> {
         label
     }
 
-    fn existing_label(&self, selection: &Selection, wish: &Wish) -> Option<Name> {
+    fn existing_label(&self, selection: &Selection, wish: &LabelRequest) -> Option<Name> {
         let (first, others) = selection.tags.split_first()?;
         let all_have = |label: &Name| {
             others.iter().all(|&tag| self.labels_at(tag).of(&wish.values).any(|it| it == label))
@@ -123,7 +123,7 @@ impl<'a> Fields<'a, '_> {
         namesake.or_else(|| usable.next()).cloned()
     }
 
-    fn new_label(&mut self, selection: &mut Selection, wish: &Wish) -> Name {
+    fn new_label(&mut self, selection: &mut Selection, wish: &LabelRequest) -> Name {
         let stem = wish.name.map(word).filter(|it| !it.is_empty()).unwrap_or(wish.fallback.into());
         let Selection { variant, tags, siblings, values } = selection;
         let name = siblings.suffixes.first_free(&stem, |name| {

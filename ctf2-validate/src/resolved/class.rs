@@ -205,6 +205,17 @@ impl Class {
             && (self.roles().contains(&role) || self.children().any(|child| child.has_role(role)))
     }
 
+    /// Whether every field of this class is or holds one whose class `fits`, whatever the data.
+    pub fn always_holds(&self, fits: &impl Fn(&Self) -> bool) -> bool {
+        match &self.kind {
+            Kind::Structure(_) | Kind::Array(Array { length: Length::Static(1..), .. }) => {
+                self.children().any(|child| child.always_holds(fits))
+            }
+            Kind::Variant(_) => self.children().all(|child| child.always_holds(fits)),
+            _ => fits(self),
+        }
+    }
+
     /// The location of this class's own length or selector.
     pub fn location(&self) -> Option<&Location> {
         self.kind.location()

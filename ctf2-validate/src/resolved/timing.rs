@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ctf2_model::Role;
 
-use super::{Array, Class, DataStreamClass, Kind, Length, TraceClass};
+use super::{Class, DataStreamClass, TraceClass};
 use crate::Dialect;
 
 impl DataStreamClass {
@@ -54,15 +54,8 @@ fn has_role(scope: &Option<Arc<Class>>, role: Role) -> bool {
 
 /// Whether `class` always decodes a timestamp of at least 64 bits, whatever the data.
 fn always_sets_whole_clock(class: &Class) -> bool {
-    class.facts.has_role
-        && match &class.kind {
-            Kind::Structure(_) | Kind::Array(Array { length: Length::Static(1..), .. }) => {
-                class.children().any(|child| always_sets_whole_clock(child))
-            }
-            Kind::Variant(_) => class.children().all(|child| always_sets_whole_clock(child)),
-            _ => {
-                class.roles().contains(&Role::DefaultClockTimestamp)
-                    && class.bits().is_some_and(|bits| bits.length >= 64)
-            }
-        }
+    class.always_holds(&|field| {
+        field.roles().contains(&Role::DefaultClockTimestamp)
+            && field.bits().is_some_and(|bits| bits.length >= 64)
+    })
 }

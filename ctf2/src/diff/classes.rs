@@ -140,7 +140,12 @@ fn describe_stream(
     let counts = traces.map(|it| it.data_stream_classes.len());
     let is_selected = || has_packet_role(traces.old, Role::DataStreamClassId);
     let notes = (renumbered.into_iter())
-        .chain(pairing::no_longer_alone("stream-renumbered", ids.old.0, counts, is_selected))
+        .chain(pairing::lone_class_gains_siblings(
+            "stream-renumbered",
+            ids.old.0,
+            counts,
+            is_selected,
+        ))
         .chain(annotations::name(
             "stream-renamed",
             "the name",

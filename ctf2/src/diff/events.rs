@@ -171,12 +171,16 @@ fn describe(streams: Sides<&DataStreamClass>, events: Sides<&EventRecordClass>, 
     let header = streams.old.event_record_header.as_ref();
     let is_selected = || header.is_some_and(|it| it.has_role(Role::EventRecordClassId));
     let names = events.map(|it| it.identity.name.as_deref());
-    let notes =
-        (pairing::no_longer_alone("event-renumbered", events.old.id.0, counts, is_selected))
-            .into_iter()
-            .chain(annotations::name("event-renamed", "the name", names))
-            .chain(annotations::identity("the", events.map(|it| &it.identity)))
-            .chain(annotations::attributes("the", events.map(|it| &*it.attributes)));
+    let notes = (pairing::lone_class_gains_siblings(
+        "event-renumbered",
+        events.old.id.0,
+        counts,
+        is_selected,
+    ))
+    .into_iter()
+    .chain(annotations::name("event-renamed", "the name", names))
+    .chain(annotations::identity("the", events.map(|it| &it.identity)))
+    .chain(annotations::attributes("the", events.map(|it| &*it.attributes)));
     log.add_all(notes, events.map(|it| it.site));
 }
 

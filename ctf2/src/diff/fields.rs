@@ -38,9 +38,9 @@ struct Pair<'a> {
 
 /// Caches the notes on shared mappings, ranges and attributes by address, to compare a pair once.
 #[derive(Default)]
-struct Shared(HashMap<(Sides<usize>, Domain), Vec<Note>>);
+struct NoteCache(HashMap<(Sides<usize>, Domain), Vec<Note>>);
 
-impl Shared {
+impl NoteCache {
     fn once<T>(
         &mut self,
         shared: Sides<&T>,
@@ -59,7 +59,7 @@ pub(super) struct Walk<'a, 'log> {
     implied_role: Option<Role>,
     targets: Targets,
     fates: Fates,
-    shared: Shared,
+    shared: NoteCache,
     labels: labels::Indexes<'a>,
     /// Cached option pairings. Keyed by site, since each use of an alias copies its variant.
     pairings: HashMap<(Sides<Site>, Domain), Rc<Pairing>>,
@@ -74,7 +74,7 @@ impl<'a, 'log> Walk<'a, 'log> {
             implied_role: None,
             targets: Targets::default(),
             fates: Fates::default(),
-            shared: Shared::default(),
+            shared: NoteCache::default(),
             labels: labels::Indexes::default(),
             pairings: HashMap::default(),
         }

@@ -66,7 +66,7 @@ fn pair_across<'a, F: std::hash::Hash + Eq>(
 }
 
 /// The note if a lone class with a nonzero ID and no ID field gains siblings: readers assume 0.
-pub(super) fn no_longer_alone(
+pub(super) fn lone_class_gains_siblings(
     code: &'static str,
     id: u64,
     counts: Sides<usize>,

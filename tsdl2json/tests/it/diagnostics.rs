@@ -170,3 +170,27 @@ fn a_faulty_integer_is_reported_wherever_it_is_repeated() {
     let lines: Vec<_> = report.diagnostics().iter().filter_map(|it| it.place().line()).collect();
     assert_eq!(lines, [4, 5, 6]);
 }
+
+/// The parser skips an `integer { … }` that repeats an earlier one to the letter.
+#[test]
+fn skipping_repeated_integers_changes_nothing() {
+    let outcome = |text: &str| match tsdl2json::upgrade(text) {
+        Ok(upgraded) => (Some(upgraded.metadata), lines(&upgraded.report)),
+        Err(report) => (None, lines(&report)),
+    };
+    fn lines(report: &Report) -> Vec<(&'static str, Option<usize>)> {
+        report.diagnostics().iter().map(|it| (it.code(), it.place().line())).collect()
+    }
+    let field = |n| format!("integer {{ size = {}; }} f{n};\n", 8 << (n % 2));
+    let event = format!("struct again {{ {} }};\n", (0..4).map(field).collect::<String>());
+    let texts = ["valid", "warning", "invalid"].into_iter().flat_map(cases).map(|it| it.1);
+    for text in texts.chain([format!(
+        "{HEAD}{event}event {{ name = e; fields := struct {{ {} }}; }};",
+        (0..4).map(field).collect::<String>()
+    )]) {
+        // With a different number of spaces in each body, none is a repeat.
+        let pieces = text.split_inclusive("integer {").zip(0..);
+        let unique: String = pieces.map(|(piece, spaces)| " ".repeat(spaces) + piece).collect();
+        assert_eq!(outcome(&text), outcome(&unique), "{text}");
+    }
+}

@@ -6,11 +6,11 @@ use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
 use crate::readers::example_templates::PAYLOAD;
 use crate::readers::quirk::Trigger::Ctf2;
 use crate::readers::quirk::WayRound::{NewFormat, SameBits};
-use crate::readers::quirk::{Quirk, Trait};
+use crate::readers::quirk::{Construct, Quirk};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
-        trigger: Ctf2(Trait::WideField),
+        trigger: Ctf2(Construct::WideField),
         what: "a fixed-length field of more than 64 bits",
         way_round: SameBits("describe it as a BLOB, or as several fields"),
         effects: [FINE, REFUSES, FINE, UNTRIED],
@@ -22,7 +22,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::HalfFloat),
+        trigger: Ctf2(Construct::HalfFloat),
         what: "a floating point number of 16 bits",
         way_round: SameBits("describe it as an integer"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -34,7 +34,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::HugeAlignment),
+        trigger: Ctf2(Construct::HugeAlignment),
         what: "a fixed-length field aligned to 2^32 bits or more",
         way_round: NewFormat("lower the alignment"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -46,7 +46,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::MappingBeyondSign),
+        trigger: Ctf2(Construct::MappingBeyondSign),
         what: "a mapping below 0 on an unsigned integer, or from 2^63 on a signed one",
         way_round: SameBits("keep to the values that the field can have"),
         effects: [FINE, REFUSES, FINE, UNTRIED],
@@ -58,7 +58,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::FlagBeyondLength),
+        trigger: Ctf2(Construct::FlagBeyondLength),
         what: "a flag on a bit that its bit map does not have",
         way_round: SameBits("keep to the bits that the field has"),
         effects: [FINE, REFUSES, FINE, UNTRIED],
@@ -70,14 +70,14 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::NullInName),
+        trigger: Ctf2(Construct::NullInName),
         what: "a member name with a null character",
         way_round: SameBits("rename the member"),
         effects: [FINE, MISREADS, FINE, UNTRIED],
         example: Example::new(PAYLOAD, r#"{"name": "a«\u0000|_»b", "field-class": "u8"}"#, "‹01›"),
     },
     Quirk {
-        trigger: Ctf2(Trait::OverlapInOption),
+        trigger: Ctf2(Construct::OverlapInOption),
         what: "an option whose own ranges overlap",
         way_round: SameBits("merge the ranges"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -91,7 +91,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::RangeAcrossSign),
+        trigger: Ctf2(Construct::RangeAcrossSign),
         what: "a selector range across 0 for an unsigned selector, or across 2^63 for a signed one",
         way_round: SameBits("keep to the values that the selector can have"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -105,7 +105,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::BooleanWithRanges),
+        trigger: Ctf2(Construct::BooleanWithRanges),
         what: "an optional with a boolean selector and ranges",
         way_round: SameBits("remove `selector-field-ranges`"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -120,7 +120,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::RepeatedNull),
+        trigger: Ctf2(Construct::RepeatedNull),
         what: "a field location with two `null`s in a row, or else refuses it",
         way_round: SameBits("give the location an `origin`"),
         effects: [FINE, MISREADS, FINE, UNTRIED],
@@ -136,7 +136,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::NullWithOrigin),
+        trigger: Ctf2(Construct::NullWithOrigin),
         what: "a field location with an `origin` and a `null`",
         way_round: SameBits("remove each `null` with the name before it"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -150,7 +150,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::TargetMayBeAbsent),
+        trigger: Ctf2(Construct::TargetMayBeAbsent),
         what: "a field location that leads into an earlier optional, or into only some options of \
                a variant",
         way_round: NewFormat(
@@ -172,7 +172,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::EmptyBlob),
+        trigger: Ctf2(Construct::EmptyBlob),
         what: "a static-length BLOB of length 0",
         way_round: SameBits("describe it as a static-length string of length 0"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -184,7 +184,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::NumberAfterSigned),
+        trigger: Ctf2(Construct::NumberAfterSigned),
         what: "a signed selector whose next member is a number or a boolean",
         way_round: SameBits("make the selector unsigned, with the ranges that its bits then have"),
         effects: [FINE, MISREADS, FINE, UNTRIED],
@@ -198,7 +198,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::NumberAfterBoolean),
+        trigger: Ctf2(Construct::NumberAfterBoolean),
         what: "a boolean selector whose next member is a number or a boolean",
         way_round: SameBits(
             "make the selector an unsigned integer, and give the optional the ranges from 1 up",
@@ -214,7 +214,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::ChoiceInSignedVariant),
+        trigger: Ctf2(Construct::ChoiceInSignedVariant),
         what: "a variant with a signed selector that holds a variant or an optional",
         way_round: SameBits(
             "make the outer selector unsigned, with the ranges that its bits then have",
@@ -231,7 +231,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::EscapedLabel),
+        trigger: Ctf2(Construct::EscapedLabel),
         what: "an option whose label has a leading `_` that its name lacks",
         way_round: SameBits("stay with TSDL"),
         effects: [FINE, FINE, FINE, REFUSES],

@@ -6,11 +6,11 @@ use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
 use crate::readers::example_templates::{FRAGMENTS, PAYLOAD};
 use crate::readers::quirk::Trigger::Ctf2;
 use crate::readers::quirk::WayRound::{Either, NewFormat, SameBits};
-use crate::readers::quirk::{Quirk, Trait};
+use crate::readers::quirk::{Construct, Quirk};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
-        trigger: Ctf2(Trait::VariableLengthContextRole),
+        trigger: Ctf2(Construct::VariableLengthContextRole),
         what: "a variable-length integer with a role in a packet context",
         way_round: Either(
             "remove the role, if the packets can be read without it",
@@ -28,7 +28,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::VariableLengthTimestamp),
+        trigger: Ctf2(Construct::VariableLengthTimestamp),
         what: "a variable-length timestamp, once it wraps",
         way_round: NewFormat("use a fixed-length integer"),
         effects: [FINE, MISREADS, FINE, UNTRIED],
@@ -48,7 +48,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::NoBeginTime),
+        trigger: Ctf2(Construct::NoBeginTime),
         what: "a data stream class with a clock whose packets give no beginning time",
         way_round: Either(
             "run `ctf2 upgrade` on it: that adds a beginning time of no bits",
@@ -70,7 +70,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::LossWithoutPacketTimes),
+        trigger: Ctf2(Construct::LossWithoutPacketTimes),
         what: "a loss in a data stream with a clock whose packets lack a beginning or an end time",
         way_round: Either(
             "stay with TSDL and Babeltrace 2.0, or take the roles off the discard count and the sequence number",
@@ -89,7 +89,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::FilesWithoutClock),
+        trigger: Ctf2(Construct::FilesWithoutClock),
         what: "several files of one data stream that has no clock",
         way_round: SameBits("join the files, or remove the role `data-stream-id`"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -102,7 +102,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::FilesWithoutPacketTimes),
+        trigger: Ctf2(Construct::FilesWithoutPacketTimes),
         what: "several files of one data stream whose packets have no times: it keeps only one",
         way_round: SameBits(
             "stay with TSDL and Babeltrace 2.0, or remove the role `data-stream-id`",
@@ -123,7 +123,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::HugeFrequency),
+        trigger: Ctf2(Construct::HugeFrequency),
         what: "a frequency of 2^64-1",
         way_round: SameBits("lower it"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -138,7 +138,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::DistantOffset),
+        trigger: Ctf2(Construct::DistantOffset),
         what: "a clock offset of more than 292 years",
         way_round: SameBits("bring the offset nearer to 0"),
         effects: [FINE, REFUSES, FINE, UNTRIED],
@@ -154,7 +154,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::NoClassId),
+        trigger: Ctf2(Construct::NoClassId),
         what: "several classes with no field that gives their ID",
         way_round: Either(
             "give the role of that ID to the field of the header that holds it, or keep one class",
@@ -169,7 +169,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::ClassIdMayBeAbsent),
+        trigger: Ctf2(Construct::ClassIdMayBeAbsent),
         what: "an event record with no ID, which it gives the class of the one before",
         way_round: NewFormat("put the ID in every event record header"),
         effects: [FINE, MISREADS, FINE, UNTRIED],
@@ -187,7 +187,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::PartialOffset),
+        trigger: Ctf2(Construct::PartialOffset),
         what: "a clock offset that lacks `seconds` or `cycles`: it ignores the other too",
         way_round: SameBits("write both keys, as `ctf2 upgrade` does"),
         effects: [FINE, FINE, FINE, MISREADS],
@@ -203,7 +203,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::EmptyHeader),
+        trigger: Ctf2(Construct::EmptyHeader),
         what: "an event record header with no members",
         way_round: SameBits(
             "leave it out as `ctf2 upgrade` does, unless its alignment adds padding",
@@ -217,7 +217,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::StreamWithoutIdText),
+        trigger: Ctf2(Construct::StreamWithoutIdText),
         what: "one of several data stream classes whose text lacks the characters `id:`",
         way_round: SameBits("put them in an attribute, as `ctf2 upgrade` does"),
         effects: [FINE, FINE, FINE, REFUSES],
@@ -232,7 +232,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::NoPacketLength),
+        trigger: Ctf2(Construct::NoPacketLength),
         what: "packets with a header and a context but no length",
         way_round: Either("stay with TSDL", "add a field with the role `packet-total-length`"),
         effects: [FINE, FINE, FINE, REFUSES],
@@ -248,7 +248,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::TimestampInPayload),
+        trigger: Ctf2(Construct::TimestampInPayload),
         what: "a `timestamp` in a payload when the event record header has none: every time is 0",
         way_round: SameBits("stay with TSDL"),
         effects: [FINE, FINE, FINE, MISREADS],

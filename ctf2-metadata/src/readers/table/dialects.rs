@@ -7,7 +7,7 @@ use super::{FINE, REFUSES, UNTRIED};
 use crate::readers::example_templates::FILE;
 use crate::readers::quirk::Trigger::{Ctf2, Written};
 use crate::readers::quirk::WayRound::SameBits;
-use crate::readers::quirk::{Quirk, Trait};
+use crate::readers::quirk::{Construct, Quirk};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
@@ -38,7 +38,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Ctf2(Trait::Packetized),
+        trigger: Ctf2(Construct::Packetized),
         what: "CTF 2 metadata in packets",
         way_round: SameBits("`ctf2 upgrade` writes it as plain text"),
         effects: [FINE, REFUSES, FINE, UNTRIED],

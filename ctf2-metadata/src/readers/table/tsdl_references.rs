@@ -7,7 +7,7 @@ use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
 use crate::readers::example_templates::{BLOCKS, FIELDS, STATEMENTS};
 use crate::readers::quirk::Trigger::{Spelt, Tsdl, Warning};
 use crate::readers::quirk::WayRound::{Either, SameBits};
-use crate::readers::quirk::{Quirk, Trait};
+use crate::readers::quirk::{Construct, Quirk};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
@@ -46,7 +46,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::PathSkipsOption),
+        trigger: Tsdl(Construct::PathSkipsOption),
         what: "a length whose path enters a variant without naming an option",
         way_round: SameBits("name the option in the path, or `ctf2 upgrade` it for Babeltrace 2.1"),
         effects: [REFUSES, REFUSES, REFUSES, UNTRIED],
@@ -57,7 +57,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::PathNamesOption),
+        trigger: Tsdl(Construct::PathNamesOption),
         what: "a length in an earlier variant, whenever another option is chosen",
         way_round: Either("use Babeltrace 2.1", "move the sequence into each option"),
         effects: [MISREADS, FINE, MISREADS, UNTRIED],
@@ -68,7 +68,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::EnclosingNamesake),
+        trigger: Tsdl(Construct::EnclosingNamesake),
         what: "a length or a tag with the name of a field around its user",
         way_round: SameBits("rename one of the two fields"),
         effects: [REFUSES, REFUSES, REFUSES, UNTRIED],
@@ -86,7 +86,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::DependentInSpecificContext),
+        trigger: Tsdl(Construct::DependentInSpecificContext),
         what: "a sequence or a variant in an event's own `context`",
         way_round: Either("`ctf2 upgrade` it for Babeltrace 2.1", "move it to `fields`"),
         effects: [CRASHES, CRASHES, FINE, UNTRIED],
@@ -97,7 +97,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::DependentWithoutEvents),
+        trigger: Tsdl(Construct::DependentWithoutEvents),
         what: "a sequence or a variant in the `event.context` of a stream with no event",
         way_round: SameBits("declare an event"),
         effects: [CRASHES, FINE, FINE, UNTRIED],
@@ -108,7 +108,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::SequenceInHeader),
+        trigger: Tsdl(Construct::SequenceInHeader),
         what: "a sequence in a packet header or an event header",
         way_round: Either("use Babeltrace 2.1", "move it to the context that follows the header"),
         effects: [CRASHES, FINE, FINE, UNTRIED],
@@ -127,14 +127,14 @@ pub(super) static ROWS: &[Quirk] = &[
             event { name = sample; fields := struct { u8 n; «list x|u8 x[event.fields.n]»; }; };", "‹01 05›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::RelativeLength),
+        trigger: Tsdl(Construct::RelativeLength),
         what: "a relative length, unless the sequence and its length are members of one structure",
         way_round: SameBits("write the whole path, as in `event.fields.n`"),
         effects: [FINE, FINE, REFUSES, UNTRIED],
         example: Example::new(FIELDS, "u8 n; struct { u8 x[«|event.fields.»n]; } inner;", "‹01 05›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::PathThroughArray),
+        trigger: Tsdl(Construct::PathThroughArray),
         what: "a length whose whole path leads through an array",
         way_round: SameBits("name a length of the same structure with no dots, or use Babeltrace 2"),
         effects: [FINE, FINE, REFUSES, UNTRIED],
@@ -148,28 +148,28 @@ pub(super) static ROWS: &[Quirk] = &[
         example: Example::new(BLOCKS, "env { n = 1; }; event { name = sample; fields := struct { u8 x[«env.n|1»]; }; };", "‹05›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::LengthWithLabels),
+        trigger: Tsdl(Construct::LengthWithLabels),
         what: "a length that is an enumeration",
         way_round: SameBits("use its container"),
         effects: [FINE, FINE, CRASHES, UNTRIED],
         example: Example::new(FIELDS, "«enum : u8 { A, B }|u8» n; u8 x[n];", "‹01 05›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::OuterTag),
+        trigger: Tsdl(Construct::OuterTag),
         what: "a variant that is not a member of the same structure as its tag",
         way_round: Either("use Babeltrace 2", "repeat the tag beside the variant"),
         effects: [FINE, FINE, REFUSES, UNTRIED],
         example: Example::new(FIELDS, "enum : u8 { A } tag; «struct { |»variant <tag> { u8 A; } v;« } inner;|»", "‹00 05›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::OverlapInTag),
+        trigger: Tsdl(Construct::OverlapInTag),
         what: "a tag with a value that is in two ranges",
         way_round: SameBits("remove the value from one of them"),
         effects: [FINE, FINE, CRASHES, UNTRIED],
         example: Example::new(FIELDS, "enum : u8 { A = 0 ... 1, B = «1|2» } tag; variant <tag> { u8 A; } v;", "‹01 05›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::NumberAfterSigned),
+        trigger: Tsdl(Construct::NumberAfterSigned),
         what: "a signed tag whose next member is a number",
         way_round: SameBits("make the tag unsigned, with the values that its bits then have"),
         effects: [FINE, MISREADS, FINE, UNTRIED],

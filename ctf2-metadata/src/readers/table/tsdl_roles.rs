@@ -7,32 +7,32 @@ use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
 use crate::readers::example_templates::{BLOCKS, FILE, STATEMENTS};
 use crate::readers::quirk::Trigger::{Spelt, Tsdl, Warning};
 use crate::readers::quirk::WayRound::{Either, SameBits};
-use crate::readers::quirk::{Quirk, Trait};
+use crate::readers::quirk::{Construct, Quirk};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
-        trigger: Tsdl(Trait::UnfitSpecialField),
+        trigger: Tsdl(Construct::UnfitSpecialField),
         what: "a field with a special name but not the type or the place that goes with it",
         way_round: SameBits("rename the field, or `ctf2 upgrade` it for Babeltrace 2.1"),
         effects: [REFUSES, REFUSES, FINE, UNTRIED],
         example: Example::new(STATEMENTS, "stream { packet.context := struct { string «packet_seq_num|label»; }; };", "‹00 01›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::UnreadablePacketField),
+        trigger: Tsdl(Construct::UnreadablePacketField),
         what: "a `magic`, `stream_id`, `packet_size` or `content_size` that is no integer, or a `uuid` that is not 16 bytes",
         way_round: SameBits("rename the field, or `ctf2 upgrade` it for Babeltrace 2.1"),
         effects: [REFUSES, REFUSES, REFUSES, UNTRIED],
         example: Example::new(STATEMENTS, "stream { packet.context := struct { string «packet_size|label»; }; };", "‹00 01›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::LabelledPacketField),
+        trigger: Tsdl(Construct::LabelledPacketField),
         what: "a `magic`, `stream_id`, `packet_size` or `content_size` that is an enumeration",
         way_round: SameBits("use its container"),
         effects: [FINE, FINE, REFUSES, UNTRIED],
         example: Example::new(STATEMENTS, "stream { packet.context := struct { «enum : u8 { SHORT = 16 }|u8» packet_size; }; };", "‹10 01›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::StreamIdWithoutField),
+        trigger: Tsdl(Construct::StreamIdWithoutField),
         what: "the `id` of a stream when packets have no `stream_id`",
         way_round: SameBits("remove the `id`"),
         effects: [MISREADS, REFUSES, REFUSES, UNTRIED],
@@ -54,7 +54,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::HugeId),
+        trigger: Tsdl(Construct::HugeId),
         what: "an `id` of 2^63 or more",
         way_round: Either("`ctf2 upgrade` it for Babeltrace 2.1", "choose a smaller one"),
         effects: [REFUSES, REFUSES, REFUSES, UNTRIED],
@@ -66,7 +66,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::NestedClassId),
+        trigger: Tsdl(Construct::NestedClassId),
         what: "an event header whose own members include no `id`",
         way_round: Either("`ctf2 upgrade` it for Babeltrace 2.1", "make `id` a member of the header's own structure"),
         effects: [REFUSES, REFUSES, FINE, UNTRIED],
@@ -79,7 +79,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::NoBeginTime),
+        trigger: Tsdl(Construct::NoBeginTime),
         what: "a stream with a clock whose packets give no beginning time",
         way_round: Either("run `ctf2 upgrade` on it: that adds a beginning time of no bits", "add `timestamp_begin` to the packet context"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -92,7 +92,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::LossWithoutPacketTimes),
+        trigger: Tsdl(Construct::LossWithoutPacketTimes),
         what: "a loss in a stream with a clock whose packets lack a beginning or an end time",
         way_round: Either(
             "rename `events_discarded` and `packet_seq_num`, so that losses go unreported",
@@ -108,7 +108,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::FilesWithoutClock),
+        trigger: Tsdl(Construct::FilesWithoutClock),
         what: "several files of one stream that has no clock",
         way_round: SameBits("join the files, or rename `stream_instance_id`"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -135,7 +135,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::HugeFrequency),
+        trigger: Tsdl(Construct::HugeFrequency),
         what: "a frequency of 2^64-1",
         way_round: SameBits("lower it"),
         effects: [REFUSES, REFUSES, FINE, UNTRIED],
@@ -148,7 +148,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::DistantOffset),
+        trigger: Tsdl(Construct::DistantOffset),
         what: "a clock offset of more than 292 years",
         way_round: SameBits("bring the offset nearer to 0"),
         effects: [REFUSES, REFUSES, MISREADS, UNTRIED],
@@ -176,7 +176,7 @@ pub(super) static ROWS: &[Quirk] = &[
         example: Example::new(STATEMENTS, "clock { name = tick; freq = 10; offset_s = «-|»1; };", "‹01›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::EscapedSpecialField),
+        trigger: Tsdl(Construct::EscapedSpecialField),
         what: "a special field with a leading `_`",
         way_round: SameBits("remove the `_`"),
         effects: [FINE, FINE, MISREADS, UNTRIED],
@@ -184,7 +184,7 @@ pub(super) static ROWS: &[Quirk] = &[
             event { name = first; id = 0; }; event { name = second; id = 1; };", "‹01›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::UnusualHeaderField),
+        trigger: Tsdl(Construct::UnusualHeaderField),
         what: "an ID or a time that is not `id` or `timestamp`, in the event header itself or in the options of its variant `v`",
         way_round: SameBits("rename the fields so, or use Babeltrace 2"),
         effects: [FINE, FINE, MISREADS, UNTRIED],
@@ -194,21 +194,21 @@ pub(super) static ROWS: &[Quirk] = &[
             event.header := struct { time «now|timestamp»; }; };", "‹01 02 03›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::OnlyContentLength),
+        trigger: Tsdl(Construct::OnlyContentLength),
         what: "packets with a `content_size` and no `packet_size`, after the first",
         way_round: SameBits("rename it `packet_size` if packets end on a byte, or use Babeltrace 2"),
         effects: [FINE, FINE, MISREADS, UNTRIED],
         example: Example::new(STATEMENTS, "stream { packet.context := struct { u8 «content|packet»_size; }; };", "‹10 05 10 06›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::EventIdWithoutField),
+        trigger: Tsdl(Construct::EventIdWithoutField),
         what: "an event whose `id` is not 0 when event headers have no `id`",
         way_round: SameBits("remove the `id`"),
         effects: [FINE, FINE, REFUSES, UNTRIED],
         example: Example::new(BLOCKS, "event { name = sample; «id = 1; |»fields := struct { u8 x; }; };", "‹01›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::LargeEventId),
+        trigger: Tsdl(Construct::LargeEventId),
         what: "an event whose `id` is 2^31 or more",
         way_round: Either("use Babeltrace 2", "choose a smaller one"),
         effects: [FINE, FINE, CRASHES, UNTRIED],

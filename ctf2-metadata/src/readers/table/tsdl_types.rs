@@ -7,7 +7,7 @@ use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
 use crate::readers::example_templates::{BLOCKS, FIELDS};
 use crate::readers::quirk::Trigger::{Spelt, Tsdl, Warning};
 use crate::readers::quirk::WayRound::{NewFormat, SameBits};
-use crate::readers::quirk::{Quirk, Trait};
+use crate::readers::quirk::{Construct, Quirk};
 
 pub(super) static ROWS: &[Quirk] = &[
     Quirk {
@@ -18,7 +18,7 @@ pub(super) static ROWS: &[Quirk] = &[
         example: Example::new(FIELDS, "«integer { size = 72; } x|u8 x[9]»;", "‹⟦00 ×9⟧›"),
     },
     Quirk {
-        trigger: Tsdl(Trait::HugeAlignment),
+        trigger: Tsdl(Construct::HugeAlignment),
         what: "a number aligned to 2^32 bits or more",
         way_round: NewFormat("lower the alignment"),
         effects: [FINE, CRASHES, FINE, UNTRIED],
@@ -67,7 +67,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::OddByteCount),
+        trigger: Tsdl(Construct::OddByteCount),
         what: "an integer of 24, 40, 48 or 56 bits that is aligned to bytes",
         way_round: SameBits(
             "write `align = 1`, after a `struct {} align(…)` with the old alignment if padding may come before it",
@@ -87,7 +87,7 @@ pub(super) static ROWS: &[Quirk] = &[
         ),
     },
     Quirk {
-        trigger: Tsdl(Trait::PaddedEmptyArray),
+        trigger: Tsdl(Construct::PaddedEmptyArray),
         what: "an array or a sequence that needs padding, whenever it is empty",
         way_round: SameBits(
             "put a `struct {} align(…)` with the alignment of its elements before it",

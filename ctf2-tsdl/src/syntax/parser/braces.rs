@@ -110,7 +110,7 @@ impl<'a> Region<'a> {
         std::iter::from_fn(move || Some(tokens.next_token()).filter(|it| it.kind != Kind::End))
     }
 
-    /// Parses the region, giving the offsets of syntax errors and the parser's `oddities`.
+    /// Parses the region, giving the offsets of syntax errors and the parser's `useless_declarations`.
     fn trial(&self, budget: &mut usize) -> Option<(Vec<u32>, usize)> {
         *budget = budget.checked_sub(self.span.range().len())?;
         let mut findings = Findings::default();
@@ -118,7 +118,7 @@ impl<'a> Region<'a> {
             let mut parser = Parser::over(self.text, self.start(), reporter);
             parser.is_unpaired = true;
             parser.by_ref().for_each(drop);
-            (parser.slips, parser.oddities)
+            (parser.error_offsets, parser.useless_declarations)
         });
         *budget = budget.saturating_sub(findings.count() * FINDING_BYTES);
         outcome
@@ -126,29 +126,40 @@ impl<'a> Region<'a> {
 
     /// The best of the repairs that leave fewer syntax errors, or later ones.
     fn best_repair(&self, lacks_close: bool, budget: &mut usize) -> Option<Repair> {
-        let (slips, _) = self.trial(budget)?;
-        let trials = self.candidates(lacks_close, &slips).into_iter().map_while(|repair| {
+        let (error_offsets, _) = self.trial(budget)?;
+        let trials = self.candidates(lacks_close, &error_offsets).into_iter().map_while(|repair| {
             let repaired = self.with(&repair);
             Some((repaired.trial(budget)?, repaired, repair))
         });
-        let progress = |slips: Vec<u32>| (slips.len(), Reverse(slips));
-        let before = progress(slips);
-        let better = trials.filter_map(|((slips, oddities), repaired, repair)| {
-            let after = Some(progress(slips)).filter(|after| *after < before)?;
-            Some(((after, repaired.misfits(), oddities, Reverse(repair[0].span.start)), repair))
-        });
+        let progress = |error_offsets: Vec<u32>| (error_offsets.len(), Reverse(error_offsets));
+        let before = progress(error_offsets);
+        let better =
+            trials.filter_map(|((error_offsets, useless_declarations), repaired, repair)| {
+                let after = Some(progress(error_offsets)).filter(|after| *after < before)?;
+                Some((
+                    (
+                        after,
+                        repaired.misindented_lines(),
+                        useless_declarations,
+                        Reverse(repair[0].span.start),
+                    ),
+                    repair,
+                ))
+            });
         better.min_by(|(a, _), (b, _)| a.cmp(b)).map(|(_, repair)| repair)
     }
 
     /// The repairs that are worth a trial, those nearest to a syntax error first.
-    fn candidates(&self, lacks_close: bool, slips: &[u32]) -> Vec<Repair> {
+    fn candidates(&self, lacks_close: bool, error_offsets: &[u32]) -> Vec<Repair> {
         let tokens: Vec<_> = self.tokens().collect();
-        let slips: Vec<_> =
-            slips.iter().map(|&slip| tokens.partition_point(|it| it.span.end < slip)).collect();
+        let error_offsets: Vec<_> = error_offsets
+            .iter()
+            .map(|&slip| tokens.partition_point(|it| it.span.end < slip))
+            .collect();
         let mut candidates = Vec::new();
         for (index, &token) in tokens.iter().enumerate() {
-            let later = slips.partition_point(|&slip| slip < index);
-            let around = slips[later.saturating_sub(1)..].iter().take(2);
+            let later = error_offsets.partition_point(|&slip| slip < index);
+            let around = error_offsets[later.saturating_sub(1)..].iter().take(2);
             let distance = around.map(|slip| slip.abs_diff(index)).min().unwrap_or(usize::MAX);
             let mut offer = |repair: &[Token]| candidates.push((distance, repair.to_vec()));
             let next = tokens.get(index + 1);
@@ -187,14 +198,14 @@ impl<'a> Region<'a> {
     }
 
     /// How many lines are not indented as their braces suggest.
-    fn misfits(&self) -> usize {
+    fn misindented_lines(&self) -> usize {
         let before = self.text[..self.span.range().start].trim_end_matches([' ', '\t']);
         let mut previous = Span::new(0, before.len().saturating_sub(1));
-        let (mut open, mut indentation, mut misfits) = (Vec::new(), 0, 0);
+        let (mut open, mut indentation, mut misindented_lines) = (Vec::new(), 0, 0);
         for token in self.tokens() {
             if let Some(margin) = self.margin(previous, token) {
                 indentation = margin;
-                misfits += usize::from(match (token.kind, open.last()) {
+                misindented_lines += usize::from(match (token.kind, open.last()) {
                     (Kind::CloseBrace, Some(&outer)) => margin != outer,
                     (_, Some(&outer)) => margin <= outer,
                     (_, None) => margin > 0,
@@ -207,7 +218,7 @@ impl<'a> Region<'a> {
             }
             previous = token.span;
         }
-        misfits
+        misindented_lines
     }
 
     fn finding(&self, repair: &[Token]) -> Finding {

@@ -35,7 +35,7 @@ impl<'a> Parser<'a, '_> {
     ) -> Parsed<Statement<'a>> {
         // This `;` was inserted by a brace repair, and the field name may have been lost with it.
         if is_field && self.at(Kind::Semicolon) && self.word().is_empty() {
-            self.oddities += 1;
+            self.useless_declarations += 1;
             return Ok(Statement::Broken(specifier.span.to(self.bump())));
         }
         let (mut first, mut others) = (None, Vec::new());
@@ -48,7 +48,7 @@ impl<'a> Parser<'a, '_> {
             }
         }
         let is_odd = if is_field { first.is_none() } else { first.is_some() && !names_types };
-        self.oddities += usize::from(is_odd);
+        self.useless_declarations += usize::from(is_odd);
         // One declaration may hold several specifiers: `struct a {…} struct b {…};`.
         let is_chained = !is_named && first.is_none() && !is_field;
         if !(is_chained && matches!(self.word(), "struct" | "enum" | "variant")) {
@@ -233,7 +233,7 @@ impl<'a> Parser<'a, '_> {
         }
         let name = self.phrase(self.since(start));
         if name.text.contains(' ') {
-            self.phrases.insert(name.text.to_string());
+            self.multiword_type_names.insert(name.text.to_string());
         }
         Ok(name)
     }

@@ -40,14 +40,14 @@ pub(crate) struct Parser<'a, 'r> {
     /// Whether syntax errors are muted until the next top-level keyword, as likely consequences.
     is_quiet: bool,
     /// The declared type names of several words, which only recovery from an error needs.
-    phrases: BTreeSet<String>,
+    multiword_type_names: BTreeSet<String>,
     repeats: Repeats<'a>,
     /// Whether braces may be unpaired. If so, any syntax error sets `is_quiet`.
     is_unpaired: bool,
     /// The offsets of the syntax errors so far.
-    slips: Vec<u32>,
+    error_offsets: Vec<u32>,
     /// How many declarations were legal but useless. Brace repair prefers trials with fewer.
-    oddities: usize,
+    useless_declarations: usize,
 }
 
 impl<'a, 'r> Parser<'a, 'r> {
@@ -68,11 +68,11 @@ impl<'a, 'r> Parser<'a, 'r> {
             previous: Token { kind: Kind::Semicolon, span: Span::default() },
             depth: 0,
             is_quiet: false,
-            phrases: BTreeSet::new(),
+            multiword_type_names: BTreeSet::new(),
             repeats,
             is_unpaired: false,
-            slips: Vec::new(),
-            oddities: 0,
+            error_offsets: Vec::new(),
+            useless_declarations: 0,
         }
     }
 

@@ -31,7 +31,7 @@ pub(super) fn syntax_error(message: impl Into<String>, span: Span) -> Finding {
 impl Parser<'_, '_> {
     pub(super) fn report(&mut self, finding: Finding) {
         if !self.is_quiet {
-            self.slips.push(self.previous.span.end);
+            self.error_offsets.push(self.previous.span.end);
             self.reporter.report(finding);
         }
     }
@@ -90,7 +90,7 @@ impl Parser<'_, '_> {
     /// Reports that `mark` should follow the previous token. The caller goes on as if it did.
     #[cold]
     pub(super) fn missing(&mut self, mark: &str) {
-        if self.slips.last() == Some(&self.previous.span.end) {
+        if self.error_offsets.last() == Some(&self.previous.span.end) {
             return;
         }
         let previous = quoted(self.text_at(self.previous.span));

@@ -124,8 +124,9 @@ impl<'a> Parser<'a, '_> {
         const LONGEST: usize = 256;
         span.range().len() <= LONGEST && {
             let words = self.phrase(span).text;
-            let mut later =
-                self.phrases.range::<str, _>((Bound::Included(&*words), Bound::Unbounded));
+            let mut later = self
+                .multiword_type_names
+                .range::<str, _>((Bound::Included(&*words), Bound::Unbounded));
             later.next().is_some_and(|phrase| phrase.starts_with(&*words))
         }
     }
@@ -202,7 +203,7 @@ impl<'a> Parser<'a, '_> {
         };
         self.depth += 1;
         self.enumerators(open, &mut enumeration);
-        self.oddities += usize::from(enumeration.enumerators.is_empty());
+        self.useless_declarations += usize::from(enumeration.enumerators.is_empty());
         self.depth -= 1;
         Ok(SpecifierKind::Enum(Box::new(enumeration)))
     }

@@ -13,7 +13,7 @@ use crate::conventions::TOOLKIT_NAMESPACE;
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) struct Carried<'a> {
+pub(crate) struct PreservedDetails<'a> {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub(crate) callsites: Cow<'a, [Callsite<'a>]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -45,7 +45,7 @@ pub(crate) struct LogLevel {
     pub(crate) level: i64,
 }
 
-impl Carried<'_> {
+impl PreservedDetails<'_> {
     pub(crate) fn to_attributes(&self) -> Attributes {
         if self.callsites.is_empty() && self.log_levels.is_empty() {
             return Attributes::new();
@@ -62,10 +62,10 @@ impl Carried<'_> {
         let Some(Ok(mut entries)) = attributes.get(TOOLKIT_NAMESPACE).map(Value::parse) else {
             return (Self::default(), attributes.is_empty());
         };
-        let carried = Self {
+        let preserved_details = Self {
             callsites: take(&mut entries, "callsites").into(),
             log_levels: take(&mut entries, "log-levels"),
         };
-        (carried, entries.is_empty() && attributes.len() == 1)
+        (preserved_details, entries.is_empty() && attributes.len() == 1)
     }
 }
