@@ -7,6 +7,7 @@
 /// - `stated`: the type's `Default` when absent, but always written.
 /// - `optional`: held in an `Option`.
 /// - `defaulted`: the type's `Default` when absent, and not written when it is that.
+/// - `rest`: a map that keeps the properties that are not declared.
 ///
 /// `$reader` is the macro that implements reading, given the names of the fields in each group.
 macro_rules! declare_object {
@@ -23,9 +24,10 @@ macro_rules! declare_object {
             $(stated { $($(#[doc = $stated_doc:literal])+ $stated:ident: $Stated:ident,)* })?
             $(optional { $($(#[doc = $optional_doc:literal])+ $optional:ident: $Optional:ident,)* })?
             defaulted {$(
-                $(#[doc = $defaulted_doc:literal])+ $(#[serde $defaulted_serde:tt])?
+                $(#[doc = $defaulted_doc:literal])+
                 $defaulted:ident: $Defaulted:ident,
             )*}
+            $(rest { $(#[doc = $rest_doc:literal])+ $rest:ident: $Rest:ident, })?
         }
     ) => {
         $(#[doc = $doc])+
@@ -48,13 +50,24 @@ macro_rules! declare_object {
             )*)?
             $(
                 $(#[doc = $defaulted_doc])+
-                $(#[serde $defaulted_serde])?
                 #[serde(default, skip_serializing_if = "crate::object::is_default")]
                 pub $defaulted: $Defaulted,
             )*
+            $($(#[doc = $rest_doc])+ #[serde(flatten)] pub $rest: $Rest,)?
         }
 
         impl $name {
+            /// The JSON keys of the properties, less the one that tells the kind of the object.
+            pub const KEYS: &[&str] = {
+                const OWN: &[&str] = &[
+                    $($($crate::object::key!($required),)*)?
+                    $($($crate::object::key!($stated),)*)?
+                    $($($crate::object::key!($optional),)*)?
+                    $($crate::object::key!($defaulted),)*
+                ];
+                &$crate::object::joined::<{ $($Group::KEYS.len() +)? OWN.len() }>(&[$($Group::KEYS,)? OWN])
+            };
+
             /// Takes the required properties; the others have their defaults.
             pub fn new(
                 $($group: $Group,)?
@@ -66,6 +79,7 @@ macro_rules! declare_object {
                     $($($stated: Default::default(),)*)?
                     $($($optional: None,)*)?
                     $($defaulted: Default::default(),)*
+                    $($rest: Default::default(),)?
                 }
             }
 
@@ -95,6 +109,15 @@ macro_rules! declare_object {
                     self
                 }
             )*
+
+            $(
+                #[doc = concat!("Sets the `", stringify!($rest), "` field.")]
+                #[must_use]
+                pub fn $rest(mut self, value: impl Into<$Rest>) -> Self {
+                    self.$rest = value.into();
+                    self
+                }
+            )?
         }
 
         impl $crate::writer::ToProperties for $name {
@@ -106,6 +129,7 @@ macro_rules! declare_object {
                     out.property($crate::object::key!($optional), value);
                 })*)?
                 $($crate::object::write_defaulted!(out, $defaulted, &self.$defaulted);)*
+                $(self.$rest.write_properties(out);)?
             }
         }
 
@@ -117,11 +141,12 @@ macro_rules! declare_object {
                 $($(.optional::<$Optional>($crate::object::key!($optional), concat!($($optional_doc),+)))*)?
                 $($(.defaulted::<$Stated>($crate::object::key!($stated), concat!($($stated_doc),+)))*)?
                 $(.defaulted::<$Defaulted>($crate::object::key!($defaulted), concat!($($defaulted_doc),+)))*
+                $(.keeps::<$Rest>())?
                 .finish()
         });
 
         $reader! {
-            $name [$($group: $Group)?] [$($($required)*)?] [$($($optional)*)?] [$($($stated)*)? $($defaulted)*]
+            $name [$($group: $Group)?] [$($($required)*)?] [$($($optional)*)?] [$($($stated)*)? $($defaulted)* $($rest)?]
         }
     };
 }
@@ -229,6 +254,19 @@ pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LE
         index += 1;
     }
     key
+}
+
+/// The keys of `groups`, one group after another.
+pub(crate) const fn joined<const COUNT: usize>(
+    groups: &[&[&'static str]],
+) -> [&'static str; COUNT] {
+    let (mut keys, mut filled, mut group) = ([""; COUNT], 0, 0);
+    while group < groups.len() {
+        let length = groups[group].len();
+        keys.split_at_mut(filled).1.split_at_mut(length).0.copy_from_slice(groups[group]);
+        (filled, group) = (filled + length, group + 1);
+    }
+    keys
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

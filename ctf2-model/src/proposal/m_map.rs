@@ -24,10 +24,9 @@ macro_rules! m_map {
             pub struct $name {
                 $(required { $($required)* })?
                 $(optional { $($optional)* })?
-                defaulted {
-                    $($($defaulted)*)?
+                defaulted { $($($defaulted)*)? }
+                rest {
                     /// Properties that the proposal does not list here. They are written in line.
-                    #[serde(flatten)]
                     unknown: UnknownProperties,
                 }
             }

@@ -42,13 +42,13 @@ impl<'a> Object<'a> {
     where
         T: JsonSchema + Default + Serialize,
     {
-        // That field is no property: it holds those that the proposal does not list.
-        if key == "unknown" {
-            self.is_open = true;
-        } else {
-            self.add::<T>(key, doc)["default"] = serde_json::json!(T::default());
-        }
+        self.add::<T>(key, doc)["default"] = serde_json::json!(T::default());
         self
+    }
+
+    /// Allows any other property, since the model keeps them in a `T`.
+    pub(crate) fn keeps<T>(self) -> Self {
+        Self { is_open: true, ..self }
     }
 
     fn add<T: JsonSchema>(&mut self, key: &str, doc: &str) -> &mut Value {
