@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use ctf2_diagnostics::Findings;
-use ctf2_model::internal::write_record;
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{DataStreamClass, Fragment, Metadata, Spacing, Uuid};
 use ctf2_validate::Dialect;
@@ -100,9 +99,7 @@ impl Upgrade {
 
     fn replace_first_stream(&mut self, fragment: Fragment) {
         if let Some((range, spacing)) = self.first_stream_text.clone().zip(self.spacing) {
-            let mut record = String::new();
-            write_record(&mut record, &fragment, spacing);
-            return self.text.replace_range(range, &record);
+            return self.text.replace_range(range, &fragment.to_record(spacing));
         }
         let mut fragments = self.metadata.fragments.iter_mut();
         if let Some(first) = fragments.find(|it| matches!(it, Fragment::DataStreamClass(_))) {
@@ -115,7 +112,7 @@ impl Upgrade {
         let Some(spacing) = self.spacing else { return };
         for fragment in self.metadata.fragments.drain(..) {
             let start = self.text.len();
-            write_record(&mut self.text, &fragment, spacing);
+            self.text += &fragment.to_record(spacing);
             if matches!(fragment, Fragment::DataStreamClass(_)) {
                 self.first_stream_text.get_or_insert(start..self.text.len());
             }

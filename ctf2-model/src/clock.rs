@@ -1,9 +1,10 @@
 //! Clock classes (§5.7).
 
-use serde::{Serialize, Serializer};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::deserialize::deserialize_objects;
 use crate::object::{annotated_object, object};
-use crate::writer::{Keyword, ToJson, Writer};
 use crate::{Attributes, Extensions, Integer};
 
 annotated_object! {
@@ -82,14 +83,24 @@ impl Serialize for ClockOrigin {
     }
 }
 
-impl ToJson for ClockOrigin {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        match self {
-            Self::UnixEpoch => Keyword(Self::UNIX_EPOCH).write_json(out),
-            Self::Custom(origin) => origin.write_json(out),
+impl<'de> Deserialize<'de> for ClockOrigin {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "\"unix-epoch\" or a clock origin object")]
+        enum Written {
+            Name(String),
+            Custom(CustomClockOrigin),
+        }
+
+        match Written::deserialize(deserializer)? {
+            Written::Name(name) if name == Self::UNIX_EPOCH => Ok(Self::UnixEpoch),
+            Written::Name(_) => Err(D::Error::custom("invalid value for `origin`")),
+            Written::Custom(origin) => Ok(origin.into()),
         }
     }
 }
+
+deserialize_objects!(ClockOffset, CustomClockOrigin);
 
 object! {
     /// A named clock origin (§5.7.1).

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::de::{Error, MapAccess};
 use serde::{Deserialize, Serialize};
 
-use crate::de::{FromProperties, Properties};
-use crate::object::annotated_object;
-use crate::writer::{ToJson, Writer, written_as};
+use crate::deserialize::{
+    FromProperties, Id, Properties, ReadValue, deserialize_objects, read_value,
+};
+use crate::object::{annotated_object, joined};
 use crate::{Attributes, ClockClass, Extensions, FieldClass, Integer, Map, ReadError, Scope, Uuid};
 
 /// Declares [`Fragment`] and everything that is the same for each of its kinds.
@@ -20,10 +22,14 @@ macro_rules! fragments {
             $($(#[doc = $doc])+ #[serde(rename = $name)] $kind($kind),)+
         }
 
-        #[cfg(feature = "schema")]
         impl Fragment {
+            #[cfg(feature = "schema")]
             pub(crate) const SCHEMAS: &[crate::schema::Kind] =
                 &[$(crate::schema::Kind::named::<$kind>($name)),+];
+
+            /// For each value of `type`, the keys that such an object can have, `type` included.
+            pub const KEYS_BY_TYPE: &[(&str, &[&str])] =
+                &[$(($name, joined!(&["type"], $kind::KEYS))),+];
         }
 
         $(impl From<$kind> for Fragment {
@@ -32,17 +38,17 @@ macro_rules! fragments {
             }
         })+
 
-        impl ToJson for Fragment {
-            fn write_json(&self, out: &mut Writer<'_>) {
-                match self {
-                    $(Self::$kind(fragment) => out.tagged_object("type", $name, fragment),)+
+        impl FromProperties for Fragment {
+            fn reader<'de, A: MapAccess<'de>>(key: &str) -> Option<ReadValue<A, A::Error>> {
+                match key {
+                    "type" => Some(read_value::<String, A>),
+                    "id" => Some(read_value::<Id, A>),
+                    _ => None$(.or_else(|| $kind::reader::<A>(key)))+,
                 }
             }
-        }
 
-        impl FromProperties for Fragment {
-            fn take<E: serde::de::Error>(found: &mut Properties) -> Result<Self, E> {
-                match found.kind.required::<String, E>()?.as_str() {
+            fn take<E: Error>(found: &mut Properties) -> Result<Self, E> {
+                match found.type_name()?.as_str() {
                     $($name => $kind::take(found).map(Self::$kind),)+
                     other => Err(E::custom(format_args!("unknown fragment type `{other}`"))),
                 }
@@ -65,6 +71,8 @@ fragments! {
     /// Describes event records.
     EventRecordClass = "event-record-class",
 }
+
+deserialize_objects!(Fragment);
 
 impl Fragment {
     /// The field classes of the scopes that this fragment defines, in decoding order.
@@ -114,8 +122,6 @@ impl From<Version> for u64 {
     }
 }
 
-written_as!(Version, |it| u64::from(*it));
-
 annotated_object! {
     /// The first fragment of a metadata stream (§5.4). Its extensions declare those in use.
     pub struct Preamble {
@@ -159,15 +165,6 @@ pub enum EnvironmentValue {
     Integer(Integer),
     /// A string.
     String(String),
-}
-
-impl ToJson for EnvironmentValue {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        match self {
-            Self::Integer(integer) => integer.write_json(out),
-            Self::String(text) => text.write_json(out),
-        }
-    }
 }
 
 impl From<&str> for EnvironmentValue {
@@ -223,8 +220,6 @@ macro_rules! id {
                 Self(id)
             }
         }
-
-        written_as!($name, |it| it.0);
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -7,7 +7,6 @@ use serde::de::Visitor;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Map;
-use crate::writer::{ToJson, Writer, written_as};
 
 /// An exact integer from −2^63 to 2^64−1: any value of an `i64` or a `u64`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,15 +58,6 @@ impl Serialize for Integer {
         match u64::try_from(self.0) {
             Ok(unsigned) => serializer.serialize_u64(unsigned),
             Err(_) => serializer.serialize_i64(self.0 as i64),
-        }
-    }
-}
-
-impl ToJson for Integer {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        match u64::try_from(self.0) {
-            Ok(unsigned) => unsigned.write_json(out),
-            Err(_) => (self.0 as i64).write_json(out),
         }
     }
 }
@@ -130,12 +120,6 @@ impl From<IntegerRange> for [Integer; 2] {
     }
 }
 
-impl ToJson for IntegerRange {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        out.array([&self.lower, &self.upper]);
-    }
-}
-
 /// Names for sets of integers: the labels of an enumeration, or the flags of a bit map.
 pub type Mappings = Map<RangeSet>;
 
@@ -143,8 +127,6 @@ pub type Mappings = Map<RangeSet>;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct RangeSet(pub Vec<IntegerRange>);
-
-written_as!(RangeSet, |it| it.0);
 
 impl RangeSet {
     /// Whether some range holds `value`.

@@ -38,8 +38,6 @@ macro_rules! keywords {
             }
         }
 
-        $crate::writer::written_as!($name, |it| $crate::writer::Keyword(it.name()));
-
         #[cfg(feature = "schema")]
         $crate::schema::define!($name, inline, |_| schemars::json_schema!({"enum": [$($text),+]}));
 

@@ -19,6 +19,8 @@
 //!     .event_record_header_field_class(header);
 //! let payload = Structure::new()
 //!     .member("rpm", "u16")
+//!     .member("celsius", FixedLengthFloatingPointNumber::new(Bits::little_endian(32)))
+//!     .member("primed", FixedLengthBoolean::new(Bits::little_endian(8)))
 //!     .member("count", unsigned(8))
 //!     .member("samples", DynamicLengthArray::new(FieldLocation::relative(["count"]), "u16"));
 //!
@@ -42,9 +44,10 @@
 //! serde do recurse, which is safe for any model that can be read or written.
 
 mod clock;
-mod de;
+mod deserialize;
 mod error;
 mod field_class;
+mod field_layout;
 mod fragment;
 mod integer;
 mod keyword;
@@ -54,26 +57,28 @@ mod location;
 mod map;
 mod metadata;
 pub mod namespaces;
-mod nested;
+mod nesting;
 mod object;
+mod outline;
 mod packets;
 pub mod proposal;
 mod role;
-mod scalar;
 #[cfg(feature = "schema")]
 pub mod schema;
+mod spacing;
 mod uuid;
 mod value;
-mod writer;
 
 pub use clock::{ClockClass, ClockOffset, ClockOrigin, CustomClockOrigin};
 pub use error::ReadError;
 pub use field_class::{
     DynamicLengthArray, DynamicLengthBlob, DynamicLengthString, FieldClass, FixedLengthBitArray,
-    FixedLengthBitMap, FixedLengthSignedInteger, FixedLengthUnsignedInteger, Member,
-    NullTerminatedString, Optional, StaticLengthArray, StaticLengthBlob, StaticLengthString,
-    Structure, VariableLengthSignedInteger, VariableLengthUnsignedInteger, Variant, VariantOption,
+    FixedLengthBitMap, FixedLengthBoolean, FixedLengthFloatingPointNumber,
+    FixedLengthSignedInteger, FixedLengthUnsignedInteger, Member, NullTerminatedString, Optional,
+    StaticLengthArray, StaticLengthBlob, StaticLengthString, Structure,
+    VariableLengthSignedInteger, VariableLengthUnsignedInteger, Variant, VariantOption,
 };
+pub use field_layout::{Alignment, BitOrder, Bits, ByteOrder, DisplayBase, Encoding};
 pub use fragment::{
     DataStreamClass, DataStreamClassId, Environment, EnvironmentValue, EventRecordClass,
     EventRecordClassId, FieldClassAlias, Fragment, Preamble, TraceClass, Version,
@@ -81,16 +86,9 @@ pub use fragment::{
 pub use integer::{Integer, IntegerRange, Mappings, RangeSet};
 pub use location::{FieldLocation, PathElement, Scope};
 pub use map::Map;
-pub use metadata::Metadata;
+pub use metadata::{Metadata, RECORD_SEPARATOR};
+pub use packets::{PacketError, Packetized};
 pub use role::{Role, Roles};
-pub use scalar::{Alignment, BitOrder, Bits, ByteOrder, DisplayBase, Encoding};
+pub use spacing::Spacing;
 pub use uuid::Uuid;
 pub use value::{Attributes, Extensions, Value};
-pub use writer::Spacing;
-
-/// What the toolkit's other crates share. No stability is promised.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::metadata::{RECORD_SEPARATOR, json_depth, write_record};
-    pub use crate::packets::{PacketFault, PacketFaultKind, Unwrapped, unwrap_packets};
-}

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::deserialize::deserialize_objects;
 use crate::keyword::keywords;
 use crate::object::object;
-use crate::writer::{ToJson, Writer};
 
 keywords! {
     /// One of the six root structures of a packet or an event record, in decoding order.
@@ -57,6 +57,8 @@ object! {
     }
 }
 
+deserialize_objects!(FieldLocation);
+
 impl FieldLocation {
     /// A location that starts in the nearest structure around the dependent field.
     pub fn relative(path: impl IntoIterator<Item = impl Into<PathElement>>) -> Self {
@@ -77,15 +79,6 @@ pub enum PathElement {
     Member(String),
     /// Out to the enclosing structure: `null` in JSON.
     Parent,
-}
-
-impl ToJson for PathElement {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        match self {
-            Self::Member(name) => name.write_json(out),
-            Self::Parent => out.raw("null"),
-        }
-    }
 }
 
 impl From<&str> for PathElement {

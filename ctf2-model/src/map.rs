@@ -7,8 +7,6 @@ use std::marker::PhantomData;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::writer::{ToJson, ToProperties, Writer};
-
 /// A map from names to values that keeps its source order. Look-ups scan it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Map<V>(Vec<(String, V)>);
@@ -119,12 +117,6 @@ fn repeated_key<V>(entries: &[(String, V)]) -> Option<&str> {
 impl<V: Serialize> Serialize for Map<V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
-    }
-}
-
-impl<V: ToJson> ToProperties for Map<V> {
-    fn write_properties(&self, out: &mut Writer<'_>) {
-        self.iter().for_each(|(key, value)| out.entry(key, value));
     }
 }
 

@@ -1,18 +1,19 @@
 //! A whole metadata stream, as a JSON text sequence (§5, RFC 7464).
 
 use std::io::{self, Write};
+use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{ReadError, TooDeep, without_position};
 use crate::limits::MAX_JSON_DEPTH;
-use crate::nested::Nested;
+use crate::nesting::Nested;
+use crate::outline::{Node, parse_unbounded};
 use crate::packets::text_of;
-use crate::value::split_at_string;
-use crate::writer::{ToJson, Writer};
+use crate::spacing::json_line;
 use crate::{Fragment, Spacing};
 
-/// The byte before each fragment.
+/// The byte before each fragment of a metadata stream (RFC 7464).
 pub const RECORD_SEPARATOR: u8 = 0x1e;
 
 /// A metadata stream: fragments in order. To serde it is a plain sequence.
@@ -68,13 +69,7 @@ impl Metadata {
         if self.fragments.iter().any(is_too_deep) {
             return Err(TooDeep::Fields.into());
         }
-        let mut record = String::new();
-        for fragment in &self.fragments {
-            record.clear();
-            write_record(&mut record, fragment, spacing);
-            out.write_all(record.as_bytes())?;
-        }
-        Ok(())
+        self.fragments.iter().try_for_each(|it| out.write_all(it.to_record(spacing).as_bytes()))
     }
 
     /// What [`write`](Self::write) writes, as a string.
@@ -91,11 +86,19 @@ impl FromIterator<Fragment> for Metadata {
     }
 }
 
-/// Appends one record of the sequence. The fragment must be within the limit on depth.
-pub fn write_record(text: &mut String, fragment: &Fragment, spacing: Spacing) {
-    text.push(RECORD_SEPARATOR.into());
-    fragment.write_json(&mut Writer::new(text, spacing));
-    text.push('\n');
+impl Fragment {
+    /// The fragment as one record of a metadata stream: the separator, its JSON and a line feed.
+    ///
+    /// Unlike [`Metadata::write`], this does not first check how deeply its field classes nest.
+    pub fn to_record(&self, spacing: Spacing) -> String {
+        json_line(&[RECORD_SEPARATOR], self, spacing)
+    }
+
+    /// Whether the fragment's JSON, attributes included, nests beyond the limit `MAX_JSON_DEPTH`,
+    /// so that it could be written but not read back.
+    pub fn json_nests_too_deeply(&self) -> bool {
+        check_json_depth(&json_line(b"", self, Spacing::Compact)).is_err()
+    }
 }
 
 fn is_too_deep(fragment: &Fragment) -> bool {
@@ -106,34 +109,16 @@ fn is_too_deep(fragment: &Fragment) -> bool {
 }
 
 fn read_record(record: &str) -> serde_json::Result<Fragment> {
-    // serde_json's own limit would stop at 41 nested structures.
-    if json_depth(record) > MAX_JSON_DEPTH {
-        return Err(serde::de::Error::custom(TooDeep::Json));
-    }
-    let mut deserializer = serde_json::Deserializer::from_str(record);
-    deserializer.disable_recursion_limit();
-    let fragment = Fragment::deserialize(&mut deserializer)?;
-    deserializer.end()?;
+    check_json_depth(record)?;
+    let fragment = parse_unbounded(record, PhantomData)?;
     if is_too_deep(&fragment) {
         return Err(serde::de::Error::custom(TooDeep::Fields));
     }
     Ok(fragment)
 }
 
-/// The deepest nesting of arrays and objects in `json`.
-pub fn json_depth(mut json: &str) -> usize {
-    let (mut depth, mut deepest) = (0_usize, 0);
-    while !json.is_empty() {
-        let (between, _, after) = split_at_string(json);
-        for byte in between.bytes() {
-            match byte {
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            deepest = deepest.max(depth);
-        }
-        json = after;
-    }
-    deepest
+fn check_json_depth(json: &str) -> serde_json::Result<()> {
+    // Most records have too few brackets to be too deep, and need no extra pass.
+    let has_enough = memchr::memchr2_iter(b'[', b'{', json.as_bytes()).count() > MAX_JSON_DEPTH;
+    if has_enough { Node::parse(json).map(drop) } else { Ok(()) }
 }

@@ -4,6 +4,7 @@
 /// chaining setter for each other one.
 ///
 /// - `inherits`: a group of properties that JSON writes in line.
+/// - `required`: an argument of `new`. With `#[serde(default)]` it may be absent from JSON.
 /// - `stated`: the type's `Default` when absent, but always written.
 /// - `optional`: held in an `Option`.
 /// - `defaulted`: the type's `Default` when absent, and not written when it is that.
@@ -58,15 +59,12 @@ macro_rules! declare_object {
 
         impl $name {
             /// The JSON keys of the properties, less the one that tells the kind of the object.
-            pub const KEYS: &[&str] = {
-                const OWN: &[&str] = &[
-                    $($($crate::object::key!($required),)*)?
-                    $($($crate::object::key!($stated),)*)?
-                    $($($crate::object::key!($optional),)*)?
-                    $($crate::object::key!($defaulted),)*
-                ];
-                &$crate::object::joined::<{ $($Group::KEYS.len() +)? OWN.len() }>(&[$($Group::KEYS,)? OWN])
-            };
+            pub const KEYS: &[&str] = $crate::object::joined!($($Group::KEYS,)? &[
+                $($($crate::object::key!($required),)*)?
+                $($($crate::object::key!($stated),)*)?
+                $($($crate::object::key!($optional),)*)?
+                $($crate::object::key!($defaulted),)*
+            ]);
 
             /// Takes the required properties; the others have their defaults.
             pub fn new(
@@ -120,19 +118,6 @@ macro_rules! declare_object {
             )?
         }
 
-        impl $crate::writer::ToProperties for $name {
-            fn write_properties(&self, out: &mut $crate::writer::Writer<'_>) {
-                $(self.$group.write_properties(out);)?
-                $($(out.property($crate::object::key!($required), &self.$required);)*)?
-                $($(out.property($crate::object::key!($stated), &self.$stated);)*)?
-                $($(if let Some(value) = &self.$optional {
-                    out.property($crate::object::key!($optional), value);
-                })*)?
-                $($crate::object::write_defaulted!(out, $defaulted, &self.$defaulted);)*
-                $(self.$rest.write_properties(out);)?
-            }
-        }
-
         #[cfg(feature = "schema")]
         $crate::schema::define!($name, |generator| {
             $crate::schema::Object::new(generator, concat!($($doc),+))
@@ -146,7 +131,11 @@ macro_rules! declare_object {
         });
 
         $reader! {
-            $name [$($group: $Group)?] [$($($required)*)?] [$($($optional)*)?] [$($($stated)*)? $($defaulted)* $($rest)?]
+            $name [$($group: $Group)?]
+            [$($($required: $Required $($required_serde)?,)*)?]
+            [$($($optional: $Optional,)*)?]
+            [$($($stated: $Stated,)*)? $($defaulted: $Defaulted,)*]
+            $($rest)?
         }
     };
 }
@@ -161,18 +150,37 @@ macro_rules! object {
 macro_rules! from_properties {
     (
         $name:ident [$($group:ident: $Group:ident)?]
-        [$($required:ident)*] [$($optional:ident)*] [$($defaulted:ident)*]
+        [$($required:ident: $Required:ident $(($default:ident))?,)*]
+        [$($optional:ident: $Optional:ident,)*]
+        [$($defaulted:ident: $Defaulted:ident,)*]
     ) => {
-        impl $crate::de::FromProperties for $name {
-            fn take<E: serde::de::Error>(found: &mut $crate::de::Properties) -> Result<Self, E> {
-                Ok(Self {
-                    $($group: $Group::take(found)?,)?
-                    $($required: found.$required.required()?,)*
-                    $($optional: found.$optional.optional()?,)*
-                    $($defaulted: found.$defaulted.optional()?.unwrap_or_default(),)*
-                })
+        const _: () = {
+            use serde::de::{Error, MapAccess};
+            use $crate::deserialize::{FromProperties, Properties, ReadValue, read_value};
+            use $crate::object::key;
+
+            impl FromProperties for $name {
+                fn reader<'de, A: MapAccess<'de>>(key: &str) -> Option<ReadValue<A, A::Error>> {
+                    match key {
+                        $(_ if key == key!($required) => Some(read_value::<$Required, A>),)*
+                        $(_ if key == key!($optional) => Some(read_value::<$Optional, A>),)*
+                        $(_ if key == key!($defaulted) => Some(read_value::<$Defaulted, A>),)*
+                        _ => None$(.or($Group::reader::<A>(key)))?,
+                    }
+                }
+
+                fn take<E: Error>(found: &mut Properties) -> Result<Self, E> {
+                    Ok(Self {
+                        $($group: $Group::take(found)?,)?
+                        $($required: found.optional(key!($required))?
+                            $(.or(Some($Required::$default())))?
+                            .ok_or_else(|| E::missing_field(key!($required)))?,)*
+                        $($optional: found.optional(key!($optional))?,)*
+                        $($defaulted: found.optional(key!($defaulted))?.unwrap_or_default(),)*
+                    })
+                }
             }
-        }
+        };
     };
 }
 
@@ -212,15 +220,10 @@ macro_rules! argument {
     ($other:ident) => { impl Into<$other> };
 }
 
-/// The proposal's `unknown` is no property, but holds some.
-macro_rules! write_defaulted {
-    ($out:ident, unknown, $value:expr) => {
-        $value.write_properties($out)
-    };
-    ($out:ident, $field:ident, $value:expr) => {
-        if !$crate::object::is_default($value) {
-            $out.property($crate::object::key!($field), $value);
-        }
+/// Lists of keys as one constant list.
+macro_rules! joined {
+    ($($keys:expr),+) => {
+        &$crate::object::concatenated::<{ 0 $(+ <[&str]>::len($keys))+ }>(&[$($keys),+])
     };
 }
 
@@ -241,9 +244,9 @@ pub(crate) use annotated_object;
 pub(crate) use argument;
 pub(crate) use declare_object;
 pub(crate) use from_properties;
+pub(crate) use joined;
 pub(crate) use key;
 pub(crate) use object;
-pub(crate) use write_defaulted;
 
 pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LENGTH] {
     let (mut key, mut index) = ([b'-'; LENGTH], 0);
@@ -257,7 +260,7 @@ pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LE
 }
 
 /// The keys of `groups`, one group after another.
-pub(crate) const fn joined<const COUNT: usize>(
+pub(crate) const fn concatenated<const COUNT: usize>(
     groups: &[&[&'static str]],
 ) -> [&'static str; COUNT] {
     let (mut keys, mut filled, mut group) = ([""; COUNT], 0, 0);

@@ -11,8 +11,13 @@ const SHORT_HEADER_BYTES: usize = 37;
 const LONG_HEADER_BYTES: usize = 44;
 
 /// The text inside metadata packets.
-#[derive(Debug)]
-pub struct Unwrapped {
+///
+/// ```
+/// assert!(ctf2_model::Packetized::read(b"/* CTF 1.8 */").is_none());
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Packetized {
     /// The contents of the packets, joined.
     pub text: Vec<u8>,
     /// The byte order of the packet headers.
@@ -23,67 +28,46 @@ pub struct Unwrapped {
     pub short_padding: Option<usize>,
 }
 
-/// Why metadata packets could not be read.
-#[derive(Debug)]
-pub struct PacketFault {
-    /// Where the packet starts in the file.
-    pub offset: usize,
-    /// What is wrong with it.
-    pub kind: PacketFaultKind,
-}
-
-/// What is wrong with a metadata packet.
-#[derive(Debug)]
-#[expect(missing_docs, reason = "the messages below describe them")]
-pub enum PacketFaultKind {
-    Magic { found: u32 },
-    Sizes { header: u32, content: u32, total: u32 },
-    Scheme { name: &'static str, found: u8 },
-    Uuid { found: Uuid, first: Uuid },
-    Version { major: u8, minor: u8 },
-    Truncated { present: usize, needed: usize },
-}
-
-impl fmt::Display for PacketFault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the metadata packet at byte {} ", self.offset)?;
-        match self.kind {
-            PacketFaultKind::Magic { found } => {
-                write!(f, "starts with {found:#010x}, not the magic number {MAGIC:#010x}")
-            }
-            PacketFaultKind::Sizes { header, content, total } => write!(
-                f,
-                "has impossible sizes: {header} bits of header, {content} of content, {total} in all"
-            ),
-            PacketFaultKind::Scheme { name, found } => {
-                write!(f, "uses {name} scheme {found}, and only 0 (none) can be read")
-            }
-            PacketFaultKind::Uuid { found, first } => {
-                write!(f, "has the UUID {found}, but the first packet has {first}")
-            }
-            PacketFaultKind::Version { major, minor } => {
-                write!(f, "has version {major}.{minor}, which is neither 1.8 nor 2.0")
-            }
-            PacketFaultKind::Truncated { present, needed } => {
-                write!(f, "is cut short: the file holds {present} of its {needed} bytes")
-            }
-        }
+impl Packetized {
+    /// Joins the contents of metadata packets. Gives `None` if `file` does not start with one.
+    pub fn read(file: &[u8]) -> Option<Result<Self, PacketError>> {
+        let byte_order = match *file.first_chunk::<4>()? {
+            magic if magic == MAGIC.to_le_bytes() => ByteOrder::LittleEndian,
+            magic if magic == MAGIC.to_be_bytes() => ByteOrder::BigEndian,
+            _ => return None,
+        };
+        Some(join(file, byte_order))
     }
 }
 
-/// Joins the contents of metadata packets. Gives `None` if `file` does not start with one.
-pub fn unwrap_packets(file: &[u8]) -> Option<Result<Unwrapped, PacketFault>> {
-    let byte_order = match *file.first_chunk::<4>()? {
-        magic if magic == MAGIC.to_le_bytes() => ByteOrder::LittleEndian,
-        magic if magic == MAGIC.to_be_bytes() => ByteOrder::BigEndian,
-        _ => return None,
-    };
-    Some(join(file, byte_order))
+/// Why metadata packets could not be read.
+#[derive(Clone, Debug)]
+pub struct PacketError {
+    /// Where the packet starts in the file.
+    pub offset: usize,
+    /// Whether the file ends inside the packet, which is otherwise sound.
+    pub is_cut_short: bool,
+    /// What is wrong, as the end of a sentence about the packet.
+    complaint: String,
 }
+
+impl PacketError {
+    fn new(offset: usize, complaint: String) -> Self {
+        Self { offset, is_cut_short: false, complaint }
+    }
+}
+
+impl fmt::Display for PacketError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the metadata packet at byte {} {}", self.offset, self.complaint)
+    }
+}
+
+impl std::error::Error for PacketError {}
 
 /// The text of a `metadata` file, plain or in packets.
 pub(crate) fn text_of(file: &[u8]) -> Result<Cow<'_, str>, ReadError> {
-    let text = match unwrap_packets(file).transpose().map_err(ReadError::new)? {
+    let text = match Packetized::read(file).transpose().map_err(ReadError::new)? {
         Some(packets) => {
             String::from_utf8(packets.text).map(Cow::from).map_err(|it| it.utf8_error())
         }
@@ -92,24 +76,22 @@ pub(crate) fn text_of(file: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     text.map_err(ReadError::new)
 }
 
-fn join(file: &[u8], byte_order: ByteOrder) -> Result<Unwrapped, PacketFault> {
-    let packet_at = |offset: usize| {
-        Packet::read(&file[offset..], byte_order).map_err(|kind| PacketFault { offset, kind })
-    };
-    let uuid = packet_at(0)?.uuid;
-    let mut unwrapped = Unwrapped { text: Vec::new(), byte_order, uuid, short_padding: None };
+fn join(file: &[u8], byte_order: ByteOrder) -> Result<Packetized, PacketError> {
+    let uuid = Packet::read(file, 0, byte_order)?.uuid;
+    let mut joined = Packetized { text: Vec::new(), byte_order, uuid, short_padding: None };
     let mut offset = 0;
     while offset < file.len() {
-        let packet = packet_at(offset)?;
+        let packet = Packet::read(file, offset, byte_order)?;
         if packet.uuid != uuid {
-            let kind = PacketFaultKind::Uuid { found: packet.uuid, first: uuid };
-            return Err(PacketFault { offset, kind });
+            let complaint =
+                format!("has the UUID {}, but the first packet has {uuid}", packet.uuid);
+            return Err(PacketError::new(offset, complaint));
         }
-        unwrapped.text.extend_from_slice(packet.content);
-        unwrapped.short_padding = (packet.total_bytes > file.len() - offset).then_some(offset);
+        joined.text.extend_from_slice(packet.content);
+        joined.short_padding = (packet.total_bytes > file.len() - offset).then_some(offset);
         offset = offset.saturating_add(packet.total_bytes);
     }
-    Ok(unwrapped)
+    Ok(joined)
 }
 
 struct Packet<'a> {
@@ -119,8 +101,17 @@ struct Packet<'a> {
 }
 
 impl<'a> Packet<'a> {
-    fn read(bytes: &'a [u8], byte_order: ByteOrder) -> Result<Self, PacketFaultKind> {
-        let truncated = |needed| PacketFaultKind::Truncated { present: bytes.len(), needed };
+    fn read(file: &'a [u8], offset: usize, byte_order: ByteOrder) -> Result<Self, PacketError> {
+        let bytes = &file[offset..];
+        let fail = |complaint| Err(PacketError::new(offset, complaint));
+        let truncated = |needed| PacketError {
+            offset,
+            is_cut_short: true,
+            complaint: format!(
+                "is cut short: the file holds {} of its {needed} bytes",
+                bytes.len()
+            ),
+        };
         let word = |offset: usize| {
             let word = *bytes.get(offset..)?.first_chunk()?;
             Some(match byte_order {
@@ -129,7 +120,7 @@ impl<'a> Packet<'a> {
             })
         };
         if let Some(found) = word(0).filter(|&found| found != MAGIC) {
-            return Err(PacketFaultKind::Magic { found });
+            return fail(format!("starts with {found:#010x}, not the magic number {MAGIC:#010x}"));
         }
         let (Some(fixed), Some(content), Some(total)) =
             (bytes.first_chunk::<SHORT_HEADER_BYTES>(), word(24), word(28))
@@ -138,25 +129,28 @@ impl<'a> Packet<'a> {
         };
         let [.., compression, encryption, checksum, major, minor] = *fixed;
         if !matches!((major, minor), (1, 8) | (2, 0)) {
-            return Err(PacketFaultKind::Version { major, minor });
+            return fail(format!("has version {major}.{minor}, which is neither 1.8 nor 2.0"));
         }
         let schemes =
             [("compression", compression), ("encryption", encryption), ("checksum", checksum)];
         if let Some((name, found)) = schemes.into_iter().find(|&(_, scheme)| scheme != 0) {
-            return Err(PacketFaultKind::Scheme { name, found });
+            return fail(format!("uses {name} scheme {found}, and only 0 (none) can be read"));
         }
 
-        // Version 2.0 occurs with both headers. The long one's size holds NULs, which text cannot.
+        // Version 2.0 occurs with both headers. Bytes 40 to 43 tell them apart: in the long header
+        // they are its size, which has NUL bytes, and after the short one they are text.
         let long = LONG_HEADER_BYTES as u32 * 8;
         let is_long = major == 2 && content >= long && word(40) == Some(long);
         let header = if is_long { long } else { SHORT_HEADER_BYTES as u32 * 8 };
         if content % 8 != 0 || total % 8 != 0 || header > content || content > total {
-            return Err(PacketFaultKind::Sizes { header, content, total });
+            return fail(format!(
+                "has impossible sizes: {header} bits of header, {content} of content, {total} in all"
+            ));
         }
         let [header, content, total] = [header, content, total].map(|bits| bits as usize / 8);
         Ok(Self {
             uuid: Uuid(std::array::from_fn(|index| fixed[4 + index])),
-            content: bytes.get(header..content).ok_or(truncated(content))?,
+            content: bytes.get(header..content).ok_or_else(|| truncated(content))?,
             total_bytes: total,
         })
     }

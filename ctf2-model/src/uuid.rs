@@ -4,8 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::writer::{ToJson, Writer};
-
 /// The 16 bytes of a UUID, in order. It displays in canonical form, in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -28,11 +26,5 @@ impl From<[u8; 16]> for Uuid {
 impl fmt::Display for Uuid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         ::uuid::Uuid::from_bytes(self.0).fmt(f)
-    }
-}
-
-impl ToJson for Uuid {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        out.array(&self.0);
     }
 }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::Map;
-use crate::writer::{ToJson, Writer};
 
 /// Custom data, by namespace (§5.2).
 pub type Attributes = Map<Value>;
@@ -51,26 +50,31 @@ impl Value {
     }
 
     /// Drops the white space of well-formed JSON and spells each string in one way, so that equal
-    /// values have equal text.
+    /// values have equal text. Some readers refuse an escaped surrogate pair.
+    ///
+    /// serde_json cannot do this for us, since it rounds the numbers that it parses.
     fn normalized(mut rest: &str) -> serde_json::Result<Self> {
         let mut text = String::with_capacity(rest.len());
         while !rest.is_empty() {
             let (between, string, after) = split_at_string(rest);
             text.extend(between.chars().filter(|c| !c.is_ascii_whitespace()));
-            if string.contains(['\\', '\x7f']) {
-                text.push_str(&string_literal(&serde_json::from_str::<String>(string)?));
+            if string.contains('\\') {
+                text += &serde_json::to_string(&serde_json::from_str::<String>(string)?)?;
             } else {
                 text.push_str(string);
             }
             rest = after;
         }
-        RawValue::from_string(text).map(Self)
+        RawValue::from_string(escape_delete(text)).map(Self)
     }
 }
 
-/// The one spelling of a string. Some readers refuse an escaped surrogate pair or a raw DEL.
-pub(crate) fn string_literal(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+/// Escapes each DEL character in a JSON text, since some readers refuse a raw one.
+pub(crate) fn escape_delete(json: String) -> String {
+    match memchr::memchr(0x7f, json.as_bytes()) {
+        Some(_) => json.replace('\x7f', "\\u007f"),
+        None => json,
+    }
 }
 
 /// Splits JSON text into what precedes its first string, that string with its quotes, and the rest.
@@ -108,12 +112,6 @@ impl fmt::Debug for Value {
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.serialize(serializer)
-    }
-}
-
-impl ToJson for Value {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        out.raw(self.as_json());
     }
 }
 

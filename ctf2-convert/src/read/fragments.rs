@@ -2,12 +2,10 @@
 
 use std::rc::Rc;
 
-use ctf2_model::internal::{json_depth, write_record};
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use ctf2_model::proposal::{self, DefaultByteOrder};
 use ctf2_model::{
-    Attributes, DataStreamClass, EventRecordClass, FieldClassAlias, Fragment, Scope, Spacing,
-    TraceClass,
+    Attributes, DataStreamClass, EventRecordClass, FieldClassAlias, Fragment, Scope, TraceClass,
 };
 use ctf2_validate::front_end::{SpanNode, SpanTable};
 use ctf2_validate::internal::duplicate_alias;
@@ -240,7 +238,9 @@ impl Reader<'_> {
 
     pub(super) fn push(&mut self, fragment: impl Into<Fragment>, source: &Object) {
         let fragment = fragment.into();
-        if self.has_deep_attributes && self.session.goal().converts() && nests_too_deeply(&fragment)
+        if self.has_deep_attributes
+            && self.session.goal().converts()
+            && fragment.json_nests_too_deeply()
         {
             let why = format!(
                 "with the structures that align its fields, its JSON would nest too deeply (the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH})"
@@ -258,10 +258,4 @@ impl Reader<'_> {
 fn roots<'t>(types: impl IntoIterator<Item = &'t Option<Type>>) -> Roots<'t> {
     let mut types = types.into_iter();
     std::array::from_fn(|_| types.next()?.as_ref())
-}
-
-fn nests_too_deeply(fragment: &Fragment) -> bool {
-    let mut record = String::new();
-    write_record(&mut record, fragment, Spacing::Compact);
-    json_depth(&record) > MAX_JSON_DEPTH
 }

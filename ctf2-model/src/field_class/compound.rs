@@ -1,6 +1,7 @@
 //! The field classes that hold others.
 
-use crate::nested::{Nested, dismantle};
+use crate::deserialize::deserialize_objects;
+use crate::nesting::{Nested, dismantle};
 use crate::object::annotated_object;
 use crate::{Alignment, Attributes, Extensions, FieldClass, FieldLocation, RangeSet};
 
@@ -117,6 +118,8 @@ annotated_object! {
         }
     }
 }
+
+deserialize_objects!(Member, VariantOption);
 
 impl FieldClass {
     /// The classes that this one holds directly, in order.

@@ -3,18 +3,23 @@
 mod compound;
 mod scalar;
 
-use serde::Serialize;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::compound::{
     DynamicLengthArray, Member, Optional, StaticLengthArray, Structure, Variant, VariantOption,
 };
 pub use self::scalar::{
     DynamicLengthBlob, DynamicLengthString, FixedLengthBitArray, FixedLengthBitMap,
-    FixedLengthSignedInteger, FixedLengthUnsignedInteger, NullTerminatedString, StaticLengthBlob,
-    StaticLengthString, VariableLengthSignedInteger, VariableLengthUnsignedInteger,
+    FixedLengthBoolean, FixedLengthFloatingPointNumber, FixedLengthSignedInteger,
+    FixedLengthUnsignedInteger, NullTerminatedString, StaticLengthBlob, StaticLengthString,
+    VariableLengthSignedInteger, VariableLengthUnsignedInteger,
 };
-use crate::de::{FromProperties, Properties};
-use crate::writer::{ToJson, Writer, written_as};
+use crate::deserialize::{FromProperties, ObjectVisitor, Properties, ReadValue, read_value};
+use crate::object::joined;
 use crate::{Attributes, Extensions};
 
 /// Declares [`FieldClass`] and everything that is the same for each of its kinds.
@@ -41,6 +46,10 @@ macro_rules! field_classes {
             /// The values that the `type` property can have.
             pub const TYPE_NAMES: &[&str] = &[$($name),+];
 
+            /// For each value of `type`, the keys that such an object can have, `type` included.
+            pub const KEYS_BY_TYPE: &[(&str, &[&str])] =
+                &[$(($name, joined!(&["type"], $class::KEYS))),+];
+
             /// The `type` property. The name of an alias has none.
             pub fn type_name(&self) -> Option<&'static str> {
                 match self {
@@ -66,18 +75,28 @@ macro_rules! field_classes {
             }
         }
 
-        impl ToJson for FieldClass {
-            fn write_json(&self, out: &mut Writer<'_>) {
-                match self {
-                    $(Self::$variant(class) => out.tagged_object("type", $name, class),)+
-                    Self::Alias(name) => name.write_json(out),
-                }
+        $(impl From<$variant> for FieldClass {
+            fn from(class: $variant) -> Self {
+                Self::$variant(class.into())
             }
         }
 
+        impl From<$variant> for Box<FieldClass> {
+            fn from(class: $variant) -> Self {
+                Box::new(FieldClass::from(class))
+            }
+        })+
+
         impl FromProperties for FieldClass {
-            fn take<E: serde::de::Error>(found: &mut Properties) -> Result<Self, E> {
-                match found.kind.required::<String, E>()?.as_str() {
+            fn reader<'de, A: MapAccess<'de>>(key: &str) -> Option<ReadValue<A, A::Error>> {
+                match key {
+                    "type" => Some(read_value::<String, A>),
+                    _ => None$(.or_else(|| $class::reader::<A>(key)))+,
+                }
+            }
+
+            fn take<E: Error>(found: &mut Properties) -> Result<Self, E> {
+                match found.type_name()?.as_str() {
                     $($name => $class::take(found).map(Self::$variant),)+
                     other => Err(E::unknown_variant(other, Self::TYPE_NAMES)),
                 }
@@ -125,42 +144,29 @@ field_classes! {
     Variant(Variant) = "variant",
 }
 
-written_as!(Box<FieldClass>, |it| **it);
-
-macro_rules! field_class_from {
-    ($($class:ident),+) => {$(
-        impl From<$class> for FieldClass {
-            fn from(class: $class) -> Self {
-                Self::$class(class)
-            }
-        }
-
-        impl From<$class> for Box<FieldClass> {
-            fn from(class: $class) -> Self {
-                Box::new(class.into())
-            }
-        }
-    )+};
+impl<'de> Deserialize<'de> for FieldClass {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(FieldClassVisitor)
+    }
 }
 
-field_class_from!(
-    FixedLengthBitArray,
-    FixedLengthBitMap,
-    FixedLengthUnsignedInteger,
-    FixedLengthSignedInteger,
-    VariableLengthUnsignedInteger,
-    VariableLengthSignedInteger,
-    NullTerminatedString,
-    StaticLengthString,
-    DynamicLengthString,
-    StaticLengthBlob,
-    DynamicLengthBlob,
-    Structure,
-    StaticLengthArray,
-    DynamicLengthArray,
-    Optional,
-    Variant
-);
+struct FieldClassVisitor;
+
+impl<'de> Visitor<'de> for FieldClassVisitor {
+    type Value = FieldClass;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a field class or the name of an alias")
+    }
+
+    fn visit_str<E>(self, alias: &str) -> Result<FieldClass, E> {
+        Ok(alias.into())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<FieldClass, A::Error> {
+        ObjectVisitor(PhantomData).visit_map(map)
+    }
+}
 
 impl From<&str> for FieldClass {
     fn from(alias: &str) -> Self {

@@ -14,6 +14,34 @@ annotated_object! {
     }
 }
 
+/// Declares builders for the classes that [`FieldClass`](crate::FieldClass) holds as a bit array.
+macro_rules! held_as_bit_array {
+    ($($(#[doc = $doc:literal])+ $name:ident,)+) => {$(
+        annotated_object! {
+            $(#[doc = $doc])+
+            pub struct $name {
+                inherits {
+                    /// The layout.
+                    bits: Bits,
+                }
+            }
+        }
+
+        impl From<$name> for FixedLengthBitArray {
+            fn from($name { bits, attributes, extensions }: $name) -> Self {
+                Self { bits, attributes, extensions }
+            }
+        }
+    )+};
+}
+
+held_as_bit_array! {
+    /// Builds the field class of bits that are true when any is set (§5.3.6).
+    FixedLengthBoolean,
+    /// Builds the field class of an IEEE 754 binary floating point number (§5.3.9).
+    FixedLengthFloatingPointNumber,
+}
+
 annotated_object! {
     /// Bits that stand for named flags (§5.3.5).
     pub struct FixedLengthBitMap {

@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::m_map::annotated_m_map;
+use super::object::annotated_object;
 use super::read::{FromObject, Object, Shaped, fault};
 use super::{FieldType, Integer, Scope, Tag, UnknownProperties, UserAttrs};
 use crate::keyword::keywords;
-use crate::writer::{ToJson, Writer};
 
 macro_rules! fragments {
     ($($(#[doc = $doc:literal])+ $kind:ident = $name:literal,)+) => {
@@ -32,18 +31,6 @@ macro_rules! fragments {
                 Self::$kind(fragment)
             }
         })+
-
-        impl ToJson for Fragment {
-            fn write_json(&self, out: &mut Writer<'_>) {
-                match self {
-                    $(Self::$kind(it) => out.tagged_object("fragment", $name, it),)+
-                }
-            }
-
-            fn starts_line(&self) -> bool {
-                true
-            }
-        }
 
         impl FromObject for Fragment {
             fn take(object: &mut Object<'_>) -> Shaped<Self> {
@@ -96,7 +83,7 @@ impl Fragment {
 
 type Tags = Vec<Tag>;
 
-annotated_m_map! {
+annotated_object! {
     /// Names a field type for later fragments (table 26).
     pub struct FieldTypeAlias {
         required {
@@ -118,7 +105,7 @@ keywords! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// What all data streams of a trace have in common (table 29).
     #[derive(Default)]
     pub struct TraceClass {
@@ -137,7 +124,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// Describes data stream clocks (table 35).
     pub struct DataStreamClockClass {
         required {
@@ -163,7 +150,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// Describes data streams (table 31).
     #[derive(Default)]
     pub struct DataStreamClass {
@@ -184,7 +171,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// Describes event records (table 34).
     #[derive(Default)]
     pub struct EventRecordClass {

@@ -1,15 +1,14 @@
-//! The m-int type: integers of any size, as JSON numbers or constant integer objects.
+//! Integers of any size (the proposal's "m-int"), as JSON numbers or constant integer objects.
 
 use serde::Serialize;
 
 use super::UnknownProperties;
-use super::m_map::m_map;
+use super::object::open_object;
 use super::read::{Read, Shaped, fault};
-use super::tape::Node;
-use crate::writer::{ToJson, Writer};
+use crate::outline::Node;
 use crate::{DisplayBase, Value};
 
-m_map! {
+open_object! {
     /// An integer spelled as an object, in any of four bases (table 3).
     pub struct ConstantInteger {
         required {
@@ -99,8 +98,8 @@ impl From<crate::Integer> for Integer {
 }
 
 impl Read for Integer {
-    fn read(node: Node<'_>) -> Shaped<Self> {
-        let text = node.text();
+    fn read(node: &Node<'_>) -> Shaped<Self> {
+        let text = node.text;
         if text.starts_with('{') {
             let unfit = || fault(node, "`value` is not made of the digits of its base");
             Self::from_constant(ConstantInteger::read(node)?).ok_or_else(unfit)
@@ -110,16 +109,6 @@ impl Read for Integer {
             Value::read(node).map(|number| Self(Spelling::Large(number)))
         } else {
             Err(fault(node, "expected an integer"))
-        }
-    }
-}
-
-impl ToJson for Integer {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        match &self.0 {
-            Spelling::Small(value) => value.write_json(out),
-            Spelling::Large(number) => number.write_json(out),
-            Spelling::Constant(constant) => constant.write_json(out),
         }
     }
 }

@@ -4,15 +4,14 @@ use std::io::{self, Write};
 
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
-use serde_json::value::RawValue;
 
 use super::Fragment;
-use super::read::{Read, Shaped, fault, read_json};
-use super::tape::Node;
+use super::read::{Read, Shaped, fault};
 use crate::error::TooDeep;
-use crate::nested::Nested;
+use crate::nesting::Nested;
+use crate::outline::Node;
 use crate::packets::text_of;
-use crate::writer::{Keyword, ToJson, Writer};
+use crate::spacing::json_line;
 use crate::{ReadError, Spacing};
 
 /// A metadata stream: the version string, then fragments in order.
@@ -45,10 +44,8 @@ impl Metadata {
     /// faults of meaning too.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReadError> {
         let text = text_of(file)?;
-        let json: &RawValue = serde_json::from_str(&text).map_err(ReadError::new)?;
-        read_json(json).map_err(|fault| {
-            let indent = text.len() - text.trim_ascii_start().len();
-            let before = &text.as_bytes()[..indent + fault.offset];
+        Self::read(&Node::parse(&text).map_err(ReadError::new)?).map_err(|fault| {
+            let before = &text.as_bytes()[..fault.address - text.as_ptr().addr()];
             ReadError::at_line(1 + memchr::memchr_iter(b'\n', before).count(), fault.message)
         })
     }
@@ -65,11 +62,7 @@ impl Metadata {
         if self.fragments.iter().any(is_too_deep) {
             return Err(TooDeep::Fields.into());
         }
-        let version: &dyn ToJson = &Keyword(Self::VERSION);
-        let fragments = self.fragments.iter().map(|it| it as &dyn ToJson);
-        let mut text = String::new();
-        Writer::new(&mut text, spacing).array(std::iter::once(version).chain(fragments));
-        Ok(text + "\n")
+        Ok(json_line(b"", self, spacing))
     }
 }
 
@@ -96,10 +89,10 @@ impl Serialize for Metadata {
 }
 
 impl Read for Metadata {
-    fn read(node: Node<'_>) -> Shaped<Self> {
-        let mut elements = node.children();
+    fn read(node: &Node<'_>) -> Shaped<Self> {
+        let mut elements = node.children.iter();
         let version = elements.next().and_then(|first| String::read(first).ok());
-        if !node.text().starts_with('[') || version.as_deref() != Some(Self::VERSION) {
+        if !node.text.starts_with('[') || version.as_deref() != Some(Self::VERSION) {
             return Err(fault(node, "expected an array that opens with \"CTF 2\""));
         }
         let fragment = |node| match Fragment::read(node)? {

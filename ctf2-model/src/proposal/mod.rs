@@ -5,6 +5,8 @@
 //! use ctf2_model::proposal::*;
 //!
 //! let payload = Struct::new()
+//!     .field("celsius", Float::new(32).alignment(8))
+//!     .field("primed", Bool::new(8))
 //!     .field("count", "u8")
 //!     .field("samples", Sequence::new(FieldPath::relative(["count"]), Int::new(12).signed(true)));
 //!
@@ -26,23 +28,23 @@
 mod field_type;
 mod fragment;
 mod integer;
-mod m_map;
 mod metadata;
+mod object;
 mod path;
 mod read;
 mod tag;
-mod tape;
 
 pub use field_type::{
-    Array, BitArray, ByteOrder, Enum, EnumMember, EnumRange, Field, FieldType, Int, Members, Plain,
-    Sequence, Struct, TextArray, TextSequence, Union, UnknownFieldType, VarEnum, VarInt, Variant,
+    Array, BitArray, Bool, ByteOrder, Enum, EnumMember, EnumRange, Field, FieldType, Float, Int,
+    Members, Plain, Sequence, Struct, TextArray, TextSequence, Union, UnknownFieldType, VarEnum,
+    VarInt, Variant,
 };
 pub use fragment::{
     DataStreamClass, DataStreamClockClass, DefaultByteOrder, EventRecordClass, FieldTypeAlias,
     Fragment, TraceClass,
 };
 pub use integer::{ConstantInteger, Integer};
-pub use m_map::{UnknownProperties, UserAttrs};
 pub use metadata::Metadata;
+pub use object::{UnknownProperties, UserAttrs};
 pub use path::{AbsolutePath, FieldPath, Scope};
 pub use tag::{ClockTag, DiscardReason, DiscardedCountTag, PlainTag, Tag};

@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use super::UnknownProperties;
-use super::m_map::m_map;
+use super::object::open_object;
 use super::read::{Read, Shaped};
-use super::tape::Node;
 use crate::keyword::keywords;
-use crate::writer::{ToJson, Writer};
+use crate::outline::Node;
 
 keywords! {
     /// One of the six root fields of a packet or an event record, in decoding order.
@@ -55,7 +54,7 @@ impl From<Scope> for crate::Scope {
 
 type Names = Vec<String>;
 
-m_map! {
+open_object! {
     /// The way to a field from the root of a scope.
     pub struct AbsolutePath {
         required {
@@ -99,20 +98,11 @@ impl From<AbsolutePath> for FieldPath {
 }
 
 impl Read for FieldPath {
-    fn read(node: Node<'_>) -> Shaped<Self> {
-        if node.text().starts_with('{') {
+    fn read(node: &Node<'_>) -> Shaped<Self> {
+        if node.text.starts_with('{') {
             AbsolutePath::read(node).map(Self::Absolute)
         } else {
             Names::read(node).map(Self::Relative)
-        }
-    }
-}
-
-impl ToJson for FieldPath {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        match self {
-            Self::Relative(names) => names.write_json(out),
-            Self::Absolute(path) => path.write_json(out),
         }
     }
 }

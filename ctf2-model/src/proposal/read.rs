@@ -1,4 +1,7 @@
 //! Turns the outline of JSON text into the typed model.
+//!
+//! An unknown property may have a known name and any value (a `length` on a union), so no value
+//! can be typed before the kind of its object is known, and that may come last.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -7,12 +10,12 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::tape::{Node, Tape};
 use super::{
     AbsolutePath, ByteOrder, DefaultByteOrder, DiscardReason, EnumMember, Field, FieldPath,
     FieldType, Fragment, Integer, Metadata, Scope, Tag,
 };
-use crate::error::{TooDeep, without_position};
+use crate::error::without_position;
+use crate::outline::Node;
 use crate::{Map, Value};
 
 /// A part of the model, or why the JSON does not have its shape.
@@ -20,27 +23,18 @@ pub(super) type Shaped<T> = Result<T, Box<Fault>>;
 
 /// A value of the wrong shape.
 pub(super) struct Fault {
-    pub(super) offset: usize,
+    /// Where the text of the value is in memory, which gives its offset in the whole text.
+    pub(super) address: usize,
     pub(super) message: String,
 }
 
-fn fault_at(offset: usize, message: impl fmt::Display) -> Box<Fault> {
-    Box::new(Fault { offset, message: message.to_string() })
-}
-
-pub(super) fn fault(node: Node<'_>, message: impl fmt::Display) -> Box<Fault> {
-    fault_at(node.offset(), message)
-}
-
-/// Reads a `T` from JSON that is known to be well formed.
-pub(super) fn read_json<T: Read>(json: &RawValue) -> Shaped<T> {
-    let too_deep = |at| fault_at(at, TooDeep::Json);
-    T::read(Tape::new(json.get()).map_err(too_deep)?.root())
+pub(super) fn fault(node: &Node<'_>, message: impl fmt::Display) -> Box<Fault> {
+    Box::new(Fault { address: node.text.as_ptr().addr(), message: message.to_string() })
 }
 
 /// A part of the model that one JSON value gives.
 pub(super) trait Read: Sized {
-    fn read(node: Node<'_>) -> Shaped<Self>;
+    fn read(node: &Node<'_>) -> Shaped<Self>;
 }
 
 /// A part of the model that takes its properties out of an object.
@@ -49,24 +43,24 @@ pub(super) trait FromObject: Sized {
 }
 
 impl<T: FromObject> Read for T {
-    fn read(node: Node<'_>) -> Shaped<Self> {
+    fn read(node: &Node<'_>) -> Shaped<Self> {
         T::take(&mut Object::new(node)?)
     }
 }
 
 /// The properties of an object that nothing has taken yet.
 pub(super) struct Object<'a> {
-    pub(super) node: Node<'a>,
-    properties: Vec<(String, Node<'a>)>,
+    pub(super) node: &'a Node<'a>,
+    properties: Vec<(String, &'a Node<'a>)>,
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn new(node: Node<'a>) -> Shaped<Self> {
-        if !node.text().starts_with('{') {
+    pub(super) fn new(node: &'a Node<'a>) -> Shaped<Self> {
+        if !node.text.starts_with('{') {
             return Err(fault(node, "expected an object"));
         }
         let (mut properties, mut seen) = (Vec::new(), HashSet::new());
-        let mut children = node.children();
+        let mut children = node.children.iter();
         while let (Some(key), Some(value)) = (children.next(), children.next()) {
             let name = String::read(key)?;
             if !seen.insert(name.clone()) {
@@ -111,24 +105,24 @@ impl<T: Read> FromObject for Map<T> {
 }
 
 impl<T: Read> Read for Vec<T> {
-    fn read(node: Node<'_>) -> Shaped<Self> {
-        if !node.text().starts_with('[') {
+    fn read(node: &Node<'_>) -> Shaped<Self> {
+        if !node.text.starts_with('[') {
             return Err(fault(node, "expected an array"));
         }
         let mut elements = Vec::new();
-        for child in node.children() {
+        for child in &node.children {
             elements.push(T::read(child)?);
         }
         Ok(elements)
     }
 }
 
-/// For values that hold no m-int and no field type.
+/// For values that hold no field type and no integer of unbounded size.
 macro_rules! read_through_serde {
     ($($type:ty),+) => {$(
         impl Read for $type {
-            fn read(node: Node<'_>) -> Shaped<Self> {
-                serde_json::from_str(node.text()).map_err(|it| fault(node, without_position(&it)))
+            fn read(node: &Node<'_>) -> Shaped<Self> {
+                serde_json::from_str(node.text).map_err(|it| fault(node, without_position(&it)))
             }
         }
     )+};
@@ -137,19 +131,20 @@ macro_rules! read_through_serde {
 read_through_serde!(bool, String, Value, ByteOrder, DefaultByteOrder, DiscardReason, Scope);
 read_through_serde!(crate::DisplayBase);
 
-macro_rules! deserialize_through_tape {
+macro_rules! deserialize_through_outline {
     ($($type:ty),+) => {$(
         /// Needs a deserializer of `serde_json`, which alone can give numbers of any size.
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let json = Box::<RawValue>::deserialize(deserializer)?;
-                read_json(&json).map_err(|fault| D::Error::custom(fault.message))
+                let root = Node::parse(json.get()).map_err(|it| D::Error::custom(without_position(&it)))?;
+                Self::read(&root).map_err(|fault| D::Error::custom(fault.message))
             }
         }
     )+};
 }
 
-deserialize_through_tape!(
+deserialize_through_outline!(
     AbsolutePath,
     EnumMember,
     Field,

@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::m_map::m_map;
+use super::object::open_object;
 use super::read::{FromObject, Object, Shaped, fault};
 use super::{AbsolutePath, UnknownProperties};
 use crate::keyword::keywords;
-use crate::writer::{ToJson, Writer};
 
 macro_rules! tags {
     ($($(#[doc = $doc:literal])+ $variant:ident($properties:ident) = $name:literal,)+) => {
@@ -38,18 +37,6 @@ macro_rules! tags {
                 match self {
                     $(Self::$variant(tag) => &tag.path,)+
                 }
-            }
-        }
-
-        impl ToJson for Tag {
-            fn write_json(&self, out: &mut Writer<'_>) {
-                match self {
-                    $(Self::$variant(it) => out.tagged_object("tag", $name, it),)+
-                }
-            }
-
-            fn starts_line(&self) -> bool {
-                true
             }
         }
 
@@ -89,7 +76,7 @@ tags! {
     EventRecordClassId(PlainTag) = "event-record-class-id",
 }
 
-m_map! {
+open_object! {
     /// A tag that has only a path (table 27).
     pub struct PlainTag {
         required {
@@ -99,7 +86,7 @@ m_map! {
     }
 }
 
-m_map! {
+open_object! {
     /// Marks a counter of discarded event records (table 28).
     pub struct DiscardedCountTag {
         required {
@@ -120,7 +107,7 @@ keywords! {
     }
 }
 
-m_map! {
+open_object! {
     /// Marks a field that updates a data stream clock (tables 36 and 37).
     pub struct ClockTag {
         required {

@@ -21,8 +21,7 @@ use serde_json::{Value, json};
 
 pub(crate) use self::dispatch::Kind;
 pub(crate) use self::object::Object;
-use crate::writer::{ToJson, Writer};
-use crate::{Map, Spacing};
+use crate::spacing::{Spacing, json_line};
 
 /// The text of the schema of one fragment of ratified CTF 2.
 pub fn fragment() -> String {
@@ -37,31 +36,7 @@ pub fn proposal() -> String {
 fn text<T: JsonSchema>(title: &str) -> String {
     let mut schema = SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<T>();
     schema.insert("title".into(), title.into());
-    let schema = crate::Value::new(&schema).expect("a schema is JSON");
-    let mut text = String::new();
-    Spread(schema).write_json(&mut Writer::new(&mut text, Spacing::Pretty));
-    text + "\n"
-}
-
-/// JSON that takes lines as the model's own objects do, and keeps schemars' order of keywords.
-#[derive(serde::Deserialize)]
-#[serde(transparent)]
-struct Spread(crate::Value);
-
-impl ToJson for Spread {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        if let Ok(object) = self.0.parse::<Map<Self>>() {
-            object.write_json(out);
-        } else if let Ok(array) = self.0.parse::<Vec<Self>>() {
-            array.write_json(out);
-        } else {
-            self.0.write_json(out);
-        }
-    }
-
-    fn starts_line(&self) -> bool {
-        self.0.as_json().starts_with('{')
-    }
+    json_line(b"", &schema, Spacing::Pretty)
 }
 
 /// Implements `JsonSchema`: as a named definition, or `inline` at each use.

@@ -94,8 +94,8 @@ impl Arbitrary {
         match self.0.u8(..14) {
             0 => FixedLengthBitArray::new(bits).into(),
             1 => FixedLengthBitMap::new(bits, mappings).into(),
-            2 => FieldClass::FixedLengthBoolean(FixedLengthBitArray::new(bits)),
-            3 => FieldClass::FixedLengthFloatingPointNumber(FixedLengthBitArray::new(bits)),
+            2 => FixedLengthBoolean::new(bits).into(),
+            3 => FixedLengthFloatingPointNumber::new(bits).into(),
             4 => FixedLengthUnsignedInteger::new(bits)
                 .preferred_display_base(base)
                 .mappings(mappings)

@@ -199,6 +199,14 @@ fn an_unknown_property_may_have_the_name_of_a_known_one() {
 }
 
 #[test]
+fn booleans_and_floating_point_numbers_have_builders() {
+    let held = BitArray::new(32).alignment(8).byte_order(ByteOrder::Big);
+    let float = Float::new(32).alignment(8).byte_order(ByteOrder::Big);
+    assert_eq!(FieldType::from(float), FieldType::Float(held));
+    assert_eq!(FieldType::from(Bool::new(1)), FieldType::Bool(BitArray::new(1)));
+}
+
+#[test]
 fn integers_have_their_value_in_each_base() {
     let value = |json| serde_json::from_str::<Integer>(json).unwrap().to_i128();
     assert_eq!(value(r#"{"base": 2, "value": "-101"}"#), Some(-5));
@@ -225,6 +233,23 @@ fn wrong_shapes_are_refused_at_their_line() {
         assert!(error.ends_with(&format!("{complaint} at line 3")), "{field_type}: {error}");
     }
     assert!(Metadata::from_bytes(br#"{"CTF 2": []}"#).is_err());
+}
+
+#[test]
+fn any_spacing_is_read_and_broken_syntax_is_refused() {
+    let text = with_alias(r#"{"x": [[ ], { }, "é,:]", {"\"": 1e400}], "field-type": "null"}"#);
+    let expected = Metadata::from_bytes(text.as_bytes()).unwrap();
+    let spaced = format!("\n{}\t", text.replace(": ", "\r\n:\t").replace(", ", " ,"));
+    assert_eq!(Metadata::from_bytes(spaced.as_bytes()).unwrap(), expected);
+    for (at, _) in text.char_indices() {
+        for insert in [",", ":", "[", "}", "\"", "\x0c", "é"] {
+            let broken = [&text[..at], insert, &text[at..]].concat();
+            if serde_json::from_str::<serde::de::IgnoredAny>(&broken).is_err() {
+                assert!(Metadata::from_bytes(broken.as_bytes()).is_err(), "{broken}");
+            }
+        }
+        assert!(Metadata::from_bytes(&text.as_bytes()[..at]).is_err());
+    }
 }
 
 fn with_alias(field_type: &str) -> String {

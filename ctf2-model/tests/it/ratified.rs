@@ -27,6 +27,55 @@ fn reading_what_was_written_gives_an_equal_model() {
 }
 
 #[test]
+fn keys_include_inherited_ones() {
+    let keys = "length byte-order bit-order alignment flags attributes extensions";
+    assert_eq!(FixedLengthBitMap::KEYS.join(" "), keys);
+    assert_eq!(proposal::EnumRange::KEYS, ["lower", "upper"]);
+}
+
+#[test]
+fn booleans_and_floating_point_numbers_have_builders() {
+    let (bits, attributes) = (Bits::big_endian(32), [("a", Value::new(&1).unwrap())]);
+    let held = FixedLengthBitArray::new(bits).attributes(attributes.clone());
+    let boolean = FixedLengthBoolean::new(bits).attributes(attributes.clone());
+    let float = FixedLengthFloatingPointNumber::new(bits).attributes(attributes);
+    assert_eq!(FieldClass::from(boolean), FieldClass::FixedLengthBoolean(held.clone()));
+    assert_eq!(FieldClass::from(float), FieldClass::FixedLengthFloatingPointNumber(held));
+}
+
+#[test]
+fn pretty_text_keeps_scalars_and_attributes_on_their_line() {
+    let location = FieldLocation::relative([PathElement::Parent, "n".into()]);
+    let ranges = RangeSet(vec![IntegerRange::new(-1, 2), IntegerRange::new(5, 5)]);
+    let option = VariantOption::new(ranges, Structure::new());
+    let value = Value::from_json(r#"{"a":[1e400,{}],"b,:":"\u007f"}"#).unwrap();
+    let class = Variant::new(location, [option]).attributes([("x", value)]);
+    let expected = r#"{
+  "type": "field-class-alias",
+  "name": "v",
+  "field-class": {
+    "type": "variant",
+    "selector-field-location": {
+      "path": [null, "n"]
+    },
+    "options": [
+      {
+        "selector-field-ranges": [[-1, 2], [5, 5]],
+        "field-class": {
+          "type": "structure"
+        }
+      }
+    ],
+    "attributes": {
+      "x": {"a": [1e400, {}], "b,:": "\u007f"}
+    }
+  }
+}"#;
+    let fragment = Fragment::from(FieldClassAlias::new("v", class));
+    assert_eq!(fragment.to_record(Spacing::Pretty), format!("\x1e{expected}\n"));
+}
+
+#[test]
 fn type_may_come_last_and_integers_are_exact() {
     let text = r#"{"mappings": {"z": [[-9223372036854775808, 18446744073709551615]], "a": [[0, 0]]},
         "type": "variable-length-signed-integer"}"#;
@@ -44,6 +93,8 @@ fn refuses_what_serde_would_let_through() {
         (r#"{"type": "trace-class", "environment": {"a": 1, "a": 2}}"#, "duplicate"),
         (r#"{"type": "preamble", "version": 2.0}"#, "invalid type: floating point"),
         (r#"{"type": "preamble", "version": 2, "frequency": 1}"#, "frequency"),
+        (r#"{"id": 1, "frequency": 1, "type": "clock-class"}"#, "invalid value for `id`"),
+        (r#"{"id": "a", "type": "data-stream-class"}"#, "invalid value for `id`"),
         (r#"{"type": "clock-class", "id": "a"}"#, "missing field `frequency`"),
         (r#"{"type": "trace-class", "environment": {"a": 18446744073709551616}}"#, "2^64-1"),
     ] {

@@ -1,13 +1,13 @@
 //! The field types that hold others.
 
-use crate::nested::{Nested, dismantle};
-use crate::proposal::m_map::annotated_m_map;
+use crate::nesting::{Nested, dismantle};
+use crate::proposal::object::annotated_object;
 use crate::proposal::{FieldPath, FieldType, Integer, UnknownProperties, UserAttrs};
 
 type Fields = Vec<Field>;
 type Element = Box<FieldType>;
 
-annotated_m_map! {
+annotated_object! {
     /// A field of a structure or a union, or a choice of a variant (table 18).
     pub struct Field {
         required {
@@ -19,7 +19,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// Named fields, one after another (table 19).
     #[derive(Default)]
     pub struct Struct {
@@ -43,7 +43,7 @@ impl Struct {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// A fixed number of elements (table 20).
     pub struct Array {
         required {
@@ -59,7 +59,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// As many elements as an earlier field says (table 22).
     pub struct Sequence {
         required {
@@ -75,7 +75,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// One of several fields, as an earlier enumeration says (table 24).
     pub struct Variant {
         required {
@@ -91,7 +91,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// Several readings of the same bits (table 25).
     pub struct Union {
         required {

@@ -7,14 +7,13 @@ use serde::Serialize;
 
 pub use self::compound::{Array, Field, Sequence, Struct, Union, Variant};
 pub use self::scalar::{
-    BitArray, ByteOrder, Enum, EnumMember, EnumRange, Int, Members, Plain, TextArray, TextSequence,
-    VarEnum, VarInt,
+    BitArray, Bool, ByteOrder, Enum, EnumMember, EnumRange, Float, Int, Members, Plain, TextArray,
+    TextSequence, VarEnum, VarInt,
 };
-use super::m_map::m_map;
+use super::object::open_object;
 use super::read::{FromObject, Object, Read, Shaped};
-use super::tape::Node;
 use super::{UnknownProperties, UserAttrs};
-use crate::writer::{ToJson, Writer, written_as};
+use crate::outline::Node;
 
 /// Declares [`FieldType`] and everything that is the same for each of its kinds.
 macro_rules! field_types {
@@ -70,16 +69,6 @@ macro_rules! field_types {
             }
         }
 
-        impl ToJson for FieldType {
-            fn write_json(&self, out: &mut Writer<'_>) {
-                match self {
-                    $(Self::$variant(it) => out.tagged_object("field-type", $name, it),)+
-                    Self::Alias(name) => name.write_json(out),
-                    Self::Unknown(it) => it.write_json(out),
-                }
-            }
-        }
-
         /// The reader of one kind. Each has a stack frame of its own, which keeps nesting cheap.
         fn reader_of(kind: &str) -> Option<fn(&mut Object<'_>) -> Shaped<FieldType>> {
             match kind {
@@ -129,7 +118,7 @@ field_types! {
     Variant(Variant) = "variant",
 }
 
-m_map! {
+open_object! {
     /// A field type of a kind that the proposal does not define.
     pub struct UnknownFieldType {
         required {
@@ -140,8 +129,8 @@ m_map! {
 }
 
 impl Read for FieldType {
-    fn read(node: Node<'_>) -> Shaped<Self> {
-        if node.text().starts_with('"') {
+    fn read(node: &Node<'_>) -> Shaped<Self> {
+        if node.text.starts_with('"') {
             return String::read(node).map(Self::Alias);
         }
         let mut object = Object::new(node)?;
@@ -154,12 +143,10 @@ impl Read for FieldType {
 }
 
 impl Read for Box<FieldType> {
-    fn read(node: Node<'_>) -> Shaped<Self> {
+    fn read(node: &Node<'_>) -> Shaped<Self> {
         FieldType::read(node).map(Box::new)
     }
 }
-
-written_as!(Box<FieldType>, |it| **it);
 
 macro_rules! field_type_from {
     ($($source:ty => $variant:ident),+ $(,)?) => {$(
@@ -178,7 +165,8 @@ macro_rules! field_type_from {
 }
 
 field_type_from! {
-    BitArray => BitArray, Int => Int, Enum => Enum, VarInt => VarInt, VarEnum => VarEnum,
+    BitArray => BitArray, Bool => Bool, Float => Float, Int => Int, Enum => Enum,
+    VarInt => VarInt, VarEnum => VarEnum,
     Array => Array, TextArray => TextArray, Sequence => Sequence, TextSequence => TextSequence,
     Struct => Struct, Union => Union, Variant => Variant, UnknownFieldType => Unknown, &str => Alias,
 }

@@ -4,11 +4,10 @@ use serde::Serialize;
 
 use crate::Map;
 use crate::keyword::keywords;
-use crate::proposal::m_map::{annotated_m_map, m_map};
+use crate::outline::Node;
+use crate::proposal::object::{annotated_object, open_object};
 use crate::proposal::read::{Object, Read, Shaped};
-use crate::proposal::tape::Node;
 use crate::proposal::{FieldPath, Integer, UnknownProperties, UserAttrs};
-use crate::writer::{ToJson, Writer};
 
 keywords! {
     /// The order of the bytes of a fixed-size field.
@@ -24,7 +23,7 @@ keywords! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// The properties of `null`, `string`, `varbitarray` and `varbool` (tables 7 and 13 to 15).
     #[derive(Default)]
     pub struct Plain {
@@ -35,25 +34,45 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
-    /// A bit array (table 8). Booleans and floating point numbers have the same properties.
-    pub struct BitArray {
-        required {
-            /// The number of bits, at least 1.
-            size: Integer,
+/// Declares types that have the properties of a bit array.
+macro_rules! bit_arrays {
+    ($($(#[doc = $doc:literal])+ $name:ident $(into $held_as:ident)?,)+) => {$(
+        annotated_object! {
+            $(#[doc = $doc])+
+            pub struct $name {
+                required {
+                    /// The number of bits, at least 1.
+                    size: Integer,
+                }
+                optional {
+                    /// The alignment of the first bit: a power of two, by default 1.
+                    alignment: Integer,
+                }
+                defaulted {
+                    /// The order of the field's bytes.
+                    byte_order: ByteOrder,
+                }
+            }
         }
-        optional {
-            /// The alignment of the first bit: a power of two, by default 1.
-            alignment: Integer,
-        }
-        defaulted {
-            /// The order of the field's bytes.
-            byte_order: ByteOrder,
-        }
-    }
+
+        $(impl From<$name> for $held_as {
+            fn from($name { size, alignment, byte_order, user_attrs, unknown }: $name) -> Self {
+                Self { size, alignment, byte_order, user_attrs, unknown }
+            }
+        })?
+    )+};
 }
 
-annotated_m_map! {
+bit_arrays! {
+    /// A bit array (table 8). Booleans and floating point numbers have the same properties.
+    BitArray,
+    /// Builds the field type of bits that are true when any is set (table 9).
+    Bool into BitArray,
+    /// Builds the field type of an IEEE 754 binary floating point number (table 11).
+    Float into BitArray,
+}
+
+annotated_object! {
     /// An integer (table 10).
     pub struct Int {
         required {
@@ -73,7 +92,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// An integer with labels (table 12).
     pub struct Enum {
         required {
@@ -95,7 +114,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// A LEB128 integer (table 16).
     #[derive(Default)]
     pub struct VarInt {
@@ -110,7 +129,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// A LEB128 integer with labels (table 17).
     pub struct VarEnum {
         required {
@@ -128,7 +147,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// Text in a fixed number of bytes; a null byte ends it early (table 21).
     pub struct TextArray {
         required {
@@ -142,7 +161,7 @@ annotated_m_map! {
     }
 }
 
-annotated_m_map! {
+annotated_object! {
     /// Text in as many bytes as an earlier field says (table 23).
     pub struct TextSequence {
         required {
@@ -169,7 +188,7 @@ pub enum EnumMember {
     Range(EnumRange),
 }
 
-m_map! {
+open_object! {
     /// The integers from `lower` to `upper`, both included.
     pub struct EnumRange {
         required {
@@ -192,25 +211,12 @@ impl From<crate::IntegerRange> for EnumMember {
 }
 
 impl Read for EnumMember {
-    fn read(node: Node<'_>) -> Shaped<Self> {
+    fn read(node: &Node<'_>) -> Shaped<Self> {
         let has_bound = |object: Object<'_>| object.has("lower") || object.has("upper");
-        if node.text().starts_with('{') && has_bound(Object::new(node)?) {
+        if node.text.starts_with('{') && has_bound(Object::new(node)?) {
             EnumRange::read(node).map(Self::Range)
         } else {
             Integer::read(node).map(Self::Value)
         }
-    }
-}
-
-impl ToJson for EnumMember {
-    fn write_json(&self, out: &mut Writer<'_>) {
-        match self {
-            Self::Value(value) => value.write_json(out),
-            Self::Range(range) => range.write_json(out),
-        }
-    }
-
-    fn starts_line(&self) -> bool {
-        !matches!(self, Self::Value(value) if value.as_constant().is_none())
     }
 }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::ReadError;
 use crate::keyword::keywords;
 use crate::object::object;
-use crate::writer::written_as;
 
 object! {
     /// The layout of a fixed-length field (§5.3.4).
@@ -139,8 +138,6 @@ impl From<Alignment> for u64 {
     }
 }
 
-written_as!(Alignment, |it| it.get());
-
 impl fmt::Display for Alignment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.get().fmt(f)
@@ -184,5 +181,3 @@ impl From<DisplayBase> for u64 {
         base as u64
     }
 }
-
-written_as!(DisplayBase, |it| u64::from(*it));

@@ -1,4 +1,4 @@
-//! The pattern that every m-map of the proposal follows.
+//! The pattern that every object of the proposal (an "m-map") follows.
 
 use crate::{Map, Value};
 
@@ -9,7 +9,7 @@ pub type UserAttrs = Map<Value>;
 pub type UnknownProperties = Map<Value>;
 
 /// Declares an object that keeps the properties that it does not know.
-macro_rules! m_map {
+macro_rules! open_object {
     (
         $(#[$($meta:tt)+])*
         pub struct $name:ident {
@@ -19,7 +19,7 @@ macro_rules! m_map {
         }
     ) => {
         $crate::object::declare_object! {
-            read by $crate::proposal::m_map::from_object;
+            read by $crate::proposal::object::from_object;
             $(#[$($meta)+])*
             pub struct $name {
                 $(required { $($required)* })?
@@ -34,8 +34,8 @@ macro_rules! m_map {
     };
 }
 
-/// An [`m_map!`] that may carry user attributes.
-macro_rules! annotated_m_map {
+/// An [`open_object!`] that may carry user attributes.
+macro_rules! annotated_object {
     (
         $(#[$($meta:tt)+])*
         pub struct $name:ident {
@@ -44,7 +44,7 @@ macro_rules! annotated_m_map {
             $(defaulted { $($defaulted:tt)* })?
         }
     ) => {
-        $crate::proposal::m_map::m_map! {
+        $crate::proposal::object::open_object! {
             $(#[$($meta)+])*
             pub struct $name {
                 $(required { $($required)* })?
@@ -60,30 +60,26 @@ macro_rules! annotated_m_map {
 }
 
 macro_rules! from_object {
-    ($name:ident [] [$($required:ident)*] [$($optional:ident)*] [$($defaulted:ident)*]) => {
+    (
+        $name:ident []
+        [$($required:ident: $Required:ident,)*]
+        [$($optional:ident: $Optional:ident,)*]
+        [$($defaulted:ident: $Defaulted:ident,)*]
+        $rest:ident
+    ) => {
         impl $crate::proposal::read::FromObject for $name {
             fn take(object: &mut $crate::proposal::read::Object<'_>) -> $crate::proposal::read::Shaped<Self> {
                 Ok(Self {
                     $($required: object.required($crate::object::key!($required))?,)*
                     $($optional: object.optional($crate::object::key!($optional))?,)*
-                    $($defaulted: $crate::proposal::m_map::defaulted!(object, $defaulted),)*
+                    $($defaulted: object.optional($crate::object::key!($defaulted))?.unwrap_or_default(),)*
+                    $rest: object.rest()?,
                 })
             }
         }
     };
 }
 
-/// `unknown` is an object's last field, so it gets what the others leave.
-macro_rules! defaulted {
-    ($object:ident, unknown) => {
-        $object.rest()?
-    };
-    ($object:ident, $field:ident) => {
-        $object.optional($crate::object::key!($field))?.unwrap_or_default()
-    };
-}
-
-pub(super) use annotated_m_map;
-pub(super) use defaulted;
+pub(super) use annotated_object;
 pub(super) use from_object;
-pub(super) use m_map;
+pub(super) use open_object;
