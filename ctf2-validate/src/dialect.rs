@@ -7,7 +7,7 @@ use memchr::memmem;
 /// The byte order mark.
 pub(crate) const MARK: &str = "\u{feff}";
 
-/// How terminals, editors and manuals show a record separator, and so what a copy of one holds.
+/// How terminals, editors and manuals show a record separator. Text copied from there has these.
 const PICTURES: &[&str] = &["␞", "^^", "\\x1e", "\\x1E", "\\u001e", "\\u001E", "\\036", "<RS>"];
 
 /// The picture of a record separator that opens `text`, if a fragment follows it directly.
@@ -38,7 +38,8 @@ impl Dialect {
         }
     }
 
-    /// Looks past the slips that a JSON file can open with, so that they get a JSON diagnostic.
+    /// The dialect of a whole text. JSON that opens with a mistake, such as a comment, still counts
+    /// as JSON, so that the diagnostic speaks of JSON.
     pub(crate) fn detect(text: &str) -> Self {
         let opening = skip_comments(text);
         let position = |needle: &str| memmem::find(opening.as_bytes(), needle.as_bytes());
@@ -56,9 +57,7 @@ impl Dialect {
             _ => Self::Tsdl,
         }
     }
-}
 
-impl Dialect {
     /// The dialect of a part of some metadata, if it opens with a whole statement or fragment.
     pub(crate) fn of_statements(text: &str) -> Option<Self> {
         const KEYWORDS: [&str; 11] = [

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use ctf2_diagnostics::wording::counted;
 use ctf2_diagnostics::{At, Finding, Findings, Source, Span, rules};
-use ctf2_model::internal::{PacketFaultKind, unwrap_packets};
 use ctf2_model::limits::MAX_METADATA_BYTES;
-use ctf2_model::{ByteOrder, Uuid};
+use ctf2_model::{ByteOrder, Packetized, Uuid};
 
 use crate::damage::{Damage, archives};
 use crate::dialect::MARK;
@@ -79,7 +78,7 @@ rules! {
         .example(PACKET, "‹40 03 00 00›«‹00 80 00 00›|‹40 03 00 00›»‹00›");
 }
 
-/// One metadata packet. The hole is its two sizes and its compression scheme.
+/// One metadata packet. The example fills `□` with its two sizes and its compression scheme.
 const PACKET: &str = "‹57 1d d1 75›⟦‹00›×20⟧□‹00 00 02 00›␞{\"type\": \"preamble\", \"version\": 2}
 ␞{\"type\": \"data-stream-class\"}
 ";
@@ -106,7 +105,7 @@ pub struct Document {
     pub(crate) faults: Vec<Finding>,
 }
 
-/// A [`Document`] in the making.
+/// Decodes files and joins them into the text of a [`Document`].
 #[derive(Default)]
 struct Joiner {
     source: Source,
@@ -228,7 +227,7 @@ impl Joiner {
     }
 }
 
-/// The finding that `subject`, with its verb, has a byte order mark.
+/// The finding about a byte order mark. `subject` starts the message: "the file starts with".
 pub(crate) fn byte_order_mark(subject: &str) -> Finding {
     Finding::new(&BYTE_ORDER_MARK, format!("{subject} a byte order mark, which readers refuse"))
         .help("save the file as UTF-8 without the mark; `ctf2 upgrade` repairs this")
@@ -240,16 +239,16 @@ fn unwrap(
     faults: &mut Vec<Finding>,
 ) -> Result<Option<(Vec<u8>, Packets)>, Box<Finding>> {
     let at = |offset: usize| At::Byte { file: name.to_owned(), offset: offset as u64 };
-    let unwrapped = unwrap_packets(bytes).transpose().map_err(|fault| {
+    let unwrapped = Packetized::read(bytes).transpose().map_err(|fault| {
         if let Some(damage) = Damage::in_packets(bytes, &fault) {
             return damage.finding(bytes, false).at(at(damage.range.start));
         }
         let finding = Finding::new(&BAD_METADATA_PACKET, fault.to_string()).at(at(fault.offset));
-        match fault.kind {
-            PacketFaultKind::Truncated { .. } => {
+        match fault.is_cut_short {
+            true => {
                 finding.help("the tracer may still be writing the file, or a copy stopped early")
             }
-            _ => finding,
+            false => finding,
         }
     })?;
     let Some(unwrapped) = unwrapped else { return Ok(None) };
@@ -310,7 +309,7 @@ fn is_binary(bytes: &[u8]) -> bool {
     opening.iter().filter(is_control).count() * 16 > opening.len()
 }
 
-/// One finding for them all: the file was saved in another encoding.
+/// One finding for all bytes that are not UTF-8, since they have one cause: another encoding.
 fn not_utf8(source: &Source) -> Option<Finding> {
     let (first, others) = source.replacements().split_first()?;
     let finding = Finding::new(&NOT_UTF8, "the text has bytes that are not UTF-8")

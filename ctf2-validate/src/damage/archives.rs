@@ -20,7 +20,7 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
 /// The first so many bytes of a file tell whether it is an archive.
 pub(crate) const SIGNATURE_BYTES: usize = 512;
 
-/// What `file` is, to follow "is", and how to get at its content.
+/// If `file` is an archive: what kind ("a zip archive"), and advice on how to unpack it.
 pub(crate) fn identify(file: &[u8]) -> Option<(&'static str, String)> {
     let has =
         |offset, signature: &[u8]| file.get(offset..).is_some_and(|it| it.starts_with(signature));

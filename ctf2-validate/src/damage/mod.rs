@@ -1,17 +1,17 @@
-//! Damage to a file, as a crash or a bad copy leaves it. It is told from a slip of the author before
-//! any front end reads the text, since all that one would report is a mere consequence.
+//! Damage to a file, as a crash or a bad copy leaves it. It is looked for before any front end
+//! reads the text, since a front end would report only the syntax errors that follow from it.
 
 pub(crate) mod archives;
-mod scan;
+mod stray_bytes;
 
 use std::ops::Range;
 
 use ctf2_diagnostics::wording::counted;
 use ctf2_diagnostics::{Finding, rules};
-use ctf2_model::internal::{PacketFault, PacketFaultKind};
+use ctf2_model::PacketError;
 use memchr::memmem;
 
-use self::scan::{SHORTEST_FILL, Stray, count_binary, fill_length};
+use self::stray_bytes::{SHORTEST_FILL, Stray, count_binary, fill_length};
 use crate::{Dialect, example_templates};
 
 rules! {
@@ -46,8 +46,8 @@ enum Loss {
 impl Damage {
     /// The first damage to `text`. `looks_binary` says that the file may be no metadata at all.
     pub(crate) fn in_text(text: &[u8], looks_binary: impl Fn(&[u8]) -> bool) -> Option<Self> {
-        let stray = scan::first_stray(text)?;
-        let (start, end) = (stray.start, scan::end_of_binary(text, stray.start));
+        let stray = stray_bytes::first_stray(text)?;
+        let (start, end) = (stray.start, stray_bytes::end_of_binary(text, stray.start));
         let fill = fill_length(&text[start..]);
         if start == 0 && fill >= SHORTEST_FILL && has_packet(text) {
             return Some(Self::before(text, fill));
@@ -62,7 +62,9 @@ impl Damage {
         // A few odd bytes, or words in another encoding, are slips that the front ends can place.
         let is_damage = match is_fill {
             true => fill >= SHORTEST_FILL || start == 0,
-            false => count_binary(&text[start..end]) >= 8 && scan::has_control(&text[start..end]),
+            false => {
+                count_binary(&text[start..end]) >= 8 && stray_bytes::has_control(&text[start..end])
+            }
         };
         let is_metadata = follows_metadata || !looks_binary(&text[end..]);
         (is_damage && is_metadata).then(|| match start {
@@ -72,14 +74,14 @@ impl Damage {
     }
 
     /// The damage behind the fault of a metadata packet, unless its header is merely wrong.
-    pub(crate) fn in_packets(file: &[u8], fault: &PacketFault) -> Option<Self> {
+    pub(crate) fn in_packets(file: &[u8], fault: &PacketError) -> Option<Self> {
         const UUID: Range<usize> = 4..20;
         const VERSION: usize = 35;
         let rest = &file[fault.offset..];
         let has_magic = rest.iter().zip(&file[..4]).all(|(found, magic)| found == magic);
-        let within = match fault.kind {
+        let within = match rest.get(VERSION..) {
             _ if !has_magic => fault.offset,
-            PacketFaultKind::Version { major: 0, minor: 0 } => fault.offset + VERSION,
+            Some([0, 0, ..]) => fault.offset + VERSION,
             _ => return None,
         };
         let end = within + fill_length(&file[within..]);
@@ -88,14 +90,14 @@ impl Damage {
         // The checksum, the schemes and the high bytes of the sizes are zeros in a sound header too.
         let is_hole = end - within >= SHORTEST_FILL && (!has_magic || end - start >= 16);
         match is_hole {
-            // Even at the end of the file, nothing tells whether packets were there.
+            // Zeros at the end of the file may have been packets too, so text may be lost.
             true => Some(Self { range: start..end, loss: Loss::Middle }),
             _ if has_magic || rest.get(UUID) == file.get(UUID) || has_packet(rest) => None,
             _ => Some(Self { range: fault.offset..file.len(), loss: Loss::Nothing }),
         }
     }
 
-    /// The first `length` bytes of `file`.
+    /// Damage to the first `length` bytes of `file`.
     fn before(file: &[u8], length: usize) -> Self {
         let rest = &file[length..];
         let first_record = || rest[1..].split(|&it| it == 0x1e).next().unwrap_or_default();
@@ -107,7 +109,7 @@ impl Damage {
         Self { range: 0..length, loss: if is_whole { Loss::Nothing } else { Loss::Start } }
     }
 
-    /// The bytes from `stray` on, where no more metadata follows.
+    /// Damage to the bytes from `stray` on, where no more metadata follows.
     fn at_end(text: &[u8], stray: &Stray) -> Option<Self> {
         /// So many random bytes in a row may happen to be text.
         const CHANCE_TEXT: usize = 8;
@@ -185,6 +187,6 @@ fn resumes(rest: &[u8], follows_fill: bool) -> bool {
     match rest {
         // Random bytes may end in one of these too, but hardly after so much text.
         [.., b';' | b'}' | b']'] | [.., b'*', b'/'] => follows_fill || length >= 8,
-        _ => length >= scan::SHORTEST_TEXT && count_binary(rest) == 0,
+        _ => length >= stray_bytes::SHORTEST_TEXT && count_binary(rest) == 0,
     }
 }

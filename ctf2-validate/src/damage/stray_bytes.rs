@@ -4,7 +4,7 @@ use memchr::memmem;
 
 /// Fewer zeros in a row than this are a slip, such as the terminator of a C string.
 pub(super) const SHORTEST_FILL: usize = 4;
-/// So many bytes of text in a row are no accident.
+/// Random bytes are unlikely to hold this many bytes of text in a row.
 pub(super) const SHORTEST_TEXT: usize = 32;
 /// A comment may hold anything, so it takes a whole sector of zeros to call one damaged.
 const SECTOR: usize = 512;
@@ -16,7 +16,8 @@ pub(super) struct Stray {
     pub(super) end_of_whole: usize,
 }
 
-/// In a string or a comment only a run of fill counts: other bytes there are a matter of encoding.
+/// In a string or a comment only a run of zeros or 0xFF counts, since other bytes there may be
+/// text in another encoding.
 pub(super) fn first_stray(text: &[u8]) -> Option<Stray> {
     if !has_control(text) && str::from_utf8(text).is_ok() {
         return None;

@@ -4,8 +4,8 @@ use ctf2_diagnostics::Span;
 
 use super::tree::{Item, Kind};
 
-/// The opening bracket of the first of `items` to be closed at the start of a line with another
-/// indentation than its own: a bracket is missing in it, or is one too many.
+/// The opening bracket of the first array or object whose closing bracket is indented differently.
+/// That is probably where a bracket is missing, or is one too many.
 pub(super) fn misaligned_bracket(text: &[u8], items: &[Item]) -> Option<Span> {
     let containers = items.iter().filter(|item| matches!(item.kind, Kind::Array | Kind::Object));
     let closed = containers.map(|item| item.value.span).filter(|span| span.end > span.start + 1);
@@ -18,7 +18,8 @@ pub(super) fn misaligned_bracket(text: &[u8], items: &[Item]) -> Option<Span> {
     Some(Span { end: span.start + 1, ..span })
 }
 
-/// Where a line from that of `fault` on opens an object as the fragment at `start` is opened.
+/// Where the next fragment probably starts: at the first `{` from the line of `fault` on that is
+/// indented like the fragment at `start`.
 pub(super) fn next_fragment(text: &[u8], start: usize, fault: usize) -> Option<usize> {
     let opening = [b"\n", margin(text, start)?, b"{"].concat();
     let from = (start + 1).max(fault.saturating_sub(opening.len()));

@@ -21,7 +21,8 @@ impl Shape {
     }
 }
 
-/// Gives the shape of any object of one dialect. That of an alias's name is all that it may stand for.
+/// Gives the shape of any object of one dialect. The name of an alias may stand for any field
+/// class, so its shape has the keys of them all.
 #[derive(Clone, Copy, Debug)]
 pub struct Shapes(pub fn(Node) -> Option<Shape>);
 
@@ -87,7 +88,7 @@ impl Shapes {
     }
 }
 
-/// The properties of a repeat are not in the tree, so its text has to tell.
+/// The properties of a cached object are not in the tree, so its text is searched.
 fn has(object: Node, key: &str) -> bool {
     match object.repeat() {
         Some(_) => object.text().contains(&format!("\"{key}\"")),

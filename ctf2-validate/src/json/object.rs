@@ -2,8 +2,8 @@
 
 use ctf2_diagnostics::{Finding, Findings};
 
-use super::shape::MISSING_PROPERTY;
 use super::tree::{Kind, Node};
+use super::typed_values::MISSING_PROPERTY;
 
 /// An object, and the keys that its kind can have.
 #[derive(Debug)]

@@ -5,15 +5,37 @@ use ctf2_diagnostics::{Finding, Findings, Span};
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use foldhash::HashMap;
 
-use super::layout;
+use super::class_cache::Repeats;
+use super::indentation;
 use super::plain::{self, Next};
-use super::repeats::Repeats;
 use super::syntax::{DUPLICATE_KEY, JSON_SYNTAX, trailing_comma};
 use super::tokens::{Damage, Scanner};
 use super::tree::{Item, Kind, Token, Tree};
 use crate::limit::limit_exceeded;
 
-pub(super) struct Parser<'t, 'a> {
+impl<'t> Tree<'t> {
+    /// Parses all of `text` as an array of fragments. A fault that hides the structure of one of
+    /// them makes it [damaged](Node::is_damaged), and parsing goes on at the next.
+    pub fn document(text: &'t str, findings: &mut Findings) -> Self {
+        let mut tree = Self::new(text);
+        Parser::new(&mut tree, Span::new(0, text.len()), findings).document();
+        tree
+    }
+
+    /// Parses the first value `within` a span, and gives the offset at which to go on.
+    pub(crate) fn parse(
+        &mut self,
+        within: Span,
+        repeats: Option<&Repeats>,
+        findings: &mut Findings,
+    ) -> usize {
+        self.items.clear();
+        self.parents.take();
+        Parser::new(self, within, findings).record(repeats)
+    }
+}
+
+struct Parser<'t, 'a> {
     scanner: Scanner<'t, 'a>,
     items: &'a mut Vec<Item>,
     open: Vec<Open>,
@@ -40,20 +62,20 @@ impl Open {
 }
 
 impl<'t, 'a> Parser<'t, 'a> {
-    pub(super) fn new(tree: &'a mut Tree<'t>, within: Span, findings: &'a mut Findings) -> Self {
+    fn new(tree: &'a mut Tree<'t>, within: Span, findings: &'a mut Findings) -> Self {
         let (text, at) = (&tree.text[..within.end as usize], within.start as usize);
         let scanner = Scanner { text, at, findings, has_wrong_quotes: false };
         Self { scanner, items: &mut tree.items, open: Vec::with_capacity(16), repeats: None }
     }
 
     /// Parses one fragment, and gives the offset at which to go on.
-    pub(super) fn record(mut self, repeats: Option<&'a Repeats>) -> usize {
+    fn record(mut self, repeats: Option<&'a Repeats>) -> usize {
         self.repeats = repeats;
         self.parse(0);
         self.scanner.at
     }
 
-    pub(super) fn document(mut self) {
+    fn document(mut self) {
         self.parse(1);
         if self.scanner.skip_space().is_some() {
             let finding = self.scanner.unexpected("the end of the file");
@@ -66,8 +88,9 @@ impl<'t, 'a> Parser<'t, 'a> {
         let text = self.scanner.text.as_bytes();
         while let Err(damage) = self.values() {
             let fragment = self.open.get(fragment_depth).map(|open| open.item);
-            let hint = fragment
-                .and_then(|fragment| layout::misaligned_bracket(text, &self.items[fragment..]));
+            let hint = fragment.and_then(|fragment| {
+                indentation::misaligned_bracket(text, &self.items[fragment..])
+            });
             self.scanner.findings.push(match hint {
                 Some(span) => {
                     damage.related(span, "by the indentation, this is where it goes wrong")
@@ -75,10 +98,12 @@ impl<'t, 'a> Parser<'t, 'a> {
                 None => *damage,
             });
             let start = fragment.map(|fragment| self.items[fragment].value.span.start as usize);
-            let next = start.and_then(|start| layout::next_fragment(text, start, self.scanner.at));
+            let next =
+                start.and_then(|start| indentation::next_fragment(text, start, self.scanner.at));
             let kept = if next.is_some() { fragment_depth } else { 0 };
             while self.open.len() > kept {
-                // Its keys may be those of several objects.
+                // With a bracket missing, the keys of several objects may be mixed in this one,
+                // so a key that occurs twice is not reported.
                 self.open.last_mut().into_iter().for_each(|open| open.may_repeat_key = false);
                 let item = self.close();
                 self.items[item].is_damaged = true;
@@ -196,7 +221,7 @@ impl<'t, 'a> Parser<'t, 'a> {
                     self.scanner.at = at;
                     return Ok(Some(key));
                 }
-                None if let Some(key) = self.advance_warily(item, is_first)? => {
+                None if let Some(key) = self.advance_through_faults(item, is_first)? => {
                     return Ok(Some(key));
                 }
                 None => {}
@@ -206,9 +231,10 @@ impl<'t, 'a> Parser<'t, 'a> {
         Ok(None)
     }
 
-    /// Moves to the next value of `container`, or past its closing bracket, through any slip.
+    /// Moves to the next value of `container`, or past its closing bracket, and reports any fault
+    /// of punctuation on the way.
     #[inline(never)]
-    fn advance_warily(
+    fn advance_through_faults(
         &mut self,
         container: usize,
         is_first: bool,

@@ -1,4 +1,6 @@
-//! Between pointers and spans in JSON. Fragments are parsed again, so success costs nothing.
+//! Finds the span of a JSON pointer, and the pointer of a span.
+//!
+//! Only diagnostics need this, so no tree is kept for it: the fragment is parsed again.
 
 use std::sync::Mutex;
 

@@ -1,4 +1,4 @@
-//! The tokens of JSON, and the usual slips in them.
+//! The tokens of JSON, and the usual mistakes in them.
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Findings, Span};
@@ -15,7 +15,7 @@ pub(super) struct Scanner<'t, 'f> {
     pub(super) text: &'t str,
     pub(super) at: usize,
     pub(super) findings: &'f mut Findings,
-    /// Quotes of the wrong kind are a habit, which is reported once.
+    /// Whether single or missing quotes have been reported. They tend to recur, so once is enough.
     pub(super) has_wrong_quotes: bool,
 }
 
@@ -72,7 +72,8 @@ impl Scanner<'_, '_> {
         Ok(Token { span: Span::new(start, self.at), is_quoted: true, has_escapes: false })
     }
 
-    /// Reads a string that is a value. One that plainly ends with its line needs no closing quote.
+    /// Reads a string that is a value. If only its closing quote is missing at the end of a line,
+    /// that is reported and parsing goes on.
     #[inline]
     pub(super) fn string_value(&mut self) -> Result<(Kind, Token), Damage> {
         let start = self.at;
@@ -107,7 +108,7 @@ impl Scanner<'_, '_> {
         }
     }
 
-    /// Fails if a string has just ended where its writer cannot have meant it to.
+    /// Fails if the string that has just ended is followed directly by a quote or a letter.
     #[inline]
     pub(super) fn check_quotes(&self) -> Result<(), Damage> {
         let (before, rest) = self.text.as_bytes().split_at(self.at);

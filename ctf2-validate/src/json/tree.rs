@@ -4,11 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use ctf2_diagnostics::{Findings, Pointer, Span, Step};
+use ctf2_diagnostics::{Pointer, Span, Step};
 use ctf2_model::Value;
-
-use super::parser::Parser;
-use super::repeats::Repeats;
 
 /// The JSON type of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,32 +105,12 @@ pub struct Tree<'t> {
     pub(super) text: &'t str,
     pub(super) items: Vec<Item>,
     /// The index of the parent of each item. Only diagnostics ask for it.
-    parents: OnceLock<Vec<u32>>,
+    pub(super) parents: OnceLock<Vec<u32>>,
 }
 
 impl<'t> Tree<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
         Self { text, items: Vec::new(), parents: OnceLock::new() }
-    }
-
-    /// Parses all of `text` as an array of fragments. A fault that hides the structure of one of
-    /// them makes it [damaged](Node::is_damaged), and parsing goes on at the next.
-    pub fn document(text: &'t str, findings: &mut Findings) -> Self {
-        let mut tree = Self::new(text);
-        Parser::new(&mut tree, Span::new(0, text.len()), findings).document();
-        tree
-    }
-
-    /// Parses the first value `within` a span, and gives the offset at which to go on.
-    pub(crate) fn parse(
-        &mut self,
-        within: Span,
-        repeats: Option<&Repeats>,
-        findings: &mut Findings,
-    ) -> usize {
-        self.items.clear();
-        self.parents.take();
-        Parser::new(self, within, findings).record(repeats)
     }
 
     /// The outermost value, unless there is none.
@@ -160,7 +137,7 @@ impl<'a> Node<'a> {
         if self.is_excused { Kind::Invalid } else { self.item().kind }
     }
 
-    /// The same value, as one that has been reported.
+    /// The same value with the kind [`Invalid`](Kind::Invalid), so that no fault in it is reported.
     #[must_use]
     pub fn excused(self) -> Self {
         Self { is_excused: true, ..self }
@@ -196,7 +173,7 @@ impl<'a> Node<'a> {
         Some(self.item().key.span).filter(|span| span.end > span.start)
     }
 
-    /// What to underline: the value if it is short, and otherwise what tells it from others.
+    /// What to underline: the value if it is short, else its key, its name or its type.
     pub fn highlight(self) -> Span {
         const SHORT: usize = 100;
         let is_container = matches!(self.item().kind, Kind::Array | Kind::Object);
@@ -241,7 +218,7 @@ impl<'a> Node<'a> {
         (self.index > 0).then(|| Self { index: parents[self.index as usize], ..self })
     }
 
-    /// The first children. An object of the specifications has no more, and a look among them takes
+    /// The first few children: as many as a valid object can have. A search among them takes
     /// constant time whatever the input.
     pub(super) fn first_children(self) -> impl Iterator<Item = Self> {
         const MOST_PROPERTIES: usize = 32;

@@ -1,4 +1,4 @@
-//! The shape of JSON values: their types, and the values that each can have.
+//! Reads JSON values as strings, integers and keywords, and reports those that are not.
 
 use std::borrow::Cow;
 
@@ -165,7 +165,8 @@ impl<'a> Node<'a> {
         found
     }
 
-    /// The finding that this `what` lacks the `key` that tells its kind, for which `others` may stand.
+    /// The finding that this `what` lacks the `key` that tells its kind. `others` are keys that
+    /// people write in its place.
     pub fn missing_kind(self, what: &str, key: &str, others: &[&str]) -> Finding {
         let finding = Finding::new(&MISSING_PROPERTY, format!("this {what} has no `{key}`"));
         let is_slip = |it: Cow<str>| others.contains(&&*it) || nearest(&it, [key]).is_some();

@@ -3,19 +3,14 @@
 use ctf2_diagnostics::Finding;
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, CustomClockOrigin};
 
-use super::drafts::DRAFT_CLOCK_ORIGIN;
+use super::drafts::{DRAFT_CLOCK_ORIGIN, IS_UNIX_EPOCH};
 use super::reader::Reader;
-use super::shapes;
 use crate::json::{Kind, Node, Object};
 use crate::rules::{BROKEN_NAME, Lost};
 
-const IS_UNIX_EPOCH: &str = "origin-is-unix-epoch";
-
 impl Reader<'_> {
-    pub(super) fn clock_class(&mut self, node: Node) -> Option<ClockClass> {
-        let mut object = Object::read(node, "clock class", shapes::CLOCK_CLASS, self.findings())?;
-        self.judge_unknown(&mut object, &["uuid", IS_UNIX_EPOCH]);
-        let [namespace, name, uid] = self.identity(&object);
+    pub(super) fn clock_class(&mut self, object: &Object) -> ClockClass {
+        let [namespace, name, uid] = self.identity(object);
         let draft_name = object.get("name").filter(|_| object.get("id").is_none());
         let id = match draft_name {
             Some(node) => {
@@ -25,24 +20,24 @@ impl Reader<'_> {
                     BROKEN_NAME.to_owned()
                 })
             }
-            None => self.name(&object, "id", Lost::ClockClass),
+            None => self.name(object, "id", Lost::ClockClass),
         };
-        let frequency = self.required(&object, "frequency", Self::unsigned);
+        let frequency = self.required(object, "frequency", Self::unsigned);
         let mut clock = ClockClass::new(id, frequency.unwrap_or(u64::MAX));
         (clock.namespace, clock.name, clock.uid) = (namespace, name, uid);
-        clock.description = self.optional(&object, "description", Self::string);
-        clock.precision = self.optional(&object, "precision", Self::unsigned);
-        clock.accuracy = self.optional(&object, "accuracy", Self::unsigned);
+        clock.description = self.optional(object, "description", Self::string);
+        clock.precision = self.optional(object, "precision", Self::unsigned);
+        clock.accuracy = self.optional(object, "accuracy", Self::unsigned);
         clock.offset_from_origin =
-            self.optional(&object, "offset-from-origin", Self::offset).unwrap_or_default();
-        let draft_origin = self.draft_origin(&object, draft_name.is_some());
-        clock.origin = self.optional(&object, "origin", Self::origin).or(draft_origin);
-        (clock.attributes, clock.extensions) = self.annotations(&object);
-        Some(clock)
+            self.optional(object, "offset-from-origin", Self::offset).unwrap_or_default();
+        let draft_origin = self.draft_origin(object, draft_name.is_some());
+        clock.origin = self.optional(object, "origin", Self::origin).or(draft_origin);
+        (clock.attributes, clock.extensions) = self.annotations(object);
+        clock
     }
 
     fn offset(&mut self, node: Node) -> Option<ClockOffset> {
-        let object = self.object(node, "clock offset", shapes::CLOCK_OFFSET)?;
+        let object = self.object(node, "clock offset", &[ClockOffset::KEYS])?;
         let seconds = self.optional(&object, "seconds", Self::integer);
         let cycles = self.optional(&object, "cycles", Self::unsigned);
         Some(ClockOffset::new().seconds(seconds.unwrap_or_default()).cycles(cycles.unwrap_or(0)))
@@ -55,7 +50,7 @@ impl Reader<'_> {
                 Some(ClockOrigin::UnixEpoch)
             }
             Kind::Object => {
-                let object = self.object(node, "clock origin", shapes::CLOCK_ORIGIN)?;
+                let object = self.object(node, "clock origin", &[CustomClockOrigin::KEYS])?;
                 let [name, uid] =
                     ["name", "uid"].map(|key| self.required(&object, key, Self::string));
                 let namespace = self.optional(&object, "namespace", Self::string);

@@ -5,9 +5,9 @@ use ctf2_model::{
     Structure, Variant, VariantOption,
 };
 
-use super::field_class::LENGTH_LOCATION;
-use super::reader::{Keys, Reader};
-use super::shapes;
+use super::keys::Keys;
+use super::reader::Reader;
+use super::values::LENGTH_LOCATION;
 use crate::json::{Kind, Node, Object};
 use crate::rules::{BROKEN_NAME, broken_class};
 
@@ -33,7 +33,7 @@ impl Reader<'_> {
     }
 
     fn member(&mut self, node: Node) -> Option<Member> {
-        let object = self.holder(node, "member", shapes::MEMBER)?;
+        let object = self.holder(node, "member", &[Member::KEYS])?;
         let name =
             self.required(&object, "name", Self::string).unwrap_or_else(|| BROKEN_NAME.to_owned());
         let mut member = Member::new(name, self.inner_class(&object, "field-class"));
@@ -88,7 +88,7 @@ impl Reader<'_> {
     }
 
     fn option(&mut self, node: Node) -> Option<VariantOption> {
-        let object = self.holder(node, "option", shapes::OPTION)?;
+        let object = self.holder(node, "option", &[VariantOption::KEYS])?;
         let ranges = self.required(&object, SELECTOR_RANGES, Self::range_set).unwrap_or_default();
         let mut option = VariantOption::new(ranges, self.inner_class(&object, "field-class"));
         option.name = self.optional(&object, "name", Self::string);

@@ -1,11 +1,11 @@
 //! The spellings of the release-candidate drafts (CTF2-SPECRC), each read as its replacement.
 
-use ctf2_diagnostics::{Finding, Span, rules};
+use ctf2_diagnostics::{Finding, Rule, Span, rules};
 use ctf2_model::{FieldLocation, Role, Scope};
 
 use super::reader::Reader;
+use crate::example_templates;
 use crate::json::{Kind, Node, Object};
-use crate::{Rule, example_templates};
 
 rules! {
     /// The metadata uses a spelling from a draft of CTF 2.
@@ -50,6 +50,17 @@ const ROLES: &[(&str, Role)] = &[
     ("packet-beginning-default-clock-timestamp", Role::DefaultClockTimestamp),
 ];
 
+pub(super) const IS_UNIX_EPOCH: &str = "origin-is-unix-epoch";
+
+/// The properties that a fragment of this `type` has only in drafts, and that are not mere renames.
+pub(super) fn draft_properties(fragment_type: &str) -> &'static [&'static str] {
+    match fragment_type {
+        "trace-class" => &["uuid"],
+        "clock-class" => &["uuid", IS_UNIX_EPOCH],
+        _ => &[],
+    }
+}
+
 pub(crate) fn is_draft_rule(rule: &Rule) -> bool {
     rule.code() == DRAFT_SPELLING.code()
 }
@@ -64,11 +75,12 @@ fn draft_spelling(span: Span, old: &str, new: &str) -> Finding {
 impl Reader<'_> {
     /// Notes one use of `old`, which the ratified format writes as `new`.
     pub(super) fn draft(&mut self, span: Span, old: &'static str, new: &str) {
-        self.tally.count(old, || draft_spelling(span, old, new));
+        self.recurring.count(old, || draft_spelling(span, old, new));
     }
 
     fn renamed(&mut self, span: Span, old: &'static str, new: &str) {
-        self.tally.count(old, || draft_spelling(span, &format!("`{old}`"), &format!("`{new}`")));
+        self.recurring
+            .count(old, || draft_spelling(span, &format!("`{old}`"), &format!("`{new}`")));
     }
 
     pub(super) fn adopt_draft_key<'a>(

@@ -1,137 +1,21 @@
-//! Field classes: their types and keys, and those that hold no other.
+//! Field classes, and the properties of those that hold no other.
+
+use std::borrow::Cow;
 
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::{
     BitOrder, Bits, ByteOrder, DisplayBase, DynamicLengthBlob, DynamicLengthString, Encoding,
-    FieldClass, FixedLengthBitArray, FixedLengthBitMap, FixedLengthSignedInteger,
-    FixedLengthUnsignedInteger, Mappings, NullTerminatedString, StaticLengthBlob,
-    StaticLengthString, VariableLengthSignedInteger, VariableLengthUnsignedInteger,
+    FieldClass, FixedLengthBitArray, FixedLengthBitMap, FixedLengthBoolean,
+    FixedLengthFloatingPointNumber, FixedLengthSignedInteger, FixedLengthUnsignedInteger, Mappings,
+    NullTerminatedString, StaticLengthBlob, StaticLengthString, VariableLengthSignedInteger,
+    VariableLengthUnsignedInteger,
 };
 
-use super::reader::{ANNOTATIONS, Keys, Reader};
+use super::keys::class_keys;
+use super::reader::Reader;
+use super::values::LENGTH_LOCATION;
 use crate::json::{Kind, Node, Object};
 use crate::rules::{broken_class, too_deep};
-
-pub(super) const LENGTH_LOCATION: &str = "length-field-location";
-
-/// Reads the properties that one type has of its own.
-type Read = fn(&mut Reader, &Object) -> Option<FieldClass>;
-
-/// The keys of the type that has this name.
-pub(super) fn class_keys(name: &str) -> Option<Keys> {
-    Some(shape(name)?.0)
-}
-
-/// The keys of a type, and how to read it.
-fn shape(name: &str) -> Option<(Keys, Read)> {
-    const TYPE: &[&str] = &["type"];
-    const BITS: &[&str] = &["type", "length", "byte-order", "alignment", "bit-order"];
-    const INTEGER: &[&str] = &["preferred-display-base", "mappings"];
-    const ARRAY: &[&str] = &["type", "element-field-class", "minimum-alignment"];
-    const SELECTED: &[&str] = &["type", "selector-field-location"];
-    Some(match name {
-        "fixed-length-unsigned-integer" => {
-            (&[BITS, INTEGER, &["roles"], ANNOTATIONS], |reader, object| {
-                let class = FixedLengthUnsignedInteger::new(reader.bits(object));
-                let (base, mappings) = reader.integer_properties(object);
-                Some(
-                    class
-                        .preferred_display_base(base)
-                        .mappings(mappings)
-                        .roles(reader.roles(object))
-                        .into(),
-                )
-            })
-        }
-        "fixed-length-signed-integer" => (&[BITS, INTEGER, ANNOTATIONS], |reader, object| {
-            let class = FixedLengthSignedInteger::new(reader.bits(object));
-            let (base, mappings) = reader.integer_properties(object);
-            Some(class.preferred_display_base(base).mappings(mappings).into())
-        }),
-        "variable-length-unsigned-integer" => {
-            (&[TYPE, INTEGER, &["roles"], ANNOTATIONS], |reader, object| {
-                let (base, mappings) = reader.integer_properties(object);
-                let class = VariableLengthUnsignedInteger::new().roles(reader.roles(object));
-                Some(class.preferred_display_base(base).mappings(mappings).into())
-            })
-        }
-        "variable-length-signed-integer" => (&[TYPE, INTEGER, ANNOTATIONS], |reader, object| {
-            let (base, mappings) = reader.integer_properties(object);
-            Some(
-                VariableLengthSignedInteger::new()
-                    .preferred_display_base(base)
-                    .mappings(mappings)
-                    .into(),
-            )
-        }),
-        "fixed-length-bit-array" => (&[BITS, ANNOTATIONS], |reader, object| {
-            Some(FixedLengthBitArray::new(reader.bits(object)).into())
-        }),
-        "fixed-length-boolean" => (&[BITS, ANNOTATIONS], |reader, object| {
-            Some(FieldClass::FixedLengthBoolean(FixedLengthBitArray::new(reader.bits(object))))
-        }),
-        "fixed-length-floating-point-number" => (&[BITS, ANNOTATIONS], |reader, object| {
-            let class = FixedLengthBitArray::new(reader.bits(object));
-            Some(FieldClass::FixedLengthFloatingPointNumber(class))
-        }),
-        "fixed-length-bit-map" => (&[BITS, &["flags"], ANNOTATIONS], |reader, object| {
-            let flags = reader.required(object, "flags", Reader::mappings).unwrap_or_default();
-            Some(FixedLengthBitMap::new(reader.bits(object), flags).into())
-        }),
-        "null-terminated-string" => (&[&["type", "encoding"], ANNOTATIONS], |reader, object| {
-            Some(NullTerminatedString::new().encoding(reader.encoding(object)).into())
-        }),
-        "static-length-string" => {
-            (&[&["type", "length", "encoding"], ANNOTATIONS], |reader, object| {
-                Some(
-                    StaticLengthString::new(reader.length(object))
-                        .encoding(reader.encoding(object))
-                        .into(),
-                )
-            })
-        }
-        "dynamic-length-string" => {
-            (&[&["type", LENGTH_LOCATION, "encoding"], ANNOTATIONS], |reader, object| {
-                let class = DynamicLengthString::new(reader.location(object, LENGTH_LOCATION));
-                Some(class.encoding(reader.encoding(object)).into())
-            })
-        }
-        "static-length-blob" => {
-            (&[&["type", "length", "media-type", "roles"], ANNOTATIONS], |reader, object| {
-                let mut class =
-                    StaticLengthBlob::new(reader.length(object)).roles(reader.roles(object));
-                class.media_type = reader.optional(object, "media-type", Reader::string);
-                Some(class.into())
-            })
-        }
-        "dynamic-length-blob" => {
-            (&[&["type", LENGTH_LOCATION, "media-type"], ANNOTATIONS], |reader, object| {
-                let mut class = DynamicLengthBlob::new(reader.location(object, LENGTH_LOCATION));
-                class.media_type = reader.optional(object, "media-type", Reader::string);
-                Some(class.into())
-            })
-        }
-        "structure" => {
-            (&[&["type", "member-classes", "minimum-alignment"], ANNOTATIONS], |reader, object| {
-                reader.structure(object)
-            })
-        }
-        "static-length-array" => (&[ARRAY, &["length"], ANNOTATIONS], |reader, object| {
-            Some(reader.static_length_array(object))
-        }),
-        "dynamic-length-array" => (&[ARRAY, &[LENGTH_LOCATION], ANNOTATIONS], |reader, object| {
-            Some(reader.dynamic_length_array(object))
-        }),
-        "optional" => (
-            &[SELECTED, &["field-class", "selector-field-ranges"], ANNOTATIONS],
-            |reader, object| Some(reader.optional_class(object)),
-        ),
-        "variant" => {
-            (&[SELECTED, &["options"], ANNOTATIONS], |reader, object| reader.variant(object))
-        }
-        _ => return None,
-    })
-}
 
 impl Reader<'_> {
     /// The class that `object` must have under `key`.
@@ -155,9 +39,16 @@ impl Reader<'_> {
     }
 
     fn field_class_object(&mut self, node: Node) -> Option<FieldClass> {
-        let (object, read) = self.open_field_class(node)?;
+        let (object, name) = self.open_field_class(node)?;
         self.depth += 1;
-        let mut class = read(self, &object);
+        let mut class = match &*name {
+            "structure" => self.structure(&object),
+            "static-length-array" => Some(self.static_length_array(&object)),
+            "dynamic-length-array" => Some(self.dynamic_length_array(&object)),
+            "optional" => Some(self.optional_class(&object)),
+            "variant" => self.variant(&object),
+            name => self.scalar_class(name, &object),
+        };
         self.depth -= 1;
         let annotations = self.annotations(&object);
         if let Some((attributes, extensions)) = class.as_mut().and_then(FieldClass::annotations_mut)
@@ -167,7 +58,8 @@ impl Reader<'_> {
         class
     }
 
-    fn open_field_class<'a>(&mut self, node: Node<'a>) -> Option<(Object<'a>, Read)> {
+    /// The object, and the `type` as which it is read.
+    fn open_field_class<'a>(&mut self, node: Node<'a>) -> Option<(Object<'a>, Cow<'a, str>)> {
         if node.kind() != Kind::Object {
             node.wrong_type("a field class object or the name of an alias", self.findings());
             return None;
@@ -177,17 +69,73 @@ impl Reader<'_> {
             return None;
         }
         let (value, name) = self.type_of(node, "field class")?;
-        let (keys, read) = shape(&name).or_else(|| {
-            shape(self.draft_type(value, &name).or_else(|| {
-                // A guess at a scalar gains little, and a wrong one would cause further errors.
-                let meant = self.unknown_type(value, "field class", FieldClass::TYPE_NAMES);
-                meant.filter(|meant| ["structure", "variant", "optional"].contains(meant))
-            })?)
+        if let Some(keys) = class_keys(&name) {
+            return Some((self.object(node, "field class", keys)?, name));
+        }
+        let meant = self.draft_type(value, &name).or_else(|| {
+            // Reading a misspelt compound class finds the faults inside it. With any other class
+            // there is little to find, and a wrong guess would cause further errors.
+            let meant = self.unknown_type(value, "field class", FieldClass::KEYS_BY_TYPE);
+            meant.filter(|meant| ["structure", "variant", "optional"].contains(meant))
         })?;
-        Some((self.object(node, "field class", keys)?, read))
+        Some((self.object(node, "field class", class_keys(meant)?)?, meant.into()))
     }
 
-    /// The stand-in suits every kind of field, and its placeholder keeps roles quiet.
+    fn scalar_class(&mut self, name: &str, object: &Object) -> Option<FieldClass> {
+        Some(match name {
+            "fixed-length-unsigned-integer" => FixedLengthUnsignedInteger::new(self.bits(object))
+                .preferred_display_base(self.base(object))
+                .mappings(self.mappings(object))
+                .roles(self.roles(object))
+                .into(),
+            "fixed-length-signed-integer" => FixedLengthSignedInteger::new(self.bits(object))
+                .preferred_display_base(self.base(object))
+                .mappings(self.mappings(object))
+                .into(),
+            "variable-length-unsigned-integer" => VariableLengthUnsignedInteger::new()
+                .preferred_display_base(self.base(object))
+                .mappings(self.mappings(object))
+                .roles(self.roles(object))
+                .into(),
+            "variable-length-signed-integer" => VariableLengthSignedInteger::new()
+                .preferred_display_base(self.base(object))
+                .mappings(self.mappings(object))
+                .into(),
+            "fixed-length-bit-array" => FixedLengthBitArray::new(self.bits(object)).into(),
+            "fixed-length-boolean" => FixedLengthBoolean::new(self.bits(object)).into(),
+            "fixed-length-floating-point-number" => {
+                FixedLengthFloatingPointNumber::new(self.bits(object)).into()
+            }
+            "fixed-length-bit-map" => {
+                let flags = self.required(object, "flags", Self::named_ranges).unwrap_or_default();
+                FixedLengthBitMap::new(self.bits(object), flags).into()
+            }
+            "null-terminated-string" => {
+                NullTerminatedString::new().encoding(self.encoding(object)).into()
+            }
+            "static-length-string" => {
+                StaticLengthString::new(self.length(object)).encoding(self.encoding(object)).into()
+            }
+            "dynamic-length-string" => {
+                let class = DynamicLengthString::new(self.location(object, LENGTH_LOCATION));
+                class.encoding(self.encoding(object)).into()
+            }
+            "static-length-blob" => {
+                let mut class =
+                    StaticLengthBlob::new(self.length(object)).roles(self.roles(object));
+                class.media_type = self.optional(object, "media-type", Self::string);
+                class.into()
+            }
+            "dynamic-length-blob" => {
+                let mut class = DynamicLengthBlob::new(self.location(object, LENGTH_LOCATION));
+                class.media_type = self.optional(object, "media-type", Self::string);
+                class.into()
+            }
+            _ => return None,
+        })
+    }
+
+    /// The `length`. If it is wrong, 64 stands in, since every kind of field can have that length.
     pub(super) fn length(&mut self, object: &Object) -> u64 {
         self.required(object, "length", Self::unsigned).unwrap_or(64)
     }
@@ -204,15 +152,15 @@ impl Reader<'_> {
         bits.alignment(self.optional(object, "alignment", Self::alignment).unwrap_or_default())
     }
 
-    fn integer_properties(&mut self, object: &Object) -> (DisplayBase, Mappings) {
-        let base = self.optional(object, "preferred-display-base", Self::display_base);
-        (
-            base.unwrap_or_default(),
-            self.optional(object, "mappings", Self::mappings).unwrap_or_default(),
-        )
+    fn base(&mut self, object: &Object) -> DisplayBase {
+        self.optional(object, "preferred-display-base", Self::display_base).unwrap_or_default()
     }
 
-    fn mappings(&mut self, node: Node) -> Option<Mappings> {
+    fn mappings(&mut self, object: &Object) -> Mappings {
+        self.optional(object, "mappings", Self::named_ranges).unwrap_or_default()
+    }
+
+    fn named_ranges(&mut self, node: Node) -> Option<Mappings> {
         self.map(node, Self::range_set)
     }
 

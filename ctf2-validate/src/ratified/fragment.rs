@@ -6,19 +6,11 @@ use ctf2_model::{
     Preamble, Scope, TraceClass, Uuid, Version,
 };
 
+use super::drafts::draft_properties;
+use super::keys::fragment_keys;
 use super::reader::Reader;
-use super::shapes;
 use crate::json::{Kind, Node, Object, WRONG_JSON_TYPE};
 use crate::rules::{BROKEN_NAME, Lost, broken_class};
-
-const TYPES: &[&str] = &[
-    "preamble",
-    "field-class-alias",
-    "trace-class",
-    "clock-class",
-    "data-stream-class",
-    "event-record-class",
-];
 
 impl Reader<'_> {
     pub(super) fn fragment(&mut self, node: Node) -> Option<Fragment> {
@@ -32,36 +24,40 @@ impl Reader<'_> {
             }
         }
         let (value, name) = self.type_of(node, "fragment")?;
-        let known = TYPES.iter().copied().find(|known| *known == name);
-        Some(match known.or_else(|| self.unknown_type(value, "fragment", TYPES))? {
-            "preamble" => self.preamble(node)?.into(),
-            "field-class-alias" => self.alias(node)?.into(),
-            "trace-class" => self.trace_class(node)?.into(),
-            "clock-class" => self.clock_class(node)?.into(),
-            "data-stream-class" => self.data_stream_class(node)?.into(),
-            _ => self.event_record_class(node)?.into(),
+        let name = match fragment_keys(&name) {
+            Some(_) => &*name,
+            None => self.unknown_type(value, "fragment", Fragment::KEYS_BY_TYPE)?,
+        };
+        let (what, keys) = fragment_keys(name)?;
+        let mut object = Object::read(node, what, keys, self.findings())?;
+        self.judge_unknown(&mut object, draft_properties(name));
+        Some(match name {
+            "preamble" => self.preamble(&object).into(),
+            "field-class-alias" => self.alias(&object).into(),
+            "trace-class" => self.trace_class(&object).into(),
+            "clock-class" => self.clock_class(&object).into(),
+            "data-stream-class" => self.data_stream_class(&object).into(),
+            _ => self.event_record_class(&object).into(),
         })
     }
 
-    fn preamble(&mut self, node: Node) -> Option<Preamble> {
-        let object = self.object(node, "preamble", shapes::PREAMBLE)?;
-        self.required(&object, "version", |this, node| {
+    fn preamble(&mut self, object: &Object) -> Preamble {
+        self.required(object, "version", |this, node| {
             let version = Version::try_from(u64::try_from(this.integer(node)?.get()).unwrap_or(0));
             version.map_err(|_| this.report(node.invalid("2"))).ok()
         });
         let mut preamble = Preamble::default();
         let stand_in = object.get("uuid").map(|_| Uuid([0; 16]));
-        preamble.uuid = self.optional(&object, "uuid", Self::uuid).or(stand_in);
-        (preamble.attributes, preamble.extensions) = self.annotations(&object);
-        Some(preamble)
+        preamble.uuid = self.optional(object, "uuid", Self::uuid).or(stand_in);
+        (preamble.attributes, preamble.extensions) = self.annotations(object);
+        preamble
     }
 
-    fn alias(&mut self, node: Node) -> Option<FieldClassAlias> {
-        let object = self.object(node, "field class alias", shapes::ALIAS)?;
-        let name = self.name(&object, "name", Lost::Alias);
-        let mut alias = FieldClassAlias::new(name, self.inner_class(&object, "field-class"));
-        (alias.attributes, alias.extensions) = self.annotations(&object);
-        Some(alias)
+    fn alias(&mut self, object: &Object) -> FieldClassAlias {
+        let name = self.name(object, "name", Lost::Alias);
+        let mut alias = FieldClassAlias::new(name, self.inner_class(object, "field-class"));
+        (alias.attributes, alias.extensions) = self.annotations(object);
+        alias
     }
 
     /// The required name of something that others refer to.
@@ -72,20 +68,18 @@ impl Reader<'_> {
         })
     }
 
-    fn trace_class(&mut self, node: Node) -> Option<TraceClass> {
-        let mut object = Object::read(node, "trace class", shapes::TRACE_CLASS, self.findings())?;
-        self.judge_unknown(&mut object, &["uuid"]);
+    fn trace_class(&mut self, object: &Object) -> TraceClass {
         let mut class = TraceClass::new();
-        [class.namespace, class.name, class.uid] = self.identity(&object);
+        [class.namespace, class.name, class.uid] = self.identity(object);
         let environment = |this: &mut Self, node| this.map(node, Self::environment_value);
-        class.environment = self.optional(&object, "environment", environment).unwrap_or_default();
-        class.packet_header_field_class = self.scope(&object, Scope::PacketHeader);
-        (class.attributes, class.extensions) = self.annotations(&object);
+        class.environment = self.optional(object, "environment", environment).unwrap_or_default();
+        class.packet_header_field_class = self.scope(object, Scope::PacketHeader);
+        (class.attributes, class.extensions) = self.annotations(object);
         let uuid = class.uid.as_deref().and_then(Uuid::parse);
         if let Some(uuid) = uuid.filter(|_| self.wants_trace_class_uuid) {
             self.session.supply_preamble_uuid(uuid);
         }
-        Some(class)
+        class
     }
 
     fn environment_value(&mut self, node: Node) -> Option<EnvironmentValue> {
@@ -99,34 +93,32 @@ impl Reader<'_> {
         }
     }
 
-    fn data_stream_class(&mut self, node: Node) -> Option<DataStreamClass> {
+    fn data_stream_class(&mut self, object: &Object) -> DataStreamClass {
         const CLOCK: &str = "default-clock-class-id";
-        let object = self.object(node, "data stream class", shapes::DATA_STREAM_CLASS)?;
         let mut class =
-            DataStreamClass::new(self.optional(&object, "id", Self::unsigned).unwrap_or(0));
-        [class.namespace, class.name, class.uid] = self.identity(&object);
+            DataStreamClass::new(self.optional(object, "id", Self::unsigned).unwrap_or(0));
+        [class.namespace, class.name, class.uid] = self.identity(object);
         let stand_in = object.get(CLOCK).map(|_| BROKEN_NAME.to_owned());
-        class.default_clock_class_id = self.optional(&object, CLOCK, Self::string).or(stand_in);
-        class.packet_context_field_class = self.scope(&object, Scope::PacketContext);
-        class.event_record_header_field_class = self.scope(&object, Scope::EventRecordHeader);
+        class.default_clock_class_id = self.optional(object, CLOCK, Self::string).or(stand_in);
+        class.packet_context_field_class = self.scope(object, Scope::PacketContext);
+        class.event_record_header_field_class = self.scope(object, Scope::EventRecordHeader);
         class.event_record_common_context_field_class =
-            self.scope(&object, Scope::EventRecordCommonContext);
-        (class.attributes, class.extensions) = self.annotations(&object);
-        Some(class)
+            self.scope(object, Scope::EventRecordCommonContext);
+        (class.attributes, class.extensions) = self.annotations(object);
+        class
     }
 
-    fn event_record_class(&mut self, node: Node) -> Option<EventRecordClass> {
+    fn event_record_class(&mut self, object: &Object) -> EventRecordClass {
         const PARENT: &str = "data-stream-class-id";
-        let object = self.object(node, "event record class", shapes::EVENT_RECORD_CLASS)?;
         let mut class =
-            EventRecordClass::new(self.optional(&object, "id", Self::unsigned).unwrap_or(0));
+            EventRecordClass::new(self.optional(object, "id", Self::unsigned).unwrap_or(0));
         class.data_stream_class_id =
-            self.optional(&object, PARENT, Self::unsigned).unwrap_or(0).into();
-        [class.namespace, class.name, class.uid] = self.identity(&object);
-        class.specific_context_field_class = self.scope(&object, Scope::EventRecordSpecificContext);
-        class.payload_field_class = self.scope(&object, Scope::EventRecordPayload);
-        (class.attributes, class.extensions) = self.annotations(&object);
-        Some(class)
+            self.optional(object, PARENT, Self::unsigned).unwrap_or(0).into();
+        [class.namespace, class.name, class.uid] = self.identity(object);
+        class.specific_context_field_class = self.scope(object, Scope::EventRecordSpecificContext);
+        class.payload_field_class = self.scope(object, Scope::EventRecordPayload);
+        (class.attributes, class.extensions) = self.annotations(object);
+        class
     }
 
     pub(super) fn identity(&mut self, object: &Object) -> [Option<String>; 3] {

@@ -1,62 +1,59 @@
-//! The keys of each kind of object. Those of field classes are beside their readers.
+//! Which keys an object can have, given its `type` or its place. The lists are the model's.
 
 use ctf2_diagnostics::{Findings, Span};
-use ctf2_model::{FieldClass, Scope};
+use ctf2_model::{
+    ClockOffset, CustomClockOrigin, FieldClass, FieldLocation, Fragment, Member, VariantOption,
+};
 
-use super::field_class::class_keys;
-use super::reader::{ANNOTATIONS, Keys};
 use crate::json::{Kind, Node, Shape, Shapes, Tree};
 
-const IDENTITY: &[&str] = &["namespace", "name", "uid"];
-
-pub(super) const PREAMBLE: Keys = &[&["type", "version", "uuid"], ANNOTATIONS];
-pub(super) const ALIAS: Keys = &[&["type", "name", "field-class"], ANNOTATIONS];
-pub(super) const TRACE_CLASS: Keys =
-    &[&["type", "environment", Scope::PacketHeader.property()], IDENTITY, ANNOTATIONS];
-pub(super) const CLOCK_CLASS: Keys = &[
-    &["type", "id", "frequency", "origin", "offset-from-origin"],
-    &["precision", "accuracy", "description"],
-    IDENTITY,
-    ANNOTATIONS,
-];
-pub(super) const DATA_STREAM_CLASS: Keys = &[
-    &["type", "id", "default-clock-class-id"],
-    IDENTITY,
-    &[
-        Scope::PacketContext.property(),
-        Scope::EventRecordHeader.property(),
-        Scope::EventRecordCommonContext.property(),
-    ],
-    ANNOTATIONS,
-];
-pub(super) const EVENT_RECORD_CLASS: Keys = &[
-    &["type", "id", "data-stream-class-id"],
-    IDENTITY,
-    &[Scope::EventRecordPayload.property(), Scope::EventRecordSpecificContext.property()],
-    ANNOTATIONS,
-];
-pub(super) const CLOCK_OFFSET: Keys = &[&["seconds", "cycles"]];
-pub(super) const CLOCK_ORIGIN: Keys = &[IDENTITY];
-pub(super) const LOCATION: Keys = &[&["origin", "path"]];
-pub(super) const MEMBER: Keys = &[&["name", "field-class"], ANNOTATIONS];
-pub(super) const OPTION: Keys = &[&["name", "selector-field-ranges", "field-class"], ANNOTATIONS];
+/// The groups of keys that one kind of object can have.
+pub(super) type Keys = &'static [&'static [&'static str]];
 
 pub(super) const SHAPES: Shapes = Shapes(shape_of);
 
+/// The keys of the field class that has this `type`.
+pub(super) fn class_keys(name: &str) -> Option<Keys> {
+    keys_among(FieldClass::KEYS_BY_TYPE, name)
+}
+
+/// What messages call the fragment that has this `type`, and its keys.
+pub(super) fn fragment_keys(name: &str) -> Option<(&'static str, Keys)> {
+    let what = match name {
+        "preamble" => "preamble",
+        "field-class-alias" => "field class alias",
+        "trace-class" => "trace class",
+        "clock-class" => "clock class",
+        "data-stream-class" => "data stream class",
+        "event-record-class" => "event record class",
+        _ => return None,
+    };
+    Some((what, keys_among(Fragment::KEYS_BY_TYPE, name)?))
+}
+
+fn keys_among(types: &'static [(&str, &[&str])], name: &str) -> Option<Keys> {
+    types.iter().find(|(known, _)| *known == name).map(|(_, keys)| std::slice::from_ref(keys))
+}
+
 fn shape_of(node: Node) -> Option<Shape> {
-    let Some(parent) = node.parent() else { return fragment_shape(node) };
+    let Some(parent) = node.parent() else {
+        let (what, keys) = fragment_keys(&node.peek("type")?.as_str()?)?;
+        return Some(Shape::new(what, keys));
+    };
     let key = node.key().or_else(|| parent.key())?;
-    let (what, keys) = match (&*key, node.kind()) {
+    let (what, keys): (_, Keys) = match (&*key, node.kind()) {
         (key, Kind::String) if key.ends_with("field-class") => {
-            let all = FieldClass::TYPE_NAMES.iter().filter_map(|name| class_keys(name));
-            return Some(Shape::new("field class", all.flatten()));
+            let all = FieldClass::KEYS_BY_TYPE.iter().map(|(_, keys)| keys);
+            return Some(Shape::new("field class", all));
         }
         (key, Kind::Object) if key.ends_with("field-class") => ("field class", keys_by_type(node)?),
-        (key, Kind::Object) if key.ends_with("field-location") => ("field location", LOCATION),
-        ("member-classes", Kind::Object) => ("member", MEMBER),
-        ("options", Kind::Object) => ("option", OPTION),
-        ("offset-from-origin", Kind::Object) => ("clock offset", CLOCK_OFFSET),
-        ("origin", Kind::Object) => ("clock origin", CLOCK_ORIGIN),
+        (key, Kind::Object) if key.ends_with("field-location") => {
+            ("field location", &[FieldLocation::KEYS])
+        }
+        ("member-classes", Kind::Object) => ("member", &[Member::KEYS]),
+        ("options", Kind::Object) => ("option", &[VariantOption::KEYS]),
+        ("offset-from-origin", Kind::Object) => ("clock offset", &[ClockOffset::KEYS]),
+        ("origin", Kind::Object) => ("clock origin", &[CustomClockOrigin::KEYS]),
         _ => return None,
     };
     Some(Shape::new(what, keys))
@@ -67,21 +64,8 @@ fn keys_by_type(class: Node) -> Option<Keys> {
         let Some(name) = class.peek("type") else { return Some(&[&["type"]]) };
         return class_keys(&name.as_str()?);
     }
-    // The properties of a repeat are not in the tree, so its short text is parsed again.
+    // The properties of a cached class are not in the tree, so its short text is parsed again.
     let mut tree = Tree::new(class.text());
     tree.parse(Span::new(0, class.text().len()), None, &mut Findings::default());
     keys_by_type(tree.root()?)
-}
-
-fn fragment_shape(node: Node) -> Option<Shape> {
-    let (what, keys) = match &*node.peek("type")?.as_str()? {
-        "preamble" => ("preamble", PREAMBLE),
-        "field-class-alias" => ("field class alias", ALIAS),
-        "trace-class" => ("trace class", TRACE_CLASS),
-        "clock-class" => ("clock class", CLOCK_CLASS),
-        "data-stream-class" => ("data stream class", DATA_STREAM_CLASS),
-        "event-record-class" => ("event record class", EVENT_RECORD_CLASS),
-        _ => return None,
-    };
-    Some(Shape::new(what, keys))
 }

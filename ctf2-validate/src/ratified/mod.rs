@@ -5,10 +5,10 @@ mod compound;
 mod drafts;
 mod field_class;
 mod fragment;
+mod keys;
 mod reader;
+mod recurring_faults;
 mod sequence;
-mod shapes;
-mod tally;
 mod values;
 
 pub use self::sequence::{fragment_spans, read};

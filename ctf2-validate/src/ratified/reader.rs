@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use ctf2_diagnostics::wording::{abbreviates, did_you_mean, list, nearest, quoted};
 use ctf2_diagnostics::{Finding, Findings, Pointer, rules};
+use ctf2_model::{ClockOffset, Scope};
 
-use super::shapes::SHAPES;
-use super::tally::Tally;
+use super::keys::{Keys, SHAPES};
+use super::recurring_faults::RecurringFaults;
 use crate::example_templates;
 use crate::json::{Kind, Node, Object, Repeats, UNKNOWN_TYPE};
 use crate::rules::Lost;
@@ -22,11 +23,6 @@ rules! {
         r#"{"type": "static-length-string", "«lenght|length»": 16}"#,
     );
 }
-
-/// The groups of keys that one kind of object can have.
-pub(super) type Keys = &'static [&'static [&'static str]];
-
-pub(super) const ANNOTATIONS: &[&str] = &["attributes", "extensions"];
 
 /// What CTF 1.8 and the proposal call things, and the ratified key.
 const SYNONYMS: &[(&str, &str)] = &[
@@ -55,20 +51,27 @@ const HINTS: &[(&str, &str)] = &[
 
 pub(super) struct Reader<'s> {
     pub(super) session: &'s mut Session,
-    pub(super) tally: Tally,
+    pub(super) recurring: RecurringFaults,
     pub(super) repeats: Repeats,
     /// How many field classes are open.
     pub(super) depth: usize,
     /// Whether the fragment has the draft role that asks for the trace class's UUID.
     pub(super) wants_trace_class_uuid: bool,
-    /// Whether the fragment has placeholders that were not declared.
-    is_unfit: bool,
+    /// Whether the fragment has placeholders that the shared rules were not told of.
+    has_hidden_placeholders: bool,
 }
 
 impl<'s> Reader<'s> {
     pub(super) fn new(session: &'s mut Session) -> Self {
-        let (tally, repeats) = Default::default();
-        Self { session, tally, repeats, depth: 0, wants_trace_class_uuid: false, is_unfit: false }
+        let (recurring, repeats) = Default::default();
+        Self {
+            session,
+            recurring,
+            repeats,
+            depth: 0,
+            wants_trace_class_uuid: false,
+            has_hidden_placeholders: false,
+        }
     }
 
     pub(super) fn findings(&mut self) -> &mut Findings {
@@ -79,20 +82,22 @@ impl<'s> Reader<'s> {
         self.session.report(finding);
     }
 
-    /// Whether nothing is reported so far. A repeat is not looked at again, so it needs this.
+    /// Whether nothing is reported so far. Only then is a class cached, since the faults of a
+    /// cached class would not be reported at its later places.
     pub(super) fn is_faultless(&mut self) -> bool {
-        self.tally.is_empty() && self.findings().count() == 0
+        self.recurring.is_empty() && self.findings().count() == 0
     }
 
     /// Reads one record as a fragment, and hands it on.
     pub(super) fn record(&mut self, root: Option<Node>) {
         let Some(root) = root else { return self.session.lose(Lost::Fragment) };
         self.session.origins.records.push(root.span());
-        // What a damaged fragment defines is still of use, but its faults are mere consequences.
+        // A fragment with broken syntax still defines names, so it is read, but in silence: its
+        // other faults probably follow from the syntax error.
         self.findings().mute(root.is_damaged());
-        (self.is_unfit, self.wants_trace_class_uuid) = (false, false);
+        (self.has_hidden_placeholders, self.wants_trace_class_uuid) = (false, false);
         let fragment = self.fragment(root);
-        let is_muted = root.is_damaged() || self.is_unfit;
+        let is_muted = root.is_damaged() || self.has_hidden_placeholders;
         self.findings().mute(is_muted);
         if fragment.is_none() || root.is_damaged() {
             self.session.lose(Lost::Fragment);
@@ -105,7 +110,7 @@ impl<'s> Reader<'s> {
     }
 
     pub(super) fn finish(self) {
-        self.tally.report(self.session.findings());
+        self.recurring.report(self.session.findings());
         let mut findings = self.session.findings().kept().iter();
         self.session.is_draft = findings.any(|it| super::drafts::is_draft_rule(it.rule()));
     }
@@ -125,15 +130,15 @@ impl<'s> Reader<'s> {
         Some((value, value.read_string(self.findings())?))
     }
 
-    /// Reports a `type` that is not among `names`, and gives the one that was surely meant.
+    /// Reports a `type` that is not among `types`, and gives the one that was surely meant.
     pub(super) fn unknown_type(
         &mut self,
         value: Node,
         what: &str,
-        names: &[&'static str],
+        types: &[(&'static str, &[&str])],
     ) -> Option<&'static str> {
         let written = value.as_str()?;
-        let names = || names.iter().copied();
+        let names = || types.iter().map(|&(name, _)| name);
         let help = (what == "field class" && self.session.validator.has_alias(&written))
             .then(|| "it is an alias: write its name alone, in place of this object".to_owned())
             .or_else(|| did_you_mean(&written, names()))
@@ -171,7 +176,9 @@ impl<'s> Reader<'s> {
     fn unknown_property<'a>(&mut self, object: &mut Object<'a>, property: Node<'a>, key: &str) {
         let misspelt = nearest(key, object.absent_keys());
         let is_akin = |known: &&str| SYNONYMS.contains(&(key, known)) || abbreviates(key, known);
-        let meant = misspelt.or_else(|| object.absent_keys().find(is_akin));
+        // Where the key fits two scopes, as `field-class` does, the payload is the likelier one.
+        let is_rare = |known: &&str| *known == Scope::EventRecordSpecificContext.property();
+        let meant = misspelt.or_else(|| object.absent_keys().filter(is_akin).min_by_key(is_rare));
         let is_shown = !self.findings().is_full();
         let advice = (meant.is_none() && is_shown).then(|| self.misplaced(object, key)).flatten();
         let help = match (meant, advice) {
@@ -186,7 +193,7 @@ impl<'s> Reader<'s> {
         let finding = Finding::new(&UNKNOWN_PROPERTY, message).label("unknown property").help(help);
         self.report(finding.at(property.key_span().unwrap_or(property.span())));
         match meant {
-            // Under another name the value may well have another form.
+            // The key is another dialect's, so its value may have that dialect's form: skip it.
             Some(meant) if misspelt.is_none() => object.adopt(meant, property.excused()),
             Some(meant) => object.adopt(meant, property),
             None if key == "roles" => self.session.lose(Lost::Role),
@@ -208,9 +215,9 @@ impl<'s> Reader<'s> {
                 self.session.lose(Lost::Selector);
             }
         }
-        // A clock class is the one object whose inner object may be absent, and have keys of its own.
-        let is_of_offset = object.keys().any(|it| it == "offset-from-origin")
-            && super::shapes::CLOCK_OFFSET[0].contains(&key);
+        // `offset-from-origin` may be absent, so `SHAPES` cannot find it as a neighbour.
+        let is_of_offset =
+            object.keys().any(|it| it == "offset-from-origin") && ClockOffset::KEYS.contains(&key);
         let into_new = || "move it one level down, into `offset-from-origin`".to_owned();
         SHAPES.advice(object.node(), key).or_else(|| is_of_offset.then(into_new))
     }
@@ -260,9 +267,9 @@ impl<'s> Reader<'s> {
     /// Keeps the shared rules quiet about a property that the model has no true value for.
     #[cold]
     pub(super) fn placeholder(&mut self, object: Node, key: &'static str) {
-        // Finding a pointer takes a scan, which is not worth it for what will not be shown.
+        // Finding a pointer takes a scan. If no finding will be shown, mute the fragment instead.
         if self.findings().is_full() || self.findings().is_muted() {
-            self.is_unfit = true;
+            self.has_hidden_placeholders = true;
             return;
         }
         let fragment = Pointer::default().then(self.session.next_fragment());

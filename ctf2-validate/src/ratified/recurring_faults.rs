@@ -4,9 +4,9 @@ use ctf2_diagnostics::{Finding, Findings};
 
 /// Each kind of fault is reported at its first place, with a count of the others.
 #[derive(Default)]
-pub(super) struct Tally(Vec<(&'static str, Finding, usize)>);
+pub(super) struct RecurringFaults(Vec<(&'static str, Finding, usize)>);
 
-impl Tally {
+impl RecurringFaults {
     pub(super) fn count(&mut self, kind: &'static str, first: impl FnOnce() -> Finding) {
         match self.0.iter_mut().find(|(known, ..)| *known == kind) {
             Some((.., others)) => *others += 1,

@@ -2,10 +2,10 @@
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Findings, Span, rules};
-use ctf2_model::internal::RECORD_SEPARATOR;
+use ctf2_model::RECORD_SEPARATOR;
 
 use super::reader::Reader;
-use super::tally::Tally;
+use super::recurring_faults::RecurringFaults;
 use crate::dialect::{MARK, pictured_separator};
 use crate::document::byte_order_mark;
 use crate::example_templates;
@@ -41,7 +41,7 @@ pub fn read(session: &mut Session) {
         reader.record(sequence.tree.root());
     }
     reader.finish();
-    sequence.tally.report(session.findings());
+    sequence.recurring.report(session.findings());
 }
 
 /// Where the fragments of a text in ratified CTF 2 are, whatever is wrong with its separators.
@@ -57,7 +57,7 @@ pub fn fragment_spans(text: &str) -> Vec<Span> {
 struct Sequence<'t> {
     text: &'t str,
     tree: Tree<'t>,
-    tally: Tally,
+    recurring: RecurringFaults,
     at: usize,
     /// The next separator, or the end of the text.
     record_end: usize,
@@ -75,7 +75,7 @@ impl<'t> Sequence<'t> {
         Self {
             text,
             tree: Tree::new(text),
-            tally: Tally::default(),
+            recurring: RecurringFaults::default(),
             at: 0,
             record_end: next_separator(text, 0),
             separator: None,
@@ -136,7 +136,7 @@ impl<'t> Sequence<'t> {
     /// Moves past a separator. Gives `true` at the end of the text.
     fn end_record(&mut self, findings: &mut Findings) -> bool {
         if let Some(end) = self.wants_line_feed.take() {
-            self.tally.count("line feed", || {
+            self.recurring.count("line feed", || {
                 Finding::new(&MISSING_LINE_FEED, "no line feed follows this fragment")
                     .at(Span::new(end - 1, end))
                     .help("end the line; `ctf2 upgrade` does")
@@ -179,7 +179,7 @@ impl<'t> Sequence<'t> {
 
     fn skip_byte_order_mark(&mut self) {
         let span = Span::new(self.at, self.at + MARK.len());
-        self.tally.count("mark", || {
+        self.recurring.count("mark", || {
             byte_order_mark("the text between two fragments has")
                 .at(span)
                 .label("the invisible bytes EF BB BF")
@@ -226,7 +226,7 @@ impl<'t> Sequence<'t> {
     }
 
     fn misplaced(&mut self, span: Span, message: &'static str) {
-        self.tally.count("separator", || {
+        self.recurring.count("separator", || {
             let finding = Finding::new(&RECORD_SEPARATOR_FAULT, message).at(span);
             finding.help("readers refuse such a file; `ctf2 upgrade` repairs it")
         });

@@ -8,7 +8,6 @@ use ctf2_model::{
 };
 
 use super::reader::Reader;
-use super::shapes;
 use crate::example_templates;
 use crate::json::{Kind, Node, Object};
 use crate::rules::{Lost, broken_location};
@@ -31,6 +30,8 @@ rules! {
     {"type": "variable-length-unsigned-integer", "roles": ["«stream-id|data-stream-id»"]}}"#,
     );
 }
+
+pub(super) const LENGTH_LOCATION: &str = "length-field-location";
 
 impl Reader<'_> {
     pub(super) fn string(&mut self, node: Node) -> Option<String> {
@@ -94,15 +95,7 @@ impl Reader<'_> {
         entries.into_iter().collect()
     }
 
-    #[inline]
     pub(super) fn annotations(&mut self, object: &Object) -> (Attributes, Extensions) {
-        match (object.get("attributes"), object.get("extensions")) {
-            (None, None) => Default::default(),
-            _ => self.stated_annotations(object),
-        }
-    }
-
-    fn stated_annotations(&mut self, object: &Object) -> (Attributes, Extensions) {
         let values = |this: &mut Self, node: Node| this.map(node, |_, value| value.to_value());
         let attributes = self.optional(object, "attributes", values);
         let extensions = self.optional(object, "extensions", |this, node| this.map(node, values));
@@ -169,7 +162,7 @@ impl Reader<'_> {
                 None
             });
         }
-        let object = self.object(node, "field location", shapes::LOCATION)?;
+        let object = self.object(node, "field location", &[FieldLocation::KEYS])?;
         let origin = object
             .get("origin")
             .map(|it| it.read_keyword(Scope::ALL, Scope::name, self.findings()));

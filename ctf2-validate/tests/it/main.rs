@@ -1,6 +1,7 @@
-//! Tests of validation on models that are built in code. Text has the conformance suite.
+//! Tests of validation on models that are built in code. Most text is in the conformance suite.
 
 mod diagnostics;
+mod front_end;
 mod resolved;
 
 use ctf2_model::*;
