@@ -99,7 +99,7 @@ pub mod internal {
     pub mod json {
         pub use crate::json::{
             INTEGER_OUT_OF_RANGE, INVALID_VALUE, JSON_SYNTAX, Kind, MISSING_PROPERTY, Node, Object,
-            Shape, Shapes, Tree, UNKNOWN_TYPE, WRONG_JSON_TYPE, plain_length,
+            Shape, Shapes, Tree, UNKNOWN_TYPE, WRONG_JSON_TYPE,
         };
         pub use crate::ratified::{INVALID_ALIGNMENT, fragment_spans};
     }

@@ -2,8 +2,6 @@
 //!
 //! Each function gives up on anything else, and near the end of `bytes`.
 
-use ctf2_validate::internal::json::plain_length;
-
 /// A 1 in each byte, and the top bit of each.
 const ONES: u64 = u64::MAX / 0xff;
 const TOPS: u64 = ONES << 7;
@@ -11,7 +9,7 @@ const TOPS: u64 = ONES << 7;
 /// The length of the text before the first quote, if that has no escape and no control character.
 #[inline(always)]
 pub(super) fn plain_string(bytes: &[u8]) -> Option<usize> {
-    Some(plain_length(bytes)).filter(|&length| bytes.get(length) == Some(&b'"'))
+    bytes.iter().position(|it| matches!(it, b'"' | b'\\' | ..b' ')).filter(|&at| bytes[at] == b'"')
 }
 
 /// The number that `bytes` start with, and the count of its digits, which may be 0.

@@ -90,7 +90,7 @@ impl Shapes {
 
 /// The properties of a cached object are not in the tree, so its text is searched.
 fn has(object: Node, key: &str) -> bool {
-    match object.repeat() {
+    match object.cache_index() {
         Some(_) => object.text().contains(&format!("\"{key}\"")),
         None => object.peek(key).is_some(),
     }

@@ -5,17 +5,15 @@ mod indentation;
 mod misplaced_properties;
 mod object;
 mod parser;
-mod plain;
 mod pointers;
 mod syntax;
 mod tokens;
 mod tree;
 mod typed_values;
 
-pub(crate) use self::class_cache::Repeats;
+pub(crate) use self::class_cache::ClassCache;
 pub use self::misplaced_properties::{Shape, Shapes};
 pub use self::object::Object;
-pub use self::plain::plain_length;
 pub(crate) use self::pointers::Records;
 pub use self::syntax::JSON_SYNTAX;
 pub(crate) use self::syntax::{comment, trailing_comma};

@@ -12,8 +12,6 @@ pub struct Object<'a> {
     what: &'a str,
     keys: &'static [&'static [&'static str]],
     known: Vec<(&'static str, Node<'a>)>,
-    /// One bit for the length of each key in `known`: most keys that are asked for are absent.
-    key_lengths: u64,
     unknown: Vec<Node<'a>>,
 }
 
@@ -27,14 +25,8 @@ impl<'a> Object<'a> {
         findings: &mut Findings,
     ) -> Option<Self> {
         node.read_kind(Kind::Object, findings)?;
-        let mut object = Self {
-            node,
-            what,
-            keys,
-            known: Vec::with_capacity(8),
-            key_lengths: 0,
-            unknown: Vec::new(),
-        };
+        let mut object =
+            Self { node, what, keys, known: Vec::with_capacity(8), unknown: Vec::new() };
         for property in node.children() {
             let written = property.key().unwrap_or_default();
             match keys.iter().find_map(|group| group.iter().find(|key| **key == written)) {
@@ -72,16 +64,12 @@ impl<'a> Object<'a> {
 
     /// Takes `node` as the value of `key`.
     pub fn adopt(&mut self, key: &'static str, node: Node<'a>) {
-        self.key_lengths |= length_bit(key);
         self.known.push((key, node));
     }
 
     /// The value of `key`.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
-        if self.key_lengths & length_bit(key) == 0 {
-            return None;
-        }
         self.known.iter().find(|(known, _)| *known == key).map(|&(_, node)| node)
     }
 
@@ -101,8 +89,4 @@ impl<'a> Object<'a> {
             .at(self.node.highlight())
             .label(format!("`{key}` is required"))
     }
-}
-
-fn length_bit(key: &str) -> u64 {
-    1 << (key.len() % 64)
 }

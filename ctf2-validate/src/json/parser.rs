@@ -5,9 +5,8 @@ use ctf2_diagnostics::{Finding, Findings, Span};
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use foldhash::HashMap;
 
-use super::class_cache::Repeats;
+use super::class_cache::ClassCache;
 use super::indentation;
-use super::plain::{self, Next};
 use super::syntax::{DUPLICATE_KEY, JSON_SYNTAX, trailing_comma};
 use super::tokens::{Damage, Scanner};
 use super::tree::{Item, Kind, Token, Tree};
@@ -26,12 +25,12 @@ impl<'t> Tree<'t> {
     pub(crate) fn parse(
         &mut self,
         within: Span,
-        repeats: Option<&Repeats>,
+        cache: Option<&ClassCache>,
         findings: &mut Findings,
     ) -> usize {
         self.items.clear();
         self.parents.take();
-        Parser::new(self, within, findings).record(repeats)
+        Parser::new(self, within, findings).record(cache)
     }
 }
 
@@ -39,14 +38,14 @@ struct Parser<'t, 'a> {
     scanner: Scanner<'t, 'a>,
     items: &'a mut Vec<Item>,
     open: Vec<Open>,
-    repeats: Option<&'a Repeats>,
+    cache: Option<&'a ClassCache>,
 }
 
 /// An array or an object that is not closed yet.
 struct Open {
     item: usize,
     is_object: bool,
-    /// One bit for each key so far, by a crude hash: most objects need no search for repeats.
+    /// One bit for each key so far, by a crude hash: most objects need no search for duplicates.
     key_bits: u64,
     may_repeat_key: bool,
 }
@@ -65,12 +64,12 @@ impl<'t, 'a> Parser<'t, 'a> {
     fn new(tree: &'a mut Tree<'t>, within: Span, findings: &'a mut Findings) -> Self {
         let (text, at) = (&tree.text[..within.end as usize], within.start as usize);
         let scanner = Scanner { text, at, findings, has_wrong_quotes: false };
-        Self { scanner, items: &mut tree.items, open: Vec::with_capacity(16), repeats: None }
+        Self { scanner, items: &mut tree.items, open: Vec::with_capacity(16), cache: None }
     }
 
     /// Parses one fragment, and gives the offset at which to go on.
-    fn record(mut self, repeats: Option<&'a Repeats>) -> usize {
-        self.repeats = repeats;
+    fn record(mut self, cache: Option<&'a ClassCache>) -> usize {
+        self.cache = cache;
         self.parse(0);
         self.scanner.at
     }
@@ -128,12 +127,12 @@ impl<'t, 'a> Parser<'t, 'a> {
     #[inline]
     fn value(&mut self, key: Token) -> Result<(), Damage> {
         let first = self.scanner.skip_space().ok_or_else(|| self.cut_short())?;
-        let mut repeat = None;
+        let mut cache_index = None;
         let (kind, value) = match first {
             b'"' => self.scanner.string_value()?,
             b'\'' => (Kind::String, self.scanner.single_quoted_string()?),
-            b'{' if let Some((index, value)) = self.skip_repeat(key) => {
-                repeat = Some(index);
+            b'{' if let Some((index, value)) = self.skip_cached(key) => {
+                cache_index = Some(index);
                 (Kind::Object, value)
             }
             b'{' => (Kind::Object, self.open(true)?),
@@ -159,26 +158,26 @@ impl<'t, 'a> Parser<'t, 'a> {
             value,
             key,
             next,
-            repeat,
+            cache_index,
             is_duplicate: false,
             is_damaged: false,
         });
         Ok(())
     }
 
-    /// Steps over a field class or a member that has been read before.
-    fn skip_repeat(&mut self, key: Token) -> Option<(u16, Token)> {
-        let repeats = self.repeats.filter(|_| self.open.len() <= MAX_JSON_DEPTH / 2)?;
+    /// Steps over a field class or a member that is in the cache.
+    fn skip_cached(&mut self, key: Token) -> Option<(u16, Token)> {
+        let cache = self.cache.filter(|_| self.open.len() <= MAX_JSON_DEPTH / 2)?;
         let (text, start) = (self.scanner.text, self.scanner.at);
         let names_class =
             |key: Token| key.is("field-class", text) || key.is("element-field-class", text);
         let container = self.open.last()?;
         let (parent, rest) = (self.items[container.item].key, &text.as_bytes()[start..]);
         let (index, length) = match container.is_object {
-            false if parent.is("member-classes", text) => repeats.members.find_at_start(rest)?,
+            false if parent.is("member-classes", text) => cache.members.find_at_start(rest)?,
             // Under any other parent, as in `extensions`, the key is the user's own.
             true if names_class(key) && (parent.span == Span::default() || names_class(parent)) => {
-                repeats.classes.find_at_start(rest)?
+                cache.classes.find_at_start(rest)?
             }
             _ => return None,
         };
@@ -186,7 +185,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         Some((index, Token { span: Span::new(start, self.scanner.at), ..Token::default() }))
     }
 
-    #[inline(always)]
+    #[inline]
     fn open(&mut self, is_object: bool) -> Result<Token, Damage> {
         let span = Span::new(self.scanner.at, self.scanner.at + 1);
         if self.open.len() == MAX_JSON_DEPTH {
@@ -206,25 +205,9 @@ impl<'t, 'a> Parser<'t, 'a> {
     /// Moves past commas, closing brackets and a key, to the next value if there is one.
     #[inline]
     fn advance(&mut self) -> Result<Option<Token>, Damage> {
-        let bytes = self.scanner.text.as_bytes();
-        while let Some(open) = self.open.last_mut() {
-            let (item, is_first) = (open.item, self.items.len() == open.item + 1);
-            match plain::next(bytes, self.scanner.at, open.is_object, is_first) {
-                Some(Next::End(at)) => self.scanner.at = at,
-                Some(Next::Element(at)) => {
-                    self.scanner.at = at;
-                    return Ok(Some(Token::default()));
-                }
-                Some(Next::Property(span, at)) => {
-                    let key = Token { span, is_quoted: true, has_escapes: false };
-                    open.note_key(key, bytes);
-                    self.scanner.at = at;
-                    return Ok(Some(key));
-                }
-                None if let Some(key) = self.advance_through_faults(item, is_first)? => {
-                    return Ok(Some(key));
-                }
-                None => {}
+        while let Some(open) = self.open.last() {
+            if let Some(key) = self.advance_in(open.item)? {
+                return Ok(Some(key));
             }
             self.close();
         }
@@ -233,12 +216,8 @@ impl<'t, 'a> Parser<'t, 'a> {
 
     /// Moves to the next value of `container`, or past its closing bracket, and reports any fault
     /// of punctuation on the way.
-    #[inline(never)]
-    fn advance_through_faults(
-        &mut self,
-        container: usize,
-        is_first: bool,
-    ) -> Result<Option<Token>, Damage> {
+    fn advance_in(&mut self, container: usize) -> Result<Option<Token>, Damage> {
+        let is_first = self.items.len() == container + 1;
         let previous_end = self.scanner.at;
         let comma = self.comma(is_first);
         if comma.is_none() {
@@ -336,7 +315,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Closes the innermost array or object at the cursor, and gives its item.
-    #[inline(always)]
+    #[inline]
     fn close(&mut self) -> usize {
         let Some(Open { item, may_repeat_key, .. }) = self.open.pop() else { return 0 };
         self.items[item].next = self.items.len() as u32;

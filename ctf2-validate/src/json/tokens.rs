@@ -3,7 +3,6 @@
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Findings, Span};
 
-use super::plain::{indentation, plain_length};
 use super::syntax::{JSON_SYNTAX, comment};
 use super::tree::{Kind, Token};
 
@@ -27,13 +26,10 @@ impl Scanner<'_, '_> {
     /// Skips white space and comments, and gives the next byte.
     #[inline]
     pub(super) fn skip_space(&mut self) -> Option<u8> {
-        let bytes = self.text.as_bytes();
         loop {
-            match *bytes.get(self.at)? {
-                // Most often a token comes at once.
-                byte @ b'0'.. => return Some(byte),
-                b' ' | b'\t' | b'\r' => self.at += 1,
-                b'\n' => self.at += 1 + indentation(&bytes[self.at + 1..]),
+            let rest = self.text.as_bytes().get(self.at..)?.iter();
+            self.at += rest.take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).count();
+            match self.peek()? {
                 b'/' | b'#' if self.skip_comment() => {}
                 byte => return Some(byte),
             }
@@ -64,7 +60,8 @@ impl Scanner<'_, '_> {
     #[inline]
     pub(super) fn string(&mut self) -> Result<Token, Damage> {
         let start = self.at;
-        self.at += 1 + plain_length(&self.text.as_bytes()[start + 1..]);
+        let inside = self.text.as_bytes()[start + 1..].iter();
+        self.at += 1 + inside.take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count();
         if self.peek() != Some(b'"') {
             return self.rest_of_string(start, b'"');
         }

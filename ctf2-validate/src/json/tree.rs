@@ -93,8 +93,8 @@ pub(super) struct Item {
     /// Empty unless the value is a property.
     pub(super) key: Token,
     pub(super) next: u32,
-    /// The index of the class or member that this object repeats. Its properties are then left out.
-    pub(super) repeat: Option<u16>,
+    /// Where the class cache has this object, if it does. Its properties are then left out.
+    pub(super) cache_index: Option<u16>,
     pub(super) is_duplicate: bool,
     pub(super) is_damaged: bool,
 }
@@ -148,8 +148,8 @@ impl<'a> Node<'a> {
         self.item().is_damaged
     }
 
-    pub(crate) fn repeat(self) -> Option<u16> {
-        self.item().repeat.filter(|_| !self.is_excused)
+    pub(crate) fn cache_index(self) -> Option<u16> {
+        self.item().cache_index.filter(|_| !self.is_excused)
     }
 
     /// The whole value.
@@ -261,7 +261,7 @@ impl<'a> Node<'a> {
     fn write(self, json: &mut String) {
         let (open, close) = match self.kind() {
             Kind::Array => ('[', ']'),
-            Kind::Object if self.item().repeat.is_none() => ('{', '}'),
+            Kind::Object if self.item().cache_index.is_none() => ('{', '}'),
             _ => return json.push_str(self.text()),
         };
         json.push(open);

@@ -21,7 +21,7 @@ impl Reader<'_> {
             let members = members.read_kind(Kind::Array, self.findings())?.children();
             structure.member_classes.reserve_exact(members.clone().count());
             structure.member_classes.extend(members.map(|node| {
-                match node.repeat().and_then(|index| self.repeats.members.get(index)) {
+                match node.cache_index().and_then(|index| self.cache.members.get(index)) {
                     Some(known) => known.clone(),
                     None => self
                         .member(node)
@@ -39,7 +39,7 @@ impl Reader<'_> {
         let mut member = Member::new(name, self.inner_class(&object, "field-class"));
         (member.attributes, member.extensions) = self.annotations(&object);
         if self.is_faultless() {
-            self.repeats.remember_member(node.text(), &member);
+            self.cache.remember_member(node.text(), &member);
         }
         Some(member)
     }

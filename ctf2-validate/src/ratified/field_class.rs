@@ -28,12 +28,12 @@ impl Reader<'_> {
         if node.kind() == Kind::String {
             return self.string(node).map(FieldClass::Alias);
         }
-        if let Some(index) = node.repeat() {
-            return self.repeats.classes.get(index).cloned();
+        if let Some(index) = node.cache_index() {
+            return self.cache.classes.get(index).cloned();
         }
         let class = self.field_class_object(node)?;
         if self.is_faultless() {
-            self.repeats.remember_class(node.text(), &class);
+            self.cache.remember_class(node.text(), &class);
         }
         Some(class)
     }

@@ -60,7 +60,7 @@ fn shape_of(node: Node) -> Option<Shape> {
 }
 
 fn keys_by_type(class: Node) -> Option<Keys> {
-    if class.repeat().is_none() {
+    if class.cache_index().is_none() {
         let Some(name) = class.peek("type") else { return Some(&[&["type"]]) };
         return class_keys(&name.as_str()?);
     }

@@ -9,7 +9,7 @@ use ctf2_model::{ClockOffset, Scope};
 use super::keys::{Keys, SHAPES};
 use super::recurring_faults::RecurringFaults;
 use crate::example_templates;
-use crate::json::{Kind, Node, Object, Repeats, UNKNOWN_TYPE};
+use crate::json::{ClassCache, Kind, Node, Object, UNKNOWN_TYPE};
 use crate::rules::Lost;
 use crate::session::Session;
 
@@ -52,7 +52,7 @@ const HINTS: &[(&str, &str)] = &[
 pub(super) struct Reader<'s> {
     pub(super) session: &'s mut Session,
     pub(super) recurring: RecurringFaults,
-    pub(super) repeats: Repeats,
+    pub(super) cache: ClassCache,
     /// How many field classes are open.
     pub(super) depth: usize,
     /// Whether the fragment has the draft role that asks for the trace class's UUID.
@@ -62,12 +62,12 @@ pub(super) struct Reader<'s> {
 }
 
 impl<'s> Reader<'s> {
-    pub(super) fn new(session: &'s mut Session) -> Self {
-        let (recurring, repeats) = Default::default();
+    pub(super) fn new(session: &'s mut Session, cache: ClassCache) -> Self {
+        let recurring = RecurringFaults::default();
         Self {
             session,
             recurring,
-            repeats,
+            cache,
             depth: 0,
             wants_trace_class_uuid: false,
             has_hidden_placeholders: false,
@@ -223,7 +223,7 @@ impl<'s> Reader<'s> {
     }
 
     /// The value of a property that may be absent. If it is wrong, the caller's default stands in.
-    #[inline(always)]
+    #[inline]
     pub(super) fn optional<'a, T>(
         &mut self,
         object: &Object<'a>,
@@ -238,7 +238,7 @@ impl<'s> Reader<'s> {
     }
 
     /// The value of a required property. If there is none to use, the caller's default stands in.
-    #[inline(always)]
+    #[inline]
     pub(super) fn required<'a, T>(
         &mut self,
         object: &Object<'a>,

@@ -9,7 +9,7 @@ use super::recurring_faults::RecurringFaults;
 use crate::dialect::{MARK, pictured_separator};
 use crate::document::byte_order_mark;
 use crate::example_templates;
-use crate::json::{JSON_SYNTAX, Repeats, Tree, comment, trailing_comma};
+use crate::json::{ClassCache, JSON_SYNTAX, Tree, comment, trailing_comma};
 use crate::session::Session;
 
 rules! {
@@ -34,10 +34,14 @@ rules! {
 
 /// Reads the text of `session` as ratified CTF 2 or one of its drafts.
 pub fn read(session: &mut Session) {
+    read_with(session, ClassCache::default());
+}
+
+fn read_with(session: &mut Session, cache: ClassCache) {
     let source = session.source();
     let mut sequence = Sequence::new(source.text());
-    let mut reader = Reader::new(session);
-    while sequence.advance(&reader.repeats, reader.session.findings()) {
+    let mut reader = Reader::new(session, cache);
+    while sequence.advance(&reader.cache, reader.session.findings()) {
         reader.record(sequence.tree.root());
     }
     reader.finish();
@@ -48,7 +52,7 @@ pub fn read(session: &mut Session) {
 pub fn fragment_spans(text: &str) -> Vec<Span> {
     let (mut sequence, mut ignored) = (Sequence::new(text), Findings::default());
     let mut spans = Vec::new();
-    while sequence.advance(&Repeats::default(), &mut ignored) {
+    while sequence.advance(&ClassCache::default(), &mut ignored) {
         spans.extend(sequence.tree.root().map(|root| root.span()));
     }
     spans
@@ -86,7 +90,7 @@ impl<'t> Sequence<'t> {
     }
 
     /// Parses the next fragment into the tree, which stays empty if the fragment is unreadable.
-    fn advance(&mut self, repeats: &Repeats, findings: &mut Findings) -> bool {
+    fn advance(&mut self, cache: &ClassCache, findings: &mut Findings) -> bool {
         loop {
             let rest = &self.text.as_bytes()[self.at..self.record_end];
             match rest.first() {
@@ -107,7 +111,7 @@ impl<'t> Sequence<'t> {
                     }
                     None if first != b'{' && self.skip_picture() => {}
                     None if first == b'{' || self.separator.is_some() => {
-                        self.fragment(repeats, findings);
+                        self.fragment(cache, findings);
                         return true;
                     }
                     None => self.skip_stray_text(findings),
@@ -116,14 +120,14 @@ impl<'t> Sequence<'t> {
         }
     }
 
-    fn fragment(&mut self, repeats: &Repeats, findings: &mut Findings) {
+    fn fragment(&mut self, cache: &ClassCache, findings: &mut Findings) {
         let (start, has_separator) = (self.at, self.separator.take().is_some());
         if !has_separator && self.array.is_none() {
             let message = "this fragment does not follow a record separator (the byte 0x1E)";
             self.misplaced(Span::new(start, start + 1), message);
         }
         let is_object = self.text.as_bytes()[start] == b'{';
-        self.at = self.tree.parse(Span::new(start, self.record_end), Some(repeats), findings);
+        self.at = self.tree.parse(Span::new(start, self.record_end), Some(cache), findings);
         if !is_object {
             self.at = self.record_end;
         }
@@ -235,4 +239,50 @@ impl<'t> Sequence<'t> {
 
 fn next_separator(text: &str, from: usize) -> usize {
     memchr::memchr(RECORD_SEPARATOR, &text.as_bytes()[from..]).map_or(text.len(), |at| from + at)
+}
+
+#[cfg(test)]
+mod tests {
+    use ctf2_model::*;
+
+    use super::{ClassCache, read_with};
+    use crate::Input;
+    use crate::document::Document;
+    use crate::session::{Goal, Session};
+
+    fn outcome(text: &str, is_off: bool) -> (String, Metadata) {
+        let document = Document::new(Input::new("metadata", text)).unwrap();
+        let mut session = Session::new(&document, Goal::Check, Default::default(), Metadata::new());
+        read_with(&mut session, ClassCache { is_off, ..ClassCache::default() });
+        let outcome = session.finish();
+        (format!("{:?}", outcome.report.diagnostics()), outcome.output)
+    }
+
+    #[test]
+    fn the_class_cache_changes_no_result() {
+        let byte = || FixedLengthUnsignedInteger::new(Bits::little_endian(8));
+        let payload = Structure::new()
+            .member("count", byte())
+            .member("state", byte().mappings([("on {", 1..=1)]))
+            .member("bytes", DynamicLengthArray::new(FieldLocation::relative(["count"]), byte()));
+        let event = |id| EventRecordClass::new(id).payload_field_class(payload.clone());
+        let header = Structure::new().member("id", byte().roles([Role::EventRecordClassId]));
+        let stream = DataStreamClass::new(0).event_record_header_field_class(header);
+        let start = Metadata::new().with(Preamble::default()).with(stream);
+        let metadata = start.with(event(0)).with(event(1));
+        let text = metadata.to_text(Spacing::Pretty).unwrap();
+        assert_eq!(outcome(&text, false), ("[]".to_owned(), metadata));
+
+        // Each mistake goes on each line, so it comes before, beside and inside cached classes.
+        let lines = Vec::from_iter(text.lines());
+        for at in 1..lines.len() {
+            for mistake in [r#""length": 8,"#, r#""alignment": 8,"#, r#""name": "count","#, "}"] {
+                for resume in [at, at + 1] {
+                    let text =
+                        [&lines[..at], &[mistake], &lines[resume..], &[""]].concat().join("\n");
+                    assert_eq!(outcome(&text, false), outcome(&text, true), "{text}");
+                }
+            }
+        }
+    }
 }
