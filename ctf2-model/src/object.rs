@@ -4,9 +4,11 @@
 /// chaining setter for each other one.
 ///
 /// - `inherits`: a group of properties that JSON writes in line.
+/// - `required`: an argument of `new`. With `#[serde(default)]` it may be absent from JSON.
 /// - `stated`: the type's `Default` when absent, but always written.
 /// - `optional`: held in an `Option`.
 /// - `defaulted`: the type's `Default` when absent, and not written when it is that.
+/// - `rest`: a map that keeps the properties that are not declared.
 ///
 /// `$reader` is the macro that implements reading, given the names of the fields in each group.
 macro_rules! declare_object {
@@ -23,9 +25,10 @@ macro_rules! declare_object {
             $(stated { $($(#[doc = $stated_doc:literal])+ $stated:ident: $Stated:ident,)* })?
             $(optional { $($(#[doc = $optional_doc:literal])+ $optional:ident: $Optional:ident,)* })?
             defaulted {$(
-                $(#[doc = $defaulted_doc:literal])+ $(#[serde $defaulted_serde:tt])?
+                $(#[doc = $defaulted_doc:literal])+
                 $defaulted:ident: $Defaulted:ident,
             )*}
+            $(rest { $(#[doc = $rest_doc:literal])+ $rest:ident: $Rest:ident, })?
         }
     ) => {
         $(#[doc = $doc])+
@@ -48,13 +51,21 @@ macro_rules! declare_object {
             )*)?
             $(
                 $(#[doc = $defaulted_doc])+
-                $(#[serde $defaulted_serde])?
                 #[serde(default, skip_serializing_if = "crate::object::is_default")]
                 pub $defaulted: $Defaulted,
             )*
+            $($(#[doc = $rest_doc])+ #[serde(flatten)] pub $rest: $Rest,)?
         }
 
         impl $name {
+            /// The JSON keys of the properties, less the one that tells the kind of the object.
+            pub const KEYS: &[&str] = $crate::object::joined!($($Group::KEYS,)? &[
+                $($($crate::object::key!($required),)*)?
+                $($($crate::object::key!($stated),)*)?
+                $($($crate::object::key!($optional),)*)?
+                $($crate::object::key!($defaulted),)*
+            ]);
+
             /// Takes the required properties; the others have their defaults.
             pub fn new(
                 $($group: $Group,)?
@@ -66,6 +77,7 @@ macro_rules! declare_object {
                     $($($stated: Default::default(),)*)?
                     $($($optional: None,)*)?
                     $($defaulted: Default::default(),)*
+                    $($rest: Default::default(),)?
                 }
             }
 
@@ -95,18 +107,15 @@ macro_rules! declare_object {
                     self
                 }
             )*
-        }
 
-        impl $crate::writer::ToProperties for $name {
-            fn write_properties(&self, out: &mut $crate::writer::Writer<'_>) {
-                $(self.$group.write_properties(out);)?
-                $($(out.property($crate::object::key!($required), &self.$required);)*)?
-                $($(out.property($crate::object::key!($stated), &self.$stated);)*)?
-                $($(if let Some(value) = &self.$optional {
-                    out.property($crate::object::key!($optional), value);
-                })*)?
-                $($crate::object::write_defaulted!(out, $defaulted, &self.$defaulted);)*
-            }
+            $(
+                #[doc = concat!("Sets the `", stringify!($rest), "` field.")]
+                #[must_use]
+                pub fn $rest(mut self, value: impl Into<$Rest>) -> Self {
+                    self.$rest = value.into();
+                    self
+                }
+            )?
         }
 
         #[cfg(feature = "schema")]
@@ -117,11 +126,16 @@ macro_rules! declare_object {
                 $($(.optional::<$Optional>($crate::object::key!($optional), concat!($($optional_doc),+)))*)?
                 $($(.defaulted::<$Stated>($crate::object::key!($stated), concat!($($stated_doc),+)))*)?
                 $(.defaulted::<$Defaulted>($crate::object::key!($defaulted), concat!($($defaulted_doc),+)))*
+                $(.keeps::<$Rest>())?
                 .finish()
         });
 
         $reader! {
-            $name [$($group: $Group)?] [$($($required)*)?] [$($($optional)*)?] [$($($stated)*)? $($defaulted)*]
+            $name [$($group: $Group)?]
+            [$($($required: $Required $($required_serde)?,)*)?]
+            [$($($optional: $Optional,)*)?]
+            [$($($stated: $Stated,)*)? $($defaulted: $Defaulted,)*]
+            $($rest)?
         }
     };
 }
@@ -136,18 +150,37 @@ macro_rules! object {
 macro_rules! from_properties {
     (
         $name:ident [$($group:ident: $Group:ident)?]
-        [$($required:ident)*] [$($optional:ident)*] [$($defaulted:ident)*]
+        [$($required:ident: $Required:ident $(($default:ident))?,)*]
+        [$($optional:ident: $Optional:ident,)*]
+        [$($defaulted:ident: $Defaulted:ident,)*]
     ) => {
-        impl $crate::de::FromProperties for $name {
-            fn take<E: serde::de::Error>(found: &mut $crate::de::Properties) -> Result<Self, E> {
-                Ok(Self {
-                    $($group: $Group::take(found)?,)?
-                    $($required: found.$required.required()?,)*
-                    $($optional: found.$optional.optional()?,)*
-                    $($defaulted: found.$defaulted.optional()?.unwrap_or_default(),)*
-                })
+        const _: () = {
+            use serde::de::{Error, MapAccess};
+            use $crate::deserialize::{FromProperties, Properties, ReadValue, read_value};
+            use $crate::object::key;
+
+            impl FromProperties for $name {
+                fn reader<'de, A: MapAccess<'de>>(key: &str) -> Option<ReadValue<A, A::Error>> {
+                    match key {
+                        $(_ if key == key!($required) => Some(read_value::<$Required, A>),)*
+                        $(_ if key == key!($optional) => Some(read_value::<$Optional, A>),)*
+                        $(_ if key == key!($defaulted) => Some(read_value::<$Defaulted, A>),)*
+                        _ => None$(.or($Group::reader::<A>(key)))?,
+                    }
+                }
+
+                fn take<E: Error>(found: &mut Properties) -> Result<Self, E> {
+                    Ok(Self {
+                        $($group: $Group::take(found)?,)?
+                        $($required: found.optional(key!($required))?
+                            $(.or(Some($Required::$default())))?
+                            .ok_or_else(|| E::missing_field(key!($required)))?,)*
+                        $($optional: found.optional(key!($optional))?,)*
+                        $($defaulted: found.optional(key!($defaulted))?.unwrap_or_default(),)*
+                    })
+                }
             }
-        }
+        };
     };
 }
 
@@ -187,15 +220,10 @@ macro_rules! argument {
     ($other:ident) => { impl Into<$other> };
 }
 
-/// The proposal's `unknown` is no property, but holds some.
-macro_rules! write_defaulted {
-    ($out:ident, unknown, $value:expr) => {
-        $value.write_properties($out)
-    };
-    ($out:ident, $field:ident, $value:expr) => {
-        if !$crate::object::is_default($value) {
-            $out.property($crate::object::key!($field), $value);
-        }
+/// Lists of keys as one constant list.
+macro_rules! joined {
+    ($($keys:expr),+) => {
+        &$crate::object::concatenated::<{ 0 $(+ <[&str]>::len($keys))+ }>(&[$($keys),+])
     };
 }
 
@@ -216,9 +244,9 @@ pub(crate) use annotated_object;
 pub(crate) use argument;
 pub(crate) use declare_object;
 pub(crate) use from_properties;
+pub(crate) use joined;
 pub(crate) use key;
 pub(crate) use object;
-pub(crate) use write_defaulted;
 
 pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LENGTH] {
     let (mut key, mut index) = ([b'-'; LENGTH], 0);
@@ -229,6 +257,19 @@ pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LE
         index += 1;
     }
     key
+}
+
+/// The keys of `groups`, one group after another.
+pub(crate) const fn concatenated<const COUNT: usize>(
+    groups: &[&[&'static str]],
+) -> [&'static str; COUNT] {
+    let (mut keys, mut filled, mut group) = ([""; COUNT], 0, 0);
+    while group < groups.len() {
+        let length = groups[group].len();
+        keys.split_at_mut(filled).1.split_at_mut(length).0.copy_from_slice(groups[group]);
+        (filled, group) = (filled + length, group + 1);
+    }
+    keys
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

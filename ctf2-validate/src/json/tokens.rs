@@ -1,9 +1,8 @@
-//! The tokens of JSON, and the usual slips in them.
+//! The tokens of JSON, and the usual mistakes in them.
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Findings, Span};
 
-use super::plain::{indentation, plain_length};
 use super::syntax::{JSON_SYNTAX, comment};
 use super::tree::{Kind, Token};
 
@@ -15,7 +14,7 @@ pub(super) struct Scanner<'t, 'f> {
     pub(super) text: &'t str,
     pub(super) at: usize,
     pub(super) findings: &'f mut Findings,
-    /// Quotes of the wrong kind are a habit, which is reported once.
+    /// Whether single or missing quotes have been reported. They tend to recur, so once is enough.
     pub(super) has_wrong_quotes: bool,
 }
 
@@ -27,13 +26,10 @@ impl Scanner<'_, '_> {
     /// Skips white space and comments, and gives the next byte.
     #[inline]
     pub(super) fn skip_space(&mut self) -> Option<u8> {
-        let bytes = self.text.as_bytes();
         loop {
-            match *bytes.get(self.at)? {
-                // Most often a token comes at once.
-                byte @ b'0'.. => return Some(byte),
-                b' ' | b'\t' | b'\r' => self.at += 1,
-                b'\n' => self.at += 1 + indentation(&bytes[self.at + 1..]),
+            let rest = self.text.as_bytes().get(self.at..)?.iter();
+            self.at += rest.take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).count();
+            match self.peek()? {
                 b'/' | b'#' if self.skip_comment() => {}
                 byte => return Some(byte),
             }
@@ -64,7 +60,8 @@ impl Scanner<'_, '_> {
     #[inline]
     pub(super) fn string(&mut self) -> Result<Token, Damage> {
         let start = self.at;
-        self.at += 1 + plain_length(&self.text.as_bytes()[start + 1..]);
+        let inside = self.text.as_bytes()[start + 1..].iter();
+        self.at += 1 + inside.take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count();
         if self.peek() != Some(b'"') {
             return self.rest_of_string(start, b'"');
         }
@@ -72,7 +69,8 @@ impl Scanner<'_, '_> {
         Ok(Token { span: Span::new(start, self.at), is_quoted: true, has_escapes: false })
     }
 
-    /// Reads a string that is a value. One that plainly ends with its line needs no closing quote.
+    /// Reads a string that is a value. If only its closing quote is missing at the end of a line,
+    /// that is reported and parsing goes on.
     #[inline]
     pub(super) fn string_value(&mut self) -> Result<(Kind, Token), Damage> {
         let start = self.at;
@@ -107,7 +105,7 @@ impl Scanner<'_, '_> {
         }
     }
 
-    /// Fails if a string has just ended where its writer cannot have meant it to.
+    /// Fails if the string that has just ended is followed directly by a quote or a letter.
     #[inline]
     pub(super) fn check_quotes(&self) -> Result<(), Damage> {
         let (before, rest) = self.text.as_bytes().split_at(self.at);
