@@ -2,7 +2,7 @@
 
 use ctf2::Rule;
 
-/// The first row whose text begins the rule's reference counts.
+/// Prefixes of references, with their areas. The first one that matches a rule applies.
 const AREAS: &[(&str, &str)] = &[
     ("RFC 7464", "framing"),
     ("RFC 8259", "syntax"),

@@ -95,8 +95,8 @@ pub fn broken_by_example(rule: &'static Rule) -> Vec<&'static Rule> {
     std::iter::once(rule).chain(rule.example().alongside.and_then(ctf2::rule)).collect()
 }
 
-/// Whether a trace alone can break the rule. The others speak of a conversion, a reader or a
-/// user's schema, and their tested examples are their cases.
+/// Whether a trace alone can break the rule. The other rules need a conversion, a reader or a
+/// user's schema, so only their own examples test them.
 pub fn has_case(rule: &Rule) -> bool {
     matches!(rule.command(), "check" | "check --data")
 }

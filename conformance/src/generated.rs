@@ -55,7 +55,7 @@ fn in_repository(path: &Path) -> PathBuf {
     crate::suite().join("..").join(path)
 }
 
-/// One switch serves snapshots and all other generated files.
+/// Whether to write the files. insta's variable serves snapshots and all other generated files.
 fn is_regenerating() -> bool {
     env::var_os("INSTA_UPDATE").is_some_and(|value| value == "always")
 }

@@ -4,7 +4,6 @@ mod commands;
 mod options;
 mod output;
 mod status;
-mod streams;
 mod targets;
 
 use std::process::ExitCode;

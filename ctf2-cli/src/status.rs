@@ -30,11 +30,15 @@ impl From<Status> for ExitCode {
     }
 }
 
-/// Tells the user about a fault of the call or the file system. A closed pipe is none.
+/// Tells the user about a fault of the call or the file system. A closed pipe is not a fault.
 pub(crate) fn report_failure(error: io::Error) -> Status {
     if error.kind() == io::ErrorKind::BrokenPipe {
         return Status::Fine;
     }
     terminal::error(error);
     Status::Failure
+}
+
+pub(crate) fn cannot_read(error: ctf2::data::Error) -> io::Error {
+    io::Error::other(format!("cannot read {error}"))
 }

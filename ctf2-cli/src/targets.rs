@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctf2::Input;
+use ctf2::{Checker, Input};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -72,7 +72,35 @@ impl Target {
         )
     }
 
-    /// Two traces may link to one metadata file, so only the folder is resolved.
+    /// The trace folder, if the file is named `metadata`. Beside a file of another name, we cannot
+    /// assume that the other files are data streams.
+    pub(crate) fn beside_streams(&self) -> Option<&Path> {
+        let Self::File(path) = self else { return None };
+        path.parent().filter(|_| path.ends_with("metadata"))
+    }
+
+    /// The trace folder, or an error for a command that needs the data streams.
+    pub(crate) fn trace_folder(&self) -> io::Result<&Path> {
+        if let Some(folder) = self.beside_streams() {
+            return Ok(folder);
+        }
+        match self {
+            Self::File(path) => {
+                Err(self.not_metadata().unwrap_or_else(|| no_streams(path.display())))
+            }
+            Self::StandardInput => Err(no_streams("standard input")),
+        }
+    }
+
+    /// A more helpful error for an archive or a data stream that is given in place of a trace.
+    fn not_metadata(&self) -> Option<io::Error> {
+        let report = Checker::new().check(self.is_regular_file().then(|| self.read().ok())??);
+        let found = report.diagnostics().iter().find(|it| it.code() == "not-metadata")?;
+        Some(io::Error::other(format!("{}: {}; {}", report.file(), found.message(), found.help()?)))
+    }
+
+    /// What tells two targets apart. Only the folder is resolved, since two traces may link to one
+    /// metadata file.
     fn identity(&self) -> Option<PathBuf> {
         let Self::File(path) = self else { return None };
         let resolved = self.folder()?.canonicalize().ok().zip(path.file_name());
@@ -105,6 +133,12 @@ fn walk(folder: &Path) -> Vec<io::Result<Target>> {
     });
     let found: Vec<_> = found.collect();
     if found.is_empty() { vec![Err(no_trace(folder))] } else { found }
+}
+
+fn no_streams(name: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!(
+        "{name} has no data streams: give a trace folder, in which the metadata is called `metadata`"
+    ))
 }
 
 fn no_trace(folder: &Path) -> io::Error {

@@ -47,6 +47,19 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+#[cfg(feature = "miette")]
+impl miette::Diagnostic for Error {
+    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        let Self::Pack(error) = self else { return None };
+        Some(Box::new(ctf2_diagnostics::wording::log_line(error.help()?)))
+    }
+
+    fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
+        let Self::Invalid(report) = self else { return None };
+        report.related()
+    }
+}
+
 impl From<Report> for Error {
     fn from(report: Report) -> Self {
         Self::Invalid(report)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::wording::visible;
+use crate::wording::log_line;
 use crate::{Finding, Locate, Place, Rule, Severity};
 
 /// One fault of the input. It displays on one line, as `file:line:column: severity[code]: message`.
@@ -15,6 +15,9 @@ pub struct Diagnostic {
     label: Option<String>,
     help: Option<String>,
     related: Vec<(Place, String)>,
+    /// Made on first use, and kept here because miette borrows its source.
+    #[cfg(feature = "miette")]
+    pub(crate) excerpts: std::sync::OnceLock<Box<crate::Excerpts>>,
 }
 
 impl Diagnostic {
@@ -29,7 +32,17 @@ impl Diagnostic {
             }),
             (help, _) => help,
         };
-        Self { rule, severity, message, place: locate.place(at), label, help, related }
+        Self {
+            rule,
+            severity,
+            message,
+            place: locate.place(at),
+            label,
+            help,
+            related,
+            #[cfg(feature = "miette")]
+            excerpts: std::sync::OnceLock::new(),
+        }
     }
 
     /// The rule that is broken.
@@ -76,10 +89,11 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = self.place.to_string();
-        if !place.is_empty() {
-            write!(f, "{place}: ")?;
-        }
-        write!(f, "{}[{}]: {}", self.severity, self.code(), visible(&self.message))?;
-        self.help.iter().try_for_each(|help| write!(f, " (help: {})", visible(help)))
+        let separator = if place.is_empty() { "" } else { ": " };
+        let help = self.help.as_ref().map(|help| format!(" (help: {help})")).unwrap_or_default();
+        let (severity, code, message) = (self.severity, self.code(), &self.message);
+        f.write_str(&log_line(&format!("{place}{separator}{severity}[{code}]: {message}{help}")))
     }
 }
+
+impl std::error::Error for Diagnostic {}

@@ -37,7 +37,7 @@ impl Example {
         Self { template, text, data: Some(data), ..Self::EMPTY }
     }
 
-    /// The metadata of one twin, to show: all notation but the choice stays.
+    /// The metadata of one twin, with only `□` and `«|»` replaced.
     fn shown_metadata(&self, twin: Twin) -> String {
         choose(&self.template.replace('□', self.text), twin)
     }
@@ -71,7 +71,7 @@ impl Example {
     }
 }
 
-/// The lines of `text`, from 0, between those with which it and its `twin` both begin and end.
+/// The lines of `text`, from 0, that remain without the first and last ones that `twin` shares.
 pub fn differing_lines(text: &str, twin: &str) -> std::ops::Range<usize> {
     let [lines, others] = [text, twin].map(|it| it.split_inclusive('\n').collect::<Vec<_>>());
     let start = lines.iter().zip(&others).take_while(|(a, b)| a == b).count();

@@ -13,7 +13,7 @@ use crate::{At, Diagnostic, Finding, Locate, Pointer, Report, Severity};
 pub struct Policy {
     /// The codes of the warnings to leave out.
     pub allowed: Vec<String>,
-    /// If given, the warnings that this refuses are left out too.
+    /// If given, a warning is kept only when this returns true for its code.
     pub wanted: Option<fn(&str) -> bool>,
     /// Whether the other warnings are errors.
     pub deny_warnings: bool,
@@ -36,7 +36,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// None yet.
+    /// An empty list, to which `policy` applies.
     pub fn new(policy: Policy) -> Self {
         Self { policy, ..Self::default() }
     }
@@ -109,7 +109,8 @@ impl Findings {
         self.errors > 0
     }
 
-    /// Says that stand-ins may follow with no error: for valid input that the model cannot say.
+    /// Says that the model may hold made-up values without an error, because it cannot express
+    /// some valid input.
     pub fn allow_stand_ins(&mut self) {
         self.allows_stand_ins = true;
     }
@@ -124,8 +125,8 @@ impl Findings {
         self.errors >= MAX_DIAGNOSTICS
     }
 
-    /// Says that the model holds a made-up value at `pointer`, in place of one that was reported,
-    /// or that a front end has said all there is to say. Shared rules keep quiet at and below it.
+    /// Silences the shared rules at and below `pointer`, to avoid follow-up errors: the front end
+    /// has reported the faults there, and may have put a made-up value in the model.
     pub fn placeholder(&mut self, pointer: &Pointer) {
         let hash = self.prefix_hashes(pointer).last();
         self.placeholders.extend(hash);

@@ -22,20 +22,30 @@
 //! let report: Report<()> = findings.into_report(&Arc::new(source));
 //! assert_eq!(report.diagnostics()[0].to_string(), "numbers:2:1: error[zero]: this is 0");
 //! ```
+//!
+//! A report, a diagnostic and a place serialize with serde. With the feature `miette`, the first two
+//! implement `miette::Diagnostic`.
 
 mod diagnostic;
 mod example;
+#[cfg(feature = "miette")]
+mod excerpts;
 mod finding;
 mod findings;
+#[cfg(feature = "miette")]
+mod miette_support;
 mod place;
 mod pointer;
 mod report;
 mod rule;
+mod serialize;
 mod source;
 pub mod wording;
 
 pub use crate::diagnostic::Diagnostic;
 pub use crate::example::{Example, Twin, differing_lines};
+#[cfg(feature = "miette")]
+pub use crate::excerpts::Excerpts;
 pub use crate::finding::{At, Finding};
 pub use crate::findings::{Findings, Policy};
 pub use crate::place::{Locate, Place};

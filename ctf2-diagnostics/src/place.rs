@@ -56,7 +56,7 @@ impl Place {
         Self { pointer: Some(pointer.to_string()), ..self }
     }
 
-    /// Text first, then the input as a whole, then binary files.
+    /// Sorts places in text first, then the input as a whole, then places in binary files.
     pub(crate) fn sort_key(&self) -> (u32, Option<(&str, u64)>) {
         let start = self.text.as_ref().map_or(u32::MAX, |(_, span)| span.start);
         (start, self.byte_offset.map(|offset| (self.file(), offset)))
@@ -67,7 +67,7 @@ impl Place {
         &self.file
     }
 
-    /// The line, from 1. Text that came in packets counts as joined.
+    /// The line, from 1. For metadata in packets, it is a line of the unwrapped text.
     pub fn line(&self) -> Option<usize> {
         Some(self.start()?.0)
     }

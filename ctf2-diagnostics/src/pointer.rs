@@ -1,4 +1,4 @@
-//! Places in a model, through which one rule speaks of every syntax that the model is read from.
+//! Places in a model. A rule reports these, so that it serves every syntax of that model.
 
 use std::borrow::Cow;
 use std::fmt;

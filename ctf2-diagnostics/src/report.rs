@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::wording::counted;
+use crate::wording::{counted, log_line};
 use crate::{Diagnostic, Severity};
 
 /// How many diagnostics a report keeps, errors first. The rest are only counted.
@@ -117,17 +117,17 @@ impl<Dialect> Report<Dialect> {
         self.0.dialect = Some(dialect);
     }
 
-    /// Has the summary open with `words`, which say what was read.
+    /// Sets the first words of the summary, which say what was read.
     pub fn open_summary(&mut self, words: String) {
         self.0.opening = Some(words);
     }
 
-    /// Has the summary close with `words`, which say what a later stage did.
+    /// Sets the last words of the summary, which say what a later stage did.
     pub fn close_summary(&mut self, words: String) {
         self.0.closing = Some(words);
     }
 
-    /// The words with which the summary closes.
+    /// The words that [`close_summary`](Self::close_summary) set.
     pub fn closing(&self) -> Option<&str> {
         self.0.closing.as_deref()
     }
@@ -141,7 +141,7 @@ impl<Dialect> Report<Dialect> {
         self.trim();
     }
 
-    /// Keeps to the limit, at the cost of warnings first.
+    /// Drops the diagnostics past [`MAX_DIAGNOSTICS`], warnings before errors.
     fn trim(&mut self) {
         let diagnostics = &mut self.0.diagnostics;
         let is_error = |it: &Diagnostic| it.severity() == Severity::Error;
@@ -157,7 +157,7 @@ impl<Dialect> Report<Dialect> {
 impl<Dialect> fmt::Display for Report<Dialect> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.diagnostics().iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))?;
-        f.write_str(&self.summary())
+        f.write_str(&log_line(&self.summary()))
     }
 }
 

@@ -5,7 +5,8 @@ use std::fmt;
 use crate::example::Example;
 
 /// How serious a diagnostic is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
     /// The input has no single meaning, or readers refuse it as invalid.
@@ -73,7 +74,7 @@ impl Rule {
     }
 }
 
-/// A [`Rule`] less its explanation, which [`rules!`] takes from the doc comment.
+/// A [`Rule`] without its explanation, which [`rules!`] takes from the doc comment.
 #[derive(Debug)]
 pub struct Declaration {
     code: &'static str,
@@ -96,12 +97,12 @@ impl Declaration {
         Self { severity: Severity::Warning, ..Self::error(code, reference) }
     }
 
-    /// Says that the reader goes on with the one possible repair, so that conversions may too.
+    /// Says that the fault has one repair, which the front end makes, so a conversion can go on.
     pub const fn repairable(self) -> Self {
         Self { is_repairable: true, ..self }
     }
 
-    /// Says that it takes more than plain `check` to meet the fault: `convert --to tsdl`, say.
+    /// Names the command that reports the fault, such as `convert --to tsdl`, if it is not `check`.
     pub const fn reported_by(self, command: &'static str) -> Self {
         Self { command, ..self }
     }
@@ -125,7 +126,7 @@ impl Declaration {
         self
     }
 
-    /// Says that the fault never comes without that of another rule, which the example shows too.
+    /// Says that the bad example cannot avoid breaking the rule `code` as well.
     pub const fn alongside(mut self, code: &'static str) -> Self {
         self.example.alongside = Some(code);
         self

@@ -21,6 +21,11 @@ pub fn visible(text: &str) -> impl Display {
     fmt::from_fn(move |f| text.chars().try_for_each(|c| f.write_char(visible_char(c))))
 }
 
+/// A [`visible`] line for a log, in which CI services cannot take `##[` for a command.
+pub fn log_line(text: &str) -> String {
+    visible(text).to_string().replace("##[", r"##\[")
+}
+
 /// The character itself, or a picture of it if it would act on a terminal.
 pub fn visible_char(c: char) -> char {
     const CONTROL_PICTURES: u32 = 0x2400;
@@ -33,7 +38,7 @@ pub fn visible_char(c: char) -> char {
     }
 }
 
-/// The candidate that `name` is most likely a slip for.
+/// The candidate of which `name` is most likely a misspelling.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > LONGEST_NAME {
         return None;
@@ -58,7 +63,7 @@ pub fn abbreviates(short: &str, full: &str) -> bool {
         && short.split(['-', '_']).all(|part| words.any(|word| word.starts_with(part)))
 }
 
-/// Asks about the keywords that `word` is short for, or else the one that it is a slip for.
+/// Suggests the keywords that `word` abbreviates, or else the one that it misspells.
 pub fn did_you_mean<'a>(
     word: &str,
     keywords: impl Iterator<Item = &'a str> + Clone,

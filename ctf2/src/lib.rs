@@ -17,15 +17,32 @@
 //!
 //! [`Input::read`] takes a metadata file or a trace folder. The dialect comes from the content:
 //! ratified CTF 2 or one of its drafts, the CTF 2 proposal, or TSDL, plain or in metadata packets.
+//! [`Checker::check_with_data`] and [`Checker::convert_with_data`] decode the data streams too.
+//!
+//! A [`Report`] serializes with serde. Each of its diagnostics is a line of `ctf2 check --format json`:
+//!
+//! ```
+//! let report = ctf2::Checker::new().check(ctf2::Input::new("metadata", "\x1e{\"type\": 2}\n"));
+//! let json = serde_json::to_value(&report)?;
+//! assert_eq!(json["dialect"], "ctf2");
+//! assert_eq!(json["diagnostics"][0]["line"], 1);
+//! # Ok::<(), serde_json::Error>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `miette` | `miette::Diagnostic` for [`Diagnostic`], [`Report`] and [`data::Error`], with excerpts that are safe to print |
+//! | `schema` | The published JSON Schemas, and checking against one of your own |
 
-mod check;
-mod convert;
+mod checker;
+mod data_check;
 pub mod diff;
 #[cfg(feature = "schema")]
 mod house_rules;
 pub mod layout;
 mod rules;
 mod streams;
+mod verification;
 
 pub use ctf2_data as data;
 pub use ctf2_diagnostics as diagnostics;
@@ -38,5 +55,7 @@ pub use ctf2_validate::{
 #[cfg(feature = "schema")]
 pub use ctf2_validate::{Schema, SchemaError};
 
-pub use crate::check::Checker;
+pub use crate::checker::Checker;
+pub use crate::data_check::DataStreams;
 pub use crate::rules::{rule, rules};
+pub use crate::verification::Verification;

@@ -132,7 +132,7 @@ impl Builder {
     }
 }
 
-/// Gives Cargo an instruction. A line break in `value` would start another.
+/// Prints an instruction for Cargo. Line breaks become visible, since one would start another.
 fn tell(cargo: &mut impl Write, key: &str, value: &str) {
     // If nobody reads the instructions, the output is still wanted.
     let _ = writeln!(cargo, "cargo::{key}={}", visible(value));
@@ -204,6 +204,13 @@ impl fmt::Debug for BuildError {
 }
 
 impl std::error::Error for BuildError {}
+
+#[cfg(feature = "miette")]
+impl miette::Diagnostic for BuildError {
+    fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
+        self.report()?.related()
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -34,6 +34,8 @@
 //! ```
 //!
 //! The data streams stay as they are: Babeltrace reads the same events from them after the upgrade.
+//!
+//! With the feature `miette`, [`BuildError`] and [`Report`] implement `miette::Diagnostic`.
 
 mod builder;
 

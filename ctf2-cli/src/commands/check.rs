@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use clap::Args;
-use ctf2::{Checker, Input, Reader, Report, Schema};
+use ctf2::{Checker, DataStreams, Input, Reader, Report, Schema};
 
 use crate::options::{Append, Warnings, reader_by_name};
-use crate::output::{Format, Printer};
-use crate::status::{Status, report_failure};
-use crate::streams;
+use crate::output::{Format, Printer, progress};
+use crate::status::{Status, cannot_read, report_failure};
 use crate::targets::{self, Target};
 
 #[derive(Args)]
@@ -59,7 +58,7 @@ impl Check {
             }
             Ok(())
         });
-        // A closed pipe leaves the verdict so far as it is.
+        // A closed pipe is no failure, and must not hide the exit status of the checks so far.
         let printed = printed.and_then(|()| printer.finish());
         Ok(printed.map_or_else(report_failure, |()| Status::Fine).max(status))
     }
@@ -68,13 +67,8 @@ impl Check {
         if !self.data {
             return Ok(checker.check(input));
         }
-        let folder = target.trace_folder()?;
-        let (mut report, trace_class) = checker.check_and_load(input);
-        if let Some(trace_class) = trace_class {
-            let trace = streams::open(checker, trace_class, folder)?;
-            report.append(trace.check().map_err(streams::cannot_read)?.report);
-        }
-        Ok(report)
+        let streams = DataStreams::in_folders([target.trace_folder()?]).on_open(progress::of_trace);
+        checker.check_with_data(input, &streams).map_err(cannot_read)
     }
 }
 

@@ -35,7 +35,7 @@ fn with_codes(argument: Arg) -> Arg {
     }
 }
 
-/// In memory, since the generator panics when it cannot write.
+/// Generates the script in memory, since clap_complete panics when it cannot write.
 fn script(shell: Shell, command: &mut Command) -> Vec<u8> {
     let mut script = Vec::new();
     clap_complete::generate(shell, command, "ctf2", &mut script);

@@ -8,9 +8,8 @@ use ctf2::Checker;
 use ctf2::data::{DumpFormat, DumpOptions, Error, Moment, Trace};
 
 use crate::options::Append;
-use crate::output::human;
-use crate::status::Status;
-use crate::streams;
+use crate::output::{human, progress};
+use crate::status::{Status, cannot_read};
 use crate::targets::Target;
 
 #[derive(Args)]
@@ -50,7 +49,7 @@ impl Dump {
         let (checker, target) = (Checker::new().repair(true), Target::one(&self.trace)?);
         let (input, folder) = (self.appended.read()?.after(target.read()?), target.trace_folder()?);
         let mut trace = match checker.load(input) {
-            Ok(valid) => checker.open(valid.trace_class, folder).map_err(streams::cannot_read)?,
+            Ok(valid) => checker.open(valid.trace_class, folder).map_err(cannot_read)?,
             Err(report) => {
                 human::print_with_summary(&report);
                 return Ok(Status::BadInput);
@@ -58,7 +57,7 @@ impl Dump {
         };
         // A bar would get in the way of a pager, or of the events themselves.
         if fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file()) {
-            trace = streams::with_progress(trace);
+            trace = progress::of_trace(trace);
         }
         let dumped = trace.dump(self.options(&trace)?, io::stdout().lock());
         drop(trace);
@@ -66,7 +65,7 @@ impl Dump {
             Error::Io(error) => {
                 io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
             }
-            other => streams::cannot_read(other),
+            other => cannot_read(other),
         })?;
         human::print(&summary.report);
         Ok(Status::of(&summary.report))

@@ -7,7 +7,7 @@ use clap::Args;
 use ctf2::Rule;
 use ctf2::diagnostics::differing_lines;
 use ctf2::diagnostics::wording::visible;
-use ctf2::diff::{CHANGE_CODES, Impact};
+use ctf2::diff::ChangeKind;
 
 use crate::options::unknown_code;
 use crate::output::terminal;
@@ -24,18 +24,18 @@ const NOTATION: &[(char, &str)] = &[
 #[derive(Clone, Copy)]
 pub(super) enum Topic {
     Rule(&'static Rule),
-    Change(&'static (&'static str, Impact, &'static str)),
+    Change(&'static ChangeKind),
 }
 
 impl Topic {
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        ctf2::rules().map(Self::Rule).chain(CHANGE_CODES.iter().map(Self::Change))
+        ctf2::rules().map(Self::Rule).chain(ChangeKind::ALL.iter().map(Self::Change))
     }
 
     pub(super) fn code(self) -> &'static str {
         match self {
             Self::Rule(rule) => rule.code(),
-            Self::Change((code, ..)) => code,
+            Self::Change(kind) => kind.code,
         }
     }
 
@@ -56,8 +56,8 @@ impl Explain {
     pub(crate) fn run(self) -> io::Result<Status> {
         terminal::with_stdout(|out| match self.topic {
             Some(Topic::Rule(rule)) => explain(out, rule),
-            Some(Topic::Change((code, impact, meaning))) => {
-                writeln!(out, "{impact}[{code}]: {meaning}\n\nReported by: ctf2 diff")
+            Some(Topic::Change(ChangeKind { code, impact, summary, .. })) => {
+                writeln!(out, "{impact}[{code}]: {summary}\n\nReported by: ctf2 diff")
             }
             None => list(out),
         })?;
@@ -73,7 +73,7 @@ fn list(out: &mut impl Write) -> io::Result<()> {
     topics.into_iter().try_for_each(|topic| {
         let (level, summary): (&dyn Display, _) = match topic {
             Topic::Rule(rule) => (&rule.severity(), rule.summary()),
-            Topic::Change((_, impact, meaning)) => (impact, *meaning),
+            Topic::Change(kind) => (&kind.impact, kind.summary),
         };
         writeln!(out, "{:width$}  {level:10}  {summary}", topic.code())
     })
@@ -102,7 +102,7 @@ fn explain(out: &mut impl Write, rule: &Rule) -> io::Result<()> {
     }
 }
 
-/// Marks the lines that the twin does not have.
+/// Writes one file of an example, and marks the lines in which it differs from `twin`.
 fn write_file(out: &mut impl Write, heading: &str, text: &str, twin: &str) -> io::Result<()> {
     writeln!(out, "\n{heading}:\n")?;
     if text.is_empty() {

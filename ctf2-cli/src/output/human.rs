@@ -1,14 +1,14 @@
 //! Diagnostics for people, with source excerpts drawn by miette.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::io;
 
 use clap::builder::styling::{AnsiColor, Style};
+use ctf2::diagnostics::Excerpts;
 use ctf2::diagnostics::wording::visible;
 use ctf2::{Diagnostic, Place, Report, Severity};
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
+use miette::{GraphicalReportHandler, GraphicalTheme};
 
-use super::excerpt::Excerpts;
 use super::terminal;
 
 /// Prints the diagnostics of a report on standard error.
@@ -32,10 +32,7 @@ fn render(diagnostic: &Diagnostic, has_color: bool) -> String {
     let color =
         if diagnostic.severity() == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
     let heading = format!("{}[{}]", diagnostic.severity(), diagnostic.code());
-    let is_one_of_several = diagnostic.related().len() > 0 && diagnostic.place().line().is_some();
-    let label = diagnostic.label().or(is_one_of_several.then_some("here"));
-    let related = diagnostic.related().map(|(place, note)| (place, Some(note)));
-    let places = std::iter::once((diagnostic.place(), label)).chain(related).collect();
+    let places = diagnostic.labelled_places().collect();
     Card {
         heading: &heading,
         color,
@@ -81,7 +78,7 @@ impl Card<'_> {
             let style = styled(AnsiColor::Cyan.on_default());
             _ = writeln!(text, "  {style}help:{style:#} {}", visible(help));
         }
-        // CI services obey `##[` in a log. Its look-alike keeps the underlines in place.
+        // CI services obey `##[` in a log. The excerpts use the same look-alike.
         text.replace("##[", "#♯[") + "\n"
     }
 }
@@ -93,46 +90,12 @@ fn are_near(one: &Place, other: &Place) -> bool {
 }
 
 fn draw(places: &[(&Place, Option<&str>)], has_color: bool) -> String {
-    let (excerpts, spans) = Excerpts::around(places.iter().map(|(place, _)| *place));
-    let labels = places.iter().zip(spans).enumerate().map(|(index, ((_, label), span))| {
-        let label = label.map(|label| visible(label).to_string());
-        match index {
-            0 => LabeledSpan::new_primary_with_span(label, span),
-            _ => LabeledSpan::new_with_span(label, span),
-        }
-    });
-    let snippets = Snippets { labels: labels.collect(), excerpts };
     let theme =
         if has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let mut drawn = String::new();
     _ = GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(false)
-        .render_report(&mut drawn, &snippets);
+        .render_report(&mut drawn, &Excerpts::new(places.iter().copied()));
     // Before the excerpts comes miette's own heading, which is empty.
     drawn.trim_start_matches('\n').to_owned()
-}
-
-/// What miette is given: labelled excerpts, and nothing else.
-#[derive(Debug)]
-struct Snippets {
-    excerpts: Excerpts,
-    labels: Vec<LabeledSpan>,
-}
-
-impl fmt::Display for Snippets {
-    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Ok(())
-    }
-}
-
-impl std::error::Error for Snippets {}
-
-impl miette::Diagnostic for Snippets {
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(&self.excerpts)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(self.labels.iter().cloned()))
-    }
 }

@@ -1,6 +1,5 @@
 //! The formats in which diagnostics are printed, one to a module.
 
-mod excerpt;
 pub(crate) mod github;
 pub(crate) mod human;
 pub(crate) mod json;

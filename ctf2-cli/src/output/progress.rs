@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::sync::{LazyLock, Once};
 use std::time::Duration;
 
+use ctf2::data::Trace;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A run that is over sooner shows no bar.
@@ -27,6 +28,12 @@ pub(crate) fn bytes(total: Option<u64>) -> impl Fn(u64) + Send + Sync + 'static 
         }
         bar.inc(count);
     }
+}
+
+/// Returns `trace` with a bar for its reading.
+pub(crate) fn of_trace(trace: Trace) -> Trace {
+    let advance = bytes(Some(trace.size()));
+    trace.on_progress(advance)
 }
 
 /// Runs `print` with the bars out of its way.

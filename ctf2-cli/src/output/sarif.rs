@@ -105,7 +105,7 @@ impl Log {
         })
     }
 
-    /// Without this, the log of a run that could read nothing would say that all is well.
+    /// Records a trace that could not be read, so that the log does not claim success.
     pub(super) fn add_failure(&mut self, error: &io::Error) {
         self.failures.push(json!({"level": "error", "message": message(&error.to_string())}));
     }

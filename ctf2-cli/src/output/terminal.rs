@@ -5,13 +5,13 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use ctf2::diagnostics::wording::visible;
+use ctf2::diagnostics::wording::log_line;
 
 use super::progress;
 
 pub(crate) type Stdout = BufWriter<io::StdoutLock<'static>>;
 
-/// Writes a product. An error says that it is about standard output.
+/// Runs `write` on buffered standard output, and names standard output in any error.
 pub(crate) fn with_stdout(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     progress::aside(|| write(&mut out).and_then(|()| out.flush())).map_err(|error| {
@@ -35,9 +35,9 @@ pub(crate) fn error(message: impl Display) {
     write_stderr(&format!("{style}error{style:#}: {}\n", inert(message)));
 }
 
-/// CI services obey a line of a log that opens with `::` or holds `##[`.
+/// Makes a line safe for a log, where CI services obey one that opens with `::` or holds `##[`.
 pub(crate) fn inert(message: impl Display) -> String {
-    let text = visible(&message.to_string()).to_string().replace("##[", r"##\[");
+    let text = log_line(&message.to_string());
     if text.trim_start().starts_with("::") { format!("./{text}") } else { text }
 }
 

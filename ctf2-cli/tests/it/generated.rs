@@ -3,7 +3,7 @@
 use ctf2::Rule;
 use ctf2::diagnostics::differing_lines;
 use ctf2::diagnostics::wording::visible;
-use ctf2::diff::CHANGE_CODES;
+use ctf2::diff::ChangeKind;
 use ctf2_conformance::generated::Generated;
 
 use crate::support::{Scratch, repository};
@@ -77,9 +77,9 @@ fn diff_page() -> String {
     let page = std::fs::read_to_string(repository().join("docs/diff.md")).unwrap();
     let (before, rest) = page.split_once(HEAD).unwrap();
     let (_, after) = rest.split_once("\n\n").unwrap();
-    let rows = CHANGE_CODES
-        .iter()
-        .map(|(code, impact, what)| format!("| `{code}` | {impact} | {what} |\n"));
+    let rows = ChangeKind::ALL.iter().map(|ChangeKind { code, impact, summary, .. }| {
+        format!("| `{code}` | {impact} | {summary} |\n")
+    });
     format!("{before}{HEAD}{}\n{after}", rows.collect::<String>())
 }
 

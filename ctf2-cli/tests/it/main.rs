@@ -7,6 +7,7 @@ mod diff;
 mod formats;
 mod generated;
 mod house_rules;
+mod library_reports;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]

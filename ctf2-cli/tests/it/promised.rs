@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ctf2::diff::CHANGE_CODES;
+use ctf2::diff::ChangeKind;
 use serde_json::{Value, json};
 
 use crate::support::Scratch;
@@ -122,7 +122,7 @@ fn surface() -> BTreeSet<String> {
     let scratch = inputs();
     let mut found = command_line(&scratch);
     found.extend(ctf2::rules().map(|rule| format!("rule {}", rule.code())));
-    found.extend(CHANGE_CODES.iter().map(|(code, ..)| format!("change {code}")));
+    found.extend(ChangeKind::ALL.iter().map(|kind| format!("change {}", kind.code)));
     for (command, inputs) in JSON_OUTPUTS {
         for input in *inputs {
             let output = scratch.run(&format!("{command} {input}")).stdout;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use ctf2::diagnostics::Twin;
-use ctf2::diff::CHANGE_CODES;
+use ctf2::diff::ChangeKind;
 use ctf2::{Rule, Severity};
 use ctf2_conformance::broken_by_example;
 use rayon::prelude::*;
@@ -49,7 +49,7 @@ fn a_bad_example_breaks_its_rule_alone_and_a_mended_one_none() {
 
 #[test]
 fn every_rule_is_documented_under_a_code_of_its_own() {
-    let mut codes: HashSet<_> = CHANGE_CODES.iter().map(|(code, ..)| *code).collect();
+    let mut codes: HashSet<_> = ChangeKind::ALL.iter().map(|kind| kind.code).collect();
     for rule in ctf2::rules() {
         let code = rule.code();
         assert!(codes.insert(code), "the code {code} is taken");
@@ -78,7 +78,7 @@ fn explain_lists_every_code_and_suggests_one_for_a_slip() {
     let scratch = Scratch::new();
     let list = scratch.run("explain").exits(0).stdout;
     let listed: BTreeSet<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    let changes = CHANGE_CODES.iter().map(|(code, ..)| *code);
+    let changes = ChangeKind::ALL.iter().map(|kind| kind.code);
     assert_eq!(listed, ctf2::rules().map(Rule::code).chain(changes).collect());
     scratch.run("explain unknown-alais").exits(2).says("did you mean `unknown-alias`?");
 }

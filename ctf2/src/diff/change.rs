@@ -5,6 +5,7 @@ use std::fmt;
 use ctf2_diagnostics::wording::{counted, quoted};
 use ctf2_model::{DataStreamClassId, EventRecordClassId};
 use ctf2_validate::Place;
+use serde::{Serialize, Serializer};
 
 /// What a change does to old traces, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,7 +42,7 @@ impl fmt::Display for Impact {
     }
 }
 
-/// One difference. One in a shared type, or repeated at one path of many classes, is one change.
+/// One difference. It counts once even if it is in a shared type, or at one path of many classes.
 ///
 /// It displays on one line: the subject, what changed, and what follows from it.
 #[derive(Clone, Debug)]
@@ -60,16 +61,20 @@ pub struct Change {
 }
 
 /// The class and the field that a change is about, as the old metadata names them if it has them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Subject {
     /// The data stream class.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub stream: Option<DataStreamClassId>,
     /// The event record class.
+    #[serde(rename = "event_id", skip_serializing_if = "Option::is_none")]
     pub event: Option<EventRecordClassId>,
     /// The name of the event record class.
+    #[serde(rename = "event", skip_serializing_if = "Option::is_none")]
     pub event_name: Option<String>,
     /// The path of the field, such as `payload.rows[].length`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
 }
 
@@ -138,7 +143,7 @@ impl Change {
         }
     }
 
-    /// How far it reaches, when that is beyond its first subject.
+    /// How often it occurs and how many event record classes it affects, unless that is just once.
     pub fn reach(&self) -> Option<String> {
         let classes = counted(self.event_record_classes, "event class");
         match (self.occurrences, self.event_record_classes) {
@@ -146,6 +151,46 @@ impl Change {
             (1, _) => Some(format!("reaches {classes}")),
             (times, _) => Some(format!("occurs {times} times and reaches {classes}")),
         }
+    }
+}
+
+/// A line of `ctf2 diff --format json`. The keys are promised to stay.
+impl Serialize for Change {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Keys<'a> {
+            impact: &'a str,
+            code: &'a str,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            accepted: bool,
+            #[serde(flatten)]
+            subject: Option<&'a Subject>,
+            message: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            consequence: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            old: Option<&'a Place>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            new: Option<&'a Place>,
+            occurrences: usize,
+            event_classes: usize,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            also: &'a [Subject],
+        }
+        let keys = Keys {
+            impact: self.impact.name(),
+            code: self.code,
+            accepted: self.is_accepted,
+            subject: self.subjects.first(),
+            message: &self.message,
+            consequence: self.consequence(),
+            old: self.old_place(),
+            new: self.new_place(),
+            occurrences: self.occurrences,
+            event_classes: self.event_record_classes,
+            also: self.subjects.get(1..).unwrap_or_default(),
+        };
+        keys.serialize(serializer)
     }
 }
 

@@ -21,9 +21,9 @@
 mod alignment;
 mod annotations;
 mod change;
+mod change_kinds;
 mod classes;
 mod clocks;
-mod codes;
 mod events;
 mod fields;
 mod labels;
@@ -40,7 +40,7 @@ mod values;
 use ctf2_validate::resolved::TraceClass;
 
 pub use self::change::{Change, Impact, Subject};
-pub use self::codes::CHANGE_CODES;
+pub use self::change_kinds::ChangeKind;
 
 /// How the meaning of data differs between two trace classes, of any dialects.
 ///
@@ -93,7 +93,7 @@ impl Diff {
     }
 }
 
-/// A thing as each of the two trace classes has it.
+/// One value from the old trace class, and its counterpart from the new.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Sides<T> {
     old: T,

@@ -32,14 +32,16 @@ pub(super) fn refuse_loss(inputs: &[Target], output: &Path) -> io::Result<()> {
 
 /// Writes `text` to `output`. `piped` is the metadata, if any input came through a pipe.
 pub(super) fn write(output: &Path, text: &str, piped: Option<&[u8]>) -> io::Result<()> {
-    // Replacing the file behind one of these would lose what it holds, and all that follows.
+    // If standard output or error is redirected to this file, replacing it would lose what was
+    // written there, so write through the stream.
     if is_open_as(output, Handle::stdout()) {
         return terminal::with_stdout(|out| out.write_all(text.as_bytes()));
     }
     if is_open_as(output, Handle::stderr()) {
         return io::stderr().write_all(text.as_bytes());
     }
-    // A pipe may come from the output itself, unless that is plainly an earlier result.
+    // Piped input may have been read from the output file, so back that up unless it is plainly an
+    // earlier result.
     let original = piped.filter(|_| output.is_file()).and_then(|piped| {
         let found = fs::read(output).ok().filter(|it| !it.is_empty() && it != text.as_bytes())?;
         (found == piped || found.first() != text.as_bytes().first()).then_some(found)
@@ -68,7 +70,8 @@ fn is_open_as(path: &Path, stream: io::Result<Handle>) -> bool {
         && stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|it| it == stream))
 }
 
-/// An earlier output may lie in a trace folder too, and is known by how it starts.
+/// Whether `output` is a data stream. An earlier result in a trace folder is not: it starts as
+/// metadata does.
 fn is_data_stream(output: &Path, resolved: &Path) -> bool {
     const OPENINGS: [&[u8]; 4] = [b"\x1e{", b"[\"CTF 2\"", b"[\n", b"/* CTF"];
     if !is_data_to_readers(output) && !is_data_to_readers(resolved) {

@@ -24,7 +24,7 @@ enum Replacement {
 
 struct Replaced {
     backup: PathBuf,
-    /// The known readers that take the result. They are not asked if the user named some.
+    /// The known readers that take the result. Empty if the user named readers.
     readers: Vec<Reader>,
 }
 

@@ -2,18 +2,19 @@
 
 mod destination;
 mod in_place;
-mod verification;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ctf2::{Checker, Converted, Dialect, Input, Reader, Report, Spacing};
+use ctf2::data::Error;
+use ctf2::{
+    Checker, Converted, DataStreams, Dialect, Input, Reader, Report, Spacing, Verification,
+};
 
-use self::verification::Verification;
 use crate::options::{Append, TargetDialect, Warnings, reader_by_name};
-use crate::output::{human, terminal};
-use crate::status::Status;
+use crate::output::{human, progress, terminal};
+use crate::status::{Status, cannot_read};
 use crate::targets::Target;
 
 #[derive(Args)]
@@ -92,15 +93,15 @@ impl Conversion {
             true => traces.iter().map(Target::trace_folder).collect::<io::Result<_>>()?,
             false => traces.iter().filter_map(Target::beside_streams).collect(),
         };
-        let old = (!folders.is_empty()).then(|| input.clone());
-        match (checker.convert(input, to, spacing), old) {
-            (Ok(converted), Some(old)) if self.verify => {
-                Verification::Everything.run(checker, &folders, old, converted)
-            }
-            (Ok(converted), Some(old)) if converted.may_move_times => {
-                Verification::Times.run(checker, &folders, old, converted)
-            }
-            (outcome, _) => Ok(outcome),
+        if folders.is_empty() {
+            return Ok(checker.convert(input, to, spacing));
+        }
+        let streams = DataStreams::in_folders(folders).on_open(progress::of_trace);
+        let verification = if self.verify { Verification::Everything } else { Verification::Times };
+        match checker.convert_with_data(input, to, spacing, &streams, verification) {
+            Ok(converted) => Ok(Ok(converted)),
+            Err(Error::Invalid(report)) => Ok(Err(report)),
+            Err(error) => Err(cannot_read(error)),
         }
     }
 

@@ -6,12 +6,10 @@ use clap::builder::styling::AnsiColor;
 use ctf2::Place;
 use ctf2::diagnostics::MAX_DIAGNOSTICS;
 use ctf2::diagnostics::wording::counted;
-use ctf2::diff::{CHANGE_CODES, Change, Diff, Impact, Subject};
-use serde::Serialize;
+use ctf2::diff::{Change, ChangeKind, Diff, Impact, Subject};
 
 use crate::output::github::annotate;
 use crate::output::human::Card;
-use crate::output::json::{Where, write_line};
 use crate::output::sarif;
 use crate::output::terminal::inert;
 
@@ -46,8 +44,8 @@ pub(super) fn github(out: &mut impl Write, change: &Change, fails: bool) -> io::
 
 pub(super) fn sarif(log: &mut sarif::Log, change: &Change, fails: bool) {
     let code = change.code();
-    let listed = CHANGE_CODES.iter().find(|it| it.0 == code);
-    let (usual, meaning) = listed.map_or((change.impact(), code), |it| (it.1, it.2));
+    let (usual, meaning) = ChangeKind::from_code(code)
+        .map_or((change.impact(), code), |kind| (kind.impact, kind.summary));
     let rule = sarif::Rule {
         code,
         level: match usual {
@@ -79,24 +77,6 @@ fn level(change: &Change, fails: bool) -> Option<&'static str> {
         Impact::Rename => Some("warning"),
         _ => None,
     }
-}
-
-pub(super) fn json(out: &mut impl Write, change: &Change) -> io::Result<()> {
-    let mut subjects = change.subjects().iter().map(About::from);
-    let line = Line {
-        impact: change.impact().name(),
-        code: change.code(),
-        accepted: change.is_accepted(),
-        about: subjects.next(),
-        message: change.message(),
-        consequence: change.consequence(),
-        old: change.old_place().map(Where::from),
-        new: change.new_place().map(Where::from),
-        occurrences: change.occurrences(),
-        event_classes: change.event_record_classes(),
-        also: subjects.collect(),
-    };
-    write_line(out, &serde_json::to_string(&line)?)
 }
 
 pub(super) fn summary(diff: &Diff) -> String {
@@ -139,56 +119,11 @@ fn notes(change: &Change) -> impl Iterator<Item = String> {
     change.consequence().map(str::to_owned).into_iter().chain(reach)
 }
 
-/// The new side is the one that can be mended.
+/// Prefers the place in the new metadata, since that is the file the user can change.
 fn main_place(change: &Change) -> Place {
     change.new_place().or(change.old_place()).cloned().unwrap_or_default()
 }
 
 fn earlier_place(change: &Change) -> Option<&Place> {
     change.new_place().and(change.old_place())
-}
-
-/// The keys are promised to stay.
-#[derive(Serialize)]
-struct Line<'a> {
-    impact: &'static str,
-    code: &'static str,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    accepted: bool,
-    #[serde(flatten)]
-    about: Option<About<'a>>,
-    message: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    consequence: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    old: Option<Where<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    new: Option<Where<'a>>,
-    occurrences: usize,
-    event_classes: usize,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    also: Vec<About<'a>>,
-}
-
-#[derive(Serialize)]
-struct About<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stream: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    event_id: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    event: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<&'a str>,
-}
-
-impl<'a> From<&'a Subject> for About<'a> {
-    fn from(subject: &'a Subject) -> Self {
-        Self {
-            stream: subject.stream.map(|id| id.0),
-            event_id: subject.event.map(|id| id.0),
-            event: subject.event_name.as_deref(),
-            path: subject.path.as_deref(),
-        }
-    }
 }

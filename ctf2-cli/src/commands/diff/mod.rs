@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use ctf2::Checker;
-use ctf2::diff::{CHANGE_CODES, Diff, Impact};
+use ctf2::diff::{ChangeKind, Diff, Impact};
 
 use crate::options::unknown_code;
-use crate::output::{self, Printer, sarif, terminal};
+use crate::output::{self, Printer, json, sarif, terminal};
 use crate::status::{Status, report_failure};
 use crate::targets::Target;
 
@@ -36,7 +36,7 @@ pub(crate) struct Comparison {
 }
 
 fn change_code(code: &str) -> Result<&'static str, String> {
-    let known = || CHANGE_CODES.iter().map(|it| it.0);
+    let known = || ChangeKind::ALL.iter().map(|kind| kind.code);
     known().find(|it| *it == code).ok_or_else(|| match ctf2::rule(code) {
         Some(_) => "this is the code of a rule of `check`, not of a change".to_owned(),
         None => unknown_code("change", code, known()),
@@ -81,7 +81,7 @@ impl Comparison {
                 }
             }
         };
-        // A closed pipe leaves the verdict as it is.
+        // A closed pipe is no failure, and must not hide the exit status of the comparison.
         Ok(printed.map_or_else(report_failure, |()| Status::Fine).max(status))
     }
 
@@ -96,7 +96,7 @@ impl Comparison {
             diff.changes().iter().try_for_each(|change| match self.format {
                 Format::Human => formats::human(out, change, has_color),
                 Format::Short => formats::short(out, change),
-                Format::Json => formats::json(out, change),
+                Format::Json => json::write(out, change),
                 Format::Github => formats::github(out, change, self.fails(change.impact())),
                 Format::Sarif => {
                     formats::sarif(&mut log, change, self.fails(change.impact()));

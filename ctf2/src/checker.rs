@@ -1,11 +1,11 @@
-//! Reading metadata in any dialect.
+//! Checking, loading and converting metadata in any dialect.
 
 use ctf2_diagnostics::Policy;
 use ctf2_metadata::{judge, read};
 use ctf2_validate::front_end::{Document, Goal, Outcome};
 
 use crate::resolved::TraceClass;
-use crate::{Input, Reader, Report, Valid};
+use crate::{Converted, Dialect, Input, Reader, Report, Spacing, Valid};
 
 /// Checks, loads and converts metadata, with one policy on warnings.
 ///
@@ -19,8 +19,9 @@ use crate::{Input, Reader, Report, Valid};
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
     pub(crate) policy: Policy,
-    /// The reader for checks alone, and those for conversions too.
+    /// Applies to checks only.
     pub(crate) reader: Option<Reader>,
+    /// Apply to checks and conversions.
     pub(crate) readers: Vec<Reader>,
     #[cfg(feature = "schema")]
     pub(crate) schema: Option<crate::Schema>,
@@ -46,15 +47,23 @@ impl Checker {
         self
     }
 
-    /// Sets whether an error that has one repair, such as a trailing comma, is only a warning.
-    /// It always is in a conversion.
+    /// Sets whether an error that has [exactly one repair](crate::Rule::is_repairable) is repaired,
+    /// and reported as a warning. A conversion always repairs.
+    ///
+    /// ```
+    /// use ctf2::{Checker, Input};
+    ///
+    /// let trailing_comma = Input::new("metadata", "\x1e{\"type\": \"preamble\", \"version\": 2,}\n");
+    /// assert!(Checker::new().load(trailing_comma.clone()).is_err());
+    /// assert!(Checker::new().repair(true).load(trailing_comma).is_ok());
+    /// ```
     #[must_use]
     pub fn repair(mut self, repair: bool) -> Self {
         self.policy.repairs = repair;
         self
     }
 
-    /// Has [`check`](Self::check) also report, as errors, what `reader` refuses, crashes on or
+    /// Makes [`check`](Self::check) also report, as errors, what `reader` refuses, crashes on or
     /// misreads in metadata that is valid.
     ///
     /// ```
@@ -71,12 +80,31 @@ impl Checker {
         self
     }
 
-    /// As [`reader`](Self::reader), for several, and for [`convert`](Self::convert) too: that holds
-    /// its result to them, and gives no text on a finding.
+    /// As [`reader`](Self::reader), for several readers. These also apply to
+    /// [`convert`](Self::convert), which fails if one of them would fail on the result.
     #[must_use]
     pub fn readers(mut self, readers: impl IntoIterator<Item = Reader>) -> Self {
         self.readers.extend(readers);
         self
+    }
+
+    /// Makes [`check`](Self::check) and [`load`](Self::load) also hold metadata to a schema, once it
+    /// has no other error. A denied warning does not count as one.
+    ///
+    /// ```
+    /// use ctf2::{Checker, Input, Schema};
+    ///
+    /// let named = Schema::new(r#"{"if": {"required": ["id"]}, "then": {"required": ["name"]}}"#)?;
+    /// let metadata = "\x1e{\"type\": \"preamble\", \"version\": 2}
+    ///     \x1e{\"type\": \"data-stream-class\", \"id\": 0}\n";
+    /// let report = Checker::new().schema(named).check(Input::new("metadata", metadata));
+    /// assert_eq!(report.diagnostics()[0].message(), "the schema requires the property `name`");
+    /// # Ok::<(), ctf2::SchemaError>(())
+    /// ```
+    #[cfg(feature = "schema")]
+    #[must_use]
+    pub fn schema(self, schema: crate::Schema) -> Self {
+        Self { schema: Some(schema), ..self }
     }
 
     /// Reports all that is wrong with the metadata. It is faster than [`load`](Self::load).
@@ -94,8 +122,28 @@ impl Checker {
         self.run(&Document::new(input)?, Goal::Resolve).into_valid()
     }
 
-    /// The report of [`check`](Self::check), and the classes if only the readers find fault.
-    pub fn check_and_load(&self, input: Input) -> (Report, Option<TraceClass>) {
+    /// Converts metadata from any dialect. `spacing` applies to the JSON ones.
+    ///
+    /// An error that has exactly one repair, such as a trailing comma, is repaired with a warning.
+    /// Any other error, or a construct that the target cannot express, gives no text.
+    pub fn convert(
+        &self,
+        input: Input,
+        to: Dialect,
+        spacing: Spacing,
+    ) -> Result<Converted, Report> {
+        ctf2_metadata::convert(
+            &Document::new(input)?,
+            to,
+            spacing,
+            self.policy.clone(),
+            &self.readers,
+        )
+    }
+
+    /// Returns the report of [`check`](Self::check), and the classes unless the metadata has an
+    /// error of its own. What only a reader fails on does not withhold them.
+    pub(crate) fn check_and_load(&self, input: Input) -> (Report, Option<TraceClass>) {
         let document = match Document::new(input) {
             Ok(document) => document,
             Err(refusal) => return (refusal, None),
@@ -115,7 +163,9 @@ impl Checker {
         #[cfg_attr(not(feature = "schema"), expect(unused_mut))]
         let mut outcome = read(document, goal, self.policy.clone(), ());
         #[cfg(feature = "schema")]
-        self.hold_to_schema(document, &mut outcome);
+        if let Some(schema) = &self.schema {
+            crate::house_rules::hold_to_schema(schema, &self.policy, document, &mut outcome);
+        }
         outcome
     }
 }

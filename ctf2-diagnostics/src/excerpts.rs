@@ -1,26 +1,30 @@
-//! The few lines around some places, clipped and safe to print, as a source for miette.
-//!
-//! Given a whole file, miette would scan it for each diagnostic, print control characters raw, and
-//! panic on a very long line.
+//! Source excerpts for miette.
 
+use std::fmt;
 use std::ops::Range;
 
-use ctf2::Place;
-use ctf2::diagnostics::wording::{visible, visible_char};
-use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+
+use crate::Place;
+use crate::wording::{visible, visible_char};
 
 /// A longer line is clipped to about this many bytes.
 const WIDTH: usize = 160;
 
-#[derive(Debug, Default)]
-pub(super) struct Excerpts {
+/// The few lines around some places, clipped and safe to print. As a `miette::Diagnostic` it has
+/// labels and their source, and an empty message.
+///
+/// Given a whole file, miette would scan it for each diagnostic, print control characters raw, and
+/// panic on a very long line.
+#[derive(Clone, Debug, Default)]
+pub struct Excerpts {
     text: String,
     lines: Vec<Line>,
-    /// The true column of each place, by its offset in `text`.
-    columns: Vec<(usize, usize)>,
+    /// Each label, with its span in `text` and its column in the user's file.
+    labels: Vec<(LabeledSpan, usize)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Line {
     file: String,
     number: usize,
@@ -36,15 +40,17 @@ struct Piece<'a> {
     number: usize,
     start: usize,
     text: &'a str,
+    /// Whether the line goes on before the piece, and after it.
     is_cut: [bool; 2],
 }
 
 impl Excerpts {
-    /// The excerpts for places in text, and where each place is in them.
-    pub(super) fn around<'a>(places: impl Iterator<Item = &'a Place>) -> (Self, Vec<Range<usize>>) {
+    /// The excerpts for `places`, each with its label. The first is the primary one, and those
+    /// that are not in text are left out.
+    pub fn new<'a>(places: impl IntoIterator<Item = (&'a Place, Option<&'a str>)>) -> Self {
         let mut files: Vec<(&str, &str)> = Vec::new();
         let (mut pieces, mut marks) = (Vec::<Piece>::new(), Vec::new());
-        for place in places {
+        for (place, label) in places {
             let (Some((text, range)), Some(number)) = (place.source(), place.line()) else {
                 continue;
             };
@@ -64,32 +70,29 @@ impl Excerpts {
                 .unwrap_or_else(|| Piece::at(file, number, text, range.start));
             pieces.push(piece.clone());
             pieces.extend(piece.neighbours(text));
-            marks.push((piece, range, place.column().unwrap_or(1)));
+            marks.push((piece, range, label, place.column().unwrap_or(1)));
         }
         pieces.sort();
         pieces.dedup();
 
-        let mut excerpts = Self::default();
-        let mut spans = vec![0..0; marks.len()];
+        let (mut text, mut lines) = (String::new(), Vec::new());
         for piece in &pieces {
-            let start = excerpts.text.len();
-            for (span, (_, range, column)) in
-                spans.iter_mut().zip(&marks).filter(|(_, it)| it.0 == *piece)
-            {
-                *span = start + piece.shown_before(range.start).len()
-                    ..start + piece.shown_before(range.end).len();
-                excerpts.columns.push((span.start, *column));
-            }
-            excerpts.text += &piece.shown_before(usize::MAX);
-            excerpts.text += if piece.is_cut[1] { "…\n" } else { "\n" };
-            let file = visible(files[piece.file].0).to_string();
-            excerpts.lines.push(Line {
-                file,
-                number: piece.number,
-                shown: start..excerpts.text.len(),
-            });
+            let start = text.len();
+            text += &piece.shown();
+            text += if piece.is_cut[1] { "…\n" } else { "\n" };
+            let file = safe(files[piece.file].0);
+            lines.push(Line { file, number: piece.number, shown: start..text.len() });
         }
-        (excerpts, spans)
+        let labels = marks.into_iter().enumerate().map(|(index, (piece, range, label, column))| {
+            let start = lines[pieces.partition_point(|it| *it < piece)].shown.start;
+            let span =
+                start + piece.shown_offset(range.start)..start + piece.shown_offset(range.end);
+            match index {
+                0 => (LabeledSpan::new_primary_with_span(label.map(safe), span), column),
+                _ => (LabeledSpan::new_with_span(label.map(safe), span), column),
+            }
+        });
+        Self { labels: labels.collect(), text, lines }
     }
 
     fn line_at(&self, offset: usize) -> usize {
@@ -144,12 +147,45 @@ impl<'a> Piece<'a> {
         before.into_iter().chain(after).filter(is_whole)
     }
 
-    /// What is shown of the piece, up to an offset in its file.
-    fn shown_before(&self, offset: usize) -> String {
+    fn shown(&self) -> String {
         let text = self.text.strip_suffix('\r').unwrap_or(self.text);
-        let before = &text[..(offset - self.start).min(text.len())];
-        let shown = before.chars().map(|c| if c == '\t' { c } else { visible_char(c) });
-        self.is_cut[0].then_some('…').into_iter().chain(shown).collect()
+        let shown = text.chars().map(|c| if c == '\t' { c } else { visible_char(c) });
+        without_log_commands(self.is_cut[0].then_some('…').into_iter().chain(shown).collect())
+    }
+
+    /// Turns an offset in the file into one in [`shown`](Self::shown).
+    fn shown_offset(&self, offset: usize) -> usize {
+        let before = &self.text[..(offset - self.start).min(self.text.len())];
+        let characters = usize::from(self.is_cut[0]) + before.chars().count();
+        self.shown().chars().take(characters).map(char::len_utf8).sum()
+    }
+}
+
+/// A user's text that can act on neither a terminal nor a CI log.
+pub(crate) fn safe(text: &str) -> String {
+    without_log_commands(visible(text).to_string())
+}
+
+/// CI services obey `##[` in a log. A look-alike of the same width keeps the underlines in place.
+fn without_log_commands(text: String) -> String {
+    text.replace("##[", "#♯[")
+}
+
+impl fmt::Display for Excerpts {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Ok(())
+    }
+}
+
+impl std::error::Error for Excerpts {}
+
+impl miette::Diagnostic for Excerpts {
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        (!self.lines.is_empty()).then_some(self)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.labels.iter().map(|(label, _)| label.clone())))
     }
 }
 
@@ -162,7 +198,7 @@ impl SourceCode for Excerpts {
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let mut first = self.line_at(span.offset());
         let mut last = self.line_at(span.offset() + span.len().saturating_sub(1));
-        // The refusal tells miette to draw two labels apart.
+        // miette draws two labels in separate boxes when it cannot read a span over both.
         if self.lines.is_empty() || !(first + 1..=last).all(|index| self.follows(index)) {
             return Err(MietteError::OutOfBounds);
         }
@@ -170,8 +206,10 @@ impl SourceCode for Excerpts {
         last += usize::from(lines_after > 0 && self.follows(last + 1));
         let (line, shown) =
             (&self.lines[first], self.lines[first].shown.start..self.lines[last].shown.end);
-        let column =
-            self.columns.iter().find(|(offset, _)| lines_before == 0 && *offset == span.offset());
+        let column = self
+            .labels
+            .iter()
+            .find(|(label, _)| lines_before == 0 && label.offset() == span.offset());
         Ok(Box::new(MietteSpanContents::new_named(
             line.file.clone(),
             self.text[shown.clone()].as_bytes(),
