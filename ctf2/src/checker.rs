@@ -53,7 +53,9 @@ impl Checker {
     /// ```
     /// use ctf2::{Checker, Input};
     ///
-    /// let trailing_comma = Input::new("metadata", "\x1e{\"type\": \"preamble\", \"version\": 2,}\n");
+    /// let metadata = "\x1e{\"type\": \"preamble\", \"version\": 2,}
+    ///     \x1e{\"type\": \"data-stream-class\"}\n";
+    /// let trailing_comma = Input::new("metadata", metadata);
     /// assert!(Checker::new().load(trailing_comma.clone()).is_err());
     /// assert!(Checker::new().repair(true).load(trailing_comma).is_ok());
     /// ```

@@ -46,7 +46,7 @@ impl Schema {
     pub fn new(text: &str) -> Result<Self, SchemaError> {
         let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| SchemaError(format!("it is not JSON: {error}")))?;
-        let built = on_large_stack(|| jsonschema::options().offline().build(&json));
+        let built = on_large_stack(|| ctf2_jsonschema::compile(&json));
         let validator = built.map_err(|error| SchemaError(error.to_string()))?.map_err(refusal)?;
         Ok(Self(Arc::new(Compiled { json, validator })))
     }
