@@ -74,7 +74,7 @@ impl Rule {
     }
 }
 
-/// A [`Rule`] without its explanation, which [`rules!`] takes from the doc comment.
+/// A [`Rule`] without its explanation, which [`rules!`](crate::rules) takes from the doc comment.
 #[derive(Debug)]
 pub struct Declaration {
     code: &'static str,
