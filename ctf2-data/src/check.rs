@@ -1,4 +1,4 @@
-//! Holds the data streams against their metadata, on all cores.
+//! Checks the data streams against their metadata, on all cores.
 
 use std::fmt;
 use std::ops::AddAssign;
@@ -79,11 +79,11 @@ impl Trace {
     fn follows_on(&self, file: &DataFile, before: Continuity) -> Result<bool, Error> {
         let after_opening = |continuity| {
             let reader = Reader::new(self, file, continuity);
-            let mut reader = reader.with_window(Reader::GLIMPSE).without_progress();
+            let mut reader = reader.with_window(Reader::SMALL_WINDOW).without_progress();
             if reader.next()? == Some(Item::Packet) {
                 reader.next()?;
             }
-            Ok::<_, Error>(reader.notes.is_empty().then_some(reader.continuity))
+            Ok::<_, Error>(reader.findings.is_empty().then_some(reader.continuity))
         };
         let state = after_opening(before)?;
         Ok(state.is_some() && state == after_opening(Continuity::midway())?)
@@ -115,7 +115,7 @@ fn check_file(mut reader: Reader) -> Result<(Tally, Continuity), Error> {
     Ok((tally, reader.continuity))
 }
 
-/// A [`Summary`] in the making.
+/// The findings and counts so far, from which a [`Summary`] is made.
 pub(crate) struct Tally {
     pub(crate) findings: Findings,
     counts: Counts,
@@ -129,7 +129,7 @@ impl Tally {
 
     /// Takes what `reader` has found and counted so far.
     pub(crate) fn add(&mut self, reader: &mut Reader) {
-        reader.notes.drain().for_each(|finding| self.findings.push(finding));
+        reader.findings.drain().for_each(|finding| self.findings.push(finding));
         self.counts += std::mem::take(&mut reader.counts);
     }
 

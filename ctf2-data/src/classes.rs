@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use crate::decode::{Plan, Plans, Shortcut, skimmable_bits};
 use crate::dump::EventTemplate;
-use crate::targets::{Targets, Visible, is_shared};
+use crate::location_targets::{Targets, Visible, is_shared};
 
 #[derive(Debug)]
 pub(crate) struct Classes {

@@ -8,7 +8,7 @@ use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
 
 use crate::decode::Record;
 use crate::merge::Merge;
-use crate::range::TimeRange;
+use crate::time_range::TimeRange;
 use crate::{Error, Trace, Value};
 
 /// One event record.

@@ -7,7 +7,7 @@ use crate::check::Tally;
 use crate::decode::{Item, Reader, Record};
 use crate::diagnose::Continuity;
 use crate::file::DataFile;
-use crate::range::TimeRange;
+use crate::time_range::TimeRange;
 use crate::{Error, Trace};
 
 /// The memory that the windows of all files share, and the least that each gets.
@@ -16,7 +16,7 @@ const SMALLEST_WINDOW: u64 = 1 << 10;
 
 pub(crate) struct Merge<'t> {
     cursors: Vec<Cursor<'t>>,
-    /// The time of each waiting cursor's record, and the cursor's index. No time comes first.
+    /// The time of each waiting cursor's record, and the cursor's index. Untimed records come first.
     waiting: BinaryHeap<Reverse<(Option<i128>, usize)>>,
     /// The cursor whose record was given last.
     current: Option<usize>,
@@ -86,7 +86,7 @@ impl<'t> Merge<'t> {
         let Cursor { reader, later, window } = &mut self.cursors[index];
         loop {
             let item = reader.next()?;
-            if item.is_none() || !reader.notes.is_empty() {
+            if item.is_none() || !reader.findings.is_empty() {
                 self.tally.add(reader);
             }
             match item {

@@ -76,7 +76,7 @@ impl Trace {
         let (mut groups, mut known) = (Vec::<(Vec<_>, bool)>::new(), HashMap::default());
         for file in self.files.iter() {
             let reader = Reader::new(self, file, Continuity::default());
-            let mut reader = reader.with_window(Reader::GLIMPSE).without_progress();
+            let mut reader = reader.with_window(Reader::SMALL_WINDOW).without_progress();
             let packet = reader.peek()?;
             let key = packet.map(|it| it.stream.class.id).zip(reader.role(Role::DataStreamId));
             let index = key.map_or(groups.len(), |key| *known.entry(key).or_insert(groups.len()));

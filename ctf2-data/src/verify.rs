@@ -63,7 +63,7 @@ impl Trace {
                     Compared::Everything => first_difference(&mut old, &mut new)?,
                     Compared::Times => first_moved_time(&mut old, &mut new)?,
                 };
-                old.notes.keep_only_errors();
+                old.findings.keep_only_errors();
                 tally.add(&mut old);
                 if let Some(finding) = difference {
                     tally.findings.push(finding);
@@ -130,11 +130,11 @@ fn fingerprint(reader: &Reader, item: Option<Item>, text: &mut Vec<u8>) -> Optio
         None => json::scopes(text, reader.tape(), reader.packet_scopes()),
     }
     let (place, ns) = ((reader.offset, reader.machine.position), record.and_then(|it| it.ns()));
-    Some(Fingerprint { item, place, errors_before: reader.notes.errors, ns })
+    Some(Fingerprint { item, place, errors_before: reader.findings.errors, ns })
 }
 
 fn describe(old: &Reader, old_item: Option<Item>, new: &Reader, new_item: Option<Item>) -> Finding {
-    let is_in_step = old_item == new_item && old.notes.errors == new.notes.errors;
+    let is_in_step = old_item == new_item && old.findings.errors == new.findings.errors;
     let what = match differ(&values(old), &values(new)).filter(|_| is_in_step) {
         Some((path, before, after)) => {
             format!(

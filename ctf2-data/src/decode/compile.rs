@@ -6,9 +6,9 @@ use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_FIELDS};
 use ctf2_model::{Bits, RangeSet, Role, Scope};
 use ctf2_validate::resolved::{Array, Class, Kind, Length, Location, Target, Text};
 
-use super::plan::{Choice, Count, Elements, Op, Plan, Plans, Probe, Source, Step, Tap};
+use super::plan::{Choice, Count, Elements, Op, Plan, Plans, RunField, Source, Step, Usage};
+use crate::location_targets::{Node, Visible};
 use crate::roles::RoleSet;
-use crate::targets::{Node, Visible};
 
 /// Scopes that follow one another, with their root structures.
 type Roots<'a> = [(Scope, &'a Option<Arc<Class>>)];
@@ -64,7 +64,7 @@ impl<'a> Compiler<'a> {
 
     fn field(&mut self, class: &Class, node: Option<&Node>) {
         self.align(class.alignment.get());
-        let tap = tap(class, node);
+        let usage = usage_of(class, node);
         match &class.kind {
             Kind::Structure(structure) => {
                 for member in &structure.members {
@@ -92,35 +92,37 @@ impl<'a> Compiler<'a> {
             }
             Kind::Blob(blob) => self.push_bytes(Step::Blob(self.count(&blob.length))),
             _ => match class.bits() {
-                Some(bits) => self.fixed_length(bits, tap),
-                None => self.push_bytes(Step::Leb128(tap)),
+                Some(bits) => self.fixed_length(bits, usage),
+                None => self.push_bytes(Step::Leb128(usage)),
             },
         }
     }
 
-    fn fixed_length(&mut self, bits: Bits, tap: Tap) {
+    fn fixed_length(&mut self, bits: Bits, usage: Usage) {
         // Only a field that shares a byte with another has to mind that one's byte order.
         let is_whole = self.is_at_byte() && bits.length.is_multiple_of(8);
-        if is_whole && !self.keeps && !tap.is_wanted() {
+        if is_whole && !self.keeps && !usage.is_wanted() {
             return self.pass(bits.length);
         }
         let (length, order) = (bits.length, bits.byte_order);
         match is_whole && length <= 64 && !bits.is_reversed() {
-            true if tap.is_wanted() => self.push(Step::Whole { length: length as u8, order, tap }),
-            true => self.add_to_run(Probe::new(length, order, tap.is_signed)),
-            false => self.push(Step::Bits(bits, tap)),
+            true if usage.is_wanted() => {
+                self.push(Step::Whole { length: length as u8, order, usage })
+            }
+            true => self.add_to_run(RunField::new(length, order, usage.is_signed)),
+            false => self.push(Step::Bits(bits, usage)),
         }
         self.advance(length);
     }
 
-    fn add_to_run(&mut self, mut probe: Probe) {
+    fn add_to_run(&mut self, mut field: RunField) {
         match self.ops.last_mut() {
-            Some(Op { step: Step::Run(probes, length), .. }) if self.lead == 0 => {
-                probe.offset = (*length / 8) as usize;
-                probes.push(probe);
-                *length += probe.length;
+            Some(Op { step: Step::Run(fields, length), .. }) if self.lead == 0 => {
+                field.offset = (*length / 8) as usize;
+                fields.push(field);
+                *length += field.length;
             }
-            _ => self.push(Step::Run(vec![probe], probe.length)),
+            _ => self.push(Step::Run(vec![field], field.length)),
         }
     }
 
@@ -215,14 +217,17 @@ impl<'a> Compiler<'a> {
     }
 }
 
-fn tap(class: &Class, node: Option<&Node>) -> Tap {
+fn usage_of(class: &Class, node: Option<&Node>) -> Usage {
     let slot = node.and_then(Node::slot).map(|slot| slot as u32);
     match &class.kind {
-        Kind::Boolean(_) => Tap { slot, is_boolean: true, ..Tap::default() },
-        Kind::Integer(it) => {
-            Tap { slot, roles: RoleSet::new(&it.roles), is_signed: it.is_signed, is_boolean: false }
-        }
-        _ => Tap::default(),
+        Kind::Boolean(_) => Usage { slot, is_boolean: true, ..Usage::default() },
+        Kind::Integer(it) => Usage {
+            slot,
+            roles: RoleSet::new(&it.roles),
+            is_signed: it.is_signed,
+            is_boolean: false,
+        },
+        _ => Usage::default(),
     }
 }
 

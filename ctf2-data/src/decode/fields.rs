@@ -3,7 +3,7 @@
 use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_FIELDS};
 use ctf2_model::{Bits, Encoding};
 
-use super::plan::{Choice, Count, Elements, Probe, Source, Tap};
+use super::plan::{Choice, Count, Elements, RunField, Source, Usage};
 use super::{Machine, Stop, View};
 use crate::roles::Reading;
 use crate::{bits, string};
@@ -15,39 +15,39 @@ impl Machine {
         raw: u64,
         length: u64,
         position: u64,
-        tap: Tap,
+        usage: Usage,
     ) {
-        let value = if tap.is_signed { bits::extend_sign(raw, length) } else { raw };
+        let value = if usage.is_signed { bits::extend_sign(raw, length) } else { raw };
         if KEEP {
             self.tape.push(value);
         }
-        if let Some(slot) = tap.slot {
+        if let Some(slot) = usage.slot {
             self.slots[slot as usize] = Some(value);
         }
-        self.roles.apply(tap.roles, Reading { value, length, position });
+        self.roles.apply(usage.roles, Reading { value, length, position });
     }
 
-    /// Only a plan that keeps has this step.
+    /// Reads the fields of a [`Step::Run`](super::plan::Step::Run), which only a plan that keeps has.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn run_of_fields(
         &mut self,
-        probes: &[Probe],
+        fields: &[RunField],
         length: u64,
         view: &View,
         at: u64,
     ) -> Result<u64, Stop> {
         let (room, first) = (view.limit.saturating_sub(at), view.index(at));
-        let end = |probe: &Probe| 8 * probe.offset as u64 + probe.length;
+        let end = |field: &RunField| 8 * field.offset as u64 + field.length;
         let count = if length <= room {
-            probes.len()
+            fields.len()
         } else {
-            probes.partition_point(|it| end(it) <= room)
+            fields.partition_point(|it| end(it) <= room)
         };
         let run = view.bytes.get(first..).unwrap_or_default();
-        for probe in &probes[..count] {
-            self.tape.push(probe.read(run));
+        for field in &fields[..count] {
+            self.tape.push(field.read(run));
         }
-        let Some(cut) = probes.get(count) else { return Ok(at + length) };
+        let Some(cut) = fields.get(count) else { return Ok(at + length) };
         self.stopped_at = at.saturating_add(8 * cut.offset as u64);
         Err(Stop::Short(at.saturating_add(end(cut))))
     }
@@ -55,7 +55,7 @@ impl Machine {
     pub(super) fn bits<const KEEP: bool>(
         &mut self,
         bits: Bits,
-        tap: Tap,
+        usage: Usage,
         view: &View,
         at: u64,
     ) -> Result<u64, Stop> {
@@ -66,16 +66,16 @@ impl Machine {
         }
         let offset = at - view.base;
         if bits.length <= 64 {
-            self.number::<KEEP>(bits::read(view.bytes, offset, bits), bits.length, at, tap);
+            self.number::<KEEP>(bits::read(view.bytes, offset, bits), bits.length, at, usage);
             return Ok(end);
         }
-        if tap.is_wanted() {
+        if usage.is_wanted() {
             let wide = bits::read_wide(view.bytes, offset, bits);
-            let value = match tap.is_boolean {
+            let value = match usage.is_boolean {
                 true => wide.iter().any(|&byte| byte != 0).into(),
-                false => bits::narrow(&wide, bits.length, tap.is_signed).ok_or(Stop::TooWide)?,
+                false => bits::narrow(&wide, bits.length, usage.is_signed).ok_or(Stop::TooWide)?,
             };
-            self.number::<false>(value, 64, at, tap);
+            self.number::<false>(value, 64, at, usage);
         }
         self.keep::<KEEP>(&[offset]);
         Ok(end)
@@ -83,7 +83,7 @@ impl Machine {
 
     pub(super) fn leb128<const KEEP: bool>(
         &mut self,
-        tap: Tap,
+        usage: Usage,
         view: &View,
         at: u64,
     ) -> Result<u64, Stop> {
@@ -95,12 +95,13 @@ impl Machine {
             if byte & 0x80 != 0 {
                 continue;
             }
-            if tap.is_signed && byte & 0x40 != 0 {
+            if usage.is_signed && byte & 0x40 != 0 {
                 value -= 1 << (7 * count);
             }
-            let fits = if tap.is_signed { i64::try_from(value).is_ok() } else { value >> 64 == 0 };
+            let fits =
+                if usage.is_signed { i64::try_from(value).is_ok() } else { value >> 64 == 0 };
             if fits {
-                self.number::<KEEP>(value as u64, (7 * count).min(64), at, tap);
+                self.number::<KEEP>(value as u64, (7 * count).min(64), at, usage);
                 return Ok(end);
             }
             break;
@@ -220,7 +221,7 @@ impl Machine {
         Ok(position)
     }
 
-    /// Lays the blame on an array rather than on its current element.
+    /// Makes a fault point at the whole array, not at its current element.
     fn stop_at_array(&mut self, stop: Stop, words_before: usize, at: u64) -> Stop {
         self.tape.truncate(words_before);
         self.stopped_at = at;

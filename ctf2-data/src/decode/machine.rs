@@ -40,7 +40,7 @@ impl<'a> View<'a> {
 /// Why a plan did not run to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
-    /// It needs the bits up to this position.
+    /// The plan needs the bits up to this position, which are not in view.
     Short(u64),
     UnknownEventId(u64),
     NoBits,
@@ -51,7 +51,7 @@ pub(crate) enum Stop {
     AbsentTarget,
     NegativeLength(i64),
     TooWide,
-    /// Only skimming stops for this.
+    /// A string is ill-formed. Only a plan that skims stops for this.
     IllFormed,
     TooManyEmptyFields,
     TooManyFields,
@@ -86,7 +86,7 @@ pub(crate) struct Machine {
     /// The first ill-formed string: the length of the tape before it, and its position.
     pub(crate) ill_formed: Option<(usize, u64)>,
     pub(crate) uuid: Option<[u8; 16]>,
-    /// That of the last field that may have ended inside a byte.
+    /// The byte order of the last field that may have ended inside a byte.
     pub(super) byte_order: Option<ByteOrder>,
     pub(super) header_words: usize,
     pub(super) slots: Vec<Option<u64>>,
@@ -99,7 +99,7 @@ impl Machine {
         Mark { position: self.position, clock: self.roles.clock, byte_order: self.byte_order }
     }
 
-    /// A copy in which to try things out.
+    /// Returns a copy for testing guesses about a fault.
     pub(crate) fn without_tape(&self) -> Self {
         Self { roles: self.roles.clone(), slots: self.slots.clone(), tape: Vec::new(), ..*self }
     }
@@ -180,18 +180,18 @@ impl Machine {
                 self.stopped_at = at;
             }
             position = match &op.step {
-                Step::Whole { length, order, tap } => {
+                Step::Whole { length, order, usage } => {
                     let length = u64::from(*length);
                     let end = view.reach(at, length)?;
                     let value = bits::read_at_byte(view.bytes, view.index(at), length, *order);
-                    self.number::<KEEP>(value, length, at, *tap);
+                    self.number::<KEEP>(value, length, at, *usage);
                     end
                 }
                 Step::End => return view.reach(at, 0),
-                Step::Run(probes, length) => self.run_of_fields(probes, *length, view, at)?,
+                Step::Run(fields, length) => self.run_of_fields(fields, *length, view, at)?,
                 Step::Align(alignment) => bits::align(at, *alignment),
-                Step::Bits(bits, tap) => self.bits::<KEEP>(*bits, *tap, view, at)?,
-                Step::Leb128(tap) => self.leb128::<KEEP>(*tap, view, at)?,
+                Step::Bits(bits, usage) => self.bits::<KEEP>(*bits, *usage, view, at)?,
+                Step::Leb128(usage) => self.leb128::<KEEP>(*usage, view, at)?,
                 Step::NullTerminated(encoding) => self.terminated::<KEEP>(*encoding, view, at)?,
                 Step::String(count, encoding) => {
                     self.string::<KEEP>(*count, *encoding, view, at)?

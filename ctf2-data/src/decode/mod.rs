@@ -1,8 +1,8 @@
 //! The decoder.
 //!
 //! Classes are compiled to [`Plan`]s, which a [`Machine`] runs on a window of a file. A plan that
-//! *keeps* writes a word or two for each field to a [`Tape`], from which values are read beside
-//! their classes. A plan that *skims* passes over whatever no other field depends on.
+//! *keeps* records the value of each field on a [`Tape`], a flat list of numbers. A plan that *skims*
+//! decodes only lengths, selectors and fields with roles, and skips the rest.
 //!
 //! A [`Reader`] takes a file through its packets and records. When it only checks, it skims, by
 //! a [`Shortcut`] where it can, and goes over anything unusual again with the plan that keeps.

@@ -10,9 +10,9 @@ use crate::roles::{MAGIC, Roles};
 #[derive(Clone, Copy)]
 pub(crate) struct Packet<'t> {
     pub(crate) stream: Stream<'t>,
-    /// In bits. With none, the content runs to the end of the file.
+    /// The content length in bits. Without one, the content runs to the end of the file.
     pub(crate) content_length: Option<u64>,
-    /// In bits. With none, this is the last packet of its file.
+    /// The total length in bits. Without one, this is the last packet of its file.
     pub(crate) total_length: Option<u64>,
     /// The clock at its beginning, if the context gives one.
     pub(crate) begin: Option<u64>,

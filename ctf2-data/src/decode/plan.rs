@@ -7,7 +7,7 @@ use ctf2_model::{Bits, ByteOrder, Encoding};
 use crate::bits;
 use crate::roles::RoleSet;
 
-/// The two plans for the same scopes.
+/// The plan that keeps values and the plan that skims, for the same scopes.
 #[derive(Debug)]
 pub(crate) struct Plans {
     pub(super) keeping: Plan,
@@ -25,22 +25,22 @@ impl Plans {
 pub(crate) struct Plan {
     /// The alignment to start with.
     pub(super) alignment: u64,
-    /// The last is [`Step::End`]: one branch then decides both whether to go on, and how.
+    /// The last step is always [`Step::End`], which checks that the skipped bits are there.
     pub(super) ops: Box<[Op]>,
 }
 
 /// A field of up to eight whole bytes, in a run.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Probe {
+pub(super) struct RunField {
     /// In bytes, from the start of the run.
     pub(super) offset: usize,
     pub(super) length: u64,
     order: ByteOrder,
-    /// The top bit of a signed field, and else 0.
+    /// The sign bit of a signed field, or 0 for an unsigned one.
     sign: u64,
 }
 
-impl Probe {
+impl RunField {
     pub(super) fn new(length: u64, order: ByteOrder, is_signed: bool) -> Self {
         Self { offset: 0, length, order, sign: u64::from(is_signed) << (length - 1) }
     }
@@ -64,17 +64,17 @@ pub(super) struct Op {
 pub(super) enum Step {
     End,
     Align(u64),
-    /// Neighbouring fields of whole bytes that are only kept, and their length in all.
-    Run(Vec<Probe>, u64),
+    /// Neighbouring whole-byte fields on which nothing depends, and their total length in bits.
+    Run(Vec<RunField>, u64),
     /// Up to eight whole bytes, in the usual bit order.
     Whole {
         length: u8,
         order: ByteOrder,
-        tap: Tap,
+        usage: Usage,
     },
     /// Any other fixed-length field.
-    Bits(Bits, Tap),
-    Leb128(Tap),
+    Bits(Bits, Usage),
+    Leb128(Usage),
     NullTerminated(Encoding),
     String(Count, Encoding),
     Blob(Count),
@@ -87,22 +87,22 @@ pub(super) enum Step {
     Forget(Range<usize>),
 }
 
-/// How to take an integer or a boolean, and who wants its value.
+/// How to read an integer or a boolean, and the location slot and roles that need its value.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tap {
+pub(super) struct Usage {
     pub(super) slot: Option<u32>,
     pub(super) roles: RoleSet,
     pub(super) is_signed: bool,
     pub(super) is_boolean: bool,
 }
 
-impl Tap {
+impl Usage {
     pub(super) fn is_wanted(self) -> bool {
         self.slot.is_some() || self.roles != RoleSet::default()
     }
 }
 
-/// A length.
+/// The length of a string, a BLOB or an array.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Count {
     Static(u64),

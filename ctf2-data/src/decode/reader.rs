@@ -7,11 +7,11 @@ use memchr::memmem;
 use super::record::Recent;
 use super::{Machine, Mark, Packet, PacketStop, Record, Stop, Tape, View};
 use crate::classes::Stream;
-use crate::diagnose::{Continuity, Notes};
+use crate::diagnose::{Continuity, FileFindings};
 use crate::file::{DataFile, Window};
 use crate::{Counts, Error, Trace};
 
-/// What a [`Reader`] has come to.
+/// What a [`Reader`] has just decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Item {
     Packet,
@@ -29,7 +29,7 @@ pub(crate) struct Reader<'t> {
     pub(crate) packet: Option<Packet<'t>>,
     pub(crate) recent: Recent,
     pub(crate) continuity: Continuity,
-    pub(crate) notes: Notes,
+    pub(crate) findings: FileFindings,
     pub(crate) counts: Counts,
     /// Whether the place of the next packet rests on the content length of a faulty one.
     is_guessing: bool,
@@ -42,8 +42,8 @@ pub(crate) struct Reader<'t> {
 impl<'t> Reader<'t> {
     /// A window of this size stays in the processor's cache, and takes few system calls.
     pub(crate) const WINDOW: u64 = 128 << 10;
-    /// One of this size holds the start of most packets.
-    pub(crate) const GLIMPSE: u64 = 512;
+    /// A window of this size holds the start of most packets.
+    pub(crate) const SMALL_WINDOW: u64 = 512;
 
     /// `continuity` is what the earlier files of the same data stream left.
     pub(crate) fn new(trace: &'t Trace, file: &'t DataFile, continuity: Continuity) -> Self {
@@ -56,7 +56,7 @@ impl<'t> Reader<'t> {
             packet: None,
             recent: Recent::default(),
             continuity,
-            notes: Notes::default(),
+            findings: FileFindings::default(),
             counts: Counts::default(),
             is_guessing: false,
             window: Window::default(),
@@ -69,12 +69,12 @@ impl<'t> Reader<'t> {
         Self { window_size, ..self }
     }
 
-    /// For a second reading of the same bytes.
+    /// Turns off progress reports, for bytes that another reader reports.
     pub(crate) fn without_progress(self) -> Self {
         Self { reported: self.file.size, ..self }
     }
 
-    /// Decodes the next thing in the file. Faults on the way go to the notes.
+    /// Decodes the next thing in the file. Faults on the way go to `findings`.
     pub(crate) fn next(&mut self) -> Result<Option<Item>, Error> {
         loop {
             match &self.packet {
@@ -87,7 +87,7 @@ impl<'t> Reader<'t> {
                     }
                 },
                 None if self.offset >= self.file.size => {
-                    self.notes.close(self.file);
+                    self.findings.close(self.file);
                     self.report_progress(self.file.size);
                     self.window = Window::default();
                     return Ok(None);
@@ -216,7 +216,7 @@ impl<'t> Reader<'t> {
     fn open_packet(&mut self) -> Result<bool, Error> {
         let is_guess = std::mem::take(&mut self.is_guessing);
         let next = match self.read_packet()? {
-            // What a wrong guess leads to is no fault of its own.
+            // The guessed place holds no packet. That follows from the earlier fault, so say nothing.
             outcome if is_guess && !outcome.is_ok_and(|it| self.is_plausible(it)) => {
                 self.next_magic()?
             }

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use ctf2_model::{ByteOrder, Encoding, Role};
 
-use super::plan::{Count, Op, Plan, Plans, Step, Tap};
+use super::plan::{Count, Op, Plan, Plans, Step, Usage};
 use super::record::Recent;
 use super::{Machine, Mark, View};
 use crate::classes::Stream;
@@ -19,12 +19,12 @@ use crate::{bits, clock, string};
 #[derive(Debug)]
 pub(crate) struct Shortcut {
     header: Header,
-    /// By ID.
+    /// The layout of each event record class, by ID. `None` if the shortcut cannot skim it.
     bodies: Vec<OnceLock<Option<Body>>>,
 }
 
 impl Shortcut {
-    /// It serves the IDs below `ids`.
+    /// Returns a shortcut for the event IDs below `ids`, if `header` is simple enough.
     pub(crate) fn new(header: &Plans, ids: usize) -> Option<Self> {
         let mut short = Header { ids: ids as u64, ..Header::default() };
         short.add(&header.skimming).filter(|()| short.length.is_multiple_of(8))?;
@@ -68,12 +68,12 @@ impl Shortcut {
 /// the form for the lowest IDs.
 #[derive(Clone, Copy, Debug, Default)]
 struct Header {
-    /// In bits.
+    /// The length in bits.
     length: u64,
     id: Number,
     timestamp: Number,
     is_big_endian: bool,
-    /// It holds for the IDs below this.
+    /// This form of the header is used for the IDs below this number.
     ids: u64,
     id_slot: Option<u32>,
 }
@@ -105,9 +105,11 @@ impl Header {
             self.length = self.length.checked_add(*lead)?;
             match step {
                 Step::End => {}
-                Step::Whole { length, order, tap } => self.field((*length).into(), *order, *tap)?,
-                Step::Bits(bits, tap) if !bits.is_reversed() => {
-                    self.field(bits.length, bits.byte_order, *tap)?;
+                Step::Whole { length, order, usage } => {
+                    self.field((*length).into(), *order, *usage)?
+                }
+                Step::Bits(bits, usage) if !bits.is_reversed() => {
+                    self.field(bits.length, bits.byte_order, *usage)?;
                 }
                 Step::Choice(choice) if Some(choice.selector.slot) == self.id_slot => {
                     let &(0, last, index) = choice.ranges.first()? else { return None };
@@ -121,18 +123,18 @@ impl Header {
     }
 
     /// Takes one ID and one timestamp, of one byte order.
-    fn field(&mut self, length: u64, order: ByteOrder, tap: Tap) -> Option<()> {
+    fn field(&mut self, length: u64, order: ByteOrder, usage: Usage) -> Option<()> {
         let (offset, before) = (self.length / 8, self.length % 8);
         let after = 64_u64.checked_sub(length)?.checked_sub(before)?;
         let (is_big_endian, is_first) =
             (order == ByteOrder::BigEndian, self.id.mask | self.timestamp.mask == 0);
-        let fits = offset < Number::OFFSETS as u64 && !tap.is_signed;
+        let fits = offset < Number::OFFSETS as u64 && !usage.is_signed;
         (fits && (is_first || is_big_endian == self.is_big_endian)).then_some(())?;
-        let is = |role, number: Number| tap.roles == RoleSet::new(&[role]) && number.mask == 0;
+        let is = |role, number: Number| usage.roles == RoleSet::new(&[role]) && number.mask == 0;
         let shift = if is_big_endian { after } else { before } as u8;
         let number = Number { offset: offset as u8, shift, mask: bits::mask(length) };
         if is(Role::EventRecordClassId, self.id) {
-            (self.id, self.id_slot) = (number, tap.slot);
+            (self.id, self.id_slot) = (number, usage.slot);
         } else if is(Role::DefaultClockTimestamp, self.timestamp) {
             self.timestamp = number;
         } else {
@@ -188,7 +190,7 @@ impl Body {
             self.pass(*lead)?;
             let (hop, bits) = match *step {
                 Step::End | Step::Align(..=8) => (None, 0),
-                Step::Bits(bits, tap) if !tap.is_wanted() => (None, bits.length),
+                Step::Bits(bits, usage) if !usage.is_wanted() => (None, bits.length),
                 Step::Blob(Count::Static(length)) => (None, length.checked_mul(8)?),
                 Step::NullTerminated(Encoding::Utf8) => {
                     (Some(Hop { text_mask: u8::MAX, ..string }), 8)
@@ -196,10 +198,10 @@ impl Body {
                 Step::String(Count::Static(length), Encoding::Utf8) => {
                     (Some(string), length.checked_mul(8)?)
                 }
-                Step::Whole { length: length @ ..=32, order: ByteOrder::LittleEndian, tap } => {
+                Step::Whole { length: length @ ..=32, order: ByteOrder::LittleEndian, usage } => {
                     let Op { lead, step } = ops.next()?;
                     (
-                        Some(Hop::counted(length.into(), tap, step)?),
+                        Some(Hop::counted(length.into(), usage, step)?),
                         lead.checked_add(length.into())?,
                     )
                 }
@@ -236,16 +238,16 @@ impl Body {
 }
 
 impl Hop {
-    /// For a field of `bits`, if all that it gives is the length of `next`.
-    fn counted(bits: u64, tap: Tap, next: &Step) -> Option<Self> {
+    /// The hop for a length field of `bits` and the array `next`, if nothing else uses that field.
+    fn counted(bits: u64, usage: Usage, next: &Step) -> Option<Self> {
         let (source, stride) = match *next {
             Step::Stride(Count::Dynamic(source), each) if each % 8 == 0 => (source, each / 8),
             Step::Blob(Count::Dynamic(source)) => (source, 1),
             _ => return None,
         };
-        let is_plain = tap.roles == RoleSet::default() && !tap.is_signed;
+        let is_plain = usage.roles == RoleSet::default() && !usage.is_signed;
         let (length_mask, stride) = (bits::mask(bits) as u32, stride.try_into().ok()?);
-        (is_plain && tap.slot == Some(source.slot)).then_some(Self {
+        (is_plain && usage.slot == Some(source.slot)).then_some(Self {
             length_mask,
             stride,
             ..Self::default()

@@ -8,7 +8,7 @@ use ctf2_model::Role;
 use super::console::{self, SHORTEST_TEXT, as_text, is_text};
 use super::event_title;
 use super::field::CUT_SHORT;
-use super::trial::{Guess, PLAUSIBLE, Proof, Trials};
+use super::guess::{Guess, PLAUSIBLE, Proof, Trials};
 use crate::Error;
 use crate::classes::{Stream, has_role};
 use crate::decode::{Mark, Packet, Reader, Stop, View};

@@ -99,7 +99,7 @@ impl Continuity {
         Self { is_midway: true, ..Self::default() }
     }
 
-    /// Forgets what the next packet cannot be held against, since one was passed over.
+    /// Forgets the sequence number after a faulty packet, so that it is not also reported as lost.
     pub(crate) fn lose_packet(&mut self) {
         self.sequence_number = None;
     }

@@ -7,8 +7,8 @@ use ctf2_validate::front_end::LIMIT_EXCEEDED;
 use ctf2_validate::resolved::{EventRecordClass, Kind};
 use ctf2_validate::{Rule, example_templates};
 
-use super::culprit::Culprit;
 use super::examples::{PACKET_CONTEXT, TOTAL_AND_CONTENT};
+use super::faulty_field::FaultyField;
 use super::notes::Draft;
 use super::record::{EVENT_WITHOUT_BITS, UNKNOWN_EVENT_ID};
 use crate::decode::{Reader, Stop, Tape};
@@ -136,7 +136,7 @@ impl<'t> Reader<'t> {
         draft: Draft,
         stop: Stop,
         event: Option<&EventRecordClass>,
-        culprit: Option<Culprit>,
+        culprit: Option<FaultyField>,
     ) -> Finding {
         let class = culprit.as_ref().map(|it| it.class);
         let location = class.and_then(|class| class.location()).map(FieldPath::of);
@@ -189,8 +189,8 @@ impl<'t> Reader<'t> {
         if let Some(draft) = self.breach(&ILL_FORMED_STRING, position) {
             let tape = Tape { words: &self.machine.tape[..words], ..self.tape() };
             let (event, culprit) = match self.record() {
-                Some(record) => (Some(record.class), Culprit::at_end_of(tape, record.scopes())),
-                None => (None, Culprit::at_end_of(tape, self.packet_scopes())),
+                Some(record) => (Some(record.class), FaultyField::at_end_of(tape, record.scopes())),
+                None => (None, FaultyField::at_end_of(tape, self.packet_scopes())),
             };
             let finding = self.field_fault(draft, Stop::IllFormed, event, culprit);
             self.note(finding.help("`dump` shows its bytes"));

@@ -1,18 +1,18 @@
-//! The rules about data streams: what a [`Reader`](crate::decode::Reader) says, and why.
+//! The rules about data streams: the faults that a reader reports, and their likely causes.
 
 mod cause;
 mod console;
 mod continuity;
-mod culprit;
 mod examples;
+mod faulty_field;
 mod field;
-mod notes;
+mod file_findings;
+mod guess;
 mod packet;
 mod record;
-mod trial;
 
 pub(crate) use self::continuity::Continuity;
-pub(crate) use self::notes::{Notes, byte, event_title};
+pub(crate) use self::file_findings::{FileFindings, byte, event_title};
 
 /// The rules, file by file.
 pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {

@@ -9,8 +9,8 @@ use ctf2_validate::resolved::Class;
 use ctf2_validate::{Rule, example_templates};
 
 use super::console::{as_text, is_text};
-use super::culprit::Culprit;
 use super::examples::{PACKET_CONTEXT, TOTAL, TOTAL_AND_CONTENT, with_role};
+use super::faulty_field::FaultyField;
 use super::field;
 use crate::decode::{Packet, PacketStop, Reader, Stop};
 use crate::file::Window;
@@ -136,7 +136,7 @@ impl<'t> Reader<'t> {
             PacketStop::Field(stop) => {
                 let rule = self.rule_of(stop);
                 if let Some(draft) = self.breach(rule, self.machine.stopped_at) {
-                    let culprit = Culprit::at_end_of(self.tape(), self.packet_scopes());
+                    let culprit = FaultyField::at_end_of(self.tape(), self.packet_scopes());
                     let finding = self.field_fault(draft, stop, None, culprit);
                     let is_cut = matches!(stop, Stop::Short(_));
                     self.note(if is_cut { finding.help(field::CUT_SHORT) } else { finding });
@@ -176,7 +176,7 @@ impl<'t> Reader<'t> {
             _ => roles.reading(role).map_or(0, |reading| reading.position),
         };
         let Some(draft) = self.breach(rule, position) else { return };
-        let culprit = Culprit::with_role(self.packet_scopes(), role);
+        let culprit = FaultyField::with_role(self.packet_scopes(), role);
         let (what, help) = words();
         self.note(draft.about(None, culprit, what).help(help));
     }
@@ -194,7 +194,7 @@ impl<'t> Reader<'t> {
     fn check_uuid(&mut self) {
         let own = self.trace.trace_class().uuid;
         let Some(((found, _), own)) = self.machine.roles.foreign_uuid.zip(own) else { return };
-        if self.notes.has(&FOREIGN_PACKET) {
+        if self.findings.has(&FOREIGN_PACKET) {
             return;
         }
         self.report_role(&FOREIGN_PACKET, Role::MetadataStreamUuid, || {
@@ -277,7 +277,7 @@ impl<'t> Reader<'t> {
         let mut needle = [0; 4];
         bits::write(&mut needle, 0, layout, &MAGIC.to_be_bytes());
         let next = self.find(&needle, self.offset + 1)?;
-        if next.is_none() || self.notes.errors < MAX_RESYNCHRONISATIONS {
+        if next.is_none() || self.findings.errors < MAX_RESYNCHRONISATIONS {
             return Ok(next);
         }
         if let Some(draft) = self.breach(&LIMIT_EXCEEDED, 0) {

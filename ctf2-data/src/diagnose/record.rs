@@ -5,8 +5,8 @@ use ctf2_diagnostics::wording::counted;
 use ctf2_model::{Role, Scope};
 use ctf2_validate::example_templates;
 
-use super::culprit::Culprit;
 use super::examples::{EVENT_HEADER, with_role};
+use super::faulty_field::FaultyField;
 use crate::Error;
 use crate::decode::{Mark, Reader, Stop};
 
@@ -70,9 +70,11 @@ impl Reader<'_> {
         let header = header.map(|root| (Scope::EventRecordHeader, root));
         let culprit = match (stop, self.record()) {
             (Stop::NoBits, _) => None,
-            (Stop::UnknownEventId(_), _) => Culprit::with_role(header, Role::EventRecordClassId),
-            (_, Some(record)) => Culprit::at_end_of(record.tape, record.scopes()),
-            (_, None) => Culprit::at_end_of(self.tape(), header),
+            (Stop::UnknownEventId(_), _) => {
+                FaultyField::with_role(header, Role::EventRecordClassId)
+            }
+            (_, Some(record)) => FaultyField::at_end_of(record.tape, record.scopes()),
+            (_, None) => FaultyField::at_end_of(self.tape(), header),
         };
         let finding = self.field_fault(draft, stop, self.record().map(|it| it.class), culprit);
         let finding = self.add_cause(finding, packet, mark, stop)?;
@@ -84,7 +86,7 @@ impl Reader<'_> {
     fn report_clock(&mut self, mark: Mark, before: u64, now: u64) {
         let draft = self.breach(&CLOCK_GOES_BACK, mark.position);
         let Some((draft, record)) = draft.zip(self.record()) else { return };
-        let culprit = Culprit::with_role(record.scopes(), Role::DefaultClockTimestamp);
+        let culprit = FaultyField::with_role(record.scopes(), Role::DefaultClockTimestamp);
         let plans = record.stream.plans;
         let restarts =
             self.recent.is_empty() && !plans.has_packet_timestamp && !plans.clock_runs_on;

@@ -17,7 +17,7 @@ use crate::check::Tally;
 use crate::decode::{Item, Reader, Record};
 use crate::diagnose::Continuity;
 use crate::merge::Merge;
-use crate::range::TimeRange;
+use crate::time_range::TimeRange;
 use crate::{Error, Moment, Summary, Trace};
 
 /// The `format` and the `version` of the form that holds a whole trace.

@@ -1,4 +1,4 @@
-//! Encodes fields beside their classes.
+//! Encodes input values according to their field classes.
 
 use std::io::{self, Write};
 
@@ -9,13 +9,13 @@ use ctf2_validate::resolved::{
     Class, Integer, Kind, Length, Location, Optional, Structure, Target, Variant,
 };
 
-use super::head::Blank;
-use super::{Given, Misfit, Outcome, coerce};
+use super::packet_lengths::LateField;
+use super::{InputValue, Outcome, ValueError, convert};
 use crate::bits;
 use crate::classes::Classes;
+use crate::location_targets::{Node, Visible};
 use crate::path::FieldPath;
 use crate::roles::Roles;
-use crate::targets::{Node, Visible};
 
 /// The fields of one packet.
 #[derive(Default)]
@@ -24,19 +24,19 @@ pub(super) struct Fields {
     pub(super) bytes: Vec<u8>,
     pub(super) position: u64,
     pub(super) roles: Roles,
-    pub(super) blanks: Vec<Blank>,
-    /// That of the last timestamp of the current record, in bits.
+    pub(super) late_fields: Vec<LateField>,
+    /// The length of the last timestamp of the current record, in bits.
     pub(super) timestamp_length: Option<u64>,
     /// The position of the first of `bytes`, and of the current record.
     pub(super) base: u64,
     start: u64,
-    /// How many the current record has in array elements that take no bits.
+    /// How many fields the current record has in array elements that take no bits.
     empty_fields: u64,
     checkpoint: Checkpoint,
     byte_order: Option<ByteOrder>,
     slots: Vec<Option<i128>>,
     pub(super) uuid: Option<Uuid>,
-    /// What stands in for fields with roles that the input leaves out.
+    /// The default values for fields with roles that the input leaves out.
     pub(super) stream_id: Option<u64>,
     pub(super) event_id: Option<u64>,
     pub(super) cycles: Option<u64>,
@@ -50,7 +50,7 @@ struct Checkpoint {
     last_byte: u8,
 }
 
-/// Where a field is among the targets.
+/// The position of a field in the tree of location targets.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
     targets: Visible<'a>,
@@ -58,8 +58,8 @@ pub(super) struct Place<'a> {
 }
 
 #[cold]
-pub(super) fn too_large(what: &str) -> Box<Misfit> {
-    Misfit::new(format!(
+pub(super) fn too_large(what: &str) -> Box<ValueError> {
+    ValueError::new(format!(
         "{what} has too many bytes: the limit MAX_RECORD_BYTES is {MAX_RECORD_BYTES}"
     ))
 }
@@ -104,7 +104,7 @@ impl Fields {
         &mut self,
         scope: Scope,
         root: Option<&Class>,
-        value: Option<&Given>,
+        value: Option<&InputValue>,
         targets: Visible,
     ) -> Outcome {
         if self.slots.len() < targets.own.end {
@@ -114,31 +114,33 @@ impl Fields {
             (Some(root), _) => {
                 self.field(root, value, Place { targets, node: Some(targets.root(scope)) })
             }
-            (None, Some(_)) => Err(Misfit::new("the metadata describes no such structure here")),
+            (None, Some(_)) => {
+                Err(ValueError::new("the metadata describes no such structure here"))
+            }
             (None, None) => Ok(()),
         };
-        outcome.map_err(|misfit| misfit.under(|path| path.in_scope(scope)))
+        outcome.map_err(|error| error.under(|path| path.in_scope(scope)))
     }
 
     /// Most fields are integers that stand for nothing else, and take no call.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field(&mut self, class: &Class, value: Option<&Given>, place: Place) -> Outcome {
+    fn field(&mut self, class: &Class, value: Option<&InputValue>, place: Place) -> Outcome {
         if let padding @ 1.. = bits::align(self.position, class.alignment.get()) - self.position {
             self.advance(padding)?;
         }
         match (&class.kind, value, place.node) {
             (
                 Kind::Integer(Integer { bits: Some(bits), is_signed, roles, .. }),
-                Some(value @ Given::Integer(_)),
+                Some(value @ InputValue::Integer(_)),
                 None,
             ) if bits.length <= 64 && roles.is_empty() => {
-                self.word(*bits, coerce::integer(value, bits.length, *is_signed)? as u64)
+                self.word(*bits, convert::integer(value, bits.length, *is_signed)? as u64)
             }
             _ => self.any_field(class, value, place),
         }
     }
 
-    fn any_field(&mut self, class: &Class, value: Option<&Given>, place: Place) -> Outcome {
+    fn any_field(&mut self, class: &Class, value: Option<&InputValue>, place: Place) -> Outcome {
         match &class.kind {
             Kind::Structure(structure) => self.structure(structure, value, place),
             Kind::Optional(optional) => self.optional(optional, value, place),
@@ -147,32 +149,37 @@ impl Fields {
                 let elements = self.elements(&array.length, required(value)?, place)?;
                 (0..).zip(elements).try_for_each(|(index, element)| {
                     let outcome = self.element(&array.element, element, place);
-                    outcome.map_err(|misfit| misfit.under(|path| path.in_element(index)))
+                    outcome.map_err(|error| error.under(|path| path.in_element(index)))
                 })
             }
             _ => self.scalar(class, value, place),
         }
     }
 
-    fn element(&mut self, class: &Class, value: &Given, place: Place) -> Outcome {
+    fn element(&mut self, class: &Class, value: &InputValue, place: Place) -> Outcome {
         let start = self.position;
         self.field(class, Some(value), place)?;
         if self.position == start {
             self.empty_fields += class.weight();
         }
         if self.empty_fields > MAX_EMPTY_FIELDS as u64 {
-            return Err(Misfit::new(format!(
+            return Err(ValueError::new(format!(
                 "too many fields take no bits: the limit MAX_EMPTY_FIELDS is {MAX_EMPTY_FIELDS}"
             )));
         }
         Ok(())
     }
 
-    fn structure(&mut self, structure: &Structure, value: Option<&Given>, place: Place) -> Outcome {
+    fn structure(
+        &mut self,
+        structure: &Structure,
+        value: Option<&InputValue>,
+        place: Place,
+    ) -> Outcome {
         let given = match value {
             None => &[][..],
-            Some(Given::Object(members)) => members,
-            Some(other) => return Err(Misfit::expected("an object", other)),
+            Some(InputValue::Object(members)) => members,
+            Some(other) => return Err(ValueError::expected("an object", other)),
         };
         let members = &structure.members;
         let is_in_order = members.len() == given.len()
@@ -182,12 +189,17 @@ impl Fields {
             let value = sorted.as_ref().map_or_else(|| Some(&given[index].1), |it| it[index]);
             let node = place.node.and_then(|node| node.member(&member.name));
             let outcome = self.field(&member.class, value, Place { node, ..place });
-            outcome.map_err(|misfit| misfit.in_member(&member.name))?;
+            outcome.map_err(|error| error.in_member(&member.name))?;
         }
         Ok(())
     }
 
-    fn optional(&mut self, optional: &Optional, value: Option<&Given>, place: Place) -> Outcome {
+    fn optional(
+        &mut self,
+        optional: &Optional,
+        value: Option<&InputValue>,
+        place: Place,
+    ) -> Outcome {
         let selector = self.select(&optional.selector, place)?;
         let is_enabled = match (&optional.ranges, ctf2_model::Integer::new(selector)) {
             (Some(ranges), Some(it)) if optional.selector.target != Target::Boolean => {
@@ -197,13 +209,13 @@ impl Fields {
         };
         match value {
             _ if is_enabled => self.field(&optional.content, value, place),
-            None | Some(Given::Null) => Ok(()),
-            Some(other) => Err(Misfit::expected("`null`", other)
+            None | Some(InputValue::Null) => Ok(()),
+            Some(other) => Err(ValueError::expected("`null`", other)
                 .help(format!("{} disables this field", name_of(&optional.selector)))),
         }
     }
 
-    fn variant(&mut self, variant: &Variant, value: Option<&Given>, place: Place) -> Outcome {
+    fn variant(&mut self, variant: &Variant, value: Option<&InputValue>, place: Place) -> Outcome {
         let selector = self.select(&variant.selector, place)?;
         let number = ctf2_model::Integer::new(selector);
         match variant
@@ -214,7 +226,7 @@ impl Fields {
             Some(option) => self.field(&option.class, value, place),
             None => {
                 let source = name_of(&variant.selector);
-                Err(Misfit::new(format!("{source} is {selector}, which selects no option")))
+                Err(ValueError::new(format!("{source} is {selector}, which selects no option")))
             }
         }
     }
@@ -222,10 +234,12 @@ impl Fields {
     fn elements<'v>(
         &self,
         length: &Length,
-        value: &Given<'v>,
+        value: &InputValue<'v>,
         place: Place,
-    ) -> Outcome<&'v [Given<'v>]> {
-        let Given::Array(elements) = value else { return Err(Misfit::expected("an array", value)) };
+    ) -> Outcome<&'v [InputValue<'v>]> {
+        let InputValue::Array(elements) = value else {
+            return Err(ValueError::expected("an array", value));
+        };
         match self.length(length, place)? {
             wanted if wanted == elements.len() as u64 => Ok(elements),
             wanted => Err(wrong_length(length, counted(wanted, "element"), elements.len())),
@@ -235,7 +249,7 @@ impl Fields {
     pub(super) fn fixed_length(&mut self, bits: Bits, value: &[u8]) -> Outcome {
         let previous = self.byte_order.replace(bits.byte_order);
         if !self.position.is_multiple_of(8) && previous != self.byte_order {
-            return Err(Misfit::new(
+            return Err(ValueError::new(
                 "the field would share a byte with one of the other byte order",
             ));
         }
@@ -294,31 +308,34 @@ impl Fields {
     pub(super) fn length(&self, length: &Length, place: Place) -> Outcome<u64> {
         match length {
             Length::Static(length) => Ok(*length),
-            Length::Dynamic(location) => u64::try_from(self.value(location, place)?)
-                .map_err(|_| Misfit::new(format!("its length {} is negative", name_of(location)))),
+            Length::Dynamic(location) => {
+                u64::try_from(self.value(location, place)?).map_err(|_| {
+                    ValueError::new(format!("its length {} is negative", name_of(location)))
+                })
+            }
         }
     }
 
     fn value(&self, location: &Location, place: Place) -> Outcome<i128> {
         let absent =
-            || Misfit::new(format!("it depends on {}, which is not there", name_of(location)));
+            || ValueError::new(format!("it depends on {}, which is not there", name_of(location)));
         self.slots[place.targets.slot(location)].ok_or_else(absent)
     }
 }
 
 pub(super) fn required<T>(value: Option<T>) -> Outcome<T> {
-    value.ok_or_else(|| Misfit::new("the value is missing"))
+    value.ok_or_else(|| ValueError::new("the value is missing"))
 }
 
 fn name_of(location: &Location) -> String {
     quoted(&FieldPath::of(location).to_string()).to_string()
 }
 
-pub(super) fn wrong_length(length: &Length, wanted: String, found: usize) -> Box<Misfit> {
-    let misfit = Misfit::new(format!("expected {wanted}, found {found}"));
+pub(super) fn wrong_length(length: &Length, wanted: String, found: usize) -> Box<ValueError> {
+    let error = ValueError::new(format!("expected {wanted}, found {found}"));
     match length {
-        Length::Static(_) => misfit,
-        Length::Dynamic(location) => misfit.help(format!("set {} to {found}", name_of(location))),
+        Length::Static(_) => error,
+        Length::Dynamic(location) => error.help(format!("set {} to {found}", name_of(location))),
     }
 }
 
@@ -326,16 +343,16 @@ pub(super) fn wrong_length(length: &Length, wanted: String, found: usize) -> Box
 #[cold]
 fn in_order<'v>(
     structure: &Structure,
-    given: &'v [(&str, Given)],
-) -> Outcome<Vec<Option<&'v Given<'v>>>> {
+    given: &'v [(&str, InputValue)],
+) -> Outcome<Vec<Option<&'v InputValue<'v>>>> {
     let mut values = vec![None; structure.members.len()];
     for (name, value) in given {
         let Some(index) = structure.position(name) else {
             let known = structure.members.iter().map(|member| &*member.name);
-            return Err(Misfit::unknown("key", name, known).in_member(name));
+            return Err(ValueError::unknown("key", name, known).in_member(name));
         };
         if values[index].replace(value).is_some() {
-            return Err(Misfit::new("the key is given twice").in_member(name));
+            return Err(ValueError::new("the key is given twice").in_member(name));
         }
     }
     Ok(values)

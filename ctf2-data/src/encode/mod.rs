@@ -1,25 +1,25 @@
 //! The encoder: from values to packets, with the lengths worked out.
 
-mod coerce;
+mod convert;
 mod field;
-mod given;
-mod head;
-mod header;
-mod misfit;
+mod input_value;
+mod packet_lengths;
+mod record_header;
 mod scalar;
+mod value_error;
 
 use std::io::{self, Seek, SeekFrom, Write};
 
 use ctf2_model::limits::MAX_RECORD_BYTES;
 use ctf2_model::{Role, Scope};
 
-pub(crate) use self::coerce::{code_units, integer};
+pub(crate) use self::convert::{code_units, integer};
 use self::field::Fields;
-pub(crate) use self::given::{Given, GivenRecord};
-use self::misfit::Outcome;
-pub(crate) use self::misfit::{Failure, Misfit};
+pub(crate) use self::input_value::{InputRecord, InputValue};
+use self::value_error::Outcome;
+pub(crate) use self::value_error::{Failure, ValueError};
 use crate::classes::{Classes, Stream};
-use crate::targets::Visible;
+use crate::location_targets::Visible;
 
 /// Where a data stream is written.
 pub(crate) trait Output: Write + Seek {}
@@ -41,7 +41,7 @@ pub(crate) struct OpenPacket<'e, 'a> {
     encoder: &'e mut Encoder<'a>,
     stream: Stream<'a>,
     fields: Fields,
-    head: head::Head,
+    start: packet_lengths::PacketStart,
 }
 
 impl<'a> Encoder<'a> {
@@ -53,14 +53,15 @@ impl<'a> Encoder<'a> {
     /// timestamp begins where the one before it ended.
     pub(crate) fn packet(
         &mut self,
-        header: Option<&Given>,
-        context: Option<&Given>,
+        header: Option<&InputValue>,
+        context: Option<&InputValue>,
         begin: Option<u64>,
     ) -> Result<OpenPacket<'_, 'a>, Failure> {
         if self.is_closed {
-            let misfit =
-                Misfit::new("the packet before has no length, so it must be the last of its file");
-            return Err(misfit.help("move these events into that packet").into());
+            let error = ValueError::new(
+                "the packet before has no length, so it must be the last of its file",
+            );
+            return Err(error.help("move these events into that packet").into());
         }
         let (classes, targets) = (self.classes, self.classes.shared_targets());
         let mut fields = Fields::new(classes);
@@ -72,7 +73,7 @@ impl<'a> Encoder<'a> {
         )?;
         let id = fields.roles.value(Role::DataStreamClassId).unwrap_or(0);
         let unknown =
-            || Misfit::new(format!("no data stream class has the ID {id}")).in_member("header");
+            || ValueError::new(format!("no data stream class has the ID {id}")).in_member("header");
         let stream = classes.stream(id).ok_or_else(unknown)?;
         if stream.plans.clock_runs_on {
             fields.roles.clock = self.clock;
@@ -84,8 +85,8 @@ impl<'a> Encoder<'a> {
             context,
             targets,
         )?;
-        let head = head::Head::new(&mut fields);
-        Ok(OpenPacket { encoder: self, stream, fields, head })
+        let start = packet_lengths::PacketStart::new(&mut fields);
+        Ok(OpenPacket { encoder: self, stream, fields, start })
     }
 }
 
@@ -93,7 +94,7 @@ impl OpenPacket<'_, '_> {
     /// So many bytes are gathered before they are written.
     const BATCH: usize = 64 << 10;
 
-    pub(crate) fn record(&mut self, values: &GivenRecord) -> Result<(), Failure> {
+    pub(crate) fn record(&mut self, values: &InputRecord) -> Result<(), Failure> {
         let (stream, start) = (self.stream, self.fields.position);
         let index = self.header(values)?;
         let shared = stream.classes.shared_targets();
@@ -107,10 +108,10 @@ impl OpenPacket<'_, '_> {
             self.fields.scope(scope, root, value.as_ref(), Visible { own, ..shared })?;
         }
         if self.fields.position == start {
-            return Err(Misfit::new("the event would take no bits").into());
+            return Err(ValueError::new("the event would take no bits").into());
         }
         if self.fields.bytes.len() > Self::BATCH {
-            self.head.copy_from(&self.fields);
+            self.start.copy_from(&self.fields);
             self.fields.flush(self.encoder.output)?;
         }
         Ok(())
@@ -123,10 +124,10 @@ impl OpenPacket<'_, '_> {
 
     /// Writes the rest of the packet, and its lengths.
     pub(crate) fn finish(mut self) -> Result<(), Failure> {
-        self.head.copy_from(&self.fields);
+        self.start.copy_from(&self.fields);
         let output = &mut *self.encoder.output;
         let total =
-            self.head.complete(&mut self.fields.roles, self.fields.position, self.stream)?;
+            self.start.complete(&mut self.fields.roles, self.fields.position, self.stream)?;
         let (written, rest) = (self.fields.position.div_ceil(8), &mut self.fields.bytes);
         let padding = total.map_or(0, |bits| bits / 8 - written);
         if padding > MAX_RECORD_BYTES as u64 {
@@ -134,13 +135,13 @@ impl OpenPacket<'_, '_> {
         }
         let is_begun = (rest.len() as u64) < written;
         if !is_begun {
-            rest[..self.head.bytes().len()].copy_from_slice(self.head.bytes());
+            rest[..self.start.bytes().len()].copy_from_slice(self.start.bytes());
         }
         output.write_all(rest)?;
         io::copy(&mut io::Read::take(io::repeat(0), padding), output)?;
         if is_begun {
             output.seek(SeekFrom::Current(-((written + padding) as i64)))?;
-            output.write_all(self.head.bytes())?;
+            output.write_all(self.start.bytes())?;
             output.seek(SeekFrom::End(0))?;
         }
         self.encoder.clock = self.fields.roles.clock_after_packet();

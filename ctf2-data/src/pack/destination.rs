@@ -59,7 +59,7 @@ impl Folder {
         Ok(())
     }
 
-    /// Waits for the disk to hold every file. It takes many at once about as fast as one.
+    /// Flushes every file to the disk, in parallel: many flushes at once take as long as one.
     fn sync(&self) -> io::Result<()> {
         const AT_ONCE: usize = 16;
         let sync =

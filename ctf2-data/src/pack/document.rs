@@ -16,7 +16,7 @@ use super::destination::Destination;
 use super::json::{Json, List};
 use crate::classes::Classes;
 use crate::dump::{FORMAT_NAME, FORMAT_VERSION};
-use crate::encode::{Encoder, Failure, Given, GivenRecord, Misfit, code_units, integer};
+use crate::encode::{Encoder, Failure, InputRecord, InputValue, ValueError, code_units, integer};
 use crate::file::is_data_name;
 use crate::path::FieldPath;
 use crate::{Counts, Error};
@@ -41,12 +41,12 @@ pub(super) fn pack(
         match (key, &metadata) {
             ("format", _) => constant(
                 json,
-                Given::String(FORMAT_NAME),
+                InputValue::String(FORMAT_NAME),
                 "give the output of `ctf2 dump --format json`",
             ),
             ("version", _) => constant(
                 json,
-                Given::Integer(FORMAT_VERSION.into()),
+                InputValue::Integer(FORMAT_VERSION.into()),
                 "it is a plain integer; a higher one is from a later release",
             ),
             ("metadata", _) => {
@@ -107,7 +107,7 @@ impl<D: Destination> Packer<'_, D> {
         } else {
             return Ok(name);
         };
-        Err(json.fault(Misfit::new(format!("{} {why}", quoted(&name)))))
+        Err(json.fault(ValueError::new(format!("{} {why}", quoted(&name)))))
     }
 
     fn packets(&mut self, json: &mut Json, name: &str, classes: &Classes) -> Result<(), Error> {
@@ -156,7 +156,7 @@ impl FileWriter<'_> {
                 self.events(json, header.as_ref(), context.as_ref())
             }
             "events" => json.put_aside().map(|events| aside = Some(events)),
-            _ => Err(json.fault(Misfit::new("the metadata describes no such structure here"))),
+            _ => Err(json.fault(ValueError::new("the metadata describes no such structure here"))),
         })?;
         later(aside, "events", |json| self.events(json, header.as_ref(), context.as_ref()))
     }
@@ -165,11 +165,11 @@ impl FileWriter<'_> {
     fn events(
         &mut self,
         json: &mut Json,
-        header: Option<&Given>,
-        context: Option<&Given>,
+        header: Option<&InputValue>,
+        context: Option<&InputValue>,
     ) -> Result<(), Error> {
         let blame = |failure, json: &Json| match failure {
-            Failure::Misfit(misfit) => json.fault(misfit),
+            Failure::Value(error) => json.fault(error),
             Failure::Io(error) => Error::at(self.path)(error),
         };
         let blame_packet = |failure, json: &Json| blame(failure, json).under(FieldPath::in_parent);
@@ -194,17 +194,17 @@ fn next_record<'v>(
     json: &mut Json,
     list: &mut List,
     arena: &'v Bump,
-) -> Result<Option<GivenRecord<'v>>, Error> {
+) -> Result<Option<InputRecord<'v>>, Error> {
     if !json.next(list)? {
         return Ok(None);
     }
-    let mut record = GivenRecord::default();
+    let mut record = InputRecord::default();
     let keys = ["name", "cycles", "header", "payload", "streamContext", "eventContext"];
     let outcome = json.object(&keys, 0, |json, key| {
         match (key, json.value(arena)?) {
-            (_, Given::Null) => {}
-            ("name", Given::String(name)) => record.name = Some(name),
-            ("name", other) => return Err(json.fault(Misfit::expected("a string", &other))),
+            (_, InputValue::Null) => {}
+            ("name", InputValue::String(name)) => record.name = Some(name),
+            ("name", other) => return Err(json.fault(ValueError::expected("a string", &other))),
             ("cycles", value) => {
                 record.cycles =
                     Some(integer(&value, 64, false).map_err(|it| json.fault(it))? as u64);
@@ -229,9 +229,9 @@ fn later(
     outcome.map_err(|error| error.under(|path| path.in_member(key)))
 }
 
-fn constant(json: &mut Json, wanted: Given, help: &str) -> Result<(), Error> {
+fn constant(json: &mut Json, wanted: InputValue, help: &str) -> Result<(), Error> {
     match json.value(&Bump::new())? {
         found if found == wanted => Ok(()),
-        found => Err(json.fault(Misfit::expected(&wanted.brief(), &found).help(help))),
+        found => Err(json.fault(ValueError::expected(&wanted.brief(), &found).help(help))),
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::PackError;
 use crate::Error;
-use crate::encode::Misfit;
+use crate::encode::ValueError;
 
 pub(super) struct Input<'a> {
     source: Box<dyn Read + 'a>,
@@ -82,7 +82,7 @@ impl<'a> Input<'a> {
         let valid = str::from_utf8(&self.bytes).unwrap_or_else(|_| start());
         if valid.is_empty() {
             self.position = self.text.len();
-            return Err(self.fault(Misfit::new("the input is not UTF-8")));
+            return Err(self.fault(ValueError::new("the input is not UTF-8")));
         }
         self.text.push_str(valid);
         self.bytes.drain(..valid.len());
@@ -91,7 +91,7 @@ impl<'a> Input<'a> {
 
     /// An error at the place that has been reached.
     #[cold]
-    pub(super) fn fault(&self, misfit: Box<Misfit>) -> Error {
-        Error::Pack(PackError { misfit, byte_offset: self.offset + self.position as u64 })
+    pub(super) fn fault(&self, error: Box<ValueError>) -> Error {
+        Error::Pack(PackError { error, byte_offset: self.offset + self.position as u64 })
     }
 }

@@ -14,7 +14,7 @@ use ctf2_model::limits::MAX_JSON_DEPTH;
 use super::input::Input;
 use super::scan;
 use crate::Error;
-use crate::encode::{Given, Misfit};
+use crate::encode::{InputValue, ValueError};
 
 pub(super) struct Json<'a> {
     input: Input<'a>,
@@ -46,8 +46,8 @@ impl<'a> Json<'a> {
         Ok(json)
     }
 
-    pub(super) fn fault(&self, misfit: Box<Misfit>) -> Error {
-        self.input.fault(misfit)
+    pub(super) fn fault(&self, error: Box<ValueError>) -> Error {
+        self.input.fault(error)
     }
 
     pub(super) fn end(&mut self) -> Result<(), Error> {
@@ -67,19 +67,19 @@ impl<'a> Json<'a> {
         while self.next(&mut list)? {
             let key = self.string()?;
             let Some(index) = keys.iter().position(|known| *known == key) else {
-                let misfit = Misfit::unknown("key", &key, keys.iter().copied()).in_member(&key);
-                return Err(self.fault(misfit));
+                let error = ValueError::unknown("key", &key, keys.iter().copied()).in_member(&key);
+                return Err(self.fault(error));
             };
             let key = keys[index];
             if seen >> index & 1 == 1 {
-                return Err(self.fault(Misfit::new("the key is given twice").in_member(key)));
+                return Err(self.fault(ValueError::new("the key is given twice").in_member(key)));
             }
             seen |= 1 << index;
             self.expect(b':', "`:`")?;
             member(self, key).map_err(|error| error.under(|path| path.in_member(key)))?;
         }
         match keys[..required].get(seen.trailing_ones() as usize) {
-            Some(key) => Err(self.fault(Misfit::new("the value is missing").in_member(key))),
+            Some(key) => Err(self.fault(ValueError::new("the value is missing").in_member(key))),
             None => Ok(()),
         }
     }
@@ -139,18 +139,18 @@ impl<'a> Json<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn value<'v>(&mut self, arena: &'v Bump) -> Result<Given<'v>, Error> {
+    pub(super) fn value<'v>(&mut self, arena: &'v Bump) -> Result<InputValue<'v>, Error> {
         match self.peek()? {
             Some(b'-' | b'0'..=b'9') => self.integer().map_or_else(|| self.word(), Ok),
-            Some(b'"') => Ok(Given::String(arena.alloc_str(&self.string()?))),
-            Some(b'{') => self.members(arena).map(Given::Object),
-            Some(b'[') => self.elements(arena).map(Given::Array),
+            Some(b'"') => Ok(InputValue::String(arena.alloc_str(&self.string()?))),
+            Some(b'{') => self.members(arena).map(InputValue::Object),
+            Some(b'[') => self.elements(arena).map(InputValue::Array),
             Some(b'a'..=b'z' | b'A'..=b'Z') => self.word(),
             _ => Err(self.unexpected("a value")),
         }
     }
 
-    fn members<'v>(&mut self, arena: &'v Bump) -> Result<&'v [(&'v str, Given<'v>)], Error> {
+    fn members<'v>(&mut self, arena: &'v Bump) -> Result<&'v [(&'v str, InputValue<'v>)], Error> {
         let mut list = self.open(*b"{}", "an object")?;
         let mut members = ArenaVec::with_capacity_in(16, arena);
         while self.next(&mut list)? {
@@ -162,7 +162,7 @@ impl<'a> Json<'a> {
         Ok(members.into_bump_slice())
     }
 
-    fn elements<'v>(&mut self, arena: &'v Bump) -> Result<&'v [Given<'v>], Error> {
+    fn elements<'v>(&mut self, arena: &'v Bump) -> Result<&'v [InputValue<'v>], Error> {
         let mut elements = ArenaVec::with_capacity_in(4, arena);
         self.array(|json| json.value(arena).map(|value| elements.push(value)))?;
         Ok(elements.into_bump_slice())
@@ -185,7 +185,7 @@ impl<'a> Json<'a> {
         let length = self.string_end(0)?;
         let bad = "the string has a bad escape or a raw control character";
         let text = serde_json::from_str(self.input.take(length));
-        text.map(Cow::Owned).map_err(|_| self.fault(Misfit::new(bad)))
+        text.map(Cow::Owned).map_err(|_| self.fault(ValueError::new(bad)))
     }
 
     /// Where the string ends that opens at `start`.
@@ -202,7 +202,7 @@ impl<'a> Json<'a> {
 
     /// Most numbers. It leaves the others to [`Self::word`].
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn integer(&mut self) -> Option<Given<'static>> {
+    fn integer(&mut self) -> Option<InputValue<'static>> {
         let rest = self.input.rest();
         let sign = usize::from(rest[0] == b'-');
         let (magnitude, digits) = scan::digits(&rest[sign..])?;
@@ -210,21 +210,21 @@ impl<'a> Json<'a> {
             return None;
         }
         self.input.consume(sign + digits);
-        Some(Given::Integer(i128::from(magnitude) * (1 - 2 * sign as i128)))
+        Some(InputValue::Integer(i128::from(magnitude) * (1 - 2 * sign as i128)))
     }
 
     /// A number, `true`, `false` or `null`.
-    fn word(&mut self) -> Result<Given<'static>, Error> {
+    fn word(&mut self) -> Result<InputValue<'static>, Error> {
         let end = self.input.find(0, |byte| !is_in_word(byte))?;
         let word = self.input.take(end.map_or(self.input.rest().len(), |(index, _)| index));
-        let misfit = match (word, word.parse(), word.parse::<f64>()) {
-            ("null", ..) => return Ok(Given::Null),
-            ("true" | "false", ..) => return Ok(Given::Boolean(word == "true")),
-            (_, Ok(number), _) if word != "-0" => return Ok(Given::Integer(number)),
-            (_, _, Ok(number)) if number.is_finite() => return Ok(Given::Float(number)),
-            _ => Misfit::new(format!("expected a value, found {}", quoted(word))),
+        let error = match (word, word.parse(), word.parse::<f64>()) {
+            ("null", ..) => return Ok(InputValue::Null),
+            ("true" | "false", ..) => return Ok(InputValue::Boolean(word == "true")),
+            (_, Ok(number), _) if word != "-0" => return Ok(InputValue::Integer(number)),
+            (_, _, Ok(number)) if number.is_finite() => return Ok(InputValue::Float(number)),
+            _ => ValueError::new(format!("expected a value, found {}", quoted(word))),
         };
-        Err(self.fault(misfit))
+        Err(self.fault(error))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -269,13 +269,13 @@ impl<'a> Json<'a> {
             Some(byte) => format!("the byte {byte:#04x}"),
             None => "the end of the input".into(),
         };
-        self.fault(Misfit::new(format!("expected {what}, found {found}")))
+        self.fault(ValueError::new(format!("expected {what}, found {found}")))
     }
 
     #[cold]
     fn too_deep(&self) -> Error {
         let limit = format!("the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH}");
-        self.fault(Misfit::new(format!("the JSON nests too deep: {limit}")))
+        self.fault(ValueError::new(format!("the JSON nests too deep: {limit}")))
     }
 
     #[cold]

@@ -15,21 +15,21 @@ use ctf2_validate::Report;
 use ctf2_validate::resolved::TraceClass;
 
 use self::destination::{Folder, Memory};
-use crate::encode::Misfit;
+use crate::encode::ValueError;
 use crate::path::FieldPath;
 use crate::{Counts, Error};
 
 /// The input of [`pack`] is not a trace: it is not JSON, or a value does not fit its place.
 #[derive(Clone, Debug)]
 pub struct PackError {
-    misfit: Box<Misfit>,
+    error: Box<ValueError>,
     byte_offset: u64,
 }
 
 impl PackError {
     /// The path to the value at fault, as `jq` takes it.
     pub fn path(&self) -> String {
-        self.misfit.path.to_string()
+        self.error.path.to_string()
     }
 
     /// How far the input had been read.
@@ -39,12 +39,12 @@ impl PackError {
 
     /// What is wrong.
     pub fn message(&self) -> &str {
-        &self.misfit.message
+        &self.error.message
     }
 
     /// How to mend it, if that is known.
     pub fn help(&self) -> Option<&str> {
-        self.misfit.help.as_deref()
+        self.error.help.as_deref()
     }
 }
 
@@ -66,9 +66,7 @@ impl Error {
     #[cold]
     fn under(self, step: impl FnOnce(FieldPath) -> FieldPath) -> Self {
         match self {
-            Self::Pack(error) => {
-                Self::Pack(PackError { misfit: error.misfit.under(step), ..error })
-            }
+            Self::Pack(error) => Self::Pack(PackError { error: error.error.under(step), ..error }),
             other => other,
         }
     }

@@ -6,7 +6,7 @@ use ctf2_model::Scope;
 use ctf2_model::limits::MAX_LAYOUT_FIELDS;
 use ctf2_validate::resolved::{Class, Kind, Location, Target};
 
-use super::ruler::Extent;
+use super::measure::Extent;
 use super::{
     Bounds, Field, FieldId, Offset, Part, PathNode, PathTable, Phase, Ruler, Size, Step, path_text,
 };

@@ -22,10 +22,10 @@
 
 mod bounds;
 mod field;
+mod known_position;
 mod listing;
+mod measure;
 mod path;
-mod phase;
-mod ruler;
 
 use std::sync::Arc;
 
@@ -34,12 +34,12 @@ use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, TraceClass};
 
 pub use self::bounds::Bounds;
 pub use self::field::{Field, FieldId, Offset, Part};
+pub(crate) use self::known_position::Phase;
 use self::listing::Cursor;
 pub use self::listing::ScopeLayout;
+pub(crate) use self::measure::Ruler;
 pub(crate) use self::path::{PathNode, PathTable, Step, is_long, path_text};
 pub use self::path::{clipped, scope_label};
-pub(crate) use self::phase::Phase;
-pub(crate) use self::ruler::Ruler;
 
 /// The layout of what all the data streams of a trace share.
 #[derive(Clone, Debug)]

@@ -1,11 +1,11 @@
-//! What each kind of field takes.
+//! Converts input values to the numbers and bytes of each kind of field.
 
 use std::borrow::Cow;
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{Encoding, Map, RangeSet};
 
-use super::{Given, Misfit, Outcome};
+use super::{InputValue, Outcome, ValueError};
 use crate::{float, string};
 
 /// Above this, a floating point number may have been rounded from the integer that was meant.
@@ -13,52 +13,54 @@ const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// An integer that `length` bits can hold.
 #[inline]
-pub(crate) fn integer(value: &Given, length: u64, is_signed: bool) -> Outcome<i128> {
+pub(crate) fn integer(value: &InputValue, length: u64, is_signed: bool) -> Outcome<i128> {
     let most = i128::from(u64::MAX.unbounded_shr(64 - length as u32 + u32::from(is_signed)));
     let least = if is_signed { !most } else { 0 };
     match *value {
-        Given::Integer(number) if (least..=most).contains(&number) => Ok(number),
+        InputValue::Integer(number) if (least..=most).contains(&number) => Ok(number),
         _ => other_integer(value, least, most),
     }
 }
 
 #[cold]
-fn other_integer(value: &Given, least: i128, most: i128) -> Outcome<i128> {
+fn other_integer(value: &InputValue, least: i128, most: i128) -> Outcome<i128> {
     let (number, may_be_rounded) = match *value {
-        Given::Integer(number) => (None, number > most),
-        Given::Float(number) if number.abs() > LARGEST_EXACT => (None, true),
-        Given::Float(number) if number.fract() == 0.0 => (Some(number as i128), false),
-        Given::String(text) => match text.strip_prefix("0x") {
+        InputValue::Integer(number) => (None, number > most),
+        InputValue::Float(number) if number.abs() > LARGEST_EXACT => (None, true),
+        InputValue::Float(number) if number.fract() == 0.0 => (Some(number as i128), false),
+        InputValue::String(text) => match text.strip_prefix("0x") {
             Some(digits) => (u64::from_str_radix(digits, 16).ok().map(i128::from), false),
             None => (text.parse().ok(), false),
         },
         _ => (None, false),
     };
     number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-        let misfit = Misfit::expected(&format!("an integer from {least} to {most}"), value);
+        let error = ValueError::expected(&format!("an integer from {least} to {most}"), value);
         let help = "some JSON tools round large integers; a string of digits is taken too";
-        if may_be_rounded && most as f64 > LARGEST_EXACT { misfit.help(help) } else { misfit }
+        if may_be_rounded && most as f64 > LARGEST_EXACT { error.help(help) } else { error }
     })
 }
 
 /// The integer that `text` is the label of. A string that spells a number stays one.
-pub(super) fn label<'a>(text: &'a str, mappings: &Map<RangeSet>) -> Outcome<Given<'a>> {
+pub(super) fn label<'a>(text: &'a str, mappings: &Map<RangeSet>) -> Outcome<InputValue<'a>> {
     if mappings.is_empty() || text.starts_with("0x") || text.parse::<i128>().is_ok() {
-        return Ok(Given::String(text));
+        return Ok(InputValue::String(text));
     }
-    let unknown = || Misfit::unknown("label", text, mappings.iter().map(|(label, _)| label));
+    let unknown = || ValueError::unknown("label", text, mappings.iter().map(|(label, _)| label));
     match &mappings.get(text).ok_or_else(unknown)?.merged().0[..] {
-        [only] if only.lower == only.upper => Ok(Given::Integer(only.lower.get())),
-        _ => Err(Misfit::new(format!("the label {} stands for no single integer", quoted(text)))
-            .help("give the integer")),
+        [only] if only.lower == only.upper => Ok(InputValue::Integer(only.lower.get())),
+        _ => {
+            Err(ValueError::new(format!("the label {} stands for no single integer", quoted(text)))
+                .help("give the integer"))
+        }
     }
 }
 
 /// The bits of a floating point number of up to 64.
-pub(super) fn float(value: &Given, length: u64) -> Outcome<u64> {
+pub(super) fn float(value: &InputValue, length: u64) -> Outcome<u64> {
     let number = match value {
-        Given::Float(number) => Some(*number),
-        Given::String(text) => match *text {
+        InputValue::Float(number) => Some(*number),
+        InputValue::String(text) => match *text {
             "NaN" => return Ok(float::plain_nan(length)),
             "Infinity" => Some(f64::INFINITY),
             "-Infinity" => Some(f64::NEG_INFINITY),
@@ -67,19 +69,19 @@ pub(super) fn float(value: &Given, length: u64) -> Outcome<u64> {
             }
             _ => None,
         },
-        Given::Integer(number) => Some(*number as f64),
+        InputValue::Integer(number) => Some(*number as f64),
         _ => None,
     };
     let bits = number.and_then(|number| float::to_bits(number, length));
     bits.ok_or_else(|| {
-        Misfit::expected(&format!("a floating point number of {length} bits"), value)
+        ValueError::expected(&format!("a floating point number of {length} bits"), value)
     })
 }
 
 /// The bits of a field of over 64, the most significant byte first. Leading zeros may be missing.
-pub(super) fn wide(value: &Given, length: u64) -> Outcome<Vec<u8>> {
+pub(super) fn wide(value: &InputValue, length: u64) -> Outcome<Vec<u8>> {
     let bytes = match value {
-        Given::String(text) => text
+        InputValue::String(text) => text
             .strip_prefix("0x")
             .and_then(|digits| from_hex(&format!("{}{digits}", "0".repeat(digits.len() % 2)))),
         _ => None,
@@ -91,33 +93,33 @@ pub(super) fn wide(value: &Given, length: u64) -> Outcome<Vec<u8>> {
         None => true,
     };
     let what = || format!("{length} bits in hexadecimal, such as \"0x2a\"");
-    bytes.filter(fits).ok_or_else(|| Misfit::expected(&what(), value))
+    bytes.filter(fits).ok_or_else(|| ValueError::expected(&what(), value))
 }
 
 /// The bytes of a string, well-formed or not.
-pub(crate) fn code_units<'a>(value: &Given<'a>, encoding: Encoding) -> Outcome<Cow<'a, [u8]>> {
+pub(crate) fn code_units<'a>(value: &InputValue<'a>, encoding: Encoding) -> Outcome<Cow<'a, [u8]>> {
     match (value, value.get("bytes")) {
-        (Given::String(text), _) => Ok(string::encode(text, encoding)),
-        (_, Some(hex)) => blob(hex).map(Cow::Owned).map_err(|misfit| misfit.in_member("bytes")),
-        _ => Err(Misfit::expected("a string", value)),
+        (InputValue::String(text), _) => Ok(string::encode(text, encoding)),
+        (_, Some(hex)) => blob(hex).map(Cow::Owned).map_err(|error| error.in_member("bytes")),
+        _ => Err(ValueError::expected("a string", value)),
     }
 }
 
 /// The bytes of a string field, which a reader must take whole, with no terminator.
-pub(super) fn text<'a>(value: &Given<'a>, encoding: Encoding) -> Outcome<Cow<'a, [u8]>> {
+pub(super) fn text<'a>(value: &InputValue<'a>, encoding: Encoding) -> Outcome<Cow<'a, [u8]>> {
     let bytes = code_units(value, encoding)?;
     if !bytes.len().is_multiple_of(encoding.code_unit_bytes()) {
-        return Err(Misfit::new(format!("the bytes are not whole code units of `{encoding}`")));
+        return Err(ValueError::new(format!("the bytes are not whole code units of `{encoding}`")));
     }
     match string::terminator(&bytes, encoding) {
-        Some(_) => Err(Misfit::new("the string holds U+0000, at which a reader would stop")),
+        Some(_) => Err(ValueError::new("the string holds U+0000, at which a reader would stop")),
         None => Ok(bytes),
     }
 }
 
-pub(super) fn blob(value: &Given) -> Outcome<Vec<u8>> {
-    let bytes = if let Given::String(text) = value { from_hex(text) } else { None };
-    bytes.ok_or_else(|| Misfit::expected("two hexadecimal digits for each byte", value))
+pub(super) fn blob(value: &InputValue) -> Outcome<Vec<u8>> {
+    let bytes = if let InputValue::String(text) = value { from_hex(text) } else { None };
+    bytes.ok_or_else(|| ValueError::expected("two hexadecimal digits for each byte", value))
 }
 
 fn from_hex(text: &str) -> Option<Vec<u8>> {

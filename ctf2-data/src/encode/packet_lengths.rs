@@ -1,17 +1,17 @@
-//! The fields of a packet's context that are known only at its end.
+//! The lengths and the end time of a packet, which are known only after its last event.
 
 use ctf2_model::{Bits, Role};
 
-use super::coerce::leb128;
+use super::convert::leb128;
 use super::field::Fields;
-use super::{Misfit, Outcome};
+use super::{Outcome, ValueError};
 use crate::bits;
 use crate::classes::Stream;
 use crate::roles::{Reading, RoleSet, Roles};
 
 /// A field to write again at the end of the packet.
 #[derive(Clone, Copy)]
-pub(super) struct Blank {
+pub(super) struct LateField {
     pub(super) role: Role,
     pub(super) position: u64,
     pub(super) layout: Layout,
@@ -21,12 +21,12 @@ pub(super) struct Blank {
     pub(super) fixed: Option<u64>,
 }
 
-impl Blank {
+impl LateField {
     /// The value of this end time, in a packet whose last record is at `clock`.
     fn end_time(self, clock: u64, is_resized: bool) -> u64 {
         let length = if let Layout::Fixed(_) = self.layout { self.layout.length() } else { 64 };
         let last = clock & bits::mask(length);
-        // What may be an unedited packet comes back as it was, even if its end is wrong.
+        // A packet of unchanged size may be unedited, so keep its end time even if that is wrong.
         let is_kept = |&end: &u64| !is_resized || bits::rise(last, end, length).is_some();
         self.given.filter(is_kept).unwrap_or(last)
     }
@@ -51,18 +51,22 @@ impl Layout {
 }
 
 /// The header and the context of a packet.
-pub(super) struct Head {
-    blanks: Vec<Blank>,
+pub(super) struct PacketStart {
+    late_fields: Vec<LateField>,
     length: usize,
     bytes: Option<Vec<u8>>,
 }
 
-impl Head {
+impl PacketStart {
     pub(super) const LATE_ROLES: [Role; 3] =
         [Role::PacketTotalLength, Role::PacketContentLength, Role::PacketEndDefaultClockTimestamp];
 
     pub(super) fn new(fields: &mut Fields) -> Self {
-        Self { blanks: std::mem::take(&mut fields.blanks), length: fields.bytes.len(), bytes: None }
+        Self {
+            late_fields: std::mem::take(&mut fields.late_fields),
+            length: fields.bytes.len(),
+            bytes: None,
+        }
     }
 
     /// Keeps the bytes before they are first written: the last may hold the start of a record.
@@ -74,7 +78,7 @@ impl Head {
         self.bytes.as_deref().unwrap_or_default()
     }
 
-    /// Fills in the blanks of a packet with `content` bits, and gives its total length if it has one.
+    /// Fills in the late fields of a packet with `content` bits, and gives its total length if it has one.
     pub(super) fn complete(
         &mut self,
         roles: &mut Roles,
@@ -89,7 +93,7 @@ impl Head {
         if !may_pad && !content.is_multiple_of(8) {
             let message = "the events end inside a byte, and the context has no way to say so";
             return Err(
-                Misfit::new(message).help("a reader would take the spare bits for an event")
+                ValueError::new(message).help("a reader would take the spare bits for an event")
             );
         }
         // A packet that was padded keeps its size for as long as the events fit.
@@ -100,18 +104,18 @@ impl Head {
         let is_resized = old_content.or(old_total).is_some_and(|old| old != content);
         let end = end_field.map_or(0, |field| field.end_time(roles.clock, is_resized));
         for (role, value) in Self::LATE_ROLES.into_iter().zip([total, content, end]) {
-            self.fill(role, value, roles).map_err(|misfit| misfit.in_member("context"))?;
+            self.fill(role, value, roles).map_err(|error| error.in_member("context"))?;
         }
         Ok((total_field.or(content_field).is_some() && !is_open_ended).then_some(total))
     }
 
     /// Of several fields with one role, only the last counts.
-    fn last(&self, role: Role) -> Option<Blank> {
-        self.blanks.iter().rfind(|blank| blank.role == role).copied()
+    fn last(&self, role: Role) -> Option<LateField> {
+        self.late_fields.iter().rfind(|field| field.role == role).copied()
     }
 
     fn fill(&mut self, role: Role, value: u64, roles: &mut Roles) -> Outcome {
-        let Some((Blank { position, layout, fixed, .. }, bytes)) =
+        let Some((LateField { position, layout, fixed, .. }, bytes)) =
             self.last(role).zip(self.bytes.as_mut())
         else {
             return Ok(());
@@ -119,13 +123,14 @@ impl Head {
         if fixed.is_some_and(|fixed| fixed != value) {
             let message =
                 format!("the `{role}` must be given as {value}, since other fields depend on it");
-            return Err(Misfit::new(message));
+            return Err(ValueError::new(message));
         }
         let length = layout.length();
         if value > bits::mask(length) {
-            let misfit =
-                Misfit::new(format!("the `{role}` is now {value}, which needs over {length} bits"));
-            return Err(misfit.help(match layout {
+            let error = ValueError::new(format!(
+                "the `{role}` is now {value}, which needs over {length} bits"
+            ));
+            return Err(error.help(match layout {
                 Layout::Fixed(_) => "move some of the events to another packet",
                 Layout::Leb128(_) => "leave the field out, and it gets room for any value",
             }));

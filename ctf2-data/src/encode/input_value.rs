@@ -4,17 +4,17 @@ use ctf2_diagnostics::wording::{list, quoted};
 
 /// A value for a field.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Given<'a> {
+pub(crate) enum InputValue<'a> {
     Null,
     Boolean(bool),
     Integer(i128),
     Float(f64),
     String(&'a str),
-    Array(&'a [Given<'a>]),
-    Object(&'a [(&'a str, Given<'a>)]),
+    Array(&'a [InputValue<'a>]),
+    Object(&'a [(&'a str, InputValue<'a>)]),
 }
 
-impl Given<'_> {
+impl InputValue<'_> {
     pub(super) fn get(&self, key: &str) -> Option<&Self> {
         let Self::Object(members) = self else { return None };
         members.iter().find(|member| member.0 == key).map(|member| &member.1)
@@ -39,13 +39,13 @@ impl Given<'_> {
 
 /// The values of an event record.
 #[derive(Default)]
-pub(crate) struct GivenRecord<'a> {
+pub(crate) struct InputRecord<'a> {
     /// The name that its class must have. It stands in for an ID that the header lacks.
     pub(crate) name: Option<&'a str>,
     /// The time that it must have. It stands in for a timestamp that the header lacks.
     pub(crate) cycles: Option<u64>,
-    pub(crate) header: Option<Given<'a>>,
-    pub(crate) common_context: Option<Given<'a>>,
-    pub(crate) specific_context: Option<Given<'a>>,
-    pub(crate) payload: Option<Given<'a>>,
+    pub(crate) header: Option<InputValue<'a>>,
+    pub(crate) common_context: Option<InputValue<'a>>,
+    pub(crate) specific_context: Option<InputValue<'a>>,
+    pub(crate) payload: Option<InputValue<'a>>,
 }

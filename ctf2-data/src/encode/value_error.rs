@@ -4,27 +4,27 @@ use std::io;
 
 use ctf2_diagnostics::wording::{list, nearest, quoted};
 
-use super::Given;
+use super::InputValue;
 use crate::path::FieldPath;
 
-pub(super) type Outcome<T = ()> = Result<T, Box<Misfit>>;
+pub(super) type Outcome<T = ()> = Result<T, Box<ValueError>>;
 
 /// A value that its field cannot take.
 #[derive(Clone, Debug)]
-pub(crate) struct Misfit {
+pub(crate) struct ValueError {
     pub(crate) path: FieldPath,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
 }
 
-impl Misfit {
+impl ValueError {
     #[cold]
     pub(crate) fn new(message: impl Into<String>) -> Box<Self> {
         Box::new(Self { path: FieldPath::default(), message: message.into(), help: None })
     }
 
     #[cold]
-    pub(crate) fn expected(what: &str, found: &Given) -> Box<Self> {
+    pub(crate) fn expected(what: &str, found: &InputValue) -> Box<Self> {
         Self::new(format!("expected {what}, found {}", found.brief()))
     }
 
@@ -65,13 +65,13 @@ impl Misfit {
 
 /// Why the encoder stopped.
 pub(crate) enum Failure {
-    Misfit(Box<Misfit>),
+    Value(Box<ValueError>),
     Io(io::Error),
 }
 
-impl From<Box<Misfit>> for Failure {
-    fn from(misfit: Box<Misfit>) -> Self {
-        Self::Misfit(misfit)
+impl From<Box<ValueError>> for Failure {
+    fn from(error: Box<ValueError>) -> Self {
+        Self::Value(error)
     }
 }
 

@@ -4,11 +4,11 @@ use super::console;
 use crate::classes::Stream;
 use crate::decode::{Machine, Mark, Stop, View};
 
-/// So many records in a row after the fault are no accident.
+/// A guess holds once this many records in a row decode after the fault.
 const CONVINCING: u32 = 64;
-/// So many will do when the data ends in the next.
+/// The records that are enough when the data ends in the next one.
 pub(super) const PLAUSIBLE: u32 = 3;
-/// So many are needed for a guess about several classes, which fits more by chance.
+/// The records that are needed for a guess about several classes, which fits more by chance.
 const SEARCHING: u32 = 16;
 /// The most classes that are guessed to be off together.
 const MOST_CLASSES: usize = 6;
@@ -17,7 +17,7 @@ const BUDGET: u64 = 32 << 20;
 const LEAST_COST: u64 = 64;
 /// The most bytes of text to pass over at once.
 const LONGEST_TEXT: u64 = 1024;
-/// So many bytes of text are taken for that even if they decode.
+/// This many bytes of text count as console output, even if they also decode as records.
 const SURELY_TEXT: i64 = 8;
 
 /// A way in which the data may differ from its metadata, by so many bytes.

@@ -7,14 +7,14 @@ use ctf2_validate::resolved::{Class, Kind, Member};
 use crate::decode::{Field, Tape};
 use crate::path::FieldPath;
 
-pub(super) struct Culprit<'t> {
+pub(super) struct FaultyField<'t> {
     pub(super) path: FieldPath,
     pub(super) class: &'t Class,
     /// The innermost member or option on the path.
     site: Option<Site>,
 }
 
-impl<'t> Culprit<'t> {
+impl<'t> FaultyField<'t> {
     fn new(class: &'t Class) -> Self {
         Self { path: FieldPath::default(), class, site: None }
     }
@@ -60,13 +60,13 @@ impl<'t> Culprit<'t> {
     }
 }
 
-fn walk<'t>(tape: &mut Tape, class: &'t Class) -> Result<(), Culprit<'t>> {
-    match tape.field(class).ok_or_else(|| Culprit::new(class))? {
+fn walk<'t>(tape: &mut Tape, class: &'t Class) -> Result<(), FaultyField<'t>> {
+    match tape.field(class).ok_or_else(|| FaultyField::new(class))? {
         Field::Structure(members) => members
             .iter()
             .try_for_each(|member| walk(tape, &member.class).map_err(|it| it.in_member(member))),
         Field::Array(length, element) => (0..length).try_for_each(|index| {
-            walk(tape, element).map_err(|it| Culprit { path: it.path.in_element(index), ..it })
+            walk(tape, element).map_err(|it| FaultyField { path: it.path.in_element(index), ..it })
         }),
         Field::Optional(Some(content)) => walk(tape, content),
         Field::Variant(option) => walk(tape, &option.class).map_err(|it| it.below(option.site)),
@@ -74,9 +74,9 @@ fn walk<'t>(tape: &mut Tape, class: &'t Class) -> Result<(), Culprit<'t>> {
     }
 }
 
-fn find(class: &Class, role: Role) -> Option<Culprit<'_>> {
+fn find(class: &Class, role: Role) -> Option<FaultyField<'_>> {
     match &class.kind {
-        _ if class.roles().contains(&role) => Some(Culprit::new(class)),
+        _ if class.roles().contains(&role) => Some(FaultyField::new(class)),
         Kind::Structure(structure) => {
             structure.members.iter().find_map(|it| Some(find(&it.class, role)?.in_member(it)))
         }

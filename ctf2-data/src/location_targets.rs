@@ -83,7 +83,7 @@ impl Node {
         self.is_target.then_some(self.slots.start)
     }
 
-    /// The slots to empty before a variant or an optional here, lest an older value be taken.
+    /// The slots to empty before a variant or an optional here, so that no stale value is used.
     pub(crate) fn uncertain_slots(&self) -> Option<Range<usize>> {
         self.may_be_absent.then(|| self.slots.clone())
     }

@@ -8,12 +8,12 @@ use ctf2_model::limits::MAX_REPEATS_IN_FILE;
 use ctf2_validate::resolved::EventRecordClass;
 use ctf2_validate::{Rule, Severity};
 
-use super::culprit::Culprit;
+use super::faulty_field::FaultyField;
 use crate::decode::Reader;
 use crate::file::DataFile;
 
 #[derive(Default)]
-pub(crate) struct Notes {
+pub(crate) struct FileFindings {
     findings: Vec<Finding>,
     breaches: Vec<Breaches>,
     /// The number of errors so far, shown or not.
@@ -28,7 +28,7 @@ struct Breaches {
     rest: u64,
 }
 
-impl Notes {
+impl FileFindings {
     /// Counts a breach of `rule` at `offset`, and says whether it is one of those to show.
     fn admit(&mut self, rule: &'static Rule, offset: u64) -> bool {
         self.errors += usize::from(rule.severity() == Severity::Error);
@@ -85,7 +85,7 @@ pub(crate) fn event_title(class: &EventRecordClass) -> String {
     }
 }
 
-/// A breach that is to be shown, and lacks only its words.
+/// A finding with its rule and place, which still needs a message.
 pub(super) struct Draft {
     rule: &'static Rule,
     at: At,
@@ -102,7 +102,7 @@ impl Draft {
     pub(super) fn about(
         self,
         event: Option<&EventRecordClass>,
-        culprit: Option<Culprit>,
+        culprit: Option<FaultyField>,
         what: impl Display,
     ) -> Finding {
         let mut places = vec![format!("packet {}", self.packet)];
@@ -118,14 +118,14 @@ impl Draft {
 }
 
 impl Reader<'_> {
-    /// Counts a breach of `rule` at a position of the current packet. Only the first few get words.
+    /// Counts a breach of `rule` at a position of the current packet. Returns a draft for the first few.
     pub(super) fn breach(&mut self, rule: &'static Rule, position: u64) -> Option<Draft> {
         let offset = (self.offset + position / 8).min(self.file.size);
         let draft = || Draft { rule, at: byte(self.file, offset), packet: self.number };
-        self.notes.admit(rule, offset).then(draft)
+        self.findings.admit(rule, offset).then(draft)
     }
 
     pub(super) fn note(&mut self, finding: Finding) {
-        self.notes.findings.push(finding);
+        self.findings.findings.push(finding);
     }
 }

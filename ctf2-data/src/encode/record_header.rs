@@ -4,7 +4,7 @@ use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{Role, Scope};
 use ctf2_validate::resolved::{Class, Kind};
 
-use super::{Given, GivenRecord, Misfit, OpenPacket, Outcome};
+use super::{InputRecord, InputValue, OpenPacket, Outcome, ValueError};
 use crate::bits::mask;
 use crate::classes::has_role;
 use crate::diagnose::event_title;
@@ -14,19 +14,19 @@ impl OpenPacket<'_, '_> {
     ///
     /// Tracers have a short header for a small ID soon after the last event, and a long one. When
     /// events are removed the short one may no longer do, and then another is tried.
-    pub(super) fn header(&mut self, values: &GivenRecord) -> Outcome<usize> {
+    pub(super) fn header(&mut self, values: &InputRecord) -> Outcome<usize> {
         let named = values.name.and_then(|name| self.stream.event_id(name));
         self.fields.start_record(values.cycles, named);
-        let misfit = match self.try_header(values.header.as_ref(), values) {
+        let error = match self.try_header(values.header.as_ref(), values) {
             Ok(index) => return Ok(index),
-            Err(misfit) => misfit,
+            Err(error) => error,
         };
         let id = match values.header {
             None => named,
             Some(_) if self.is_out_of_reach(values) => {
                 Some(self.fields.roles.event_record_class_id)
             }
-            Some(_) => return Err(misfit),
+            Some(_) => return Err(error),
         };
         let root = self.stream.root(Scope::EventRecordHeader, None);
         for header in
@@ -34,22 +34,22 @@ impl OpenPacket<'_, '_> {
         {
             self.fields.restart_record();
             self.fields.start_record(values.cycles, id);
-            match self.try_header(Some(&Given::Object(&header)), values) {
+            match self.try_header(Some(&InputValue::Object(&header)), values) {
                 Ok(index) if id.is_none_or(|id| self.stream.event(index).id.0 == id) => {
                     return Ok(index);
                 }
                 _ => {}
             }
         }
-        Err(misfit)
+        Err(error)
     }
 
-    fn try_header(&mut self, header: Option<&Given>, values: &GivenRecord) -> Outcome<usize> {
+    fn try_header(&mut self, header: Option<&InputValue>, values: &InputRecord) -> Outcome<usize> {
         let (stream, scope) = (self.stream, Scope::EventRecordHeader);
         let is_unknown = |name: &&str| header.is_none() && stream.event_id(name).is_none();
         if let Some(name) = values.name.filter(is_unknown) {
             return Err(
-                Misfit::new(format!("no event is called {}", quoted(name))).in_member("name")
+                ValueError::new(format!("no event is called {}", quoted(name))).in_member("name")
             );
         }
         self.fields.scope(
@@ -60,13 +60,13 @@ impl OpenPacket<'_, '_> {
         )?;
 
         let (id, clock) = (self.fields.roles.event_record_class_id, self.fields.roles.clock);
-        let unknown = || Misfit::new(format!("no event has the ID {id}")).in_member("header");
+        let unknown = || ValueError::new(format!("no event has the ID {id}")).in_member("header");
         let index = stream.event_index(id).ok_or_else(unknown)?;
         let class = stream.event(index);
         if let Some(name) = values.name.filter(|&it| Some(it) != class.identity.name.as_deref()) {
             let message =
                 format!("the header selects {}, not {}", event_title(class), quoted(name));
-            return Err(Misfit::new(message)
+            return Err(ValueError::new(message)
                 .help("change both, or leave one out")
                 .in_member("name"));
         }
@@ -83,20 +83,23 @@ impl OpenPacket<'_, '_> {
                 false => "change both, or leave one out",
             };
             let message = format!("the header gives the time {clock}, not {cycles}");
-            return Err(Misfit::new(message).help(help).in_member("cycles"));
+            return Err(ValueError::new(message).help(help).in_member("cycles"));
         }
         Ok(index)
     }
 
     /// Whether the last timestamp has the low bits of the time asked for, yet gives another.
-    fn is_out_of_reach(&self, values: &GivenRecord) -> bool {
+    fn is_out_of_reach(&self, values: &InputRecord) -> bool {
         let error = values.cycles.map_or(0, |cycles| cycles ^ self.fields.roles.clock);
         error != 0 && self.fields.timestamp_length.is_some_and(|length| error & mask(length) == 0)
     }
 }
 
 /// A header for each option of the variant in `root`, which leaves the roles to be filled in.
-fn alternatives<'a>(root: &'a Class, given: Option<&Given<'a>>) -> Vec<Vec<(&'a str, Given<'a>)>> {
+fn alternatives<'a>(
+    root: &'a Class,
+    given: Option<&InputValue<'a>>,
+) -> Vec<Vec<(&'a str, InputValue<'a>)>> {
     let members = root.members().iter();
     let variant = members.clone().find_map(|member| match &member.class.kind {
         Kind::Variant(variant) if member.class.has_role(Role::DefaultClockTimestamp) => {
@@ -111,6 +114,6 @@ fn alternatives<'a>(root: &'a Class, given: Option<&Given<'a>>) -> Vec<Vec<(&'a 
     let kept = members.filter(|member| is_plain(&member.class) && member.name != *selector);
     let kept: Vec<_> = kept.filter_map(|it| Some((&*it.name, *given?.get(&it.name)?))).collect();
     let choices = variant.options.iter().filter_map(|option| option.ranges.0.first());
-    let selections = choices.map(|range| (&**selector, Given::Integer(range.lower.get())));
+    let selections = choices.map(|range| (&**selector, InputValue::Integer(range.lower.get())));
     selections.map(|selection| [&[selection], &kept[..]].concat()).collect()
 }
