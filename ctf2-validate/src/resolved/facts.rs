@@ -2,7 +2,7 @@
 
 use ctf2_model::Alignment;
 
-use super::{Blob, Kind, Length, Text};
+use super::{Blob, Kind, Length, Substitute, Text};
 
 /// What holds for a class and all that lies in it, so that shared classes are not walked again.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +17,8 @@ pub(crate) struct Facts {
     pub(crate) is_broken: bool,
     /// It is or holds such a stand-in.
     pub(crate) has_broken: bool,
+    /// What the class itself stands for in a proposal.
+    pub(crate) substitute: Option<Substitute>,
 }
 
 impl Facts {

@@ -8,6 +8,7 @@ mod class;
 mod facts;
 mod location;
 mod shared;
+mod substitute;
 mod timing;
 mod workarounds;
 
@@ -24,6 +25,7 @@ pub use self::class::{
 pub(crate) use self::facts::Facts;
 pub use self::location::{Location, Target};
 pub use self::shared::SharedMap;
+pub use self::substitute::Substitute;
 use crate::Dialect;
 pub use crate::origins::Origins;
 

@@ -124,7 +124,10 @@ impl Validator {
             attributes = stated.into();
             self.check_extensions(extensions, site);
         }
-        let (alignment, facts) = (kind.alignment(), Facts::of(&kind));
+        let (alignment, mut facts) = (kind.alignment(), Facts::of(&kind));
+        if self.dialect() == crate::Dialect::Proposal {
+            facts.substitute = crate::resolved::Substitute::noted(&attributes, &kind);
+        }
         Arc::new(Class { kind, alignment, alias: None, attributes, site, facts })
     }
 
