@@ -175,10 +175,17 @@ impl Reader<'_> {
         let roots = roots([&*header].into_iter().chain(&*stream).chain(&types));
         let mut lowerer = Lowerer::new(self.session, &mut self.context, roots);
         let mut marks = lowerer.check_tags(&tags, &EVENT_SCOPES);
-        let clock = parent.and_then(|id| self.default_clocks.get(&id));
+        // A data stream class that updates no clock takes the first one that its events update.
+        let tagged = marks.iter().find_map(|mark| mark.tag.clock.as_ref());
+        let clock = parent
+            .zip(tagged)
+            .map(|(id, it)| &*self.default_clocks.entry(id).or_insert_with(|| it.text.clone()));
         marks.retain(|mark| mark.tag.clock.as_ref().is_some_and(|it| Some(&it.text) == clock));
         [class.specific_context_field_class, class.payload_field_class] =
             EVENT_SCOPES.map(|scope| lowerer.scope(scope, &marks, fragment));
+        if let Some((stream, clock)) = parent.zip(clock) {
+            self.session.adopt_clock(stream, clock);
+        }
         self.push(class, &object);
         self.session.release_spans_after(id_node);
         Some(())

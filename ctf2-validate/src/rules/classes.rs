@@ -165,6 +165,12 @@ impl Validator {
         });
     }
 
+    pub(crate) fn adopt_clock(&mut self, stream: ctf2_model::DataStreamClassId, clock: &str) {
+        if let Some((&index, clock)) = self.stream_indexes.get(&stream).zip(self.clock(clock)) {
+            self.streams[index].class.default_clock_class.get_or_insert(clock);
+        }
+    }
+
     fn register_stream(&mut self, &DataStreamClass { id, site, .. }: &DataStreamClass) {
         if self.reporter.is_placeholder(site, "id") {
             return self.lose(Lost::DataStreamClass);
