@@ -3,7 +3,7 @@
 use ctf2_model::{Bits, ByteOrder};
 
 /// The `N` bytes from `index` on, with zeros for those past the end.
-#[inline(always)]
+#[inline]
 fn load<const N: usize>(bytes: &[u8], index: usize) -> [u8; N] {
     match bytes.get(index..).and_then(<[u8]>::first_chunk) {
         Some(chunk) => *chunk,

@@ -1,18 +1,13 @@
 //! Checks the data streams against their metadata, on all cores.
 
-use std::fmt;
-use std::ops::AddAssign;
-
 use ctf2_diagnostics::Findings;
-use ctf2_diagnostics::wording::counted;
 use ctf2_validate::Report;
 use rayon::prelude::*;
 
-use crate::decode::{Item, Reader};
-use crate::diagnose::Continuity;
-use crate::file::DataFile;
-use crate::trace::DataStream;
-use crate::{Error, Trace};
+use crate::data_streams::DataStream;
+use crate::file::Part;
+use crate::reader::{Continuity, Item, Reader};
+use crate::{Counts, Error, Trace};
 
 /// What a pass over the data streams found.
 #[derive(Clone, Debug)]
@@ -24,22 +19,6 @@ pub struct Summary {
     pub counts: Counts,
 }
 
-/// How much of a trace was decoded, and how much its tracer says that it lost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counts {
-    /// Data streams. One can have several files.
-    pub streams: u64,
-    /// Packets whose header and context are sound.
-    pub packets: u64,
-    /// Event records.
-    pub events: u64,
-    /// Event records that the tracer dropped.
-    pub discarded_events: u64,
-    /// Packets that the sequence numbers pass over.
-    pub lost_packets: u64,
-}
-
 impl Trace {
     /// Decodes every packet and event record, and reports what is wrong with them.
     ///
@@ -48,37 +27,37 @@ impl Trace {
         self.for_each_stream(|stream| self.check_stream(stream))
     }
 
-    /// The files are first checked side by side, each as if nothing were known of those before it.
+    /// The parts are first checked side by side, each as if nothing were known of those before it.
     /// One is checked again only if that knowledge makes a difference, as after a loss.
     fn check_stream(&self, stream: &DataStream) -> Result<Tally, Error> {
-        let alone = |(index, file): (usize, &&DataFile)| {
+        let alone = |(index, part): (usize, &Part)| {
             let before = if index == 0 { Continuity::default() } else { Continuity::midway() };
-            check_file(Reader::new(self, file, before))
+            check_part(Reader::new(self, part, before))
         };
-        let is_parallel = stream.files.len() > 1 && !stream.clock_runs_on;
+        let is_parallel = stream.parts.len() > 1 && !stream.clock_runs_on;
         let outcomes: Vec<_> = match is_parallel {
-            true => stream.files.par_iter().enumerate().map(alone).collect(),
+            true => stream.parts.par_iter().enumerate().map(alone).collect(),
             false => Vec::new(),
         };
         let (mut tally, mut before) = (Tally::new(self, 1), Continuity::default());
         let mut outcomes = outcomes.into_iter();
-        for (index, file) in stream.files.iter().enumerate() {
+        for (index, part) in stream.parts.iter().enumerate() {
             let (found, after) = match outcomes.next().transpose()? {
-                None => check_file(Reader::new(self, file, before))?,
-                Some(outcome) if index == 0 || self.follows_on(file, before)? => outcome,
-                Some(_) => check_file(Reader::new(self, file, before).without_progress())?,
+                None => check_part(Reader::new(self, part, before))?,
+                Some(outcome) if index == 0 || self.follows_on(part, before)? => outcome,
+                Some(_) => check_part(Reader::new(self, part, before).without_progress())?,
             };
             (tally, before) = (tally.join(found), after);
         }
         Ok(tally)
     }
 
-    /// Whether `file` surely reads the same with and without what came `before`: up to its first
+    /// Whether `part` surely reads the same with and without what came `before`: up to its first
     /// record, or its second packet, there is nothing to report, and there the two readers are in
     /// the same state.
-    fn follows_on(&self, file: &DataFile, before: Continuity) -> Result<bool, Error> {
+    fn follows_on(&self, part: &Part, before: Continuity) -> Result<bool, Error> {
         let after_opening = |continuity| {
-            let reader = Reader::new(self, file, continuity);
+            let reader = Reader::new(self, part, continuity);
             let mut reader = reader.with_window(Reader::SMALL_WINDOW).without_progress();
             if reader.next()? == Some(Item::Packet) {
                 reader.next()?;
@@ -105,8 +84,8 @@ impl Trace {
     }
 }
 
-/// What is found in a file, and what it leaves for the next.
-fn check_file(mut reader: Reader) -> Result<(Tally, Continuity), Error> {
+/// What is found in a part, and what it leaves for the next.
+pub(crate) fn check_part(mut reader: Reader) -> Result<(Tally, Continuity), Error> {
     while reader.next()?.is_some() {
         reader.skim();
     }
@@ -143,26 +122,5 @@ impl Tally {
         let mut report = trace.trace_class().origins.report(self.findings);
         report.close_summary(self.counts.to_string());
         Summary { report, counts: self.counts }
-    }
-}
-
-impl AddAssign for Counts {
-    fn add_assign(&mut self, other: Self) {
-        self.streams += other.streams;
-        self.packets += other.packets;
-        self.events += other.events;
-        self.discarded_events = self.discarded_events.saturating_add(other.discarded_events);
-        self.lost_packets = self.lost_packets.saturating_add(other.lost_packets);
-    }
-}
-
-impl fmt::Display for Counts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (streams, packets) = (counted(self.streams, "stream"), counted(self.packets, "packet"));
-        write!(f, "{streams}, {packets}, {}", counted(self.events, "event"))?;
-        let losses =
-            [(self.discarded_events, "discarded event"), (self.lost_packets, "lost packet")];
-        let mut losses = losses.into_iter().filter(|&(count, _)| count > 0);
-        losses.try_for_each(|(count, noun)| write!(f, ", {}", counted(count, noun)))
     }
 }

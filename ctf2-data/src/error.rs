@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use ctf2_diagnostics::wording::{quoted, visible};
 use ctf2_validate::Report;
 
-use crate::PackError;
+use crate::path::FieldPath;
 
 /// Why a trace could not be read or written.
 #[derive(Debug)]
@@ -50,5 +51,60 @@ impl std::error::Error for Error {}
 impl From<Report> for Error {
     fn from(report: Report) -> Self {
         Self::Invalid(report)
+    }
+}
+
+/// The input of [`pack`](crate::pack) is not a trace: it is not JSON, or a value does not fit its place.
+#[derive(Clone, Debug)]
+pub struct PackError {
+    pub(crate) path: FieldPath,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+    pub(crate) byte_offset: u64,
+}
+
+impl PackError {
+    /// The path to the value at fault, as `jq` takes it.
+    pub fn path(&self) -> String {
+        self.path.to_string()
+    }
+
+    /// How far the input had been read.
+    pub fn byte_offset(&self) -> u64 {
+        self.byte_offset
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// How to mend it, if that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+}
+
+impl fmt::Display for PackError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path();
+        match path.len() {
+            ..1000 => write!(f, "`{}`", visible(&path))?,
+            _ => write!(f, "{}", quoted(&path))?,
+        }
+        write!(f, ": {}", self.message())
+    }
+}
+
+impl std::error::Error for PackError {}
+
+impl Error {
+    /// Puts a step in front of the path of a fault in the input.
+    #[cold]
+    pub(crate) fn under(self, step: impl FnOnce(FieldPath) -> FieldPath) -> Self {
+        match self {
+            Self::Pack(error) => Self::Pack(PackError { path: step(error.path), ..error }),
+            other => other,
+        }
     }
 }

@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::Error;
-use crate::decode::View;
 
 /// A file of packets.
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl DataFile {
         Ok((files, others))
     }
 
-    fn read(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    pub(crate) fn read(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         if let Some(bytes) = &self.memory {
             return (&bytes[offset as usize..]).read_exact(buffer);
         }
@@ -64,47 +64,29 @@ pub(crate) fn is_data_name(name: &str) -> bool {
     name != "metadata" && !name.starts_with('.')
 }
 
-/// The part of a file that is in memory.
-#[derive(Default)]
-pub(crate) struct Window {
-    bytes: Vec<u8>,
-    start: u64,
+/// The packets that one data stream has in one file.
+#[derive(Clone)]
+pub(crate) struct Part<'t> {
+    pub(crate) file: &'t DataFile,
+    /// In file order. There is at least one.
+    pub(crate) runs: Arc<[Run]>,
 }
 
-impl Window {
-    /// The `size` bytes of `file` from `start` on, or as many as there are.
-    pub(crate) fn new(file: &DataFile, start: u64, size: u64) -> Result<Self, Error> {
-        let mut window = Self::default();
-        window.load(file, start, size).map(|()| window)
+/// Neighbouring packets, from one byte offset to another.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub(crate) start: u64,
+    pub(crate) end: u64,
+    /// The number of packets before it in the file.
+    pub(crate) first_packet: u64,
+}
+
+impl<'t> Part<'t> {
+    pub(crate) fn whole(file: &'t DataFile) -> Self {
+        Self { file, runs: [Run { start: 0, end: file.size, first_packet: 0 }].into() }
     }
 
-    pub(crate) fn load(&mut self, file: &DataFile, start: u64, size: u64) -> Result<(), Error> {
-        self.start = start.min(file.size);
-        let size = size.min(file.size - self.start) as usize;
-        self.bytes.resize(size, 0);
-        self.bytes.shrink_to(2 * size);
-        file.read(self.start, &mut self.bytes).map_err(Error::at(&file.path))
-    }
-
-    pub(crate) fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// The offset in the file of the first byte past the window.
-    pub(crate) fn end(&self) -> u64 {
-        self.start + self.bytes.len() as u64
-    }
-
-    pub(crate) fn holds(&self, offset: u64) -> bool {
-        (self.start..self.end()).contains(&offset)
-    }
-
-    /// What is here of the packet at `packet`, up to its position `limit`.
-    #[inline]
-    pub(crate) fn view(&self, packet: u64, limit: u64) -> View<'_> {
-        let first = self.start.max(packet);
-        let bytes = self.bytes.get((first - self.start) as usize..).unwrap_or_default();
-        let base = 8 * (first - packet);
-        View { bytes, base, limit: limit.min(base + 8 * bytes.len() as u64) }
+    pub(crate) fn is_whole(&self) -> bool {
+        self.runs[0].end - self.runs[0].start == self.file.size
     }
 }

@@ -30,10 +30,10 @@
 
 mod bits;
 mod check;
-mod classes;
 mod clock;
+mod counts;
+mod data_streams;
 mod decode;
-mod diagnose;
 mod dump;
 mod encode;
 mod error;
@@ -44,6 +44,7 @@ mod location_targets;
 mod merge;
 mod pack;
 mod path;
+mod reader;
 mod roles;
 mod string;
 mod time_range;
@@ -51,23 +52,17 @@ mod trace;
 mod value;
 mod verify;
 
-pub use crate::check::{Counts, Summary};
+pub use crate::check::Summary;
+pub use crate::counts::Counts;
 pub use crate::dump::{DumpFormat, DumpOptions};
-pub use crate::error::Error;
+pub use crate::error::{Error, PackError};
 pub use crate::events::{Event, Events};
-pub use crate::pack::{PackError, pack};
+pub use crate::pack::{pack, pack_in_memory};
 pub use crate::time_range::{Moment, ParseMomentError};
 pub use crate::trace::Trace;
 pub use crate::value::Value;
 
-/// What the toolkit's other crates share. No stability is promised.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::pack::pack_in_memory;
-    pub use crate::trace::{in_memory, with_policy};
-}
-
 /// The rules of this crate.
 pub fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
-    [diagnose::rules(), verify::RULES.to_vec()].concat()
+    [reader::rules(), verify::RULES.to_vec()].concat()
 }

@@ -4,15 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::check::Tally;
-use crate::decode::{Item, Reader, Record};
-use crate::diagnose::Continuity;
-use crate::file::DataFile;
+use crate::decode::Record;
+use crate::file::Part;
+use crate::reader::{Continuity, Item, Reader};
 use crate::time_range::TimeRange;
 use crate::{Error, Trace};
-
-/// The memory that the windows of all files share, and the least that each gets.
-const ALL_WINDOWS: u64 = 16 << 20;
-const SMALLEST_WINDOW: u64 = 1 << 10;
 
 pub(crate) struct Merge<'t> {
     cursors: Vec<Cursor<'t>>,
@@ -27,25 +23,24 @@ pub(crate) struct Merge<'t> {
 
 struct Cursor<'t> {
     reader: Reader<'t>,
-    /// The files to go on with, the next one last.
-    later: Vec<&'t DataFile>,
+    /// The parts to go on with, the next one last.
+    later: Vec<Part<'t>>,
     window: u64,
 }
 
 impl<'t> Merge<'t> {
-    /// Each file has its own cursor where it can, so that even files that overlap come in order.
+    /// Each part has its own cursor where it can, so that even files that overlap come in order.
     pub(crate) fn new(trace: &'t Trace, range: TimeRange) -> Result<Self, Error> {
         let streams = trace.data_streams()?;
-        let share = ALL_WINDOWS / trace.files.len().max(1) as u64;
-        let window = share.clamp(SMALLEST_WINDOW, Reader::WINDOW);
+        let window = Reader::shared_window(streams.iter().map(|it| it.parts.len()).sum());
         let mut cursors = Vec::new();
         for stream in &streams {
-            let together = if stream.clock_runs_on { stream.files.len() } else { 1 };
-            for (index, files) in stream.files.chunks(together).enumerate() {
+            let together = if stream.clock_runs_on { stream.parts.len() } else { 1 };
+            for (index, parts) in stream.parts.chunks(together).enumerate() {
                 let continuity =
                     if index == 0 { Continuity::default() } else { Continuity::midway() };
-                let reader = Reader::new(trace, files[0], continuity).with_window(window);
-                let later = files[1..].iter().rev().copied().collect();
+                let reader = Reader::new(trace, &parts[0], continuity).with_window(window);
+                let later = parts[1..].iter().rev().cloned().collect();
                 cursors.push(Cursor { reader, later, window });
             }
         }
@@ -101,9 +96,9 @@ impl<'t> Merge<'t> {
                     }
                 }
                 None => {
-                    let Some(file) = later.pop() else { return Ok(None) };
+                    let Some(part) = later.pop() else { return Ok(None) };
                     *reader =
-                        Reader::new(reader.trace, file, reader.continuity).with_window(*window);
+                        Reader::new(reader.trace, &part, reader.continuity).with_window(*window);
                 }
             }
         }

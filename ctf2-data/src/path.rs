@@ -29,21 +29,24 @@ enum Step {
 }
 
 impl FieldPath {
-    pub(crate) fn in_member(mut self, name: impl Into<Name>) -> Self {
-        if self.0.pop_if(|step| matches!(step, Step::Parent)).is_none() {
-            self.0.push(Step::Member(name.into()));
-        }
-        self
+    pub(crate) fn in_member(self, name: impl Into<Name>) -> Self {
+        self.after(Step::Member(name.into()))
     }
 
-    /// Says that the path starts beside the member that is being read, not in it.
+    /// Says that the path starts beside the member or element that is being read, not in it.
     pub(crate) fn in_parent(mut self) -> Self {
         self.0.push(Step::Parent);
         self
     }
 
-    pub(crate) fn in_element(mut self, index: u64) -> Self {
-        self.0.push(Step::Index(index));
+    pub(crate) fn in_element(self, index: u64) -> Self {
+        self.after(Step::Index(index))
+    }
+
+    fn after(mut self, step: Step) -> Self {
+        if self.0.pop_if(|step| matches!(step, Step::Parent)).is_none() {
+            self.0.push(step);
+        }
         self
     }
 

@@ -15,7 +15,7 @@ impl RoleSet {
     const OF_RECORDS: u16 =
         Self::bit(Role::EventRecordClassId) | Self::bit(Role::DefaultClockTimestamp);
 
-    #[inline(always)]
+    #[inline]
     const fn bit(role: Role) -> u16 {
         1 << role as u16
     }
@@ -24,7 +24,7 @@ impl RoleSet {
         Self(roles.iter().fold(0, |set, &role| set | Self::bit(role)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn contains(self, role: Role) -> bool {
         self.0 & Self::bit(role) != 0
     }
@@ -51,7 +51,7 @@ pub(crate) struct Roles {
 }
 
 impl Roles {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn apply(&mut self, roles: RoleSet, reading: Reading) {
         if roles.contains(Role::EventRecordClassId) {
             self.event_record_class_id = reading.value;

@@ -17,7 +17,7 @@ pub(crate) fn terminator(bytes: &[u8], encoding: Encoding) -> Option<usize> {
 }
 
 /// The length of ASCII text that a zero ends within the first 16 of `bytes`, as most strings are.
-#[inline(always)]
+#[inline]
 pub(crate) fn short_ascii(bytes: &[u8], encoding: Encoding) -> Option<usize> {
     let chunk = bytes.first_chunk().filter(|_| matches!(encoding, Encoding::Utf8))?;
     let (length, stop) = ascii_prefix(chunk);
@@ -25,7 +25,7 @@ pub(crate) fn short_ascii(bytes: &[u8], encoding: Encoding) -> Option<usize> {
 }
 
 /// The index of the first byte that is 0 or not ASCII, and a byte that is 0 only if that one is.
-#[inline(always)]
+#[inline]
 pub(crate) fn ascii_prefix(chunk: &[u8; 16]) -> (usize, u8) {
     const ONES: u128 = u128::MAX / 0xff;
     let word = u128::from_le_bytes(*chunk);

@@ -3,14 +3,14 @@
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_validate::resolved::{Class, Name};
 
-use crate::decode::{Field, Tape};
+use crate::decode::{Field, Tape, declared};
 use crate::{float, string};
 
 /// The value of a field. That of a variant is the value of its option.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
-    /// An optional field that is not there.
+    /// An optional field that is not there, or a `null` of the proposal.
     Nil,
     /// A boolean.
     Boolean(bool),
@@ -78,7 +78,7 @@ impl Value {
     /// The next field of `tape`, which is of `class`.
     pub(crate) fn read(tape: &mut Tape, class: &Class) -> Self {
         match tape.field(class) {
-            None | Some(Field::Optional(None)) => Self::Nil,
+            None | Some(Field::Optional(None) | Field::Null) => Self::Nil,
             Some(Field::Boolean(value)) => Self::Boolean(value),
             Some(Field::Unsigned(value)) => Self::Unsigned(value),
             Some(Field::Signed(value)) => Self::Signed(value),
@@ -90,12 +90,16 @@ impl Value {
             },
             Some(Field::Blob(bytes)) => Self::Blob(bytes.to_vec()),
             Some(Field::Structure(members)) => Self::Structure(
-                members.iter().map(|it| (it.name.clone(), Self::read(tape, &it.class))).collect(),
+                declared(members)
+                    .map(|it| (it.name.clone(), Self::read(tape, &it.class)))
+                    .collect(),
             ),
             Some(Field::Array(length, element)) => {
                 Self::Array((0..length).map(|_| Self::read(tape, element)).collect())
             }
-            Some(Field::Optional(Some(content))) => Self::read(tape, content),
+            Some(Field::Optional(Some(content)) | Field::Wrapper(content)) => {
+                Self::read(tape, content)
+            }
             Some(Field::Variant(option)) => Self::read(tape, &option.class),
         }
     }

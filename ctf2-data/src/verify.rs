@@ -6,10 +6,10 @@ use ctf2_validate::example_templates;
 use ctf2_validate::resolved::{Name, TraceClass};
 
 use crate::check::Tally;
-use crate::decode::{Item, Reader};
-use crate::diagnose::{Continuity, byte, event_title};
+use crate::decode::Tape;
 use crate::dump::json;
 use crate::path::{FieldPath, scope_key};
+use crate::reader::{Continuity, Item, Reader, byte, event_title};
 use crate::{Error, Summary, Trace, Value};
 
 rules! {
@@ -56,9 +56,9 @@ impl Trace {
         self.for_each_stream(|stream| {
             let mut tally = Tally::new(self, 1);
             let mut continuity = [Continuity::default(); 2];
-            for file in &stream.files {
-                let mut old = Reader::new(self, file, continuity[0]);
-                let mut new = Reader::new(&other, file, continuity[1]);
+            for part in &stream.parts {
+                let mut old = Reader::new(self, part, continuity[0]);
+                let mut new = Reader::new(&other, part, continuity[1]);
                 let difference = match compared {
                     Compared::Everything => first_difference(&mut old, &mut new)?,
                     Compared::Times => first_moved_time(&mut old, &mut new)?,
@@ -171,7 +171,7 @@ fn values(reader: &Reader) -> Value {
     ];
     if reader.packet.is_some() {
         let scopes = record.map_or_else(|| reader.packet_scopes(), |it| it.scopes().collect());
-        let mut tape = reader.tape();
+        let mut tape = Tape { varbool_is_integer: true, ..reader.tape() };
         members.extend(
             scopes
                 .into_iter()

@@ -30,7 +30,7 @@ impl Checker {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn open(&self, trace_class: TraceClass, folder: impl AsRef<Path>) -> Result<Trace, Error> {
-        Ok(ctf2_data::internal::with_policy(Trace::open(trace_class, folder)?, self.policy.clone()))
+        Ok(Trace::open(trace_class, folder)?.with_policy(self.policy.clone()))
     }
 
     /// [`data::pack`](crate::data::pack), for metadata in any dialect.

@@ -4,8 +4,7 @@
 
 use std::io::sink;
 
-use ctf2::data::internal::{in_memory, pack_in_memory};
-use ctf2::data::{DumpFormat, DumpOptions, Trace};
+use ctf2::data::{DumpFormat, DumpOptions, Trace, pack_in_memory};
 use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;
 use ctf2::model::Metadata;
@@ -64,7 +63,8 @@ pub fn data(input: &[u8]) {
         return;
     };
     let Ok(trace_class) = load(&input[..split]) else { return };
-    let trace = in_memory(trace_class, [("stream", input[split + DATA_FOLLOWS.len()..].to_vec())]);
+    let trace =
+        Trace::in_memory(trace_class, [("stream", input[split + DATA_FOLLOWS.len()..].to_vec())]);
     let checked = trace.check().unwrap();
     for format in [DumpFormat::Text, DumpFormat::JsonLines] {
         let dumped = trace.dump(DumpOptions::new(format), sink()).unwrap();
@@ -180,5 +180,5 @@ fn dump(trace: &Trace) -> Vec<u8> {
 fn packed(json: &[u8]) -> Result<Trace, ctf2::data::Error> {
     let mut files = pack_in_memory(json, 1 << 20, load)?;
     let (_, metadata) = files.pop().unwrap();
-    Ok(in_memory(load(&metadata).unwrap(), files))
+    Ok(Trace::in_memory(load(&metadata).unwrap(), files))
 }

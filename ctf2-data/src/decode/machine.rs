@@ -1,10 +1,12 @@
 //! Runs plans on bytes.
+//!
+//! The forced inlining here and in `fields` saves over a tenth of the work on LTTng traces.
 
 use ctf2_model::ByteOrder;
 
+use super::classes::Stream;
 use super::plan::{Plan, Step};
 use crate::bits;
-use crate::classes::Stream;
 use crate::roles::Roles;
 
 /// The part of a packet that is in memory. Positions are in bits from the start of the packet.
@@ -88,7 +90,7 @@ pub(crate) struct Machine {
     pub(crate) uuid: Option<[u8; 16]>,
     /// The byte order of the last field that may have ended inside a byte.
     pub(super) byte_order: Option<ByteOrder>,
-    pub(super) header_words: usize,
+    pub(crate) header_words: usize,
     pub(super) slots: Vec<Option<u64>>,
     pub(super) empty_fields: u64,
 }

@@ -2,8 +2,8 @@
 
 use ctf2_model::Role;
 
+use super::classes::{Classes, Stream};
 use super::{Machine, Mark, Stop, View};
-use crate::classes::{Classes, Stream};
 use crate::roles::{MAGIC, Roles};
 
 /// A packet whose header and context are read.

@@ -3,22 +3,23 @@
 use ctf2_model::Scope;
 use ctf2_validate::resolved::{Class, EventRecordClass};
 
+use super::classes::Stream;
 use super::{Mark, Tape};
-use crate::classes::{EventPlans, Stream};
 use crate::clock;
 use crate::file::DataFile;
 
-/// The event record that a [`Reader`](super::Reader) is at.
+/// The event record that a reader is at.
 #[derive(Clone, Copy)]
 pub(crate) struct Record<'a, 't> {
     pub(crate) file: &'t DataFile,
     pub(crate) stream: Stream<'t>,
     pub(crate) class: &'t EventRecordClass,
-    pub(crate) plans: &'t EventPlans,
+    /// The index of `class` in its data stream class.
+    pub(crate) index: usize,
     pub(crate) cycles: Option<u64>,
     pub(crate) tape: Tape<'a>,
     /// How much of the tape the header takes.
-    pub(super) header_words: usize,
+    pub(crate) header_words: usize,
 }
 
 impl<'a, 't> Record<'a, 't> {
@@ -58,14 +59,14 @@ impl<'a, 't> Record<'a, 't> {
 pub(crate) struct Recent {
     records: [(Mark, usize); Self::KEPT],
     /// How many the packet has had.
-    pub(super) count: usize,
+    pub(crate) count: usize,
 }
 
 impl Recent {
     const KEPT: usize = 8;
 
-    #[inline(always)]
-    pub(super) fn push(&mut self, mark: Mark, class: usize) {
+    #[inline]
+    pub(crate) fn push(&mut self, mark: Mark, class: usize) {
         self.records[self.count % Self::KEPT] = (mark, class);
         self.count += 1;
     }

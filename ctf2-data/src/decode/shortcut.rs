@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 
 use ctf2_model::{ByteOrder, Encoding, Role};
 
-use super::plan::{Count, Op, Plan, Plans, Step, Usage};
+use super::classes::Stream;
+use super::plan::{Count, Op, Plan, Step, Usage};
 use super::record::Recent;
 use super::{Machine, Mark, View};
-use crate::classes::Stream;
 use crate::roles::RoleSet;
 use crate::{bits, clock, string};
 
@@ -24,16 +24,16 @@ pub(crate) struct Shortcut {
 }
 
 impl Shortcut {
-    /// Returns a shortcut for the event IDs below `ids`, if `header` is simple enough.
-    pub(crate) fn new(header: &Plans, ids: usize) -> Option<Self> {
-        let mut short = Header { ids: ids as u64, ..Header::default() };
-        short.add(&header.skimming).filter(|()| short.length.is_multiple_of(8))?;
+    /// Returns a shortcut for `stream`, if its event record header is simple enough.
+    pub(crate) fn new(stream: Stream) -> Option<Self> {
+        let mut short = Header { ids: stream.small_ids() as u64, ..Header::default() };
+        short.add(&stream.plans.header.skimming).filter(|()| short.length.is_multiple_of(8))?;
         Some(Self { bodies: (0..short.ids).map(|_| OnceLock::new()).collect(), header: short })
     }
 
     /// Takes `machine` over as many records as it can. Their clock never goes back.
     #[inline(never)]
-    pub(super) fn skim(
+    pub(crate) fn skim(
         &self,
         stream: Stream,
         view: &View,
@@ -89,7 +89,7 @@ struct Number {
 impl Number {
     const OFFSETS: usize = 16;
 
-    #[inline(always)]
+    #[inline]
     fn read(self, window: &[u8; Self::OFFSETS + 8], is_big_endian: bool) -> u64 {
         let offset = usize::from(self.offset) % Self::OFFSETS;
         let word = u64::from_le_bytes(std::array::from_fn(|index| window[offset + index]));
@@ -220,7 +220,7 @@ impl Body {
     }
 
     /// The index after the record at `start`, if `bytes` hold it and its strings are short ASCII.
-    #[inline(always)]
+    #[inline]
     fn end(&self, bytes: &[u8], start: usize) -> Option<usize> {
         let (mut end, mut doubt) = (start as u64 + u64::from(self.lead), 0);
         for hop in &self.hops {

@@ -4,7 +4,7 @@
 //! offset of a field wider than 64 bits. A string or a BLOB is two: its index and its length.
 
 use ctf2_model::Encoding;
-use ctf2_validate::resolved::{Class, Kind, Member, VariantOption};
+use ctf2_validate::resolved::{Class, Kind, Member, Substitute, VariantOption};
 
 use crate::bits;
 
@@ -13,10 +13,14 @@ use crate::bits;
 pub(crate) struct Tape<'a> {
     pub(crate) words: &'a [u64],
     pub(crate) bytes: &'a [u8],
+    /// Whether a `varbool` of the proposal is read as its integer, as ratified CTF 2 reads it.
+    pub(crate) varbool_is_integer: bool,
 }
 
 /// One field. The content of a compound one comes next on the tape.
 pub(crate) enum Field<'a, 'c> {
+    /// A `null` of the proposal.
+    Null,
     Boolean(bool),
     Unsigned(u64),
     Signed(i64),
@@ -26,16 +30,33 @@ pub(crate) enum Field<'a, 'c> {
     Wide(Vec<u8>),
     String(&'a [u8], Encoding),
     Blob(&'a [u8]),
+    /// Walk the members with [`declared`].
     Structure(&'c [Member]),
     Array(u64, &'c Class),
     Optional(Option<&'c Class>),
     Variant(&'c VariantOption),
+    /// A structure that the metadata does not declare. It stands for the field of this class.
+    Wrapper(&'c Class),
+}
+
+/// The members that the metadata declares. The others are padding, which is not on the tape.
+pub(crate) fn declared(members: &[Member]) -> impl Iterator<Item = &Member> + Clone {
+    members.iter().filter(|member| !member.class.is_padding())
 }
 
 impl<'a> Tape<'a> {
-    /// The next field, which is of `class`. Only the tape of a faulty record ends early.
-    #[inline(always)]
+    /// The next field, which is of `class`, as the metadata declares it. Only the tape of a faulty
+    /// record ends early.
+    #[inline]
     pub(crate) fn field<'c>(&mut self, class: &'c Class) -> Option<Field<'a, 'c>> {
+        match class.substitute() {
+            Some(Substitute::Null) => return Some(Field::Null),
+            Some(Substitute::Wrapper) => return Some(Field::Wrapper(&class.members()[0].class)),
+            Some(Substitute::VarBool) if !self.varbool_is_integer => {
+                return Some(Field::Boolean(self.word()? != 0));
+            }
+            _ => {}
+        }
         Some(match &class.kind {
             Kind::Integer(integer) if integer.bits.is_none_or(|bits| bits.length <= 64) => {
                 let word = self.word()?;

@@ -2,56 +2,34 @@
 
 use ctf2_model::{Encoding, Scope};
 use ctf2_validate::resolved::Class;
-use foldhash::HashMap;
 
-use super::digits;
-use super::template::{EventTemplate, Literal};
-use crate::decode::{Field, Record, Tape};
-use crate::file::DataFile;
+use crate::decode::{Field, Record, Tape, declared};
 use crate::float;
 use crate::path::scope_key;
 
-/// Writes events as `jsonl` has them.
-pub(super) fn lines() -> impl FnMut(&mut Vec<u8>, Record) {
-    let mut files = HashMap::<*const DataFile, Literal>::default();
-    move |out, record| {
-        let template = open(out, &record);
-        if let Some(ns) = record.ns() {
-            out.extend_from_slice(b",\"ns\":");
-            match i64::try_from(ns) {
-                Ok(ns) => digits::signed(out, ns),
-                Err(_) => serialize(out, &ns),
-            }
-        }
-        let file = files.entry(record.file).or_insert_with(|| {
-            let mut member = Vec::new();
-            key(&mut member, "file");
-            string(&mut member, &record.file.name);
-            Literal::new(member)
-        });
-        file.write(out);
-        template.body.write(out, &mut record.body_tape());
-    }
-}
-
-/// An event as `json` has it.
+/// An event as `json` has it, written without a template.
 pub(crate) fn event(out: &mut Vec<u8>, record: Record) {
-    let template = open(out, &record);
-    scopes(out, record.tape, record.header());
-    template.body.write(out, &mut record.body_tape());
+    open_event(out, &record);
+    scopes(out, record.tape, record.scopes());
+    out.push(b'}');
 }
 
-/// Starts the object of an event with its name and cycles, and gives the template for the rest.
-#[inline]
-fn open<'t>(out: &mut Vec<u8>, record: &Record<'_, 't>) -> &'t EventTemplate {
-    let template =
-        record.plans.json.get_or_init(|| EventTemplate::new(record.class, record.body()).into());
-    template.opening.write(out);
+/// Starts the object of an event with its name and cycles.
+pub(super) fn open_event(out: &mut Vec<u8>, record: &Record) {
+    out.extend_from_slice(b"{\"name\":");
+    match &record.class.identity.name {
+        Some(name) => string(out, name),
+        None => out.extend_from_slice(b"null"),
+    }
     if let Some(cycles) = record.cycles {
         out.extend_from_slice(b",\"cycles\":");
-        digits::unsigned(out, cycles);
+        integer(out, cycles);
     }
-    template
+}
+
+#[inline]
+pub(super) fn integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
 /// Adds a member for each scope to the open object.
@@ -78,11 +56,11 @@ pub(super) fn key(out: &mut Vec<u8>, name: &str) {
 
 pub(super) fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
     match tape.field(class) {
-        Some(Field::Unsigned(number)) => digits::unsigned(out, number),
-        Some(Field::Signed(number)) => digits::signed(out, number),
+        Some(Field::Unsigned(number)) => integer(out, number),
+        Some(Field::Signed(number)) => integer(out, number),
         Some(Field::Structure(members)) => {
             out.push(b'{');
-            for member in members {
+            for member in declared(members) {
                 key(out, &member.name);
                 value(out, tape, &member.class);
             }
@@ -103,8 +81,8 @@ pub(super) fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
         Some(Field::Boolean(true)) => out.extend_from_slice(b"true"),
         Some(Field::Boolean(false)) => out.extend_from_slice(b"false"),
         Some(Field::Variant(option)) => value(out, tape, &option.class),
-        Some(Field::Optional(Some(content))) => value(out, tape, content),
-        Some(Field::Optional(None)) | None => out.extend_from_slice(b"null"),
+        Some(Field::Optional(Some(content)) | Field::Wrapper(content)) => value(out, tape, content),
+        Some(Field::Optional(None) | Field::Null) | None => out.extend_from_slice(b"null"),
     }
 }
 
@@ -162,13 +140,6 @@ fn plain_string(out: &mut Vec<u8>, bytes: &[u8]) -> bool {
         out.push(b'"');
     }
     is_plain
-}
-
-pub(super) fn optional_string(out: &mut Vec<u8>, text: Option<&str>) {
-    match text {
-        Some(text) => string(out, text),
-        None => out.extend_from_slice(b"null"),
-    }
 }
 
 pub(super) fn hex(out: &mut Vec<u8>, before: &str, bytes: &[u8], after: &str) {

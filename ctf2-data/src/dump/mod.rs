@@ -1,22 +1,23 @@
 //! Writes a trace out as text or JSON.
 
-mod digits;
 pub(crate) mod json;
 mod template;
 mod text;
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::io::Write;
 
 use ctf2_model::Encoding;
 use ctf2_validate::Dialect;
 use ctf2_validate::resolved::TraceClass;
 
-pub(crate) use self::template::EventTemplate;
-use crate::check::Tally;
-use crate::decode::{Item, Reader, Record};
-use crate::diagnose::Continuity;
+use self::template::EventWriter;
+use crate::check::{Tally, check_part};
+use crate::decode::Record;
 use crate::merge::Merge;
+use crate::reader::{Continuity, Item, Reader};
 use crate::time_range::TimeRange;
 use crate::{Error, Moment, Summary, Trace};
 
@@ -102,16 +103,19 @@ impl Trace {
     fn write(&self, options: DumpOptions, sink: &mut Sink) -> Result<Tally, Error> {
         match options.format {
             DumpFormat::Text => self.write_lines(options.range, sink, text::line),
-            DumpFormat::JsonLines => self.write_lines(options.range, sink, json::lines()),
+            DumpFormat::JsonLines => {
+                let mut events = EventWriter::default();
+                self.write_lines(options.range, sink, |out, record| events.line(out, record))
+            }
             DumpFormat::Json => self.write_document(options.range, sink),
         }
     }
 
-    fn write_lines(
-        &self,
+    fn write_lines<'t>(
+        &'t self,
         range: TimeRange,
         sink: &mut Sink,
-        mut line: impl FnMut(&mut Vec<u8>, Record),
+        mut line: impl FnMut(&mut Vec<u8>, Record<'_, 't>),
     ) -> Result<Tally, Error> {
         let mut merge = Merge::new(self, range)?;
         loop {
@@ -144,45 +148,64 @@ impl Trace {
         sink.put(",\n\"streams\":[");
         let streams = self.data_streams()?;
         let (mut tally, mut separator) = (Tally::new(self, streams.len()), "");
+        let mut write_file = |readers: &mut [Reader]| {
+            sink.put(std::mem::replace(&mut separator, ","));
+            write_packets(readers, range, sink)?;
+            readers.iter_mut().for_each(|reader| tally.add(reader));
+            Ok::<_, Error>(readers[0].continuity)
+        };
+        // A file with several data streams waits until the state of each at its start is known.
+        let mut mixed_files = BTreeMap::<_, Vec<_>>::new();
         for stream in &streams {
             let mut continuity = Continuity::default();
-            for file in &stream.files {
-                sink.put(std::mem::replace(&mut separator, ","));
-                let mut reader = Reader::new(self, file, continuity);
-                write_file(&mut reader, range, sink)?;
-                tally.add(&mut reader);
-                continuity = reader.continuity;
+            for part in &stream.parts {
+                let reader = move || Reader::new(self, part, continuity);
+                continuity = if part.is_whole() {
+                    write_file(&mut [reader()])?
+                } else {
+                    mixed_files.entry(&part.file.path).or_default().push(reader);
+                    check_part(reader().without_progress())?.1
+                };
             }
+        }
+        for readers in mixed_files.into_values() {
+            let window = Reader::shared_window(readers.len());
+            write_file(&mut Vec::from_iter(readers.iter().map(|it| it().with_window(window))))?;
         }
         sink.put("\n]}\n");
         Ok(tally)
     }
 }
 
-fn write_file(reader: &mut Reader, range: TimeRange, sink: &mut Sink) -> Result<(), Error> {
+/// Writes one file with its packets in their order. There is a reader for each data stream in it.
+fn write_packets(readers: &mut [Reader], range: TimeRange, sink: &mut Sink) -> Result<(), Error> {
     sink.put("\n{\"file\":");
-    json::string(&mut sink.text, &reader.file.name);
+    json::string(&mut sink.text, &readers[0].file.name);
     sink.put(",\"packets\":[");
-    let (mut has_packet, mut separator) = (false, "");
-    while let Some(item) = reader.next()? {
-        match (item, reader.record()) {
-            (Item::Packet, _) if reader.packet.is_some_and(|it| range.excludes(&it)) => {
-                reader.skip_packet()
-            }
-            (Item::Packet, _) => {
-                sink.put(if has_packet { "\n ]},\n {" } else { "\n {" });
-                json::scopes(&mut sink.text, reader.tape(), reader.packet_scopes());
-                json::key(&mut sink.text, "events");
-                sink.put("[");
-                (has_packet, separator) = (true, "\n  ");
-            }
-            (_, Some(record)) if range.holds(&record) => {
-                sink.put(std::mem::replace(&mut separator, ",\n  "));
-                json::event(&mut sink.text, record);
-            }
-            _ => {}
+    let (mut waiting, mut has_packet) = (BinaryHeap::new(), false);
+    let mut events = EventWriter::default();
+    for (index, reader) in readers.iter_mut().enumerate() {
+        waiting.extend(reader.next()?.map(|_| Reverse((reader.offset, index))));
+    }
+    while let Some(Reverse((_, index))) = waiting.pop() {
+        let reader = &mut readers[index];
+        if reader.packet.is_some_and(|it| range.excludes(&it)) {
+            reader.skip_packet();
+        } else {
+            sink.put(if has_packet { "\n ]},\n {" } else { "\n {" });
+            json::scopes(&mut sink.text, reader.tape(), reader.packet_scopes());
+            json::key(&mut sink.text, "events");
+            sink.put("[");
+            has_packet = true;
         }
-        sink.write_if_over(Sink::BATCH)?;
+        let mut separator = "\n  ";
+        while sink.write_if_over(Sink::BATCH).and_then(|()| reader.next())? == Some(Item::Record) {
+            if let Some(record) = reader.record().filter(|it| range.holds(it)) {
+                sink.put(std::mem::replace(&mut separator, ",\n  "));
+                events.event(&mut sink.text, record);
+            }
+        }
+        waiting.extend(reader.packet.map(|_| Reverse((reader.offset, index))));
     }
     sink.put(if has_packet { "\n ]}\n]}" } else { "]}" });
     Ok(())

@@ -1,58 +1,76 @@
-//! The JSON of an event record class with holes for its values, so that keys are written once.
+//! The JSON of an event record class with holes for its values, so that keys are escaped once.
 
-use ctf2_model::Scope;
-use ctf2_validate::resolved::{Class, EventRecordClass, Kind};
+use ctf2_validate::resolved::{Class, Kind};
 
-use super::{digits, json};
-use crate::decode::Tape;
+use super::json;
+use crate::decode::{Record, Tape, declared};
 use crate::path::scope_key;
 
-#[derive(Debug)]
-pub(crate) struct EventTemplate {
-    /// The start of the object, with the name.
-    pub(super) opening: Literal,
-    /// The rest of it, from the first scope after the header.
-    pub(super) body: Template,
-}
+/// Writes events, with a template for each event record class that has been met.
+#[derive(Default)]
+pub(super) struct EventWriter<'t>(foldhash::HashMap<(usize, usize), Template<'t>>);
 
-impl EventTemplate {
-    pub(super) fn new<'c>(
-        class: &EventRecordClass,
-        scopes: impl Iterator<Item = (Scope, &'c Class)>,
-    ) -> Self {
-        let mut opening = b"{\"name\":".to_vec();
-        json::optional_string(&mut opening, class.identity.name.as_deref());
-        let mut body = Builder::default();
-        for (scope, root) in scopes {
-            json::key(&mut body.text, scope_key(scope));
-            body.field(root);
+impl<'t> EventWriter<'t> {
+    /// Writes an event as `jsonl` has it.
+    pub(super) fn line(&mut self, out: &mut Vec<u8>, record: Record<'_, 't>) {
+        json::open_event(out, &record);
+        if let Some(ns) = record.ns() {
+            out.extend_from_slice(b",\"ns\":");
+            // 64 bits are formatted much faster than 128.
+            match i64::try_from(ns) {
+                Ok(ns) => json::integer(out, ns),
+                Err(_) => json::integer(out, ns),
+            }
         }
-        body.text.push(b'}');
-        Self { opening: Literal::new(opening), body: body.finish() }
+        out.extend_from_slice(b",\"file\":");
+        json::string(out, &record.file.name);
+        self.body(out, record);
+    }
+
+    /// Writes an event as `json` has it.
+    pub(super) fn event(&mut self, out: &mut Vec<u8>, record: Record<'_, 't>) {
+        json::open_event(out, &record);
+        json::scopes(out, record.tape, record.header());
+        self.body(out, record);
+    }
+
+    /// Writes the scopes after the header, and closes the object.
+    fn body(&mut self, out: &mut Vec<u8>, record: Record<'_, 't>) {
+        let template = self.0.entry((record.stream.index, record.index)).or_insert_with(|| {
+            let mut template = Template::default();
+            for (scope, root) in record.body() {
+                json::key(&mut template.rest, scope_key(scope));
+                template.add(root);
+            }
+            template
+        });
+        template.write(out, &mut record.body_tape());
+        out.push(b'}');
     }
 }
 
-#[derive(Debug)]
-pub(super) struct Template {
-    pieces: Vec<(Literal, Hole)>,
-    closing: Literal,
+#[derive(Default)]
+struct Template<'t> {
+    /// Each hole, with the text before it.
+    pieces: Vec<(Vec<u8>, Hole<'t>)>,
+    /// The text after the last hole.
+    rest: Vec<u8>,
 }
 
-#[derive(Debug)]
-enum Hole {
-    Integer { is_signed: bool },
-    Array(Box<Template>),
-    Other(Box<Class>),
+enum Hole<'t> {
+    Unsigned,
+    Signed,
+    Array(Template<'t>),
+    Other(&'t Class),
 }
 
-impl Template {
-    pub(super) fn write(&self, out: &mut Vec<u8>, tape: &mut Tape) {
-        for (literal, hole) in &self.pieces {
-            literal.write(out);
+impl<'t> Template<'t> {
+    fn write(&self, out: &mut Vec<u8>, tape: &mut Tape) {
+        for (text, hole) in &self.pieces {
+            out.extend_from_slice(text);
             match hole {
-                Hole::Integer { is_signed } => {
-                    digits::integer(out, tape.word().unwrap_or(0), *is_signed)
-                }
+                Hole::Unsigned => json::integer(out, tape.word().unwrap_or(0)),
+                Hole::Signed => json::integer(out, tape.word().unwrap_or(0) as i64),
                 Hole::Array(element) => {
                     for index in 0..tape.word().unwrap_or(0) {
                         if index > 0 {
@@ -64,78 +82,74 @@ impl Template {
                 Hole::Other(class) => json::value(out, tape, class),
             }
         }
-        self.closing.write(out);
+        if !self.rest.is_empty() {
+            out.extend_from_slice(&self.rest);
+        }
     }
-}
 
-#[derive(Default)]
-struct Builder {
-    pieces: Vec<(Literal, Hole)>,
-    text: Vec<u8>,
-}
-
-impl Builder {
-    fn field(&mut self, class: &Class) {
+    fn add(&mut self, class: &'t Class) {
         match &class.kind {
+            _ if class.substitute().is_some() => self.add_hole(Hole::Other(class)),
             Kind::Structure(structure) => {
-                self.text.push(b'{');
-                for member in &structure.members {
-                    json::key(&mut self.text, &member.name);
-                    self.field(&member.class);
+                self.rest.push(b'{');
+                for member in declared(&structure.members) {
+                    json::key(&mut self.rest, &member.name);
+                    self.add(&member.class);
                 }
-                self.text.push(b'}');
+                self.rest.push(b'}');
             }
             Kind::Array(array) => {
                 let mut element = Self::default();
-                element.field(&array.element);
-                self.text.push(b'[');
-                self.hole(Hole::Array(element.finish().into()));
-                self.text.push(b']');
+                element.add(&array.element);
+                self.rest.push(b'[');
+                self.add_hole(Hole::Array(element));
+                self.rest.push(b']');
             }
             Kind::Integer(integer) if integer.bits.is_none_or(|bits| bits.length <= 64) => {
-                self.hole(Hole::Integer { is_signed: integer.is_signed });
+                self.add_hole(if integer.is_signed { Hole::Signed } else { Hole::Unsigned });
             }
-            _ => self.hole(Hole::Other(class.clone().into())),
+            _ => self.add_hole(Hole::Other(class)),
         }
     }
 
-    fn hole(&mut self, hole: Hole) {
-        self.pieces.push((Literal::new(std::mem::take(&mut self.text)), hole));
-    }
-
-    fn finish(self) -> Template {
-        Template { pieces: self.pieces, closing: Literal::new(self.text) }
+    fn add_hole(&mut self, hole: Hole<'t>) {
+        self.pieces.push((std::mem::take(&mut self.rest), hole));
     }
 }
 
-/// Text that is padded when short: a copy of a fixed size takes no branch on the length.
-#[derive(Debug)]
-pub(super) enum Literal {
-    Short([u8; Self::SHORT], u8),
-    Long(Box<[u8]>),
-}
+#[cfg(test)]
+mod tests {
+    use ctf2_model::*;
 
-impl Literal {
-    const SHORT: usize = 32;
+    use super::{EventWriter, json};
+    use crate::Trace;
+    use crate::merge::Merge;
 
-    pub(super) fn new(text: Vec<u8>) -> Self {
-        let mut padded = [0; Self::SHORT];
-        match padded.get_mut(..text.len()) {
-            Some(start) => start.copy_from_slice(&text),
-            None => return Self::Long(text.into()),
+    #[test]
+    fn a_template_writes_the_same_as_a_walk_of_the_classes() {
+        let signed = |length| FixedLengthSignedInteger::new(Bits::little_endian(length));
+        let row = Structure::new().member("\"", signed(3)).member("wide", signed(69));
+        let payload = Structure::new()
+            .member("n", FixedLengthUnsignedInteger::new(Bits::big_endian(64)))
+            .member("rows", StaticLengthArray::new(2, Box::new(FieldClass::from(row))))
+            .member("none", StaticLengthArray::new(0, Box::new(FieldClass::from(signed(8)))))
+            .member("empty", Structure::new())
+            .member("text", StaticLengthString::new(2));
+        let metadata = Metadata::new()
+            .with(Preamble::default())
+            .with(DataStreamClass::new(0))
+            .with(EventRecordClass::new(0).payload_field_class(payload));
+        let mut rng = fastrand::Rng::with_seed(1);
+        let bytes = (0..28 * 100).map(|_| rng.u8(..)).collect();
+        let class = ctf2_validate::validate(&metadata).unwrap().trace_class;
+        let trace = Trace::in_memory(class, [("stream", bytes)]);
+        let mut merge = Merge::new(&trace, Default::default()).unwrap();
+        let (mut writer, mut filled, mut walked) = (EventWriter::default(), vec![], vec![]);
+        for _ in 0..100 {
+            merge.advance().unwrap();
+            writer.event(&mut filled, merge.record().unwrap());
+            json::event(&mut walked, merge.record().unwrap());
         }
-        Self::Short(padded, text.len() as u8)
-    }
-
-    #[inline(always)]
-    pub(super) fn write(&self, out: &mut Vec<u8>) {
-        match self {
-            Self::Short(padded, length) => {
-                let end = out.len() + usize::from(*length);
-                out.extend_from_slice(padded);
-                out.truncate(end);
-            }
-            Self::Long(text) => out.extend_from_slice(text),
-        }
+        assert_eq!(String::from_utf8(filled), String::from_utf8(walked));
     }
 }

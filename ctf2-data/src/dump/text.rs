@@ -8,9 +8,9 @@ use ctf2_diagnostics::wording::{visible, visible_char};
 use ctf2_model::{ClockOrigin, DisplayBase, Integer, RangeSet};
 use ctf2_validate::resolved::{Class, Kind};
 
-use super::{digits, json};
+use super::json;
 use crate::clock::NS_PER_SECOND;
-use crate::decode::{Field, Record, Tape};
+use crate::decode::{Field, Record, Tape, declared};
 use crate::{float, string};
 
 /// The times that have a date with a year of four digits.
@@ -64,7 +64,7 @@ fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
         Some(Field::Signed(number)) => integer(out, number.into(), class),
         Some(Field::Structure([])) => put(out, "{}"),
         Some(Field::Structure(members)) => {
-            for (index, member) in members.iter().enumerate() {
+            for (index, member) in declared(members).enumerate() {
                 out.extend_from_slice(if index == 0 { b"{ " } else { b", " });
                 name(out, &member.name);
                 out.extend_from_slice(b" = ");
@@ -92,7 +92,8 @@ fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
         },
         Some(Field::Boolean(truth)) => put(out, truth),
         Some(Field::Variant(option)) => value(out, tape, &option.class),
-        Some(Field::Optional(Some(content))) => value(out, tape, content),
+        Some(Field::Optional(Some(content)) | Field::Wrapper(content)) => value(out, tape, content),
+        Some(Field::Null) => put(out, "null"),
         Some(Field::Optional(None)) | None => put(out, "none"),
     }
 }
@@ -116,7 +117,7 @@ fn integer(out: &mut Vec<u8>, number: Integer, class: &Class) {
         (if number.get() < 0 { "-" } else { "" }, number.get().unsigned_abs() as u64);
     out.extend_from_slice(sign.as_bytes());
     match base {
-        DisplayBase::Decimal => digits::unsigned(out, magnitude),
+        DisplayBase::Decimal => json::integer(out, magnitude),
         DisplayBase::Hexadecimal => put(out, format_args!("{magnitude:#x}")),
         DisplayBase::Octal => put(out, format_args!("{magnitude:#o}")),
         DisplayBase::Binary => put(out, format_args!("{magnitude:#b}")),

@@ -6,13 +6,14 @@ use ctf2_diagnostics::wording::{counted, quoted};
 use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_BYTES};
 use ctf2_model::{Bits, ByteOrder, Scope, Uuid};
 use ctf2_validate::resolved::{
-    Class, Integer, Kind, Length, Location, Optional, Structure, Target, Variant,
+    Class, Integer, Kind, Length, Location, Optional, Structure, Substitute, Target, Variant,
+    VariantOption,
 };
 
 use super::packet_lengths::LateField;
 use super::{InputValue, Outcome, ValueError, convert};
 use crate::bits;
-use crate::classes::Classes;
+use crate::decode::{Classes, declared};
 use crate::location_targets::{Node, Visible};
 use crate::path::FieldPath;
 use crate::roles::Roles;
@@ -123,7 +124,7 @@ impl Fields {
     }
 
     /// Most fields are integers that stand for nothing else, and take no call.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn field(&mut self, class: &Class, value: Option<&InputValue>, place: Place) -> Outcome {
         if let padding @ 1.. = bits::align(self.position, class.alignment.get()) - self.position {
             self.advance(padding)?;
@@ -141,6 +142,18 @@ impl Fields {
     }
 
     fn any_field(&mut self, class: &Class, value: Option<&InputValue>, place: Place) -> Outcome {
+        let value = match (class.substitute(), value) {
+            (Some(Substitute::Null), Some(InputValue::Null)) => None,
+            (Some(Substitute::VarBool), Some(&InputValue::Boolean(truth))) => {
+                Some(&InputValue::Integer(truth.into()))
+            }
+            (Some(Substitute::Wrapper), _) if !self.has_wrapper(class, value, place) => {
+                let member = &class.members()[0];
+                let node = place.node.and_then(|node| node.member(&member.name));
+                return self.field(&member.class, value, Place { node, ..place });
+            }
+            _ => value,
+        };
         match &class.kind {
             Kind::Structure(structure) => self.structure(structure, value, place),
             Kind::Optional(optional) => self.optional(optional, value, place),
@@ -154,6 +167,24 @@ impl Fields {
             }
             _ => self.scalar(class, value, place),
         }
+    }
+
+    /// Whether `value` spells out a wrapper as `{"value": …}`, as release 0.1 dumped it. The field
+    /// inside can have that shape too, so see whether `value` has one such level more than declared.
+    fn has_wrapper(&self, class: &Class, value: Option<&InputValue>, place: Place) -> bool {
+        let Some(InputValue::Object([("value", inner)])) = value else { return false };
+        let (content, value) = match (&class.kind, class.members()) {
+            (_, [only]) if class.substitute().is_some() => (&only.class, value),
+            (_, [only]) if &*only.name == "value" => (&only.class, Some(inner)),
+            (Kind::Optional(optional), _) => (&optional.content, value),
+            (Kind::Variant(variant), _) => {
+                let selector = self.value(&variant.selector, place).ok();
+                let Some(option) = selector.and_then(|it| option(variant, it)) else { return true };
+                (&option.class, value)
+            }
+            _ => return true,
+        };
+        self.has_wrapper(content, value, place)
     }
 
     fn element(&mut self, class: &Class, value: &InputValue, place: Place) -> Outcome {
@@ -217,12 +248,7 @@ impl Fields {
 
     fn variant(&mut self, variant: &Variant, value: Option<&InputValue>, place: Place) -> Outcome {
         let selector = self.select(&variant.selector, place)?;
-        let number = ctf2_model::Integer::new(selector);
-        match variant
-            .options
-            .iter()
-            .find(|it| number.is_some_and(|number| it.ranges.contains(number)))
-        {
+        match option(variant, selector) {
             Some(option) => self.field(&option.class, value, place),
             None => {
                 let source = name_of(&variant.selector);
@@ -259,7 +285,7 @@ impl Fields {
     }
 
     /// Writes the low bits of `value` to a field of up to 64.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(super) fn word(&mut self, bits: Bits, value: u64) -> Outcome {
         if !(self.position | bits.length).is_multiple_of(8) || bits.is_reversed() {
             return self.fixed_length(bits, &value.to_be_bytes());
@@ -323,6 +349,11 @@ impl Fields {
     }
 }
 
+fn option(variant: &Variant, selector: i128) -> Option<&VariantOption> {
+    let selector = ctf2_model::Integer::new(selector)?;
+    variant.options.iter().find(|option| option.ranges.contains(selector))
+}
+
 pub(super) fn required<T>(value: Option<T>) -> Outcome<T> {
     value.ok_or_else(|| ValueError::new("the value is missing"))
 }
@@ -348,7 +379,7 @@ fn in_order<'v>(
     let mut values = vec![None; structure.members.len()];
     for (name, value) in given {
         let Some(index) = structure.position(name) else {
-            let known = structure.members.iter().map(|member| &*member.name);
+            let known = declared(&structure.members).map(|member| &*member.name);
             return Err(ValueError::unknown("key", name, known).in_member(name));
         };
         if values[index].replace(value).is_some() {

@@ -12,13 +12,14 @@ use std::io::{self, Seek, SeekFrom, Write};
 
 use ctf2_model::limits::MAX_RECORD_BYTES;
 use ctf2_model::{Role, Scope};
+use foldhash::HashMap;
 
 pub(crate) use self::convert::{code_units, integer};
 use self::field::Fields;
 pub(crate) use self::input_value::{InputRecord, InputValue};
 use self::value_error::Outcome;
 pub(crate) use self::value_error::{Failure, ValueError};
-use crate::classes::{Classes, Stream};
+use crate::decode::{Classes, Stream};
 use crate::location_targets::Visible;
 
 /// Where a data stream is written.
@@ -30,8 +31,8 @@ impl<T: Write + Seek> Output for T {}
 pub(crate) struct Encoder<'a> {
     classes: &'a Classes,
     output: &'a mut dyn Output,
-    /// The clock after the last packet.
-    clock: u64,
+    /// The clock after the last packet of each data stream in the file, by [`stream_key`].
+    clocks: HashMap<Option<(u64, u64)>, u64>,
     /// Whether a packet with no length has been written, which must be the last.
     is_closed: bool,
 }
@@ -46,7 +47,7 @@ pub(crate) struct OpenPacket<'e, 'a> {
 
 impl<'a> Encoder<'a> {
     pub(crate) fn new(classes: &'a Classes, output: &'a mut dyn Output) -> Self {
-        Self { classes, output, clock: 0, is_closed: false }
+        Self { classes, output, clocks: HashMap::default(), is_closed: false }
     }
 
     /// `begin` is the time of the first record. Without it, a packet whose context leaves out its
@@ -75,10 +76,11 @@ impl<'a> Encoder<'a> {
         let unknown =
             || ValueError::new(format!("no data stream class has the ID {id}")).in_member("header");
         let stream = classes.stream(id).ok_or_else(unknown)?;
+        let clock = self.clocks.get(&stream_key(stream, &fields)).copied().unwrap_or(0);
         if stream.plans.clock_runs_on {
-            fields.roles.clock = self.clock;
+            fields.roles.clock = clock;
         }
-        fields.cycles = begin.or(Some(self.clock));
+        fields.cycles = begin.or(Some(clock));
         fields.scope(
             Scope::PacketContext,
             stream.class.packet_context.as_deref(),
@@ -144,8 +146,15 @@ impl OpenPacket<'_, '_> {
             output.write_all(self.start.bytes())?;
             output.seek(SeekFrom::End(0))?;
         }
-        self.encoder.clock = self.fields.roles.clock_after_packet();
+        let clock = self.fields.roles.clock_after_packet();
+        self.encoder.clocks.insert(stream_key(self.stream, &self.fields), clock);
         self.encoder.is_closed = total.is_none();
         Ok(())
     }
+}
+
+/// What tells the data stream of a packet from the others in its file, if there can be others.
+fn stream_key(stream: Stream, fields: &Fields) -> Option<(u64, u64)> {
+    let id = fields.roles.value(Role::DataStreamId).filter(|_| stream.classes.files_mix_streams);
+    Some((stream.class.id.0, id?))
 }

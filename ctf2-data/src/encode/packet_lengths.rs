@@ -6,7 +6,7 @@ use super::convert::leb128;
 use super::field::Fields;
 use super::{Outcome, ValueError};
 use crate::bits;
-use crate::classes::Stream;
+use crate::decode::Stream;
 use crate::roles::{Reading, RoleSet, Roles};
 
 /// A field to write again at the end of the packet.

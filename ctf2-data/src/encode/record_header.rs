@@ -6,8 +6,8 @@ use ctf2_validate::resolved::{Class, Kind};
 
 use super::{InputRecord, InputValue, OpenPacket, Outcome, ValueError};
 use crate::bits::mask;
-use crate::classes::has_role;
-use crate::diagnose::event_title;
+use crate::decode::has_role;
+use crate::reader::event_title;
 
 impl OpenPacket<'_, '_> {
     /// Encodes the header of a record, and gives the index of the class that it selects.

@@ -1,97 +1,91 @@
-//! Text that is read a piece at a time.
+//! Feeds serde_json a byte at a time, and keeps what serde_json does not tell: the byte offset, and
+//! the text of the last number.
 
+use std::cell::{Cell, RefCell};
 use std::io::{self, Read};
 
-use super::PackError;
-use crate::Error;
 use crate::encode::ValueError;
+use crate::{Error, PackError};
+
+/// How far an [`Input`] has been read.
+#[derive(Default)]
+pub(super) struct Progress {
+    pub(super) offset: Cell<u64>,
+    /// The last byte, or `None` at the end of the input.
+    last: Cell<Option<u8>>,
+    /// The last run of characters that a number can have.
+    pub(super) number: RefCell<String>,
+    /// The error that is on its way out through serde_json, whose own errors can only hold text.
+    pub(super) error: Cell<Option<Error>>,
+}
+
+impl Progress {
+    /// An error at the place that has been reached, or just before the last byte if serde_json
+    /// `has_peeked` at that.
+    pub(super) fn fault(&self, error: Box<ValueError>, has_peeked: bool) -> Error {
+        let peeked = u64::from(has_peeked && self.last.get().is_some());
+        let ValueError { path, message, help } = *error;
+        let byte_offset = self.offset.get() - peeked;
+        Error::Pack(PackError { path, message, help, byte_offset })
+    }
+}
 
 pub(super) struct Input<'a> {
-    source: Box<dyn Read + 'a>,
-    /// What was read after `text`: the start of a character, or bytes that are not UTF-8.
-    bytes: Vec<u8>,
-    text: String,
-    /// How much of `text` is consumed, and how much of the input came before it.
+    source: &'a mut dyn Read,
+    progress: &'a Progress,
+    buffer: Vec<u8>,
     position: usize,
-    offset: u64,
+    /// How much of `buffer` is known to be UTF-8.
+    valid: usize,
 }
 
 impl<'a> Input<'a> {
-    const PIECE: u64 = 64 << 10;
-
-    pub(super) fn new(source: impl Read + 'a) -> Self {
-        let source = Box::new(source);
-        Self { source, bytes: Vec::new(), text: String::new(), position: 0, offset: 0 }
+    pub(super) fn new(source: &'a mut dyn Read, progress: &'a Progress) -> Self {
+        Self { source, progress, buffer: Vec::new(), position: 0, valid: 0 }
     }
 
-    /// Consumes `length` bytes of the rest, and gives them as an input of their own.
-    pub(super) fn split(&mut self, length: usize) -> Input<'static> {
-        let offset = self.offset + self.position as u64;
-        Input { offset, text: self.take(length).into(), ..Input::new(io::empty()) }
-    }
-
-    /// What is read and not yet consumed.
-    #[inline]
-    pub(super) fn rest(&self) -> &[u8] {
-        &self.text.as_bytes()[self.position..]
-    }
-
-    #[inline]
-    pub(super) fn consume(&mut self, length: usize) {
-        self.position += length;
-    }
-
-    /// Consumes `length` bytes of the rest, which are whole characters.
-    #[inline(always)]
-    pub(super) fn take(&mut self, length: usize) -> &str {
-        self.position += length;
-        &self.text[self.position - length..self.position]
-    }
-
-    /// The first `wanted` byte of the rest at or after `from`, and its index. It reads on for that.
-    #[inline]
-    pub(super) fn find(
-        &mut self,
-        mut from: usize,
-        wanted: impl Fn(u8) -> bool,
-    ) -> Result<Option<(usize, u8)>, Error> {
-        loop {
-            let rest = self.rest();
-            while let Some(&byte) = rest.get(from) {
-                if wanted(byte) {
-                    return Ok(Some((from, byte)));
-                }
-                from += 1;
-            }
-            if !self.read_more()? {
-                return Ok(None);
-            }
-        }
-    }
-
-    /// Lengthens the rest, unless the input is over.
     #[cold]
-    fn read_more(&mut self) -> Result<bool, Error> {
-        self.text.drain(..self.position);
-        self.offset += std::mem::take(&mut self.position) as u64;
-        (&mut self.source).take(Self::PIECE).read_to_end(&mut self.bytes).map_err(Error::Io)?;
-        if self.bytes.is_empty() {
-            return Ok(false);
+    fn refill(&mut self) -> Result<(), Error> {
+        const PIECE: u64 = 64 << 10;
+        const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+        self.buffer.drain(..std::mem::take(&mut self.position));
+        self.valid = 0;
+        self.source.take(PIECE).read_to_end(&mut self.buffer).map_err(Error::Io)?;
+        self.valid = str::from_utf8(&self.buffer).map_or_else(|it| it.valid_up_to(), str::len);
+        if self.progress.offset.get() == 0 && self.buffer.starts_with(BYTE_ORDER_MARK) {
+            self.position = BYTE_ORDER_MARK.len();
+            self.progress.offset.set(self.position as u64);
         }
-        let start = || self.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let valid = str::from_utf8(&self.bytes).unwrap_or_else(|_| start());
-        if valid.is_empty() {
-            self.position = self.text.len();
-            return Err(self.fault(ValueError::new("the input is not UTF-8")));
+        if self.position == self.valid && self.valid < self.buffer.len() {
+            return Err(self.progress.fault(ValueError::new("the input is not UTF-8"), false));
         }
-        self.text.push_str(valid);
-        self.bytes.drain(..valid.len());
-        Ok(true)
+        Ok(())
     }
+}
 
-    /// An error at the place that has been reached.
-    #[cold]
-    pub(super) fn fault(&self, error: Box<ValueError>) -> Error {
-        Error::Pack(PackError { error, byte_offset: self.offset + self.position as u64 })
+impl Read for Input<'_> {
+    #[inline]
+    fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
+        let progress = self.progress;
+        if self.position == self.valid
+            && let Err(error) = self.refill()
+        {
+            progress.error.set(progress.error.take().or(Some(error)));
+            return Err(io::ErrorKind::Other.into());
+        }
+        let next = self.buffer.get(self.position).copied();
+        let before = progress.last.replace(next);
+        let (Some(byte), Some(target)) = (next, target.first_mut()) else { return Ok(0) };
+        let is_in_number = |byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E');
+        if is_in_number(byte) {
+            let mut number = progress.number.borrow_mut();
+            if !before.is_some_and(is_in_number) {
+                number.clear();
+            }
+            number.push(byte.into());
+        }
+        (*target, self.position) = (byte, self.position + 1);
+        progress.offset.set(progress.offset.get() + 1);
+        Ok(1)
     }
 }

@@ -110,11 +110,6 @@ fn clock_tag(scope: &str, name: &str) -> Json {
     json!({"tag": "update-data-stream-clock-now", "data-stream-clock-class-name": "c", "path": {"scope": scope, "path": [name]}})
 }
 
-fn upgraded(metadata: &str) -> String {
-    let input = ctf2::Input::new("metadata", metadata);
-    ctf2::Checker::new().convert(input, ctf2::Dialect::Ctf2, ctf2::Spacing::Compact).unwrap().text
-}
-
 #[test]
 fn the_clock_of_the_proposal_runs_on_and_a_ratified_one_starts_again() {
     let (metadata, bytes) = (proposal("packet-total-size", json!([])), [24, 250, 0, 24, 4, 0]);

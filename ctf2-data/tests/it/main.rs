@@ -8,6 +8,7 @@ mod forms;
 mod limits;
 mod pack;
 mod properties;
+mod proposal;
 mod sample;
 mod streams;
 mod support;

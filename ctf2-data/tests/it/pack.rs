@@ -1,7 +1,6 @@
 //! Packing edited and hand-made documents.
 
-use ctf2_data::internal::{in_memory, pack_in_memory};
-use ctf2_data::{DumpFormat, Error};
+use ctf2_data::{DumpFormat, Error, Trace, pack_in_memory};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;
@@ -231,7 +230,7 @@ fn bytes_that_are_not_utf8_are_refused_at_their_place() {
 #[test]
 fn metadata_that_is_not_utf8_comes_back_unchanged() {
     let latin1 = [metadata().as_bytes(), b"/* caf\xe9 */\r\n"].concat();
-    let trace = in_memory(try_load(&latin1).unwrap(), [("s", Vec::new())]);
+    let trace = Trace::in_memory(try_load(&latin1).unwrap(), [("s", Vec::new())]);
     let files = pack_in_memory(dump(&trace, DumpFormat::Json).as_bytes(), 1 << 20, try_load);
     assert_eq!(files.unwrap(), [("s".into(), Vec::new()), ("metadata".into(), latin1)]);
 }
@@ -281,7 +280,44 @@ fn tsdl_from_packets_gains_the_signature_that_a_plain_file_needs() {
     let bits = (8 * (37 + text.len() as u32)).to_le_bytes();
     let packet =
         [&b"\x57\x1d\xd1\x75"[..], &[0; 20], &bits, &bits, &[0, 0, 0, 1, 8], text.as_bytes()];
-    let trace = in_memory(try_load(&packet.concat()).unwrap(), [("s", vec![])]);
+    let trace = Trace::in_memory(try_load(&packet.concat()).unwrap(), [("s", vec![])]);
     let document: Json = serde_json::from_str(&dump(&trace, DumpFormat::Json)).unwrap();
     assert_eq!(document["metadata"], format!("/* CTF 1.8 */ {text}"));
+}
+
+#[test]
+fn numbers_are_read_exactly() {
+    let packed = |class: Json, number: &str| {
+        let events = json!([{"events": [{"payload": {"x": "@"}}]}]);
+        let text = document_of(&payload([("x", class)]), events).to_string();
+        pack(&text.replace("\"@\"", number)).map(|mut files| files.remove(0).1)
+    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let random = (0..300).map(|_| f64::from_bits(rng.u64(..))).filter(|it| it.is_finite());
+    for number in random.chain([f64::MAX, f64::MIN, f64::MIN_POSITIVE, 5e-324, -0.0]) {
+        let bytes = packed(fixed("floating-point-number", 64), &format!("{number:e}"));
+        assert_eq!(bytes.unwrap(), number.to_le_bytes(), "{number:e}");
+    }
+    let refusal = packed(unsigned(64), "18446744073709551617").unwrap_err();
+    assert_holds(&refusal.to_string(), "found 18446744073709551617");
+}
+
+#[test]
+fn a_fault_has_its_offset_and_path_in_any_order_of_keys() {
+    let start = format!(r#"{{"format":"ctf2-trace","version":1,"metadata":{},"#, json!(metadata()));
+    for (events, path) in [
+        (r#"[{"cycles":-1^}]"#, "[0].cycles"),
+        (r#"[{"nmae"^:1}]"#, "[0].nmae"),
+        (r#"[{"name":"list","cycles":1,"payload":{"n":256}}^]"#, "[0].payload.n"),
+    ] {
+        for packet in [r#"{"header":{},"context":{},"events":@}"#, r#"{"events":@}"#] {
+            let packet = packet.replace('@', events);
+            let text = format!(r#"{start}"streams":[{{"file":"s","packets":[{packet}]}}]}}"#);
+            let Err(Error::Pack(error)) = pack(&text.replace('^', "")) else { panic!() };
+            assert_eq!(error.path(), format!(".streams[0].packets[0].events{path}"));
+            assert_eq!(error.byte_offset(), text.find('^').unwrap() as u64, "{packet}");
+        }
+    }
+    let Err(Error::Pack(error)) = pack(r#"{"format":[1,{"a":?}]}"#) else { panic!() };
+    assert_eq!((&*error.path(), error.byte_offset()), (".format[1].a", 18));
 }

@@ -1,7 +1,6 @@
 //! Seeded properties, over random classes and values.
 
 use ctf2::resolved::TraceClass;
-use ctf2_data::internal::in_memory;
 use ctf2_data::{DumpFormat, DumpOptions, Trace};
 use fastrand::Rng;
 use serde_json::json;
@@ -28,7 +27,7 @@ impl Case {
     }
 
     fn trace(&self, bytes: &[u8]) -> Trace {
-        in_memory(self.class.clone(), [("stream", bytes.to_vec())])
+        Trace::in_memory(self.class.clone(), [("stream", bytes.to_vec())])
     }
 
     fn assert_decodes(&self, seed: u64) {
@@ -82,7 +81,7 @@ fn a_dump_packs_to_the_same_events() {
     }
 }
 
-/// A check skims, and a dump reads every field: they must find the same.
+/// A check skims and takes the shortcut, and a dump does neither: they must find the same.
 #[test]
 fn damage_gives_the_same_diagnostics_in_a_check_and_in_a_dump() {
     let mut reported = 0;

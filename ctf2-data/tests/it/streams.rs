@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use ctf2_data::internal::{in_memory, with_policy};
 use ctf2_data::{DumpFormat, DumpOptions, Moment, Trace};
 use ctf2_diagnostics::Policy;
 
@@ -20,7 +19,7 @@ fn trace_of<const N: usize>(files: [(&str, Vec<u8>); N]) -> Trace {
          };
          event { name = e; id = 1; };",
     );
-    in_memory(try_load(&metadata).unwrap(), files)
+    Trace::in_memory(try_load(&metadata).unwrap(), files)
 }
 
 fn packet(stream: u8, number: u8, discarded: u8, times: &[u8]) -> Vec<u8> {
@@ -133,7 +132,7 @@ fn files_checked_side_by_side_give_what_they_give_in_turn() {
 fn events_go_through_warnings_even_if_a_check_denies_them() {
     let mut policy = Policy::default();
     policy.deny_warnings = true;
-    let trace = with_policy(trace_of([("a", packet(0, 0, 3, &[1]))]), policy);
+    let trace = trace_of([("a", packet(0, 0, 3, &[1]))]).with_policy(policy);
     assert!(trace.check().unwrap().report.has_errors());
     assert_eq!(cycles(&trace), [1]);
 }

@@ -2,16 +2,20 @@
 
 use ctf2::resolved::TraceClass;
 use ctf2::{Checker, Input, Report};
-use ctf2_data::internal::{in_memory, pack_in_memory};
-use ctf2_data::{DumpFormat, DumpOptions, Error, Trace};
+use ctf2_data::{DumpFormat, DumpOptions, Error, Trace, pack_in_memory};
 use serde_json::{Value as Json, json};
 
 pub(crate) fn try_load(metadata: &(impl AsRef<[u8]> + ?Sized)) -> Result<TraceClass, Report> {
     Checker::new().load(Input::new("metadata", metadata.as_ref())).map(|valid| valid.trace_class)
 }
 
+pub(crate) fn upgraded(metadata: &str) -> String {
+    let input = Input::new("metadata", metadata);
+    Checker::new().convert(input, ctf2::Dialect::Ctf2, ctf2::Spacing::Compact).unwrap().text
+}
+
 pub(crate) fn trace(metadata: &str, stream: impl Into<Vec<u8>>) -> Trace {
-    in_memory(try_load(metadata).unwrap(), [("stream", stream.into())])
+    Trace::in_memory(try_load(metadata).unwrap(), [("stream", stream.into())])
 }
 
 /// Little-endian TSDL with a clock of 1 kHz, and the types `u8` to `u64` and `t8` to `t64`.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ctf2_model::{RangeSet, Scope};
+use ctf2_model::{Alignment, RangeSet, Scope};
 use ctf2_validate::resolved::{Class, Name};
 
 use super::Bounds;
@@ -17,8 +17,10 @@ pub struct Field {
     pub parent: Option<FieldId>,
     /// How many fields lie around it.
     pub depth: usize,
-    /// Its class, which has its alignment, byte order and roles.
+    /// Its class, which has its byte order and roles.
     pub class: Arc<Class>,
+    /// Its alignment. A field of the proposal can ask for more than its resolved class does.
+    pub alignment: Alignment,
     /// Where it starts, whenever it is there.
     pub offset: Offset,
     /// Its size, with the padding inside it.

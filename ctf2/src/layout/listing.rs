@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use ctf2_model::Scope;
 use ctf2_model::limits::MAX_LAYOUT_FIELDS;
-use ctf2_validate::resolved::{Class, Kind, Location, Target};
+use ctf2_model::{Alignment, Scope};
+use ctf2_validate::resolved::{Class, Kind, Location, Substitute, Target};
 
 use super::measure::Extent;
 use super::{
@@ -70,7 +70,7 @@ impl Cursor {
 
     /// Moves past a root structure, and returns where that started.
     pub(super) fn pass_root(&mut self, root: &Class, ruler: &Ruler) -> Spot {
-        let mut spot = Spot::following(self.phase, self.offset, root);
+        let mut spot = Spot::following(self.phase, self.offset, root.alignment);
         if std::mem::replace(&mut self.has_started, true) {
             self.size.total += spot.padding;
             self.size.padding += spot.padding;
@@ -86,20 +86,21 @@ impl Cursor {
     }
 }
 
-/// Where a field starts, and the padding that led there.
+/// Where a field starts, and the padding and alignment that led there.
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
     phase: Phase,
     /// `None` when no earlier anchor is at a fixed distance.
     offset: Option<Offset>,
     padding: Bounds,
+    alignment: Alignment,
 }
 
 impl Spot {
-    fn following(phase: Phase, offset: Option<Offset>, class: &Class) -> Self {
-        let padding = phase.padding(class.alignment);
+    fn following(phase: Phase, offset: Option<Offset>, alignment: Alignment) -> Self {
+        let padding = phase.padding(alignment);
         let offset = offset.and_then(|offset| offset.after(padding));
-        Self { phase: phase.aligned(class.alignment), offset, padding }
+        Self { phase: phase.aligned(alignment), offset, padding, alignment }
     }
 }
 
@@ -137,6 +138,10 @@ impl Lister<'_> {
         parent: Option<FieldId>,
         path: PathNode,
     ) -> (Phase, Option<Offset>) {
+        if let (Some(Substitute::Wrapper), [only]) = (class.substitute(), class.members()) {
+            let path = self.layout.targets.enter(path, &only.name);
+            return self.field(part, &only.class, spot, parent, path);
+        }
         let Extent { size, end, .. } = self.ruler.body(class, spot.phase);
         let id = FieldId { scope: self.layout.scope, index: self.layout.fields.len() };
         if id.index == MAX_LAYOUT_FIELDS {
@@ -149,6 +154,7 @@ impl Lister<'_> {
             parent,
             depth: parent.map_or(0, |it| self.layout.fields[it.index].depth + 1),
             class: class.clone(),
+            alignment: spot.alignment,
             offset,
             size,
             padding: spot.padding,
@@ -167,12 +173,18 @@ impl Lister<'_> {
         offset: Offset,
         path: PathNode,
     ) -> Option<Offset> {
-        let at_start = |class| Spot::following(phase, Some(offset), class);
+        let at_start = |class: &Class| Spot::following(phase, Some(offset), class.alignment);
         match &class.kind {
             Kind::Structure(structure) => {
                 let mut end = (phase, Some(offset));
+                let mut alignment = Alignment::BIT;
                 for member in &structure.members {
-                    let spot = Spot::following(end.0, end.1, &member.class);
+                    alignment = alignment.max(member.class.alignment);
+                    // Padding is not listed: its alignment belongs to the next member.
+                    if member.class.is_padding() {
+                        continue;
+                    }
+                    let spot = Spot::following(end.0, end.1, std::mem::take(&mut alignment));
                     let path = self.layout.targets.enter(path, &member.name);
                     let part = Part::Member(member.name.clone());
                     end = self.field(part, &member.class, spot, Some(id), path);
@@ -181,7 +193,8 @@ impl Lister<'_> {
             }
             Kind::Array(array) => {
                 let elements = self.ruler.elements(array, phase);
-                let spot = Spot { phase: elements.start, offset: None, padding: elements.gap };
+                let (padding, alignment) = (elements.gap, array.element.alignment);
+                let spot = Spot { phase: elements.start, offset: None, padding, alignment };
                 self.field(Part::Element, &array.element, spot, Some(id), path);
             }
             Kind::Optional(it) => {
@@ -216,6 +229,8 @@ impl Lister<'_> {
     }
 }
 
+/// The number of fields that listing `class` would give.
 fn weight(class: &Class) -> usize {
-    1 + class.children().map(|child| weight(child)).sum::<usize>()
+    let is_listed = !matches!(class.substitute(), Some(Substitute::Padding | Substitute::Wrapper));
+    usize::from(is_listed) + class.children().map(|child| weight(child)).sum::<usize>()
 }

@@ -31,11 +31,11 @@ pub(crate) struct Elements {
     pub(crate) gap: Bounds,
 }
 
-/// Measures classes. They must outlive it, since it knows them by their addresses.
+/// Measures classes. They must outlive it, since it caches results by their addresses.
 #[derive(Debug, Default)]
 pub(crate) struct Ruler {
-    /// By the address of the array. Each is measured several times over, which would be
-    /// exponential in arrays of arrays.
+    /// The elements of each array, by its address. Without this cache, nested arrays would take
+    /// exponential time.
     arrays: RefCell<HashMap<(usize, Phase), Elements>>,
 }
 
@@ -52,7 +52,7 @@ impl Ruler {
         roots.iter().copied().flatten().fold(phase, |phase, root| self.field(root, phase).end)
     }
 
-    /// What holds before every record of `stream`, when the first comes at `first`.
+    /// The position before any record of `stream`, when the first comes at `first`.
     pub(crate) fn record_start(&self, stream: &DataStreamClass, first: Phase) -> Phase {
         first.repeating(|start| {
             let shared = [&stream.event_record_header, &stream.event_record_common_context];

@@ -1,6 +1,6 @@
 //! The limits on metadata, from either side, in each dialect. Test threads have 2 MB of stack.
 
-use ctf2::data::internal::in_memory;
+use ctf2::data::Trace;
 use ctf2::data::{DumpFormat, DumpOptions};
 use ctf2::diagnostics::MAX_DIAGNOSTICS;
 use ctf2::diff::Diff;
@@ -113,7 +113,7 @@ fn use_fully(text: &str) {
     let layout = TraceLayout::new(&trace).stream(stream).record(&stream.event_record_classes[0]);
     assert!(layout.fields().count() > 0);
 
-    let trace = in_memory(trace, [("stream", vec![7])]);
+    let trace = Trace::in_memory(trace, [("stream", vec![7])]);
     assert_eq!(trace.events().flatten().count(), 1);
     let mut dumped = Vec::new();
     trace.dump(DumpOptions::new(DumpFormat::Json), &mut dumped).unwrap();

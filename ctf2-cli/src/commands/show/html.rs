@@ -161,7 +161,7 @@ impl Row {
             shape,
             words::kind(class),
             field.offset.anchor.map(key),
-            [field.offset.bits.to_string(), size, class.alignment.to_string(), padding],
+            [field.offset.bits.to_string(), size, field.alignment.to_string(), padding],
             words::order(class),
             words::notes(field).join("; "),
             words::dependence(class).map(|words| (words, field.depends_on.map(key))),

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 
 use ctf2::layout::{self, FieldId, Layout, Part, StreamLayout, TraceLayout, clipped};
 use ctf2::model::{BitOrder, ByteOrder, ClockOrigin, Encoding, Environment, IntegerRange, Role};
-use ctf2::resolved::{self, Class, DataStreamClass, EventRecordClass, Kind, Length};
+use ctf2::resolved::{self, Class, DataStreamClass, EventRecordClass, Kind, Length, Substitute};
 use serde::{Serialize, Serializer};
 
 use super::selection::{Detail, Selection};
 use super::words;
 use crate::output::json::write_line;
 
-/// An option in an alias has its ranges listed at each use.
+/// The most ranges to list for one option. An alias would repeat a long list at each of its uses.
 const MOST_RANGES: usize = 64;
 
 #[derive(Serialize)]
@@ -203,7 +203,7 @@ impl<'a> Field<'a> {
             anchor: field.offset.anchor.and_then(|id| layout.path(id)),
             offset_from_anchor: field.offset.bits,
             size: field.size.into(),
-            alignment: class.alignment.get(),
+            alignment: field.alignment.get(),
             padding_before: field.padding.into(),
             byte_order: class.bits().map(|bits| bits.byte_order),
             bit_order: class.bits().map(|bits| {
@@ -240,9 +240,12 @@ fn length(class: &Class) -> Option<&Length> {
     }
 }
 
-/// The `type` that the class has in ratified CTF 2.
+/// The `type` that the class has in ratified CTF 2, or a name like it for a type of the proposal.
 fn type_name(class: &Class) -> String {
     let noun = match &class.kind {
+        _ if class.substitute() == Some(Substitute::Null) => "null",
+        _ if class.substitute() == Some(Substitute::VarBool) => "boolean",
+        _ if class.substitute() == Some(Substitute::VarBitArray) => "bit-array",
         Kind::BitArray(_) => "bit-array",
         Kind::BitMap(..) => "bit-map",
         Kind::Boolean(_) => "boolean",

@@ -137,7 +137,7 @@ fn fields(out: &mut dyn Write, layout: &Layout) -> io::Result<()> {
         [
             anchors.offset(field.offset),
             words::bounds(field.size),
-            field.class.alignment.to_string(),
+            field.alignment.to_string(),
             words::bounds(field.padding),
             "  ".repeat(field.depth) + &words::label(id, field),
             words::kind(&field.class),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ctf2::diagnostics::wording::{counted, visible};
 use ctf2::layout::{Bounds, Field, FieldId, Offset, Part, Size, clipped, scope_label};
 use ctf2::model::{ByteOrder, ClockOrigin, Encoding, EnvironmentValue, RangeSet};
-use ctf2::resolved::{Class, ClockClass, Identity, Kind, Length, TraceClass};
+use ctf2::resolved::{Class, ClockClass, Identity, Kind, Length, Substitute, TraceClass};
 
 pub(super) fn shown(name: &str) -> String {
     visible(&clipped(name)).to_string()
@@ -91,6 +91,9 @@ pub(super) fn kind(class: &Class) -> String {
         Length::Dynamic(_) => "[]".to_owned(),
     };
     match &class.kind {
+        _ if class.substitute() == Some(Substitute::Null) => "null".to_owned(),
+        _ if class.substitute() == Some(Substitute::VarBool) => "varbool".to_owned(),
+        _ if class.substitute() == Some(Substitute::VarBitArray) => "varbits".to_owned(),
         Kind::BitArray(bits) => format!("bits{}", bits.length),
         Kind::BitMap(bits, _) => format!("flags{}", bits.length),
         Kind::Boolean(_) => "bool".to_owned(),

@@ -144,3 +144,34 @@ fn a_layout_keeps_nothing_of_a_class_that_is_dropped() {
         assert_eq!(size.total.exact(), Some(8 + 2 * length));
     }
 }
+
+#[test]
+fn the_fields_of_a_proposal_are_listed_as_declared() {
+    let text = json!({"field-type": "string", "alignment": 32});
+    let fields = json!([
+        {"name": "k", "field-type": {"field-type": "int", "size": 8}},
+        {"name": "on", "field-type": {"field-type": "varbool", "alignment": 16}},
+        {"name": "all", "field-type": {"field-type": "array", "length": 2, "element-field-type": text}},
+    ]);
+    let metadata = json!([
+        "CTF 2",
+        {"fragment": "trace-class", "default-byte-order": "le"},
+        {"fragment": "data-stream-class"},
+        {"fragment": "event-record-class", "payload-field-type": {"field-type": "struct", "fields": fields}},
+    ]);
+    let input = ctf2::Input::new("metadata", metadata.to_string());
+    let trace = ctf2::Checker::new().load(input).unwrap().trace_class;
+    let stream = &trace.data_stream_classes[0];
+    let layout = TraceLayout::new(&trace).stream(stream).record(&stream.event_record_classes[0]);
+    let rows = layout.fields().map(|(id, field)| {
+        format!("{} {} {}", layout.path(id).unwrap(), field.alignment, field.padding.min)
+    });
+    let expected = [
+        "payload 32 0",
+        "payload.k 1 0",
+        "payload.on 16 8",
+        "payload.all 32 0",
+        "payload.all[] 32 0",
+    ];
+    assert_eq!(rows.collect::<Vec<_>>(), expected);
+}

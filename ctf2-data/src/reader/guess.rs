@@ -1,8 +1,7 @@
 //! Decodes the surroundings of a fault again, to see whether a guess about its cause holds.
 
 use super::console;
-use crate::classes::Stream;
-use crate::decode::{Machine, Mark, Stop, View};
+use crate::decode::{Machine, Mark, Stop, Stream, View};
 
 /// A guess holds once this many records in a row decode after the fault.
 const CONVINCING: u32 = 64;

@@ -6,14 +6,15 @@ use ctf2_model::limits::MAX_RESYNCHRONISATIONS;
 use ctf2_model::{Role, Scope, Uuid};
 use ctf2_validate::front_end::LIMIT_EXCEEDED;
 use ctf2_validate::resolved::Class;
-use ctf2_validate::{Rule, example_templates};
+use ctf2_validate::{Dialect, Rule, example_templates};
 
+use super::Reader;
 use super::console::{as_text, is_text};
 use super::examples::{PACKET_CONTEXT, TOTAL, TOTAL_AND_CONTENT, with_role};
 use super::faulty_field::FaultyField;
-use super::field;
-use crate::decode::{Packet, PacketStop, Reader, Stop};
-use crate::file::Window;
+use super::field_faults::CUT_SHORT;
+use super::window::Window;
+use crate::decode::{Packet, PacketStop, Stop};
 use crate::roles::MAGIC;
 use crate::{Error, bits};
 
@@ -78,6 +79,22 @@ rules! {
         .example(PACKET_CONTEXT, TOTAL)
         .data("«‹00›|‹10›»‹2a›");
 
+    /// A packet of the proposal has only 8 bits.
+    ///
+    /// The proposal wants more than that, so that readers may rely on it.
+    ONE_BYTE_PACKET = warning("one-byte-packet", "CTF2-PROP-1.0, Packet")
+        .reported_by("check --data")
+        .example(
+            example_templates::FILE,
+            r#"["CTF 2",
+  {"fragment": "trace-class", "default-byte-order": "le"},
+  {"fragment": "data-stream-class"},
+  {"fragment": "event-record-class", "payload-field-type": {"field-type": "int", "size": 8}}
+]
+"#,
+        )
+        .data("‹2a›«|‹2b›»");
+
     /// The file ends before its last packet does.
     ///
     /// No event record is broken, but some may be missing, and some readers refuse the file.
@@ -95,6 +112,7 @@ impl<'t> Reader<'t> {
         self.check_uuid();
         self.check_strings();
         let Some((rule, role, what, help)) = self.length_fault(packet) else {
+            self.check_size(packet);
             self.check_continuity(packet);
             return true;
         };
@@ -139,7 +157,7 @@ impl<'t> Reader<'t> {
                     let culprit = FaultyField::at_end_of(self.tape(), self.packet_scopes());
                     let finding = self.field_fault(draft, stop, None, culprit);
                     let is_cut = matches!(stop, Stop::Short(_));
-                    self.note(if is_cut { finding.help(field::CUT_SHORT) } else { finding });
+                    self.note(if is_cut { finding.help(CUT_SHORT) } else { finding });
                 }
             }
         }
@@ -155,7 +173,7 @@ impl<'t> Reader<'t> {
             let missing = counted((length - available).div_ceil(8), "byte");
             let help = match packet.content_length {
                 Some(content) if content <= available => "only padding is missing from this packet",
-                _ => field::CUT_SHORT,
+                _ => CUT_SHORT,
             };
             self.note(
                 draft.says(format!("the file ends {missing} before the packet does")).help(help),
@@ -189,6 +207,16 @@ impl<'t> Reader<'t> {
         let context = stream.and_then(|stream| stream.class.packet_context.as_deref());
         let scopes = [(Scope::PacketHeader, header), (Scope::PacketContext, context)];
         scopes.into_iter().filter_map(|(scope, root)| Some((scope, root?))).collect()
+    }
+
+    fn check_size(&mut self, packet: Packet) {
+        if self.trace.trace_class().dialect == Dialect::Proposal
+            && packet.total_length.unwrap_or(self.available()) <= 8
+        {
+            self.report_role(&ONE_BYTE_PACKET, Role::PacketTotalLength, || {
+                ("the packet has 8 bits".into(), "a packet of the proposal must have more")
+            });
+        }
     }
 
     fn check_uuid(&mut self) {

@@ -1,15 +1,41 @@
-//! Takes one file through its packets and event records, and goes on after faults.
+//! Takes one data stream through its packets and event records in one file. It reports faults with
+//! their likely causes, and goes on after them.
+//!
+//! When it only checks, it skims, by a [`Shortcut`] where it can, and decodes anything unusual again
+//! with the plan that keeps.
+
+mod cause;
+mod console;
+mod continuity;
+mod examples;
+mod faulty_field;
+mod field_faults;
+mod file_findings;
+mod guess;
+mod packet_faults;
+mod record_faults;
+mod window;
+
+use std::sync::Arc;
 
 use ctf2_model::Role;
 use ctf2_model::limits::MAX_RECORD_BYTES;
 use memchr::memmem;
 
-use super::record::Recent;
-use super::{Machine, Mark, Packet, PacketStop, Record, Stop, Tape, View};
-use crate::classes::Stream;
-use crate::diagnose::{Continuity, FileFindings};
-use crate::file::{DataFile, Window};
+pub(crate) use self::continuity::Continuity;
+use self::file_findings::FileFindings;
+pub(crate) use self::file_findings::{byte, event_title};
+use self::window::Window;
+use crate::decode::{
+    Machine, Mark, Packet, PacketStop, Recent, Record, Shortcut, Stop, Stream, Tape, View,
+};
+use crate::file::{DataFile, Part, Run};
 use crate::{Counts, Error, Trace};
+
+/// The rules about data streams, file by file.
+pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
+    [packet_faults::RULES, field_faults::RULES, record_faults::RULES, continuity::RULES].concat()
+}
 
 /// What a [`Reader`] has just decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,9 +59,12 @@ pub(crate) struct Reader<'t> {
     pub(crate) counts: Counts,
     /// Whether the place of the next packet rests on the content length of a faulty one.
     is_guessing: bool,
+    /// The stretches of the file to read, and the index of the current one.
+    runs: Arc<[Run]>,
+    run: usize,
     window: Window,
     window_size: u64,
-    /// How much of the file has been counted as progress.
+    /// The offset up to which progress has been reported.
     reported: u64,
 }
 
@@ -45,14 +74,16 @@ impl<'t> Reader<'t> {
     /// A window of this size holds the start of most packets.
     pub(crate) const SMALL_WINDOW: u64 = 512;
 
-    /// `continuity` is what the earlier files of the same data stream left.
-    pub(crate) fn new(trace: &'t Trace, file: &'t DataFile, continuity: Continuity) -> Self {
+    /// `continuity` is what the earlier parts of the same data stream left.
+    pub(crate) fn new(trace: &'t Trace, part: &Part<'t>, continuity: Continuity) -> Self {
         Self {
             trace,
-            file,
+            file: part.file,
+            runs: part.runs.clone(),
+            run: 0,
             machine: Machine::default(),
-            offset: 0,
-            number: 0,
+            offset: part.runs[0].start,
+            number: part.runs[0].first_packet,
             packet: None,
             recent: Recent::default(),
             continuity,
@@ -61,8 +92,13 @@ impl<'t> Reader<'t> {
             is_guessing: false,
             window: Window::default(),
             window_size: Self::WINDOW,
-            reported: 0,
+            reported: part.runs[0].start,
         }
+    }
+
+    /// The size of window with which `readers` of them stay within a modest amount of memory.
+    pub(crate) fn shared_window(readers: usize) -> u64 {
+        ((16 << 20) / readers.max(1) as u64).clamp(1 << 10, Self::WINDOW)
     }
 
     pub(crate) fn with_window(self, window_size: u64) -> Self {
@@ -86,11 +122,15 @@ impl<'t> Reader<'t> {
                         self.skip_packet();
                     }
                 },
-                None if self.offset >= self.file.size => {
-                    self.findings.close(self.file);
+                None if self.offset >= self.runs[self.run].end => {
                     self.report_progress(self.file.size);
-                    self.window = Window::default();
-                    return Ok(None);
+                    let Some(next) = self.runs.get(self.run + 1) else {
+                        self.findings.close(self.file);
+                        self.window = Window::default();
+                        return Ok(None);
+                    };
+                    (self.offset, self.number) = (next.start, next.first_packet);
+                    (self.run, self.reported) = (self.run + 1, self.reported.max(next.start));
                 }
                 None => {
                     if self.open_packet()? {
@@ -108,8 +148,9 @@ impl<'t> Reader<'t> {
         let view = self.window.view(self.offset, self.limit());
         let (machine, before) = (&mut self.machine, self.recent.count);
         let mut last_time = self.continuity.last_time;
+        let shortcut = self.trace.shortcuts[stream.index].get_or_init(|| Shortcut::new(stream));
         while machine.position < view.limit {
-            if let Some(shortcut) = &stream.plans.shortcut
+            if let Some(shortcut) = shortcut
                 && machine.roles.clock == last_time
             {
                 shortcut.skim(stream, &view, machine, &mut self.recent);
@@ -137,7 +178,8 @@ impl<'t> Reader<'t> {
     /// The fields of the current item.
     #[inline]
     pub(crate) fn tape(&self) -> Tape<'_> {
-        Tape { words: &self.machine.tape, bytes: self.window.view(self.offset, 0).bytes }
+        let bytes = self.window.view(self.offset, 0).bytes;
+        Tape { words: &self.machine.tape, bytes, varbool_is_integer: false }
     }
 
     /// The current item, if it is a record.
@@ -145,10 +187,10 @@ impl<'t> Reader<'t> {
     pub(crate) fn record(&self) -> Option<Record<'_, 't>> {
         let stream = self.packet.as_ref()?.stream;
         let index = self.machine.event?;
-        let (class, plans) = (stream.event(index), stream.event_plans(index));
+        let class = stream.event(index);
         let cycles = stream.class.default_clock_class.is_some().then_some(self.machine.roles.clock);
         let (tape, header_words) = (self.tape(), self.machine.header_words);
-        Some(Record { file: self.file, stream, class, plans, cycles, tape, header_words })
+        Some(Record { file: self.file, stream, class, index, cycles, tape, header_words })
     }
 
     /// Leaves the rest of the current packet unread.
@@ -283,12 +325,15 @@ impl<'t> Reader<'t> {
     }
 
     fn load(&mut self, start: u64, least: u64) -> Result<(), Error> {
-        self.window.load(self.file, start, least.max(self.window_size))?;
+        // Read little past the current run, as another data stream has that.
+        let wanted = self.runs[self.run].end.saturating_sub(start).max(Self::SMALL_WINDOW);
+        self.window.load(self.file, start, least.max(wanted.min(self.window_size)))?;
         self.report_progress(self.window.end());
         Ok(())
     }
 
     fn report_progress(&mut self, offset: u64) {
+        let offset = offset.min(self.runs[self.run].end);
         if offset > self.reported {
             self.trace.advance(offset - self.reported);
             self.reported = offset;

@@ -8,8 +8,8 @@ use ctf2_model::limits::MAX_REPEATS_IN_FILE;
 use ctf2_validate::resolved::EventRecordClass;
 use ctf2_validate::{Rule, Severity};
 
+use super::Reader;
 use super::faulty_field::FaultyField;
-use crate::decode::Reader;
 use crate::file::DataFile;
 
 #[derive(Default)]

@@ -5,10 +5,11 @@ use ctf2_diagnostics::wording::counted;
 use ctf2_model::{Role, Scope};
 use ctf2_validate::example_templates;
 
+use super::Reader;
 use super::examples::{EVENT_HEADER, with_role};
 use super::faulty_field::FaultyField;
 use crate::Error;
-use crate::decode::{Mark, Reader, Stop};
+use crate::decode::{Mark, Stop};
 
 rules! {
     /// No event record class has the ID that a record gives.

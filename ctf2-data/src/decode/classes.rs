@@ -7,8 +7,8 @@ use ctf2_validate::Dialect;
 use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
 use foldhash::HashMap;
 
-use crate::decode::{Plan, Plans, Shortcut, skimmable_bits};
-use crate::dump::EventTemplate;
+use super::compile::skimmable_bits;
+use super::plan::{Plan, Plans};
 use crate::location_targets::{Targets, Visible, is_shared};
 
 #[derive(Debug)]
@@ -18,6 +18,9 @@ pub(crate) struct Classes {
     pub(crate) targets: Targets,
     /// Whether some data stream class has a packet context.
     pub(crate) has_packet_context: bool,
+    /// Whether each packet of a file names its own data stream, as in the proposal. In the other
+    /// dialects a file belongs to one data stream.
+    pub(crate) files_mix_streams: bool,
     ids: Ids,
     streams: Vec<OnceLock<StreamPlans>>,
 }
@@ -26,7 +29,6 @@ pub(crate) struct Classes {
 pub(crate) struct StreamPlans {
     pub(crate) packet_context: Plan,
     pub(crate) header: Plans,
-    pub(crate) shortcut: Option<Shortcut>,
     pub(crate) common_context: Option<Plans>,
     /// Whether a packet takes the clock as the one before left it, rather than at 0.
     pub(crate) clock_runs_on: bool,
@@ -44,7 +46,6 @@ pub(crate) struct EventPlans {
     /// How many slots the targets need, with the shared ones.
     pub(crate) slots: usize,
     pub(crate) skimmable_bits: u64,
-    pub(crate) json: OnceLock<Box<EventTemplate>>,
 }
 
 /// A data stream class with its plans.
@@ -53,6 +54,8 @@ pub(crate) struct Stream<'t> {
     pub(crate) classes: &'t Classes,
     pub(crate) class: &'t DataStreamClass,
     pub(crate) plans: &'t StreamPlans,
+    /// The index of `class` in the trace class.
+    pub(crate) index: usize,
 }
 
 impl Classes {
@@ -65,8 +68,10 @@ impl Classes {
         let has_id = has_role(&trace.packet_header, Role::DataStreamClassId);
         let ids = Ids::new(streams.iter().map(|class| class.id.0), has_id);
         let has_packet_context = streams.iter().any(|class| class.packet_context.is_some());
+        let files_mix_streams = trace.dialect == Dialect::Proposal
+            && has_role(&trace.packet_header, Role::DataStreamId);
         let streams = streams.iter().map(|_| OnceLock::new()).collect();
-        Self { trace, packet_header, targets, has_packet_context, ids, streams }
+        Self { trace, packet_header, targets, has_packet_context, files_mix_streams, ids, streams }
     }
 
     pub(crate) fn shared_targets(&self) -> Visible<'_> {
@@ -78,7 +83,7 @@ impl Classes {
         let index = self.ids.index(id)?;
         let class = &self.trace.data_stream_classes[index];
         let plans = self.streams[index].get_or_init(|| self.compile(class));
-        Some(Stream { classes: self, class, plans })
+        Some(Stream { classes: self, class, plans, index })
     }
 
     /// Whether a packet with a content length and no total length runs to the end of its file.
@@ -98,7 +103,6 @@ impl Classes {
                 &[(Scope::PacketContext, &class.packet_context)],
                 visible,
             ),
-            shortcut: Shortcut::new(&header, ids.small.len()),
             header,
             common_context: common
                 .is_some()
@@ -117,6 +121,11 @@ impl<'t> Stream<'t> {
     #[inline]
     pub(crate) fn event_index(self, id: u64) -> Option<usize> {
         self.plans.ids.index(id)
+    }
+
+    /// One past the highest event record class ID that is small enough to index a table.
+    pub(super) fn small_ids(self) -> usize {
+        self.plans.ids.small.len()
     }
 
     /// The ID of the first event record class called `name`.
@@ -146,7 +155,7 @@ impl<'t> Stream<'t> {
             let body = Plans::new(&scopes, Visible { shared, own: &targets });
             let common = [&self.class.event_record_header, &self.class.event_record_common_context];
             let skimmable_bits = skimmable_bits(common.into_iter().flatten().chain(roots));
-            EventPlans { body, slots: targets.end, skimmable_bits, targets, json: OnceLock::new() }
+            EventPlans { body, slots: targets.end, skimmable_bits, targets }
         })
     }
 

@@ -5,14 +5,14 @@ use ctf2_diagnostics::Finding;
 use ctf2_diagnostics::wording::counted;
 use ctf2_model::Role;
 
+use super::Reader;
 use super::console::{self, SHORTEST_TEXT, as_text, is_text};
 use super::event_title;
-use super::field::CUT_SHORT;
+use super::field_faults::CUT_SHORT;
 use super::guess::{Guess, PLAUSIBLE, Proof, Trials};
+use super::window::Window;
 use crate::Error;
-use crate::classes::{Stream, has_role};
-use crate::decode::{Mark, Packet, Reader, Stop, View};
-use crate::file::Window;
+use crate::decode::{Mark, Packet, Stop, Stream, View, has_role};
 
 /// The most bytes by which a class is guessed to be off, and the most to pass over as noise.
 const LARGEST_DRIFT: i64 = 128;

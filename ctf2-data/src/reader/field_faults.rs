@@ -7,11 +7,12 @@ use ctf2_validate::front_end::LIMIT_EXCEEDED;
 use ctf2_validate::resolved::{EventRecordClass, Kind};
 use ctf2_validate::{Rule, example_templates};
 
+use super::Reader;
 use super::examples::{PACKET_CONTEXT, TOTAL_AND_CONTENT};
 use super::faulty_field::FaultyField;
-use super::notes::Draft;
-use super::record::{EVENT_WITHOUT_BITS, UNKNOWN_EVENT_ID};
-use crate::decode::{Reader, Stop, Tape};
+use super::file_findings::Draft;
+use super::record_faults::{EVENT_WITHOUT_BITS, UNKNOWN_EVENT_ID};
+use crate::decode::{Stop, Tape};
 use crate::path::FieldPath;
 
 rules! {

@@ -4,7 +4,7 @@ use ctf2_diagnostics::{Finding, Site};
 use ctf2_model::{Role, Scope};
 use ctf2_validate::resolved::{Class, Kind, Member};
 
-use crate::decode::{Field, Tape};
+use crate::decode::{Field, Tape, declared};
 use crate::path::FieldPath;
 
 pub(super) struct FaultyField<'t> {
@@ -62,13 +62,12 @@ impl<'t> FaultyField<'t> {
 
 fn walk<'t>(tape: &mut Tape, class: &'t Class) -> Result<(), FaultyField<'t>> {
     match tape.field(class).ok_or_else(|| FaultyField::new(class))? {
-        Field::Structure(members) => members
-            .iter()
+        Field::Structure(members) => declared(members)
             .try_for_each(|member| walk(tape, &member.class).map_err(|it| it.in_member(member))),
         Field::Array(length, element) => (0..length).try_for_each(|index| {
             walk(tape, element).map_err(|it| FaultyField { path: it.path.in_element(index), ..it })
         }),
-        Field::Optional(Some(content)) => walk(tape, content),
+        Field::Optional(Some(content)) | Field::Wrapper(content) => walk(tape, content),
         Field::Variant(option) => walk(tape, &option.class).map_err(|it| it.below(option.site)),
         _ => Ok(()),
     }
@@ -77,7 +76,7 @@ fn walk<'t>(tape: &mut Tape, class: &'t Class) -> Result<(), FaultyField<'t>> {
 fn find(class: &Class, role: Role) -> Option<FaultyField<'_>> {
     match &class.kind {
         _ if class.roles().contains(&role) => Some(FaultyField::new(class)),
-        Kind::Structure(structure) => {
+        Kind::Structure(structure) if class.substitute().is_none() => {
             structure.members.iter().find_map(|it| Some(find(&it.class, role)?.in_member(it)))
         }
         _ => class.children().find_map(|child| find(child, role)),

@@ -5,10 +5,11 @@ use ctf2_diagnostics::wording::counted;
 use ctf2_model::{DataStreamClassId, Role};
 use ctf2_validate::example_templates;
 
+use super::Reader;
 use super::examples::{PACKET_CONTEXT, with_role};
-use super::packet::UNFINISHED;
+use super::packet_faults::UNFINISHED;
 use crate::bits::rise;
-use crate::decode::{Packet, Reader};
+use crate::decode::Packet;
 
 rules! {
     /// A packet ends before it begins, by its timestamps.
