@@ -133,7 +133,10 @@ fn conversions(input: &[u8], report: &Report) {
             assert!(!report.has_errors(), "{}\n{report}", converted.text);
             if converted.report.diagnostics().is_empty() {
                 let back = load(converted.text.as_bytes()).unwrap();
-                assert!(!is_breaking(&new, &back), "{dialect} means something else");
+                // A proposal keeps tags that its upgrade loses, so compare it with itself.
+                let is_kept = dialect == Dialect::Proposal && report.dialect() == Some(dialect);
+                let before = if is_kept { &load(input).unwrap() } else { &new };
+                assert!(!is_breaking(before, &back), "{dialect} means something else");
             }
         }
     }
