@@ -45,7 +45,7 @@ impl RunField {
         Self { offset: 0, length, order, sign: u64::from(is_signed) << (length - 1) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&self, run: &[u8]) -> u64 {
         let raw = bits::read_at_byte(run, self.offset, self.length, self.order);
         (raw ^ self.sign).wrapping_sub(self.sign)

@@ -27,7 +27,7 @@ pub(super) fn open_event(out: &mut Vec<u8>, record: &Record) {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }

@@ -52,7 +52,7 @@ impl<'t> EventWriter<'t> {
 #[derive(Default)]
 struct Template<'t> {
     /// Each hole, with the text before it.
-    pieces: Vec<(Vec<u8>, Hole<'t>)>,
+    pieces: Vec<(Literal, Hole<'t>)>,
     /// The text after the last hole.
     rest: Vec<u8>,
 }
@@ -67,7 +67,7 @@ enum Hole<'t> {
 impl<'t> Template<'t> {
     fn write(&self, out: &mut Vec<u8>, tape: &mut Tape) {
         for (text, hole) in &self.pieces {
-            out.extend_from_slice(text);
+            text.write(out);
             match hole {
                 Hole::Unsigned => json::integer(out, tape.word().unwrap_or(0)),
                 Hole::Signed => json::integer(out, tape.word().unwrap_or(0) as i64),
@@ -113,7 +113,33 @@ impl<'t> Template<'t> {
     }
 
     fn add_hole(&mut self, hole: Hole<'t>) {
-        self.pieces.push((std::mem::take(&mut self.rest), hole));
+        self.pieces.push((Literal::new(std::mem::take(&mut self.rest)), hole));
+    }
+}
+
+/// Text with zeros after it, since a copy of a fixed size is much faster than one of any size.
+struct Literal {
+    padded: Vec<u8>,
+    length: usize,
+}
+
+impl Literal {
+    const SHORT: usize = 32;
+
+    fn new(mut padded: Vec<u8>) -> Self {
+        let length = padded.len();
+        padded.resize(length.max(Self::SHORT), 0);
+        Self { padded, length }
+    }
+
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.length;
+        match self.padded.as_array::<{ Self::SHORT }>() {
+            Some(short) => out.extend(*short),
+            None => out.extend_from_slice(&self.padded),
+        }
+        out.truncate(end);
     }
 }
 
