@@ -2,17 +2,17 @@
 
 use ctf2_model::Role;
 
+use super::classes::{Classes, Stream};
 use super::{Machine, Mark, Stop, View};
-use crate::classes::{Classes, Stream};
 use crate::roles::{MAGIC, Roles};
 
 /// A packet whose header and context are read.
 #[derive(Clone, Copy)]
 pub(crate) struct Packet<'t> {
     pub(crate) stream: Stream<'t>,
-    /// In bits. With none, the content runs to the end of the file.
+    /// The content length in bits. Without one, the content runs to the end of the file.
     pub(crate) content_length: Option<u64>,
-    /// In bits. With none, this is the last packet of its file.
+    /// The total length in bits. Without one, this is the last packet of its file.
     pub(crate) total_length: Option<u64>,
     /// The clock at its beginning, if the context gives one.
     pub(crate) begin: Option<u64>,

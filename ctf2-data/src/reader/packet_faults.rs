@@ -6,14 +6,15 @@ use ctf2_model::limits::MAX_RESYNCHRONISATIONS;
 use ctf2_model::{Role, Scope, Uuid};
 use ctf2_validate::front_end::LIMIT_EXCEEDED;
 use ctf2_validate::resolved::Class;
-use ctf2_validate::{Rule, example_templates};
+use ctf2_validate::{Dialect, Rule, example_templates};
 
+use super::Reader;
 use super::console::{as_text, is_text};
-use super::culprit::Culprit;
 use super::examples::{PACKET_CONTEXT, TOTAL, TOTAL_AND_CONTENT, with_role};
-use super::field;
-use crate::decode::{Packet, PacketStop, Reader, Stop};
-use crate::file::Window;
+use super::faulty_field::FaultyField;
+use super::field_faults::CUT_SHORT;
+use super::window::Window;
+use crate::decode::{Packet, PacketStop, Stop};
 use crate::roles::MAGIC;
 use crate::{Error, bits};
 
@@ -78,6 +79,22 @@ rules! {
         .example(PACKET_CONTEXT, TOTAL)
         .data("«‹00›|‹10›»‹2a›");
 
+    /// A packet of the proposal has only 8 bits.
+    ///
+    /// The proposal wants more than that, so that readers may rely on it.
+    ONE_BYTE_PACKET = warning("one-byte-packet", "CTF2-PROP-1.0, Packet")
+        .reported_by("check --data")
+        .example(
+            example_templates::FILE,
+            r#"["CTF 2",
+  {"fragment": "trace-class", "default-byte-order": "le"},
+  {"fragment": "data-stream-class"},
+  {"fragment": "event-record-class", "payload-field-type": {"field-type": "int", "size": 8}}
+]
+"#,
+        )
+        .data("‹2a›«|‹2b›»");
+
     /// The file ends before its last packet does.
     ///
     /// No event record is broken, but some may be missing, and some readers refuse the file.
@@ -95,6 +112,7 @@ impl<'t> Reader<'t> {
         self.check_uuid();
         self.check_strings();
         let Some((rule, role, what, help)) = self.length_fault(packet) else {
+            self.check_size(packet);
             self.check_continuity(packet);
             return true;
         };
@@ -136,10 +154,10 @@ impl<'t> Reader<'t> {
             PacketStop::Field(stop) => {
                 let rule = self.rule_of(stop);
                 if let Some(draft) = self.breach(rule, self.machine.stopped_at) {
-                    let culprit = Culprit::at_end_of(self.tape(), self.packet_scopes());
+                    let culprit = FaultyField::at_end_of(self.tape(), self.packet_scopes());
                     let finding = self.field_fault(draft, stop, None, culprit);
                     let is_cut = matches!(stop, Stop::Short(_));
-                    self.note(if is_cut { finding.help(field::CUT_SHORT) } else { finding });
+                    self.note(if is_cut { finding.help(CUT_SHORT) } else { finding });
                 }
             }
         }
@@ -155,7 +173,7 @@ impl<'t> Reader<'t> {
             let missing = counted((length - available).div_ceil(8), "byte");
             let help = match packet.content_length {
                 Some(content) if content <= available => "only padding is missing from this packet",
-                _ => field::CUT_SHORT,
+                _ => CUT_SHORT,
             };
             self.note(
                 draft.says(format!("the file ends {missing} before the packet does")).help(help),
@@ -176,7 +194,7 @@ impl<'t> Reader<'t> {
             _ => roles.reading(role).map_or(0, |reading| reading.position),
         };
         let Some(draft) = self.breach(rule, position) else { return };
-        let culprit = Culprit::with_role(self.packet_scopes(), role);
+        let culprit = FaultyField::with_role(self.packet_scopes(), role);
         let (what, help) = words();
         self.note(draft.about(None, culprit, what).help(help));
     }
@@ -191,10 +209,20 @@ impl<'t> Reader<'t> {
         scopes.into_iter().filter_map(|(scope, root)| Some((scope, root?))).collect()
     }
 
+    fn check_size(&mut self, packet: Packet) {
+        if self.trace.trace_class().dialect == Dialect::Proposal
+            && packet.total_length.unwrap_or(self.available()) <= 8
+        {
+            self.report_role(&ONE_BYTE_PACKET, Role::PacketTotalLength, || {
+                ("the packet has 8 bits".into(), "a packet of the proposal must have more")
+            });
+        }
+    }
+
     fn check_uuid(&mut self) {
         let own = self.trace.trace_class().uuid;
         let Some(((found, _), own)) = self.machine.roles.foreign_uuid.zip(own) else { return };
-        if self.notes.has(&FOREIGN_PACKET) {
+        if self.findings.has(&FOREIGN_PACKET) {
             return;
         }
         self.report_role(&FOREIGN_PACKET, Role::MetadataStreamUuid, || {
@@ -277,7 +305,7 @@ impl<'t> Reader<'t> {
         let mut needle = [0; 4];
         bits::write(&mut needle, 0, layout, &MAGIC.to_be_bytes());
         let next = self.find(&needle, self.offset + 1)?;
-        if next.is_none() || self.notes.errors < MAX_RESYNCHRONISATIONS {
+        if next.is_none() || self.findings.errors < MAX_RESYNCHRONISATIONS {
             return Ok(next);
         }
         if let Some(draft) = self.breach(&LIMIT_EXCEEDED, 0) {

@@ -5,10 +5,11 @@ use ctf2_diagnostics::wording::counted;
 use ctf2_model::{DataStreamClassId, Role};
 use ctf2_validate::example_templates;
 
+use super::Reader;
 use super::examples::{PACKET_CONTEXT, with_role};
-use super::packet::UNFINISHED;
+use super::packet_faults::UNFINISHED;
 use crate::bits::rise;
-use crate::decode::{Packet, Reader};
+use crate::decode::Packet;
 
 rules! {
     /// A packet ends before it begins, by its timestamps.
@@ -99,7 +100,7 @@ impl Continuity {
         Self { is_midway: true, ..Self::default() }
     }
 
-    /// Forgets what the next packet cannot be held against, since one was passed over.
+    /// Forgets the sequence number after a faulty packet, so that it is not also reported as lost.
     pub(crate) fn lose_packet(&mut self) {
         self.sequence_number = None;
     }
