@@ -19,31 +19,20 @@
 //! file in any dialect, use the `ctf2` crate.
 
 mod clock_restarts;
-mod example_templates;
 mod loss;
-mod lower;
-mod notes;
-mod raise;
-mod ranges;
-mod read;
-mod tree;
+mod to_proposal;
 mod upgrade;
 mod workarounds;
 
 use ctf2_diagnostics::{Findings, Policy, Rule};
 use ctf2_model::{Metadata, Spacing, proposal};
 pub use ctf2_validate::Report;
-use ctf2_validate::front_end::{Document, Goal, Outcome, Output, Session, too_deep};
-use ctf2_validate::resolved::Origins;
+use ctf2_validate::front_end::{Document, Goal, Session, check_proposal};
 use ctf2_validate::{Dialect, Input};
 
 pub use crate::clock_restarts::clock_restarts;
-pub use crate::raise::raise;
-pub use crate::read::read;
+pub use crate::to_proposal::proposal_of;
 pub use crate::upgrade::Upgrade;
-
-/// Against the limit on expansion, a copy counts as one field type for so many bytes of its text.
-const BYTES_OF_A_SMALL_TYPE: usize = 16;
 
 /// Metadata in its new dialect.
 #[derive(Clone, Debug)]
@@ -60,19 +49,20 @@ pub struct Converted<M> {
 /// A diagnostic's pointer is into the model as JSON, where `/0` is the version string, and its
 /// line is that of the model's [`to_text`](proposal::Metadata::to_text) in the pretty spacing.
 pub fn to_ratified(metadata: &proposal::Metadata) -> Result<Converted<Metadata>, Report> {
-    let text = metadata.to_text(Spacing::Pretty).map_err(|_| {
-        let mut findings = Findings::default();
-        findings.push(too_deep());
-        Origins::default().report(findings)
-    })?;
-    let Outcome { mut report, trace_class, output, .. } =
-        run(text, Goal::Upgrade, Upgrade::to_model())?;
-    if !report.has_errors() {
-        let mut findings = Findings::default();
-        output.report(&trace_class, &mut findings);
-        report.append(trace_class.origins.report(findings));
+    let (goal, policy) = (Goal::Upgrade, Policy::default);
+    let convert = |mut session: Session<Upgrade>| {
+        check_proposal(&mut session, metadata);
+        Upgrade::finish(session.finish()).map(|(metadata, report)| Converted { metadata, report })
+    };
+    let result =
+        convert(Session::without_text(Dialect::Proposal, goal, policy(), Upgrade::to_model()));
+    if result.as_ref().is_ok_and(|it| it.report.diagnostics().is_empty()) {
+        return result;
     }
-    Converted::new((!report.has_errors()).then(|| output.into_model()), report)
+    // Diagnostics need the text for their lines. A model that is too deep to be written has none.
+    let Ok(text) = metadata.to_text(Spacing::Pretty) else { return result };
+    let document = Document::new(Input::new("metadata", text))?;
+    convert(Session::new(&document, goal, policy(), Upgrade::to_model()))
 }
 
 /// Validates ratified metadata, and gives its form in the proposal.
@@ -80,30 +70,15 @@ pub fn to_proposal(metadata: &Metadata) -> Result<Converted<proposal::Metadata>,
     let ctf2_validate::Valid { trace_class, mut report, .. } = ctf2_validate::validate(metadata)?;
     let mut findings = Findings::default();
     clock_restarts(&trace_class, Dialect::Proposal).for_each(|warning| findings.push(warning));
-    let raised = raise::raise(metadata, &trace_class, &mut findings);
+    let converted = proposal_of(metadata, &trace_class, &mut findings);
     report.append(trace_class.origins.report(findings));
-    Converted::new(raised, report)
-}
-
-impl<M> Converted<M> {
-    fn new(metadata: Option<M>, report: Report) -> Result<Self, Report> {
-        match metadata {
-            Some(metadata) => Ok(Self { metadata, report }),
-            None => Err(report),
-        }
+    match converted {
+        Some(metadata) => Ok(Converted { metadata, report }),
+        None => Err(report),
     }
-}
-
-/// Reads `text`, which is in the proposal's dialect.
-fn run<O: Output + 'static>(text: String, goal: Goal, output: O) -> Result<Outcome<O>, Report> {
-    let document = Document::new(Input::new("metadata", text))?;
-    let mut session = Session::new(&document, goal, Policy::default(), output);
-    read(&mut session);
-    Ok(session.finish())
 }
 
 /// The rules of this crate.
 pub fn rules() -> Vec<&'static Rule> {
-    [read::rules(), lower::rules(), [loss::RULES, notes::RULES, clock_restarts::RULES].concat()]
-        .concat()
+    [loss::RULES, clock_restarts::RULES].concat()
 }

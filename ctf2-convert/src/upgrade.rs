@@ -5,9 +5,9 @@ use std::ops::Range;
 use ctf2_diagnostics::Findings;
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::{DataStreamClass, Fragment, Metadata, Spacing, Uuid};
-use ctf2_validate::Dialect;
-use ctf2_validate::front_end::{Output, limit_exceeded};
+use ctf2_validate::front_end::{Outcome, Output, limit_exceeded};
 use ctf2_validate::resolved::{self, TraceClass};
+use ctf2_validate::{Dialect, Report};
 
 use crate::clock_restarts::{clock_restarts, earlier_clock_restarts};
 use crate::workarounds::Workarounds;
@@ -50,7 +50,7 @@ impl Output for Upgrade {
 }
 
 impl Upgrade {
-    /// An upgrade for [`into_model`](Self::into_model).
+    /// An upgrade for [`finish`](Self::finish).
     pub fn to_model() -> Self {
         Self::default()
     }
@@ -60,7 +60,7 @@ impl Upgrade {
         Self { spacing: Some(spacing), text: String::with_capacity(capacity), ..Self::default() }
     }
 
-    /// Reports what the upgrade of `trace` has met: times that can move, and a limit.
+    /// Warns if the upgrade of `trace` can move times, and refuses one that copied too many aliases.
     pub fn report(&self, trace: &TraceClass, findings: &mut Findings) {
         clock_restarts(trace, Dialect::Ctf2).for_each(|warning| findings.push(warning));
         if trace.dialect == Dialect::Ctf2 {
@@ -72,12 +72,18 @@ impl Upgrade {
         }
     }
 
-    /// The model.
-    pub fn into_model(self) -> Metadata {
-        self.metadata
+    /// The model and the warnings of a run whose output is an upgrade, or its errors.
+    pub fn finish(outcome: Outcome<Self>) -> Result<(Metadata, Report), Report> {
+        let Outcome { mut report, trace_class, output, .. } = outcome;
+        if !report.has_errors() {
+            let mut findings = Findings::default();
+            output.report(&trace_class, &mut findings);
+            report.append(trace_class.origins.report(findings));
+        }
+        if report.has_errors() { Err(report) } else { Ok((output.metadata, report)) }
     }
 
-    /// The text.
+    /// The upgraded metadata as text.
     pub fn into_text(mut self) -> String {
         self.write_fragments();
         self.text

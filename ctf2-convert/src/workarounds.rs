@@ -18,7 +18,7 @@ use ctf2_model::{
 use ctf2_validate::resolved;
 use foldhash::HashMap;
 
-use crate::BYTES_OF_A_SMALL_TYPE;
+use ctf2_validate::conversion::BYTES_OF_A_SMALL_TYPE;
 
 const TIMESTAMP_NAME: &str = "no_beginning_time";
 const TIMESTAMP_NOTE: &str = "takes no bits; Babeltrace 2.1 needs it";

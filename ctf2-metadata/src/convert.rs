@@ -1,10 +1,12 @@
 //! Writes metadata in any dialect.
 
-use ctf2_convert::{Upgrade, clock_restarts};
+use ctf2_convert::{Upgrade, clock_restarts, proposal_of};
 use ctf2_diagnostics::{Finding, Findings, Policy, Severity};
 use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::{Metadata, Spacing, proposal};
-use ctf2_validate::front_end::{Document, Goal, Outcome, limit_exceeded, too_deep};
+use ctf2_validate::front_end::{
+    Document, Goal, Outcome, Session, limit_exceeded, read_proposal, too_deep,
+};
 use ctf2_validate::resolved::TraceClass;
 use ctf2_validate::{Dialect, Input, Report};
 
@@ -29,21 +31,18 @@ pub fn convert(
     document: &Document,
     to: Dialect,
     spacing: Spacing,
-    policy: Policy,
+    mut policy: Policy,
     readers: &[Reader],
 ) -> Result<Converted, Report> {
     let mut findings = Findings::new(policy.clone());
-    // Within the proposal nothing needs a ratified form, and unknown properties survive.
-    let respelled = (document.dialect() == Dialect::Proposal && to == Dialect::Proposal)
-        .then(|| {
-            proposal::Metadata::from_bytes(document.text().as_bytes()).ok()?.to_text(spacing).ok()
-        })
-        .flatten();
     let (mut report, trace, text) = match to {
-        _ if respelled.is_some() => {
-            let Outcome { report, trace_class, .. } =
-                valid(read(document, Goal::Check, policy, ()))?;
-            (report, trace_class, respelled)
+        // Within the proposal nothing needs a ratified form, and unknown properties survive.
+        Dialect::Proposal if document.dialect() == to => {
+            policy.repairs = true;
+            let mut session = Session::new(document, Goal::Check, policy, ());
+            let model = read_proposal(&mut session);
+            let Outcome { report, trace_class, .. } = valid(session.finish())?;
+            (report, trace_class, write_proposal(model, spacing, &mut findings))
         }
         Dialect::Ctf2 => {
             // Room that is never touched costs nothing, and growing would copy.
@@ -60,7 +59,11 @@ pub fn convert(
             clock_restarts(&trace_class, to).for_each(|warning| findings.push(warning));
             let text = match to {
                 Dialect::Tsdl => write_tsdl(&output, &trace_class, &mut findings),
-                _ => write_proposal(&output, &trace_class, spacing, &mut findings),
+                _ => write_proposal(
+                    proposal_of(&output, &trace_class, &mut findings),
+                    spacing,
+                    &mut findings,
+                ),
             };
             (report, trace_class, text)
         }
@@ -80,12 +83,7 @@ pub fn convert(
 
 /// The upgrade of `document` as a model, with the warnings.
 pub fn upgrade(document: &Document) -> Result<(Metadata, Report), Report> {
-    let outcome = read(document, Goal::Upgrade, Policy::default(), Upgrade::to_model());
-    let Outcome { mut report, trace_class, output, .. } = valid(outcome)?;
-    let mut findings = Findings::default();
-    output.report(&trace_class, &mut findings);
-    report.append(trace_class.origins.report(findings));
-    if report.has_errors() { Err(report) } else { Ok((output.into_model(), report)) }
+    Upgrade::finish(read(document, Goal::Upgrade, Policy::default(), Upgrade::to_model()))
 }
 
 fn valid<Fragments>(outcome: Outcome<Fragments>) -> Result<Outcome<Fragments>, Report> {
@@ -93,13 +91,11 @@ fn valid<Fragments>(outcome: Outcome<Fragments>) -> Result<Outcome<Fragments>, R
 }
 
 fn write_proposal(
-    metadata: &Metadata,
-    trace: &TraceClass,
+    model: Option<proposal::Metadata>,
     spacing: Spacing,
     findings: &mut Findings,
 ) -> Option<String> {
-    let raised = ctf2_convert::raise(metadata, trace, findings)?;
-    raised.to_text(spacing).map_err(|_| findings.push(too_deep())).ok()
+    model?.to_text(spacing).map_err(|_| findings.push(too_deep())).ok()
 }
 
 /// TSDL can need more levels and more uses of types than its source, and so pass a limit. So the

@@ -2,7 +2,9 @@
 
 use ctf2_diagnostics::Policy;
 use ctf2_validate::Dialect;
-use ctf2_validate::front_end::{Document, Goal, Outcome, Output, Session, read_ratified};
+use ctf2_validate::front_end::{
+    Document, Goal, Outcome, Output, Session, read_proposal, read_ratified,
+};
 
 /// Reads and checks `document`, and gives its ratified fragments to `output`.
 pub fn read<Fragments: Output + 'static>(
@@ -14,7 +16,7 @@ pub fn read<Fragments: Output + 'static>(
     let mut session = Session::new(document, goal, policy, output);
     match document.dialect() {
         Dialect::Tsdl => ctf2_tsdl::read(&mut session),
-        Dialect::Proposal => ctf2_convert::read(&mut session),
+        Dialect::Proposal => _ = read_proposal(&mut session),
         _ => read_ratified(&mut session),
     }
     session.finish()

@@ -93,12 +93,6 @@ impl Fragment {
     pub fn to_record(&self, spacing: Spacing) -> String {
         json_line(&[RECORD_SEPARATOR], self, spacing)
     }
-
-    /// Whether the fragment's JSON, attributes included, nests beyond the limit `MAX_JSON_DEPTH`,
-    /// so that it could be written but not read back.
-    pub fn json_nests_too_deeply(&self) -> bool {
-        check_json_depth(&json_line(b"", self, Spacing::Compact)).is_err()
-    }
 }
 
 fn is_too_deep(fragment: &Fragment) -> bool {

@@ -44,6 +44,21 @@ impl Value {
         self.0.get()
     }
 
+    /// How many arrays and objects lie one inside another here.
+    pub fn depth(&self) -> usize {
+        let (mut rest, mut depth, mut deepest) = (self.as_json(), 0, 0);
+        while !rest.is_empty() {
+            let (between, _, after) = split_at_string(rest);
+            for byte in between.bytes() {
+                depth += usize::from(matches!(byte, b'[' | b'{'));
+                deepest = deepest.max(depth);
+                depth -= usize::from(matches!(byte, b']' | b'}'));
+            }
+            rest = after;
+        }
+        deepest
+    }
+
     /// Reads the value as a `T`.
     pub fn parse<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
         serde_json::from_str(self.as_json())

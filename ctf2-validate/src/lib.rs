@@ -26,6 +26,8 @@ mod input;
 mod json;
 mod limit;
 mod origins;
+mod proposal;
+mod proposal_sites;
 mod ratified;
 pub mod resolved;
 mod rules;
@@ -55,10 +57,34 @@ pub fn validate(metadata: &Metadata) -> Result<Valid, Report> {
     session.finish().into_valid()
 }
 
+/// Runs every rule on a model of the proposal, and gives the warnings or the errors.
+///
+/// A diagnostic gives its place as a JSON pointer, in which `/0` is the version string.
+///
+/// ```
+/// use ctf2_model::proposal::*;
+///
+/// let text = TextSequence::new(FieldPath::relative(["size"]));
+/// let metadata = Metadata::new()
+///     .with(TraceClass::new())
+///     .with(DataStreamClass::new())
+///     .with(EventRecordClass::new().payload_field_type(Struct::new().field("note", text)));
+///
+/// let report = ctf2_validate::validate_proposal(&metadata).unwrap_err();
+/// let diagnostic = &report.diagnostics()[0];
+/// assert_eq!(diagnostic.code(), "unresolved-path");
+/// assert_eq!(diagnostic.place().pointer(), Some("/3/payload-field-type/fields/0/field-type/length/0"));
+/// ```
+pub fn validate_proposal(metadata: &ctf2_model::proposal::Metadata) -> Result<Report, Report> {
+    let mut session = Session::without_text(Dialect::Proposal, Goal::Check, Policy::default(), ());
+    proposal::check_proposal(&mut session, metadata);
+    session.finish().into_valid().map(|valid| valid.report)
+}
+
 /// The rules of this crate.
 pub fn rules() -> Vec<&'static Rule> {
     let of_input = [document::RULES, damage::RULES, limit::RULES, schema::RULES].concat();
-    [of_input, json::rules(), ratified::rules(), rules::rules()].concat()
+    [of_input, json::rules(), ratified::rules(), rules::rules(), proposal::rules()].concat()
 }
 
 /// What the front end of a dialect works with.
@@ -79,6 +105,7 @@ pub fn rules() -> Vec<&'static Rule> {
 pub mod front_end {
     pub use crate::document::{Document, Packets};
     pub use crate::limit::{LIMIT_EXCEEDED, limit_exceeded};
+    pub use crate::proposal::{check_proposal, read_proposal};
     pub use crate::ratified::read as read_ratified;
     pub use crate::rules::{
         BROKEN_NAME, INVALID_LENGTH_FIELD, Lost, broken_class, misleading_type_name, too_deep,
@@ -87,20 +114,16 @@ pub mod front_end {
     pub use crate::span_table::{SpanNode, SpanTable};
 }
 
-/// What the proposal's reader needs.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::rules::{
-        DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, REVERSED_RANGE,
-        UNKNOWN_ALIAS, UNKNOWN_CLOCK, bits_fault, duplicate_alias, duplicate_name,
+/// What a conversion to the proposal shares with the lowering that comes back from it.
+///
+/// Notes are attributes that carry what one dialect cannot say. Labels must select exactly the
+/// values that the ranges of options did.
+pub mod conversion {
+    pub use crate::limit::BYTES_OF_A_SMALL_TYPE;
+    pub use crate::proposal::loss::content_size_alone;
+    pub use crate::proposal::notes::{
+        Notes, ProposalNotes, RatifiedNotes, StandIn, Standard, Subject, Substitute, UnionNote,
+        lost_alias_attributes,
     };
-
-    /// JSON with spans, and checks of its shape.
-    pub mod json {
-        pub use crate::json::{
-            INTEGER_OUT_OF_RANGE, INVALID_VALUE, JSON_SYNTAX, Kind, MISSING_PROPERTY, Node, Object,
-            Shape, Shapes, Tree, UNKNOWN_TYPE, WRONG_JSON_TYPE,
-        };
-        pub use crate::ratified::{INVALID_ALIGNMENT, fragment_spans};
-    }
+    pub use crate::proposal::ranges::{capacity, complement, without_overlap};
 }

@@ -15,6 +15,9 @@ rules! {
     );
 }
 
+/// Against the limit on expansion, a copy counts as one field type for so many bytes of its text.
+pub const BYTES_OF_A_SMALL_TYPE: usize = 16;
+
 /// Says that `what` happened, and names the constant in `ctf2_model::limits` with its value.
 pub fn limit_exceeded(what: &str, name: &str, value: usize) -> Finding {
     Finding::new(&LIMIT_EXCEEDED, format!("{what}: the limit {name} is {value}"))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ctf2_diagnostics::{At, Findings, Locate, Place, Pointer, Site, Source, Span, Step};
 
 use crate::json::Records;
+use crate::proposal_sites::ProposalSites;
 use crate::sites::Sites;
 use crate::span_table::SpanTable;
 use crate::{Dialect, Report};
@@ -20,8 +21,10 @@ pub struct Origins {
     pub(crate) dialect: Option<Dialect>,
     pub(crate) is_packetized: bool,
     pub(crate) sites: Sites,
-    /// For the dialects that are lowered.
+    /// For TSDL.
     pub(crate) spans: SpanTable,
+    /// For the proposal.
+    pub(crate) proposal: ProposalSites,
     /// For the JSON dialects.
     pub(crate) records: Records,
 }
@@ -62,8 +65,14 @@ impl Origins {
 
     /// The text that a part of `site` was lowered from, unless the dialect is not lowered.
     pub fn lowered_span(&self, site: Site, steps: &[Step]) -> Option<Span> {
-        self.dialect.filter(|&dialect| dialect != Dialect::Ctf2)?;
-        self.spans.span(&steps.iter().cloned().fold(self.sites.pointer(site), Pointer::then))
+        let dialect = self.dialect.filter(|&dialect| dialect != Dialect::Ctf2)?;
+        let pointer = steps.iter().cloned().fold(self.sites.pointer(site), Pointer::then);
+        match dialect {
+            Dialect::Proposal => {
+                self.proposal.span(self.text()?, self.proposal.lowered.origin(&pointer)?)
+            }
+            _ => self.spans.origin(&pointer),
+        }
     }
 
     /// The name of the type of the field at `site`, if lowering spelt that out and made no alias.
@@ -97,12 +106,22 @@ impl Origins {
 
     fn place_pointer(&self, pointer: &Pointer) -> Option<Place> {
         match (&self.source, self.dialect) {
+            (_, Some(Dialect::Proposal)) => {
+                self.place_in_proposal(self.proposal.lowered.origin(pointer)?)
+            }
             (None, _) => Some(Place::whole_file(&self.file).with_pointer(pointer)),
             (Some(source), Some(Dialect::Ctf2)) => {
                 let (span, found) = self.records.find(source.text(), pointer)?;
                 Some(Place::in_text(source.clone(), span).with_pointer(&found))
             }
-            _ => self.place_span(self.spans.span(pointer)?),
+            _ => self.place_span(self.spans.origin(pointer)?),
+        }
+    }
+
+    fn place_in_proposal(&self, site: Site) -> Option<Place> {
+        match self.text() {
+            Some(text) => self.place_span(self.proposal.span(text, site)?),
+            None => Some(Place::whole_file(&self.file).with_pointer(&self.proposal.pointer(site))),
         }
     }
 
@@ -121,6 +140,7 @@ impl Locate for Origins {
         let place = match at {
             At::Byte { file, offset } => Some(Place::at_byte(file, offset)),
             At::Span(span) => self.place_span(span),
+            At::Site(site, _) if ProposalSites::holds(site) => self.place_in_proposal(site),
             other => self.sites.resolve(&other).and_then(|pointer| self.place_pointer(&pointer)),
         };
         place.unwrap_or_else(|| Place::whole_file(&self.file))

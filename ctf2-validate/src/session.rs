@@ -220,12 +220,6 @@ impl Session {
         }
     }
 
-    /// Gives the resolved data stream class `stream` the default clock `clock`, unless it has one.
-    /// The model does not change: this is for a clock that only event record classes update.
-    pub fn adopt_clock(&mut self, stream: u64, clock: &str) {
-        self.validator.adopt_clock(stream.into(), clock);
-    }
-
     /// Runs the shared rules on a fragment that the model leaves out. None may be pushed after it.
     pub fn check_only(&mut self, fragment: &Fragment) {
         self.validator.check(fragment);

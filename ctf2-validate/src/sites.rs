@@ -3,6 +3,9 @@
 use ctf2_diagnostics::{At, Pointer, Site, Step};
 use ctf2_model::Scope;
 
+/// The step from a class to the other fields of its union, which the ratified model lacks.
+pub(crate) const UNION_FIELDS: &str = "other-union-fields";
+
 /// How a site lies in its parent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Edge {
@@ -10,6 +13,7 @@ pub(crate) enum Edge {
     Scope(Scope),
     Member(u32),
     Option(u32),
+    UnionField(u32),
     FieldClass,
     Element,
 }
@@ -53,6 +57,7 @@ impl Sites {
                 Edge::Scope(scope) => steps.push(scope.property().into()),
                 Edge::Member(member) => steps.extend([index(member), "member-classes".into()]),
                 Edge::Option(option) => steps.extend([index(option), "options".into()]),
+                Edge::UnionField(field) => steps.extend([index(field), UNION_FIELDS.into()]),
                 Edge::FieldClass => steps.push("field-class".into()),
                 Edge::Element => steps.push("element-field-class".into()),
             }

@@ -21,9 +21,9 @@ use foldhash::HashMap;
 /// let members = spans.add(payload, "member-classes", Span::new(130, 136));
 /// spans.add(members, 0, Span::new(150, 155));
 /// ```
-#[derive(Debug, Default)]
-pub struct SpanTable {
-    entries: Vec<(SpanNode, Step, Span)>,
+#[derive(Debug)]
+pub struct SpanTable<Origin = Span> {
+    entries: Vec<(SpanNode, Step, Origin)>,
     /// Built when the first diagnostic needs it.
     children: OnceLock<HashMap<(SpanNode, Step), SpanNode>>,
 }
@@ -35,10 +35,18 @@ pub struct SpanNode(u32);
 impl SpanTable {
     /// The parent of the fragments, whose steps are their indexes in the order of pushing.
     pub const ROOT: SpanNode = SpanNode(u32::MAX);
+}
 
-    /// Records that the part at `step` from `parent` was written at `span`.
-    pub fn add(&mut self, parent: SpanNode, step: impl Into<Step>, span: Span) -> SpanNode {
-        self.entries.push((parent, step.into(), span));
+impl<Origin> Default for SpanTable<Origin> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), children: OnceLock::new() }
+    }
+}
+
+impl<Origin: Copy> SpanTable<Origin> {
+    /// Records that the part at `step` from `parent` was written at `origin`.
+    pub fn add(&mut self, parent: SpanNode, step: impl Into<Step>, origin: Origin) -> SpanNode {
+        self.entries.push((parent, step.into(), origin));
         SpanNode(self.entries.len() as u32 - 1)
     }
 
@@ -64,12 +72,12 @@ impl SpanTable {
         Pointer(steps)
     }
 
-    pub(crate) fn span(&self, pointer: &Pointer) -> Option<Span> {
+    pub(crate) fn origin(&self, pointer: &Pointer) -> Option<Origin> {
         let children = self.children.get_or_init(|| {
             let keys = self.entries.iter().map(|(parent, step, _)| (*parent, step.clone()));
             keys.zip((0..).map(SpanNode)).collect()
         });
-        let reached = pointer.0.iter().scan(Self::ROOT, |node, step| {
+        let reached = pointer.0.iter().scan(SpanTable::ROOT, |node, step| {
             *node = *children.get(&(*node, step.clone()))?;
             Some(*node)
         });

@@ -33,7 +33,7 @@ fn read(metadata: &Metadata, stream: &[u8]) -> Vec<String> {
 fn assert_reads(document: Value, stream: &[u8], events: &[&str]) {
     let ratified = upgraded(&document);
     assert_eq!(read(&ratified, stream), events);
-    assert_eq!(read(&upgraded(&raised(&ratified)), stream), events);
+    assert_eq!(read(&upgraded(&as_proposal(&ratified)), stream), events);
 }
 
 #[test]

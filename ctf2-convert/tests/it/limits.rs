@@ -97,8 +97,8 @@ fn an_alias_with_an_outward_path_is_copied_up_to_the_limit() {
 }
 
 #[test]
-fn an_alias_with_a_location_is_raised_up_to_the_limit() {
-    let raise = |uses: usize| {
+fn an_alias_with_a_location_is_written_up_to_the_limit() {
+    let convert = |uses: usize| {
         let text = model::DynamicLengthString::new(model::FieldLocation::relative(["n"]));
         let class = model::Structure::new()
             .member("n", model::VariableLengthUnsignedInteger::new())
@@ -112,8 +112,8 @@ fn an_alias_with_a_location_is_raised_up_to_the_limit() {
             .with(model::EventRecordClass::new(0).payload_field_class(payload));
         ctf2_convert::to_proposal(&metadata).map(drop)
     };
-    raise(990).unwrap();
-    assert!(raise(1001).unwrap_err().diagnostics()[0].message().contains("MAX_ALIAS_EXPANSION"));
+    convert(990).unwrap();
+    assert!(convert(1001).unwrap_err().diagnostics()[0].message().contains("MAX_ALIAS_EXPANSION"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use ctf2_convert::Upgrade;
 use ctf2_diagnostics::Policy;
 use ctf2_model::{Metadata, Spacing, proposal};
-use ctf2_validate::front_end::{Document, Goal, Session, read_ratified};
+use ctf2_validate::front_end::{Document, Goal, Session, read_proposal, read_ratified};
 use ctf2_validate::resolved::TraceClass;
 use ctf2_validate::{Dialect, Input, Report};
 use serde_json::{Value, json};
@@ -66,16 +66,14 @@ pub(crate) fn run(text: impl Into<Vec<u8>>, goal: Goal) -> Outcome {
     };
     let mut session = Session::new(&document, goal, Policy::default(), Upgrade::to_model());
     match document.dialect() {
-        Dialect::Proposal => ctf2_convert::read(&mut session),
+        Dialect::Proposal => _ = read_proposal(&mut session),
         _ => read_ratified(&mut session),
     }
     let outcome = session.finish();
-    let is_valid = !outcome.report.has_errors();
-    Outcome {
-        metadata: (is_valid && goal.converts()).then(|| outcome.output.into_model()),
-        trace_class: is_valid.then_some(outcome.trace_class),
-        report: outcome.report,
-    }
+    let (report, is_valid) = (outcome.report.clone(), !outcome.report.has_errors());
+    let trace_class = is_valid.then(|| outcome.trace_class.clone());
+    let upgraded = Upgrade::finish(outcome).ok().filter(|_| goal.converts());
+    Outcome { report, metadata: upgraded.map(|(metadata, _)| metadata), trace_class }
 }
 
 pub(crate) fn codes(report: &Report) -> Vec<&str> {
@@ -92,7 +90,7 @@ pub(crate) fn upgraded(document: &Value) -> Metadata {
 }
 
 /// The proposal form, as JSON.
-pub(crate) fn raised(ratified: &Metadata) -> Value {
+pub(crate) fn as_proposal(ratified: &Metadata) -> Value {
     let model = ctf2_convert::to_proposal(ratified).unwrap().metadata;
     serde_json::from_str(&model.to_text(Spacing::Compact).unwrap()).unwrap()
 }

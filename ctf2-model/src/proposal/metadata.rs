@@ -40,7 +40,7 @@ impl Metadata {
 
     /// Reads a `metadata` file of the proposal, plain or in packets.
     ///
-    /// It stops at the first fault of syntax or shape. `ctf2-convert` reports them all, and the
+    /// It stops at the first fault of syntax or shape. `ctf2-validate` reports them all, and the
     /// faults of meaning too.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ReadError> {
         let text = text_of(file)?;

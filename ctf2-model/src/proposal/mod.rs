@@ -23,7 +23,7 @@
 //!
 //! The proposal wants a reader to survive properties that it does not know, so every object keeps
 //! them in its `unknown` field and writes them back. An [`Integer`] has any size and keeps its
-//! spelling. Whether the values make sense is for `ctf2-convert` to say.
+//! spelling. Whether the values make sense is for `ctf2-validate` to say.
 
 mod field_type;
 mod fragment;

@@ -6,14 +6,14 @@ use super::tree::{Kind, Node};
 
 /// What a dialect calls an object, and the keys that it can have.
 #[derive(Debug)]
-pub struct Shape {
+pub(crate) struct Shape {
     what: &'static str,
     keys: Vec<&'static str>,
 }
 
 impl Shape {
     /// An object that can have the keys of all `groups`.
-    pub fn new<'a>(
+    pub(crate) fn new<'a>(
         what: &'static str,
         groups: impl IntoIterator<Item = &'a &'static [&'static str]>,
     ) -> Self {
@@ -24,11 +24,11 @@ impl Shape {
 /// Gives the shape of any object of one dialect. The name of an alias may stand for any field
 /// class, so its shape has the keys of them all.
 #[derive(Clone, Copy, Debug)]
-pub struct Shapes(pub fn(Node) -> Option<Shape>);
+pub(crate) struct Shapes(pub(crate) fn(Node) -> Option<Shape>);
 
 impl Shapes {
     /// The advice on where to move `key`, which `object` cannot have, if it has a home nearby.
-    pub fn advice(self, object: Node, key: &str) -> Option<String> {
+    pub(crate) fn advice(self, object: Node, key: &str) -> Option<String> {
         let (above, below): (Vec<_>, Vec<_>) =
             self.homes(object, key).partition(|(home, ..)| home.span().start < object.span().start);
         let up = above.first().map(|(.., what)| format!("up, into the {what} that holds this"));

@@ -12,15 +12,13 @@ mod tree;
 mod typed_values;
 
 pub(crate) use self::class_cache::ClassCache;
-pub use self::misplaced_properties::{Shape, Shapes};
-pub use self::object::Object;
+pub(crate) use self::misplaced_properties::{Shape, Shapes};
+pub(crate) use self::object::Object;
 pub(crate) use self::pointers::Records;
-pub use self::syntax::JSON_SYNTAX;
+pub(crate) use self::syntax::JSON_SYNTAX;
 pub(crate) use self::syntax::{comment, trailing_comma};
-pub use self::tree::{Kind, Node, Tree};
-pub use self::typed_values::{
-    INTEGER_OUT_OF_RANGE, INVALID_VALUE, MISSING_PROPERTY, UNKNOWN_TYPE, WRONG_JSON_TYPE,
-};
+pub(crate) use self::tree::{Kind, Node, Tree};
+pub(crate) use self::typed_values::{INVALID_VALUE, UNKNOWN_TYPE, WRONG_JSON_TYPE};
 
 pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
     [syntax::RULES, typed_values::RULES].concat()

@@ -7,7 +7,7 @@ use super::typed_values::MISSING_PROPERTY;
 
 /// An object, and the keys that its kind can have.
 #[derive(Debug)]
-pub struct Object<'a> {
+pub(crate) struct Object<'a> {
     node: Node<'a>,
     what: &'a str,
     keys: &'static [&'static [&'static str]],
@@ -18,7 +18,7 @@ pub struct Object<'a> {
 impl<'a> Object<'a> {
     /// Sorts the properties of `node` by whether they are in one of the groups of `keys`.
     /// Messages call the object "this `what`".
-    pub fn read(
+    pub(crate) fn read(
         node: Node<'a>,
         what: &'a str,
         keys: &'static [&'static [&'static str]],
@@ -38,53 +38,43 @@ impl<'a> Object<'a> {
     }
 
     /// The object itself.
-    pub fn node(&self) -> Node<'a> {
+    pub(crate) fn node(&self) -> Node<'a> {
         self.node
     }
 
     /// What messages call the object.
-    pub fn what(&self) -> &'a str {
+    pub(crate) fn what(&self) -> &'a str {
         self.what
     }
 
     /// Takes out the properties whose keys are unknown, for the dialect to judge.
-    pub fn take_unknown(&mut self) -> Vec<Node<'a>> {
+    pub(crate) fn take_unknown(&mut self) -> Vec<Node<'a>> {
         std::mem::take(&mut self.unknown)
     }
 
     /// All the keys that the object can have.
-    pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.keys.iter().flat_map(|group| group.iter().copied())
     }
 
     /// The keys that it can have and lacks: those that an unknown one may be a slip for.
-    pub fn absent_keys(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn absent_keys(&self) -> impl Iterator<Item = &'static str> {
         self.keys().filter(|key| self.get(key).is_none())
     }
 
     /// Takes `node` as the value of `key`.
-    pub fn adopt(&mut self, key: &'static str, node: Node<'a>) {
+    pub(crate) fn adopt(&mut self, key: &'static str, node: Node<'a>) {
         self.known.push((key, node));
     }
 
     /// The value of `key`.
     #[inline]
-    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+    pub(crate) fn get(&self, key: &str) -> Option<Node<'a>> {
         self.known.iter().find(|(known, _)| *known == key).map(|&(_, node)| node)
     }
 
-    /// The value of `key`, whose absence is reported.
-    #[inline]
-    pub fn required(&self, key: &str, findings: &mut Findings) -> Option<Node<'a>> {
-        let value = self.get(key);
-        if value.is_none() {
-            findings.push(self.missing(key));
-        }
-        value
-    }
-
     /// The finding that `key` is absent.
-    pub fn missing(&self, key: &str) -> Finding {
+    pub(crate) fn missing(&self, key: &str) -> Finding {
         Finding::new(&MISSING_PROPERTY, format!("this {} has no `{key}`", self.what))
             .at(self.node.highlight())
             .label(format!("`{key}` is required"))

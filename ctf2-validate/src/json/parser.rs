@@ -15,7 +15,7 @@ use crate::limit::limit_exceeded;
 impl<'t> Tree<'t> {
     /// Parses all of `text` as an array of fragments. A fault that hides the structure of one of
     /// them makes it [damaged](Node::is_damaged), and parsing goes on at the next.
-    pub fn document(text: &'t str, findings: &mut Findings) -> Self {
+    pub(crate) fn document(text: &'t str, findings: &mut Findings) -> Self {
         let mut tree = Self::new(text);
         Parser::new(&mut tree, Span::new(0, text.len()), findings).document();
         tree

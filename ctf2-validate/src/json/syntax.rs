@@ -9,7 +9,7 @@ rules! {
     ///
     /// Readers take strict JSON: no comments, strings and keys in double quotes, decimal numbers,
     /// and one value to a fragment.
-    pub JSON_SYNTAX = error("json-syntax", "RFC 8259 §2").example(
+    pub(crate) JSON_SYNTAX = error("json-syntax", "RFC 8259 §2").example(
         example_templates::BEFORE_STREAM,
         r#"␞{"type": "clock-class", "id": "tick"«|,» "frequency": 1000}"#,
     );

@@ -9,7 +9,7 @@ use ctf2_model::Value;
 
 /// The JSON type of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     /// `null`.
     Null,
     /// `true` or `false`.
@@ -30,7 +30,7 @@ pub enum Kind {
 
 impl Kind {
     /// The kind in a sentence: "an array".
-    pub fn described(self) -> &'static str {
+    pub(crate) fn described(self) -> &'static str {
         match self {
             Self::Null => "`null`",
             Self::Boolean => "a boolean",
@@ -101,7 +101,7 @@ pub(super) struct Item {
 
 /// One JSON text, parsed. The same tree can parse one text after another, and keeps its memory.
 #[derive(Debug)]
-pub struct Tree<'t> {
+pub(crate) struct Tree<'t> {
     pub(super) text: &'t str,
     pub(super) items: Vec<Item>,
     /// The index of the parent of each item. Only diagnostics ask for it.
@@ -114,14 +114,14 @@ impl<'t> Tree<'t> {
     }
 
     /// The outermost value, unless there is none.
-    pub fn root(&self) -> Option<Node<'_>> {
+    pub(crate) fn root(&self) -> Option<Node<'_>> {
         (!self.items.is_empty()).then_some(Node { tree: self, index: 0, is_excused: false })
     }
 }
 
 /// A value in a [`Tree`]. Values nest no deeper than `MAX_JSON_DEPTH`.
 #[derive(Clone, Copy, Debug)]
-pub struct Node<'a> {
+pub(crate) struct Node<'a> {
     tree: &'a Tree<'a>,
     index: u32,
     is_excused: bool,
@@ -133,18 +133,18 @@ impl<'a> Node<'a> {
     }
 
     /// The JSON type.
-    pub fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> Kind {
         if self.is_excused { Kind::Invalid } else { self.item().kind }
     }
 
     /// The same value with the kind [`Invalid`](Kind::Invalid), so that no fault in it is reported.
     #[must_use]
-    pub fn excused(self) -> Self {
+    pub(crate) fn excused(self) -> Self {
         Self { is_excused: true, ..self }
     }
 
     /// Whether a syntax error cut this value short, so that its content is not to be trusted.
-    pub fn is_damaged(self) -> bool {
+    pub(crate) fn is_damaged(self) -> bool {
         self.item().is_damaged
     }
 
@@ -153,28 +153,28 @@ impl<'a> Node<'a> {
     }
 
     /// The whole value.
-    pub fn span(self) -> Span {
+    pub(crate) fn span(self) -> Span {
         self.item().value.span
     }
 
     /// The value as it is written.
-    pub fn text(self) -> &'a str {
+    pub(crate) fn text(self) -> &'a str {
         &self.tree.text[self.span().range()]
     }
 
     /// The key, if the value is a property.
     #[inline]
-    pub fn key(self) -> Option<Cow<'a, str>> {
+    pub(crate) fn key(self) -> Option<Cow<'a, str>> {
         self.key_span().map(|_| self.item().key.text(self.tree.text))
     }
 
     /// The key with its quotes, if the value is a property.
-    pub fn key_span(self) -> Option<Span> {
+    pub(crate) fn key_span(self) -> Option<Span> {
         Some(self.item().key.span).filter(|span| span.end > span.start)
     }
 
     /// What to underline: the value if it is short, else its key, its name or its type.
-    pub fn highlight(self) -> Span {
+    pub(crate) fn highlight(self) -> Span {
         const SHORT: usize = 100;
         let is_container = matches!(self.item().kind, Kind::Array | Kind::Object);
         if !is_container || (self.text().len() <= SHORT && !self.text().contains('\n')) {
@@ -186,12 +186,12 @@ impl<'a> Node<'a> {
     }
 
     /// The value of a string.
-    pub fn as_str(self) -> Option<Cow<'a, str>> {
+    pub(crate) fn as_str(self) -> Option<Cow<'a, str>> {
         (self.kind() == Kind::String).then(|| self.item().value.text(self.tree.text))
     }
 
     /// The elements of an array, or the properties of an object less any repeat of a key.
-    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
         self.all_children().filter(|child| !child.item().is_duplicate)
     }
 
@@ -205,7 +205,7 @@ impl<'a> Node<'a> {
     }
 
     /// The array or the object that holds this value.
-    pub fn parent(self) -> Option<Self> {
+    pub(crate) fn parent(self) -> Option<Self> {
         let parents = self.tree.parents.get_or_init(|| {
             let mut parents = vec![0; self.tree.items.len()];
             for index in 0..parents.len() as u32 {
@@ -226,18 +226,18 @@ impl<'a> Node<'a> {
     }
 
     /// As [`get`](Self::get), but in constant time, for an object that is asked again and again.
-    pub fn peek(self, key: &str) -> Option<Self> {
+    pub(crate) fn peek(self, key: &str) -> Option<Self> {
         self.first_children().find(|it| it.has_key(key)).filter(|_| self.kind() == Kind::Object)
     }
 
     /// Whether some key occurs twice in this object.
-    pub fn repeats_key(self) -> bool {
+    pub(crate) fn repeats_key(self) -> bool {
         self.all_children().any(|child| child.item().is_duplicate)
     }
 
     /// The property called `key`.
     #[inline]
-    pub fn get(self, key: &str) -> Option<Self> {
+    pub(crate) fn get(self, key: &str) -> Option<Self> {
         self.children()
             .find(|child| child.has_key(key))
             .filter(|_| self.item().kind == Kind::Object)
@@ -249,7 +249,7 @@ impl<'a> Node<'a> {
     }
 
     /// The value as an attribute, unless it holds something invalid.
-    pub fn to_value(self) -> Option<Value> {
+    pub(crate) fn to_value(self) -> Option<Value> {
         // The text may have a trailing comma that is being repaired.
         Value::from_json(self.text()).ok().or_else(|| {
             let mut json = String::new();

@@ -13,7 +13,7 @@ rules! {
     /// A value has another JSON type than its property takes.
     ///
     /// `null` does not stand for an absent property, and neither `"8"` nor `8.0` is an integer.
-    pub WRONG_JSON_TYPE = error("wrong-json-type", "CTF2-SPEC-2.0 §5").example(
+    pub(crate) WRONG_JSON_TYPE = error("wrong-json-type", "CTF2-SPEC-2.0 §5").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "static-length-string", "length": «"16"|16»}"#,
     );
@@ -22,7 +22,7 @@ rules! {
     ///
     /// Few properties have a default. Notably, CTF 2 has no byte order for the whole trace: each
     /// fixed-length field class states its own.
-    pub MISSING_PROPERTY = error("missing-property", "CTF2-SPEC-2.0 §5").example(
+    pub(crate) MISSING_PROPERTY = error("missing-property", "CTF2-SPEC-2.0 §5").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "fixed-length-boolean", "length": 8«|, "byte-order": "big-endian"»}"#,
     );
@@ -31,7 +31,7 @@ rules! {
     ///
     /// Byte orders, encodings, origins and the like are spelt in one way each; lengths and IDs are
     /// not negative; a range has two bounds and a UUID 16 bytes.
-    pub INVALID_VALUE = error("invalid-value", "CTF2-SPEC-2.0 §5").example(
+    pub(crate) INVALID_VALUE = error("invalid-value", "CTF2-SPEC-2.0 §5").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "null-terminated-string", "encoding": "«UTF8|utf-8»"}"#,
     );
@@ -39,7 +39,7 @@ rules! {
     /// An object is of a kind that the specification does not have.
     ///
     /// A reader cannot skip a fragment or a field that it does not know.
-    pub UNKNOWN_TYPE = error("unknown-type", "CTF2-SPEC-2.0 §5.3").example(
+    pub(crate) UNKNOWN_TYPE = error("unknown-type", "CTF2-SPEC-2.0 §5.3").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "«string|null-terminated-string»"}"#,
     );
@@ -47,7 +47,7 @@ rules! {
     /// An integer needs more than 64 bits, which this toolkit does not support.
     ///
     /// The specification bounds no integer, but readers stop at -2^63 and 2^64-1 as well.
-    pub INTEGER_OUT_OF_RANGE = error("integer-out-of-range", "RFC 8259 §6").example(
+    pub(crate) INTEGER_OUT_OF_RANGE = error("integer-out-of-range", "RFC 8259 §6").example(
         example_templates::BEFORE_STREAM,
         r#"␞{"type": "trace-class", "environment": {"serial": «18446744073709551616|"18446744073709551616"»}}"#,
     );
@@ -56,19 +56,19 @@ rules! {
 /// Each `read_` method gives `None` after reporting why, or if the value was reported already.
 impl<'a> Node<'a> {
     /// What a message calls the value: its key, or "this element".
-    pub fn subject(self) -> String {
+    pub(crate) fn subject(self) -> String {
         self.key().map_or("this element".to_owned(), |key| quoted(&key).to_string())
     }
 
     /// Reports that the value is not `expected`, such as "a string or an integer".
-    pub fn wrong_type(self, expected: &str, findings: &mut Findings) {
+    pub(crate) fn wrong_type(self, expected: &str, findings: &mut Findings) {
         if let Some(finding) = self.wrong_type_finding(expected) {
             findings.push(finding);
         }
     }
 
     /// What [`wrong_type`](Self::wrong_type) reports, to add help to it.
-    pub fn wrong_type_finding(self, expected: &str) -> Option<Finding> {
+    pub(crate) fn wrong_type_finding(self, expected: &str) -> Option<Finding> {
         let (subject, found) = (self.subject(), self.kind().described());
         let finding =
             Finding::new(&WRONG_JSON_TYPE, format!("{subject} must be {expected}, not {found}"))
@@ -103,7 +103,7 @@ impl<'a> Node<'a> {
 
     /// The value itself, if it is of `kind`.
     #[inline]
-    pub fn read_kind(self, kind: Kind, findings: &mut Findings) -> Option<Self> {
+    pub(crate) fn read_kind(self, kind: Kind, findings: &mut Findings) -> Option<Self> {
         if self.kind() != kind {
             self.wrong_type(kind.described(), findings);
             return None;
@@ -112,17 +112,17 @@ impl<'a> Node<'a> {
     }
 
     /// A string.
-    pub fn read_string(self, findings: &mut Findings) -> Option<Cow<'a, str>> {
+    pub(crate) fn read_string(self, findings: &mut Findings) -> Option<Cow<'a, str>> {
         self.read_kind(Kind::String, findings)?.as_str()
     }
 
     /// A boolean.
-    pub fn read_boolean(self, findings: &mut Findings) -> Option<bool> {
+    pub(crate) fn read_boolean(self, findings: &mut Findings) -> Option<bool> {
         Some(self.read_kind(Kind::Boolean, findings)?.text() == "true")
     }
 
     /// An integer of either sign.
-    pub fn read_integer(self, findings: &mut Findings) -> Option<Integer> {
+    pub(crate) fn read_integer(self, findings: &mut Findings) -> Option<Integer> {
         let text = self.read_kind(Kind::Integer, findings)?.text();
         let integer = text
             .parse::<u64>()
@@ -137,7 +137,7 @@ impl<'a> Node<'a> {
     }
 
     /// An integer that is not negative.
-    pub fn read_unsigned(self, findings: &mut Findings) -> Option<u64> {
+    pub(crate) fn read_unsigned(self, findings: &mut Findings) -> Option<u64> {
         let unsigned = u64::try_from(self.read_integer(findings)?.get()).ok();
         if unsigned.is_none() {
             findings.push(self.invalid("0 or more"));
@@ -146,7 +146,7 @@ impl<'a> Node<'a> {
     }
 
     /// The one of `values` whose `name` the string is.
-    pub fn read_keyword<T: Copy>(
+    pub(crate) fn read_keyword<T: Copy>(
         self,
         values: &[T],
         name: impl Fn(T) -> &'static str,
@@ -167,7 +167,7 @@ impl<'a> Node<'a> {
 
     /// The finding that this `what` lacks the `key` that tells its kind. `others` are keys that
     /// people write in its place.
-    pub fn missing_kind(self, what: &str, key: &str, others: &[&str]) -> Finding {
+    pub(crate) fn missing_kind(self, what: &str, key: &str, others: &[&str]) -> Finding {
         let finding = Finding::new(&MISSING_PROPERTY, format!("this {what} has no `{key}`"));
         let is_slip = |it: Cow<str>| others.contains(&&*it) || nearest(&it, [key]).is_some();
         match self.children().find(|it| it.key().is_some_and(is_slip)).and_then(Self::key_span) {
@@ -177,7 +177,7 @@ impl<'a> Node<'a> {
     }
 
     /// The finding that a value of the right JSON type is not `expected`.
-    pub fn invalid(self, expected: &str) -> Finding {
+    pub(crate) fn invalid(self, expected: &str) -> Finding {
         let found = match self.kind() {
             Kind::Array | Kind::Object => String::new(),
             _ => format!(", not {}", quoted(&self.as_str().unwrap_or(self.text().into()))),

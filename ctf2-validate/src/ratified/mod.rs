@@ -11,8 +11,8 @@ mod recurring_faults;
 mod sequence;
 mod values;
 
-pub use self::sequence::{fragment_spans, read};
-pub use self::values::INVALID_ALIGNMENT;
+pub use self::sequence::read;
+pub(crate) use self::values::INVALID_ALIGNMENT;
 
 pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
     [sequence::RULES, reader::RULES, values::RULES, drafts::RULES].concat()

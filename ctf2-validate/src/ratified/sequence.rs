@@ -48,16 +48,6 @@ fn read_with(session: &mut Session, cache: ClassCache) {
     sequence.recurring.report(session.findings());
 }
 
-/// Where the fragments of a text in ratified CTF 2 are, whatever is wrong with its separators.
-pub fn fragment_spans(text: &str) -> Vec<Span> {
-    let (mut sequence, mut ignored) = (Sequence::new(text), Findings::default());
-    let mut spans = Vec::new();
-    while sequence.advance(&ClassCache::default(), &mut ignored) {
-        spans.extend(sequence.tree.root().map(|root| root.span()));
-    }
-    spans
-}
-
 struct Sequence<'t> {
     text: &'t str,
     tree: Tree<'t>,

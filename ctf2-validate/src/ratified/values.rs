@@ -16,7 +16,7 @@ rules! {
     /// An alignment is not a power of two.
     ///
     /// It counts bits, not bytes: 1 packs fields tightly, and 8 starts a field on a byte.
-    pub INVALID_ALIGNMENT = error("invalid-alignment", "CTF2-SPEC-2.0 §5.3.4").example(
+    pub(crate) INVALID_ALIGNMENT = error("invalid-alignment", "CTF2-SPEC-2.0 §5.3.4").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "structure", "minimum-alignment": «24|32»}"#,
     );

@@ -22,6 +22,7 @@ pub struct Class {
     /// Where the class is defined: for a use of an alias, in the alias.
     pub site: Site,
     pub(crate) facts: Facts,
+    pub(crate) other_union_fields: Option<Arc<Vec<Member>>>,
 }
 
 /// The kinds of field. The 18 classes of the specification differ further only in their lengths.
@@ -229,6 +230,16 @@ impl Class {
     /// The number of classes with aliases expanded, this one included.
     pub fn weight(&self) -> u64 {
         self.facts.weight.into()
+    }
+
+    /// If this is the class of a proposal's union, the union's other fields whose ends only the data
+    /// can tell. Each starts where a field of this class does, aligns itself, and must end with it.
+    ///
+    /// Only metadata that is loaded for decoding has any, and they are not among the
+    /// [`children`](Self::children). Their locations are bound as if each stood in place of this
+    /// class. A field is left out if it is of an unknown kind, or has a path to one of its siblings.
+    pub fn other_union_fields(&self) -> &[Member] {
+        self.other_union_fields.as_deref().map_or(&[], Vec::as_slice)
     }
 
     /// The members of a structure. Any other class has none.

@@ -9,6 +9,8 @@ use super::{Blob, Kind, Length, Substitute, Text};
 pub(crate) struct Facts {
     /// The number of classes with aliases expanded, this one included.
     pub(crate) weight: u32,
+    /// The same for the other fields of the unions in it.
+    pub(crate) union_weight: u32,
     pub(crate) depth: u16,
     pub(crate) has_location: bool,
     pub(crate) has_role: bool,
@@ -38,9 +40,14 @@ impl Facts {
         }
     }
 
+    pub(crate) fn full_weight(self) -> u32 {
+        self.weight.saturating_add(self.union_weight)
+    }
+
     fn with_children(self, kind: &Kind) -> Self {
         kind.children().map(|child| child.facts).fold(self, |facts, child| Self {
             weight: facts.weight.saturating_add(child.weight),
+            union_weight: facts.union_weight.saturating_add(child.union_weight),
             depth: facts.depth.max(child.depth + 1),
             has_location: facts.has_location | child.has_location,
             has_role: facts.has_role | child.has_role,

@@ -6,7 +6,8 @@ use ctf2_model::{Attributes, Map, Value};
 use super::{Class, Integer, Kind};
 
 /// What a class stands for in a proposal, where that differs from its [`Kind`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Substitute {
     /// An empty structure for a `null`.

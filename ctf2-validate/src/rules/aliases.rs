@@ -17,7 +17,7 @@ rules! {
     /// A field class is given by a name that no earlier alias has.
     ///
     /// Nothing is predefined, not even `uint8_t`, and an alias comes before all its uses.
-    pub UNKNOWN_ALIAS = error("unknown-alias", "CTF2-SPEC-2.0 §5.5")
+    pub(crate) UNKNOWN_ALIAS = error("unknown-alias", "CTF2-SPEC-2.0 §5.5")
         .example(example_templates::PAYLOAD, r#"{"name": "speed", "field-class": "«uint8|u8»"}"#);
 
     /// Two aliases have the same name.
@@ -31,7 +31,7 @@ rules! {
 }
 
 /// The finding that an alias is defined twice.
-pub fn duplicate_alias(name: &str, [first, again]: [At; 2]) -> Finding {
+pub(crate) fn duplicate_alias(name: &str, [first, again]: [At; 2]) -> Finding {
     let message = format!("the alias {} is defined twice", quoted(name));
     let finding = Finding::new(&DUPLICATE_ALIAS, message).at(again);
     finding.related(first, "first defined here").help("rename or remove one of them")
@@ -76,7 +76,9 @@ impl Validator {
         match self.aliases.get(name) {
             // Only scopes expand aliases, so a use inside another alias spends no budget yet.
             Some((_, class)) if context.defined_alias.is_some() => return class.clone(),
-            Some((_, class)) if self.reporter.spend(class.facts.weight as usize - 1, site) => {
+            Some((_, class))
+                if self.reporter.spend(class.facts.full_weight() as usize - 1, site) =>
+            {
                 return class.clone();
             }
             Some(_) => {}

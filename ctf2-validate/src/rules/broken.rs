@@ -46,6 +46,7 @@ impl Class {
             alias: None,
             attributes: SharedMap::default(),
             site,
+            other_union_fields: None,
             facts: Facts {
                 weight: 1,
                 depth: 1,

@@ -152,6 +152,7 @@ impl Validator {
         });
     }
 
+    /// Gives `stream` the default clock `clock`, which only its events update, unless it has one.
     pub(crate) fn adopt_clock(&mut self, stream: ctf2_model::DataStreamClassId, clock: &str) {
         if let Some((&index, clock)) = self.stream_indexes.get(&stream).zip(self.clock(clock)) {
             self.streams[index].class.default_clock_class.get_or_insert(clock);

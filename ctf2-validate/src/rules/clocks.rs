@@ -48,7 +48,7 @@ rules! {
     /// A data stream class refers to a clock class that is not defined before it.
     ///
     /// The reference is to the clock class's `id`, not to its `name`.
-    pub UNKNOWN_CLOCK = error("unknown-clock", "CTF2-SPEC-2.0 §5.8").example(
+    pub(crate) UNKNOWN_CLOCK = error("unknown-clock", "CTF2-SPEC-2.0 §5.8").example(
         example_templates::FRAGMENTS,
         r#"␞{"type": "clock-class", "id": "tick", "name": "SysTick", "frequency": 1000}
 ␞{"type": "data-stream-class", "default-clock-class-id": "«SysTick|tick»"}"#,

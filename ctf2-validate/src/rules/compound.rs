@@ -19,7 +19,7 @@ rules! {
     /// Two members of a structure have the same name.
     ///
     /// Field locations and the users of a trace find a field by its name.
-    pub DUPLICATE_MEMBER = error("duplicate-member", "CTF2-SPEC-2.0 §5.3.18").example(
+    pub(crate) DUPLICATE_MEMBER = error("duplicate-member", "CTF2-SPEC-2.0 §5.3.18").example(
         example_templates::PAYLOAD,
         r#"{"name": "x", "field-class": "s8"},
   {"name": "«x|y»", "field-class": "s8"}"#,
@@ -28,7 +28,7 @@ rules! {
     /// Two options of a variant have the same name.
     ///
     /// An option needs no name, but one that it has is its own.
-    pub DUPLICATE_OPTION = error("duplicate-option", "CTF2-SPEC-2.0 §5.3.23").example(
+    pub(crate) DUPLICATE_OPTION = error("duplicate-option", "CTF2-SPEC-2.0 §5.3.23").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [
     {"name": "idle", "selector-field-ranges": [[0, 0]], "field-class": {"type": "structure"}},
@@ -38,7 +38,7 @@ rules! {
     /// A variant has no options.
     ///
     /// No data could ever be decoded as it.
-    pub NO_OPTIONS = error("no-options", "CTF2-SPEC-2.0 §5.3.23").example(
+    pub(crate) NO_OPTIONS = error("no-options", "CTF2-SPEC-2.0 §5.3.23").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "variant", "selector-field-location": {"path": ["kind"]}, "options": [«|
     {"selector-field-ranges": [[0, 0]], "field-class": {"type": "structure"}}»]}"#,
@@ -47,14 +47,14 @@ rules! {
     /// The path of a field location is empty, or ends with `null`.
     ///
     /// Such a path leads to a structure, which can be neither a length nor a selector.
-    pub INCOMPLETE_PATH = error("incomplete-path", "CTF2-SPEC-2.0 §5.3.1").example(
+    pub(crate) INCOMPLETE_PATH = error("incomplete-path", "CTF2-SPEC-2.0 §5.3.1").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "dynamic-length-string", "length-field-location": {"path": [null«|, "size"»]}}"#,
     );
 }
 
 /// The finding that two members or options, each a `what`, have the same name.
-pub fn duplicate_name(
+pub(crate) fn duplicate_name(
     rule: &'static Rule,
     what: &str,
     name: &str,

@@ -64,7 +64,7 @@ pub fn too_deep() -> Finding {
 
 /// The error, if any, in the `length` of a fixed-length field. `word` is the dialect's term for it.
 #[inline]
-pub fn bits_fault(length: u64, is_float: bool, word: &str) -> Option<Finding> {
+pub(crate) fn bits_fault(length: u64, is_float: bool, word: &str) -> Option<Finding> {
     if is_float && !(matches!(length, 16 | 32 | 64) || (length >= 128 && length.is_multiple_of(32)))
     {
         let message = format!("a floating point number cannot have a {word} of {length} bits");
@@ -90,6 +90,11 @@ impl Validator {
         site: Site,
         context: Context,
     ) -> Arc<Class> {
+        if !self.union_fields.is_empty()
+            && let Some(class) = self.union(model, site, context)
+        {
+            return class;
+        }
         let class = match model {
             FieldClass::Alias(name) => self.use_alias(name, site, context),
             _ if context.depth > MAX_FIELD_CLASS_DEPTH => return self.refuse_depth(site),
@@ -127,7 +132,15 @@ impl Validator {
         if self.dialect() == crate::Dialect::Proposal {
             facts.substitute = crate::resolved::Substitute::noted(&attributes, &kind);
         }
-        Arc::new(Class { kind, alignment, alias: None, attributes, site, facts })
+        Arc::new(Class {
+            kind,
+            alignment,
+            alias: None,
+            attributes,
+            site,
+            facts,
+            other_union_fields: None,
+        })
     }
 
     fn scalar(&mut self, model: &FieldClass, site: Site) -> Arc<Class> {

@@ -29,6 +29,13 @@ impl Binder<'_> {
         if !class.facts.has_location {
             return;
         }
+        if class.other_union_fields.is_some()
+            && let Some(fields) =
+                Arc::make_mut(class).other_union_fields.as_mut().map(Arc::make_mut)
+        {
+            fields.iter_mut().for_each(|it| self.bind(&mut it.class, enclosing, used.max(it.site)));
+            fields.retain(|it| it.class.is_bound());
+        }
         let bound = class
             .location()
             .zip(enclosing)

@@ -26,23 +26,25 @@ mod special_names;
 mod state;
 mod surroundings;
 mod type_names;
+mod union_fields;
 mod words;
 
 use std::sync::Arc;
 
-use ctf2_diagnostics::{Findings, Site};
-use ctf2_model::{DataStreamClassId, Fragment, Uuid};
+use ctf2_diagnostics::{Findings, Pointer, Site};
+use ctf2_model::{DataStreamClassId, Fragment, Member, Uuid};
 use foldhash::HashMap;
 
-pub use self::aliases::{UNKNOWN_ALIAS, duplicate_alias};
+pub(crate) use self::aliases::{UNKNOWN_ALIAS, duplicate_alias};
 pub(crate) use self::broken::broken_location;
 pub use self::broken::{BROKEN_NAME, Lost, broken_class};
-pub use self::clocks::UNKNOWN_CLOCK;
-pub use self::compound::{
+pub(crate) use self::clocks::UNKNOWN_CLOCK;
+pub(crate) use self::compound::{
     DUPLICATE_MEMBER, DUPLICATE_OPTION, INCOMPLETE_PATH, NO_OPTIONS, duplicate_name,
 };
-pub use self::field_classes::{bits_fault, too_deep};
-pub use self::ranges::REVERSED_RANGE;
+pub(crate) use self::field_classes::bits_fault;
+pub use self::field_classes::too_deep;
+pub(crate) use self::ranges::REVERSED_RANGE;
 use self::references::References;
 use self::reporter::Reporter;
 pub use self::selectors::INVALID_LENGTH_FIELD;
@@ -95,6 +97,8 @@ pub(crate) struct Validator {
     declared_extensions: foldhash::HashSet<(String, String)>,
     references: References,
     packet_header_selectors: Selectors,
+    /// The other fields of a proposal's unions in the next fragment, by the class of the kept one.
+    pub(crate) union_fields: HashMap<Pointer, Vec<Member>>,
     counts: ClassCounts,
     next_fragment: usize,
     keeps_event_record_classes: bool,
@@ -116,6 +120,7 @@ impl Validator {
             declared_extensions: foldhash::HashSet::default(),
             references: References::default(),
             packet_header_selectors: Selectors::default(),
+            union_fields: HashMap::default(),
             counts: ClassCounts::default(),
             next_fragment: 0,
             keeps_event_record_classes,

@@ -21,7 +21,7 @@ rules! {
     /// The lower bound of a range is above its upper bound.
     ///
     /// A range goes from its first value up to its second, and includes both.
-    pub REVERSED_RANGE = error("reversed-range", "CTF2-SPEC-2.0 §5.3.2").example(
+    pub(crate) REVERSED_RANGE = error("reversed-range", "CTF2-SPEC-2.0 §5.3.2").example(
         example_templates::FIELD_CLASS,
         r#"{"type": "variable-length-signed-integer", "mappings": {"failure": [[«-1, -99|-99, -1»]]}}"#,
     );

@@ -1,0 +1,53 @@
+//! Sets of integers, as both conversions need them.
+
+use ctf2_model::{Integer, IntegerRange, RangeSet};
+
+/// The ranges by which a label selects. Babeltrace aborts on overlap within one option.
+pub fn without_overlap(ranges: &RangeSet) -> RangeSet {
+    if overlap(ranges.0.iter().copied()) { ranges.merged() } else { ranges.clone() }
+}
+
+/// Whether some value lies in two of `ranges`.
+pub(crate) fn overlap(ranges: impl Iterator<Item = IntegerRange>) -> bool {
+    let mut sorted: Vec<_> = ranges.collect();
+    sorted.sort_unstable();
+    sorted.windows(2).any(|pair| pair[1].lower <= pair[0].upper)
+}
+
+/// The values that an integer of `size` bits, or of any size, can take within 64 bits.
+pub fn capacity(size: Option<u64>, is_signed: bool) -> IntegerRange {
+    let unused = 64 - size.unwrap_or(64).clamp(1, 64);
+    if is_signed {
+        IntegerRange::new(i64::MIN >> unused, i64::MAX >> unused)
+    } else {
+        IntegerRange::new(0, u64::MAX >> unused)
+    }
+}
+
+/// The part from `lower` to `upper` that lies in `bounds`.
+pub(crate) fn clipped(lower: i128, upper: i128, bounds: IntegerRange) -> Option<IntegerRange> {
+    let lower = Integer::new(lower.max(bounds.lower.get()))?;
+    let upper = Integer::new(upper.min(bounds.upper.get()))?;
+    (lower <= upper).then_some(IntegerRange { lower, upper })
+}
+
+/// The values of `bounds` that `ranges` does not hold.
+pub fn complement(ranges: &RangeSet, bounds: IntegerRange) -> RangeSet {
+    let held = ranges.merged().0;
+    let starts = std::iter::once(i128::MIN).chain(held.iter().map(|range| range.upper.get() + 1));
+    let ends = held.iter().map(|range| range.lower.get() - 1).chain([i128::MAX]);
+    starts.zip(ends).filter_map(|(lower, upper)| clipped(lower, upper, bounds)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_complement_stays_within_the_bounds() {
+        let held = RangeSet(vec![IntegerRange::new(5, 300), IntegerRange::new(-2, 1)]);
+        assert_eq!(complement(&held, capacity(Some(8), false)), RangeSet::from(2..=4));
+        let signed = [IntegerRange::new(-8, -3), IntegerRange::new(2, 4)];
+        assert_eq!(complement(&held, capacity(Some(4), true)).0, signed);
+    }
+}
