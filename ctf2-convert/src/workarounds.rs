@@ -15,10 +15,9 @@ use ctf2_model::{
     Alignment, Attributes, Bits, DataStreamClass, DataStreamClassId, EventRecordClass, FieldClass,
     FieldClassAlias, FixedLengthUnsignedInteger, Member, Role, StaticLengthArray, Structure, Value,
 };
+use ctf2_validate::conversion::BYTES_OF_A_SMALL_TYPE;
 use ctf2_validate::resolved;
 use foldhash::HashMap;
-
-use ctf2_validate::conversion::BYTES_OF_A_SMALL_TYPE;
 
 const TIMESTAMP_NAME: &str = "no_beginning_time";
 const TIMESTAMP_NOTE: &str = "takes no bits; Babeltrace 2.1 needs it";

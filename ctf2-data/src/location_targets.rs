@@ -61,7 +61,8 @@ impl Targets {
             }
             node.is_target = true;
         }
-        for child in class.children().filter(|child| child.has_location()) {
+        let union_fields = class.other_union_fields().iter().map(|member| &member.class);
+        for child in class.children().chain(union_fields).filter(|child| child.has_location()) {
             self.gather(child, wanted);
         }
     }

@@ -16,6 +16,9 @@ pub(crate) fn pictured_separator(text: &str) -> Option<&'static str> {
     PICTURES.iter().copied().find(opens)
 }
 
+/// The diagnostics about one trace, in the order of its files and lines.
+pub type Report = ctf2_diagnostics::Report<Dialect>;
+
 /// A syntax in which metadata is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -40,15 +40,12 @@ use ctf2_diagnostics::Policy;
 pub use ctf2_diagnostics::{Diagnostic, Place, Rule, Severity};
 use ctf2_model::Metadata;
 
-pub use crate::dialect::Dialect;
+pub use crate::dialect::{Dialect, Report};
 pub use crate::input::Input;
 #[cfg(feature = "schema")]
 pub use crate::schema::{Schema, SchemaError};
 pub use crate::session::Valid;
 use crate::session::{Goal, Session};
-
-/// The diagnostics about one trace, in the order of its files and lines.
-pub type Report = ctf2_diagnostics::Report<Dialect>;
 
 /// Runs every rule on a model. A diagnostic gives its place as a JSON pointer.
 pub fn validate(metadata: &Metadata) -> Result<Valid, Report> {

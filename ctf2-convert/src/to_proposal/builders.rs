@@ -5,7 +5,6 @@ use ctf2_model::proposal::{
     Array, BitArray, Enum, Field, FieldPath, FieldType, Int, Integer, Members, Plain, Sequence,
     Union, VarEnum, VarInt,
 };
-
 use ctf2_validate::conversion::{Substitute, UnionNote};
 
 /// The length of an array or of text.

@@ -8,6 +8,10 @@ use ctf2_model::proposal::{
     TextSequence, Variant,
 };
 use ctf2_model::{Alignment, Attributes, Bits, Encoding, Mappings, RangeSet, Role};
+use ctf2_validate::conversion::{
+    BYTES_OF_A_SMALL_TYPE, Notes, ProposalNotes, RatifiedNotes, StandIn, Standard, Subject,
+    Substitute,
+};
 use ctf2_validate::front_end::limit_exceeded;
 use ctf2_validate::resolved::{self, Class, Kind, Length, Member, Name};
 use foldhash::{HashMap, HashSet};
@@ -16,10 +20,6 @@ use super::builders::{Count, fixed, plain, repeated, stated, union, variable};
 use super::paths::{Dependent, Plan};
 use super::targets::{Address, Root, substitute, unwrapped};
 use crate::loss::not_in_proposal;
-use ctf2_validate::conversion::BYTES_OF_A_SMALL_TYPE;
-use ctf2_validate::conversion::{
-    Notes, ProposalNotes, RatifiedNotes, StandIn, Standard, Subject, Substitute,
-};
 
 pub(super) struct TypeWriter<'a> {
     plan: Plan<'a>,

@@ -5,9 +5,8 @@ use ctf2_model::proposal::{
     DiscardedCountTag, PlainTag, Tag, UserAttrs,
 };
 use ctf2_model::{Attributes, ByteOrder, ClockClass, ClockOrigin, Role, Uuid};
-use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, Identity, TraceClass};
-
 use ctf2_validate::conversion::{RatifiedNotes, Standard, Subject};
+use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, Identity, TraceClass};
 
 pub(super) fn trace_class(trace: &TraceClass, byte_order: ByteOrder) -> proposal::TraceClass {
     let mut written = proposal::TraceClass::new().default_byte_order(match byte_order {

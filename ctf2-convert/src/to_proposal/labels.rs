@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use ctf2_model::RangeSet;
+use ctf2_validate::conversion::without_overlap;
 use ctf2_validate::resolved::{Class, Kind};
 use foldhash::{HashMap, HashSet};
 
 use super::targets::{Address, Target};
-use ctf2_validate::conversion::without_overlap;
 
 /// Labels, by name and by the ranges that they select.
 #[derive(Default)]

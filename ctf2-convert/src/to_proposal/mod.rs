@@ -14,6 +14,7 @@ use ctf2_diagnostics::{At, Findings, Pointer, Site};
 use ctf2_model::proposal::{self, AbsolutePath, FieldType};
 use ctf2_model::{ByteOrder, Fragment, Metadata, Role, Scope};
 use ctf2_validate::Severity;
+use ctf2_validate::conversion::{content_size_alone, lost_alias_attributes};
 use ctf2_validate::resolved::{Class, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 
@@ -21,7 +22,6 @@ use self::field_types::TypeWriter;
 use self::paths::Plan;
 use self::targets::Root;
 use crate::loss::not_in_proposal;
-use ctf2_validate::conversion::{content_size_alone, lost_alias_attributes};
 
 /// The proposal form of `metadata`, whose resolved classes are `trace`, or `None` after an error.
 pub fn proposal_of(

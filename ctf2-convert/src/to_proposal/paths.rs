@@ -8,13 +8,13 @@ use ctf2_diagnostics::Findings;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_model::proposal::{AbsolutePath, FieldPath};
 use ctf2_model::{RangeSet, Role, Scope};
+use ctf2_validate::conversion::{capacity, complement};
 use ctf2_validate::resolved::{self, Class, Kind, Location, Optional};
 use foldhash::HashSet;
 
 use super::labels::Labels;
 use super::targets::{Frame, Root, Target, names, targets, union_names, unwrapped};
 use crate::loss::not_in_proposal;
-use ctf2_validate::conversion::{capacity, complement};
 
 /// What the second walk needs for a class that has a location.
 pub(super) struct Dependent {

@@ -1,9 +1,8 @@
 //! Finds the fields that a location leads to, and the names by which the proposal reaches them.
 
 use ctf2_model::Scope;
-use ctf2_validate::resolved::{Class, Kind, Name};
-
 use ctf2_validate::conversion::{Notes, ProposalNotes, Substitute};
+use ctf2_validate::resolved::{Class, Kind, Name};
 
 /// One use of a class: the number of its scope in the trace, then the index of each child entered.
 pub(super) type Address = Vec<usize>;

@@ -6,7 +6,7 @@ use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_FIELDS};
 use ctf2_model::{Bits, RangeSet, Role, Scope};
 use ctf2_validate::resolved::{Array, Class, Kind, Length, Location, Target, Text};
 
-use super::plan::{Choice, Count, Elements, Op, Plan, Plans, RunField, Source, Step, Usage};
+use super::plan::{Choice, Count, Elements, Op, Plan, Plans, RunField, Source, Step, Union, Usage};
 use crate::location_targets::{Node, Visible};
 use crate::roles::RoleSet;
 
@@ -29,6 +29,8 @@ impl Plan {
 struct Compiler<'a> {
     targets: Visible<'a>,
     keeps: bool,
+    /// Unset for the trial of a union's kept field, whose inner unions get their own turn.
+    tries_unions: bool,
     alignment: u64,
     ops: Vec<Op>,
     lead: u64,
@@ -39,7 +41,17 @@ struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     fn new(targets: Visible<'a>, keeps: bool) -> Self {
-        Self { targets, keeps, alignment: 1, ops: Vec::new(), lead: 0, modulus: 1, offset: 0 }
+        let ops = Vec::new();
+        Self {
+            targets,
+            keeps,
+            tries_unions: true,
+            alignment: 1,
+            ops,
+            lead: 0,
+            modulus: 1,
+            offset: 0,
+        }
     }
 
     fn scopes(mut self, roots: &Roots) -> Plan {
@@ -52,9 +64,21 @@ impl<'a> Compiler<'a> {
     }
 
     fn nested(&self, class: &Class, node: Option<&Node>) -> Plan {
-        let mut compiler = Self::new(self.targets, self.keeps);
-        compiler.field(class, node);
-        compiler.finish()
+        Self { tries_unions: self.tries_unions, ..Self::new(self.targets, self.keeps) }
+            .plan(class, node)
+    }
+
+    fn plan(mut self, class: &Class, node: Option<&Node>) -> Plan {
+        self.field(class, node);
+        self.finish()
+    }
+
+    /// The trials keep values, since only such a plan goes on past an ill-formed string.
+    fn union(&mut self, class: &Class, node: Option<&Node>) {
+        let trial = |tries_unions| Self { tries_unions, ..Self::new(self.targets, true) };
+        let others = class.other_union_fields().iter().map(|it| trial(true).plan(&it.class, node));
+        let union = Union { kept: trial(false).plan(class, node), others: others.collect() };
+        self.push(Step::Union(Box::new(union)));
     }
 
     fn finish(mut self) -> Plan {
@@ -64,6 +88,9 @@ impl<'a> Compiler<'a> {
 
     fn field(&mut self, class: &Class, node: Option<&Node>) {
         self.align(class.alignment.get());
+        if self.tries_unions && !class.other_union_fields().is_empty() {
+            self.union(class, node);
+        }
         let usage = usage_of(class, node);
         match &class.kind {
             Kind::Structure(structure) => {

@@ -3,7 +3,7 @@
 use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_FIELDS};
 use ctf2_model::{Bits, Encoding};
 
-use super::plan::{Choice, Count, Elements, RunField, Source, Usage};
+use super::plan::{Choice, Count, Elements, RunField, Source, Union, Usage};
 use super::{Machine, Stop, View};
 use crate::roles::Reading;
 use crate::{bits, string};
@@ -248,6 +248,16 @@ impl Machine {
             None if is_signed => Err(Stop::SignedSelector(raw as i64)),
             None => Err(Stop::UnsignedSelector(raw)),
         }
+    }
+
+    /// Each field is tried on a copy of the machine, so that it sets no role and no slot.
+    #[cold]
+    pub(super) fn union(&self, union: &Union, view: &View, at: u64) -> Result<u64, Stop> {
+        let end = |plan| self.without_tape().run::<true>(plan, view, at).ok();
+        // A fault of the kept field is reported when that is decoded for good.
+        let Some(kept_end) = end(&union.kept) else { return Ok(at) };
+        let end_together = union.others.iter().all(|plan| end(plan) == Some(kept_end));
+        if end_together { Ok(at) } else { Err(Stop::UnionEndsApart) }
     }
 
     #[inline]

@@ -53,6 +53,8 @@ pub(crate) enum Stop {
     AbsentTarget,
     NegativeLength(i64),
     TooWide,
+    /// Another field of a union does not end with the kept one.
+    UnionEndsApart,
     /// A string is ill-formed. Only a plan that skims stops for this.
     IllFormed,
     TooManyEmptyFields,
@@ -205,6 +207,7 @@ impl Machine {
                     at.saturating_add(self.count(*count)?.saturating_mul(*bits))
                 }
                 Step::Choice(choice) => self.choice::<KEEP>(choice, view, at)?,
+                Step::Union(union) => self.union(union, view, at)?,
                 Step::Forget(slots) => {
                     self.slots[slots.clone()].fill(None);
                     at

@@ -83,6 +83,8 @@ pub(super) enum Step {
     /// An array that is skimmed, and the bits of each element.
     Stride(Count, u64),
     Choice(Box<Choice>),
+    /// Tries every field of a proposal's union, and stays where it is.
+    Union(Box<Union>),
     /// Empties these slots.
     Forget(Range<usize>),
 }
@@ -123,6 +125,14 @@ pub(super) struct Elements {
     pub(super) least_bits: u64,
     /// The number of classes in an element.
     pub(super) weight: u64,
+}
+
+/// The fields of a union, which must end at the same bit.
+#[derive(Debug)]
+pub(super) struct Union {
+    /// The field that is decoded for good.
+    pub(super) kept: Plan,
+    pub(super) others: Vec<Plan>,
 }
 
 /// A variant, or an optional as a choice between its content and nothing.

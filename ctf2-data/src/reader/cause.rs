@@ -5,12 +5,11 @@ use ctf2_diagnostics::Finding;
 use ctf2_diagnostics::wording::counted;
 use ctf2_model::Role;
 
-use super::Reader;
 use super::console::{self, SHORTEST_TEXT, as_text, is_text};
-use super::event_title;
 use super::field_faults::CUT_SHORT;
 use super::guess::{Guess, PLAUSIBLE, Proof, Trials};
 use super::window::Window;
+use super::{Reader, event_title};
 use crate::Error;
 use crate::decode::{Mark, Packet, Stop, Stream, View, has_role};
 

@@ -102,6 +102,25 @@ rules! {
         )
         .data("⟦‹ff›×9⟧«‹02›|‹01›»");
 
+    /// The fields of a union of the proposal end at different bits.
+    ///
+    /// Whichever of them a reader uses, the next field must start at the same bit. Where their sizes
+    /// vary, only the data can tell.
+    UNION_ENDS_APART = error("union-ends-apart", "CTF2-PROP-1.0, Union field type")
+        .reported_by("check --data")
+        .example(
+            example_templates::FILE,
+            r#"["CTF 2",
+  {"fragment": "trace-class", "default-byte-order": "le"},
+  {"fragment": "data-stream-class"},
+  {"fragment": "event-record-class", "payload-field-type": {"field-type": "union", "fields": [
+    {"name": "text", "field-type": {"field-type": "string"}},
+    {"name": "raw", "field-type": {"field-type": "int", "size": 32}}]}}
+]
+"#,
+        )
+        .data("«on|off»‹00›");
+
     /// A string is not valid in its encoding.
     ///
     /// Readers differ in what they show for it. Bytes that are not text belong in a BLOB.
@@ -125,6 +144,7 @@ impl<'t> Reader<'t> {
             Stop::PartialCodeUnit => &STRING_ENDS_IN_CODE_UNIT,
             Stop::UnsignedSelector(_) | Stop::SignedSelector(_) => &NO_OPTION_SELECTED,
             Stop::AbsentTarget | Stop::NegativeLength(_) => &UNUSABLE_LENGTH_OR_SELECTOR,
+            Stop::UnionEndsApart => &UNION_ENDS_APART,
             Stop::TooWide => &INTEGER_TOO_WIDE,
             Stop::IllFormed => &ILL_FORMED_STRING,
             Stop::TooManyEmptyFields | Stop::TooManyFields | Stop::TooManyBytes => &LIMIT_EXCEEDED,
@@ -157,6 +177,9 @@ impl<'t> Reader<'t> {
             Stop::SignedSelector(value) => format!("{source} is {value}, which selects no option"),
             Stop::AbsentTarget => format!("the field depends on {source}, which is not there"),
             Stop::NegativeLength(value) => format!("its length {source} is {value}"),
+            Stop::UnionEndsApart => {
+                "this is in a union with another field, which does not end at the same bit".into()
+            }
             Stop::TooWide => "the integer has more than 64 bits or 10 bytes".into(),
             Stop::IllFormed => match class.map(|class| &class.kind) {
                 Some(Kind::String(text)) => format!("the string is not valid `{}`", text.encoding),

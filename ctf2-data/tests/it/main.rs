@@ -12,3 +12,4 @@ mod proposal;
 mod sample;
 mod streams;
 mod support;
+mod unions;

@@ -15,8 +15,7 @@ pub(crate) use self::class_cache::ClassCache;
 pub(crate) use self::misplaced_properties::{Shape, Shapes};
 pub(crate) use self::object::Object;
 pub(crate) use self::pointers::Records;
-pub(crate) use self::syntax::JSON_SYNTAX;
-pub(crate) use self::syntax::{comment, trailing_comma};
+pub(crate) use self::syntax::{JSON_SYNTAX, comment, trailing_comma};
 pub(crate) use self::tree::{Kind, Node, Tree};
 pub(crate) use self::typed_values::{INVALID_VALUE, UNKNOWN_TYPE, WRONG_JSON_TYPE};
 

@@ -1,9 +1,9 @@
 //! What a conversion from the proposal cannot carry to ratified CTF 2.
 
-use crate::session::Goal;
 use ctf2_diagnostics::{At, Finding, rules};
 
 use crate::proposal::example_templates;
+use crate::session::Goal;
 
 rules! {
     /// Valid metadata of the proposal uses something that ratified CTF 2 cannot say.

@@ -1,7 +1,6 @@
 //! The limits on metadata, from either side, in each dialect. Test threads have 2 MB of stack.
 
-use ctf2::data::Trace;
-use ctf2::data::{DumpFormat, DumpOptions};
+use ctf2::data::{DumpFormat, DumpOptions, Trace};
 use ctf2::diagnostics::MAX_DIAGNOSTICS;
 use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;

@@ -1,6 +1,5 @@
 //! Variants: the labels of a tag name the choices, and give the options their ranges.
 
-use crate::span_table::SpanNode;
 use ctf2_model::{self as ratified, FieldClass, FieldLocation, Optional, RangeSet, VariantOption};
 
 use super::Lowerer;
@@ -12,6 +11,7 @@ use crate::proposal::bound::{Name, Path, Type, Variant};
 use crate::proposal::loss::not_in_ratified;
 use crate::proposal::notes::{Notes, RatifiedNotes, StandIn};
 use crate::proposal::ranges::{capacity, complement, overlap};
+use crate::span_table::SpanNode;
 
 /// How a variant selects, in the ratified form.
 struct Selection {
