@@ -66,8 +66,9 @@ impl Cursor {
 }
 
 impl Source {
-    /// Adds a file on a new line, and gives the offset at which it starts.
-    pub fn append(&mut self, name: String, bytes: Vec<u8>) -> usize {
+    /// Adds a file on a new line. Gives the offset at which it starts, and its bytes back if they
+    /// are not UTF-8.
+    pub fn append(&mut self, name: String, bytes: Vec<u8>) -> (usize, Option<Vec<u8>>) {
         if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
         }
@@ -77,9 +78,12 @@ impl Source {
         match String::from_utf8(bytes) {
             Ok(text) if start == 0 => self.text = text,
             Ok(text) => self.text.push_str(&text),
-            Err(error) => self.append_lossy(error.as_bytes()),
+            Err(error) => {
+                self.append_lossy(error.as_bytes());
+                return (start, Some(error.into_bytes()));
+            }
         }
-        start
+        (start, None)
     }
 
     fn append_lossy(&mut self, bytes: &[u8]) {

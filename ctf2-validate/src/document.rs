@@ -210,15 +210,14 @@ impl Joiner {
         refuse_other_than_utf8_text(&bytes, plain_file)?;
 
         let has_mark = bytes.starts_with(MARK.as_bytes());
-        if has_mark || str::from_utf8(&bytes).is_err() {
-            self.original = Some(bytes[..].into());
-        }
         if has_mark {
+            self.original = Some(bytes[..].into());
             bytes.drain(..MARK.len());
         }
         // The padding of a file is no part of the joined text.
         while bytes.pop_if(|byte| !is_last && *byte == 0).is_some() {}
-        let start = self.source.append(name, bytes);
+        let (start, not_utf8) = self.source.append(name, bytes);
+        self.original = self.original.take().or(not_utf8.map(Arc::from));
         if has_mark {
             let finding = byte_order_mark("the file starts with").at(Span::new(start, start));
             self.faults.push(finding.label("the invisible bytes EF BB BF come before this"));

@@ -29,7 +29,7 @@ impl Plan {
 struct Compiler<'a> {
     targets: Visible<'a>,
     keeps: bool,
-    /// Unset for the trial of a union's kept field, whose inner unions get their own turn.
+    /// Unset within the trial of a union's field, since trials within trials would multiply.
     tries_unions: bool,
     alignment: u64,
     ops: Vec<Op>,
@@ -75,9 +75,9 @@ impl<'a> Compiler<'a> {
 
     /// The trials keep values, since only such a plan goes on past an ill-formed string.
     fn union(&mut self, class: &Class, node: Option<&Node>) {
-        let trial = |tries_unions| Self { tries_unions, ..Self::new(self.targets, true) };
-        let others = class.other_union_fields().iter().map(|it| trial(true).plan(&it.class, node));
-        let union = Union { kept: trial(false).plan(class, node), others: others.collect() };
+        let trial = || Self { tries_unions: false, ..Self::new(self.targets, true) };
+        let others = class.other_union_fields().iter().map(|it| trial().plan(&it.class, node));
+        let union = Union { kept: trial().plan(class, node), others: others.collect() };
         self.push(Step::Union(Box::new(union)));
     }
 

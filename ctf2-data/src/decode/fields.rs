@@ -157,10 +157,7 @@ impl Machine {
         at: u64,
     ) -> Result<(), Stop> {
         if !string::is_well_formed(text, encoding) {
-            if !KEEP {
-                return Err(Stop::IllFormed);
-            }
-            self.ill_formed.get_or_insert((self.tape.len(), at));
+            self.note_flaw::<KEEP>(Stop::IllFormed, at)?;
         }
         self.keep::<KEEP>(&[view.index(at) as u64, text.len() as u64]);
         Ok(())
@@ -252,12 +249,34 @@ impl Machine {
 
     /// Each field is tried on a copy of the machine, so that it sets no role and no slot.
     #[cold]
-    pub(super) fn union(&self, union: &Union, view: &View, at: u64) -> Result<u64, Stop> {
-        let end = |plan| self.without_tape().run::<true>(plan, view, at).ok();
+    pub(super) fn union<const KEEP: bool>(
+        &mut self,
+        union: &Union,
+        view: &View,
+        at: u64,
+    ) -> Result<u64, Stop> {
+        let end = |plan| self.without_tape().run::<true>(plan, view, at);
         // A fault of the kept field is reported when that is decoded for good.
-        let Some(kept_end) = end(&union.kept) else { return Ok(at) };
-        let end_together = union.others.iter().all(|plan| end(plan) == Some(kept_end));
-        if end_together { Ok(at) } else { Err(Stop::UnionEndsApart) }
+        let Ok(kept_end) = end(&union.kept) else { return Ok(at) };
+        let ends_apart = |plan| match end(plan) {
+            Ok(other_end) => other_end != kept_end,
+            // The kept field is in view, so one that is not ends later. After any other fault,
+            // the end is unknown.
+            Err(stop) => matches!(stop, Stop::Short(_)),
+        };
+        if union.others.iter().any(ends_apart) {
+            self.note_flaw::<KEEP>(Stop::UnionEndsApart, at)?;
+        }
+        Ok(at)
+    }
+
+    /// A plan that skims stops, so that the record is decoded again and the field can be named.
+    fn note_flaw<const KEEP: bool>(&mut self, flaw: Stop, at: u64) -> Result<(), Stop> {
+        if !KEEP {
+            return Err(flaw);
+        }
+        self.flaw.get_or_insert((flaw, self.tape.len(), at));
+        Ok(())
     }
 
     #[inline]

@@ -53,7 +53,7 @@ pub(crate) enum Stop {
     AbsentTarget,
     NegativeLength(i64),
     TooWide,
-    /// Another field of a union does not end with the kept one.
+    /// Another field of a union does not end with the kept one. Only a plan that skims stops for this.
     UnionEndsApart,
     /// A string is ill-formed. Only a plan that skims stops for this.
     IllFormed,
@@ -87,8 +87,8 @@ pub(crate) struct Machine {
     pub(crate) event: Option<usize>,
     /// The position of the field at which a plan that keeps stopped.
     pub(crate) stopped_at: u64,
-    /// The first ill-formed string: the length of the tape before it, and its position.
-    pub(crate) ill_formed: Option<(usize, u64)>,
+    /// The first fault that decoding can go on past, the length of the tape before it, and its position.
+    pub(crate) flaw: Option<(Stop, usize, u64)>,
     pub(crate) uuid: Option<[u8; 16]>,
     /// The byte order of the last field that may have ended inside a byte.
     pub(super) byte_order: Option<ByteOrder>,
@@ -117,7 +117,7 @@ impl Machine {
     #[inline]
     pub(crate) fn start(&mut self, slots: usize) {
         self.tape.clear();
-        (self.event, self.ill_formed, self.empty_fields) = (None, None, 0);
+        (self.event, self.flaw, self.empty_fields) = (None, None, 0);
         self.reserve(slots);
     }
 
@@ -207,7 +207,7 @@ impl Machine {
                     at.saturating_add(self.count(*count)?.saturating_mul(*bits))
                 }
                 Step::Choice(choice) => self.choice::<KEEP>(choice, view, at)?,
-                Step::Union(union) => self.union(union, view, at)?,
+                Step::Union(union) => self.union::<KEEP>(union, view, at)?,
                 Step::Forget(slots) => {
                     self.slots[slots.clone()].fill(None);
                     at

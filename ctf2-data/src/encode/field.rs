@@ -25,6 +25,9 @@ pub(super) struct Fields {
     pub(super) bytes: Vec<u8>,
     pub(super) position: u64,
     pub(super) roles: Roles,
+    /// If the file mixes data streams, the clock as release 0.1 had it: one for them all. Its dumps
+    /// have these times.
+    pub(super) file_clock: Option<u64>,
     pub(super) late_fields: Vec<LateField>,
     /// The length of the last timestamp of the current record, in bits.
     pub(super) timestamp_length: Option<u64>,
@@ -47,6 +50,7 @@ pub(super) struct Fields {
 #[derive(Clone, Copy, Default)]
 struct Checkpoint {
     clock: u64,
+    file_clock: Option<u64>,
     byte_order: Option<ByteOrder>,
     last_byte: u8,
 }
@@ -79,13 +83,23 @@ impl Fields {
         self.roles.event_record_class_id = 0;
         (self.timestamp_length, self.empty_fields) = (None, 0);
         let last_byte = self.bytes.last().copied().unwrap_or(0);
-        self.checkpoint =
-            Checkpoint { clock: self.roles.clock, byte_order: self.byte_order, last_byte };
+        self.checkpoint = Checkpoint {
+            clock: self.roles.clock,
+            file_clock: self.file_clock,
+            byte_order: self.byte_order,
+            last_byte,
+        };
+    }
+
+    /// Whether the fields so far give the time `cycles`.
+    pub(super) fn is_at(&self, cycles: u64) -> bool {
+        cycles == self.roles.clock || Some(cycles) == self.file_clock
     }
 
     /// Takes back all that was encoded of the current record.
     pub(super) fn restart_record(&mut self) {
-        let Checkpoint { clock, byte_order, last_byte } = self.checkpoint;
+        let Checkpoint { clock, file_clock, byte_order, last_byte } = self.checkpoint;
+        self.file_clock = file_clock;
         (self.position, self.roles.clock, self.byte_order) = (self.start, clock, byte_order);
         (self.roles.event_record_class_id, self.empty_fields) = (0, 0);
         self.bytes.truncate((self.start - self.base).div_ceil(8) as usize);

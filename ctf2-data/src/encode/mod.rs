@@ -33,6 +33,8 @@ pub(crate) struct Encoder<'a> {
     output: &'a mut dyn Output,
     /// The clock after the last packet of each data stream in the file, by [`stream_key`].
     clocks: HashMap<Option<(u64, u64)>, u64>,
+    /// See [`Fields::file_clock`].
+    file_clock: u64,
     /// Whether a packet with no length has been written, which must be the last.
     is_closed: bool,
 }
@@ -47,7 +49,7 @@ pub(crate) struct OpenPacket<'e, 'a> {
 
 impl<'a> Encoder<'a> {
     pub(crate) fn new(classes: &'a Classes, output: &'a mut dyn Output) -> Self {
-        Self { classes, output, clocks: HashMap::default(), is_closed: false }
+        Self { classes, output, clocks: HashMap::default(), file_clock: 0, is_closed: false }
     }
 
     /// `begin` is the time of the first record. Without it, a packet whose context leaves out its
@@ -79,6 +81,7 @@ impl<'a> Encoder<'a> {
         let clock = self.clocks.get(&stream_key(stream, &fields)).copied().unwrap_or(0);
         if stream.plans.clock_runs_on {
             fields.roles.clock = clock;
+            fields.file_clock = stream_key(stream, &fields).map(|_| self.file_clock);
         }
         fields.cycles = begin.or(Some(clock));
         fields.scope(
@@ -108,6 +111,12 @@ impl OpenPacket<'_, '_> {
         ] {
             let root = stream.root(scope, Some(index));
             self.fields.scope(scope, root, value.as_ref(), Visible { own, ..shared })?;
+        }
+        if let Some(cycles) = values.cycles.filter(|&cycles| !self.fields.is_at(cycles)) {
+            let message =
+                format!("the fields give the time {}, not {cycles}", self.fields.roles.clock);
+            let error = ValueError::new(message).help("change both, or leave one out");
+            return Err(error.in_member("cycles").into());
         }
         if self.fields.position == start {
             return Err(ValueError::new("the event would take no bits").into());
@@ -148,6 +157,10 @@ impl OpenPacket<'_, '_> {
         }
         let clock = self.fields.roles.clock_after_packet();
         self.encoder.clocks.insert(stream_key(self.stream, &self.fields), clock);
+        if let Some(file_clock) = self.fields.file_clock {
+            self.fields.roles.clock = file_clock;
+            self.encoder.file_clock = self.fields.roles.clock_after_packet();
+        }
         self.encoder.is_closed = total.is_none();
         Ok(())
     }

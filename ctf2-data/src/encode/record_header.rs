@@ -74,7 +74,9 @@ impl OpenPacket<'_, '_> {
         let body =
             [&stream.class.event_record_common_context, &class.specific_context, &class.payload];
         let is_final = || !body.iter().any(|root| has_role(root, Role::DefaultClockTimestamp));
-        if let Some(cycles) = values.cycles.filter(|&cycles| cycles != clock && is_final()) {
+        if let Some(cycles) =
+            values.cycles.filter(|&cycles| !self.fields.is_at(cycles) && is_final())
+        {
             let help = match self.is_out_of_reach(values) {
                 true if cycles < clock => {
                     "the events of a packet must be in time order, from its start time on"

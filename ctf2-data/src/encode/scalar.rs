@@ -69,6 +69,8 @@ impl Fields {
         self.roles.apply(RoleSet::new(&class.roles), reading);
         if class.roles.contains(&Role::DefaultClockTimestamp) {
             self.timestamp_length = Some(reading.length);
+            self.file_clock =
+                self.file_clock.map(|it| clock::update(it, reading.value, reading.length));
         }
         let (given, fixed) = (value.map(|_| reading.value), is_target.then_some(reading.value));
         let late = class.roles.iter().filter(|role| PacketStart::LATE_ROLES.contains(role));

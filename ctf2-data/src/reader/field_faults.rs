@@ -105,8 +105,9 @@ rules! {
     /// The fields of a union of the proposal end at different bits.
     ///
     /// Whichever of them a reader uses, the next field must start at the same bit. Where their sizes
-    /// vary, only the data can tell.
-    UNION_ENDS_APART = error("union-ends-apart", "CTF2-PROP-1.0, Union field type")
+    /// vary, only the data can tell. This toolkit goes on after the first field of a known kind. It does
+    /// not try the unions that lie inside the other fields.
+    UNION_ENDS_APART = warning("union-ends-apart", "CTF2-PROP-1.0, Union field type")
         .reported_by("check --data")
         .example(
             example_templates::FILE,
@@ -200,24 +201,27 @@ impl<'t> Reader<'t> {
         draft.about(event, culprit, what)
     }
 
-    /// Reports the first ill-formed string of the current packet header or record.
+    /// Reports the first fault that did not stop the decoding of the current packet header or record.
     #[inline]
-    pub(super) fn check_strings(&mut self) {
-        if let Some((words, position)) = self.machine.ill_formed {
-            self.report_string(words, position);
+    pub(super) fn check_flaws(&mut self) {
+        if let Some((flaw, words, position)) = self.machine.flaw {
+            self.report_flaw(flaw, words, position);
         }
     }
 
     #[cold]
-    fn report_string(&mut self, words: usize, position: u64) {
-        if let Some(draft) = self.breach(&ILL_FORMED_STRING, position) {
+    fn report_flaw(&mut self, flaw: Stop, words: usize, position: u64) {
+        if let Some(draft) = self.breach(self.rule_of(flaw), position) {
             let tape = Tape { words: &self.machine.tape[..words], ..self.tape() };
             let (event, culprit) = match self.record() {
                 Some(record) => (Some(record.class), FaultyField::at_end_of(tape, record.scopes())),
                 None => (None, FaultyField::at_end_of(tape, self.packet_scopes())),
             };
-            let finding = self.field_fault(draft, Stop::IllFormed, event, culprit);
-            self.note(finding.help("`dump` shows its bytes"));
+            let finding = self.field_fault(draft, flaw, event, culprit);
+            self.note(finding.help(match flaw {
+                Stop::IllFormed => "`dump` shows its bytes",
+                _ => "a reader that uses the other field finds what follows at another place",
+            }));
         }
     }
 

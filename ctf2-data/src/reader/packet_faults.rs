@@ -110,7 +110,7 @@ impl<'t> Reader<'t> {
     /// Reports on a packet whose header and context are read, and says whether to read on in it.
     pub(crate) fn check_packet(&mut self, packet: Packet<'t>) -> bool {
         self.check_uuid();
-        self.check_strings();
+        self.check_flaws();
         let Some((rule, role, what, help)) = self.length_fault(packet) else {
             self.check_size(packet);
             self.check_continuity(packet);

@@ -51,7 +51,7 @@ impl Reader<'_> {
     /// Reports on the record that started at `mark`, which decoded.
     #[inline]
     pub(crate) fn check_record(&mut self, mark: Mark) {
-        self.check_strings();
+        self.check_flaws();
         let now = self.machine.roles.clock;
         let before = std::mem::replace(&mut self.continuity.last_time, now);
         if now < before {

@@ -97,8 +97,20 @@ fn a_clock_that_only_an_event_updates_times_the_stream() {
         let bytes = [1, 200, 0, 1, 4];
         let trace = trace(&metadata(json!({}), header.clone(), &[json!({}), timed]), bytes);
         assert_eq!(cycles(&trace), [200, 200, 260]);
-        assert_eq!(pack(&dump(&trace, DumpFormat::Json)).unwrap()[0].1, bytes);
+        let dumped = dump(&trace, DumpFormat::Json);
+        assert_eq!(pack(&dumped).unwrap()[0].1, bytes);
+        let error = pack(&dumped.replace("260", "261")).unwrap_err().to_string();
+        assert_holds(&error, "the fields give the time 260, not 261");
     }
+}
+
+#[test]
+fn a_stored_dump_with_one_clock_for_a_mixed_file_is_packed() {
+    let packets = [[0, 0, 0, 200], [1, 0, 0, 7]];
+    let dumped = dump(&mixed([("s", &packets)]), DumpFormat::Json);
+    let with_time = |cycles| dumped.replace("\"cycles\":7,", &format!("\"cycles\":{cycles},"));
+    assert_eq!(pack(&with_time(263)).unwrap()[0].1, [0, 40, 0, 0, 200, 1, 40, 0, 0, 7]);
+    pack(&with_time(519)).unwrap_err();
 }
 
 /// Each packet is five bytes: stream ID, size, sequence number, discarded count, and an event's time.

@@ -33,7 +33,7 @@ fn each_field_is_decoded_with_lengths_of_its_own() {
     let payload = holder("struct", [("first", byte.clone()), ("value", union)]);
     assert_eq!(check(&payload, b"x\x02a\0y\x01\0"), (vec![], 2));
     for too_short_or_long in [b"x\x02a\0y\x01a\0", b"x\x02a\0y\x09a\0"] {
-        assert_eq!(check(&payload, too_short_or_long), (vec!["union-ends-apart"], 1));
+        assert_eq!(check(&payload, too_short_or_long), (vec!["union-ends-apart"], 2));
     }
     assert_eq!(check(&payload, b"x\x02a").0, ["data-ends-in-field"]);
 }
@@ -51,4 +51,11 @@ fn nested_unions_are_each_tried_once() {
     });
     assert_eq!(check(&payload, b"a\0"), (vec![], 1));
     assert_eq!(check(&payload, b"ab\0").0, ["union-ends-apart"]);
+}
+
+#[test]
+fn a_field_that_this_toolkit_cannot_decode_is_not_said_to_end_apart() {
+    let wide = json!({"field-type": "int", "size": 88});
+    let union = holder("union", [("raw", wide), ("bits", json!({"field-type": "varbitarray"}))]);
+    assert_eq!(check(&union, &[[0xff; 10].as_slice(), &[1]].concat()), (vec![], 1));
 }

@@ -19,7 +19,9 @@ pub(super) struct Stray {
 /// In a string or a comment only a run of zeros or 0xFF counts, since other bytes there may be
 /// text in another encoding.
 pub(super) fn first_stray(text: &[u8]) -> Option<Stray> {
-    if !has_control(text) && str::from_utf8(text).is_ok() {
+    // Nearly every file is plain ASCII, which takes one pass to tell.
+    let is_plain = !has_any(text, |byte| is_control(byte) | !byte.is_ascii());
+    if is_plain || (!has_control(text) && str::from_utf8(text).is_ok()) {
         return None;
     }
     let is_json = matches!(text.trim_ascii_start(), [0x1e | b'[' | b'{', ..]);
@@ -88,9 +90,13 @@ pub(super) fn count_binary(bytes: &[u8]) -> usize {
     controls + bytes.utf8_chunks().map(|it| it.invalid().len()).sum::<usize>()
 }
 
-/// Every sound file passes through this. With no early exit within a chunk, it is vectorised.
 pub(super) fn has_control(bytes: &[u8]) -> bool {
-    bytes.chunks(4096).any(|chunk| chunk.iter().fold(false, |found, it| found | is_control(*it)))
+    has_any(bytes, is_control)
+}
+
+/// With no early exit within a chunk, this is vectorised.
+fn has_any(bytes: &[u8], fits: impl Fn(u8) -> bool) -> bool {
+    bytes.chunks(4096).any(|chunk| chunk.iter().fold(false, |found, it| found | fits(*it)))
 }
 
 /// White space and the record separator are text.
