@@ -25,17 +25,14 @@ pub(crate) struct Warnings {
 impl Warnings {
     /// `repairs` says whether the command makes warnings of the errors that it can repair.
     pub(crate) fn checker(&self, repairs: bool) -> io::Result<Checker> {
-        self.allow.iter().try_fold(
-            Checker::new().deny_warnings(self.deny_warnings),
-            |checker, rule| {
-                if rule.severity() == Severity::Warning || (repairs && rule.is_repairable()) {
-                    return Ok(checker.allow(rule.code()));
-                }
-                let message =
-                    format!("`{}` is an error, and --allow takes only warnings", rule.code());
-                Err(io::Error::other(message))
-            },
-        )
+        let may_allow =
+            |rule: &Rule| rule.severity() == Severity::Warning || (repairs && rule.is_repairable());
+        if let Some(rule) = self.allow.iter().find(|rule| !may_allow(rule)) {
+            let message = format!("`{}` is an error, and --allow takes only warnings", rule.code());
+            return Err(io::Error::other(message));
+        }
+        let checker = Checker::new().deny_warnings(self.deny_warnings);
+        Ok(self.allow.iter().map(|rule| rule.code()).fold(checker, Checker::allow))
     }
 }
 

@@ -65,11 +65,10 @@ impl Target {
     }
 
     /// The folder that holds the file, and so the data streams.
-    pub(crate) fn folder(&self) -> Option<&Path> {
+    fn folder(&self) -> Option<&Path> {
         let Self::File(path) = self else { return None };
-        Some(
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")),
-        )
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        Some(folder.unwrap_or(Path::new(".")))
     }
 
     /// The trace folder, if the file is named `metadata`. Beside a file of another name, we cannot
@@ -81,15 +80,10 @@ impl Target {
 
     /// The trace folder, or an error for a command that needs the data streams.
     pub(crate) fn trace_folder(&self) -> io::Result<&Path> {
-        if let Some(folder) = self.beside_streams() {
-            return Ok(folder);
-        }
-        match self {
-            Self::File(path) => {
-                Err(self.not_metadata().unwrap_or_else(|| no_streams(path.display())))
-            }
-            Self::StandardInput => Err(no_streams("standard input")),
-        }
+        self.beside_streams().ok_or_else(|| match self {
+            Self::File(path) => self.not_metadata().unwrap_or_else(|| no_streams(path.display())),
+            Self::StandardInput => no_streams("standard input"),
+        })
     }
 
     /// A more helpful error for an archive or a data stream that is given in place of a trace.

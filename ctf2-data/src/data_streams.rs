@@ -21,7 +21,7 @@ impl Trace {
         let parts: Result<Vec<_>, _> = self.files.iter().map(|file| self.parts(file)).collect();
         for part in parts?.into_iter().flatten() {
             let mut reader = self.packet_reader(&part);
-            let packet = reader.peek()?;
+            let packet = reader.read_packet()?.ok();
             let key = packet.map(|it| it.stream.class.id).zip(reader.role(Role::DataStreamId));
             let index = key.map_or(groups.len(), |key| *known.entry(key).or_insert(groups.len()));
             let clock_runs_on = packet.is_some_and(|it| it.stream.plans.clock_runs_on);

@@ -6,6 +6,7 @@ use std::{fmt, io};
 use ctf2_diagnostics::wording::{quoted, visible};
 use ctf2_validate::Report;
 
+use crate::encode::ValueError;
 use crate::path::FieldPath;
 
 /// Why a trace could not be read or written.
@@ -70,16 +71,14 @@ impl From<Report> for Error {
 /// The input of [`pack`](crate::pack) is not a trace: it is not JSON, or a value does not fit its place.
 #[derive(Clone, Debug)]
 pub struct PackError {
-    pub(crate) path: FieldPath,
-    pub(crate) message: String,
-    pub(crate) help: Option<String>,
+    pub(crate) cause: Box<ValueError>,
     pub(crate) byte_offset: u64,
 }
 
 impl PackError {
     /// The path to the value at fault, as `jq` takes it.
     pub fn path(&self) -> String {
-        self.path.to_string()
+        self.cause.path.to_string()
     }
 
     /// How far the input had been read.
@@ -89,12 +88,12 @@ impl PackError {
 
     /// What is wrong.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.cause.message
     }
 
     /// How to mend it, if that is known.
     pub fn help(&self) -> Option<&str> {
-        self.help.as_deref()
+        self.cause.help.as_deref()
     }
 }
 
@@ -116,7 +115,7 @@ impl Error {
     #[cold]
     pub(crate) fn under(self, step: impl FnOnce(FieldPath) -> FieldPath) -> Self {
         match self {
-            Self::Pack(error) => Self::Pack(PackError { path: step(error.path), ..error }),
+            Self::Pack(error) => Self::Pack(PackError { cause: error.cause.under(step), ..error }),
             other => other,
         }
     }

@@ -1,7 +1,7 @@
 //! The values of fields.
 
 use ctf2_diagnostics::wording::{list, quoted};
-use ctf2_validate::resolved::{Class, Name};
+use ctf2_validate::resolved::{Class, Member, Name};
 
 use crate::decode::{Field, Tape, declared};
 use crate::{float, string};
@@ -89,11 +89,10 @@ impl Value {
                 None => Self::IllFormed(bytes.to_vec()),
             },
             Some(Field::Blob(bytes)) => Self::Blob(bytes.to_vec()),
-            Some(Field::Structure(members)) => Self::Structure(
-                declared(members)
-                    .map(|it| (it.name.clone(), Self::read(tape, &it.class)))
-                    .collect(),
-            ),
+            Some(Field::Structure(members)) => {
+                let read = |it: &Member| (it.name.clone(), Self::read(tape, &it.class));
+                Self::Structure(declared(members).map(read).collect())
+            }
             Some(Field::Array(length, element)) => {
                 Self::Array((0..length).map(|_| Self::read(tape, element)).collect())
             }

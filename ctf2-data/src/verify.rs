@@ -43,15 +43,15 @@ impl Trace {
     ///
     /// The names and the nesting of fields are not compared, only their order.
     pub fn verify(&self, other: TraceClass) -> Result<Summary, Error> {
-        self.compare(other, Compared::Everything)
+        self.compare(other, first_difference)
     }
 
     /// As [`verify`](Self::verify), but it compares only the times of events.
     pub fn verify_times(&self, other: TraceClass) -> Result<Summary, Error> {
-        self.compare(other, Compared::Times)
+        self.compare(other, first_moved_time)
     }
 
-    fn compare(&self, other: TraceClass, compared: Compared) -> Result<Summary, Error> {
+    fn compare(&self, other: TraceClass, find: FindDifference) -> Result<Summary, Error> {
         let other = Self::new(other, self.files.clone());
         self.for_each_stream(|stream| {
             let mut tally = Tally::new(self, 1);
@@ -59,10 +59,7 @@ impl Trace {
             for part in &stream.parts {
                 let mut old = Reader::new(self, part, continuity[0]);
                 let mut new = Reader::new(&other, part, continuity[1]);
-                let difference = match compared {
-                    Compared::Everything => first_difference(&mut old, &mut new)?,
-                    Compared::Times => first_moved_time(&mut old, &mut new)?,
-                };
+                let difference = find(&mut old, &mut new)?;
                 old.findings.keep_only_errors();
                 tally.add(&mut old);
                 if let Some(finding) = difference {
@@ -76,11 +73,7 @@ impl Trace {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Compared {
-    Everything,
-    Times,
-}
+type FindDifference = fn(&mut Reader, &mut Reader) -> Result<Option<Finding>, Error>;
 
 fn first_moved_time(old: &mut Reader, new: &mut Reader) -> Result<Option<Finding>, Error> {
     loop {
@@ -137,9 +130,10 @@ fn describe(old: &Reader, old_item: Option<Item>, new: &Reader, new_item: Option
     let is_in_step = old_item == new_item && old.findings.errors == new.findings.errors;
     let what = match differ(&values(old), &values(new)).filter(|_| is_in_step) {
         Some((path, before, after)) => {
+            let path = path.to_string();
             format!(
                 "{} is {before} under the old metadata, and {after} under the new",
-                quoted(&path.to_string())
+                quoted(&path)
             )
         }
         None => "the data is laid out differently under the new metadata".into(),
@@ -172,11 +166,9 @@ fn values(reader: &Reader) -> Value {
     if reader.packet.is_some() {
         let scopes = record.map_or_else(|| reader.packet_scopes(), |it| it.scopes().collect());
         let mut tape = Tape { varbool_is_integer: true, ..reader.tape() };
-        members.extend(
-            scopes
-                .into_iter()
-                .map(|(scope, root)| (scope_key(scope), Value::read(&mut tape, root))),
-        );
+        for (scope, root) in scopes {
+            members.push((scope_key(scope), Value::read(&mut tape, root)));
+        }
     }
     Value::Structure(members.into_iter().map(|(key, value)| (key.into(), value)).collect())
 }

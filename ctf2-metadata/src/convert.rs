@@ -42,7 +42,7 @@ pub fn convert(
             let mut session = Session::new(document, Goal::Check, policy, ());
             let model = read_proposal(&mut session);
             let Outcome { report, trace_class, .. } = valid(session.finish())?;
-            (report, trace_class, write_proposal(model, spacing, &mut findings))
+            (report, trace_class, model.and_then(|it| write_proposal(&it, spacing, &mut findings)))
         }
         Dialect::Ctf2 => {
             // Room that is never touched costs nothing, and growing would copy.
@@ -59,11 +59,8 @@ pub fn convert(
             clock_restarts(&trace_class, to).for_each(|warning| findings.push(warning));
             let text = match to {
                 Dialect::Tsdl => write_tsdl(&output, &trace_class, &mut findings),
-                _ => write_proposal(
-                    proposal_of(&output, &trace_class, &mut findings),
-                    spacing,
-                    &mut findings,
-                ),
+                _ => proposal_of(&output, &trace_class, &mut findings)
+                    .and_then(|model| write_proposal(&model, spacing, &mut findings)),
             };
             (report, trace_class, text)
         }
@@ -91,11 +88,11 @@ fn valid<Fragments>(outcome: Outcome<Fragments>) -> Result<Outcome<Fragments>, R
 }
 
 fn write_proposal(
-    model: Option<proposal::Metadata>,
+    model: &proposal::Metadata,
     spacing: Spacing,
     findings: &mut Findings,
 ) -> Option<String> {
-    model?.to_text(spacing).map_err(|_| findings.push(too_deep())).ok()
+    model.to_text(spacing).map_err(|_| findings.push(too_deep())).ok()
 }
 
 /// TSDL can need more levels and more uses of types than its source, and so pass a limit. So the

@@ -1,6 +1,6 @@
 //! Writes files so that a kill or a full disk leaves the old content or the new, never a part.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -112,20 +112,14 @@ fn stage(target: &Path, content: &[u8], like: Option<&fs::Metadata>) -> io::Resu
     let mut staged = builder.make_in(folder_of(target), create)?;
     if let Some(like) = like {
         keep_owner(staged.as_file(), like);
-        keep_permissions(staged.as_file(), like.permissions())?;
+        // Set permissions only if they differ, since some file systems refuse to set any.
+        if staged.as_file().metadata()?.permissions() != like.permissions() {
+            staged.as_file().set_permissions(like.permissions())?;
+        }
     }
     staged.as_file_mut().write_all(content)?;
     staged.as_file().sync_all()?;
     Ok(staged)
-}
-
-/// Sets permissions only if they differ, since some file systems refuse to set any.
-fn keep_permissions(file: &File, permissions: Permissions) -> io::Result<()> {
-    if file.metadata()?.permissions() == permissions {
-        Ok(())
-    } else {
-        file.set_permissions(permissions)
-    }
 }
 
 /// Copies the owner and group of `like`, as far as allowed: only root can give a file away.

@@ -1,6 +1,8 @@
 //! TSDL's special names and defaults, shared by the upgrade and the writer so that they agree.
 
-use ctf2_model::{Alignment, EnvironmentValue, Role, Scope};
+use std::ops::RangeInclusive;
+
+use ctf2_model::{Alignment, ByteOrder, EnvironmentValue, Role, Scope};
 
 /// The field names that imply a role (§5, §6.1). A field has only one name, so when a field with
 /// several roles is written as TSDL, it keeps the role that is listed first.
@@ -18,8 +20,8 @@ pub(crate) const SPECIAL_NAMES: [(Role, Scope, &str); 11] = [
     (Role::EventRecordClassId, Scope::EventRecordHeader, "id"),
 ];
 
-/// The role that goes with `name` in `scope`.
-pub(crate) fn special_role(scope: Scope, name: &str) -> Option<Role> {
+/// The role that TSDL gives to a field called `name` in `scope`.
+pub fn special_role(scope: Scope, name: &str) -> Option<Role> {
     SPECIAL_NAMES.iter().find(|it| it.1 == scope && it.2 == name).map(|it| it.0)
 }
 
@@ -44,9 +46,22 @@ pub(crate) const fn scope_path(scope: Scope) -> &'static str {
     }
 }
 
+pub(crate) const fn byte_order_name(order: ByteOrder) -> &'static str {
+    match order {
+        ByteOrder::BigEndian => "be",
+        ByteOrder::LittleEndian => "le",
+    }
+}
+
 /// The alignment of an integer that has no `align` attribute (§4.1.2).
 pub(crate) fn default_alignment(size: u64) -> Alignment {
     if size.is_multiple_of(8) { Alignment::BYTE } else { Alignment::BIT }
+}
+
+/// The values of an integer of `size` bits. Sizes are capped at 65, which covers any label.
+pub(crate) fn integer_values(size: u64, is_signed: bool) -> RangeInclusive<i128> {
+    let count = 1_i128 << size.min(65);
+    if is_signed { -count / 2..=count / 2 - 1 } else { 0..=count - 1 }
 }
 
 /// The width of the exponent in the binary interchange format of `size` bits (IEEE 754-2008 §3.6).
@@ -69,9 +84,6 @@ pub(crate) fn is_lttng(tracer_name: Option<&EnvironmentValue>) -> bool {
 
 /// Where Babeltrace looks for the log level and the EMF URI, without listing them as attributes.
 pub(crate) const BABELTRACE_NAMESPACE: &str = "babeltrace.org,2020";
-
-/// The attribute namespace in which conversions keep what the target dialect cannot express.
-pub(crate) const TOOLKIT_NAMESPACE: &str = ctf2_model::namespaces::TOOLKIT;
 
 /// What Babeltrace calls a `loglevel`, if it knows it.
 pub(crate) fn log_level_name(level: i64) -> Option<&'static str> {

@@ -10,7 +10,7 @@ use crate::preserved_details::Callsite;
 use crate::table::Table;
 use crate::types::{TypeId, Types};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Description<'a> {
     pub(crate) types: Types<'a>,
     pub(crate) trace: Option<Trace>,

@@ -5,11 +5,9 @@
 
 use std::borrow::Cow;
 
-use ctf2_model::{Attributes, Map, Value};
+use ctf2_model::{Attributes, Map, Value, namespaces};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use crate::conventions::TOOLKIT_NAMESPACE;
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -50,7 +48,7 @@ impl PreservedDetails<'_> {
         if self.callsites.is_empty() && self.log_levels.is_empty() {
             return Attributes::new();
         }
-        Value::new(self).map(|value| (TOOLKIT_NAMESPACE, value)).into_iter().collect()
+        Value::new(self).map(|value| (namespaces::TOOLKIT, value)).into_iter().collect()
     }
 
     /// Reads the details from a preamble's attributes. The flag is true if nothing else is there.
@@ -59,7 +57,7 @@ impl PreservedDetails<'_> {
             let list = entries.get(key).and_then(|value| value.parse().ok());
             list.inspect(|_| drop(entries.remove(key))).unwrap_or_default()
         }
-        let Some(Ok(mut entries)) = attributes.get(TOOLKIT_NAMESPACE).map(Value::parse) else {
+        let Some(Ok(mut entries)) = attributes.get(namespaces::TOOLKIT).map(Value::parse) else {
             return (Self::default(), attributes.is_empty());
         };
         let preserved_details = Self {

@@ -81,33 +81,21 @@ pub enum Spelling {
     StreamIdWithoutStream,
 }
 
-/// Calls `found` for each [`Spelling`] that occurs in `text`, which must be valid TSDL.
-pub fn spellings(text: &str, mut found: impl FnMut(Spelling, Span)) {
+/// Each [`Spelling`] that occurs in `text`, which must be valid TSDL, with its place.
+pub fn spellings(text: &str) -> Vec<(Spelling, Span)> {
     let text = text.trim_end_matches('\0');
-    scan_tokens(text, &mut found);
-    let mut walk = Walk {
-        found: &mut found,
-        type_names: HashMap::default(),
-        in_scope: Vec::new(),
-        named_type: None,
-        odd_characters: HashSet::default(),
-        depth: 0,
-        has_clock: false,
-        has_stream: false,
-        stream_id: None,
-    };
+    let mut walk = Walk { found: scan_tokens(text), ..Walk::default() };
     Reporter::lend(&mut Findings::default(), |reporter| {
         let mut defined = HashSet::default();
         Parser::new(text, &Repairs::default(), reporter)
             .for_each(|statement| walk.statement(&statement, &mut defined));
     });
-    if let (false, Some(span)) = (walk.has_stream, walk.stream_id) {
-        found(Spelling::StreamIdWithoutStream, span);
-    }
+    walk.note(Spelling::StreamIdWithoutStream, walk.stream_id.filter(|_| !walk.has_stream));
+    walk.found
 }
 
-fn scan_tokens(text: &str, found: &mut impl FnMut(Spelling, Span)) {
-    let (mut end, mut last_two) = (0, [Kind::End; 2]);
+fn scan_tokens(text: &str) -> Vec<(Spelling, Span)> {
+    let (mut found, mut end, mut last_two) = (Vec::new(), 0, [Kind::End; 2]);
     for (token, word) in Lexer::new(text).tokens() {
         end = token.span.range().end;
         let before = last_two;
@@ -127,13 +115,14 @@ fn scan_tokens(text: &str, found: &mut impl FnMut(Spelling, Span)) {
             Kind::Word if !word.is_ascii() => Spelling::NonAsciiName,
             _ => continue,
         };
-        found(spelling, token.span);
+        found.push((spelling, token.span));
     }
     // If a word appended to the text yields no token, a `//` comment is still open.
     if Lexer::new(&format!("{} x", &text[end..])).tokens().next().is_none() {
         let last_line = text.rfind('\n').map_or(0, |at| at + 1);
-        found(Spelling::UnendedComment, Span::new(last_line.max(end), text.len()));
+        found.push((Spelling::UnendedComment, Span::new(last_line.max(end), text.len())));
     }
+    found
 }
 
 fn has_unusual_escape(literal: &str) -> bool {
@@ -169,8 +158,9 @@ fn is_odd_character(body: &[Statement]) -> bool {
         && (is_not_8("size") || is_not_8("align"))
 }
 
-struct Walk<'f> {
-    found: &'f mut dyn FnMut(Spelling, Span),
+#[derive(Default)]
+struct Walk {
+    found: Vec<(Spelling, Span)>,
     /// For each type name, innermost declaration last: whether it passes `is_odd_character`.
     type_names: HashMap<String, Vec<bool>>,
     in_scope: Vec<String>,
@@ -185,11 +175,15 @@ struct Walk<'f> {
     stream_id: Option<Span>,
 }
 
-impl Walk<'_> {
+impl Walk {
+    fn note(&mut self, spelling: Spelling, span: impl Into<Option<Span>>) {
+        self.found.extend(span.into().map(|span| (spelling, span)));
+    }
+
     fn statement(&mut self, statement: &Statement, defined: &mut HashSet<(bool, String)>) {
         for (is_type, name, span) in definitions(statement) {
             if !defined.insert((is_type, name.to_owned())) {
-                (self.found)(Spelling::Repetition, span);
+                self.note(Spelling::Repetition, span);
             }
         }
         match statement {
@@ -207,33 +201,32 @@ impl Walk<'_> {
         let attribute = |key: &str| attributes(&block.body).find(|(name, _)| name.text == key);
         let negative =
             |key| attribute(key).filter(|it| matches!(it.1.kind, ValueKind::Number(..0)));
-        let mut note = |spelling, span: Option<Span>| span.map(|span| (self.found)(spelling, span));
         let lacks = |key| attribute(key).is_none().then_some(block.keyword);
         match block.kind {
             BlockKind::Clock => {
-                note(Spelling::ClockWithoutFrequency, lacks("freq"));
-                note(Spelling::NegativeValue, negative("offset").map(|it| it.1.span));
-                note(Spelling::NegativeSeconds, negative("offset_s").map(|it| it.1.span));
-                note(Spelling::SecondClock, self.has_clock.then_some(block.keyword));
+                self.note(Spelling::ClockWithoutFrequency, lacks("freq"));
+                self.note(Spelling::NegativeValue, negative("offset").map(|it| it.1.span));
+                self.note(Spelling::NegativeSeconds, negative("offset_s").map(|it| it.1.span));
+                self.note(Spelling::SecondClock, self.has_clock.then_some(block.keyword));
                 self.has_clock = true;
             }
             BlockKind::Event => {
-                note(Spelling::NamelessEvent, lacks("name"));
-                note(Spelling::NegativeValue, negative("loglevel").map(|it| it.1.span));
+                self.note(Spelling::NamelessEvent, lacks("name"));
+                self.note(Spelling::NegativeValue, negative("loglevel").map(|it| it.1.span));
                 self.stream_id = self.stream_id.or(attribute("stream_id").map(|it| it.0.span));
             }
             BlockKind::Stream => {
-                note(Spelling::StreamId, attribute("id").map(|it| it.0.span));
+                self.note(Spelling::StreamId, attribute("id").map(|it| it.0.span));
                 self.has_stream = true;
             }
             BlockKind::Trace => {
-                note(Spelling::MissingVersion, lacks("major").or(lacks("minor")));
+                self.note(Spelling::MissingVersion, lacks("major").or(lacks("minor")));
                 let other = |key, usual| {
                     let is_other =
                         |it: &&Value| matches!(it.kind, ValueKind::Number(it) if it != usual);
                     attribute(key).map(|it| it.1).filter(is_other).map(|it| it.span)
                 };
-                note(Spelling::OtherVersion, other("major", 1).or(other("minor", 8)));
+                self.note(Spelling::OtherVersion, other("major", 1).or(other("minor", 8)));
             }
             BlockKind::Env | BlockKind::Callsite => return,
         }
@@ -245,10 +238,10 @@ impl Walk<'_> {
         let mut defined = HashSet::default();
         for (name, value) in attributes(body) {
             if !defined.insert(&name.text) {
-                (self.found)(Spelling::RepetitionInType, name.span);
+                self.note(Spelling::RepetitionInType, name.span);
             }
             if is_unusual(&name.text, value) {
-                (self.found)(Spelling::UnusualValue, value.span);
+                self.note(Spelling::UnusualValue, value.span);
             }
         }
     }
@@ -268,9 +261,9 @@ impl Walk<'_> {
         self.reference(length);
         let ValueKind::Path(path) = &length.kind else { return };
         if names_type && self.depth == 0 && path.contains('.') {
-            (self.found)(Spelling::DottedLengthInTypeName, length.span);
+            self.note(Spelling::DottedLengthInTypeName, length.span);
         } else if path.starts_with("env.") {
-            (self.found)(Spelling::LengthFromEnvironment, length.span);
+            self.note(Spelling::LengthFromEnvironment, length.span);
         }
     }
 
@@ -279,10 +272,10 @@ impl Walk<'_> {
         for statement in body {
             match statement {
                 Statement::Attribute(name, value) if is_unusual(&name.text, value) => {
-                    (self.found)(Spelling::UnusualValue, value.span);
+                    self.note(Spelling::UnusualValue, value.span);
                 }
                 Statement::Declaration(it) if it.first.is_none() => {
-                    (self.found)(Spelling::InnerDeclaration, it.specifier.head);
+                    self.note(Spelling::InnerDeclaration, it.specifier.head);
                 }
                 _ => {}
             }
@@ -304,17 +297,14 @@ impl Walk<'_> {
         if declaration.names_types
             && matches!(declaration.specifier.kind, SpecifierKind::Variant(_))
         {
-            (self.found)(Spelling::TagInDeclaration, declaration.specifier.head);
+            self.note(Spelling::TagInDeclaration, declaration.specifier.head);
         }
         let is_odd_character = self.is_odd_character(&declaration.specifier);
         for Declarator { name, width, subscripts, .. } in declaration.declarators() {
             subscripts.iter().for_each(|length| self.length(length, declaration.names_types));
-            if let Some(length) = subscripts.last().filter(|_| is_odd_character) {
-                (self.found)(Spelling::ArrayOfOddCharacters, length.span);
-            }
-            if let Some(width) = width {
-                (self.found)(Spelling::BitField, width.span);
-            }
+            let odd_length = subscripts.last().filter(|_| is_odd_character);
+            self.note(Spelling::ArrayOfOddCharacters, odd_length.map(|it| it.span));
+            self.note(Spelling::BitField, width.as_ref().map(|it| it.span));
             let Some(name) = name else { continue };
             if declaration.names_types {
                 let is_odd = is_odd_character && subscripts.is_empty();
@@ -328,12 +318,12 @@ impl Walk<'_> {
 
     fn field(&mut self, name: &Name) {
         if self.type_names.get(&*name.text).is_some_and(|it| !it.is_empty()) {
-            (self.found)(Spelling::TypeNameAsField, name.span);
+            self.note(Spelling::TypeNameAsField, name.span);
         }
         if let Some(escaped) = self.named_type.as_mut().filter(|_| name.text.starts_with('_')) {
             escaped.insert(name.text.to_string());
             if name.text.starts_with("__") {
-                (self.found)(Spelling::DoubleEscapeInNamedType, name.span);
+                self.note(Spelling::DoubleEscapeInNamedType, name.span);
             }
         }
     }
@@ -342,12 +332,13 @@ impl Walk<'_> {
         if let (ValueKind::Path(path), Some(escaped)) = (&reference.kind, &self.named_type)
             && path.split('.').any(|name| escaped.contains(name))
         {
-            (self.found)(Spelling::EscapedTargetInNamedType, reference.span);
+            self.note(Spelling::EscapedTargetInNamedType, reference.span);
         }
     }
 
     fn options(&mut self, body: &[Statement]) {
-        for statement in body.iter().filter(|_| self.named_type.is_some()) {
+        let is_in_named_type = self.named_type.is_some();
+        for statement in body.iter().filter(|_| is_in_named_type) {
             let names = match statement {
                 Statement::Field(_, name) => vec![name],
                 Statement::Declaration(it) if !it.names_types => {
@@ -356,7 +347,7 @@ impl Walk<'_> {
                 _ => continue,
             };
             for name in names.into_iter().filter(|name| name.text.starts_with('_')) {
-                (self.found)(Spelling::EscapedOptionInNamedType, name.span);
+                self.note(Spelling::EscapedOptionInNamedType, name.span);
             }
         }
         self.body(body);
@@ -366,7 +357,7 @@ impl Walk<'_> {
         self.depth += 1;
         match &specifier.kind {
             SpecifierKind::Named(name) if name.text.starts_with("variant ") => {
-                (self.found)(Spelling::TagInDeclaration, specifier.head);
+                self.note(Spelling::TagInDeclaration, specifier.head);
             }
             SpecifierKind::Named(_) | SpecifierKind::SameAs(_) => {}
             SpecifierKind::Integer(body) => {
@@ -381,14 +372,14 @@ impl Walk<'_> {
             SpecifierKind::Enum(it) => it.container.iter().for_each(|it| self.specifier(it)),
             SpecifierKind::Struct(it) => match (&it.body, &it.argument) {
                 (Some(body), _) => self.body(body),
-                (None, Some(alignment)) => (self.found)(Spelling::AlignedReference, alignment.span),
+                (None, Some(alignment)) => self.note(Spelling::AlignedReference, alignment.span),
                 (None, None) => {}
             },
             SpecifierKind::Variant(it) => {
                 if let Some(tag) = &it.argument
                     && matches!(&tag.kind, ValueKind::Path(path) if path.contains('.'))
                 {
-                    (self.found)(Spelling::DottedTag, tag.span);
+                    self.note(Spelling::DottedTag, tag.span);
                 }
                 it.argument.iter().for_each(|tag| self.reference(tag));
                 it.body.iter().for_each(|body| self.options(body));
@@ -434,9 +425,10 @@ mod tests {
     use super::*;
 
     fn found(text: &str) -> Vec<(Spelling, &str)> {
-        let mut all = Vec::new();
-        spellings(text, |spelling, span| all.push((spelling, &text[span.range()])));
-        all
+        spellings(text)
+            .into_iter()
+            .map(|(spelling, span)| (spelling, &text[span.range()]))
+            .collect()
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use ctf2_diagnostics::Span;
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, IntegerRange, RangeSet};
 
+use crate::conventions::integer_values;
 use crate::syntax::tree::Name;
 use crate::table::Table;
 
@@ -62,7 +63,7 @@ impl FieldsId {
 }
 
 /// Every type of the text. A type comes after those that it holds.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Types<'a> {
     types: Vec<Type>,
     fields: Vec<Fields<'a>>,
@@ -79,14 +80,7 @@ impl<'a> Types<'a> {
         let mut types = Vec::with_capacity(2 * events);
         let (kind, span) = (TypeKind::Broken, Span::default());
         types.push(Type { kind, span, extent: Extent::UNKNOWN, name: None });
-        Self {
-            types,
-            fields: Vec::with_capacity(events),
-            labels: Vec::new(),
-            references: Vec::new(),
-            clock_maps: Vec::new(),
-            names: Vec::new(),
-        }
+        Self { types, fields: Vec::with_capacity(events), ..Self::default() }
     }
 
     pub(crate) fn name(&self, ty: TypeId) -> Option<&Name<'a>> {
@@ -190,10 +184,9 @@ impl Integer {
         self.size == 8 && self.alignment == Alignment::BYTE
     }
 
-    /// The least and the greatest value. Sizes are capped at 65 bits, which covers any label.
+    /// The least and the greatest value.
     pub(crate) fn bounds(&self) -> (i128, i128) {
-        let count = 1_i128 << self.size.min(65);
-        if self.is_signed { (-count / 2, count / 2 - 1) } else { (0, count - 1) }
+        integer_values(self.size, self.is_signed).into_inner()
     }
 }
 

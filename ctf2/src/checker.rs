@@ -1,7 +1,7 @@
 //! Checking, loading and converting metadata in any dialect.
 
 use ctf2_diagnostics::Policy;
-use ctf2_metadata::{judge, read};
+use ctf2_metadata::{convert, judge, read};
 use ctf2_validate::front_end::{Document, Goal, Outcome};
 
 use crate::resolved::TraceClass;
@@ -111,12 +111,7 @@ impl Checker {
 
     /// Reports all that is wrong with the metadata. It is faster than [`load`](Self::load).
     pub fn check(&self, input: Input) -> Report {
-        let check = |document| {
-            let mut report = self.run(&document, Goal::Check).report;
-            report.append(self.judge(&document));
-            report
-        };
-        Document::new(input).map_or_else(|refusal| refusal, check)
+        self.check_for(Goal::Check, input).0
     }
 
     /// Gives the resolved classes of metadata that has no error.
@@ -134,31 +129,23 @@ impl Checker {
         to: Dialect,
         spacing: Spacing,
     ) -> Result<Converted, Report> {
-        ctf2_metadata::convert(
-            &Document::new(input)?,
-            to,
-            spacing,
-            self.policy.clone(),
-            &self.readers,
-        )
+        convert(&Document::new(input)?, to, spacing, self.policy.clone(), &self.readers)
     }
 
-    /// Returns the report of [`check`](Self::check), and the classes unless the metadata has an
-    /// error of its own. What only a reader fails on does not withhold them.
-    pub(crate) fn check_and_load(&self, input: Input) -> (Report, Option<TraceClass>) {
+    /// Returns the report of [`check`](Self::check), and the classes that `goal` resolves unless the
+    /// metadata has an error of its own. What only a reader fails on does not withhold them.
+    pub(crate) fn check_for(&self, goal: Goal, input: Input) -> (Report, Option<TraceClass>) {
         let document = match Document::new(input) {
             Ok(document) => document,
             Err(refusal) => return (refusal, None),
         };
-        let Outcome { mut report, trace_class, .. } = self.run(&document, Goal::Resolve);
+        let Outcome { mut report, trace_class, .. } = self.run(&document, goal);
         let trace_class = (!report.has_errors()).then_some(trace_class);
-        report.append(self.judge(&document));
-        (report, trace_class)
-    }
-
-    fn judge(&self, document: &Document) -> Report {
         let readers: Vec<_> = self.readers.iter().copied().chain(self.reader).collect();
-        if readers.is_empty() { Report::default() } else { judge(&readers, document) }
+        if !readers.is_empty() {
+            report.append(judge(&readers, &document));
+        }
+        (report, trace_class)
     }
 
     fn run(&self, document: &Document, goal: Goal) -> Outcome {

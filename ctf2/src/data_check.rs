@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use ctf2_validate::front_end::Goal;
+
 use crate::data::{Error, Trace};
 use crate::resolved::TraceClass;
 use crate::{Checker, Input, Report};
@@ -66,7 +68,7 @@ impl Checker {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn check_with_data(&self, input: Input, streams: &DataStreams) -> Result<Report, Error> {
-        let (mut report, trace_class) = self.check_and_load(input);
+        let (mut report, trace_class) = self.check_for(Goal::Resolve, input);
         for trace in trace_class.into_iter().flat_map(|it| streams.open(self, it)) {
             report.append(trace?.check()?.report);
         }

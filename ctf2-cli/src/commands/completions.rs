@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Args, Command, CommandFactory};
+use clap::{Arg, Args, CommandFactory};
 use clap_complete::Shell;
 use ctf2::Rule;
 
@@ -21,7 +21,10 @@ pub(crate) struct Completions {
 impl Completions {
     pub(crate) fn run(self) -> io::Result<Status> {
         let mut command = Arguments::command().mut_subcommands(|it| it.mut_args(with_codes));
-        terminal::with_stdout(|out| out.write_all(&script(self.shell, &mut command)))?;
+        // Generate the script in memory, since clap_complete panics when it cannot write.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command, "ctf2", &mut script);
+        terminal::with_stdout(|out| out.write_all(&script))?;
         Ok(Status::Fine)
     }
 }
@@ -33,11 +36,4 @@ fn with_codes(argument: Arg) -> Arg {
         "topic" => argument.value_parser(PossibleValuesParser::new(Topic::all().map(Topic::code))),
         _ => argument,
     }
-}
-
-/// Generates the script in memory, since clap_complete panics when it cannot write.
-fn script(shell: Shell, command: &mut Command) -> Vec<u8> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, command, "ctf2", &mut script);
-    script
 }

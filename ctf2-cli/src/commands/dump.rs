@@ -8,7 +8,7 @@ use ctf2::Checker;
 use ctf2::data::{DumpFormat, DumpOptions, Error, Moment, Trace};
 
 use crate::options::Append;
-use crate::output::{human, progress};
+use crate::output::{human, progress, terminal};
 use crate::status::{Status, cannot_read};
 use crate::targets::Target;
 
@@ -62,9 +62,7 @@ impl Dump {
         let dumped = trace.dump(self.options(&trace)?, io::stdout().lock());
         drop(trace);
         let summary = dumped.map_err(|error| match error {
-            Error::Io(error) => {
-                io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
-            }
+            Error::Io(error) => terminal::cannot_write(error),
             other => cannot_read(other),
         })?;
         human::print(&summary.report);

@@ -96,10 +96,8 @@ fn explain(out: &mut impl Write, rule: &Rule) -> io::Result<()> {
         shown.extend([bad, mended]);
     }
     let used = NOTATION.iter().filter(|(sign, _)| shown.contains(*sign));
-    match used.map(|(_, meaning)| *meaning).collect::<Vec<_>>() {
-        legend if legend.is_empty() => Ok(()),
-        legend => writeln!(out, "\n{}", legend.join("\n")),
-    }
+    let legend = Vec::from_iter(used.map(|(_, meaning)| *meaning)).join("\n");
+    if legend.is_empty() { Ok(()) } else { writeln!(out, "\n{legend}") }
 }
 
 /// Writes one file of an example, and marks the lines in which it differs from `twin`.

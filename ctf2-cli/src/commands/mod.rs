@@ -16,6 +16,7 @@ use std::io;
 use clap::Subcommand;
 use ctf2::Dialect;
 
+use crate::options::TargetDialect;
 use crate::status::Status;
 
 #[derive(Subcommand)]
@@ -25,7 +26,13 @@ pub(crate) enum Command {
     /// Rewrite metadata as ratified CTF 2; the data streams stay as they are
     Upgrade(convert::Conversion),
     /// Rewrite metadata in any dialect; the data streams stay as they are
-    Convert(convert::Convert),
+    Convert {
+        /// The dialect to write
+        #[arg(long, value_enum, value_name = "DIALECT")]
+        to: TargetDialect,
+        #[command(flatten)]
+        conversion: convert::Conversion,
+    },
     /// Summarize metadata, or lay out the bits of an event record
     Show(show::Show),
     /// Tell whether traces written for OLD mean the same under NEW
@@ -50,7 +57,7 @@ impl Command {
         match self {
             Self::Check(check) => check.run(),
             Self::Upgrade(conversion) => conversion.run(Dialect::Ctf2),
-            Self::Convert(convert) => convert.run(),
+            Self::Convert { to, conversion } => conversion.run(to.into()),
             Self::Show(show) => show.run(),
             Self::Diff(comparison) => comparison.run(),
             Self::Dump(dump) => dump.run(),

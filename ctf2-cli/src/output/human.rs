@@ -32,15 +32,9 @@ fn render(diagnostic: &Diagnostic, has_color: bool) -> String {
     let color =
         if diagnostic.severity() == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
     let heading = format!("{}[{}]", diagnostic.severity(), diagnostic.code());
+    let (message, help) = (diagnostic.message(), diagnostic.help());
     let places = diagnostic.labelled_places().collect();
-    Card {
-        heading: &heading,
-        color,
-        message: diagnostic.message(),
-        places,
-        help: diagnostic.help(),
-    }
-    .render(has_color)
+    Card { heading: &heading, color, message, places, help }.render(has_color)
 }
 
 /// A message about places in files. All its text is made safe for a terminal.
@@ -57,11 +51,8 @@ impl Card<'_> {
     pub(crate) fn render(&self, has_color: bool) -> String {
         let styled = |style: Style| if has_color { style } else { Style::new() };
         let (bold, heading) = (styled(Style::new().bold()), styled(self.color.on_default().bold()));
-        let mut text = format!(
-            "{heading}{}{heading:#}: {bold}{}{bold:#}\n",
-            self.heading,
-            visible(self.message)
-        );
+        let message = visible(self.message);
+        let mut text = format!("{heading}{}{heading:#}: {bold}{message}{bold:#}\n", self.heading);
         let (in_text, elsewhere): (Vec<_>, Vec<_>) =
             self.places.iter().copied().partition(|(place, _)| place.line().is_some());
         for (place, label) in elsewhere {

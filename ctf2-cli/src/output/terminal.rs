@@ -14,9 +14,11 @@ pub(crate) type Stdout = BufWriter<io::StdoutLock<'static>>;
 /// Runs `write` on buffered standard output, and names standard output in any error.
 pub(crate) fn with_stdout(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    progress::aside(|| write(&mut out).and_then(|()| out.flush())).map_err(|error| {
-        io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
-    })
+    progress::aside(|| write(&mut out).and_then(|()| out.flush())).map_err(cannot_write)
+}
+
+pub(crate) fn cannot_write(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
 }
 
 /// Writes text that is safe for a terminal. If that fails, there is nowhere left to say so.

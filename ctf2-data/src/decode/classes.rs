@@ -94,22 +94,17 @@ impl Classes {
     fn compile(&self, class: &DataStreamClass) -> StreamPlans {
         let visible = self.shared_targets();
         let (header, common) = (&class.event_record_header, &class.event_record_common_context);
-        let events = &class.event_record_classes;
+        let (context, events) = (&class.packet_context, &class.event_record_classes);
         let has_id = has_role(header, Role::EventRecordClassId);
-        let header = Plans::new(&[(Scope::EventRecordHeader, header)], visible);
-        let ids = Ids::new(events.iter().map(|class| class.id.0), has_id);
         StreamPlans {
-            packet_context: Plan::keeping(
-                &[(Scope::PacketContext, &class.packet_context)],
-                visible,
-            ),
-            header,
+            packet_context: Plan::keeping(&[(Scope::PacketContext, context)], visible),
+            header: Plans::new(&[(Scope::EventRecordHeader, header)], visible),
             common_context: common
                 .is_some()
                 .then(|| Plans::new(&[(Scope::EventRecordCommonContext, common)], visible)),
             clock_runs_on: class.clock_runs_on(self.trace.dialect),
-            has_packet_timestamp: has_role(&class.packet_context, Role::DefaultClockTimestamp),
-            ids,
+            has_packet_timestamp: has_role(context, Role::DefaultClockTimestamp),
+            ids: Ids::new(events.iter().map(|class| class.id.0), has_id),
             names: OnceLock::new(),
             events: events.iter().map(|_| OnceLock::new()).collect(),
         }

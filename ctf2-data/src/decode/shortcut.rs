@@ -200,10 +200,8 @@ impl Body {
                 }
                 Step::Whole { length: length @ ..=32, order: ByteOrder::LittleEndian, usage } => {
                     let Op { lead, step } = ops.next()?;
-                    (
-                        Some(Hop::counted(length.into(), usage, step)?),
-                        lead.checked_add(length.into())?,
-                    )
+                    let hop = Hop::counted(length.into(), usage, step)?;
+                    (Some(hop), lead.checked_add(length.into())?)
                 }
                 _ => return None,
             };
@@ -247,10 +245,7 @@ impl Hop {
         };
         let is_plain = usage.roles == RoleSet::default() && !usage.is_signed;
         let (length_mask, stride) = (bits::mask(bits) as u32, stride.try_into().ok()?);
-        (is_plain && usage.slot == Some(source.slot)).then_some(Self {
-            length_mask,
-            stride,
-            ..Self::default()
-        })
+        let hop = Self { length_mask, stride, ..Self::default() };
+        (is_plain && usage.slot == Some(source.slot)).then_some(hop)
     }
 }

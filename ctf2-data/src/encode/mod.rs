@@ -66,12 +66,8 @@ impl<'a> Encoder<'a> {
         }
         let (classes, targets) = (self.classes, self.classes.shared_targets());
         let mut fields = Fields::new(classes);
-        fields.scope(
-            Scope::PacketHeader,
-            classes.trace.packet_header.as_deref(),
-            header,
-            targets,
-        )?;
+        let root = classes.trace.packet_header.as_deref();
+        fields.scope(Scope::PacketHeader, root, header, targets)?;
         let id = fields.roles.value(Role::DataStreamClassId).unwrap_or(0);
         let unknown =
             || ValueError::new(format!("no data stream class has the ID {id}")).in_member("header");
@@ -81,12 +77,8 @@ impl<'a> Encoder<'a> {
             fields.roles.clock = clock;
         }
         fields.cycles = begin.or(Some(clock));
-        fields.scope(
-            Scope::PacketContext,
-            stream.class.packet_context.as_deref(),
-            context,
-            targets,
-        )?;
+        let root = stream.class.packet_context.as_deref();
+        fields.scope(Scope::PacketContext, root, context, targets)?;
         let start = packet_lengths::PacketStart::new(&mut fields);
         Ok(OpenPacket { encoder: self, stream, fields, start })
     }

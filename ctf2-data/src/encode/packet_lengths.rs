@@ -62,11 +62,8 @@ impl PacketStart {
         [Role::PacketTotalLength, Role::PacketContentLength, Role::PacketEndDefaultClockTimestamp];
 
     pub(super) fn new(fields: &mut Fields) -> Self {
-        Self {
-            late_fields: std::mem::take(&mut fields.late_fields),
-            length: fields.bytes.len(),
-            bytes: None,
-        }
+        let late_fields = std::mem::take(&mut fields.late_fields);
+        Self { late_fields, length: fields.bytes.len(), bytes: None }
     }
 
     /// Keeps the bytes before they are first written: the last may hold the start of a record.

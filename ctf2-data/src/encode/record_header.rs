@@ -48,16 +48,11 @@ impl OpenPacket<'_, '_> {
         let (stream, scope) = (self.stream, Scope::EventRecordHeader);
         let is_unknown = |name: &&str| header.is_none() && stream.event_id(name).is_none();
         if let Some(name) = values.name.filter(is_unknown) {
-            return Err(
-                ValueError::new(format!("no event is called {}", quoted(name))).in_member("name")
-            );
+            let error = ValueError::new(format!("no event is called {}", quoted(name)));
+            return Err(error.in_member("name"));
         }
-        self.fields.scope(
-            scope,
-            stream.root(scope, None),
-            header,
-            stream.classes.shared_targets(),
-        )?;
+        let targets = stream.classes.shared_targets();
+        self.fields.scope(scope, stream.root(scope, None), header, targets)?;
 
         let (id, clock) = (self.fields.roles.event_record_class_id, self.fields.roles.clock);
         let unknown = || ValueError::new(format!("no event has the ID {id}")).in_member("header");

@@ -72,13 +72,8 @@ impl Fields {
         }
         let (given, fixed) = (value.map(|_| reading.value), is_target.then_some(reading.value));
         let late = class.roles.iter().filter(|role| PacketStart::LATE_ROLES.contains(role));
-        self.late_fields.extend(late.map(|&role| LateField {
-            role,
-            position,
-            layout,
-            given,
-            fixed,
-        }));
+        let late = late.map(|&role| LateField { role, position, layout, given, fixed });
+        self.late_fields.extend(late);
         Ok(())
     }
 
@@ -101,10 +96,8 @@ impl Fields {
             None => {
                 let number = convert::integer(value, 64, class.is_signed)?;
                 let count = self.leb128_length(class, number, is_given);
-                self.whole_bytes(
-                    &convert::leb128(number, count).collect::<Vec<_>>(),
-                    count as u64,
-                )?;
+                let bytes: Vec<_> = convert::leb128(number, count).collect();
+                self.whole_bytes(&bytes, count as u64)?;
                 Ok((Some(number), Layout::Leb128(count)))
             }
         }

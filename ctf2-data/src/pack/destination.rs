@@ -72,12 +72,8 @@ impl Folder {
 }
 
 fn refuse_existing(path: &Path) -> Result<(), Error> {
-    match path.symlink_metadata() {
-        Ok(_) => {
-            Err(Error::at(path)(io::Error::new(ErrorKind::AlreadyExists, "it exists already")))
-        }
-        Err(_) => Ok(()),
-    }
+    let exists = || Error::at(path)(io::Error::new(ErrorKind::AlreadyExists, "it exists already"));
+    if path.symlink_metadata().is_ok() { Err(exists()) } else { Ok(()) }
 }
 
 impl Destination for Folder {

@@ -24,9 +24,7 @@ impl Progress {
     /// `has_peeked` at that.
     pub(super) fn fault(&self, error: Box<ValueError>, has_peeked: bool) -> Error {
         let peeked = u64::from(has_peeked && self.last.get().is_some());
-        let ValueError { path, message, help } = *error;
-        let byte_offset = self.offset.get() - peeked;
-        Error::Pack(PackError { path, message, help, byte_offset })
+        Error::Pack(PackError { cause: error, byte_offset: self.offset.get() - peeked })
     }
 }
 

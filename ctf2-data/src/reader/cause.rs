@@ -179,12 +179,9 @@ impl Inquiry<'_> {
     /// What to say when no guess holds.
     fn fallback(&self, is_cut: bool) -> Cause {
         let is_vast = |needed| needed - self.reader.available() > 8 * SURROUNDINGS;
+        let runs_to_end = is_cut && self.packet.content_length.is_none();
         match self.stop {
-            Stop::Short(needed)
-                if is_cut && self.packet.content_length.is_none() && is_vast(needed) =>
-            {
-                Cause::WrongLength
-            }
+            Stop::Short(needed) if runs_to_end && is_vast(needed) => Cause::WrongLength,
             _ if is_cut => Cause::CutShort,
             Stop::UnsignedSelector(_) | Stop::SignedSelector(_) => Cause::MissingOption,
             _ => Cause::Unknown,

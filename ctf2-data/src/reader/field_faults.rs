@@ -185,11 +185,10 @@ impl<'t> Reader<'t> {
                 Some(Kind::String(text)) => format!("the string is not valid `{}`", text.encoding),
                 _ => "the string is ill-formed".into(),
             },
-            Stop::TooManyEmptyFields => past(
-                "the array has too many elements of no bits",
-                "MAX_EMPTY_FIELDS",
-                MAX_EMPTY_FIELDS,
-            ),
+            Stop::TooManyEmptyFields => {
+                let what = "the array has too many elements of no bits";
+                past(what, "MAX_EMPTY_FIELDS", MAX_EMPTY_FIELDS)
+            }
             Stop::TooManyFields => {
                 past("there are too many fields", "MAX_RECORD_FIELDS", MAX_RECORD_FIELDS)
             }

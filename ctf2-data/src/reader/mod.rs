@@ -213,11 +213,6 @@ impl<'t> Reader<'t> {
         content.unwrap_or(u64::MAX).min(self.available())
     }
 
-    /// Reads the header and the context of the first packet, and nothing else.
-    pub(crate) fn peek(&mut self) -> Result<Option<Packet<'t>>, Error> {
-        Ok(self.read_packet()?.ok())
-    }
-
     /// The value of a role in the current packet.
     pub(crate) fn role(&self, role: Role) -> Option<u64> {
         self.machine.roles.value(role)
@@ -244,7 +239,8 @@ impl<'t> Reader<'t> {
         self.number += 1;
     }
 
-    fn read_packet(&mut self) -> Result<Result<Packet<'t>, PacketStop>, Error> {
+    /// Reads the header and the context of the next packet, and reports nothing.
+    pub(crate) fn read_packet(&mut self) -> Result<Result<Packet<'t>, PacketStop>, Error> {
         let (classes, clock) = (&self.trace.classes, self.continuity.clock);
         self.machine.rewind(Mark::default());
         let outcome = self.attempt(|machine, view| match machine.packet(classes, view, clock) {

@@ -175,9 +175,8 @@ impl<'t> Reader<'t> {
                 Some(content) if content <= available => "only padding is missing from this packet",
                 _ => CUT_SHORT,
             };
-            self.note(
-                draft.says(format!("the file ends {missing} before the packet does")).help(help),
-            );
+            let what = format!("the file ends {missing} before the packet does");
+            self.note(draft.says(what).help(help));
         }
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ctf2_model::{IntegerRange, RangeSet, Role, Scope};
+use ctf2_tsdl::special_role;
 use ctf2_validate::resolved::{
     Array, Blob, Class, Integer, Kind, Length, Member, Target, TraceClass,
 };
@@ -29,11 +30,9 @@ pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
     };
     walk.scope(around(first, None, Scope::PacketHeader));
     for stream in &trace.data_stream_classes {
-        for scope in
-            [Scope::PacketContext, Scope::EventRecordHeader, Scope::EventRecordCommonContext]
-        {
-            walk.scope(around(stream, None, scope));
-        }
+        walk.scope(around(stream, None, Scope::PacketContext));
+        walk.scope(around(stream, None, Scope::EventRecordHeader));
+        walk.scope(around(stream, None, Scope::EventRecordCommonContext));
         for event in &stream.event_record_classes {
             walk.scope(around(stream, Some(event), Scope::EventRecordSpecificContext));
             walk.scope(around(stream, Some(event), Scope::EventRecordPayload));
@@ -75,11 +74,8 @@ impl Walk<'_> {
             return;
         };
         for member in &structure.members {
-            self.occurrences.note_if(
-                member.name.contains('\0'),
-                Construct::NullInName,
-                member.site,
-            );
+            let has_null = member.name.contains('\0');
+            self.occurrences.note_if(has_null, Construct::NullInName, member.site);
             if !member.class.roles().is_empty() {
                 let name = around.tsdl_text(member.site, "name");
                 let is_escaped = name.is_some_and(|it| it.strip_prefix('_') == Some(&member.name));
@@ -188,13 +184,11 @@ fn overlaps(set: &RangeSet) -> bool {
 
 /// What is odd about a member of a root that has one of TSDL's special names.
 fn special_field_trait(scope: Scope, index: usize, member: &Member) -> Option<Construct> {
+    let role = special_role(scope, &member.name)?;
     // A reader needs these fields to recognise a packet and to find its end.
-    let is_vital = matches!(
-        (scope, &*member.name),
-        (Scope::PacketHeader, "magic" | "uuid" | "stream_id")
-            | (Scope::PacketContext, "packet_size" | "content_size")
-    );
-    match (&member.class.kind, is_unfit(scope, index, member)) {
+    let is_vital = matches!(role, Role::PacketTotalLength | Role::PacketContentLength)
+        || (scope == Scope::PacketHeader && role != Role::DataStreamId);
+    match (&member.class.kind, is_unfit(role, index, &member.class)) {
         (Kind::Integer(_), true) if &*member.name != "uuid" => Some(Construct::UnfitSpecialField),
         (_, true) if is_vital => Some(Construct::UnreadablePacketField),
         (_, true) => Some(Construct::UnfitSpecialField),
@@ -205,15 +199,15 @@ fn special_field_trait(scope: Scope, index: usize, member: &Member) -> Option<Co
     }
 }
 
-/// Whether a member of a root has one of TSDL's special names, but not the type that goes with it.
-fn is_unfit(scope: Scope, index: usize, member: &Member) -> bool {
+/// Whether `class`, as the member at `index` of a root, is not what TSDL wants for `role`.
+fn is_unfit(role: Role, index: usize, class: &Class) -> bool {
     let unsigned_size = |class: &Class| match &class.kind {
         Kind::Integer(Integer { is_signed: false, bits: Some(bits), .. }) => Some(bits.length),
         _ => None,
     };
-    match (scope, &*member.name) {
-        (Scope::PacketHeader, "magic") => index > 0 || unsigned_size(&member.class) != Some(32),
-        (Scope::PacketHeader, "uuid") => match &member.class.kind {
+    match role {
+        Role::PacketMagicNumber => index > 0 || unsigned_size(class) != Some(32),
+        Role::MetadataStreamUuid => match &class.kind {
             Kind::Blob(Blob { length: Length::Static(16), .. }) => false,
             Kind::String(text) => !matches!(text.length, Some(Length::Static(16))),
             Kind::Array(Array { length: Length::Static(16), element, .. }) => {
@@ -221,13 +215,6 @@ fn is_unfit(scope: Scope, index: usize, member: &Member) -> bool {
             }
             _ => true,
         },
-        (Scope::PacketHeader, "stream_id" | "stream_instance_id")
-        | (
-            Scope::PacketContext,
-            "packet_size" | "content_size" | "timestamp_begin" | "timestamp_end",
-        )
-        | (Scope::PacketContext, "events_discarded" | "packet_seq_num")
-        | (Scope::EventRecordHeader, "id") => unsigned_size(&member.class).is_none(),
-        _ => false,
+        _ => unsigned_size(class).is_none(),
     }
 }

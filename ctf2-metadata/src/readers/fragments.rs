@@ -16,11 +16,8 @@ pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
         // An omitted key matters only if exactly one of `seconds` and `cycles` is 0.
         let offset = clock.offset_from_origin;
         if (offset.seconds.get() == 0) != (offset.cycles == 0) {
-            occurrences.note_if(
-                in_fragment(trace, at(), has_one_key),
-                Construct::PartialOffset,
-                at(),
-            );
+            let is_partial = in_fragment(trace, at(), has_one_key);
+            occurrences.note_if(is_partial, Construct::PartialOffset, at());
         }
     }
     for stream in streams.iter().filter(|_| streams.len() > 1) {

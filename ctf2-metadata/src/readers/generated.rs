@@ -17,8 +17,8 @@ fn markdown(readers: &[Reader], is_listed: impl Fn(Trigger) -> bool) -> String {
     table += &format!("|{}\n", " --- |".repeat(readers.len() + 3));
     for quirk in quirks().filter(|quirk| is_listed(quirk.trigger)) {
         let cells: String = readers.iter().map(|&it| format!(" {} |", word(quirk, it))).collect();
-        let advice =
-            quirk.way_round.parts().map(|it| it.map_or(" |".into(), |it| format!(" {it} |")));
+        let advice = [quirk.same_bits, quirk.new_format]
+            .map(|it| it.map_or(" |".into(), |it| format!(" {it} |")));
         table += &format!("| {} |{cells}{}\n", quirk.what, advice.concat());
     }
     table

@@ -21,11 +21,8 @@ pub(super) fn scan(text: &str, occurrences: &mut Occurrences) {
             }
             b'-' | b'0'..=b'9' => {
                 at += bytes[at..].iter().take_while(|it| b"0123456789+-.eE".contains(it)).count();
-                occurrences.note_if(
-                    is_huge(&text[start..at]),
-                    Construct::HugeNumber,
-                    Span::new(start, at),
-                );
+                let is_huge = is_huge(&text[start..at]);
+                occurrences.note_if(is_huge, Construct::HugeNumber, Span::new(start, at));
             }
             b'"' => {
                 at = scan_string(bytes, at, occurrences);

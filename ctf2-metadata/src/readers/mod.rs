@@ -120,7 +120,7 @@ impl Reader {
         if occurrence.count > 1 {
             message += &format!(" (here and in {})", counted(occurrence.count - 1, "other place"));
         }
-        Finding::new(rule, message).at(occurrence.first.clone()).help(quirk.way_round.help())
+        Finding::new(rule, message).at(occurrence.first.clone()).help(quirk.help())
     }
 }
 

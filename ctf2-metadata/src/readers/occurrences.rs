@@ -44,12 +44,13 @@ impl Occurrences {
     }
 
     pub(super) fn scan_tsdl(&mut self, text: &str, has_stream_id_field: bool) {
-        spellings(text, |spelling, span| match spelling {
-            Spelling::StreamId => {
-                self.note_if(!has_stream_id_field, Construct::StreamIdWithoutField, span)
+        for (spelling, span) in spellings(text) {
+            match spelling {
+                Spelling::StreamId if has_stream_id_field => {}
+                Spelling::StreamId => self.note(Construct::StreamIdWithoutField, span),
+                _ => self.add(Trigger::Spelt(spelling), span.into()),
             }
-            _ => self.add(Trigger::Spelt(spelling), span.into()),
-        });
+        }
     }
 
     pub(super) fn add_warning(&mut self, warning: &Diagnostic) {

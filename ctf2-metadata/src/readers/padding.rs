@@ -57,11 +57,8 @@ fn end_of(
     let alignment = class.alignment.get();
     let start = at.aligned(alignment);
     let has_padding = start != at && next_alignment < alignment;
-    occurrences.note_if(
-        has_padding && may_be_empty(class),
-        Construct::PaddedEmptyArray,
-        class.site,
-    );
+    let is_misread = has_padding && may_be_empty(class);
+    occurrences.note_if(is_misread, Construct::PaddedEmptyArray, class.site);
     let some_bytes = Position::UNKNOWN.aligned(8);
     match &class.kind {
         Kind::Structure(structure) => {

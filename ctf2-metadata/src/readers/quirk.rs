@@ -11,7 +11,10 @@ pub(super) struct Quirk {
     pub(super) trigger: Trigger,
     /// The construct, worded to follow "the reader refuses".
     pub(super) what: &'static str,
-    pub(super) way_round: WayRound,
+    /// A way round that changes only the metadata, so that existing data streams stay readable.
+    pub(super) same_bits: Option<&'static str>,
+    /// A way round that changes what the tracer must write.
+    pub(super) new_format: Option<&'static str>,
     /// What each reader does, in the order of [`Reader::ALL`].
     pub(super) effects: [Cell; Reader::ALL.len()],
     /// A trace with the trigger, and one that says the same without it.
@@ -20,41 +23,46 @@ pub(super) struct Quirk {
 }
 
 impl Quirk {
+    /// The start of a row. The methods below set the fields of the same names.
+    pub(super) const fn new(trigger: Trigger, effects: [Cell; Reader::ALL.len()]) -> Self {
+        let example = Example::new("", "", "");
+        Self { trigger, effects, what: "", same_bits: None, new_format: None, example }
+    }
+
+    pub(super) const fn what(self, what: &'static str) -> Self {
+        Self { what, ..self }
+    }
+
+    pub(super) const fn same_bits(self, advice: &'static str) -> Self {
+        Self { same_bits: Some(advice), ..self }
+    }
+
+    pub(super) const fn new_format(self, advice: &'static str) -> Self {
+        Self { new_format: Some(advice), ..self }
+    }
+
+    pub(super) const fn example(
+        self,
+        template: &'static str,
+        text: &'static str,
+        data: &'static str,
+    ) -> Self {
+        Self { example: Example::new(template, text, data), ..self }
+    }
+
     pub(super) fn effect(&self, reader: Reader) -> Option<Effect> {
         match self.effects[reader as usize] {
             Cell::Fails(effect) => Some(effect),
             Cell::Fine | Cell::Untried => None,
         }
     }
-}
 
-/// How to avoid a quirk, classed by whether existing data streams stay readable afterwards.
-#[derive(Clone, Copy)]
-pub(super) enum WayRound {
-    /// Advice that changes only the metadata.
-    SameBits(&'static str),
-    /// Advice that changes what the tracer must write.
-    NewFormat(&'static str),
-    /// Both kinds of advice: metadata only, then a new wire format.
-    Either(&'static str, &'static str),
-}
-
-impl WayRound {
-    /// The advice that moves no bit, and the advice that changes the wire format.
-    pub(super) fn parts(self) -> [Option<&'static str>; 2] {
-        match self {
-            Self::SameBits(it) => [Some(it), None],
-            Self::NewFormat(it) => [None, Some(it)],
-            Self::Either(same, new) => [Some(same), Some(new)],
-        }
-    }
-
-    pub(super) fn help(self) -> String {
+    pub(super) fn help(&self) -> String {
         const WARNING: &str = "which changes the wire format: the tracer must change too, and \
                                earlier recordings need the old metadata";
-        let [same, new] = self.parts();
-        let parts = [same.map(str::to_owned), new.map(|it| format!("{it}, {WARNING}"))];
-        Vec::from_iter(parts.into_iter().flatten()).join("; or ")
+        let new_format = self.new_format.map(|it| format!("{it}, {WARNING}"));
+        Vec::from_iter(self.same_bits.map(str::to_owned).into_iter().chain(new_format))
+            .join("; or ")
     }
 }
 

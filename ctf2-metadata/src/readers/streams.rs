@@ -51,11 +51,8 @@ fn scan_ids(stream: &DataStreamClass, occurrences: &mut Occurrences) {
         ([_, _, ..], Some(header)) => {
             let is_at_top = header.members().iter().any(|it| it.class.roles().contains(&role));
             occurrences.note_if(!is_at_top, Construct::NestedClassId, header.site);
-            occurrences.note_if(
-                !always_has(header, role),
-                Construct::ClassIdMayBeAbsent,
-                header.site,
-            );
+            let may_be_absent = !always_has(header, role);
+            occurrences.note_if(may_be_absent, Construct::ClassIdMayBeAbsent, header.site);
         }
         _ => {}
     }
@@ -104,11 +101,8 @@ fn scan_packet_times(stream: &DataStreamClass, has_stream_id: bool, occurrences:
 
 fn scan_clock(clock: &ClockClass, occurrences: &mut Occurrences) {
     let is_distant = clock.offset_from_origin.seconds.get().abs() > FURTHEST_SECONDS;
-    occurrences.note_if(
-        is_distant,
-        Construct::DistantOffset,
-        clock.site.property("offset-from-origin"),
-    );
+    let offset = clock.site.property("offset-from-origin");
+    occurrences.note_if(is_distant, Construct::DistantOffset, offset);
     let is_huge = clock.frequency == u64::MAX;
     occurrences.note_if(is_huge, Construct::HugeFrequency, clock.site.property("frequency"));
 }

@@ -30,13 +30,9 @@ impl Labels {
         find(fork, &location.path[shared..], None, &mut targets);
         let at = || class.site.property("selector-field-location");
         let has_number_after = targets.iter().any(|(_, next)| next.is_some_and(is_number));
-        match location.target {
-            Target::Signed if has_number_after => {
-                occurrences.note(Construct::NumberAfterSigned, at())
-            }
-            Target::Boolean if has_number_after => {
-                occurrences.note(Construct::NumberAfterBoolean, at())
-            }
+        match (location.target, has_number_after) {
+            (Target::Signed, true) => occurrences.note(Construct::NumberAfterSigned, at()),
+            (Target::Boolean, true) => occurrences.note(Construct::NumberAfterBoolean, at()),
             _ => {}
         }
         let labelled = targets.iter().find_map(|(target, _)| match &target.kind {

@@ -32,6 +32,7 @@ fn readers(quirk: &Quirk) -> impl Iterator<Item = Reader> {
 fn each_example_is_valid_and_gives_just_its_finding() {
     let mut faults = Vec::new();
     for quirk in quirks() {
+        assert!(!quirk.what.is_empty() && !quirk.help().is_empty(), "{:?}", quirk.trigger);
         for reader in readers(quirk) {
             for twin in [Twin::Bad, Twin::Mended] {
                 let mut report =

@@ -33,15 +33,11 @@ impl<'d> Lowerer<'d, '_> {
         }
         self.place_definition(ty, place);
         // A scalar has no parts that need spans, so it reuses the span node of its field.
-        let node = match self.types[ty].extent.depth {
-            1 if !matches!(
-                self.types[ty].kind,
-                TypeKind::Struct { .. } | TypeKind::Variant { .. }
-            ) =>
-            {
-                place.parent
+        let node = match self.types[ty].kind {
+            TypeKind::Struct { .. } | TypeKind::Variant { .. } | TypeKind::Array { .. } => {
+                self.session.spans().add(place.parent, place.property, self.types[ty].span)
             }
-            _ => self.session.spans().add(place.parent, place.property, self.types[ty].span),
+            _ => place.parent,
         };
         self.expand(ty, place, node)
     }
@@ -85,27 +81,20 @@ impl<'d> Lowerer<'d, '_> {
             }
             TypeKind::Variant { options, tag } => self.variant(ty, options, tag, place, node),
             TypeKind::Array { element, length } => self.array(element, length, place, node),
-            scalar => self.scalar(scalar, place.span),
-        }
-    }
-
-    fn scalar(&mut self, kind: TypeKind, span: Span) -> FieldClass {
-        match kind {
-            TypeKind::Integer(integer) => self.integer(integer, Roles::new(), span),
+            TypeKind::Integer(integer) => self.integer(integer, Roles::new(), place.span),
             TypeKind::FloatingPoint(it) => FieldClass::FixedLengthFloatingPointNumber(
                 FixedLengthBitArray::new(self.bits(it.size, it.alignment, it.byte_order)),
             ),
             TypeKind::String => NullTerminatedString::new().into(),
-            _ => self.broken(),
+            TypeKind::Broken => self.broken(),
         }
     }
 
     pub(super) fn integer(&mut self, integer: Integer, roles: Roles, span: Span) -> FieldClass {
         if integer.has_encoding {
-            self.warn_of_loss(
-                span,
-                "this integer loses its `encoding`: only an array of aligned bytes becomes text",
-            );
+            let message =
+                "this integer loses its `encoding`: only an array of aligned bytes becomes text";
+            self.warn_of_loss(span, message);
         }
         let bits = self.bits(integer.size, integer.alignment, integer.byte_order);
         let mappings = integer.labels.map(|labels| self.mappings(labels, span)).unwrap_or_default();
@@ -165,10 +154,8 @@ impl<'d> Lowerer<'d, '_> {
                 && self.spend(1 + weight(&name.text), name.span)
             {
                 self.session.spans().add(list, position, name.span);
-                classes.push(Member::new(
-                    field.unescaped(name),
-                    self.integer(integer, Roles::new(), name.span),
-                ));
+                let class = self.integer(integer, Roles::new(), name.span);
+                classes.push(Member::new(field.unescaped(name), class));
                 continue;
             }
             let frame = Frame { fields: members, is_variant: false, current: position };
@@ -218,11 +205,8 @@ impl<'d> Lowerer<'d, '_> {
         let count = match length {
             Length::Fixed(length) => Some(Count::Fixed(length)),
             Length::Reference(reference) => {
-                self.session.spans().add(
-                    node,
-                    "length-field-location",
-                    self.types[reference].path.span,
-                );
+                let span = self.types[reference].path.span;
+                self.session.spans().add(node, "length-field-location", span);
                 self.count(reference)
             }
         };
@@ -238,10 +222,8 @@ impl<'d> Lowerer<'d, '_> {
             && let TypeKind::Integer(it) = self.types[element].kind
             && (it.labels.is_some() || it.clock.is_some())
         {
-            self.warn_of_loss(
-                place.span,
-                "this array becomes text, whose characters have no labels and no `map`",
-            );
+            let message = "this array becomes text, whose characters have no labels and no `map`";
+            self.warn_of_loss(place.span, message);
         }
         let element = (!is_text).then(|| Box::new(self.class(element, place)));
         match (count, element) {

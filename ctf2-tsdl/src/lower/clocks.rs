@@ -1,7 +1,7 @@
 //! Clock classes, and the clock of each stream (§8).
 
+use ctf2_diagnostics::rules;
 use ctf2_diagnostics::wording::{list, quoted};
-use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{ClockClass, ClockOrigin, Scope};
 
 use super::place::Place;
@@ -70,21 +70,15 @@ impl<'d> Lowerer<'d, '_> {
         }
         let unknown = self.types.clock_maps().iter().filter(|map| clocks.get(&map.text).is_none());
         for map in unknown.filter(|_| !self.description.has_gaps) {
-            self.report(
-                &UNDECLARED_CLOCK,
-                map.span,
-                format!("no clock is named {}", quoted(&map.text)),
-                |it| {
-                    let help = match clocks.entries() {
-                        [] => format!(
-                            "declare it: {}",
-                            quoted(&format!("clock {{ name = {}; freq = …; }};", map.text))
-                        ),
-                        _ => format!("the trace declares {}", list(clocks.names(), "and")),
-                    };
-                    it.help(help).suggest(&map.text, clocks.names())
-                },
-            );
+            let message = format!("no clock is named {}", quoted(&map.text));
+            self.report(&UNDECLARED_CLOCK, map.span, message, |it| {
+                let block = format!("clock {{ name = {}; freq = …; }};", map.text);
+                let help = match clocks.entries() {
+                    [] => format!("declare it: {}", quoted(&block)),
+                    _ => format!("the trace declares {}", list(clocks.names(), "and")),
+                };
+                it.help(help).suggest(&map.text, clocks.names())
+            });
         }
     }
 
@@ -114,10 +108,9 @@ impl<'d> Lowerer<'d, '_> {
             true => "is signed".to_owned(),
             false => format!("is in `{}`", scope_path(scope)),
         };
-        let message = format!(
-            "{} is mapped to a clock but {reason}, so it cannot be a time stamp",
-            quoted(place.name)
-        );
+        let name = quoted(place.name);
+        let message =
+            format!("{name} is mapped to a clock but {reason}, so it cannot be a time stamp");
         self.report(&CLOCK_MAP_IGNORED, place.span, message, |it| {
             it.label("read as a plain integer").help(
                 "use a type without `map`; Babeltrace 2.0 may move its clock by this field, and then shows other times than after an upgrade",
@@ -132,14 +125,12 @@ impl<'d> Lowerer<'d, '_> {
             [(only, _)] => return Some(&only.text),
             [] => {}
             _ => {
-                let message = format!(
-                    "{} is mapped to no clock, and the trace has several",
-                    quoted(place.name)
-                );
+                let name = quoted(place.name);
+                let message = format!("{name} is mapped to no clock, and the trace has several");
                 self.report(&AMBIGUOUS_CLOCK, place.span, message, |it| {
+                    let names = list(clocks.names(), "or");
                     it.help(format!(
-                        "give its type `map = clock.NAME.value;`, where NAME is {}",
-                        list(clocks.names(), "or")
+                        "give its type `map = clock.NAME.value;`, where NAME is {names}"
                     ))
                 });
                 return None;
@@ -147,22 +138,18 @@ impl<'d> Lowerer<'d, '_> {
         }
         if !std::mem::replace(&mut self.has_default_clock, true) {
             let node = self.open_fragment(place.span);
-            self.push(
-                node,
-                ClockClass::new(DEFAULT_CLOCK, DEFAULT_FREQUENCY).name(DEFAULT_CLOCK).precision(0),
-            );
+            let class = ClockClass::new(DEFAULT_CLOCK, DEFAULT_FREQUENCY);
+            self.push(node, class.name(DEFAULT_CLOCK).precision(0));
         }
         Some(DEFAULT_CLOCK)
     }
 
     fn set_stream_clock(&mut self, clock: &'d str, place: Place) {
-        let (first, span): (&str, Span) = *self.found.clock.get_or_insert((clock, place.span));
+        let (first, span) = *self.found.clock.get_or_insert((clock, place.span));
         if first != clock {
+            let [name, clock, first] = [place.name, clock, first].map(quoted);
             let message = format!(
-                "{} is mapped to the clock {}, but its stream already has {}",
-                quoted(place.name),
-                quoted(clock),
-                quoted(first)
+                "{name} is mapped to the clock {clock}, but its stream already has {first}"
             );
             self.report(&AMBIGUOUS_CLOCK, place.span, message, |it| {
                 it.related(span, "this field chose the stream's clock")

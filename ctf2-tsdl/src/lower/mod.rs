@@ -179,7 +179,6 @@ impl Lowerer<'_, '_> {
     }
 
     /// Reports a breach of `rule` at `span`, unless an earlier use of the same type did.
-    #[cold]
     fn report(
         &mut self,
         rule: &'static Rule,

@@ -111,11 +111,8 @@ impl<'d> Lowerer<'d, '_> {
                 return Err(self.dead_end(&holders, step));
             };
             target.path.push(field.unescaped(name).into());
-            target.fields = holders
-                .iter()
-                .filter_map(member)
-                .map(|(name, field)| (field.ty, name.span))
-                .collect();
+            let members = holders.iter().filter_map(member);
+            target.fields = members.map(|(name, field)| (field.ty, name.span)).collect();
         }
         let span = target.fields.first().map(|&(_, span)| span).unwrap_or_default();
         target.fields = self.through_variants(target.fields, span)?;

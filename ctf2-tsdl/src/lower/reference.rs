@@ -6,7 +6,7 @@ use ctf2_model::{EnvironmentValue, FieldLocation, PathElement, Scope};
 use ctf2_validate::front_end::INVALID_LENGTH_FIELD;
 
 use super::path::{Fault, Step, Target, steps};
-use super::{Lowerer, weight};
+use super::{Frame, Lowerer, weight};
 use crate::conventions::scope_path;
 use crate::example_templates;
 use crate::syntax::tree::Name;
@@ -130,10 +130,8 @@ impl<'d> Lowerer<'d, '_> {
             (None, _) => format!("nothing uses this type, so no `{name}` is in reach of it"),
             (Some(scope), _) if origin == scope => return self.follow_from_frame(0, steps),
             (Some(scope), _) if origin > scope => {
-                format!(
-                    "`{name}` is decoded after `{}`, which cannot refer to it",
-                    scope_path(scope)
-                )
+                let own = scope_path(scope);
+                format!("`{name}` is decoded after `{own}`, which cannot refer to it")
             }
             (_, Some(root)) => {
                 return self.descend(Target::new(Vec::new(), root.ty, root.span), steps);
@@ -171,10 +169,8 @@ impl<'d> Lowerer<'d, '_> {
             |(members, position): (FieldsId, usize)| &self.types[members].table.entries()[position];
         let (name, field) = member((members, position));
         if let Some((other, _)) = nearest.filter(|&(other, _)| other != members).map(member) {
-            let message = format!(
-                "{} is hidden by another field where this type is used",
-                quoted(first.name)
-            );
+            let hidden = quoted(first.name);
+            let message = format!("{hidden} is hidden by another field where this type is used");
             self.report(&SHADOWED_FIELD, path.span, message, |it| {
                 let it = it.related(name.span, "the specification means this one");
                 it.related(other.span, "Babeltrace takes this one").help("rename one of the two")
@@ -220,11 +216,9 @@ impl<'d> Lowerer<'d, '_> {
         if around.iter().any(|open| !types[open.fields].is_complete) {
             return Fault::Reported;
         }
-        if let Some(frame) = self
-            .frames
-            .iter()
-            .rposition(|it| !it.is_variant && types[it.fields].table.get(first.name).is_some())
-        {
+        let has_it =
+            |it: &Frame| !it.is_variant && types[it.fields].table.get(first.name).is_some();
+        if let Some(frame) = self.frames.iter().rposition(has_it) {
             return self.follow_from_frame(frame, steps).err().unwrap_or(Fault::Itself);
         }
         let elsewhere = self.prefix_for(first.name);
@@ -234,10 +228,8 @@ impl<'d> Lowerer<'d, '_> {
                 around.iter().flat_map(|open| types[open.fields].table.names().take(open.current));
             let help = match (elsewhere, first.name) {
                 (Some(prefix), _) => {
-                    return finding.help(format!(
-                        "give its full path: {}",
-                        quoted(&format!("{prefix}.{}", path.text))
-                    ));
+                    let full = format!("{prefix}.{}", path.text);
+                    return finding.help(format!("give its full path: {}", quoted(&full)));
                 }
                 (None, "env") => "name an entry: `env.NAME`".to_owned(),
                 (None, "trace" | "stream" | "event") => {

@@ -87,16 +87,12 @@ impl<'d> Lowerer<'d, '_> {
         scope: Scope,
         place: Place,
     ) -> Roles {
-        let is_named_time = matches!(
-            role,
-            Some(Role::DefaultClockTimestamp | Role::PacketEndDefaultClockTimestamp)
-        );
         let is_time = self.is_time_stamp(integer, scope, place);
         match role {
-            Some(role) if is_named_time => is_time.then_some(role).into_iter().collect(),
-            Some(role) if is_time => {
-                vec![role, Role::DefaultClockTimestamp]
+            Some(role @ (Role::DefaultClockTimestamp | Role::PacketEndDefaultClockTimestamp)) => {
+                is_time.then_some(role).into_iter().collect()
             }
+            Some(role) if is_time => vec![role, Role::DefaultClockTimestamp],
             Some(role) => vec![role],
             None if is_time => {
                 self.check_packet_end(scope, place);

@@ -9,15 +9,16 @@ use crate::types::{TypeId, TypeKind, Types};
 /// Longer names are clipped, since every use repeats them.
 const LONGEST_NAME: usize = 128;
 
+#[derive(Default)]
 pub(super) struct Aliases {
     /// Whether each type has a name and several uses, indexed by type ID.
-    pub(super) is_shared: Vec<bool>,
+    is_shared: Vec<bool>,
     /// The alias of each type whose class has no role and no path that leaves the type.
     pub(super) plain: HashMap<TypeId, String>,
     /// For a type with roles or outward paths: the class of its first use, and that class's alias.
     pub(super) placed: HashMap<TypeId, (FieldClass, String)>,
     /// How many aliases have asked for each name, so that later ones can be numbered.
-    pub(super) namesakes: HashMap<String, usize>,
+    namesakes: HashMap<String, usize>,
 }
 
 impl Aliases {
@@ -29,20 +30,13 @@ impl Aliases {
             by_fields: vec![0; types.field_lists().len()],
         };
         let header = description.trace.as_ref().and_then(|trace| trace.packet_header);
-        let streams = description
-            .streams
-            .iter()
-            .flat_map(|it| [it.packet_context, it.event_header, it.event_context]);
+        let streams = description.streams.iter();
+        let streams = streams.flat_map(|it| [it.packet_context, it.event_header, it.event_context]);
         let events = description.events.iter().flat_map(|it| [it.context, it.fields]);
         streams.chain(events).chain([header]).flatten().for_each(|root| uses.count(root.ty));
         let is_shared =
             types.ids().map(|ty| uses.by_type[ty.index()] > 1 && types[ty].name.is_some());
-        Self {
-            is_shared: is_shared.collect(),
-            plain: HashMap::default(),
-            placed: HashMap::default(),
-            namesakes: HashMap::default(),
-        }
+        Self { is_shared: is_shared.collect(), ..Self::default() }
     }
 
     pub(super) fn is_shared(&self, ty: TypeId) -> bool {
@@ -83,11 +77,9 @@ impl Uses<'_> {
             | TypeKind::Variant { options: fields, .. }
                 if is_new(&mut self.by_fields[fields.index()], 2) =>
             {
-                self.types[fields]
-                    .table
-                    .entries()
-                    .iter()
-                    .for_each(|(_, field)| self.count(field.ty));
+                for (_, field) in self.types[fields].table.entries() {
+                    self.count(field.ty);
+                }
             }
             TypeKind::Array { element, .. } if !self.types.is_character(element) => {
                 self.count(element)

@@ -1,13 +1,13 @@
 //! The preamble and the trace class.
 
 use ctf2_diagnostics::{Finding, rules};
-use ctf2_model::{ByteOrder, Preamble, Scope, TraceClass};
+use ctf2_model::{Preamble, Scope, TraceClass};
 use ctf2_validate::front_end::Goal;
 use ctf2_validate::resolved::Origins;
 
 use super::Lowerer;
 use super::special_fields::SpecialFields;
-use crate::conventions::{LTTNG_NAMESPACE, is_lttng, log_level_name};
+use crate::conventions::{LTTNG_NAMESPACE, byte_order_name, is_lttng, log_level_name};
 use crate::description::{Description, Event, Root, Setting, Trace};
 use crate::preserved_details::{LogLevel, PreservedDetails};
 use crate::types::TypeId;
@@ -43,22 +43,21 @@ impl<'d> Lowerer<'d, '_> {
         self.push(node, preamble);
 
         class.namespace = self.is_lttng().then(|| LTTNG_NAMESPACE.to_owned());
-        let entries = self.description.environment.entries().iter();
+        let entries = self.description.environment.entries();
         class.environment =
-            entries.filter_map(|(key, value)| Some((&*key.text, value.clone()?))).collect();
+            entries.iter().filter_map(|(key, value)| Some((&*key.text, value.clone()?))).collect();
         let header = trace
             .map_or(Some(Root { ty: TypeId::BROKEN, span: keyword }), |trace| trace.packet_header);
         let node = self.open_fragment(keyword);
         if let Some(&Trace { byte_order: Setting::Given(_, span), .. }) = trace {
             self.session.spans().add(node, Origins::DEFAULT_BYTE_ORDER, span);
         }
-        let entries = self.description.environment.entries();
         if let Some((first, _)) = entries.first() {
             let spans = self.session.spans();
             let environment = spans.add(node, "environment", first.span);
-            entries
-                .iter()
-                .for_each(|(key, _)| _ = spans.add(environment, key.text.to_string(), key.span));
+            for (key, _) in entries {
+                spans.add(environment, key.text.to_string(), key.span);
+            }
         }
         class.packet_header_field_class = self.scope(Scope::PacketHeader, header, node);
         self.push(node, class);
@@ -73,16 +72,12 @@ impl<'d> Lowerer<'d, '_> {
 
     fn check_packet_byte_order(&mut self) {
         if let Some(Trace { byte_order: Setting::Given(order, span), .. }) = self.description.trace
-            && let Some(packets) =
-                self.session.packets().filter(|packets| packets.byte_order != order)
+            && let Some(packets) = self.session.packets().map(|it| it.byte_order)
+            && packets != order
         {
-            let other = if order == ByteOrder::BigEndian { "le" } else { "be" };
-            let message = format!(
-                "the trace is {order}, but its metadata packets are {}",
-                packets.byte_order
-            );
-            let help =
-                format!("if the data streams are {} too, write `{other}`", packets.byte_order);
+            let other = byte_order_name(packets);
+            let message = format!("the trace is {order}, but its metadata packets are {packets}");
+            let help = format!("if the data streams are {packets} too, write `{other}`");
             self.session.report(Finding::new(&PACKET_BYTE_ORDER, message).at(span).help(help));
         }
     }

@@ -87,18 +87,14 @@ impl<'d> Lowerer<'d, '_> {
             return Some((location, labels));
         }
         if options.is_complete && labels.is_complete {
+            let tag = quoted(&path.text);
             let message = match options.table.entries() {
                 [] => "this variant has no option".to_owned(),
-                _ => format!(
-                    "no option of this variant is named after a label of {}",
-                    quoted(&path.text)
-                ),
+                _ => format!("no option of this variant is named after a label of {tag}"),
             };
             self.report(&NO_SELECTABLE_OPTION, types[ty].span, message, |finding| {
-                let help = format!(
-                    "name the options after the labels: {}",
-                    list(labels.table.names(), "and")
-                );
+                let names = list(labels.table.names(), "and");
+                let help = format!("name the options after the labels: {names}");
                 finding.related(declared, "the tag is declared here").help(help)
             });
         }
@@ -117,10 +113,8 @@ impl<'d> Lowerer<'d, '_> {
             _ => None,
         };
         let entries = |ty| {
-            labels(ty)
-                .into_iter()
-                .flat_map(|it| it.table.entries())
-                .map(|(name, ranges)| (&name.text, ranges))
+            let entries = labels(ty).into_iter().flat_map(|it| it.table.entries());
+            entries.map(|(name, ranges)| (&name.text, ranges))
         };
         let (found, declared) = match fields.iter().find(|&&(ty, _)| labels(ty).is_none()) {
             Some(&(ty, declared)) => (types.describe(ty), declared),

@@ -4,7 +4,6 @@ use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, Span, rules};
 
 use super::Resolver;
-use super::names::redefinition;
 use super::slot::Slot;
 use super::values::BAD_ATTRIBUTE_VALUE;
 use crate::description::{Root, Setting};
@@ -59,23 +58,18 @@ impl<'a> Resolver<'a, '_> {
         let outer = self.names.open_scope();
         for statement in body {
             match statement {
-                Statement::Attribute(name, value) => {
-                    match keys.iter().position(|&key| key == name.text) {
-                        Some(position) => self.fill(&mut slots[position], value),
-                        None => {
-                            skipped =
-                                self.report_bad_attribute(owner, name, &keys, &scopes).or(skipped)
-                        }
-                    }
+                Statement::Attribute(name, value)
+                    if let Some(position) = keys.iter().position(|&key| key == name.text) =>
+                {
+                    self.fill(&mut slots[position], value)
                 }
-                Statement::Assignment(name, ty) => {
-                    match scopes.iter().position(|&key| key == name.text) {
-                        Some(position) => self.assign(&mut roots[position], name, ty),
-                        None => {
-                            skipped =
-                                self.report_bad_attribute(owner, name, &keys, &scopes).or(skipped)
-                        }
-                    }
+                Statement::Assignment(name, ty)
+                    if let Some(position) = scopes.iter().position(|&key| key == name.text) =>
+                {
+                    self.assign(&mut roots[position], name, ty)
+                }
+                Statement::Attribute(name, _) | Statement::Assignment(name, _) => {
+                    skipped = self.report_bad_attribute(owner, name, &keys, &scopes).or(skipped)
                 }
                 Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
                 Statement::Broken(span) => {
@@ -103,12 +97,7 @@ impl<'a> Resolver<'a, '_> {
             ) => a == b,
             (a, b) => a == b,
         };
-        self.reporter.report(redefinition(
-            &format!("`{}`", slot.key),
-            value.span,
-            first.span,
-            is_alike,
-        ));
+        self.redefined(&format!("`{}`", slot.key), value.span, first.span, is_alike);
     }
 
     fn assign(&mut self, root: &mut Option<Root>, name: &Name, declaration: &Declaration<'a>) {
@@ -124,17 +113,11 @@ impl<'a> Resolver<'a, '_> {
         }
         let Some(first) = *root else { return *root = Some(Root { ty, span: name.span }) };
         let is_alike = self.are_alike(first.ty, ty);
-        self.reporter.report(redefinition(
-            &format!("`{}`", name.text),
-            name.span,
-            first.span,
-            is_alike,
-        ));
+        self.redefined(&format!("`{}`", name.text), name.span, first.span, is_alike);
         self.ignore_since(start);
     }
 
     /// Reports an unknown attribute, or a mix-up of `=` and `:=`. Returns the span of a mix-up.
-    #[cold]
     fn report_bad_attribute(
         &self,
         owner: &str,

@@ -37,11 +37,8 @@ impl<'a> Resolver<'a, '_> {
             self.attributes("integer", body, keys, []);
         let size = self.read(size, Essential, &POSITIVE);
         if let Setting::Given(bits @ 65.., span) = size {
-            self.report_unreadable(
-                &format!("an integer of {bits} bits"),
-                span,
-                "use an array of smaller ones",
-            );
+            let what = format!("an integer of {bits} bits");
+            self.report_unreadable(&what, span, "use an array of smaller ones");
         }
         let size = self.require(size, "integer", head, "size = 32");
         let alignment = self
@@ -96,11 +93,8 @@ impl<'a> Resolver<'a, '_> {
         let alignment = self.read(align, Essential, &ALIGNMENT).or(Alignment::BYTE);
         let byte_order = self.read(byte_order, Essential, &BYTE_ORDER).or(None);
         let size = self.interchange_size(exponent?, mantissa?, head)?;
-        Some(TypeKind::FloatingPoint(FloatingPoint {
-            size,
-            alignment: alignment?,
-            byte_order: byte_order?,
-        }))
+        let (alignment, byte_order) = (alignment?, byte_order?);
+        Some(TypeKind::FloatingPoint(FloatingPoint { size, alignment, byte_order }))
     }
 
     fn interchange_size(&self, exponent: u64, mantissa: u64, head: Span) -> Option<u64> {
@@ -116,11 +110,8 @@ impl<'a> Resolver<'a, '_> {
         }
         if !matches!(size, 32 | 64) {
             let what = format!("a floating point number of {size} bits");
-            self.report_unreadable(
-                &what,
-                head,
-                "trace a `float` or a `double`, or the bits as an integer",
-            );
+            let help = "trace a `float` or a `double`, or the bits as an integer";
+            self.report_unreadable(&what, head, help);
         }
         Some(size)
     }

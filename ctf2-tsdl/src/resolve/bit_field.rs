@@ -116,21 +116,17 @@ impl<'a> Resolver<'a, '_> {
         let (unit, position, taken) = self.unit(unit, size, width.span, building)?;
         building.unit_alignment = building.unit_alignment.max(unit.alignment);
         let left = (unit.size - taken) % unit.size;
+        let packed = |size| Integer { size, alignment: Alignment::BIT, ..unit };
         if size == 0 {
-            return Some(Integer { size: left, alignment: Alignment::BIT, ..unit });
+            return Some(packed(left));
         }
-        if taken == 0 || size <= left {
-            return Some(Integer { size, alignment: Alignment::BIT, ..unit });
+        if taken > 0 && size > left {
+            if position.aligned(unit.alignment).offset.checked_sub(position.offset) == Some(left) {
+                return Some(Integer { size, ..unit });
+            }
+            self.add_padding(packed(left), width.span, building);
         }
-        if position.aligned(unit.alignment).offset.checked_sub(position.offset) == Some(left) {
-            return Some(Integer { size, ..unit });
-        }
-        self.add_padding(
-            Integer { size: left, alignment: Alignment::BIT, ..unit },
-            width.span,
-            building,
-        );
-        Some(Integer { size, alignment: Alignment::BIT, ..unit })
+        Some(packed(size))
     }
 
     /// Checks a bit field, and gives its storage unit, its position and the unit's bits in use.

@@ -5,7 +5,6 @@ use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, EnvironmentValue, Integer};
 
 use super::Resolver;
-use super::names::redefinition;
 use super::slot::Slot;
 use super::values::Need::{Cosmetic, Essential};
 use super::values::{
@@ -64,12 +63,7 @@ impl<'a> Resolver<'a, '_> {
         if let Some(first) = &self.out.trace {
             let words = |span| Lexer::within(self.text, span).tokens().map(|(_, word)| word);
             let is_alike = words(first.span).eq(words(block.span));
-            return self.reporter.report(redefinition(
-                "the trace",
-                block.keyword,
-                first.keyword,
-                is_alike,
-            ));
+            return self.redefined("the trace", block.keyword, first.keyword, is_alike);
         }
         let keys = ["major", "minor", "uuid", "byte_order"];
         let ([major, minor, uuid, byte_order], [packet_header]) =
@@ -113,11 +107,8 @@ impl<'a> Resolver<'a, '_> {
                 Statement::Attribute(key, value) => self.environment_entry(key, value),
                 Statement::Assignment(key, _) => {
                     let message = "an entry of `env` is a string or an integer, not a type";
-                    self.reporter.report(
-                        Finding::new(&IGNORED_ATTRIBUTE_VALUE, message)
-                            .at(key.span)
-                            .label("ignored"),
-                    );
+                    let finding = Finding::new(&IGNORED_ATTRIBUTE_VALUE, message).at(key.span);
+                    self.reporter.report(finding.label("ignored"));
                 }
                 Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
                 Statement::Broken(_) => self.out.has_gaps = true,
@@ -134,16 +125,11 @@ impl<'a> Resolver<'a, '_> {
         };
         let (first, earlier) = &environment.entries()[position];
         if self.converts && earlier.is_some() && *earlier != value {
-            let message = format!(
-                "the earlier value of {} is left out: the last one counts",
-                quoted(&key.text)
-            );
+            let name = quoted(&key.text);
+            let message = format!("the earlier value of {name} is left out: the last one counts");
             let finding = Finding::new(&LOST_FROM_TSDL, message).at(key.span);
-            self.reporter.report(
-                finding
-                    .related(first.span, "first given here")
-                    .help("remove or rename one of them"),
-            );
+            let finding = finding.related(first.span, "first given here");
+            self.reporter.report(finding.help("remove or rename one of them"));
         }
         *environment.value_mut(position) = value;
     }
@@ -183,12 +169,8 @@ impl<'a> Resolver<'a, '_> {
             ("offset-from-origin", seconds.span().or(cycles.span())),
             ("origin", absolute.span()),
         ];
-        let name = self.require(
-            self.read_text(name, Essential),
-            "clock",
-            block.keyword,
-            "name = monotonic",
-        );
+        let name = self.read_text(name, Essential);
+        let name = self.require(name, "clock", block.keyword, "name = monotonic");
         let frequency =
             self.read(frequency, Essential, &POSITIVE).value().unwrap_or(DEFAULT_FREQUENCY);
         let id = name.as_deref().unwrap_or_default();
@@ -197,29 +179,17 @@ impl<'a> Resolver<'a, '_> {
             .precision(self.read(precision, Cosmetic, &UNSIGNED).value().unwrap_or(0))
             .offset_from_origin(self.clock_offset(seconds, cycles, frequency));
         class.uid = self.read_uuid(uuid).value().map(|uuid| uuid.to_string());
-        class.description = self
-            .read_text(description, Cosmetic)
-            .value()
-            .filter(|it| !it.is_empty())
-            .map(Into::into);
+        let description = self.read_text(description, Cosmetic).value();
+        class.description = description.filter(|it| !it.is_empty()).map(Into::into);
         let is_absolute = self.read(absolute, Cosmetic, &BOOLEAN).value().unwrap_or(false);
         class.origin = is_absolute.then_some(ClockOrigin::UnixEpoch);
 
         let Some(text) = name else { return self.out.has_gaps = true };
-        match self.out.clocks.get(&text) {
-            Some((first, other)) => {
-                let what = format!("the clock {}", quoted(&text));
-                self.reporter.report(redefinition(
-                    &what,
-                    name_span,
-                    first.span,
-                    other.class == class,
-                ));
-            }
-            None => {
-                self.out.clocks.push(Name { text, span: name_span }, Clock { class, properties })
-            }
+        if let Some((first, other)) = self.out.clocks.get(&text) {
+            let what = format!("the clock {}", quoted(&text));
+            return self.redefined(&what, name_span, first.span, other.class == class);
         }
+        self.out.clocks.push(Name { text, span: name_span }, Clock { class, properties });
     }
 
     /// Normalises `offset_s` and `offset`, since CTF 2 requires `0 <= cycles < frequency`.

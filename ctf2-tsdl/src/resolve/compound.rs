@@ -204,14 +204,12 @@ impl<'a> Resolver<'a, '_> {
     }
 }
 
-#[cold]
 fn missing_tag(span: Span) -> Finding {
     let help = "name the enumeration field that selects the option, as in `variant <kind> { … }` \
                 or `variant name <kind>`";
     Finding::new(&MISSING_TAG, "this variant has no tag").at(span).help(help)
 }
 
-#[cold]
 fn keyword_as_field(Name { text, span }: &Name) -> Finding {
     Finding::new(&KEYWORD_AS_NAME, format!("the field name `{text}` is a keyword"))
         .at(*span)
@@ -219,7 +217,6 @@ fn keyword_as_field(Name { text, span }: &Name) -> Finding {
         .help(format!("write `_{text}`: readers drop the underscore"))
 }
 
-#[cold]
 fn duplicate(what: &str, name: &Name, first: &Name) -> Finding {
     Finding::new(&DUPLICATE_FIELD, format!("a second {what} is named {}", quoted(&name.text)))
         .at(name.span)

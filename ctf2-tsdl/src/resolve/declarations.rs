@@ -126,11 +126,8 @@ impl<'a> Resolver<'a, '_> {
             SpecifierKind::Named(name) => &name.text,
             _ => &self.text[specifier.head.range()],
         };
-        let text = format!(
-            "{} {}",
-            &pointee[..pointee.floor_char_boundary(LONGEST_POINTEE)],
-            pointer.text
-        );
+        let pointee = &pointee[..pointee.floor_char_boundary(LONGEST_POINTEE)];
+        let text = format!("{pointee} {}", pointer.text);
         self.look_up(&Name { text: text.into(), span: specifier.head.to(pointer.span) })
     }
 

@@ -80,10 +80,8 @@ impl<'a> Resolver<'a, '_> {
             let finding = Finding::new(&EMPTY_ENUM, "this enumeration has no label").at(head);
             self.reporter.report(finding.help("add a label, or use a plain integer"));
         }
-        Some(TypeKind::Integer(Integer {
-            labels: Some(self.out.types.add_labels(labels)),
-            ..container?
-        }))
+        let labels = Some(self.out.types.add_labels(labels));
+        Some(TypeKind::Integer(Integer { labels, ..container? }))
     }
 
     fn container(&mut self, head: Span, syntax: &Enumeration<'a>) -> Option<Integer> {
@@ -128,10 +126,8 @@ impl<'a> Resolver<'a, '_> {
         let read = |value| self.read_value("the value of a label", value, &EITHER_SIGN);
         let first = read(lower);
         let last = upper.as_ref().map_or(first, read);
-        Some((
-            IntegerRange::new(first?, last?),
-            lower.span.to(upper.as_ref().unwrap_or(lower).span),
-        ))
+        let span = lower.span.to(upper.as_ref().unwrap_or(lower).span);
+        Some((IntegerRange::new(first?, last?), span))
     }
 
     /// Reads a negative upper bound in an unsigned enumeration as wrapped around, with a warning.
@@ -179,19 +175,13 @@ impl<'a> Resolver<'a, '_> {
         {
             let message =
                 format!("the range of {label} ends at {upper}, but the enumeration is unsigned");
-            return error(
-                message,
-                &format!(
-                    "write both bounds from 0 to {}, the lower one first",
-                    container.bounds().1
-                ),
-            );
+            let (_, greatest) = container.bounds();
+            let help = format!("write both bounds from 0 to {greatest}, the lower one first");
+            return error(message, &help);
         }
         if lower > upper {
-            return error(
-                format!("the range of {label} runs backwards"),
-                &format!("write `{upper} ... {lower}`"),
-            );
+            let help = format!("write `{upper} ... {lower}`");
+            return error(format!("the range of {label} runs backwards"), &help);
         }
         let Some(container) = container else { return true };
         if lower < 0 && !container.is_signed {

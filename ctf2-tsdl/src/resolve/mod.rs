@@ -25,7 +25,6 @@ use self::names::Names;
 use crate::description::Description;
 use crate::reporter::Reporter;
 use crate::syntax::tree::Statement;
-use crate::table::Table;
 use crate::types::{FieldsId, TypeId, Types};
 
 pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
@@ -70,17 +69,8 @@ pub(crate) fn resolve<'a>(
 ) -> Description<'a> {
     // Reserve generously: untouched memory costs nothing, while growing a list would copy it.
     let events = (text.len() / SHORT_EVENT_BYTES).min(MOST_EXPECTED_EVENTS);
-    let out = Description {
-        types: Types::with_capacity(events),
-        trace: None,
-        environment: Table::default(),
-        clocks: Table::default(),
-        streams: Vec::new(),
-        events: Vec::with_capacity(events),
-        callsites: Vec::new(),
-        ignored: Vec::new(),
-        has_gaps: false,
-    };
+    let (types, events) = (Types::with_capacity(events), Vec::with_capacity(events));
+    let out = Description { types, events, ..Description::default() };
     let mut resolver = Resolver {
         text,
         reporter,

@@ -3,8 +3,6 @@
 //! The name of a structure, variant or enumeration includes its keyword, which keeps the four name
 //! spaces apart.
 
-use std::borrow::Cow;
-
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 use foldhash::HashSet;
@@ -27,27 +25,15 @@ rules! {
     ///
     /// A type, an attribute, a scope, a clock and the trace each have one definition. Nothing says
     /// which of two would count. A type name may be declared again in an inner scope.
-    pub(super) CONFLICTING_DEFINITION = error("conflicting-definition", "CTF 1.8.3 §7.3.1")
+    CONFLICTING_DEFINITION = error("conflicting-definition", "CTF 1.8.3 §7.3.1")
         .example(example_templates::STATEMENTS, "typealias integer { size = 16; } := «u8|u16»;");
 
     /// Something is defined twice, in the same way.
     ///
     /// The meaning is plain, but the specification allows one definition and some readers refuse
     /// a second.
-    pub(super) REPEATED_DEFINITION = warning("repeated-definition", "CTF 1.8.3 §7.3.1")
+    REPEATED_DEFINITION = warning("repeated-definition", "CTF 1.8.3 §7.3.1")
         .example(example_templates::STATEMENTS, "clock { name = tick; freq = 1000;« freq = 1000;|» };");
-}
-
-/// The finding for a second definition of `what`, at `again`.
-pub(super) fn redefinition(what: &str, again: Span, first: Span, is_alike: bool) -> Finding {
-    let finding = if is_alike {
-        Finding::new(&REPEATED_DEFINITION, format!("{what} is defined twice"))
-            .help("remove this repeat")
-    } else {
-        Finding::new(&CONFLICTING_DEFINITION, format!("{what} is defined twice, differently"))
-            .help("keep either this definition or the one at {line}")
-    };
-    finding.at(again).label("defined again").related(first, "first defined here")
 }
 
 #[derive(Default)]
@@ -110,9 +96,8 @@ impl<'a> Resolver<'a, '_> {
         let earlier =
             self.names.definition(&name.text).filter(|it| it.order >= self.names.scope_start);
         if let Some(&Definition { ty: first, span, .. }) = earlier {
-            let (what, is_alike) =
-                (format!("the type {}", quoted(&name.text)), self.are_alike(first, ty));
-            self.reporter.report(redefinition(&what, name.span, span, is_alike));
+            let is_alike = self.are_alike(first, ty);
+            self.redefined(&format!("the type {}", quoted(&name.text)), name.span, span, is_alike);
             return false;
         }
         let Names { declared, in_force, .. } = &mut self.names;
@@ -120,14 +105,24 @@ impl<'a> Resolver<'a, '_> {
             declared.push(name.clone(), Declared { body, stack: Vec::new() });
             declared.entries().len() - 1
         });
-        declared.value_mut(position).stack.push(Definition {
-            ty,
-            span: name.span,
-            order: in_force.len(),
-        });
+        let definition = Definition { ty, span: name.span, order: in_force.len() };
+        declared.value_mut(position).stack.push(definition);
         in_force.push(position);
         self.out.types.offer_name(ty, name);
         true
+    }
+
+    /// Reports a second definition of `what`, at `again`.
+    pub(super) fn redefined(&self, what: &str, again: Span, first: Span, is_alike: bool) {
+        let finding = if is_alike {
+            Finding::new(&REPEATED_DEFINITION, format!("{what} is defined twice"))
+                .help("remove this repeat")
+        } else {
+            Finding::new(&CONFLICTING_DEFINITION, format!("{what} is defined twice, differently"))
+                .help("keep either this definition or the one at {line}")
+        };
+        let finding = finding.at(again).label("defined again");
+        self.reporter.report(finding.related(first, "first defined here"));
     }
 
     /// The type called `name`. An unknown name is reported when all declarations are known.
@@ -152,9 +147,8 @@ impl<'a> Resolver<'a, '_> {
             match token.kind {
                 Kind::Word => drop(self.names.doubtful.insert(text)),
                 Kind::UnclosedQuote | Kind::Stray => {
-                    self.names
-                        .doubtful
-                        .extend(text.split(|c: char| c != '_' && !c.is_alphanumeric()));
+                    let words = text.split(|c: char| c != '_' && !c.is_alphanumeric());
+                    self.names.doubtful.extend(words);
                 }
                 _ => {}
             }
@@ -174,16 +168,13 @@ impl<'a> Resolver<'a, '_> {
                 continue;
             }
             let label = match later_uses {
-                0 => Cow::Borrowed("not declared"),
-                count => format!("the first of {} uses", count + 1).into(),
+                0 => "not declared".to_owned(),
+                count => format!("the first of {} uses", count + 1),
             };
             let message = format!("the type {} is not declared", quoted(&name.text));
             let finding = Finding::new(&UNDECLARED_TYPE, message).at(name.span).label(label);
-            self.reporter.report(if self.reporter.is_full() {
-                finding
-            } else {
-                self.explain(name, finding)
-            });
+            let is_shown = !self.reporter.is_full();
+            self.reporter.report(if is_shown { self.explain(name, finding) } else { finding });
         }
     }
 
@@ -248,10 +239,8 @@ fn c_definition(name: &str) -> Option<String> {
         _ => {
             let digits =
                 name.strip_prefix('u').unwrap_or(name).strip_prefix("int")?.strip_suffix("_t")?;
-            (
-                digits.parse().ok().filter(|size: &u8| size.is_power_of_two() && *size >= 8)?,
-                !name.starts_with('u'),
-            )
+            let size = digits.parse().ok().filter(|size: &u8| size.is_power_of_two() && *size >= 8);
+            (size?, !name.starts_with('u'))
         }
     };
     Some(format!("integer {{ size = {size}; signed = {is_signed}; }}"))

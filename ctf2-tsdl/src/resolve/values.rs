@@ -138,12 +138,9 @@ impl<T: Copy> Domain<T> {
         if let Some(number) = literal::integer(digits) {
             return Some(((self.number)(sign * number)?, text));
         }
-        let words = self
-            .words
-            .iter()
-            .map(|&(word, _)| (word, word))
-            .chain(self.nonstandard_words.iter().copied());
-        let (_, standard) = { words }.find(|(word, _)| word.eq_ignore_ascii_case(text))?;
+        let words = self.words.iter().map(|&(word, _)| (word, word));
+        let mut words = words.chain(self.nonstandard_words.iter().copied());
+        let (_, standard) = words.find(|(word, _)| word.eq_ignore_ascii_case(text))?;
         Some((self.word(standard)?, standard))
     }
 }
@@ -208,7 +205,6 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Reports that `value` is not what `key` takes.
-    #[cold]
     pub(super) fn refuse<T>(
         &self,
         key: &str,

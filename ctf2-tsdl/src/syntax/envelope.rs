@@ -29,13 +29,10 @@ pub(crate) fn open<'a>(source: &'a Source, session: &mut Session) -> &'a str {
     let whole = source.text();
     if session.packets().is_none() && !has_signature(whole) {
         let first_line = whole.lines().next().unwrap_or_default();
-        session.report(
-            Finding::new(&MISSING_SIGNATURE, format!("the file does not open with `{SIGNATURE}`"))
-                .at(Span::new(0, first_line.len()))
-                .help(format!(
-                    "make `{SIGNATURE} */` the first line: readers recognise TSDL by it"
-                )),
-        );
+        let message = format!("the file does not open with `{SIGNATURE}`");
+        let help = format!("make `{SIGNATURE} */` the first line: readers recognise TSDL by it");
+        let finding = Finding::new(&MISSING_SIGNATURE, message).at(Span::new(0, first_line.len()));
+        session.report(finding.help(help));
     }
     let end = whole.trim_end_matches(|c: char| c == '\0' || c.is_ascii_whitespace()).len();
     if let Some(distance) = whole[end..].find('\0') {

@@ -158,22 +158,11 @@ impl<'a> Lexer<'a> {
     #[cold]
     fn unusual_letter_length(&self, at: usize) -> usize {
         let rest = &self.text[at..];
-        let length = match rest.as_bytes() {
-            [b'\\', b'u', ..] => 6,
-            [b'\\', b'U', ..] => 10,
-            _ => {
-                return rest
-                    .chars()
-                    .next()
-                    .filter(|c| c.is_alphanumeric())
-                    .map_or(0, char::len_utf8);
-            }
-        };
-        let digits = rest.as_bytes().get(2..length);
-        if digits.is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)) {
-            length
-        } else {
-            0
+        let are_digits = |digits: &[u8]| digits.iter().all(u8::is_ascii_hexdigit);
+        match rest.as_bytes() {
+            [b'\\', b'u', digits @ ..] if digits.get(..4).is_some_and(are_digits) => 6,
+            [b'\\', b'U', digits @ ..] if digits.get(..8).is_some_and(are_digits) => 10,
+            _ => rest.chars().next().filter(|c| c.is_alphanumeric()).map_or(0, char::len_utf8),
         }
     }
 }

@@ -5,14 +5,12 @@ use std::fmt::Display;
 
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, Pointer, Site};
-use ctf2_model::{Attributes, Fragment, Metadata, Uuid};
+use ctf2_model::{Attributes, Fragment, Metadata, Uuid, namespaces};
 use ctf2_validate::resolved::{EventRecordClass, TraceClass};
 use serde_json::Value;
 
 use super::notes::{LOST_IN_TSDL, Notes, Topic};
-use crate::conventions::{
-    BABELTRACE_NAMESPACE, LOG_LEVELS, LTTNG_NAMESPACE, TOOLKIT_NAMESPACE, is_lttng,
-};
+use crate::conventions::{BABELTRACE_NAMESPACE, LOG_LEVELS, LTTNG_NAMESPACE, is_lttng};
 
 /// What goes missing with the attributes of a field.
 pub(super) enum Loss {
@@ -23,10 +21,10 @@ pub(super) enum Loss {
 
 /// What dropping `attributes` loses. Our own `field-type` note is not the user's, so it is no loss.
 pub(super) fn loss(attributes: &Attributes) -> Option<Loss> {
-    if attributes.iter().any(|(namespace, _)| namespace != TOOLKIT_NAMESPACE) {
+    if attributes.iter().any(|(namespace, _)| namespace != namespaces::TOOLKIT) {
         return Some(Loss::Attributes);
     }
-    match attributes.get(TOOLKIT_NAMESPACE)?.parse::<BTreeMap<String, Value>>() {
+    match attributes.get(namespaces::TOOLKIT)?.parse::<BTreeMap<String, Value>>() {
         Ok(notes) if notes.contains_key("unions") => Some(Loss::Union),
         Ok(notes) if notes.keys().eq(["field-type"]) => None,
         _ => Some(Loss::Attributes),
@@ -45,10 +43,9 @@ impl EventAttributes {
         let mut kept = Self::default();
         let mut keeps_all = true;
         for (namespace, value) in event.attributes.iter() {
-            let entries = [LTTNG_NAMESPACE, BABELTRACE_NAMESPACE]
-                .contains(&namespace)
-                .then(|| value.parse().ok());
-            let entries: Option<BTreeMap<String, Value>> = entries.flatten();
+            let is_known = [LTTNG_NAMESPACE, BABELTRACE_NAMESPACE].contains(&namespace);
+            let entries =
+                if is_known { value.parse::<BTreeMap<String, Value>>().ok() } else { None };
             keeps_all &= entries.is_some();
             for (key, value) in entries.iter().flatten() {
                 keeps_all &= kept.keep(key, value).is_some();

@@ -62,7 +62,10 @@ impl Blocks {
             builder.add_stream(stream);
         }
         block.scopes = builder.fold([root]);
-        builder.name_payloads();
+        for (payload, prefix) in builder.payload_name_prefixes.iter().filter(|it| !it.1.is_empty())
+        {
+            builder.types.entries[payload.0].hint = format!("{prefix}_fields").into();
+        }
         let (notes, site) = (builder.fields.notes, trace.preamble_site);
         builder
             .classes
@@ -168,12 +171,10 @@ impl<'a> Builder<'a, '_> {
                 format!("the data stream class {id} becomes stream 0: packets have no `stream_id`")
             });
         }
-        let is_timed =
-            has_top_role(stream.packet_context.as_deref(), Role::PacketEndDefaultClockTimestamp)
-                || [&stream.packet_context, &stream.event_record_header]
-                    .into_iter()
-                    .flatten()
-                    .any(|scope| scope.has_role(Role::DefaultClockTimestamp));
+        let (context, header) = (stream.packet_context.as_deref(), &stream.event_record_header);
+        let mut scopes = context.into_iter().chain(header.as_deref());
+        let is_timed = has_top_role(context, Role::PacketEndDefaultClockTimestamp)
+            || scopes.any(|scope| scope.has_role(Role::DefaultClockTimestamp));
         let owner = format!("the data stream class {id}");
         if stream.default_clock_class.is_some() && !is_timed {
             let message =
@@ -208,14 +209,6 @@ impl<'a> Builder<'a, '_> {
         }
         self.classes.push(block);
         self.fields.nodes.truncate(first_node);
-    }
-
-    fn name_payloads(&mut self) {
-        for (payload, family) in
-            self.payload_name_prefixes.iter().filter(|(_, family)| !family.is_empty())
-        {
-            self.types.entries[payload.0].hint = format!("{family}_fields").into();
-        }
     }
 
     fn event_block(&mut self, stream: &DataStreamClass, event: &EventRecordClass) -> Block {
@@ -278,7 +271,7 @@ impl<'a> Builder<'a, '_> {
         let fold = |root: NodeId| {
             let scope = self.fields.nodes[root].scope;
             let hint = scope_path(scope).trim_start_matches("trace.").trim_start_matches("stream.");
-            (scope, self.fields.fold(root, &Name::from(hint), &mut self.types))
+            (scope, self.fields.fold(root, &Name::from(hint), &mut self.types).0)
         };
         roots.into_iter().flatten().map(fold).collect()
     }

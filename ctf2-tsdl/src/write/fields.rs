@@ -119,7 +119,11 @@ impl<'a, 'n> Fields<'a, 'n> {
             && needs_wrapper(class, array)
             && !slot.parent.is_some_and(|id| matches!(self.nodes[id].shape, Shape::Wrapper(_)))
         {
-            return self.add_aligned_array(class, slot);
+            let inner = Slot { spelling: Some("elements".into()), ..Slot::default() };
+            let id = self.add_wrapped(class, slot, class.alignment, inner);
+            let predicate = "is put in a structure: a TSDL array has no alignment of its own";
+            self.warn(Topic::Wrapped, id, predicate);
+            return id;
         }
         let id = self.open(class, &slot);
         self.note_attributes(id, class.site, &class.attributes);
@@ -178,17 +182,6 @@ impl<'a, 'n> Fields<'a, 'n> {
         id
     }
 
-    fn add_aligned_array(&mut self, class: &'a Class, slot: Slot<'a>) -> NodeId {
-        let inner = Slot { spelling: Some("elements".into()), ..Slot::default() };
-        let id = self.add_wrapped(class, slot, class.alignment, inner);
-        self.warn(
-            Topic::Wrapped,
-            id,
-            "is put in a structure: a TSDL array has no alignment of its own",
-        );
-        id
-    }
-
     fn fill_array(&mut self, id: NodeId, array: &'a Array) {
         let class = self.nodes[id].class;
         self.fill_count(id, &array.length);
@@ -236,15 +229,18 @@ impl<'a, 'n> Fields<'a, 'n> {
 
     /// The node and those around it, outwards.
     pub(super) fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(id), |&id| self.nodes[id].parent)
+        ancestry(&self.nodes, id)
     }
+}
+
+fn ancestry(nodes: &[Node], id: NodeId) -> impl Iterator<Item = NodeId> {
+    std::iter::successors(Some(id), |&id| nodes[id].parent)
 }
 
 /// Names a field for a message, by its path in the source metadata.
 fn described(nodes: &[Node], id: NodeId) -> impl Display {
     fmt::from_fn(move |f| {
-        let ancestry = std::iter::successors(Some(id), |&id| nodes[id].parent);
-        let mut names: Vec<_> = ancestry.filter_map(|id| nodes[id].name).collect();
+        let mut names: Vec<_> = ancestry(nodes, id).filter_map(|id| nodes[id].name).collect();
         names.reverse();
         match names.as_slice() {
             [] => write!(f, "the {}", nodes[id].scope.name().replace('-', " ")),

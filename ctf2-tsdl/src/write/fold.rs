@@ -8,13 +8,10 @@ use super::references::Start;
 use super::types::{Type, TypeId, Types};
 
 impl Fields<'_, '_> {
-    /// Folds a scope into a type. Call it only once no later variant can add a label to the scope.
-    pub(super) fn fold(&mut self, root: NodeId, hint: &Name, types: &mut Types) -> TypeId {
-        self.fold_node(root, hint, types).0
-    }
-
     /// The type of a node, and the outermost node from which a reference in it is looked up.
-    fn fold_node(&mut self, id: NodeId, hint: &Name, types: &mut Types) -> (TypeId, Start) {
+    ///
+    /// Fold a scope only once no later variant can add a label to it.
+    pub(super) fn fold(&mut self, id: NodeId, hint: &Name, types: &mut Types) -> (TypeId, Start) {
         let node = &self.nodes[id];
         let own_hint = node.class.alias.as_ref().or(node.spelling.as_ref()).unwrap_or(hint).clone();
         let mut outermost = Some(id);
@@ -26,7 +23,7 @@ impl Fields<'_, '_> {
                 // Skip a dissolved structure: its members follow as children of this node.
                 continue;
             }
-            let (it, start) = self.fold_node(child, &own_hint, types);
+            let (it, start) = self.fold(child, &own_hint, types);
             outermost = outermost.min(start);
             children.push((self.nodes[child].spelling.clone().unwrap_or_default(), it));
         }

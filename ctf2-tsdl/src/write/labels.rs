@@ -8,10 +8,11 @@ use ctf2_validate::resolved::Name;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
+use crate::conventions::integer_values;
+
 /// The values that an integer of `size` bits can have, as far as metadata can write them.
 pub(super) fn values(size: u64, is_signed: bool) -> RangeInclusive<i128> {
-    let count = 1_i128 << size.min(64);
-    if is_signed { -count / 2..=count / 2 - 1 } else { 0..=count - 1 }
+    integer_values(size.min(64), is_signed)
 }
 
 fn range(lower: i128, upper: i128) -> Option<IntegerRange> {

@@ -103,7 +103,7 @@ impl Fields<'_, '_> {
             Role::DataStreamClassId => self.has_several_streams,
             _ => false,
         };
-        if is_needed && !self.is_overridden(id, role) {
+        if is_needed && !self.is_overridden(role) {
             let help = "take it out of the variant, optional or array, or keep to CTF 2";
             self.refuse(id, format_args!("cannot keep the role `{role}`: {reason}"), help);
         } else {
@@ -111,13 +111,10 @@ impl Fields<'_, '_> {
         }
     }
 
-    /// Whether a later top-level member has `role` too, so that this field's value never counts.
-    fn is_overridden(&self, id: NodeId, role: Role) -> bool {
-        self.ancestry(id).last().is_some_and(|root| {
-            let root = &self.nodes[root];
-            top_members(root.class.members())[root.children.len()..]
-                .iter()
-                .any(|it| it.class.roles().contains(&role))
-        })
+    /// Whether a top-level member that is yet to be added has `role`: only the last value counts.
+    fn is_overridden(&self, role: Role) -> bool {
+        let root = &self.nodes[self.roots[&self.scope]];
+        let later = &top_members(root.class.members())[root.children.len()..];
+        later.iter().any(|it| it.class.roles().contains(&role))
     }
 }

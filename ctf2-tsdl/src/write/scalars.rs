@@ -38,11 +38,8 @@ impl<'a> Fields<'a, '_> {
         let (size, alignment) = (bits.length, bits.alignment.max(alignment));
         let layout = Layout { size, alignment, byte_order: Some(bits.byte_order) };
         if size > 64 || (size == 16 && matches!(kind, Kind::Float(_))) {
-            self.warn(
-                Topic::Size,
-                id,
-                format_args!("has {size} bits, a size that Babeltrace refuses"),
-            );
+            let predicate = format_args!("has {size} bits, a size that Babeltrace refuses");
+            self.warn(Topic::Size, id, predicate);
         }
         match kind {
             Kind::Float(_) => Shape::Float(layout),
@@ -84,11 +81,8 @@ impl<'a> Fields<'a, '_> {
         for (name, set) in integer.mappings.iter() {
             let set = clipped(set, &writable);
             if set.0.is_empty() {
-                self.warn(
-                    Topic::Unreachable,
-                    id,
-                    "loses a mapping that none of its values can have",
-                );
+                let predicate = "loses a mapping that none of its values can have";
+                self.warn(Topic::Unreachable, id, predicate);
             } else {
                 let name = self.notes.text(name, self.nodes[id].class.site);
                 labels.push(name.into(), set, &possible);

@@ -29,7 +29,7 @@ impl<'a> Fields<'a, '_> {
             let id = self.nodes.len();
             self.nodes[owner].members.push(id);
             let is_top = self.nodes[body.id].parent.is_none();
-            match is_top.then(|| roles::dissolved(&member.class)).flatten() {
+            match roles::dissolved(&member.class).filter(|_| is_top) {
                 Some(inner) => self.flatten(body, structure, member, inner),
                 None => {
                     let slot = self.member_slot(body, structure, member);

@@ -10,9 +10,9 @@ use super::block_text::{Block, literal};
 use super::blocks::{Blocks, scope_key};
 use super::labels::Labels;
 use super::names::is_identifier;
-use super::type_names::{TypeNames, byte_order_name};
+use super::type_names::TypeNames;
 use super::types::{Integer, Layout, Type, TypeId, Types};
-use crate::conventions::exponent_digits;
+use crate::conventions::{byte_order_name, exponent_digits};
 
 const INDENT: &str = "    ";
 
@@ -136,10 +136,9 @@ impl Printer<'_> {
             Type::Struct { fields, alignment } => {
                 write!(self, "{} ", name.unwrap_or("struct"))?;
                 self.braces(|this| this.fields(fields))?;
-                if *alignment == Alignment::BIT {
-                    Ok(())
-                } else {
-                    write!(self, " align({alignment})")
+                match *alignment {
+                    Alignment::BIT => Ok(()),
+                    _ => write!(self, " align({alignment})"),
                 }
             }
             Type::Variant { tag, options } => {
@@ -170,11 +169,9 @@ impl Printer<'_> {
         for (name, set) in labels.list() {
             for range in &set.0 {
                 self.new_line()?;
-                if is_identifier(name) {
-                    write!(self, "{name} = {}", range.lower)?;
-                } else {
-                    write!(self, "{} = {}", literal(name), range.lower)?;
-                }
+                let label: &dyn fmt::Display =
+                    if is_identifier(name) { name } else { &literal(name) };
+                write!(self, "{label} = {}", range.lower)?;
                 if range.upper != range.lower {
                     write!(self, " ... {}", range.upper)?;
                 }

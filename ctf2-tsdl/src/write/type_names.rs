@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use super::names::{Suffixes, identifier, unescaped};
 use super::types::{Integer, Layout, Type, TypeId, Types};
-use crate::conventions::default_alignment;
+use crate::conventions::{byte_order_name, default_alignment};
 
 pub(super) struct TypeNames {
     /// The trace's byte order, which types need not repeat.
@@ -82,25 +82,13 @@ fn uses(types: &Types, roots: impl Iterator<Item = TypeId>) -> Vec<usize> {
 fn commonest_byte_order(types: &Types, uses: &[usize]) -> ByteOrder {
     let count = |order| -> usize {
         let has_order = |it: &Type| it.layout().is_some_and(|it| it.byte_order == Some(order));
-        types
-            .entries
-            .iter()
-            .zip(uses)
-            .filter(|(entry, _)| has_order(&entry.it))
-            .map(|it| it.1)
-            .sum()
+        let entries = types.entries.iter().zip(uses);
+        entries.filter(|(entry, _)| has_order(&entry.it)).map(|(_, uses)| uses).sum()
     };
     if count(ByteOrder::BigEndian) > count(ByteOrder::LittleEndian) {
         ByteOrder::BigEndian
     } else {
         ByteOrder::LittleEndian
-    }
-}
-
-pub(super) const fn byte_order_name(order: ByteOrder) -> &'static str {
-    match order {
-        ByteOrder::BigEndian => "be",
-        ByteOrder::LittleEndian => "le",
     }
 }
 

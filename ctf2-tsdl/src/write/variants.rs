@@ -45,8 +45,8 @@ impl<'a> Fields<'a, '_> {
                 continue;
             }
             let (name, class, site) = (option.name.as_deref(), &*option.class, option.site);
-            let wish = LabelRequest { name, fallback: "option", values, class, site };
-            let spelling = Some(self.label(&mut selection, wish));
+            let request = LabelRequest { name, fallback: "option", values, class, site };
+            let spelling = Some(self.label(&mut selection, request));
             let child =
                 self.add(class, Slot { parent: Some(id), spelling, name, ..Slot::default() });
             self.note_attributes(child, site, &option.attributes);
@@ -59,11 +59,8 @@ impl<'a> Fields<'a, '_> {
 
     pub(super) fn fill_optional(&mut self, id: NodeId, optional: &'a Optional) {
         let Some(mut selection) = self.select(id, &optional.selector) else { return };
-        self.warn(
-            Topic::Optional,
-            id,
-            "becomes a variant with an empty option: TSDL has no optionals",
-        );
+        let predicate = "becomes a variant with an empty option: TSDL has no optionals";
+        self.warn(Topic::Optional, id, predicate);
         let present = match (&optional.ranges, optional.selector.target) {
             (Some(ranges), Target::Signed | Target::Unsigned) => clipped(ranges, &selection.values),
             _ => complement(&RangeSet::from(0..=0), &selection.values),
@@ -71,14 +68,15 @@ impl<'a> Fields<'a, '_> {
         let absent = complement(&present, &selection.values);
         let (class, site) = (self.nodes[id].class, self.nodes[id].class.site);
         if !absent.0.is_empty() {
-            let wish = LabelRequest { name: None, fallback: "absent", values: absent, class, site };
-            let spelling = self.label(&mut selection, wish);
+            let request =
+                LabelRequest { name: None, fallback: "absent", values: absent, class, site };
+            let spelling = self.label(&mut selection, request);
             self.add_part(id, Some(spelling), Shape::Wrapper(Alignment::BIT));
         }
         if !present.0.is_empty() {
             let (values, class) = (present.merged(), &*optional.content);
-            let wish = LabelRequest { name: None, fallback: "present", values, class, site };
-            let spelling = Some(self.label(&mut selection, wish));
+            let request = LabelRequest { name: None, fallback: "present", values, class, site };
+            let spelling = Some(self.label(&mut selection, request));
             self.add(class, Slot { parent: Some(id), spelling, ..Slot::default() });
         }
     }
@@ -94,13 +92,11 @@ impl<'a> Fields<'a, '_> {
     }
 
     /// Finds or adds the tag's label for an option. In TSDL that label is the option's name too.
-    fn label(&mut self, selection: &mut Selection, wish: LabelRequest) -> Name {
-        let label = match self.existing_label(selection, &wish) {
-            Some(label) => label,
-            None => self.new_label(selection, &wish),
-        };
-        if let Some(name) = wish.name.filter(|&name| name != unescaped(&label)) {
-            self.notes.warn(Topic::Option, wish.site, || {
+    fn label(&mut self, selection: &mut Selection, request: LabelRequest) -> Name {
+        let existing = self.existing_label(selection, &request);
+        let label = existing.unwrap_or_else(|| self.new_label(selection, &request));
+        if let Some(name) = request.name.filter(|&name| name != unescaped(&label)) {
+            self.notes.warn(Topic::Option, request.site, || {
                 let (name, shown) = (quoted(name), quoted(unescaped(&label)));
                 format!("the option {name} becomes {shown}: in TSDL it has the name of its label")
             });
@@ -109,47 +105,47 @@ impl<'a> Fields<'a, '_> {
         label
     }
 
-    fn existing_label(&self, selection: &Selection, wish: &LabelRequest) -> Option<Name> {
+    fn existing_label(&self, selection: &Selection, request: &LabelRequest) -> Option<Name> {
         let (first, others) = selection.tags.split_first()?;
         let all_have = |label: &Name| {
-            others.iter().all(|&tag| self.labels_at(tag).of(&wish.values).any(|it| it == label))
+            others.iter().all(|&tag| self.labels_at(tag).of(&request.values).any(|it| it == label))
         };
-        let mut usable = self.labels_at(*first).of(&wish.values).filter(|label| {
+        let mut usable = self.labels_at(*first).of(&request.values).filter(|label| {
             selection.siblings.admit(label)
-                && !self.is_special(selection.variant, unescaped(label), wish.class)
+                && !self.is_special(selection.variant, unescaped(label), request.class)
                 && all_have(label)
         });
-        let namesake = usable.clone().find(|label| wish.name == Some(unescaped(label)));
+        let namesake = usable.clone().find(|label| request.name == Some(unescaped(label)));
         namesake.or_else(|| usable.next()).cloned()
     }
 
-    fn new_label(&mut self, selection: &mut Selection, wish: &LabelRequest) -> Name {
-        let stem = wish.name.map(word).filter(|it| !it.is_empty()).unwrap_or(wish.fallback.into());
+    fn new_label(&mut self, selection: &mut Selection, request: &LabelRequest) -> Name {
+        let stem =
+            request.name.map(word).filter(|it| !it.is_empty()).unwrap_or(request.fallback.into());
         let Selection { variant, tags, siblings, values } = selection;
         let name = siblings.suffixes.first_free(&stem, |name| {
             let spelling = escaped(name);
             admits(&siblings.shown, &spelling)
-                && !self.is_special(*variant, name, wish.class)
+                && !self.is_special(*variant, name, request.class)
                 && tags.iter().all(|&tag| !self.labels_at(tag).contains(&spelling))
         });
         let label = Name::from(escaped(&name));
         for &tag in tags.iter() {
             // Rename a matching label that is not an identifier: no other variant can be using it.
-            let unusable = |it: &&Name| wish.name == Some(it) && !admits(&Default::default(), it);
-            let replaced = self.labels_at(tag).of(&wish.values).find(unusable).cloned();
+            let unusable =
+                |it: &&Name| request.name == Some(it) && !admits(&Default::default(), it);
+            let replaced = self.labels_at(tag).of(&request.values).find(unusable).cloned();
             let Some(labels) = self.labels_mut(tag) else { continue };
             match &replaced {
                 Some(old) => labels.rename(old, label.clone()),
-                None => labels.push(label.clone(), wish.values.clone(), values),
+                None => labels.push(label.clone(), request.values.clone(), values),
             }
             let (new, why) = (quoted(&label), "TSDL selects an option by the label of its name");
-            match replaced {
-                Some(old) => {
-                    let predicate = format_args!("has {new} for its label {}: {why}", quoted(&old));
-                    self.warn(Topic::Label, tag, predicate);
-                }
-                None => self.warn(Topic::Label, tag, format_args!("gains the label {new}: {why}")),
-            }
+            let change = match replaced {
+                Some(old) => format!("has {new} for its label {}", quoted(&old)),
+                None => format!("gains the label {new}"),
+            };
+            self.warn(Topic::Label, tag, format_args!("{change}: {why}"));
         }
         label
     }

@@ -43,9 +43,6 @@ pub(super) fn needless_header(streams: Sides<&DataStreamClass>) -> Option<Alignm
 
 pub(super) fn realigned(alignments: Sides<Alignment>) -> Note {
     let message = format!("the alignment in bits changes {alignments}");
-    Note::breaking(
-        "alignment-changed",
-        message,
-        format!("the padding differs, so {LATER_BITS_MOVE}"),
-    )
+    let consequence = format!("the padding differs, so {LATER_BITS_MOVE}");
+    Note::breaking("alignment-changed", message, consequence)
 }

@@ -12,7 +12,7 @@ use super::events::Events;
 use super::fields::Walk;
 use super::log::{Log, Owner};
 use super::note::Note;
-use super::pairing::{self, Key, Partners};
+use super::pairing::{self, Key, Partners, lone_class_gains_siblings};
 use super::{Impact, Sides};
 use crate::layout::Phase;
 
@@ -52,11 +52,8 @@ pub(super) fn compare<'a>(traces: Sides<&'a TraceClass>, log: &mut Log<'a>) {
     for (new, _) in all.new.iter().zip(&partners.new).filter(|(_, partner)| partner.is_none()) {
         log.owner = Owner::Stream(new);
         let events = counted(new.event_record_classes.len(), "event class");
-        let note = Note::new(
-            Impact::Compatible,
-            "stream-added",
-            format!("the class is added, with {events}"),
-        );
+        let message = format!("the class is added, with {events}");
+        let note = Note::new(Impact::Compatible, "stream-added", message);
         log.add_at(note, Sides { old: None, new: Some(new.site) });
     }
     clocks.compare_others(log);
@@ -88,7 +85,7 @@ fn describe_trace<'a>(traces: Sides<&'a TraceClass>, log: &mut Log<'a>) {
         identity.uid.take_if(|uid| uuid.is_some_and(|uuid| uuid.to_string() == *uid));
         identity.name.take_if(|name| name.is_empty());
     }
-    let identities = Sides { old: &identities.old, new: &identities.new };
+    let identities = identities.as_ref();
     let name =
         cosmetic("identity-changed", "the trace's name", identities.map(|it| it.name.as_deref()));
     let notes = (name.into_iter())
@@ -103,27 +100,21 @@ fn has_packet_role(trace: &TraceClass, role: Role) -> bool {
 }
 
 fn pair_streams(all: Sides<&[DataStreamClass]>) -> Partners {
-    let keys = all.map(|all| {
-        Vec::from_iter(all.iter().map(|it| Key {
-            id: it.id.0,
-            name: it.identity.name.as_deref(),
-            ..Key::default()
-        }))
-    });
-    let mut partners = pairing::partners(Sides { old: &keys.old, new: &keys.new });
+    let mut partners = pairing::partners(&all.map(|all| all.iter().map(own_key).collect()));
     // Most streams have no name, so pair the remaining ones by their event with the lowest ID.
-    let keys = all.map(|all| {
-        let keys = all.iter().map(|stream| {
-            let first = stream.event_record_classes.iter().min_by_key(|it| it.id);
-            let name = first.and_then(|it| it.identity.name.as_deref());
-            Key { id: first.map_or(0, |it| it.id.0), name, ..Key::default() }
-        });
-        Vec::from_iter(keys)
-    });
-    pairing::pair_by(Sides { old: &keys.old, new: &keys.new }, &mut partners, |it| {
-        Some((it.id, it.name))
-    });
+    let keys = all.map(|all| all.iter().map(first_event_key).collect());
+    pairing::pair_by(&keys, &mut partners, |it| Some((it.id, it.name)));
     partners
+}
+
+fn own_key(stream: &DataStreamClass) -> Key<'_> {
+    Key { id: stream.id.0, name: stream.identity.name.as_deref(), ..Key::default() }
+}
+
+fn first_event_key(stream: &DataStreamClass) -> Key<'_> {
+    let first = stream.event_record_classes.iter().min_by_key(|it| it.id);
+    let name = first.and_then(|it| it.identity.name.as_deref());
+    Key { id: first.map_or(0, |it| it.id.0), name, ..Key::default() }
 }
 
 /// Compares the ID, identity and attributes of streams. `fate` is the consequence of a new ID.
@@ -139,18 +130,10 @@ fn describe_stream(
     });
     let counts = traces.map(|it| it.data_stream_classes.len());
     let is_selected = || has_packet_role(traces.old, Role::DataStreamClassId);
+    let names = streams.map(|it| it.identity.name.as_deref());
     let notes = (renumbered.into_iter())
-        .chain(pairing::lone_class_gains_siblings(
-            "stream-renumbered",
-            ids.old.0,
-            counts,
-            is_selected,
-        ))
-        .chain(annotations::name(
-            "stream-renamed",
-            "the name",
-            streams.map(|it| it.identity.name.as_deref()),
-        ))
+        .chain(lone_class_gains_siblings("stream-renumbered", ids.old.0, counts, is_selected))
+        .chain(annotations::name("stream-renamed", "the name", names))
         .chain(annotations::identity("the", streams.map(|it| &it.identity)))
         .chain(annotations::attributes("the", streams.map(|it| &*it.attributes)));
     log.add_all(notes, streams.map(|it| it.site));

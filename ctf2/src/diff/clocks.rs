@@ -41,10 +41,8 @@ impl<'a> Clocks<'a> {
             (Some(old), Some(new)) => {
                 let clocks = Sides { old, new };
                 let notes = self.compared.entry(clocks.map(|it| &*it.id));
-                return log.add_all(
-                    notes.or_insert_with(|| compare(clocks)).clone(),
-                    clocks.map(|it| it.site),
-                );
+                let notes = notes.or_insert_with(|| compare(clocks)).clone();
+                return log.add_all(notes, clocks.map(|it| it.site));
             }
         };
         let message = annotations::transition("the clock", clocks.map(|it| it.map(title)));
@@ -73,11 +71,8 @@ impl<'a> Clocks<'a> {
         });
         let direction = if runs_on.old { "earlier" } else { "later" };
         let consequence = format!("old times after the first packet can read {direction}");
-        let note = Note::breaking(
-            "clock-restart-changed",
-            format!("the clock {old}, but {new}"),
-            consequence,
-        );
+        let message = format!("the clock {old}, but {new}");
+        let note = Note::breaking("clock-restart-changed", message, consequence);
         log.add(note, streams.map(|it| it.site));
     }
 
@@ -96,7 +91,7 @@ impl<'a> Clocks<'a> {
             Vec::from_iter(clocks.iter().map(|it| Key { name: Some(title(it)), ..Key::default() }))
         });
         let mut partners = Sides { old: vec![None; old.len()], new: vec![None; new.len()] };
-        pair_by(Sides { old: &keys.old, new: &keys.new }, &mut partners, |it| it.name);
+        pair_by(&keys, &mut partners, |it| it.name);
         for (old, partner) in old.into_iter().zip(partners.old) {
             if let Some(new) = partner.map(|at| new[at]) {
                 let notes = compare(Sides { old, new }).into_iter().map(Note::harmless);
@@ -130,15 +125,12 @@ fn compare(clocks: Sides<&ClockClass>) -> Vec<Note> {
     let text = |code, key: &'static str, get: fn(&ClockClass) -> Option<String>| {
         Some(cosmetic(code, &of(key), clocks.map(get))?.property(key))
     };
+    let names = clocks.map(|it| it.name.as_deref());
     let notes = [
         frequency(clocks, &of("frequency")),
         offset(clocks, &of("offset")),
         origin(clocks, &of("origin")),
-        annotations::name(
-            "clock-renamed",
-            "the name of a clock",
-            clocks.map(|it| it.name.as_deref()),
-        ),
+        annotations::name("clock-renamed", "the name of a clock", names),
         text("identity-changed", "namespace", |it| it.namespace.clone()),
         text("identity-changed", "uid", |it| it.uid.clone()),
         text("description-changed", "description", |it| it.description.clone()),
@@ -183,12 +175,8 @@ fn origin(clocks: Sides<&ClockClass>, what: &str) -> Option<Note> {
         Some(ClockOrigin::UnixEpoch) => "the Unix epoch".to_owned(),
         Some(ClockOrigin::Custom(it)) => {
             let namespace = it.namespace.as_deref().map(|it| format!("namespace {}, ", quoted(it)));
-            format!(
-                "{} ({}uid {})",
-                quoted(&it.name),
-                namespace.unwrap_or_default(),
-                quoted(&it.uid)
-            )
+            let (name, uid) = (quoted(&it.name), quoted(&it.uid));
+            format!("{name} ({}uid {uid})", namespace.unwrap_or_default())
         }
         _ => "an unknown moment".to_owned(),
     });

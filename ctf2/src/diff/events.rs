@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashSet};
 use super::fields::Walk;
 use super::log::{Log, Owner};
 use super::note::Note;
-use super::pairing::{self, Key, Partners};
+use super::pairing::{self, Key, Partners, lone_class_gains_siblings};
 use super::{Impact, Sides, annotations};
 use crate::layout::{Phase, clipped};
 
@@ -36,11 +36,8 @@ impl<'a> Events<'a> {
     pub(super) fn new(streams: Sides<&'a [DataStreamClass]>, stream_partners: &Partners) -> Self {
         let mut all = streams.map(|streams| {
             Vec::from_iter(streams.iter().enumerate().flat_map(|(stream_at, stream)| {
-                stream.event_record_classes.iter().map(move |class| Event {
-                    stream_at,
-                    stream,
-                    class,
-                })
+                let classes = stream.event_record_classes.iter();
+                classes.map(move |class| Event { stream_at, stream, class })
             }))
         });
         all.old.retain(|it| stream_partners.old[it.stream_at].is_some());
@@ -52,9 +49,9 @@ impl<'a> Events<'a> {
         };
         let old = all.old.iter().filter_map(|it| Some(key(it, stream_partners.old[it.stream_at]?)));
         let new = all.new.iter().map(|it| key(it, it.stream_at));
-        let partners =
-            pairing::partners(Sides { old: &Vec::from_iter(old), new: &Vec::from_iter(new) });
-        let by_id = Sides { old: &all.old, new: &all.new }
+        let partners = pairing::partners(&Sides { old: old.collect(), new: new.collect() });
+        let by_id = all
+            .as_ref()
             .map(|all| all.iter().map(|it| ((it.stream.id, it.class.id), it.class)).collect());
         Self { all, partners, by_id }
     }
@@ -151,11 +148,8 @@ fn is_another_event(events: Sides<&EventRecordClass>) -> bool {
     }
     let Sides { old, new } = events.map(|event| {
         let mut names = HashSet::default();
-        event
-            .specific_context
-            .iter()
-            .chain(&event.payload)
-            .for_each(|it| add_names(it, &mut names));
+        let roots = event.specific_context.iter().chain(&event.payload);
+        roots.for_each(|root| add_names(root, &mut names));
         names
     });
     !old.is_empty() && !new.is_empty() && old.is_disjoint(&new)
@@ -171,16 +165,11 @@ fn describe(streams: Sides<&DataStreamClass>, events: Sides<&EventRecordClass>, 
     let header = streams.old.event_record_header.as_ref();
     let is_selected = || header.is_some_and(|it| it.has_role(Role::EventRecordClassId));
     let names = events.map(|it| it.identity.name.as_deref());
-    let notes = (pairing::lone_class_gains_siblings(
-        "event-renumbered",
-        events.old.id.0,
-        counts,
-        is_selected,
-    ))
-    .into_iter()
-    .chain(annotations::name("event-renamed", "the name", names))
-    .chain(annotations::identity("the", events.map(|it| &it.identity)))
-    .chain(annotations::attributes("the", events.map(|it| &*it.attributes)));
+    let notes = lone_class_gains_siblings("event-renumbered", events.old.id.0, counts, is_selected)
+        .into_iter()
+        .chain(annotations::name("event-renamed", "the name", names))
+        .chain(annotations::identity("the", events.map(|it| &it.identity)))
+        .chain(annotations::attributes("the", events.map(|it| &*it.attributes)));
     log.add_all(notes, events.map(|it| it.site));
 }
 

@@ -211,29 +211,23 @@ impl<'a, 'log> Walk<'a, 'log> {
         let mut phase = structures.phase;
         let mut moves = HashSet::default();
         for fate in self.fates.of(structures.classes) {
-            let (old, partner) = match fate {
-                Fate::Kept(old, new) => (old, Some((new, None))),
-                Fate::Renamed(old, new) => {
-                    (old, Some((new, Some(members::renamed(&all.new[new])))))
-                }
+            let (old, new, note) = match fate {
+                Fate::Kept(old, new) => (old, Some(new), None),
+                Fate::Renamed(old, new) => (old, Some(new), Some(members::renamed(&all.new[new]))),
                 Fate::Moved(old, new) => {
                     // When two members swap places, report the swap once, at the first.
                     let is_news = !moves.contains(&(new, old)) && moves.insert((old, new));
-                    (old, Some((new, is_news.then(|| members::moved(all, Sides { old, new })))))
+                    (old, Some(new), is_news.then(|| members::moved(all, Sides { old, new })))
                 }
-                Fate::Removed(old) => (old, None),
+                Fate::Removed(old) => (old, None, None),
                 Fate::Added(new) => {
                     self.added(&all.new[new], Some(structures.classes.old.site));
                     continue;
                 }
             };
             let old = &all.old[old];
-            match partner {
-                Some((new, note)) => self.member(
-                    Sides { old, new: &all.new[new] },
-                    note,
-                    Pair { phase, ..structures },
-                ),
+            match new.map(|at| &all.new[at]) {
+                Some(new) => self.member(Sides { old, new }, note, Pair { phase, ..structures }),
                 None => self.removed(old, Some(structures.classes.new.site)),
             }
             phase = self.ruler.field(&old.class, phase).end;

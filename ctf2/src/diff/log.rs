@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use ctf2_diagnostics::{At, MAX_DIAGNOSTICS, Site, Span};
+use ctf2_diagnostics::{At, MAX_DIAGNOSTICS, Site, Span, Step as KeyStep};
 use ctf2_model::limits::MAX_CHANGE_SUBJECTS;
 use ctf2_model::{ByteOrder, Scope};
 use ctf2_validate::Place;
@@ -28,7 +28,7 @@ struct Kept<'a> {
     /// The change, whose places are filled in by [`Log::finish`].
     change: Change,
     sites: Sides<Option<Site>>,
-    steps: Sides<Vec<ctf2_diagnostics::Step>>,
+    steps: Sides<Vec<KeyStep>>,
     removed_from: Option<Site>,
     /// The last owner whose event record classes were counted.
     counted: Owner<'a>,
@@ -103,10 +103,8 @@ impl<'a> Log<'a> {
             }
             _ => (class.site, steps),
         });
-        self.add(
-            Note { steps: Sides { old: old.1, new: new.1 }, ..note },
-            Sides { old: old.0, new: new.0 },
-        );
+        note.steps = Sides { old: old.1, new: new.1 };
+        self.add(note, Sides { old: old.0, new: new.0 });
     }
 
     /// The sites of the traces, if `note` is about a byte order that changes as their default does.
@@ -254,14 +252,10 @@ enum Text {
     Lowered(Span),
 }
 
-fn text_of(trace: &TraceClass, site: Site, steps: &[ctf2_diagnostics::Step]) -> Text {
+fn text_of(trace: &TraceClass, site: Site, steps: &[KeyStep]) -> Text {
     trace.origins.lowered_span(site, steps).map_or(Text::Site(site), Text::Lowered)
 }
 
-fn place(
-    trace: &TraceClass,
-    site: Option<Site>,
-    steps: &[ctf2_diagnostics::Step],
-) -> Option<Place> {
+fn place(trace: &TraceClass, site: Option<Site>, steps: &[KeyStep]) -> Option<Place> {
     Some(trace.origins.place(At::Site(site?, steps.to_vec())))
 }

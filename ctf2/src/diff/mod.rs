@@ -105,6 +105,10 @@ impl<T> Sides<T> {
         Sides { old: f(self.old), new: f(self.new) }
     }
 
+    fn as_ref(&self) -> Sides<&T> {
+        Sides { old: &self.old, new: &self.new }
+    }
+
     fn zip<U>(self, other: Sides<U>) -> Sides<(T, U)> {
         Sides { old: (self.old, other.old), new: (self.new, other.new) }
     }

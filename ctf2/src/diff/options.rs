@@ -145,11 +145,8 @@ fn overlaps(old: &Options<'_>, new: &Options<'_>) -> Vec<(Sides<usize>, i128)> {
         if first <= a.1.min(b.1) && seen.insert(pair) {
             overlaps.push((pair, first));
         }
-        if a.1 < b.1 {
-            old.next()
-        } else {
-            new.next()
-        };
+        let ends_first = if a.1 < b.1 { &mut old } else { &mut new };
+        ends_first.next();
     }
     overlaps
 }

@@ -21,8 +21,8 @@ pub(super) type Partners = Sides<Vec<Option<usize>>>;
 
 /// A name outweighs an ID, so that classes which swap IDs are not taken for two renames.
 /// A class with no name is known by the names of its fields.
-pub(super) fn partners(keys: Sides<&[Key<'_>]>) -> Partners {
-    let mut partners = keys.map(|all| vec![None; all.len()]);
+pub(super) fn partners(keys: &Sides<Vec<Key<'_>>>) -> Partners {
+    let mut partners = keys.as_ref().map(|all| vec![None; all.len()]);
     pair_by(keys, &mut partners, |it| Some((it.parent, it.id, it.name?)));
     pair_by(keys, &mut partners, |it| Some((it.parent, it.name?)));
     pair_by(keys, &mut partners, |it| it.name);
@@ -37,7 +37,7 @@ pub(super) fn partners(keys: Sides<&[Key<'_>]>) -> Partners {
 
 /// Pairs, in order, the unpaired classes that have the same `feature`.
 pub(super) fn pair_by<'a, F: std::hash::Hash + Eq>(
-    keys: Sides<&[Key<'a>]>,
+    keys: &Sides<Vec<Key<'a>>>,
     partners: &mut Partners,
     feature: impl Fn(Key<'a>) -> Option<F>,
 ) {
@@ -45,7 +45,7 @@ pub(super) fn pair_by<'a, F: std::hash::Hash + Eq>(
 }
 
 fn pair_across<'a, F: std::hash::Hash + Eq>(
-    keys: Sides<&[Key<'a>]>,
+    keys: &Sides<Vec<Key<'a>>>,
     partners: &mut Partners,
     of_old: impl Fn(Key<'a>) -> Option<F>,
     of_new: impl Fn(Key<'a>) -> Option<F>,

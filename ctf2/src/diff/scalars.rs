@@ -93,9 +93,8 @@ fn order(bits: Sides<Bits>, start: Phase, kind: &Kind) -> Option<Note> {
             _ => "an old value is put together from other bits".to_owned(),
         };
         let message = format!("the byte order changes {}", orders.map(ByteOrder::name));
-        return Some(
-            Note::breaking("byte-order-changed", message, consequence).property("byte-order"),
-        );
+        let note = Note::breaking("byte-order-changed", message, consequence);
+        return Some(note.property("byte-order"));
     }
     (reversals.differ() && length > 1 && !is_boolean).then(|| {
         let consequence = "an old value reads with its bits mirrored";
@@ -114,19 +113,15 @@ fn sign(integers: Sides<&Integer>) -> Option<Note> {
     };
     let values = integers.map(|it| if it.is_signed { "-1" } else { &all_ones });
     let consequence = format!("an old {} reads as {}", values.old, values.new);
-    Some(
-        Note::breaking("sign-changed", format!("the type changes {words}"), consequence)
-            .property("type"),
-    )
+    let note = Note::breaking("sign-changed", format!("the type changes {words}"), consequence);
+    Some(note.property("type"))
 }
 
 fn display_base(integers: Sides<&Integer>) -> Option<Note> {
     let bases = integers.map(|it| u64::from(it.preferred_display_base));
     let message = bases.differ().then(|| format!("the display base changes {bases}"))?;
-    Some(
-        Note::new(Impact::Cosmetic, "display-base-changed", message)
-            .property("preferred-display-base"),
-    )
+    let note = Note::new(Impact::Cosmetic, "display-base-changed", message);
+    Some(note.property("preferred-display-base"))
 }
 
 fn encoding(texts: Sides<&Text>) -> Option<Note> {
@@ -138,8 +133,6 @@ fn encoding(texts: Sides<&Text>) -> Option<Note> {
 
 fn media_type(blobs: Sides<&Blob>) -> Option<Note> {
     let types = blobs.map(|it| it.media_type.as_deref().or(Some("application/octet-stream")));
-    Some(
-        annotations::cosmetic("media-type-changed", "the media type", types)?
-            .property("media-type"),
-    )
+    let note = annotations::cosmetic("media-type-changed", "the media type", types)?;
+    Some(note.property("media-type"))
 }

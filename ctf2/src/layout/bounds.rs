@@ -3,7 +3,7 @@
 use std::ops::{Add, AddAssign};
 
 /// A number of bits, as far as the metadata tells it. No data falls outside the bounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[non_exhaustive]
 pub struct Bounds {
     /// The lower bound.

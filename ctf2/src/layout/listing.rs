@@ -199,13 +199,8 @@ impl Lister<'_> {
             }
             Kind::Optional(it) => {
                 let ranges = it.ranges.clone().filter(|_| it.selector.target != Target::Boolean);
-                self.field(
-                    Part::Content { ranges },
-                    &it.content,
-                    at_start(&it.content),
-                    Some(id),
-                    path,
-                );
+                let part = Part::Content { ranges };
+                self.field(part, &it.content, at_start(&it.content), Some(id), path);
             }
             Kind::Variant(variant) => {
                 for (index, it) in variant.options.iter().enumerate() {

@@ -97,9 +97,7 @@ pub(super) fn compare(output: &Path, text: &str) -> io::Result<Status> {
             return Err(io::Error::other(format!("cannot read {}: {error}", output.display())));
         }
     };
-    terminal::error(format_args!(
-        "{} {state}; run the same command without --check",
-        output.display()
-    ));
+    let output = output.display();
+    terminal::error(format_args!("{output} {state}; run the same command without --check"));
     Ok(Status::BadInput)
 }

@@ -94,11 +94,11 @@ impl Conversion {
             return Ok((report, Replacement::Needless));
         }
         let replacement = match replace_with_backup(path, original.bytes(), text.as_bytes()) {
-            Ok(backup) if self.readers.is_empty() => {
-                let readers = Reader::all_that_take(Input::new(original.name(), text));
+            Ok(backup) => {
+                let takers = || Reader::all_that_take(Input::new(original.name(), text));
+                let readers = if self.readers.is_empty() { takers() } else { Vec::new() };
                 Replacement::Done(Replaced { backup, readers })
             }
-            Ok(backup) => Replacement::Done(Replaced { backup, readers: Vec::new() }),
             Err(error) => Replacement::Failed(error),
         };
         Ok((report, replacement))

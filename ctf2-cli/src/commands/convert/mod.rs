@@ -12,26 +12,10 @@ use ctf2::{
     Checker, Converted, DataStreams, Dialect, Input, Reader, Report, Spacing, Verification,
 };
 
-use crate::options::{Append, TargetDialect, Warnings, reader_by_name};
+use crate::options::{Append, Warnings, reader_by_name};
 use crate::output::{human, progress, terminal};
 use crate::status::{Status, cannot_read};
 use crate::targets::Target;
-
-#[derive(Args)]
-pub(crate) struct Convert {
-    /// The dialect to write
-    #[arg(long, value_enum, value_name = "DIALECT")]
-    to: TargetDialect,
-
-    #[command(flatten)]
-    conversion: Conversion,
-}
-
-impl Convert {
-    pub(crate) fn run(self) -> io::Result<Status> {
-        self.conversion.run(self.to.into())
-    }
-}
 
 #[derive(Args)]
 pub(crate) struct Conversion {

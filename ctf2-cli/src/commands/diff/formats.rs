@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use clap::builder::styling::AnsiColor;
-use ctf2::Place;
 use ctf2::diagnostics::MAX_DIAGNOSTICS;
 use ctf2::diagnostics::wording::counted;
 use ctf2::diff::{Change, ChangeKind, Diff, Impact, Subject};
@@ -31,8 +30,10 @@ pub(super) fn human(out: &mut impl Write, change: &Change, has_color: bool) -> i
 }
 
 pub(super) fn short(out: &mut impl Write, change: &Change) -> io::Result<()> {
-    let old = earlier_place(change).map(|place| format!(" (was {place})")).unwrap_or_default();
-    let line = format!("{}: {}: {change}{old}", main_place(change), heading(change));
+    // Prefer the place in the new metadata, since that is the file the user can change.
+    let place = change.new_place().or(change.old_place()).cloned().unwrap_or_default();
+    let old = change.new_place().and(change.old_place()).map(|place| format!(" (was {place})"));
+    let line = format!("{place}: {}: {change}{}", heading(change), old.unwrap_or_default());
     writeln!(out, "{}", inert(line))
 }
 
@@ -92,10 +93,8 @@ pub(super) fn summary(diff: &Diff) -> String {
     let verdict = if diff.is_breaking() { "do not mean" } else { "mean" };
     let proviso =
         if diff.accepted() > 0 && !diff.is_breaking() { ", but for what is accepted" } else { "" };
-    format!(
-        "{}: old traces {verdict} the same{proviso}",
-        if counts.is_empty() { "no change" } else { &counts }
-    )
+    let counts = if counts.is_empty() { "no change" } else { &counts };
+    format!("{counts}: old traces {verdict} the same{proviso}")
 }
 
 fn heading(change: &Change) -> String {
@@ -117,13 +116,4 @@ fn notes(change: &Change) -> impl Iterator<Item = String> {
         if others.is_empty() { String::new() } else { format!(": also {}", others.join(", ")) };
     let reach = change.reach().map(|reach| format!("it {reach}{also}"));
     change.consequence().map(str::to_owned).into_iter().chain(reach)
-}
-
-/// Prefers the place in the new metadata, since that is the file the user can change.
-fn main_place(change: &Change) -> Place {
-    change.new_place().or(change.old_place()).cloned().unwrap_or_default()
-}
-
-fn earlier_place(change: &Change) -> Option<&Place> {
-    change.new_place().and(change.old_place())
 }

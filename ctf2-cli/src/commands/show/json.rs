@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use ctf2::layout::{self, FieldId, Layout, Part, StreamLayout, TraceLayout, clipped};
+use ctf2::layout::{self, Bounds, FieldId, Layout, Part, StreamLayout, TraceLayout, clipped};
 use ctf2::model::{BitOrder, ByteOrder, ClockOrigin, Encoding, Environment, IntegerRange, Role};
 use ctf2::resolved::{self, Class, DataStreamClass, EventRecordClass, Kind, Length, Substitute};
 use serde::{Serialize, Serializer};
@@ -67,12 +67,6 @@ struct Listing {
     #[serde(serialize_with = "fields")]
     fields: Layout,
     omitted_fields: usize,
-}
-
-#[derive(Serialize)]
-struct Bounds {
-    min: u64,
-    max: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -164,14 +158,8 @@ impl Extent {
             omitted_fields: fields.scopes().map(|scope| scope.omitted()).sum(),
             fields,
         });
-        let (padding, padding_before) = (size.padding.into(), size.padding_before.into());
-        Self { size: size.total.into(), padding, padding_before, listing }
-    }
-}
-
-impl From<layout::Bounds> for Bounds {
-    fn from(layout::Bounds { min, max, .. }: layout::Bounds) -> Self {
-        Self { min, max }
+        let layout::Size { total, padding, padding_before, .. } = size;
+        Self { size: total, padding, padding_before, listing }
     }
 }
 
@@ -202,24 +190,21 @@ impl<'a> Field<'a> {
             offset: field.offset.from_start(),
             anchor: field.offset.anchor.and_then(|id| layout.path(id)),
             offset_from_anchor: field.offset.bits,
-            size: field.size.into(),
+            size: field.size,
             alignment: field.alignment.get(),
-            padding_before: field.padding.into(),
+            padding_before: field.padding,
             byte_order: class.bits().map(|bits| bits.byte_order),
-            bit_order: class.bits().map(|bits| {
-                let is_little = bits.byte_order == ByteOrder::LittleEndian;
-                if is_little == bits.is_reversed() {
-                    BitOrder::LastToFirst
-                } else {
+            bit_order: class.bits().map(|bits| match (bits.byte_order, bits.is_reversed()) {
+                (ByteOrder::LittleEndian, false) | (ByteOrder::BigEndian, true) => {
                     BitOrder::FirstToLast
                 }
+                _ => BitOrder::LastToFirst,
             }),
             encoding: if let Kind::String(text) = &class.kind { Some(text.encoding) } else { None },
             roles: class.roles(),
-            length: if let Some(&Length::Static(count)) = length(class) {
-                Some(count)
-            } else {
-                None
+            length: match length(class) {
+                Some(&Length::Static(count)) => Some(count),
+                _ => None,
             },
             length_field,
             selector_field,

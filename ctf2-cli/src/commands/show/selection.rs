@@ -35,10 +35,8 @@ impl<'a> Selection<'a> {
             chosen.map(|it| (it, Vec::from_iter(&it.event_record_classes))).collect();
         if let Some(id) = stream.filter(|_| streams.is_empty()) {
             let ids = Vec::from_iter(all.map(|it| it.id.to_string()));
-            return Err(format!(
-                "no stream has the ID {id}; try {}",
-                list(ids.iter().map(String::as_str), "or")
-            ));
+            let ids = list(ids.iter().map(String::as_str), "or");
+            return Err(format!("no stream has the ID {id}; try {ids}"));
         }
         let detail = if stream.is_some() { Detail::Packet } else { Detail::Summary };
         let selection = Self { trace, streams, detail, omitted: 0 };

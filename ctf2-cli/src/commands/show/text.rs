@@ -49,11 +49,8 @@ pub(super) fn write(
 
 fn overview(out: &mut dyn Write, trace: &TraceClass, room: Room) -> io::Result<()> {
     writeln!(out, "dialect   {}", trace.dialect)?;
-    writeln!(
-        out,
-        "producer  {}",
-        shown(words::producer(trace).as_deref().unwrap_or("not stated"))
-    )?;
+    let producer = words::producer(trace);
+    writeln!(out, "producer  {}", shown(producer.as_deref().unwrap_or("not stated")))?;
     trace.uuid.iter().try_for_each(|uuid| writeln!(out, "uuid      {uuid}"))?;
     if trace.clock_classes.is_empty() {
         writeln!(out, "clock     none")?;
@@ -71,17 +68,9 @@ fn stream_heading(
 ) -> io::Result<()> {
     let name = stream.identity.name.as_deref().map(|it| format!(" ({})", shown(it)));
     let events = counted(stream.event_record_classes.len(), "event class");
-    let clock = stream
-        .default_clock_class
-        .as_deref()
-        .map(|it| format!(", clock {}", words::clock_name(it)));
-    writeln!(
-        out,
-        "\nstream {}{}: {events}{}",
-        stream.id,
-        name.unwrap_or_default(),
-        clock.unwrap_or_default()
-    )?;
+    let clock = stream.default_clock_class.as_deref().map(words::clock_name);
+    let clock = clock.map(|name| format!(", clock {name}")).unwrap_or_default();
+    writeln!(out, "\nstream {}{}: {events}{clock}", stream.id, name.unwrap_or_default())?;
     writeln!(out, "  packet header and context: {}", words::size(layout.packet().size()))
 }
 
@@ -93,12 +82,8 @@ fn event_table(
 ) -> io::Result<()> {
     let rows = Vec::from_iter(events.iter().take(most).map(|event| {
         let size = layout.record_size(event);
-        [
-            event.id.to_string(),
-            words::bounds(size.total),
-            words::bounds(size.padding),
-            words::name(&event.identity),
-        ]
+        let [bits, padding] = [size.total, size.padding].map(words::bounds);
+        [event.id.to_string(), bits, padding, words::name(&event.identity)]
     }));
     table(out, ["id", "bits", "padding", "event"], 3, &rows)?;
     more(out, "  ", events.len() - rows.len(), "more event class")

@@ -65,12 +65,10 @@ pub(super) fn size(size: Size) -> String {
         Some(0) => "no padding".to_owned(),
         _ => format!("{} of them padding", bounds(size.padding)),
     };
+    let before = bounds(size.padding_before);
     match size.padding_before.exact() {
         Some(0) => format!("{total}, {padding}"),
-        _ => format!(
-            "{total}, {padding}, after {} bits that align the record",
-            bounds(size.padding_before)
-        ),
+        _ => format!("{total}, {padding}, after {before} bits that align the record"),
     }
 }
 
@@ -139,10 +137,8 @@ pub(super) fn notes(field: &Field) -> Vec<String> {
         Part::Content { ranges: None, .. } => Some("when true".to_owned()),
         _ => None,
     };
-    selection
-        .into_iter()
-        .chain(field.class.roles().iter().map(|role| format!("role {role}")))
-        .collect()
+    let roles = field.class.roles().iter().map(|role| format!("role {role}"));
+    selection.into_iter().chain(roles).collect()
 }
 
 /// The words before the path of the field that `class` depends on.
@@ -156,12 +152,9 @@ pub(super) const UNLISTED_FIELD: &str = "an unlisted field";
 
 fn ranges(set: &RangeSet) -> String {
     const MOST_LISTED: usize = 6;
-    let listed = set.0.iter().take(MOST_LISTED).map(|it| {
-        if it.lower == it.upper {
-            it.lower.to_string()
-        } else {
-            format!("{}..{}", it.lower, it.upper)
-        }
+    let listed = set.0.iter().take(MOST_LISTED).map(|it| match it.lower == it.upper {
+        true => it.lower.to_string(),
+        false => format!("{}..{}", it.lower, it.upper),
     });
     Vec::from_iter(listed.chain((set.0.len() > MOST_LISTED).then(|| "…".to_owned()))).join(", ")
 }

@@ -1,87 +1,64 @@
 //! The classes of CTF 2.
 
-use ctf2_diagnostics::Example;
-
 use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
 use crate::readers::example_templates::PAYLOAD;
 use crate::readers::quirk::Trigger::Ctf2;
-use crate::readers::quirk::WayRound::{NewFormat, SameBits};
 use crate::readers::quirk::{Construct, Quirk};
 
 pub(super) static ROWS: &[Quirk] = &[
-    Quirk {
-        trigger: Ctf2(Construct::WideField),
-        what: "a fixed-length field of more than 64 bits",
-        way_round: SameBits("describe it as a BLOB, or as several fields"),
-        effects: [FINE, REFUSES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::WideField), [FINE, REFUSES, FINE, UNTRIED])
+        .what("a fixed-length field of more than 64 bits")
+        .same_bits("describe it as a BLOB, or as several fields")
+        .example(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": «72|8»,
             "byte-order": "little-endian"}}"#,
             "‹01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::HalfFloat),
-        what: "a floating point number of 16 bits",
-        way_round: SameBits("describe it as an integer"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::HalfFloat), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a floating point number of 16 bits")
+        .same_bits("describe it as an integer")
+        .example(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-«floating-point-number|unsigned-integer»", "length": 16,
             "byte-order": "little-endian"}}"#,
             "‹00 00›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::HugeAlignment),
-        what: "a fixed-length field aligned to 2^32 bits or more",
-        way_round: NewFormat("lower the alignment"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::HugeAlignment), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a fixed-length field aligned to 2^32 bits or more")
+        .new_format("lower the alignment")
+        .example(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
             "byte-order": "little-endian", "alignment": «4294967296|8»}}"#,
             "‹01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::MappingBeyondSign),
-        what: "a mapping below 0 on an unsigned integer, or from 2^63 on a signed one",
-        way_round: SameBits("keep to the values that the field can have"),
-        effects: [FINE, REFUSES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::MappingBeyondSign), [FINE, REFUSES, FINE, UNTRIED])
+        .what("a mapping below 0 on an unsigned integer, or from 2^63 on a signed one")
+        .same_bits("keep to the values that the field can have")
+        .example(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
             "byte-order": "little-endian", "mappings": {"low": [[«-1|0», 1]]}}}"#,
             "‹01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::FlagBeyondLength),
-        what: "a flag on a bit that its bit map does not have",
-        way_round: SameBits("keep to the bits that the field has"),
-        effects: [FINE, REFUSES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::FlagBeyondLength), [FINE, REFUSES, FINE, UNTRIED])
+        .what("a flag on a bit that its bit map does not have")
+        .same_bits("keep to the bits that the field has")
+        .example(
             PAYLOAD,
             r#"{"name": "x", "field-class": {"type": "fixed-length-bit-map", "length": 8,
             "byte-order": "little-endian", "flags": {"high": [[7, «8|7»]]}}}"#,
             "‹01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::NullInName),
-        what: "a member name with a null character",
-        way_round: SameBits("rename the member"),
-        effects: [FINE, MISREADS, FINE, UNTRIED],
-        example: Example::new(PAYLOAD, r#"{"name": "a«\u0000|_»b", "field-class": "u8"}"#, "‹01›"),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::OverlapInOption),
-        what: "an option whose own ranges overlap",
-        way_round: SameBits("merge the ranges"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::NullInName), [FINE, MISREADS, FINE, UNTRIED])
+        .what("a member name with a null character")
+        .same_bits("rename the member")
+        .example(PAYLOAD, r#"{"name": "a«\u0000|_»b", "field-class": "u8"}"#, "‹01›"),
+    Quirk::new(Ctf2(Construct::OverlapInOption), [FINE, CRASHES, FINE, UNTRIED])
+        .what("an option whose own ranges overlap")
+        .same_bits("merge the ranges")
+        .example(
             PAYLOAD,
             r#"{"name": "tag", "field-class": "u8"},
             {"name": "v", "field-class": {"type": "variant",
@@ -89,13 +66,10 @@ pub(super) static ROWS: &[Quirk] = &[
             {"selector-field-ranges": [[0, «2], [1, |»3]], "field-class": "u8"}]}}"#,
             "‹00 01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::RangeAcrossSign),
-        what: "a selector range across 0 for an unsigned selector, or across 2^63 for a signed one",
-        way_round: SameBits("keep to the values that the selector can have"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::RangeAcrossSign), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a selector range across 0 for an unsigned selector, or across 2^63 for a signed one")
+        .same_bits("keep to the values that the selector can have")
+        .example(
             PAYLOAD,
             r#"{"name": "tag", "field-class": "u8"},
             {"name": "v", "field-class": {"type": "variant",
@@ -103,13 +77,10 @@ pub(super) static ROWS: &[Quirk] = &[
             {"selector-field-ranges": [[«-1|0», 1]], "field-class": "u8"}]}}"#,
             "‹00 01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::BooleanWithRanges),
-        what: "an optional with a boolean selector and ranges",
-        way_round: SameBits("remove `selector-field-ranges`"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::BooleanWithRanges), [FINE, CRASHES, FINE, UNTRIED])
+        .what("an optional with a boolean selector and ranges")
+        .same_bits("remove `selector-field-ranges`")
+        .example(
             PAYLOAD,
             r#"{"name": "on", "field-class": {"type": "fixed-length-boolean", "length": 8,
             "byte-order": "little-endian"}},
@@ -118,13 +89,10 @@ pub(super) static ROWS: &[Quirk] = &[
             «"selector-field-ranges": [[1, 1]],|» "field-class": "u8"}}"#,
             "‹01 01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::RepeatedNull),
-        what: "a field location with two `null`s in a row, or else refuses it",
-        way_round: SameBits("give the location an `origin`"),
-        effects: [FINE, MISREADS, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::RepeatedNull), [FINE, MISREADS, FINE, UNTRIED])
+        .what("a field location with two `null`s in a row, or else refuses it")
+        .same_bits("give the location an `origin`")
+        .example(
             PAYLOAD,
             r#"{"name": "n", "field-class": "u8"},
             {"name": "outer", "field-class": {"type": "structure", "member-classes": [
@@ -134,13 +102,10 @@ pub(super) static ROWS: &[Quirk] = &[
             "length-field-location": {«"path": [null, null, "n"]|"origin": "event-record-payload", "path": ["n"]»}}}]}}]}}"#,
             "‹01 00 41›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::NullWithOrigin),
-        what: "a field location with an `origin` and a `null`",
-        way_round: SameBits("remove each `null` with the name before it"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::NullWithOrigin), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a field location with an `origin` and a `null`")
+        .same_bits("remove each `null` with the name before it")
+        .example(
             PAYLOAD,
             r#"{"name": "n", "field-class": "u8"},
             {"name": "inner", "field-class": {"type": "structure"}},
@@ -148,16 +113,11 @@ pub(super) static ROWS: &[Quirk] = &[
             "length-field-location": {"origin": "event-record-payload", "path": [«"inner", null, |»"n"]}}}"#,
             "‹01 41›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::TargetMayBeAbsent),
-        what: "a field location that leads into an earlier optional, or into only some options of \
-               a variant",
-        way_round: NewFormat(
-            "put the dependent field in the optional, or the target in every option",
-        ),
-        effects: [FINE, REFUSES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::TargetMayBeAbsent), [FINE, REFUSES, FINE, UNTRIED])
+        .what("a field location that leads into an earlier optional, or into only some options of \
+               a variant")
+        .new_format("put the dependent field in the optional, or the target in every option")
+        .example(
             PAYLOAD,
             r#"{"name": "tag", "field-class": "u8"},
             {"name": "n", "field-class": {"type": "variant",
@@ -170,25 +130,19 @@ pub(super) static ROWS: &[Quirk] = &[
             "length-field-location": {"path": ["n", "size"]}}}"#,
             "‹00 01 41›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::EmptyBlob),
-        what: "a static-length BLOB of length 0",
-        way_round: SameBits("describe it as a static-length string of length 0"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::EmptyBlob), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a static-length BLOB of length 0")
+        .same_bits("describe it as a static-length string of length 0")
+        .example(
             PAYLOAD,
             r#"{"name": "x", "field-class": "u8"},
             {"name": "rest", "field-class": {"type": "static-length-«blob|string»", "length": 0}}"#,
             "‹01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::NumberAfterSigned),
-        what: "a signed selector whose next member is a number or a boolean",
-        way_round: SameBits("make the selector unsigned, with the ranges that its bits then have"),
-        effects: [FINE, MISREADS, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::NumberAfterSigned), [FINE, MISREADS, FINE, UNTRIED])
+        .what("a signed selector whose next member is a number or a boolean")
+        .same_bits("make the selector unsigned, with the ranges that its bits then have")
+        .example(
             PAYLOAD,
             r#"{"name": "tag", "field-class": "«s8|u8»"}, {"name": "next", "field-class": "u8"},
             {"name": "v", "field-class": {"type": "variant", "selector-field-location": {"path": ["tag"]},
@@ -196,15 +150,10 @@ pub(super) static ROWS: &[Quirk] = &[
             {"selector-field-ranges": [[1, 1]], "field-class": "s8"}]}}"#,
             "‹01 00 ff›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::NumberAfterBoolean),
-        what: "a boolean selector whose next member is a number or a boolean",
-        way_round: SameBits(
-            "make the selector an unsigned integer, and give the optional the ranges from 1 up",
-        ),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::NumberAfterBoolean), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a boolean selector whose next member is a number or a boolean")
+        .same_bits("make the selector an unsigned integer, and give the optional the ranges from 1 up")
+        .example(
             PAYLOAD,
             r#"{"name": "on", "field-class": «{"type": "fixed-length-boolean", "length": 8,
             "byte-order": "little-endian"}|"u8"»}, {"name": "next", "field-class": "u8"},
@@ -212,15 +161,10 @@ pub(super) static ROWS: &[Quirk] = &[
             "selector-field-location": {"path": ["on"]}«|, "selector-field-ranges": [[1, 255]]»}}"#,
             "‹01 00 05›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::ChoiceInSignedVariant),
-        what: "a variant with a signed selector that holds a variant or an optional",
-        way_round: SameBits(
-            "make the outer selector unsigned, with the ranges that its bits then have",
-        ),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::ChoiceInSignedVariant), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a variant with a signed selector that holds a variant or an optional")
+        .same_bits("make the outer selector unsigned, with the ranges that its bits then have")
+        .example(
             PAYLOAD,
             r#"{"name": "tag", "field-class": "«s8|u8»"},
             {"name": "v", "field-class": {"type": "variant", "selector-field-location": {"path": ["tag"]},
@@ -229,13 +173,10 @@ pub(super) static ROWS: &[Quirk] = &[
             "options": [{"selector-field-ranges": [[0, 0]], "field-class": "u8"}]}}]}}"#,
             "‹00 05›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::EscapedLabel),
-        what: "an option whose label has a leading `_` that its name lacks",
-        way_round: SameBits("stay with TSDL"),
-        effects: [FINE, FINE, FINE, REFUSES],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::EscapedLabel), [FINE, FINE, FINE, REFUSES])
+        .what("an option whose label has a leading `_` that its name lacks")
+        .same_bits("stay with TSDL")
+        .example(
             PAYLOAD,
             r#"{"name": "tag", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
             "byte-order": "little-endian", "mappings": {"«_|»a": [[0, 0]]}}},
@@ -243,5 +184,4 @@ pub(super) static ROWS: &[Quirk] = &[
             "options": [{"name": "a", "selector-field-ranges": [[0, 0]], "field-class": "u8"}]}}"#,
             "‹00 05›",
         ),
-    },
 ];

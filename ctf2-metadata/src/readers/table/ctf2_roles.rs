@@ -1,23 +1,16 @@
 //! The roles and the clocks of CTF 2.
 
-use ctf2_diagnostics::Example;
-
 use super::{CRASHES, FINE, MISREADS, REFUSES, UNTRIED};
-use crate::readers::example_templates::{FRAGMENTS, PAYLOAD};
+use crate::readers::example_templates::{CLOCK, FRAGMENTS, PAYLOAD};
 use crate::readers::quirk::Trigger::Ctf2;
-use crate::readers::quirk::WayRound::{Either, NewFormat, SameBits};
 use crate::readers::quirk::{Construct, Quirk};
 
 pub(super) static ROWS: &[Quirk] = &[
-    Quirk {
-        trigger: Ctf2(Construct::VariableLengthContextRole),
-        what: "a variable-length integer with a role in a packet context",
-        way_round: Either(
-            "remove the role, if the packets can be read without it",
-            "use a fixed-length integer",
-        ),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::VariableLengthContextRole), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a variable-length integer with a role in a packet context")
+        .same_bits("remove the role, if the packets can be read without it")
+        .new_format("use a fixed-length integer")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "data-stream-class",
             "packet-context-field-class": {"type": "structure", "member-classes": [
@@ -26,13 +19,10 @@ pub(super) static ROWS: &[Quirk] = &[
             "length": 8, "byte-order": "little-endian"»}}]}}"#,
             "‹00 01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::VariableLengthTimestamp),
-        what: "a variable-length timestamp, once it wraps",
-        way_round: NewFormat("use a fixed-length integer"),
-        effects: [FINE, MISREADS, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::VariableLengthTimestamp), [FINE, MISREADS, FINE, UNTRIED])
+        .what("a variable-length timestamp, once it wraps")
+        .new_format("use a fixed-length integer")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "clock-class", "id": "tick", "frequency": 10}
             ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
@@ -46,16 +36,11 @@ pub(super) static ROWS: &[Quirk] = &[
             {"name": "pad", "field-class": {"type": "structure", "minimum-alignment": 8}»}]}}"#,
             "‹f0 03 00›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::NoBeginTime),
-        what: "a data stream class with a clock whose packets give no beginning time",
-        way_round: Either(
-            "run `ctf2 upgrade` on it: that adds a beginning time of no bits",
-            "add a field with the role `default-clock-timestamp` to the packet context",
-        ),
-        effects: [FINE, CRASHES, FINE, FINE],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::NoBeginTime), [FINE, CRASHES, FINE, FINE])
+        .what("a data stream class with a clock whose packets give no beginning time")
+        .same_bits("run `ctf2 upgrade` on it: that adds a beginning time of no bits")
+        .new_format("add a field with the role `default-clock-timestamp` to the packet context")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "clock-class", "id": "tick", "frequency": 10}
             ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
@@ -68,16 +53,11 @@ pub(super) static ROWS: &[Quirk] = &[
             "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}]}}"#,
             "‹01 02›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::LossWithoutPacketTimes),
-        what: "a loss in a data stream with a clock whose packets lack a beginning or an end time",
-        way_round: Either(
-            "stay with TSDL and Babeltrace 2.0, or take the roles off the discard count and the sequence number",
-            "give the packet context both times",
-        ),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::LossWithoutPacketTimes), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a loss in a data stream with a clock whose packets lack a beginning or an end time")
+        .same_bits("stay with TSDL and Babeltrace 2.0, or take the roles off the discard count and the sequence number")
+        .new_format("give the packet context both times")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "clock-class", "id": "tick", "frequency": 10}
             ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
@@ -87,28 +67,20 @@ pub(super) static ROWS: &[Quirk] = &[
             {"name": "number", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"«, "roles": ["packet-sequence-number"]|»}}]}}"#,
             "‹20 01 00 07 20 02 05 07›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::FilesWithoutClock),
-        what: "several files of one data stream that has no clock",
-        way_round: SameBits("join the files, or remove the role `data-stream-id`"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::FilesWithoutClock), [FINE, CRASHES, FINE, UNTRIED])
+        .what("several files of one data stream that has no clock")
+        .same_bits("join the files, or remove the role `data-stream-id`")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
             {"name": "cpu", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"«, "roles": ["data-stream-id"]|»}}]}}
             ␞{"type": "data-stream-class"}"#,
             "‹01 07 0c 01 08›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::FilesWithoutPacketTimes),
-        what: "several files of one data stream whose packets have no times: it keeps only one",
-        way_round: SameBits(
-            "stay with TSDL and Babeltrace 2.0, or remove the role `data-stream-id`",
-        ),
-        effects: [FINE, MISREADS, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::FilesWithoutPacketTimes), [FINE, MISREADS, FINE, UNTRIED])
+        .what("several files of one data stream whose packets have no times: it keeps only one")
+        .same_bits("stay with TSDL and Babeltrace 2.0, or remove the role `data-stream-id`")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
             {"name": "cpu", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"«, "roles": ["data-stream-id"]|»}}]}}
@@ -121,59 +93,32 @@ pub(super) static ROWS: &[Quirk] = &[
             "element-field-class": {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}}]}}"#,
             "‹01 18 07 0c 01 18 08›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::HugeFrequency),
-        what: "a frequency of 2^64-1",
-        way_round: SameBits("lower it"),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
-            FRAGMENTS,
-            r#"␞{"type": "clock-class", "id": "tick", "frequency": «18446744073709551615|10»}
-            ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
-            "packet-context-field-class": {"type": "structure", "member-classes": [
-            {"name": "begin", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
-            "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}]}}"#,
+    Quirk::new(Ctf2(Construct::HugeFrequency), [FINE, CRASHES, FINE, UNTRIED])
+        .what("a frequency of 2^64-1")
+        .same_bits("lower it")
+        .example(CLOCK, r#""frequency": «18446744073709551615|10»"#, "‹01 02›"),
+    Quirk::new(Ctf2(Construct::DistantOffset), [FINE, REFUSES, FINE, UNTRIED])
+        .what("a clock offset of more than 292 years")
+        .same_bits("bring the offset nearer to 0")
+        .example(
+            CLOCK,
+            r#""frequency": 10, "offset-from-origin": {"seconds": «10000000000|1», "cycles": 0}"#,
             "‹01 02›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::DistantOffset),
-        what: "a clock offset of more than 292 years",
-        way_round: SameBits("bring the offset nearer to 0"),
-        effects: [FINE, REFUSES, FINE, UNTRIED],
-        example: Example::new(
-            FRAGMENTS,
-            r#"␞{"type": "clock-class", "id": "tick", "frequency": 10,
-            "offset-from-origin": {"seconds": «10000000000|1», "cycles": 0}}
-            ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
-            "packet-context-field-class": {"type": "structure", "member-classes": [
-            {"name": "begin", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
-            "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}]}}"#,
-            "‹01 02›",
-        ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::NoClassId),
-        what: "several classes with no field that gives their ID",
-        way_round: Either(
-            "give the role of that ID to the field of the header that holds it, or keep one class",
-            "add such a field",
-        ),
-        effects: [FINE, CRASHES, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::NoClassId), [FINE, CRASHES, FINE, UNTRIED])
+        .what("several classes with no field that gives their ID")
+        .same_bits("give the role of that ID to the field of the header that holds it, or keep one class")
+        .new_format("add such a field")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "data-stream-class"}«
             ␞{"type": "event-record-class", "id": 1, "name": "second"}|»"#,
             "‹01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::ClassIdMayBeAbsent),
-        what: "an event record with no ID, which it gives the class of the one before",
-        way_round: NewFormat("put the ID in every event record header"),
-        effects: [FINE, MISREADS, FINE, UNTRIED],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::ClassIdMayBeAbsent), [FINE, MISREADS, FINE, UNTRIED])
+        .what("an event record with no ID, which it gives the class of the one before")
+        .new_format("put the ID in every event record header")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "data-stream-class",
             "event-record-header-field-class": {"type": "structure", "member-classes": [
@@ -185,43 +130,27 @@ pub(super) static ROWS: &[Quirk] = &[
             ␞{"type": "event-record-class", "id": 1, "name": "second"}"#,
             "‹01 01 00›«|‹00›»‹00›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::PartialOffset),
-        what: "a clock offset that lacks `seconds` or `cycles`: it ignores the other too",
-        way_round: SameBits("write both keys, as `ctf2 upgrade` does"),
-        effects: [FINE, FINE, FINE, MISREADS],
-        example: Example::new(
-            FRAGMENTS,
-            r#"␞{"type": "clock-class", "id": "tick", "frequency": 10,
-            "offset-from-origin": {"seconds": 1«|, "cycles": 0»}}
-            ␞{"type": "data-stream-class", "default-clock-class-id": "tick",
-            "packet-context-field-class": {"type": "structure", "member-classes": [
-            {"name": "begin", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
-            "byte-order": "little-endian", "roles": ["default-clock-timestamp"]}}]}}"#,
+    Quirk::new(Ctf2(Construct::PartialOffset), [FINE, FINE, FINE, MISREADS])
+        .what("a clock offset that lacks `seconds` or `cycles`: it ignores the other too")
+        .same_bits("write both keys, as `ctf2 upgrade` does")
+        .example(
+            CLOCK,
+            r#""frequency": 10, "offset-from-origin": {"seconds": 1«|, "cycles": 0»}"#,
             "‹01 02›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::EmptyHeader),
-        what: "an event record header with no members",
-        way_round: SameBits(
-            "leave it out as `ctf2 upgrade` does, unless its alignment adds padding",
-        ),
-        effects: [FINE, FINE, FINE, CRASHES],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::EmptyHeader), [FINE, FINE, FINE, CRASHES])
+        .what("an event record header with no members")
+        .same_bits("leave it out as `ctf2 upgrade` does, unless its alignment adds padding")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "data-stream-class"«,
             "event-record-header-field-class": {"type": "structure"}|»}"#,
             "‹01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::StreamWithoutIdText),
-        what: "one of several data stream classes whose text lacks the characters `id:`",
-        way_round: SameBits("put them in an attribute, as `ctf2 upgrade` does"),
-        effects: [FINE, FINE, FINE, REFUSES],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::StreamWithoutIdText), [FINE, FINE, FINE, REFUSES])
+        .what("one of several data stream classes whose text lacks the characters `id:`")
+        .same_bits("put them in an attribute, as `ctf2 upgrade` does")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
             {"name": "class", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
@@ -230,13 +159,11 @@ pub(super) static ROWS: &[Quirk] = &[
             ␞{"type": "data-stream-class", "id": 1«|, "attributes": {"example.org": "id: 1"}»}"#,
             "‹00 01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::NoPacketLength),
-        what: "packets with a header and a context but no length",
-        way_round: Either("stay with TSDL", "add a field with the role `packet-total-length`"),
-        effects: [FINE, FINE, FINE, REFUSES],
-        example: Example::new(
+    Quirk::new(Ctf2(Construct::NoPacketLength), [FINE, FINE, FINE, REFUSES])
+        .what("packets with a header and a context but no length")
+        .same_bits("stay with TSDL")
+        .new_format("add a field with the role `packet-total-length`")
+        .example(
             FRAGMENTS,
             r#"␞{"type": "trace-class", "packet-header-field-class": {"type": "structure", "member-classes": [
             {"name": "class", "field-class": {"type": "fixed-length-unsigned-integer", "length": 8,
@@ -246,16 +173,8 @@ pub(super) static ROWS: &[Quirk] = &[
             "byte-order": "little-endian", "roles": ["packet-total-length"]}»}]}}"#,
             "‹00 18 01›",
         ),
-    },
-    Quirk {
-        trigger: Ctf2(Construct::TimestampInPayload),
-        what: "a `timestamp` in a payload when the event record header has none: every time is 0",
-        way_round: SameBits("stay with TSDL"),
-        effects: [FINE, FINE, FINE, MISREADS],
-        example: Example::new(
-            PAYLOAD,
-            r#"{"name": "«timestamp|count»", "field-class": "u8"}"#,
-            "‹01›",
-        ),
-    },
+    Quirk::new(Ctf2(Construct::TimestampInPayload), [FINE, FINE, FINE, MISREADS])
+        .what("a `timestamp` in a payload when the event record header has none: every time is 0")
+        .same_bits("stay with TSDL")
+        .example(PAYLOAD, r#"{"name": "«timestamp|count»", "field-class": "u8"}"#, "‹01›"),
 ];

@@ -133,34 +133,24 @@ impl<'a> Region<'a> {
         });
         let progress = |error_offsets: Vec<u32>| (error_offsets.len(), Reverse(error_offsets));
         let before = progress(error_offsets);
-        let better =
-            trials.filter_map(|((error_offsets, useless_declarations), repaired, repair)| {
-                let after = Some(progress(error_offsets)).filter(|after| *after < before)?;
-                Some((
-                    (
-                        after,
-                        repaired.misindented_lines(),
-                        useless_declarations,
-                        Reverse(repair[0].span.start),
-                    ),
-                    repair,
-                ))
-            });
+        let better = trials.filter_map(|((offsets, useless_declarations), repaired, repair)| {
+            let after = Some(progress(offsets)).filter(|after| *after < before)?;
+            let latest = Reverse(repair[0].span.start);
+            Some(((after, repaired.misindented_lines(), useless_declarations, latest), repair))
+        });
         better.min_by(|(a, _), (b, _)| a.cmp(b)).map(|(_, repair)| repair)
     }
 
     /// The repairs that are worth a trial, those nearest to a syntax error first.
     fn candidates(&self, lacks_close: bool, error_offsets: &[u32]) -> Vec<Repair> {
         let tokens: Vec<_> = self.tokens().collect();
-        let error_offsets: Vec<_> = error_offsets
-            .iter()
-            .map(|&slip| tokens.partition_point(|it| it.span.end < slip))
-            .collect();
+        let token_at = |&offset: &u32| tokens.partition_point(|it| it.span.end < offset);
+        let errors: Vec<_> = error_offsets.iter().map(token_at).collect();
         let mut candidates = Vec::new();
         for (index, &token) in tokens.iter().enumerate() {
-            let later = error_offsets.partition_point(|&slip| slip < index);
-            let around = error_offsets[later.saturating_sub(1)..].iter().take(2);
-            let distance = around.map(|slip| slip.abs_diff(index)).min().unwrap_or(usize::MAX);
+            let later = errors.partition_point(|&error| error < index);
+            let around = errors[later.saturating_sub(1)..].iter().take(2);
+            let distance = around.map(|error| error.abs_diff(index)).min().unwrap_or(usize::MAX);
             let mut offer = |repair: &[Token]| candidates.push((distance, repair.to_vec()));
             let next = tokens.get(index + 1);
             let gap = Span { start: token.span.end, ..token.span };

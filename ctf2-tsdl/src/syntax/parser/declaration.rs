@@ -184,12 +184,8 @@ impl<'a> Parser<'a, '_> {
         }
         let (specifier, declarator) = self.abstract_type()?;
         self.semicolon()?;
-        let declaration = Declaration {
-            names_types: false,
-            specifier,
-            first: Some(declarator),
-            others: Vec::new(),
-        };
+        let (first, others) = (Some(declarator), Vec::new());
+        let declaration = Declaration { names_types: false, specifier, first, others };
         Ok(Statement::Assignment(name, Box::new(declaration)))
     }
 
@@ -207,12 +203,8 @@ impl<'a> Parser<'a, '_> {
             others.push(self.alias_declarator(&target)?);
         }
         self.semicolon()?;
-        Ok(Statement::Declaration(Box::new(Declaration {
-            names_types: true,
-            specifier,
-            first,
-            others,
-        })))
+        let declaration = Declaration { names_types: true, specifier, first, others };
+        Ok(Statement::Declaration(Box::new(declaration)))
     }
 
     fn alias_declarator(&mut self, target: &Declarator<'a>) -> Parsed<Declarator<'a>> {

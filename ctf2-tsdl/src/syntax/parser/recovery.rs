@@ -37,14 +37,12 @@ impl Parser<'_, '_> {
     }
 
     /// Reports that the current token is not what the grammar wants.
-    #[cold]
     pub(super) fn unexpected(&mut self, expected: &str) -> Failed {
         let finding = self.mismatch(expected);
         self.fail(finding)
     }
 
     /// As [`unexpected`](Self::unexpected), with advice unless the token is a fault in itself.
-    #[cold]
     pub(super) fn unexpected_with_help(&mut self, expected: &str, help: &str) -> Failed {
         let finding = self.mismatch(expected);
         let is_faulty = matches!(self.token.kind, Kind::UnclosedQuote | Kind::UnclosedComment);
@@ -88,20 +86,17 @@ impl Parser<'_, '_> {
     }
 
     /// Reports that `mark` should follow the previous token. The caller goes on as if it did.
-    #[cold]
     pub(super) fn missing(&mut self, mark: &str) {
         if self.error_offsets.last() == Some(&self.previous.span.end) {
             return;
         }
         let previous = quoted(self.text_at(self.previous.span));
-        self.report(
-            syntax_error(format!("missing `{mark}` after {previous}"), self.after_previous())
-                .label(format!("add `{mark}` here")),
-        );
+        let finding =
+            syntax_error(format!("missing `{mark}` after {previous}"), self.after_previous());
+        self.report(finding.label(format!("add `{mark}` here")));
     }
 
     /// Reports that the body opened at `open` is not closed where the current token starts.
-    #[cold]
     pub(super) fn unclosed(&mut self, open: Span) {
         let finding = syntax_error("this `{` is never closed", open);
         self.report(if self.at(Kind::End) {
@@ -140,36 +135,33 @@ impl Parser<'_, '_> {
             return Ok(());
         }
         let touches = self.previous.span.end == self.token.span.start;
-        Err(match (self.previous.kind, self.token.kind) {
-            (Kind::Quoted, Kind::Quoted) => {
-                self.unexpected_with_help("`;`", "TSDL does not join strings: write them as one")
+        let help = match (self.previous.kind, self.token.kind) {
+            (Kind::Quoted, Kind::Quoted) => "TSDL does not join strings: write them as one",
+            (Kind::Quoted, _) if touches => UNESCAPED_QUOTE,
+            (Kind::Word, Kind::Minus | Kind::Colon | Kind::Stray) if touches => {
+                "a name has only letters, digits and `_`; a value in double quotes may have more"
             }
-            (Kind::Quoted, _) if touches => self.unexpected_with_help("`;`", UNESCAPED_QUOTE),
-            (Kind::Word, Kind::Minus | Kind::Colon | Kind::Stray) if touches => self
-                .unexpected_with_help(
-                    "`;`",
-                    "a name has only letters, digits and `_`; a value in double quotes may have more",
-                ),
             (_, Kind::Plus | Kind::Minus | Kind::Star | Kind::Less) => {
-                self.unexpected_with_help("`;`", "TSDL has no arithmetic: write the result")
+                "TSDL has no arithmetic: write the result"
             }
-            _ => self.unexpected("`;`"),
-        })
+            _ => return Err(self.unexpected("`;`")),
+        };
+        Err(self.unexpected_with_help("`;`", help))
     }
 
     /// Whether this is a `,` after which a statement starts or a body ends.
     pub(super) fn at_comma_for_semicolon(&self) -> bool {
-        self.at(Kind::Comma)
-            && match (self.next.kind, self.after_next()) {
-                (Kind::CloseBrace | Kind::End, _) => true,
-                (Kind::Word, Kind::OpenBrace | Kind::Equals | Kind::ColonEquals | Kind::Dot) => {
-                    true
-                }
-                (Kind::Word, Kind::Word) => {
-                    self.text_at(self.token.span.to(self.next.span)).contains('\n')
-                }
-                _ => false,
+        if !self.at(Kind::Comma) {
+            return false;
+        }
+        match (self.next.kind, self.after_next()) {
+            (Kind::CloseBrace | Kind::End, _) => true,
+            (Kind::Word, Kind::OpenBrace | Kind::Equals | Kind::ColonEquals | Kind::Dot) => true,
+            (Kind::Word, Kind::Word) => {
+                self.text_at(self.token.span.to(self.next.span)).contains('\n')
             }
+            _ => false,
+        }
     }
 
     /// Whether the current word is followed by `=`, `:=` or `.`, and so names an attribute.

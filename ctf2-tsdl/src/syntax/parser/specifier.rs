@@ -159,10 +159,8 @@ impl<'a> Parser<'a, '_> {
         let name = self.tag_name(head);
         let mut argument = None;
         if self.eat(Kind::Less) {
-            if !matches!(
-                self.token.kind,
-                Kind::Word | Kind::Quoted | Kind::Number | Kind::OpenParen
-            ) {
+            let kind = self.token.kind;
+            if !matches!(kind, Kind::Word | Kind::Quoted | Kind::Number | Kind::OpenParen) {
                 return Err(self.unexpected("the name of the tag field"));
             }
             argument = Some(Box::new(self.value()?));
@@ -195,12 +193,8 @@ impl<'a> Parser<'a, '_> {
             return Ok(SpecifierKind::Named(name.clone()));
         }
         let open = self.expect(Kind::OpenBrace, "`{`")?;
-        let mut enumeration = Enumeration {
-            name,
-            container,
-            enumerators: Vec::with_capacity(TYPICAL_BODY),
-            is_complete: true,
-        };
+        let enumerators = Vec::with_capacity(TYPICAL_BODY);
+        let mut enumeration = Enumeration { name, container, enumerators, is_complete: true };
         self.depth += 1;
         self.enumerators(open, &mut enumeration);
         self.useless_declarations += usize::from(enumeration.enumerators.is_empty());
@@ -240,7 +234,6 @@ impl<'a> Parser<'a, '_> {
         Ok(Enumerator { label, lower, upper })
     }
 
-    #[cold]
     fn absent_comma(&mut self) -> Parsed<()> {
         const EXPECTED: &str = "`,` or `}`";
         let touches = self.previous.span.end == self.token.span.start;

@@ -54,9 +54,8 @@ impl<'a> Parser<'a, '_> {
         }
         if self.at_attribute() {
             let finding = syntax_error("this attribute is outside any block", self.token.span);
-            return Err(
-                self.fail(finding.help("move it into its block, or remove an extra `};` above"))
-            );
+            let help = "move it into its block, or remove an extra `};` above";
+            return Err(self.fail(finding.help(help)));
         }
         let word = self.word();
         match BlockKind::from_keyword(word) {
@@ -96,17 +95,14 @@ impl<'a> Parser<'a, '_> {
         let title = self.title(keyword);
         self.expect(Kind::OpenBrace, "`{`")?;
         let mut body = self.body(Content::Block);
-        let has_name = |body: &Body| {
-            body.iter().any(|it| matches!(it, Statement::Attribute(key, _) if key.text == "name"))
-        };
+        let is_name =
+            |it: &Statement| matches!(it, Statement::Attribute(key, _) if key.text == "name");
         if let (Some(span), BlockKind::Clock) = (title, kind)
-            && !has_name(&body)
+            && !body.iter().any(is_name)
         {
             let kind = ValueKind::String(self.text_at(span).trim_matches('"').into());
-            body.push(Statement::Attribute(
-                Name { text: "name".into(), span },
-                Value { kind, span },
-            ));
+            let key = Name { text: "name".into(), span };
+            body.push(Statement::Attribute(key, Value { kind, span }));
         }
         let span = self.since(keyword);
         if self.semicolon().is_err() {
@@ -248,7 +244,6 @@ impl<'a> Parser<'a, '_> {
         self.report(finding.at(self.since(start)).label("remove it"));
     }
 
-    #[cold]
     fn broken(&mut self, start: Span) -> Statement<'a> {
         self.skip_statement(start, Kind::Semicolon);
         Statement::Broken(self.since(start))
