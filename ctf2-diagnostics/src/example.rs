@@ -42,11 +42,6 @@ impl Example {
         choose(&self.template.replace('□', self.text), twin)
     }
 
-    /// The data stream of one twin, to show.
-    fn shown_data(&self, twin: Twin) -> Option<String> {
-        Some(choose(self.data?, twin))
-    }
-
     /// What each file is, with its bad and its mended text, to show.
     pub fn shown_files(&self) -> impl Iterator<Item = (&'static str, [String; 2])> {
         let twins = [Twin::Bad, Twin::Mended];
@@ -67,7 +62,7 @@ impl Example {
 
     /// The data stream file of one twin.
     pub fn data(&self, twin: Twin) -> Option<Vec<u8>> {
-        Some(expand(&self.shown_data(twin)?))
+        Some(expand(&choose(self.data?, twin)))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Clock classes (§5.7).
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::deserialize::deserialize_objects;
-use crate::object::{annotated_object, object};
+use crate::object::{annotated_object, object, variants_from};
 use crate::{Attributes, Extensions, Integer};
 
 annotated_object! {
@@ -50,17 +50,18 @@ object! {
             /// Further cycles, fewer than the frequency.
             cycles: u64,
         }
-        defaulted {}
     }
 }
 
 /// The point from which a clock counts (§5.7.1).
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub enum ClockOrigin {
     /// 1970-01-01T00:00:00Z.
+    #[serde(rename = "unix-epoch")]
     UnixEpoch,
     /// An origin that clocks can share without saying when it was.
+    #[serde(untagged)]
     Custom(CustomClockOrigin),
 }
 
@@ -68,20 +69,7 @@ impl ClockOrigin {
     pub(crate) const UNIX_EPOCH: &str = "unix-epoch";
 }
 
-impl From<CustomClockOrigin> for ClockOrigin {
-    fn from(origin: CustomClockOrigin) -> Self {
-        Self::Custom(origin)
-    }
-}
-
-impl Serialize for ClockOrigin {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::UnixEpoch => serializer.serialize_str(Self::UNIX_EPOCH),
-            Self::Custom(origin) => origin.serialize(serializer),
-        }
-    }
-}
+variants_from!(ClockOrigin: CustomClockOrigin => Custom);
 
 impl<'de> Deserialize<'de> for ClockOrigin {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -116,6 +104,5 @@ object! {
             /// The namespace of `name` and `uid`.
             namespace: String,
         }
-        defaulted {}
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::deserialize::{
     FromProperties, Id, Properties, ReadValue, deserialize_objects, read_value,
 };
-use crate::object::{annotated_object, joined};
+use crate::object::{annotated_object, joined, variants_from};
 use crate::{Attributes, ClockClass, Extensions, FieldClass, Integer, Map, ReadError, Scope, Uuid};
 
 /// Declares [`Fragment`] and everything that is the same for each of its kinds.
@@ -32,11 +32,7 @@ macro_rules! fragments {
                 &[$(($name, joined!(&["type"], $kind::KEYS))),+];
         }
 
-        $(impl From<$kind> for Fragment {
-            fn from(fragment: $kind) -> Self {
-                Self::$kind(fragment)
-            }
-        })+
+        variants_from!(Fragment: $($kind => $kind),+);
 
         impl FromProperties for Fragment {
             fn reader<'de, A: MapAccess<'de>>(key: &str) -> Option<ReadValue<A, A::Error>> {
@@ -77,8 +73,7 @@ deserialize_objects!(Fragment);
 impl Fragment {
     /// The field classes of the scopes that this fragment defines, in decoding order.
     pub fn scopes(&self) -> impl Iterator<Item = (Scope, &FieldClass)> {
-        let scopes = Scope::ALL.iter();
-        scopes.filter_map(|&scope| Some((scope, self.scope(scope)?)))
+        Scope::ALL.iter().filter_map(|&scope| Some((scope, self.scope(scope)?)))
     }
 
     fn scope(&self, scope: Scope) -> Option<&FieldClass> {
@@ -167,17 +162,7 @@ pub enum EnvironmentValue {
     String(String),
 }
 
-impl From<&str> for EnvironmentValue {
-    fn from(text: &str) -> Self {
-        Self::String(text.to_owned())
-    }
-}
-
-impl From<String> for EnvironmentValue {
-    fn from(text: String) -> Self {
-        Self::String(text)
-    }
-}
+variants_from!(EnvironmentValue: &str => String, String => String);
 
 impl<T: Into<Integer>> From<T> for EnvironmentValue {
     fn from(integer: T) -> Self {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::deserialize::deserialize_objects;
 use crate::keyword::keywords;
-use crate::object::object;
+use crate::object::{object, variants_from};
 
 keywords! {
     /// One of the six root structures of a packet or an event record, in decoding order.
@@ -53,7 +53,6 @@ object! {
             /// around the dependent field.
             origin: Scope,
         }
-        defaulted {}
     }
 }
 
@@ -81,14 +80,4 @@ pub enum PathElement {
     Parent,
 }
 
-impl From<&str> for PathElement {
-    fn from(name: &str) -> Self {
-        Self::Member(name.to_owned())
-    }
-}
-
-impl From<String> for PathElement {
-    fn from(name: String) -> Self {
-        Self::Member(name)
-    }
-}
+variants_from!(PathElement: &str => Member, String => Member);

@@ -34,3 +34,17 @@ pub(crate) fn dismantle<'a, T: Nested + 'a>(trees: impl IntoIterator<Item = &'a 
         pending.extend(tree.inner_mut().filter_map(detach));
     }
 }
+
+/// Implements `Drop` through [`dismantle`], given the values that each compound holds.
+macro_rules! drop_level_by_level {
+    ($($compound:ident: |$it:ident| $inner:expr,)+) => {$(
+        impl Drop for $compound {
+            fn drop(&mut self) {
+                let $it = self;
+                $crate::nesting::dismantle($inner);
+            }
+        }
+    )+};
+}
+
+pub(crate) use drop_level_by_level;

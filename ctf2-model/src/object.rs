@@ -24,10 +24,7 @@ macro_rules! declare_object {
             )*})?
             $(stated { $($(#[doc = $stated_doc:literal])+ $stated:ident: $Stated:ident,)* })?
             $(optional { $($(#[doc = $optional_doc:literal])+ $optional:ident: $Optional:ident,)* })?
-            defaulted {$(
-                $(#[doc = $defaulted_doc:literal])+
-                $defaulted:ident: $Defaulted:ident,
-            )*}
+            $(defaulted { $($(#[doc = $defaulted_doc:literal])+ $defaulted:ident: $Defaulted:ident,)* })*
             $(rest { $(#[doc = $rest_doc:literal])+ $rest:ident: $Rest:ident, })?
         }
     ) => {
@@ -49,11 +46,11 @@ macro_rules! declare_object {
                 #[serde(default, skip_serializing_if = "Option::is_none")]
                 pub $optional: Option<$Optional>,
             )*)?
-            $(
+            $($(
                 $(#[doc = $defaulted_doc])+
                 #[serde(default, skip_serializing_if = "crate::object::is_default")]
                 pub $defaulted: $Defaulted,
-            )*
+            )*)*
             $($(#[doc = $rest_doc])+ #[serde(flatten)] pub $rest: $Rest,)?
         }
 
@@ -63,7 +60,7 @@ macro_rules! declare_object {
                 $($($crate::object::key!($required),)*)?
                 $($($crate::object::key!($stated),)*)?
                 $($($crate::object::key!($optional),)*)?
-                $($crate::object::key!($defaulted),)*
+                $($($crate::object::key!($defaulted),)*)*
             ]);
 
             /// Takes the required properties; the others have their defaults.
@@ -76,46 +73,15 @@ macro_rules! declare_object {
                     $($($required: $required.into(),)*)?
                     $($($stated: Default::default(),)*)?
                     $($($optional: None,)*)?
-                    $($defaulted: Default::default(),)*
+                    $($($defaulted: Default::default(),)*)*
                     $($rest: Default::default(),)?
                 }
             }
 
-            $($(
-                #[doc = concat!("Sets the `", stringify!($stated), "` field.")]
-                #[must_use]
-                pub fn $stated(mut self, value: $crate::object::argument!($Stated)) -> Self {
-                    self.$stated = value.into();
-                    self
-                }
-            )*)?
-
-            $($(
-                #[doc = concat!("Sets the `", stringify!($optional), "` field.")]
-                #[must_use]
-                pub fn $optional(mut self, value: $crate::object::argument!($Optional)) -> Self {
-                    self.$optional = Some(value.into());
-                    self
-                }
-            )*)?
-
-            $(
-                #[doc = concat!("Sets the `", stringify!($defaulted), "` field.")]
-                #[must_use]
-                pub fn $defaulted(mut self, value: $crate::object::argument!($Defaulted)) -> Self {
-                    self.$defaulted = value.into();
-                    self
-                }
-            )*
-
-            $(
-                #[doc = concat!("Sets the `", stringify!($rest), "` field.")]
-                #[must_use]
-                pub fn $rest(mut self, value: impl Into<$Rest>) -> Self {
-                    self.$rest = value.into();
-                    self
-                }
-            )?
+            $($($crate::object::setter!($stated: $Stated);)*)?
+            $($($crate::object::setter!($optional: $Optional in Some);)*)?
+            $($($crate::object::setter!($defaulted: $Defaulted);)*)*
+            $($crate::object::setter!($rest: $Rest);)?
         }
 
         #[cfg(feature = "schema")]
@@ -125,7 +91,7 @@ macro_rules! declare_object {
                 $($(.required::<$Required>($crate::object::key!($required), concat!($($required_doc),+)))*)?
                 $($(.optional::<$Optional>($crate::object::key!($optional), concat!($($optional_doc),+)))*)?
                 $($(.defaulted::<$Stated>($crate::object::key!($stated), concat!($($stated_doc),+)))*)?
-                $(.defaulted::<$Defaulted>($crate::object::key!($defaulted), concat!($($defaulted_doc),+)))*
+                $($(.defaulted::<$Defaulted>($crate::object::key!($defaulted), concat!($($defaulted_doc),+)))*)*
                 $(.keeps::<$Rest>())?
                 .finish()
         });
@@ -134,8 +100,20 @@ macro_rules! declare_object {
             $name [$($group: $Group)?]
             [$($($required: $Required $($required_serde)?,)*)?]
             [$($($optional: $Optional,)*)?]
-            [$($($stated: $Stated,)*)? $($defaulted: $Defaulted,)*]
+            [$($($stated: $Stated,)*)? $($($defaulted: $Defaulted,)*)*]
             $($rest)?
+        }
+    };
+}
+
+/// The chaining setter of a field.
+macro_rules! setter {
+    ($field:ident: $Type:ident $(in $wrapper:ident)?) => {
+        #[doc = concat!("Sets the `", stringify!($field), "` field.")]
+        #[must_use]
+        pub fn $field(mut self, value: $crate::object::argument!($Type)) -> Self {
+            self.$field = $($wrapper)?(value.into());
+            self
         }
     };
 }
@@ -186,23 +164,12 @@ macro_rules! from_properties {
 
 /// An [`object!`] that may carry attributes and extensions.
 macro_rules! annotated_object {
-    (
-        $(#[$($meta:tt)+])*
-        pub struct $name:ident {
-            $(inherits { $($inherits:tt)* })?
-            $(required { $($required:tt)* })?
-            $(optional { $($optional:tt)* })?
-            $(defaulted { $($defaulted:tt)* })?
-        }
-    ) => {
+    ($(#[$($meta:tt)+])* pub struct $name:ident { $($groups:tt)* }) => {
         $crate::object::object! {
             $(#[$($meta)+])*
             pub struct $name {
-                $(inherits { $($inherits)* })?
-                $(required { $($required)* })?
-                $(optional { $($optional)* })?
+                $($groups)*
                 defaulted {
-                    $($($defaulted)*)?
                     /// Custom data by namespace. Decoding never depends on it.
                     attributes: Attributes,
                     /// Format extensions by namespace and name. The preamble must declare each.
@@ -210,6 +177,27 @@ macro_rules! annotated_object {
                 }
             }
         }
+    };
+}
+
+/// Converts each source type into the variant of the enumeration that holds it.
+macro_rules! variants_from {
+    ($enum:ident: $($source:ty => $variant:ident),+ $(,)?) => {$(
+        impl From<$source> for $enum {
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )+};
+    // Arrays hold their element in a box, so their constructors take anything that gives one.
+    (boxed too $enum:ident: $($source:ty => $variant:ident),+ $(,)?) => {
+        $crate::object::variants_from!($enum: $($source => $variant),+);
+
+        $(impl From<$source> for Box<$enum> {
+            fn from(source: $source) -> Self {
+                Box::new($enum::from(source))
+            }
+        })+
     };
 }
 
@@ -240,13 +228,10 @@ macro_rules! key {
     }};
 }
 
-pub(crate) use annotated_object;
-pub(crate) use argument;
-pub(crate) use declare_object;
-pub(crate) use from_properties;
-pub(crate) use joined;
-pub(crate) use key;
-pub(crate) use object;
+pub(crate) use {
+    annotated_object, argument, declare_object, from_properties, joined, key, object, setter,
+    variants_from,
+};
 
 pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LENGTH] {
     let (mut key, mut index) = ([b'-'; LENGTH], 0);

@@ -20,7 +20,8 @@ pub(crate) fn pictured_separator(text: &str) -> Option<&'static str> {
 pub type Report = ctf2_diagnostics::Report<Dialect>;
 
 /// A syntax in which metadata is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Dialect {
     /// Ratified CTF 2 (CTF2-SPEC-2.0). Its release-candidate drafts are read as this.
@@ -81,12 +82,6 @@ impl Dialect {
             _ if opening.starts_with('\x1e') => Some(Self::Ctf2),
             word => word.filter(|it| KEYWORDS.contains(it)).map(|_| Self::Tsdl),
         }
-    }
-}
-
-impl serde::Serialize for Dialect {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 

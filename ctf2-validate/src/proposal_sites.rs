@@ -40,8 +40,8 @@ impl ProposalSites {
         site.index() >= Self::FIRST
     }
 
-    pub(crate) fn add(&mut self, parent: Site, step: Step, underline: Underline) -> Site {
-        self.entries.push((parent, step, underline));
+    pub(crate) fn add(&mut self, parent: Site, step: impl Into<Step>, how: Underline) -> Site {
+        self.entries.push((parent, step.into(), how));
         Site::new((Self::FIRST + self.entries.len() - 1) as u32)
     }
 

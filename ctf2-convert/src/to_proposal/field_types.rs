@@ -4,19 +4,18 @@ use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Findings, Site};
 use ctf2_model::limits::{MAX_ALIAS_EXPANSION, MAX_FIELD_CLASS_DEPTH};
 use ctf2_model::proposal::{
-    BitArray, ByteOrder, Field, FieldType, FieldTypeAlias, Int, Members, Plain, Struct, TextArray,
-    TextSequence, Variant,
+    Array, BitArray, ByteOrder, Enum, Field, FieldType, FieldTypeAlias, Int, Members, Plain,
+    Sequence, Struct, TextArray, TextSequence, Union, VarEnum, VarInt, Variant,
 };
 use ctf2_model::{Alignment, Attributes, Bits, Encoding, Mappings, RangeSet, Role};
 use ctf2_validate::conversion::{
     BYTES_OF_A_SMALL_TYPE, Notes, ProposalNotes, RatifiedNotes, StandIn, Standard, Subject,
-    Substitute,
+    Substitute, UnionNote,
 };
 use ctf2_validate::front_end::limit_exceeded;
-use ctf2_validate::resolved::{self, Class, Kind, Length, Member, Name};
+use ctf2_validate::resolved::{self, Class, Kind, Length, Member, Name, Text};
 use foldhash::{HashMap, HashSet};
 
-use super::builders::{Count, fixed, plain, repeated, stated, union, variable};
 use super::paths::{Dependent, Plan};
 use super::targets::{Address, Root, substitute, unwrapped};
 use crate::loss::not_in_proposal;
@@ -128,22 +127,26 @@ impl<'a> TypeWriter<'a> {
             Kind::Structure(it)
                 if it.members.is_empty() && substitute == Some(Substitute::Null) =>
             {
-                FieldType::Null(plain(stated(alignment, Alignment::BIT)))
+                FieldType::Null(Plain::new())
             }
-            Kind::Structure(it) => self.structure(&it.members, it.minimum_alignment.max(padding)),
-            Kind::Array(it) => self.array(it, alignment),
-            Kind::Variant(it) => self.variant(it, alignment),
-            Kind::Optional(it) => self.optional(it, alignment, &mut notes),
-            _ => self.scalar(class, alignment, substitute, &mut notes),
+            Kind::Structure(it) => self.structure(&it.members),
+            Kind::Array(it) => {
+                self.array(&it.length, |this| this.child(0, &it.element, Alignment::BIT))
+            }
+            Kind::Variant(it) => self.variant(it),
+            Kind::Optional(it) => self.optional(it, &mut notes),
+            _ => self.scalar(class, substitute, &mut notes),
         };
+        field_type.set_alignment(match &class.kind {
+            Kind::Structure(it) => it.minimum_alignment.max(padding),
+            _ => alignment,
+        });
         if let Some(user_attrs) = field_type.user_attrs_mut() {
             *user_attrs = match &class.kind {
                 Kind::Integer(it) => {
-                    Standard { base: it.preferred_display_base, ..Standard::default() }.put(
-                        Subject::Integer,
-                        attributes,
-                        notes,
-                    )
+                    let standard =
+                        Standard { base: it.preferred_display_base, ..Standard::default() };
+                    standard.put(Subject::Integer, attributes, notes)
                 }
                 _ => notes.put(attributes),
             };
@@ -165,10 +168,8 @@ impl<'a> TypeWriter<'a> {
         self.copies <= MAX_ALIAS_EXPANSION
     }
 
-    fn structure(&mut self, members: &[Member], alignment: Alignment) -> FieldType {
-        let mut structure = Struct::new();
-        structure.alignment = stated(alignment, Alignment::BIT);
-        let mut padding = Alignment::BIT;
+    fn structure(&mut self, members: &[Member]) -> FieldType {
+        let (mut structure, mut padding) = (Struct::new(), Alignment::BIT);
         for (index, Member { name, class, attributes, .. }) in members.iter().enumerate() {
             let is_empty = matches!(&class.kind, Kind::Structure(it) if it.members.is_empty());
             if is_empty
@@ -181,54 +182,50 @@ impl<'a> TypeWriter<'a> {
             }
             self.field = name.clone();
             let field_type = self.child(index, class, std::mem::take(&mut padding));
-            structure
-                .fields
-                .push(Field::new(&**name, *field_type).user_attrs(Attributes::clone(attributes)));
+            let field = Field::new(&**name, *field_type);
+            structure.fields.push(field.user_attrs(Attributes::clone(attributes)));
         }
         structure.into()
     }
 
-    fn array(&mut self, array: &resolved::Array, alignment: Alignment) -> FieldType {
-        let length = self.length(&array.length);
-        repeated(length, self.child(0, &array.element, Alignment::BIT), alignment)
+    /// An array or a sequence. The plan has the path of a sequence before any in its `element`.
+    fn array(
+        &mut self,
+        length: &Length,
+        element: impl FnOnce(&mut Self) -> Box<FieldType>,
+    ) -> FieldType {
+        match length {
+            Length::Static(count) => Array::new(*count, element(self)).into(),
+            Length::Dynamic(_) => Sequence::new(self.next_dependent().path, element(self)).into(),
+        }
     }
 
-    fn variant(&mut self, variant: &resolved::Variant, alignment: Alignment) -> FieldType {
+    fn variant(&mut self, variant: &resolved::Variant) -> FieldType {
         let Dependent { path, choices } = self.next_dependent();
         let mut written = Variant::new(path, Vec::new());
-        written.alignment = stated(alignment, Alignment::BIT);
         for (index, (option, label)) in variant.options.iter().zip(choices).enumerate() {
             let name = option.name.as_deref().filter(|name| *name != label).map(str::to_owned);
             let notes =
                 RatifiedNotes { name, unnamed: option.name.is_none(), ..Default::default() };
             let choice = Field::new(label, *self.child(index, &option.class, Alignment::BIT));
-            written
-                .choices
-                .push(choice.user_attrs(notes.put(Attributes::clone(&option.attributes))));
+            let user_attrs = notes.put(Attributes::clone(&option.attributes));
+            written.choices.push(choice.user_attrs(user_attrs));
         }
         written.into()
     }
 
-    fn optional(
-        &mut self,
-        optional: &resolved::Optional,
-        alignment: Alignment,
-        notes: &mut RatifiedNotes,
-    ) -> FieldType {
+    fn optional(&mut self, optional: &resolved::Optional, notes: &mut RatifiedNotes) -> FieldType {
         notes.class = Some(StandIn::Optional);
         let Dependent { path, choices } = self.next_dependent();
         let sides =
             [*self.child(0, &optional.content, Alignment::BIT), FieldType::Null(Plain::new())];
         let choices = choices.into_iter().zip(sides).map(|(label, side)| Field::new(label, side));
-        let mut written = Variant::new(path, choices.collect::<Vec<_>>());
-        written.alignment = stated(alignment, Alignment::BIT);
-        written.into()
+        Variant::new(path, choices.collect::<Vec<_>>()).into()
     }
 
     fn scalar(
         &mut self,
         class: &Class,
-        alignment: Alignment,
         substitute: Option<Substitute>,
         notes: &mut RatifiedNotes,
     ) -> FieldType {
@@ -236,101 +233,73 @@ impl<'a> TypeWriter<'a> {
         notes.added_labels = added.map(|(name, _)| name.to_owned()).collect();
         match &class.kind {
             Kind::Integer(integer) => {
-                let members = self.members(integer.mappings.iter());
+                let members = self.members(&integer.mappings);
                 match integer.bits {
-                    Some(bits) => {
-                        fixed(self.bit_array(class, bits, alignment), integer.is_signed, members)
-                    }
-                    None => variable(alignment, integer.is_signed, members, substitute),
+                    Some(bits) => fixed(self.bit_array(class, bits), integer.is_signed, members),
+                    None => variable(integer.is_signed, members, substitute),
                 }
             }
             Kind::Boolean(bits) if !notes.added_labels.is_empty() => {
                 notes.class = Some(StandIn::Boolean);
-                fixed(
-                    self.bit_array(class, *bits, alignment),
-                    false,
-                    self.members(std::iter::empty()),
-                )
+                fixed(self.bit_array(class, *bits), false, self.members(&Mappings::new()))
             }
-            Kind::Boolean(bits) => FieldType::Bool(self.bit_array(class, *bits, alignment)),
-            Kind::Float(bits) => FieldType::Float(self.bit_array(class, *bits, alignment)),
-            Kind::BitArray(bits) => self.bit_array(class, *bits, alignment).into(),
+            Kind::Boolean(bits) => FieldType::Bool(self.bit_array(class, *bits)),
+            Kind::Float(bits) => FieldType::Float(self.bit_array(class, *bits)),
+            Kind::BitArray(bits) => self.bit_array(class, *bits).into(),
             Kind::BitMap(bits, flags) => {
                 (notes.class, notes.flags) = (Some(StandIn::BitMap), (**flags).clone());
-                self.bit_array(class, *bits, alignment).into()
+                self.bit_array(class, *bits).into()
             }
-            Kind::String(text) => self.text(class, text, alignment, notes),
+            Kind::String(text) => self.text(class, text, notes),
             Kind::Blob(blob) => {
                 notes.media_type = blob.media_type.as_deref().map(str::to_owned);
                 notes.class =
                     (!blob.roles.contains(&Role::MetadataStreamUuid)).then_some(StandIn::Blob);
-                self.bytes(&blob.length, alignment)
+                self.bytes(&blob.length)
             }
             _ => unreachable!("the caller has taken the classes that hold others"),
         }
     }
 
-    fn members<'m>(&'m self, own: impl Iterator<Item = (&'m str, &'m RangeSet)>) -> Members {
+    fn members(&self, own: &Mappings) -> Members {
         let values = |ranges: &RangeSet| ranges.0.iter().map(|&range| range.into()).collect();
-        own.chain(self.plan.labels.added(&self.address))
-            .map(|(name, it)| (name, values(it)))
-            .collect()
+        let labels = own.iter().chain(self.plan.labels.added(&self.address));
+        labels.map(|(name, ranges)| (name, values(ranges))).collect()
     }
 
-    fn bit_array(&mut self, class: &Class, bits: Bits, alignment: Alignment) -> BitArray {
+    fn bit_array(&mut self, class: &Class, bits: Bits) -> BitArray {
         if bits.is_reversed() && bits.length > 1 {
-            self.refuse(
-                class,
-                "bit-order",
-                "its bits are always in the order that goes with the byte order",
-            );
+            let why = "its bits are always in the order that goes with the byte order";
+            self.refuse(class, "bit-order", why);
         }
-        let mut array = BitArray::new(bits.length).byte_order(match bits.byte_order {
+        BitArray::new(bits.length).byte_order(match bits.byte_order {
             order if order == self.default_byte_order => ByteOrder::Default,
             ctf2_model::ByteOrder::BigEndian => ByteOrder::Big,
             ctf2_model::ByteOrder::LittleEndian => ByteOrder::Little,
-        });
-        array.alignment = stated(alignment, Alignment::BIT);
-        array
+        })
     }
 
-    fn text(
-        &mut self,
-        class: &Class,
-        text: &resolved::Text,
-        alignment: Alignment,
-        notes: &mut RatifiedNotes,
-    ) -> FieldType {
-        let Some(length) = &text.length else {
-            if text.encoding != Encoding::Utf8 {
-                self.refuse(
-                    class,
-                    "encoding",
-                    "its strings are UTF-8, and end at the first null byte",
-                );
+    fn text(&mut self, class: &Class, text: &Text, notes: &mut RatifiedNotes) -> FieldType {
+        match (&text.length, text.encoding) {
+            (Some(Length::Static(count)), Encoding::Utf8) => TextArray::new(*count).into(),
+            (Some(_), Encoding::Utf8) => TextSequence::new(self.next_dependent().path).into(),
+            (Some(length), encoding) => {
+                (notes.class, notes.encoding) = (Some(StandIn::String), encoding);
+                self.bytes(length)
             }
-            return FieldType::String(plain(stated(alignment, Alignment::BYTE)));
-        };
-        if text.encoding != Encoding::Utf8 {
-            (notes.class, notes.encoding) = (Some(StandIn::String), text.encoding);
-            return self.bytes(length, alignment);
-        }
-        match self.length(length) {
-            Count::Static(count) => TextArray::new(count).alignment(alignment.get()).into(),
-            Count::Dynamic(path) => TextSequence::new(path).alignment(alignment.get()).into(),
+            (None, encoding) => {
+                if encoding != Encoding::Utf8 {
+                    let why = "its strings are UTF-8, and end at the first null byte";
+                    self.refuse(class, "encoding", why);
+                }
+                FieldType::String(Plain::new())
+            }
         }
     }
 
-    fn bytes(&mut self, length: &Length, alignment: Alignment) -> FieldType {
+    fn bytes(&mut self, length: &Length) -> FieldType {
         self.deepest = self.deepest.max(self.address.len() + 1);
-        repeated(self.length(length), Int::new(8).alignment(8).into(), alignment)
-    }
-
-    fn length(&mut self, length: &Length) -> Count {
-        match length {
-            Length::Static(count) => Count::Static(*count),
-            Length::Dynamic(_) => Count::Dynamic(self.next_dependent().path),
-        }
+        self.array(length, |_| Int::new(8).alignment(8).into())
     }
 
     fn next_dependent(&mut self) -> Dependent {
@@ -345,6 +314,31 @@ impl<'a> TypeWriter<'a> {
     }
 }
 
+fn fixed(BitArray { size, byte_order, .. }: BitArray, signed: bool, members: Members) -> FieldType {
+    match members.is_empty() {
+        true => Int::new(size).byte_order(byte_order).signed(signed).into(),
+        false => Enum::new(size, members).byte_order(byte_order).signed(signed).into(),
+    }
+}
+
+fn variable(signed: bool, members: Members, substitute: Option<Substitute>) -> FieldType {
+    match substitute {
+        _ if !members.is_empty() => VarEnum::new(members).signed(signed).into(),
+        Some(Substitute::VarBool) if !signed => FieldType::VarBool(Plain::new()),
+        Some(Substitute::VarBitArray) if !signed => FieldType::VarBitArray(Plain::new()),
+        _ => VarInt::new().signed(signed).into(),
+    }
+}
+
+/// Restores the union of which a conversion `kept` one field.
+fn union(kept: FieldType, note: UnionNote, alignment: Alignment) -> FieldType {
+    let UnionNote { name, index, other_fields: mut fields, user_attrs, field_user_attrs } = note;
+    fields.insert(index.min(fields.len()), Field::new(name, kept).user_attrs(field_user_attrs));
+    let mut union = FieldType::from(Union::new(fields).user_attrs(user_attrs));
+    union.set_alignment(alignment);
+    union
+}
+
 /// The size of a class without its children, where a plain one is 1.
 fn weight(class: &Class) -> usize {
     let text = |attributes: &Attributes| {
@@ -353,19 +347,16 @@ fn weight(class: &Class) -> usize {
     let labels = |map: &Mappings| {
         map.iter().map(|(name, it)| name.len() + it.0.len() * BYTES_OF_A_SMALL_TYPE).sum()
     };
+    let named = |name: &str, attributes: &Attributes| name.len() + text(attributes);
     let own: usize = match &class.kind {
-        Kind::Integer(resolved::Integer { mappings, .. }) | Kind::BitMap(_, mappings) => {
-            labels(mappings)
-        }
-        Kind::Structure(it) => {
-            it.members.iter().map(|it| it.name.len() + text(&it.attributes)).sum()
-        }
+        Kind::Integer(it) => labels(&it.mappings),
+        Kind::BitMap(_, flags) => labels(flags),
         Kind::Variant(it) => it
             .options
             .iter()
-            .map(|it| it.name.as_deref().map_or(0, str::len) + text(&it.attributes))
+            .map(|it| named(it.name.as_deref().unwrap_or(""), &it.attributes))
             .sum(),
-        _ => 0,
+        _ => class.members().iter().map(|it| named(&it.name, &it.attributes)).sum(),
     };
     1 + (own + text(&class.attributes)) / BYTES_OF_A_SMALL_TYPE
 }

@@ -36,10 +36,9 @@ pub(super) fn clock_class(clock: &ClockClass) -> DataStreamClockClass {
         unnamed: clock.name.is_none(),
         uid: clock.uid.clone().filter(|_| written.uuid.is_none()),
         description: clock.description.clone(),
-        origin: if let Some(ClockOrigin::Custom(it)) = &clock.origin {
-            Some(it.clone())
-        } else {
-            None
+        origin: match &clock.origin {
+            Some(ClockOrigin::Custom(it)) => Some(it.clone()),
+            _ => None,
         },
         accuracy: clock.accuracy,
         ..RatifiedNotes::default()
@@ -79,11 +78,8 @@ pub(super) fn event_record_class(
 
 fn user_attrs(identity: &Identity, attributes: &Attributes, notes: RatifiedNotes) -> UserAttrs {
     let (name, namespace) = (identity.name.clone(), identity.namespace.clone());
-    Standard { name, namespace, ..Standard::default() }.put(
-        Subject::Class,
-        attributes.clone(),
-        notes,
-    )
+    let standard = Standard { name, namespace, ..Standard::default() };
+    standard.put(Subject::Class, attributes.clone(), notes)
 }
 
 pub(super) fn tags(roles: Vec<(Role, AbsolutePath)>, clock: &str) -> Vec<Tag> {

@@ -51,10 +51,8 @@ impl Labels {
             let name = self.choose(targets, wish, &ranges, &taken);
             for target in targets {
                 if self.ranges_of(target, &name).is_none() {
-                    self.added
-                        .entry(target.address.clone())
-                        .or_default()
-                        .insert(&name, ranges.clone());
+                    let added = self.added.entry(target.address.clone()).or_default();
+                    added.insert(&name, ranges.clone());
                 }
             }
             taken.insert(name.clone());
@@ -79,20 +77,17 @@ impl Labels {
         self.own.entry(class).or_insert_with(|| {
             let mut index = Index::default();
             if let Kind::Integer(integer) = &class.kind {
-                integer
-                    .mappings
-                    .iter()
-                    .for_each(|(name, it)| index.insert(name, without_overlap(it)));
+                for (name, ranges) in integer.mappings.iter() {
+                    index.insert(name, without_overlap(ranges));
+                }
             }
             index
         });
     }
 
     fn indexes(&self, target: &Target<'_>) -> impl Iterator<Item = &Index> + use<'_> {
-        self.own
-            .get(&std::ptr::from_ref(target.class))
-            .into_iter()
-            .chain(self.added.get(&target.address))
+        let own = self.own.get(&std::ptr::from_ref(target.class));
+        own.into_iter().chain(self.added.get(&target.address))
     }
 
     fn ranges_of(&self, target: &Target<'_>, name: &str) -> Option<&RangeSet> {

@@ -1,6 +1,5 @@
 //! From resolved classes to the model of the proposal.
 
-mod builders;
 mod field_types;
 mod fragments;
 mod labels;
@@ -133,7 +132,7 @@ impl Document<'_, '_> {
 }
 
 /// Every scope that has a class, in the order of [`Document::add_all`].
-fn roots(trace: &TraceClass) -> Vec<Root<'_>> {
+fn roots<'a>(trace: &'a TraceClass) -> Vec<Root<'a>> {
     let mut classes = vec![(Scope::PacketHeader, &trace.packet_header)];
     for stream in &trace.data_stream_classes {
         classes.push((Scope::PacketContext, &stream.packet_context));
@@ -144,12 +143,10 @@ fn roots(trace: &TraceClass) -> Vec<Root<'_>> {
             classes.push((Scope::EventRecordPayload, &event.payload));
         }
     }
-    let numbered = classes.into_iter().enumerate();
-    numbered
-        .filter_map(|(number, (scope, class))| {
-            Some(Root { scope, number, class: class.as_deref()? })
-        })
-        .collect()
+    let root = |(number, (scope, class)): (_, (_, &'a Option<Arc<Class>>))| {
+        Some(Root { scope, number, class: class.as_deref()? })
+    };
+    classes.into_iter().enumerate().filter_map(root).collect()
 }
 
 /// The byte order that saves the most `byte-order` properties.
@@ -159,10 +156,8 @@ fn usual_byte_order(roots: &[Root<'_>]) -> ByteOrder {
     let mut lead_of_big = 0_i64;
     while let Some(class) = pending.pop() {
         if class.alias.as_ref().is_none_or(|alias| aliases.insert(alias)) {
-            let vote = |bits: ctf2_model::Bits| {
-                if bits.byte_order == ByteOrder::BigEndian { 1 } else { -1 }
-            };
-            lead_of_big += class.bits().map_or(0, vote);
+            let order = class.bits().map(|bits| bits.byte_order);
+            lead_of_big += order.map_or(0, |it| if it == ByteOrder::BigEndian { 1 } else { -1 });
             pending.extend(class.children().map(|child| &**child));
         }
     }
@@ -179,30 +174,23 @@ fn refuse_extensions(metadata: &Metadata, trace: &TraceClass, findings: &mut Fin
 }
 
 fn refuse_blind_selection(trace: &TraceClass, findings: &mut Findings) {
-    let mut require =
-        |role, header: &Option<Arc<Class>>, count: usize, second: Option<Site>, noun| {
-            if let Some(site) =
-                second.filter(|_| !header.as_ref().is_some_and(|it| it.has_role(role)))
-            {
-                let what = format!("{} with no `{role}` role", counted(count, noun));
-                findings.push(
-                    not_in_proposal(what, "it needs a field that selects among them").at(site),
-                );
-            }
-        };
-    let streams = &trace.data_stream_classes;
-    let second = streams.get(1).map(|it| it.site);
-    require(
-        Role::DataStreamClassId,
-        &trace.packet_header,
-        streams.len(),
-        second,
-        "data stream class",
-    );
-    for DataStreamClass { event_record_header: header, event_record_classes: events, .. } in streams
-    {
-        let second = events.get(1).map(|it| it.site);
-        require(Role::EventRecordClassId, header, events.len(), second, "event record class");
+    let mut require = |role, header: &Option<Arc<Class>>, classes: Vec<Site>, noun| {
+        if classes.len() > 1 && !header.as_ref().is_some_and(|it| it.has_role(role)) {
+            let what = format!("{} with no `{role}` role", counted(classes.len(), noun));
+            let finding = not_in_proposal(what, "it needs a field that selects among them");
+            findings.push(finding.at(classes[1]));
+        }
+    };
+    let streams = trace.data_stream_classes.iter().map(|it| it.site).collect();
+    require(Role::DataStreamClassId, &trace.packet_header, streams, "data stream class");
+    for stream in &trace.data_stream_classes {
+        let events = stream.event_record_classes.iter().map(|it| it.site).collect();
+        require(
+            Role::EventRecordClassId,
+            &stream.event_record_header,
+            events,
+            "event record class",
+        );
     }
 }
 

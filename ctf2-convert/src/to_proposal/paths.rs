@@ -92,12 +92,9 @@ impl<'a> Walk<'_, 'a> {
         };
         let mut others = targets(self.root, &members, &[]).into_iter().map(|target| target.class);
         if let Some(other) = others.find(|it| would_gain_it(it) && !it.roles().contains(&role)) {
-            let finding = not_in_proposal(
-                what,
-                "a tag marks the field at its path in every choice of a variant",
-            );
-            self.findings
-                .push(finding.at(class.site).related(other.site, "this one has no such role"));
+            let why = "a tag marks the field at its path in every choice of a variant";
+            let finding = not_in_proposal(what, why).at(class.site);
+            self.findings.push(finding.related(other.site, "this one has no such role"));
         }
         self.roles.push((role, AbsolutePath::new(self.root.scope, path)));
     }
@@ -149,11 +146,8 @@ impl<'a> Walk<'_, 'a> {
 fn sides(optional: &Optional, targets: &[Target<'_>]) -> [(&'static str, RangeSet); 2] {
     let sizes = targets.iter().map(|target| target.class.bits().map_or(64, |bits| bits.length));
     let bounds = capacity(sizes.max(), optional.selector.target == resolved::Target::Signed);
-    match optional
-        .ranges
-        .as_deref()
-        .filter(|_| optional.selector.target != resolved::Target::Boolean)
-    {
+    let is_boolean = optional.selector.target == resolved::Target::Boolean;
+    match optional.ranges.as_deref().filter(|_| !is_boolean) {
         Some(ranges) => [("present", ranges.clone()), ("absent", complement(ranges, bounds))],
         None => [("true", complement(&(0..=0).into(), bounds)), ("false", (0..=0).into())],
     }

@@ -1,7 +1,7 @@
 //! The field classes that hold others.
 
 use crate::deserialize::deserialize_objects;
-use crate::nesting::{Nested, dismantle};
+use crate::nesting::{Nested, drop_level_by_level};
 use crate::object::annotated_object;
 use crate::{Alignment, Attributes, Extensions, FieldClass, FieldLocation, RangeSet};
 
@@ -163,32 +163,10 @@ impl Nested for FieldClass {
     }
 }
 
-impl Drop for Structure {
-    fn drop(&mut self) {
-        dismantle(self.member_classes.iter_mut().map(|member| &mut member.field_class));
-    }
-}
-
-impl Drop for Variant {
-    fn drop(&mut self) {
-        dismantle(self.options.iter_mut().map(|option| &mut option.field_class));
-    }
-}
-
-impl Drop for StaticLengthArray {
-    fn drop(&mut self) {
-        dismantle([&mut *self.element_field_class]);
-    }
-}
-
-impl Drop for DynamicLengthArray {
-    fn drop(&mut self) {
-        dismantle([&mut *self.element_field_class]);
-    }
-}
-
-impl Drop for Optional {
-    fn drop(&mut self) {
-        dismantle([&mut *self.field_class]);
-    }
+drop_level_by_level! {
+    Structure: |it| it.member_classes.iter_mut().map(|member| &mut member.field_class),
+    Variant: |it| it.options.iter_mut().map(|option| &mut option.field_class),
+    StaticLengthArray: |it| [&mut *it.element_field_class],
+    DynamicLengthArray: |it| [&mut *it.element_field_class],
+    Optional: |it| [&mut *it.field_class],
 }

@@ -19,7 +19,7 @@ pub use self::scalar::{
     VariableLengthSignedInteger, VariableLengthUnsignedInteger,
 };
 use crate::deserialize::{FromProperties, ObjectVisitor, Properties, ReadValue, read_value};
-use crate::object::joined;
+use crate::object::{joined, variants_from};
 use crate::{Attributes, Extensions};
 
 /// Declares [`FieldClass`] and everything that is the same for each of its kinds.
@@ -75,17 +75,7 @@ macro_rules! field_classes {
             }
         }
 
-        $(impl From<$variant> for FieldClass {
-            fn from(class: $variant) -> Self {
-                Self::$variant(class.into())
-            }
-        }
-
-        impl From<$variant> for Box<FieldClass> {
-            fn from(class: $variant) -> Self {
-                Box::new(FieldClass::from(class))
-            }
-        })+
+        variants_from!(boxed too FieldClass: &str => Alias, $($variant => $variant),+);
 
         impl FromProperties for FieldClass {
             fn reader<'de, A: MapAccess<'de>>(key: &str) -> Option<ReadValue<A, A::Error>> {
@@ -165,17 +155,5 @@ impl<'de> Visitor<'de> for FieldClassVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<FieldClass, A::Error> {
         ObjectVisitor(PhantomData).visit_map(map)
-    }
-}
-
-impl From<&str> for FieldClass {
-    fn from(alias: &str) -> Self {
-        Self::Alias(alias.to_owned())
-    }
-}
-
-impl From<&str> for Box<FieldClass> {
-    fn from(alias: &str) -> Self {
-        Box::new(alias.into())
     }
 }

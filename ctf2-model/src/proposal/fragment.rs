@@ -6,6 +6,7 @@ use super::object::annotated_object;
 use super::read::{FromObject, Object, Shaped, fault};
 use super::{FieldType, Integer, Scope, Tag, UnknownProperties, UserAttrs};
 use crate::keyword::keywords;
+use crate::object::variants_from;
 
 macro_rules! fragments {
     ($($(#[doc = $doc:literal])+ $kind:ident = $name:literal,)+) => {
@@ -26,11 +27,7 @@ macro_rules! fragments {
             pub const KINDS: &[&str] = &[$($name),+];
         }
 
-        $(impl From<$kind> for Fragment {
-            fn from(fragment: $kind) -> Self {
-                Self::$kind(fragment)
-            }
-        })+
+        variants_from!(Fragment: $($kind => $kind),+);
 
         impl FromObject for Fragment {
             fn take(object: &mut Object<'_>) -> Shaped<Self> {

@@ -10,21 +10,12 @@ pub type UnknownProperties = Map<Value>;
 
 /// Declares an object that keeps the properties that it does not know.
 macro_rules! open_object {
-    (
-        $(#[$($meta:tt)+])*
-        pub struct $name:ident {
-            $(required { $($required:tt)* })?
-            $(optional { $($optional:tt)* })?
-            $(defaulted { $($defaulted:tt)* })?
-        }
-    ) => {
+    ($(#[$($meta:tt)+])* pub struct $name:ident { $($groups:tt)* }) => {
         $crate::object::declare_object! {
             read by $crate::proposal::object::from_object;
             $(#[$($meta)+])*
             pub struct $name {
-                $(required { $($required)* })?
-                $(optional { $($optional)* })?
-                defaulted { $($($defaulted)*)? }
+                $($groups)*
                 rest {
                     /// Properties that the proposal does not list here. They are written in line.
                     unknown: UnknownProperties,
@@ -36,21 +27,12 @@ macro_rules! open_object {
 
 /// An [`open_object!`] that may carry user attributes.
 macro_rules! annotated_object {
-    (
-        $(#[$($meta:tt)+])*
-        pub struct $name:ident {
-            $(required { $($required:tt)* })?
-            $(optional { $($optional:tt)* })?
-            $(defaulted { $($defaulted:tt)* })?
-        }
-    ) => {
+    ($(#[$($meta:tt)+])* pub struct $name:ident { $($groups:tt)* }) => {
         $crate::proposal::object::open_object! {
             $(#[$($meta)+])*
             pub struct $name {
-                $(required { $($required)* })?
-                $(optional { $($optional)* })?
+                $($groups)*
                 defaulted {
-                    $($($defaulted)*)?
                     /// Custom data by namespace. Decoding never depends on it.
                     user_attrs: UserAttrs,
                 }

@@ -6,6 +6,7 @@ use super::UnknownProperties;
 use super::object::open_object;
 use super::read::{Read, Shaped};
 use crate::keyword::keywords;
+use crate::object::variants_from;
 use crate::outline::Node;
 
 keywords! {
@@ -91,11 +92,7 @@ impl FieldPath {
     }
 }
 
-impl From<AbsolutePath> for FieldPath {
-    fn from(path: AbsolutePath) -> Self {
-        Self::Absolute(path)
-    }
-}
+variants_from!(FieldPath: AbsolutePath => Absolute);
 
 impl Read for FieldPath {
     fn read(node: &Node<'_>) -> Shaped<Self> {

@@ -8,8 +8,9 @@ use super::typed_values::MISSING_PROPERTY;
 /// An object, and the keys that its kind can have.
 #[derive(Debug)]
 pub(crate) struct Object<'a> {
-    node: Node<'a>,
-    what: &'a str,
+    pub(crate) node: Node<'a>,
+    /// What messages call the object.
+    pub(crate) what: &'a str,
     keys: &'static [&'static [&'static str]],
     known: Vec<(&'static str, Node<'a>)>,
     unknown: Vec<Node<'a>>,
@@ -37,16 +38,6 @@ impl<'a> Object<'a> {
         Some(object)
     }
 
-    /// The object itself.
-    pub(crate) fn node(&self) -> Node<'a> {
-        self.node
-    }
-
-    /// What messages call the object.
-    pub(crate) fn what(&self) -> &'a str {
-        self.what
-    }
-
     /// Takes out the properties whose keys are unknown, for the dialect to judge.
     pub(crate) fn take_unknown(&mut self) -> Vec<Node<'a>> {
         std::mem::take(&mut self.unknown)
@@ -68,7 +59,6 @@ impl<'a> Object<'a> {
     }
 
     /// The value of `key`.
-    #[inline]
     pub(crate) fn get(&self, key: &str) -> Option<Node<'a>> {
         self.known.iter().find(|(known, _)| *known == key).map(|&(_, node)| node)
     }

@@ -17,7 +17,12 @@ impl<'t> Tree<'t> {
     /// them makes it [damaged](Node::is_damaged), and parsing goes on at the next.
     pub(crate) fn document(text: &'t str, findings: &mut Findings) -> Self {
         let mut tree = Self::new(text);
-        Parser::new(&mut tree, Span::new(0, text.len()), findings).document();
+        let mut parser = Parser::new(&mut tree, Span::new(0, text.len()), findings);
+        parser.parse(1);
+        if parser.scanner.skip_space().is_some() {
+            let finding = parser.scanner.unexpected("the end of the file");
+            findings.push(finding);
+        }
         tree
     }
 
@@ -30,7 +35,9 @@ impl<'t> Tree<'t> {
     ) -> usize {
         self.items.clear();
         self.parents.take();
-        Parser::new(self, within, findings).record(cache)
+        let mut parser = Parser { cache, ..Parser::new(self, within, findings) };
+        parser.parse(0);
+        parser.scanner.at
     }
 }
 
@@ -51,7 +58,6 @@ struct Open {
 }
 
 impl Open {
-    #[inline]
     fn note_key(&mut self, key: Token, bytes: &[u8]) {
         let (start, length) = (key.span.start as usize, key.span.range().len());
         let bit = 1 << ((length * 5 + usize::from(bytes[start + length / 2])) % 64);
@@ -65,21 +71,6 @@ impl<'t, 'a> Parser<'t, 'a> {
         let (text, at) = (&tree.text[..within.end as usize], within.start as usize);
         let scanner = Scanner { text, at, findings, has_wrong_quotes: false };
         Self { scanner, items: &mut tree.items, open: Vec::with_capacity(16), cache: None }
-    }
-
-    /// Parses one fragment, and gives the offset at which to go on.
-    fn record(mut self, cache: Option<&'a ClassCache>) -> usize {
-        self.cache = cache;
-        self.parse(0);
-        self.scanner.at
-    }
-
-    fn document(mut self) {
-        self.parse(1);
-        if self.scanner.skip_space().is_some() {
-            let finding = self.scanner.unexpected("the end of the file");
-            self.scanner.findings.push(finding);
-        }
     }
 
     /// Parses one value, in which fragments lie `fragment_depth` deep.
@@ -124,7 +115,6 @@ impl<'t, 'a> Parser<'t, 'a> {
         Ok(())
     }
 
-    #[inline]
     fn value(&mut self, key: Token) -> Result<(), Damage> {
         let first = self.scanner.skip_space().ok_or_else(|| self.cut_short())?;
         let mut cache_index = None;
@@ -185,7 +175,6 @@ impl<'t, 'a> Parser<'t, 'a> {
         Some((index, Token { span: Span::new(start, self.scanner.at), ..Token::default() }))
     }
 
-    #[inline]
     fn open(&mut self, is_object: bool) -> Result<Token, Damage> {
         let span = Span::new(self.scanner.at, self.scanner.at + 1);
         if self.open.len() == MAX_JSON_DEPTH {
@@ -203,7 +192,6 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Moves past commas, closing brackets and a key, to the next value if there is one.
-    #[inline]
     fn advance(&mut self) -> Result<Option<Token>, Damage> {
         while let Some(open) = self.open.last() {
             if let Some(key) = self.advance_in(open.item)? {
@@ -264,7 +252,6 @@ impl<'t, 'a> Parser<'t, 'a> {
         comma
     }
 
-    #[cold]
     fn missing_comma(&mut self, previous_end: usize) {
         let last = self.scanner.text.floor_char_boundary(previous_end - 1);
         let finding = Finding::new(&JSON_SYNTAX, "a comma is missing after this value");
@@ -315,7 +302,6 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Closes the innermost array or object at the cursor, and gives its item.
-    #[inline]
     fn close(&mut self) -> usize {
         let Some(Open { item, may_repeat_key, .. }) = self.open.pop() else { return 0 };
         self.items[item].next = self.items.len() as u32;
@@ -344,7 +330,6 @@ impl<'t, 'a> Parser<'t, 'a> {
         }
     }
 
-    #[cold]
     fn unclosed(&self, container: usize, wants_item: bool) -> Damage {
         let Item { kind, value, .. } = self.items[container];
         let expected = match (kind, wants_item) {
@@ -356,7 +341,6 @@ impl<'t, 'a> Parser<'t, 'a> {
         self.scanner.unexpected(expected).related(value.span, "this is still open").into()
     }
 
-    #[cold]
     fn cut_short(&self) -> Damage {
         let end = self.scanner.text.trim_ascii_end().len();
         let last = Span::new(self.scanner.text.floor_char_boundary(end.saturating_sub(1)), end);

@@ -24,7 +24,6 @@ impl Scanner<'_, '_> {
     }
 
     /// Skips white space and comments, and gives the next byte.
-    #[inline]
     pub(super) fn skip_space(&mut self) -> Option<u8> {
         loop {
             let rest = self.text.as_bytes().get(self.at..)?.iter();
@@ -36,7 +35,6 @@ impl Scanner<'_, '_> {
         }
     }
 
-    #[cold]
     fn skip_comment(&mut self) -> bool {
         let Some((end, finding)) = comment(self.text.as_bytes(), self.at) else { return false };
         self.findings.push(finding);
@@ -50,14 +48,12 @@ impl Scanner<'_, '_> {
     }
 
     /// "expected …, found …" at the cursor.
-    #[cold]
     pub(super) fn unexpected(&self, expected: &str) -> Finding {
         let found = quoted(&self.text[self.here().range()]);
         Finding::new(&JSON_SYNTAX, format!("expected {expected}, found {found}")).at(self.here())
     }
 
     /// Reads the string whose opening quote is at the cursor.
-    #[inline]
     pub(super) fn string(&mut self) -> Result<Token, Damage> {
         let start = self.at;
         let inside = self.text.as_bytes()[start + 1..].iter();
@@ -71,7 +67,6 @@ impl Scanner<'_, '_> {
 
     /// Reads a string that is a value. If only its closing quote is missing at the end of a line,
     /// that is reported and parsing goes on.
-    #[inline]
     pub(super) fn string_value(&mut self) -> Result<(Kind, Token), Damage> {
         let start = self.at;
         let damage = match self.string() {
@@ -90,7 +85,6 @@ impl Scanner<'_, '_> {
         Ok((Kind::Invalid, Token { span: Span::new(start, self.at), ..Token::default() }))
     }
 
-    #[cold]
     pub(super) fn single_quoted_string(&mut self) -> Result<Token, Damage> {
         self.at += 1;
         let token = self.rest_of_string(self.at - 1, b'\'')?;
@@ -106,7 +100,6 @@ impl Scanner<'_, '_> {
     }
 
     /// Fails if the string that has just ended is followed directly by a quote or a letter.
-    #[inline]
     pub(super) fn check_quotes(&self) -> Result<(), Damage> {
         let (before, rest) = self.text.as_bytes().split_at(self.at);
         if !before.ends_with(b"\"") {

@@ -54,7 +54,6 @@ pub(super) struct Token {
 }
 
 impl Token {
-    #[inline]
     pub(super) fn text(self, text: &str) -> Cow<'_, str> {
         match self.has_escapes.then(|| self.unescaped(text)) {
             Some(Some(unescaped)) => unescaped.into(),
@@ -63,7 +62,6 @@ impl Token {
     }
 
     /// Whether the token stands for `expected`.
-    #[inline]
     pub(super) fn is(self, expected: &str, text: &str) -> bool {
         match self.has_escapes {
             true => self.unescaped(text).as_deref() == Some(expected),
@@ -79,7 +77,6 @@ impl Token {
         self.span.start as usize + quote..self.span.end as usize - quote
     }
 
-    #[cold]
     fn unescaped(self, text: &str) -> Option<String> {
         serde_json::from_str(&text[self.span.range()]).ok()
     }
@@ -163,7 +160,6 @@ impl<'a> Node<'a> {
     }
 
     /// The key, if the value is a property.
-    #[inline]
     pub(crate) fn key(self) -> Option<Cow<'a, str>> {
         self.key_span().map(|_| self.item().key.text(self.tree.text))
     }
@@ -236,14 +232,12 @@ impl<'a> Node<'a> {
     }
 
     /// The property called `key`.
-    #[inline]
     pub(crate) fn get(self, key: &str) -> Option<Self> {
         self.children()
             .find(|child| child.has_key(key))
             .filter(|_| self.item().kind == Kind::Object)
     }
 
-    #[inline]
     fn has_key(self, key: &str) -> bool {
         self.item().key.is(key, self.tree.text)
     }

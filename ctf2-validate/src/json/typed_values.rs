@@ -61,14 +61,23 @@ impl<'a> Node<'a> {
     }
 
     /// Reports that the value is not `expected`, such as "a string or an integer".
-    pub(crate) fn wrong_type(self, expected: &str, findings: &mut Findings) {
-        if let Some(finding) = self.wrong_type_finding(expected) {
-            findings.push(finding);
-        }
+    pub(crate) fn wrong_type<T>(self, expected: &str, findings: &mut Findings) -> Option<T> {
+        findings.push(self.wrong_type_finding(expected)?);
+        None
     }
 
-    /// What [`wrong_type`](Self::wrong_type) reports, to add help to it.
-    pub(crate) fn wrong_type_finding(self, expected: &str) -> Option<Finding> {
+    /// As [`wrong_type`](Self::wrong_type), with `help` in place of the usual advice.
+    pub(crate) fn wrong_type_with_help<T>(
+        self,
+        expected: &str,
+        help: &str,
+        findings: &mut Findings,
+    ) -> Option<T> {
+        findings.push(self.wrong_type_finding(expected)?.help(help));
+        None
+    }
+
+    fn wrong_type_finding(self, expected: &str) -> Option<Finding> {
         let (subject, found) = (self.subject(), self.kind().described());
         let finding =
             Finding::new(&WRONG_JSON_TYPE, format!("{subject} must be {expected}, not {found}"))
@@ -102,13 +111,8 @@ impl<'a> Node<'a> {
     }
 
     /// The value itself, if it is of `kind`.
-    #[inline]
     pub(crate) fn read_kind(self, kind: Kind, findings: &mut Findings) -> Option<Self> {
-        if self.kind() != kind {
-            self.wrong_type(kind.described(), findings);
-            return None;
-        }
-        Some(self)
+        if self.kind() == kind { Some(self) } else { self.wrong_type(kind.described(), findings) }
     }
 
     /// A string.
@@ -124,16 +128,13 @@ impl<'a> Node<'a> {
     /// An integer of either sign.
     pub(crate) fn read_integer(self, findings: &mut Findings) -> Option<Integer> {
         let text = self.read_kind(Kind::Integer, findings)?.text();
-        let integer = text
-            .parse::<u64>()
-            .map(Integer::from)
-            .or_else(|_| text.parse::<i64>().map(Integer::from));
-        if integer.is_err() {
+        let integer = text.parse().ok().and_then(Integer::new);
+        if integer.is_none() {
             let message = format!("{} is beyond 64 bits, which is not supported", quoted(text));
             let help = format!("integers go from {} to {}", Integer::MIN, Integer::MAX);
             findings.push(Finding::new(&INTEGER_OUT_OF_RANGE, message).at(self.span()).help(help));
         }
-        integer.ok()
+        integer
     }
 
     /// An integer that is not negative.

@@ -99,21 +99,6 @@ pub(crate) struct Tag<'m> {
     pub(crate) clock: Option<Name<'m>>,
 }
 
-/// The name of each tag, and its role.
-pub(crate) const TAG_ROLES: [(&str, Role); 11] = [
-    ("magic", Role::PacketMagicNumber),
-    ("uuid", Role::MetadataStreamUuid),
-    ("data-stream-class-id", Role::DataStreamClassId),
-    ("data-stream-id", Role::DataStreamId),
-    ("packet-total-size", Role::PacketTotalLength),
-    ("packet-content-size", Role::PacketContentLength),
-    ("packet-sequence-number", Role::PacketSequenceNumber),
-    ("discarded-event-record-count", Role::DiscardedEventRecordCounterSnapshot),
-    ("update-data-stream-clock-after-packet", Role::PacketEndDefaultClockTimestamp),
-    ("update-data-stream-clock-now", Role::DefaultClockTimestamp),
-    ("event-record-class-id", Role::EventRecordClassId),
-];
-
 /// Whether several classes would be an error for want of this role.
 pub(crate) fn selects_class(role: Role) -> bool {
     matches!(role, Role::DataStreamClassId | Role::EventRecordClassId)

@@ -4,12 +4,12 @@ use ctf2_model::{Integer, IntegerRange, RangeSet};
 
 /// The ranges by which a label selects. Babeltrace aborts on overlap within one option.
 pub fn without_overlap(ranges: &RangeSet) -> RangeSet {
-    if overlap(ranges.0.iter().copied()) { ranges.merged() } else { ranges.clone() }
+    if overlap(std::slice::from_ref(ranges)) { ranges.merged() } else { ranges.clone() }
 }
 
-/// Whether some value lies in two of `ranges`.
-pub(crate) fn overlap(ranges: impl Iterator<Item = IntegerRange>) -> bool {
-    let mut sorted: Vec<_> = ranges.collect();
+/// Whether some value lies in two of the ranges of `sets`.
+pub(crate) fn overlap(sets: &[RangeSet]) -> bool {
+    let mut sorted: Vec<_> = sets.iter().flat_map(|set| &set.0).collect();
     sorted.sort_unstable();
     sorted.windows(2).any(|pair| pair[1].lower <= pair[0].upper)
 }

@@ -58,10 +58,7 @@ impl Reader<'_> {
                 origin.namespace = namespace;
                 Some(origin.into())
             }
-            _ => {
-                node.wrong_type("`\"unix-epoch\"` or an object", self.findings());
-                None
-            }
+            _ => node.wrong_type("`\"unix-epoch\"` or an object", self.findings()),
         }
     }
 
@@ -77,7 +74,7 @@ impl Reader<'_> {
             let message = "this clock class is from a draft, and its origin is unclear";
             let help = "if it counts from 1970, add `\"origin\": \"unix-epoch\"`";
             self.report(
-                Finding::new(&DRAFT_CLOCK_ORIGIN, message).at(object.node().highlight()).help(help),
+                Finding::new(&DRAFT_CLOCK_ORIGIN, message).at(object.node.highlight()).help(help),
             );
         }
         (offset?.key()? == "offset").then_some(ClockOrigin::UnixEpoch)

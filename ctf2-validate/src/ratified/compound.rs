@@ -7,12 +7,11 @@ use ctf2_model::{
 
 use super::keys::Keys;
 use super::reader::Reader;
-use super::values::LENGTH_LOCATION;
-use crate::json::{Kind, Node, Object};
-use crate::rules::{BROKEN_NAME, broken_class};
 
-const SELECTOR_LOCATION: &str = "selector-field-location";
-const SELECTOR_RANGES: &str = "selector-field-ranges";
+use crate::json::{Kind, Node, Object};
+use crate::rules::{
+    BROKEN_NAME, LENGTH_LOCATION, SELECTOR_LOCATION, SELECTOR_RANGES, broken_class,
+};
 
 impl Reader<'_> {
     pub(super) fn structure(&mut self, object: &Object) -> Option<FieldClass> {
@@ -20,14 +19,12 @@ impl Reader<'_> {
         if let Some(members) = object.get("member-classes") {
             let members = members.read_kind(Kind::Array, self.findings())?.children();
             structure.member_classes.reserve_exact(members.clone().count());
-            structure.member_classes.extend(members.map(|node| {
-                match node.cache_index().and_then(|index| self.cache.members.get(index)) {
-                    Some(known) => known.clone(),
-                    None => self
-                        .member(node)
-                        .unwrap_or_else(|| Member::new(BROKEN_NAME, broken_class())),
-                }
-            }));
+            for node in members {
+                let known = node.cache_index().and_then(|index| self.cache.members.get(index));
+                let member = known.cloned().or_else(|| self.member(node));
+                let stand_in = || Member::new(BROKEN_NAME, broken_class());
+                structure.member_classes.push(member.unwrap_or_else(stand_in));
+            }
         }
         Some(structure.into())
     }

@@ -128,7 +128,7 @@ impl Reader<'_> {
         let uid = self.optional(object, "uid", Self::string);
         let Some(node) = object.get("uuid") else { return uid };
         let uuid = self.uuid(node)?;
-        let old = match object.what() {
+        let old = match object.what {
             "trace class" => "the `uuid` of a trace class",
             _ => "the `uuid` of a clock class",
         };

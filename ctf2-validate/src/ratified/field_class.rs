@@ -13,9 +13,9 @@ use ctf2_model::{
 
 use super::keys::class_keys;
 use super::reader::Reader;
-use super::values::LENGTH_LOCATION;
+
 use crate::json::{Kind, Node, Object};
-use crate::rules::{broken_class, too_deep};
+use crate::rules::{LENGTH_LOCATION, broken_class, too_deep};
 
 impl Reader<'_> {
     /// The class that `object` must have under `key`.
@@ -61,8 +61,8 @@ impl Reader<'_> {
     /// The object, and the `type` as which it is read.
     fn open_field_class<'a>(&mut self, node: Node<'a>) -> Option<(Object<'a>, Cow<'a, str>)> {
         if node.kind() != Kind::Object {
-            node.wrong_type("a field class object or the name of an alias", self.findings());
-            return None;
+            return node
+                .wrong_type("a field class object or the name of an alias", self.findings());
         }
         if self.depth == MAX_FIELD_CLASS_DEPTH {
             self.report(too_deep().at(node.highlight()));

@@ -86,10 +86,7 @@ impl Reader<'_> {
         match node.kind() {
             Kind::Integer => self.integer(node).map(EnvironmentValue::Integer),
             Kind::String => self.string(node).map(EnvironmentValue::String),
-            _ => {
-                node.wrong_type("a string or an integer", self.findings());
-                None
-            }
+            _ => node.wrong_type("a string or an integer", self.findings()),
         }
     }
 

@@ -12,7 +12,7 @@ mod sequence;
 mod values;
 
 pub use self::sequence::read;
-pub(crate) use self::values::INVALID_ALIGNMENT;
+pub(crate) use self::values::{INVALID_ALIGNMENT, alignment_help};
 
 pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
     [sequence::RULES, reader::RULES, values::RULES, drafts::RULES].concat()

@@ -63,15 +63,9 @@ pub(super) struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     pub(super) fn new(session: &'s mut Session, cache: ClassCache) -> Self {
-        let recurring = RecurringFaults::default();
-        Self {
-            session,
-            recurring,
-            cache,
-            depth: 0,
-            wants_trace_class_uuid: false,
-            has_hidden_placeholders: false,
-        }
+        let (recurring, depth, wants_trace_class_uuid, has_hidden_placeholders) =
+            Default::default();
+        Self { session, recurring, cache, depth, wants_trace_class_uuid, has_hidden_placeholders }
     }
 
     pub(super) fn findings(&mut self) -> &mut Findings {
@@ -172,7 +166,6 @@ impl<'s> Reader<'s> {
         }
     }
 
-    #[cold]
     fn unknown_property<'a>(&mut self, object: &mut Object<'a>, property: Node<'a>, key: &str) {
         let misspelt = nearest(key, object.absent_keys());
         let is_akin = |known: &&str| SYNONYMS.contains(&(key, known)) || abbreviates(key, known);
@@ -189,7 +182,7 @@ impl<'s> Reader<'s> {
             }
             _ => format!("the properties are {}", list(object.keys(), "and")),
         };
-        let message = format!("{} is not a property of this {}", quoted(key), object.what());
+        let message = format!("{} is not a property of this {}", quoted(key), object.what);
         let finding = Finding::new(&UNKNOWN_PROPERTY, message).label("unknown property").help(help);
         self.report(finding.at(property.key_span().unwrap_or(property.span())));
         match meant {
@@ -203,7 +196,7 @@ impl<'s> Reader<'s> {
 
     /// Says where `key` belongs, and keeps the shared rules quiet about its absence there.
     fn misplaced(&mut self, object: &Object, key: &str) -> Option<String> {
-        for (home, key, _) in SHAPES.homes(object.node(), key) {
+        for (home, key, _) in SHAPES.homes(object.node, key) {
             self.placeholder(home, key);
             if key == "member-classes" {
                 self.session.lose(Lost::Role);
@@ -211,7 +204,7 @@ impl<'s> Reader<'s> {
             // Without its origin, a path leads nowhere or to the wrong field.
             let location = object.keys().find(|it| it.ends_with("field-location"));
             if let Some(location) = location.filter(|_| key == "origin") {
-                self.placeholder(object.node(), location);
+                self.placeholder(object.node, location);
                 self.session.lose(Lost::Selector);
             }
         }
@@ -219,11 +212,10 @@ impl<'s> Reader<'s> {
         let is_of_offset =
             object.keys().any(|it| it == "offset-from-origin") && ClockOffset::KEYS.contains(&key);
         let into_new = || "move it one level down, into `offset-from-origin`".to_owned();
-        SHAPES.advice(object.node(), key).or_else(|| is_of_offset.then(into_new))
+        SHAPES.advice(object.node, key).or_else(|| is_of_offset.then(into_new))
     }
 
     /// The value of a property that may be absent. If it is wrong, the caller's default stands in.
-    #[inline]
     pub(super) fn optional<'a, T>(
         &mut self,
         object: &Object<'a>,
@@ -232,13 +224,12 @@ impl<'s> Reader<'s> {
     ) -> Option<T> {
         let value = read(self, object.get(key)?);
         if value.is_none() {
-            self.placeholder(object.node(), key);
+            self.placeholder(object.node, key);
         }
         value
     }
 
     /// The value of a required property. If there is none to use, the caller's default stands in.
-    #[inline]
     pub(super) fn required<'a, T>(
         &mut self,
         object: &Object<'a>,
@@ -251,21 +242,19 @@ impl<'s> Reader<'s> {
         self.optional(object, key, read)
     }
 
-    #[cold]
     fn missing(&mut self, object: &Object, key: &'static str) {
         // A misplaced property is one mistake, and is reported where it stands.
-        if !SHAPES.is_held_nearby(object.node(), key) {
+        if !SHAPES.is_held_nearby(object.node, key) {
             let finding = object.missing(key);
             self.report(match HINTS.iter().find(|(known, _)| *known == key) {
                 Some((_, hint)) => finding.help(*hint),
                 None => finding,
             });
         }
-        self.placeholder(object.node(), key);
+        self.placeholder(object.node, key);
     }
 
     /// Keeps the shared rules quiet about a property that the model has no true value for.
-    #[cold]
     pub(super) fn placeholder(&mut self, object: Node, key: &'static str) {
         // Finding a pointer takes a scan. If no finding will be shown, mute the fragment instead.
         if self.findings().is_full() || self.findings().is_muted() {

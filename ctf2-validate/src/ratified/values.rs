@@ -31,8 +31,6 @@ rules! {
     );
 }
 
-pub(super) const LENGTH_LOCATION: &str = "length-field-location";
-
 impl Reader<'_> {
     pub(super) fn string(&mut self, node: Node) -> Option<String> {
         Some(node.read_string(self.findings())?.into_owned())
@@ -51,12 +49,7 @@ impl Reader<'_> {
         let alignment = Alignment::new(bits);
         if alignment.is_none() {
             let message = format!("{} must be a power of two, not {}", node.subject(), node.text());
-            let help = match bits.checked_next_power_of_two() {
-                Some(above @ 2..) => {
-                    format!("it counts bits; the nearest are {} and {above}", above / 2)
-                }
-                _ => "it counts bits, and 1 means no padding".to_owned(),
-            };
+            let help = alignment_help(Some(bits), Alignment::BIT);
             self.report(Finding::new(&INVALID_ALIGNMENT, message).at(node.span()).help(help));
         }
         alignment
@@ -69,9 +62,8 @@ impl Reader<'_> {
 
     pub(super) fn uuid(&mut self, node: Node) -> Option<Uuid> {
         if let Some(uuid) = node.as_str().and_then(|text| Uuid::parse(&text)) {
-            let finding = node.wrong_type_finding("an array of 16 bytes")?;
-            self.report(finding.help(format!("write `{:?}`", uuid.0)));
-            return None;
+            let help = format!("write `{:?}`", uuid.0);
+            return node.wrong_type_with_help("an array of 16 bytes", &help, self.findings());
         }
         // One UUID is one mistake, however many of its bytes are wrong.
         let bytes = node.read_kind(Kind::Array, self.findings())?.children().map(|byte| {
@@ -106,11 +98,8 @@ impl Reader<'_> {
         if node.kind() == Kind::Array
             && let Some(bare) = node.children().find(|it| it.kind() == Kind::Integer)
         {
-            let finding = bare.wrong_type_finding("a range")?;
-            self.report(
-                finding.help("a range set is an array of pairs, such as `[[1, 5], [9, 9]]`"),
-            );
-            return None;
+            let help = "a range set is an array of pairs, such as `[[1, 5], [9, 9]]`";
+            return bare.wrong_type_with_help("a range", help, self.findings());
         }
         self.array(node, Self::range).map(RangeSet)
     }
@@ -158,8 +147,7 @@ impl Reader<'_> {
         if matches!(node.kind(), Kind::Array | Kind::String) {
             return self.draft_location(node).or_else(|| {
                 let help = r#"a location is an object, such as `{"path": ["count"]}`"#;
-                self.report(node.wrong_type_finding("an object")?.help(help));
-                None
+                node.wrong_type_with_help("an object", help, self.findings())
             });
         }
         let object = self.object(node, "field location", &[FieldLocation::KEYS])?;
@@ -181,9 +169,20 @@ impl Reader<'_> {
             Kind::String => self.string(node).map(PathElement::Member),
             _ => {
                 let help = "a path has no indexes: in an array it means the current element";
-                self.report(node.wrong_type_finding("a member name or `null`")?.help(help));
-                None
+                node.wrong_type_with_help("a member name or `null`", help, self.findings())
             }
         }
     }
+}
+
+/// The advice on a wrong alignment, which is `bits` if that fits, for a field that needs `least`.
+pub(crate) fn alignment_help(bits: Option<u64>, least: Alignment) -> String {
+    let rest = match bits.and_then(u64::checked_next_power_of_two) {
+        Some(above) if above > least.get() => {
+            return format!("it counts bits; the nearest are {} and {above}", above / 2);
+        }
+        _ if least > Alignment::BIT => "a field of this kind starts on a byte",
+        _ => "1 means no padding",
+    };
+    format!("it counts bits, and {rest}")
 }

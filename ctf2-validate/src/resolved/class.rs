@@ -180,9 +180,25 @@ pub struct VariantOption {
 }
 
 impl Class {
+    /// A class of that `kind`, whose children are resolved, with no alias and no attributes.
+    pub(crate) fn new(kind: Kind, site: Site) -> Self {
+        let (alias, attributes, facts, other_union_fields) = Default::default();
+        let alignment = kind.alignment();
+        let class = Self { kind, alignment, alias, attributes, site, facts, other_union_fields };
+        Self { facts: Facts::of(&class), ..class }
+    }
+
     /// The classes that this one holds directly, in order.
     pub fn children(&self) -> impl Iterator<Item = &Arc<Class>> {
-        self.kind.children()
+        let (members, options, single): (&[_], &[_], _) = match &self.kind {
+            Kind::Structure(it) => (&it.members, &[], None),
+            Kind::Variant(it) => (&[], &it.options, None),
+            Kind::Array(it) => (&[], &[], Some(&it.element)),
+            Kind::Optional(it) => (&[], &[], Some(&it.content)),
+            _ => (&[], &[], None),
+        };
+        let members = members.iter().map(|member| &member.class);
+        members.chain(options.iter().map(|option| &option.class)).chain(single)
     }
 
     /// The layout, if the class has a fixed length in bits.
@@ -197,7 +213,10 @@ impl Class {
 
     /// The roles of this class itself.
     pub fn roles(&self) -> &[Role] {
-        self.kind.roles()
+        match &self.kind {
+            Kind::Integer(Integer { roles, .. }) | Kind::Blob(Blob { roles, .. }) => roles,
+            _ => &[],
+        }
     }
 
     /// Whether this class, or one that lies in it, has `role`.
@@ -219,7 +238,14 @@ impl Class {
 
     /// The location of this class's own length or selector.
     pub fn location(&self) -> Option<&Location> {
-        self.kind.location()
+        match &self.kind {
+            Kind::String(Text { length: Some(Length::Dynamic(location)), .. })
+            | Kind::Blob(Blob { length: Length::Dynamic(location), .. })
+            | Kind::Array(Array { length: Length::Dynamic(location), .. })
+            | Kind::Optional(Optional { selector: location, .. })
+            | Kind::Variant(Variant { selector: location, .. }) => Some(location),
+            _ => None,
+        }
     }
 
     /// Whether this class, or one that lies in it, has a location.
@@ -248,40 +274,6 @@ impl Class {
             Kind::Structure(structure) => &structure.members,
             _ => &[],
         }
-    }
-}
-
-impl Kind {
-    #[inline]
-    pub(super) fn roles(&self) -> &[Role] {
-        match self {
-            Self::Integer(Integer { roles, .. }) | Self::Blob(Blob { roles, .. }) => roles,
-            _ => &[],
-        }
-    }
-
-    #[inline]
-    pub(super) fn location(&self) -> Option<&Location> {
-        match self {
-            Self::String(Text { length: Some(Length::Dynamic(location)), .. })
-            | Self::Blob(Blob { length: Length::Dynamic(location), .. })
-            | Self::Array(Array { length: Length::Dynamic(location), .. })
-            | Self::Optional(Optional { selector: location, .. })
-            | Self::Variant(Variant { selector: location, .. }) => Some(location),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn children(&self) -> impl Iterator<Item = &Arc<Class>> {
-        let (members, options, single): (&[_], &[_], _) = match self {
-            Self::Structure(it) => (&it.members, &[], None),
-            Self::Variant(it) => (&[], &it.options, None),
-            Self::Array(it) => (&[], &[], Some(&it.element)),
-            Self::Optional(it) => (&[], &[], Some(&it.content)),
-            _ => (&[], &[], None),
-        };
-        let members = members.iter().map(|member| &member.class);
-        members.chain(options.iter().map(|option| &option.class)).chain(single)
     }
 }
 

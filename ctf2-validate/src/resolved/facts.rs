@@ -2,7 +2,7 @@
 
 use ctf2_model::Alignment;
 
-use super::{Blob, Kind, Length, Substitute, Text};
+use super::{Blob, Class, Kind, Length, Substitute, Text};
 
 /// A summary of a class and its descendants, cached so that shared classes are not walked again.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,17 +24,17 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
-    pub(crate) fn of(kind: &Kind) -> Self {
-        let (has_location, has_role) = (kind.location().is_some(), !kind.roles().is_empty());
+    pub(crate) fn of(class: &Class) -> Self {
+        let (has_location, has_role) = (class.location().is_some(), !class.roles().is_empty());
         let own = Self { weight: 1, depth: 1, has_location, has_role, ..Self::default() };
-        match kind {
+        match &class.kind {
             Kind::String(Text { length: Some(Length::Static(0)), .. })
             | Kind::Blob(Blob { length: Length::Static(0), .. }) => own,
             Kind::Array(array) if matches!(array.length, Length::Static(0)) => {
-                Self { can_hold_bits: false, ..own.with_children(kind) }
+                Self { can_hold_bits: false, ..own.with_children(class) }
             }
             Kind::Structure(_) | Kind::Array(_) | Kind::Optional(_) | Kind::Variant(_) => {
-                own.with_children(kind)
+                own.with_children(class)
             }
             _ => Self { can_hold_bits: true, ..own },
         }
@@ -44,8 +44,8 @@ impl Facts {
         self.weight.saturating_add(self.union_weight)
     }
 
-    fn with_children(self, kind: &Kind) -> Self {
-        kind.children().map(|child| child.facts).fold(self, |facts, child| Self {
+    fn with_children(self, class: &Class) -> Self {
+        class.children().map(|child| child.facts).fold(self, |facts, child| Self {
             weight: facts.weight.saturating_add(child.weight),
             union_weight: facts.union_weight.saturating_add(child.union_weight),
             depth: facts.depth.max(child.depth + 1),

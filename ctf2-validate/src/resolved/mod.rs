@@ -95,7 +95,6 @@ pub struct ClockClass {
 impl std::ops::Deref for ClockClass {
     type Target = ctf2_model::ClockClass;
 
-    #[inline]
     fn deref(&self) -> &Self::Target {
         &self.model
     }

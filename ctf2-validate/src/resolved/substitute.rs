@@ -42,13 +42,11 @@ impl Substitute {
 
 impl Class {
     /// What this class stands for, if it comes from a proposal and was not declared as it is here.
-    #[inline]
     pub fn substitute(&self) -> Option<Substitute> {
         self.facts.substitute
     }
 
     /// Whether this is [padding](Substitute::Padding), which people should not be shown.
-    #[inline]
     pub fn is_padding(&self) -> bool {
         self.substitute() == Some(Substitute::Padding)
     }

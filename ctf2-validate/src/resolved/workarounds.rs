@@ -32,7 +32,7 @@ impl DataStreamClass {
         if let Kind::Structure(structure) = &mut context.kind {
             let members = structure.members.iter().filter(|it| !is_added_member(it));
             *structure = Structure::new(members.cloned().collect(), structure.minimum_alignment);
-            context.facts = Facts::of(&context.kind);
+            context.facts = Facts::of(context);
         }
         if is_added && context.members().is_empty() && context.alignment == Alignment::BIT {
             self.packet_context = None;

@@ -52,7 +52,7 @@ impl Validator {
             _ if self.reporter.is_broken(&name) => {}
             Some(&(first, _)) => {
                 let places = [first, site].map(|site| site.property("name"));
-                self.reporter.report(duplicate_alias(&name, places));
+                self.report(duplicate_alias(&name, places));
                 // We cannot tell which definition a use means, so mark the alias broken to avoid
                 // follow-up errors.
                 self.aliases.insert(name, (first, Class::broken(class_site)));
@@ -88,12 +88,11 @@ impl Validator {
         Class::broken(site)
     }
 
-    #[cold]
     fn unknown_alias(&mut self, name: &str, site: Site, context: Context) {
         if context.defined_alias == Some(name) {
             let message = format!("the alias {} is used in its own definition", quoted(name));
             let finding = Finding::new(&UNKNOWN_ALIAS, message).at(site);
-            self.reporter.report(finding.help("CTF has no recursive types"));
+            self.report(finding.help("CTF has no recursive types"));
             return;
         }
         self.references.dangling(Wanted::Alias(name.to_owned()), &mut self.reporter, |reporter| {

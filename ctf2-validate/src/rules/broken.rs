@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ctf2_diagnostics::Site;
 use ctf2_model::{Alignment, FieldClass, FieldLocation};
 
-use crate::resolved::{Class, Facts, Kind, SharedMap, Structure};
+use crate::resolved::{Class, Facts, Kind, Structure};
 
 /// Stands in for the name of a member, an alias or a clock. Like the other stand-ins, it is special
 /// only once an error has been reported.
@@ -40,21 +40,8 @@ pub enum Lost {
 
 impl Class {
     pub(super) fn broken(site: Site) -> Arc<Self> {
-        Arc::new(Self {
-            kind: Kind::Structure(Structure::new(Vec::new(), Alignment::BIT)),
-            alignment: Alignment::BIT,
-            alias: None,
-            attributes: SharedMap::default(),
-            site,
-            other_union_fields: None,
-            facts: Facts {
-                weight: 1,
-                depth: 1,
-                can_hold_bits: true,
-                is_broken: true,
-                has_broken: true,
-                ..Facts::default()
-            },
-        })
+        let empty = Self::new(Kind::Structure(Structure::new(Vec::new(), Alignment::BIT)), site);
+        let facts = Facts { can_hold_bits: true, is_broken: true, has_broken: true, ..empty.facts };
+        Arc::new(Self { facts, ..empty })
     }
 }

@@ -1,12 +1,11 @@
 //! The trace class, data stream classes and event record classes, and their IDs.
 
-use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Site, rules};
-use ctf2_model::{EnvironmentValue, EventRecordClassId, Role, Scope};
+use ctf2_model::{self as model, EnvironmentValue, EventRecordClassId, Fragment, Role, Scope};
 use foldhash::HashMap;
 
 use super::references::Wanted;
@@ -14,7 +13,7 @@ use super::state::Stream;
 use super::surroundings::Surroundings;
 use super::{Lost, Validator};
 use crate::resolved::{Class, DataStreamClass, EventRecordClass, Identity};
-use crate::{Dialect, example_templates};
+use crate::{Dialect, Rule, example_templates};
 
 rules! {
     /// Two data stream classes have the same ID.
@@ -92,47 +91,48 @@ event { name = pump_off; id = 1; };
 }
 
 impl Validator {
-    pub(super) fn trace_class(&mut self, model: &ctf2_model::TraceClass, site: Site) {
+    pub(super) fn trace_class(
+        &mut self,
+        fragment: &Fragment,
+        model: &model::TraceClass,
+        site: Site,
+    ) {
         self.check_extensions(&model.extensions, site);
-        let mut around = Surroundings::new(site);
-        let header = self.scope(Scope::PacketHeader, &model.packet_header_field_class, &mut around);
+        let mut around = self.surroundings(site, None);
+        self.scopes(fragment, &mut around);
         self.packet_header_selectors.extend(around.packet_header_selectors);
+        [self.trace.packet_header, ..] = around.scopes;
         if self.trace.site.is_some() {
-            self.trace.packet_header = header.or(self.trace.packet_header.take());
             return;
         }
         self.trace.site = Some(site);
-        self.trace.packet_header = header;
         self.trace.identity = Identity::new(&model.namespace, &model.name, &model.uid);
         self.trace.environment = model.environment.clone();
         self.trace.attributes = (&model.attributes).into();
     }
 
-    pub(super) fn data_stream_class(&mut self, model: &ctf2_model::DataStreamClass, site: Site) {
+    pub(super) fn data_stream_class(
+        &mut self,
+        fragment: &Fragment,
+        model: &model::DataStreamClass,
+        site: Site,
+    ) {
         self.counts.data_streams += 1;
         self.check_extensions(&model.extensions, site);
         let clock = model.default_clock_class_id.as_deref();
         let mut around = self.surroundings(site, None);
         around.lacks_clock = clock.is_none();
+        let default_clock_class = clock.and_then(|id| self.default_clock(id, site));
+        self.scopes(fragment, &mut around);
+        let [_, packet_context, event_record_header, event_record_common_context, ..] =
+            around.scopes;
         let mut class = DataStreamClass {
             id: model.id,
             identity: Identity::new(&model.namespace, &model.name, &model.uid),
-            default_clock_class: clock.and_then(|id| self.default_clock(id, site)),
-            packet_context: self.scope(
-                Scope::PacketContext,
-                &model.packet_context_field_class,
-                &mut around,
-            ),
-            event_record_header: self.scope(
-                Scope::EventRecordHeader,
-                &model.event_record_header_field_class,
-                &mut around,
-            ),
-            event_record_common_context: self.scope(
-                Scope::EventRecordCommonContext,
-                &model.event_record_common_context_field_class,
-                &mut around,
-            ),
+            default_clock_class,
+            packet_context,
+            event_record_header,
+            event_record_common_context,
             event_record_classes: Vec::new(),
             attributes: (&model.attributes).into(),
             site,
@@ -153,7 +153,7 @@ impl Validator {
     }
 
     /// Gives `stream` the default clock `clock`, which only its events update, unless it has one.
-    pub(crate) fn adopt_clock(&mut self, stream: ctf2_model::DataStreamClassId, clock: &str) {
+    pub(crate) fn adopt_clock(&mut self, stream: model::DataStreamClassId, clock: &str) {
         if let Some((&index, clock)) = self.stream_indexes.get(&stream).zip(self.clock(clock)) {
             self.streams[index].class.default_clock_class.get_or_insert(clock);
         }
@@ -168,28 +168,24 @@ impl Validator {
         // On a duplicate ID the later class wins: the event record classes after it likely mean it.
         if let Some(first) = self.stream_indexes.insert(id, self.streams.len()) {
             let first = self.streams[first].class.site;
-            let finding =
-                duplicate_id(&DUPLICATE_DATA_STREAM_CLASS_ID, self.words().data_stream_class, id.0);
-            self.reporter.report(
-                finding.at(site.property("id")).related(first.property("id"), "first used here"),
-            );
+            let class = self.words().data_stream_class;
+            self.report(duplicate_id(&DUPLICATE_DATA_STREAM_CLASS_ID, class, id.0, [first, site]));
             self.lose(Lost::DataStreamClass);
         }
     }
 
-    pub(super) fn event_record_class(&mut self, model: &ctf2_model::EventRecordClass, site: Site) {
+    pub(super) fn event_record_class(
+        &mut self,
+        fragment: &Fragment,
+        model: &model::EventRecordClass,
+        site: Site,
+    ) {
         self.counts.event_records += 1;
         self.check_extensions(&model.extensions, site);
         let parent = self.parent(model, site);
         let mut around = self.surroundings(site, parent);
         around.lacks_stream = parent.is_none();
-        let specific_context = self.scope(
-            Scope::EventRecordSpecificContext,
-            &model.specific_context_field_class,
-            &mut around,
-        );
-        let payload =
-            self.scope(Scope::EventRecordPayload, &model.payload_field_class, &mut around);
+        self.scopes(fragment, &mut around);
         let Some(parent) = parent else { return };
         self.check_record_size(&around);
         if self.register_event(parent, model.id, site) {
@@ -202,12 +198,13 @@ impl Validator {
             return self.reporter.sites.forget_after(site);
         }
         let identity = Identity::new(&model.namespace, &model.name, &model.uid);
+        let [.., specific_context, payload] = around.scopes;
         let (id, attributes) = (model.id, (&model.attributes).into());
         let class = EventRecordClass { id, identity, specific_context, payload, attributes, site };
         stream.class.event_record_classes.push(class);
     }
 
-    fn parent(&mut self, model: &ctf2_model::EventRecordClass, site: Site) -> Option<usize> {
+    fn parent(&mut self, model: &model::EventRecordClass, site: Site) -> Option<usize> {
         const KEY: &str = "data-stream-class-id";
         let id = model.data_stream_class_id;
         let is_made_up = self.reporter.is_placeholder(site, KEY);
@@ -239,23 +236,15 @@ impl Validator {
         }
         let stream = &mut self.streams[parent];
         stream.first_numbered_event = stream.first_numbered_event.or((id.0 != 0).then_some(site));
-        match stream.events.entry(id) {
-            Entry::Vacant(entry) => _ = entry.insert(site),
-            Entry::Occupied(first) => {
-                let finding = duplicate_id(
-                    &DUPLICATE_EVENT_RECORD_CLASS_ID,
-                    self.reporter.words.event_record_class,
-                    id.0,
-                );
-                let finding = finding.related(first.get().property("id"), "first used here");
-                self.reporter.report(finding.at(site.property("id")));
-                return false;
-            }
+        let first = *stream.events.entry(id).or_insert(site);
+        if first != site {
+            let class = self.words().event_record_class;
+            self.report(duplicate_id(&DUPLICATE_EVENT_RECORD_CLASS_ID, class, id.0, [first, site]));
         }
-        true
+        first == site
     }
 
-    fn register_name(&mut self, parent: usize, model: &ctf2_model::EventRecordClass, site: Site) {
+    fn register_name(&mut self, parent: usize, model: &model::EventRecordClass, site: Site) {
         // `<unknown>` is what Babeltrace and the TSDL writer call a class with no name.
         let name = model.name.as_deref().filter(|name| !matches!(*name, "" | "<unknown>"));
         let (Some(name), Some(identities)) = (name, &mut self.streams[parent].identities) else {
@@ -268,7 +257,7 @@ impl Validator {
             let message = format!("another {class} already has the name {}", quoted(name));
             let finding = Finding::new(&DUPLICATE_EVENT_NAME, message).at(site.property("name"));
             let finding = finding.related(first, "the first of that name");
-            self.reporter.report(finding.help("give each a name of its own"));
+            self.report(finding.help("give each a name of its own"));
         }
     }
 
@@ -282,8 +271,7 @@ impl Validator {
                 self.words().event_record_class
             );
             let finding = Finding::new(&EMPTY_EVENT_RECORD, message).at(around.fragment);
-            self.reporter
-                .report(finding.help("give it a header, a context or a payload with a field"));
+            self.report(finding.help("give it a header, a context or a payload with a field"));
         }
     }
 
@@ -298,24 +286,14 @@ impl Validator {
         let mut unselectable = Vec::new();
         if lacks(&self.trace.packet_header, Role::DataStreamClassId) {
             let first = self.streams.iter().find(|it| it.class.id.0 != 0).map(|it| it.class.site);
-            unselectable.push((
-                first,
-                self.stream_indexes.len(),
-                words.data_stream_class,
-                Role::DataStreamClassId,
-            ));
+            let count = self.stream_indexes.len();
+            unselectable.push((first, count, words.data_stream_class, Role::DataStreamClassId));
         }
-        for stream in self
-            .streams
-            .iter()
-            .filter(|it| lacks(&it.class.event_record_header, Role::EventRecordClassId))
-        {
-            unselectable.push((
-                stream.first_numbered_event,
-                stream.events.len(),
-                words.event_record_class,
-                Role::EventRecordClassId,
-            ));
+        for Stream { class, events, first_numbered_event: first, .. } in &self.streams {
+            let role = Role::EventRecordClassId;
+            if lacks(&class.event_record_header, role) {
+                unselectable.push((*first, events.len(), words.event_record_class, role));
+            }
         }
         for (first, count, class, role) in unselectable {
             // Readers of the older dialects take a lone class whatever its ID.
@@ -330,7 +308,7 @@ impl Validator {
                 words.scope(role.scopes()[0]),
                 words.role(role)
             );
-            self.reporter.report(Finding::new(rule, message).at(site.property("id")).help(help));
+            self.report(Finding::new(rule, message).at(site.property("id")).help(help));
         }
     }
 }
@@ -341,9 +319,11 @@ fn repeats_names(tracer: Option<&EnvironmentValue>) -> bool {
     matches!(tracer, Some(EnvironmentValue::String(it)) if it.starts_with("lttng") || it == "perf")
 }
 
-fn duplicate_id(rule: &'static crate::Rule, class: &str, id: u64) -> Finding {
+fn duplicate_id(rule: &'static Rule, class: &str, id: u64, [first, again]: [Site; 2]) -> Finding {
     let finding = Finding::new(rule, format!("another {class} already has the ID {id}"))
-        .label("used again here");
+        .at(again.property("id"))
+        .label("used again here")
+        .related(first.property("id"), "first used here");
     finding.help(if id == 0 {
         "give each its own `id`; one that states none has 0"
     } else {

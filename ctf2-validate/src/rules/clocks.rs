@@ -65,7 +65,7 @@ impl Validator {
             let (class, id) = (self.words().clock_class, self.words().clock_id);
             let message = format!("another {class} already has the {id} {}", quoted(&clock.id));
             let finding = Finding::new(&DUPLICATE_CLOCK, message).at(site.property("id"));
-            self.reporter.report(finding.related(first.site.property("id"), "the first is here"));
+            self.report(finding.related(first.site.property("id"), "the first is here"));
             return self.lose(Lost::ClockClass);
         }
         self.check_identity(&clock);
@@ -80,7 +80,7 @@ impl Validator {
         if frequency == 0 {
             let finding =
                 Finding::new(&ZERO_FREQUENCY, "the frequency of a clock must be at least 1");
-            self.reporter.report(
+            self.report(
                 finding.at(clock.site.property("frequency")).help("it counts cycles a second"),
             );
         } else if offset.cycles >= frequency
@@ -95,7 +95,7 @@ impl Validator {
                 format!(r#"write `"seconds": {seconds}, "cycles": {}`"#, offset.cycles % frequency);
             let at =
                 self.reporter.sites.pointer(clock.site).then("offset-from-origin").then("cycles");
-            self.reporter.report(Finding::new(&OFFSET_CYCLES_TOO_LARGE, message).at(at).help(help));
+            self.report(Finding::new(&OFFSET_CYCLES_TOO_LARGE, message).at(at).help(help));
         }
     }
 
@@ -113,12 +113,10 @@ impl Validator {
         ];
         if let Some((key, _)) = agreements.into_iter().find(|(_, agrees)| !agrees) {
             let message = format!("two clock classes of the same identity differ in `{key}`");
-            self.reporter.report(
-                Finding::new(&CLOCK_IDENTITY_CONFLICT, message)
-                    .at(clock.site.property(key))
-                    .related(first.site.property(key), "the other is here")
-                    .help("make them agree, or give each its own `uid`"),
-            );
+            let finding = Finding::new(&CLOCK_IDENTITY_CONFLICT, message)
+                .at(clock.site.property(key))
+                .related(first.site.property(key), "the other is here");
+            self.report(finding.help("make them agree, or give each its own `uid`"));
         }
     }
 
@@ -132,27 +130,25 @@ impl Validator {
             return clock;
         }
         let clocks = &self.trace.clock_classes;
-        self.references.dangling(
-            Wanted::ClockClass(id.to_owned()),
-            &mut self.reporter,
-            |reporter| {
-                let (class, key) = (reporter.words.clock_class, reporter.words.clock_id);
-                let message = format!("no earlier {class} has the {key} {}", quoted(id));
-                let finding = Finding::new(&UNKNOWN_CLOCK, message)
-                    .at(site.property("default-clock-class-id"));
-                let ids = || clocks.iter().map(|clock| clock.id.as_str());
-                if clocks.is_empty() || reporter.findings.is_full() {
-                    return finding;
+        let wanted = Wanted::ClockClass(id.to_owned());
+        self.references.dangling(wanted, &mut self.reporter, |reporter| {
+            let (class, key) = (reporter.words.clock_class, reporter.words.clock_id);
+            let message = format!("no earlier {class} has the {key} {}", quoted(id));
+            let finding =
+                Finding::new(&UNKNOWN_CLOCK, message).at(site.property("default-clock-class-id"));
+            let ids = || clocks.iter().map(|clock| clock.id.as_str());
+            if clocks.is_empty() || reporter.findings.is_full() {
+                return finding;
+            }
+            match clocks.iter().find(|clock| clock.name.as_deref() == Some(id)) {
+                Some(named) => {
+                    finding.help(format!("that is its `name`; its `id` is {}", quoted(&named.id)))
                 }
-                match clocks.iter().find(|clock| clock.name.as_deref() == Some(id)) {
-                    Some(named) => finding
-                        .help(format!("that is its `name`; its `id` is {}", quoted(&named.id))),
-                    None => finding
-                        .help(format!("so far there is {}", list(ids(), "and")))
-                        .suggest(id, ids()),
-                }
-            },
-        );
+                None => finding
+                    .help(format!("so far there is {}", list(ids(), "and")))
+                    .suggest(id, ids()),
+            }
+        });
         None
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{At, Finding, Site, rules};
-use ctf2_model::{Alignment, FieldClass, FieldLocation, PathElement};
+use ctf2_model::{FieldClass, FieldLocation, PathElement};
 
 use super::field_classes::Context;
 use super::properties::{LENGTH_LOCATION, SELECTOR_LOCATION, SELECTOR_RANGES};
@@ -74,17 +74,16 @@ impl Validator {
     ) -> Arc<Class> {
         let kind = match model {
             FieldClass::Structure(it) => self.structure(it, site, inside),
-            FieldClass::StaticLengthArray(it) => self.array(
-                Length::Static(it.length),
-                &it.element_field_class,
-                it.minimum_alignment,
-                site,
-                inside,
-            ),
-            FieldClass::DynamicLengthArray(it) => {
-                let length = self.dynamic_length(&it.length_field_location, site);
-                self.array(length, &it.element_field_class, it.minimum_alignment, site, inside)
-            }
+            FieldClass::StaticLengthArray(it) => Kind::Array(Array {
+                length: Length::Static(it.length),
+                element: self.inner(&it.element_field_class, site, Edge::Element, inside),
+                minimum_alignment: it.minimum_alignment,
+            }),
+            FieldClass::DynamicLengthArray(it) => Kind::Array(Array {
+                length: self.dynamic_length(&it.length_field_location, site),
+                element: self.inner(&it.element_field_class, site, Edge::Element, inside),
+                minimum_alignment: it.minimum_alignment,
+            }),
             FieldClass::Optional(it) => self.optional(it, site, inside),
             FieldClass::Variant(it) => self.variant(it, site, inside),
             _ => return Class::broken(site),
@@ -117,23 +116,15 @@ impl Validator {
             });
         }
         let structure = Structure::new(members, model.minimum_alignment);
-        for member in &structure.members {
-            let first = structure
-                .position(&member.name)
-                .map_or(member.site, |at| structure.members[at].site);
-            if first != member.site {
-                self.duplicate_name(
-                    &DUPLICATE_MEMBER,
-                    self.words().member,
-                    &member.name,
-                    [first, member.site],
-                );
+        for (index, Member { name, site, .. }) in structure.members.iter().enumerate() {
+            if let Some(first) = structure.position(name).filter(|&first| first != index) {
+                let sites = [structure.members[first].site, *site];
+                self.duplicate_name(&DUPLICATE_MEMBER, self.words().member, name, sites);
             }
         }
         Kind::Structure(structure)
     }
 
-    #[cold]
     fn duplicate_name(
         &mut self,
         rule: &'static Rule,
@@ -143,23 +134,8 @@ impl Validator {
     ) {
         if !self.reporter.is_broken(name) {
             let places = [first, again].map(|site| site.property("name"));
-            self.reporter.report(duplicate_name(rule, what, name, places));
+            self.report(duplicate_name(rule, what, name, places));
         }
-    }
-
-    fn array(
-        &mut self,
-        length: Length,
-        element: &FieldClass,
-        minimum_alignment: Alignment,
-        site: Site,
-        inside: Context,
-    ) -> Kind {
-        Kind::Array(Array {
-            length,
-            element: self.inner(element, site, Edge::Element, inside),
-            minimum_alignment,
-        })
     }
 
     fn optional(&mut self, model: &ctf2_model::Optional, site: Site, inside: Context) -> Kind {
@@ -196,8 +172,7 @@ impl Validator {
         let word = self.words().option;
         if options.is_empty() {
             let finding = Finding::new(&NO_OPTIONS, format!("this variant has no {word}s"));
-            self.reporter
-                .report(finding.at(variant.property("options")).help("it needs at least one"));
+            self.report(finding.at(variant.property("options")).help("it needs at least one"));
         }
         let mut names = foldhash::HashMap::default();
         for (name, site) in
@@ -231,8 +206,7 @@ impl Validator {
         };
         let finding = Finding::new(&INCOMPLETE_PATH, message)
             .at(At::Site(site, vec![key.into(), "path".into()]));
-        self.reporter
-            .report(finding.help(format!("end it with the name of a {}", self.words().member)));
+        self.report(finding.help(format!("end it with the name of a {}", self.words().member)));
         Location::unbound(&broken_location())
     }
 }

@@ -62,19 +62,15 @@ impl Validator {
             let message = format!("the extension {name} of {namespace} is not supported");
             let help = "it may change how data is decoded; if it does not, move it to `attributes`";
             let finding = Finding::new(&UNSUPPORTED_EXTENSION, message).help(help);
-            self.reporter.report(finding.at(at(site, extension.clone())));
+            self.report(finding.at(at(site, extension.clone())));
             self.declared_extensions.insert(extension.clone());
         }
     }
 
-    #[inline]
     pub(super) fn check_extensions(&mut self, extensions: &Extensions, site: Site) {
-        if !extensions.is_empty() {
-            self.check_declared(extensions, site);
+        if extensions.is_empty() {
+            return;
         }
-    }
-
-    fn check_declared(&mut self, extensions: &Extensions, site: Site) {
         let preamble = self.trace.preamble_site;
         if preamble.is_none_or(|preamble| self.reporter.is_placeholder(preamble, "extensions")) {
             return;
@@ -86,7 +82,7 @@ impl Validator {
                     format!("the preamble does not declare the extension {name} of {namespace}");
                 let help = "if readers may ignore it, move it to `attributes`";
                 let finding = Finding::new(&UNDECLARED_EXTENSION, message).help(help);
-                self.reporter.report(finding.at(at(site, extension.clone())));
+                self.report(finding.at(at(site, extension.clone())));
             }
         }
     }
@@ -98,8 +94,7 @@ impl Validator {
         {
             let message =
                 format!("the UUID is {stated} here, but {in_packets} in the metadata packets");
-            self.reporter
-                .report(Finding::new(&METADATA_PACKET_UUID, message).at(site.property("uuid")));
+            self.report(Finding::new(&METADATA_PACKET_UUID, message).at(site.property("uuid")));
         }
     }
 }

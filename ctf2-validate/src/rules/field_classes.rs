@@ -10,9 +10,9 @@ use ctf2_model::{
 };
 
 use super::Validator;
-use crate::example_templates;
 use crate::limit::limit_exceeded;
-use crate::resolved::{Blob, Class, Facts, Integer, Kind, Length, SharedMap, Text};
+use crate::resolved::{Blob, Class, Integer, Kind, Length, Substitute, Text};
+use crate::{Dialect, example_templates};
 
 rules! {
     /// A fixed-length field has no bits.
@@ -63,7 +63,6 @@ pub fn too_deep() -> Finding {
 }
 
 /// The error, if any, in the `length` of a fixed-length field. `word` is the dialect's term for it.
-#[inline]
 pub(crate) fn bits_fault(length: u64, is_float: bool, word: &str) -> Option<Finding> {
     if is_float && !(matches!(length, 16 | 32 | 64) || (length >= 128 && length.is_multiple_of(32)))
     {
@@ -83,7 +82,6 @@ pub(super) struct Context<'a> {
 }
 
 impl Validator {
-    #[inline]
     pub(super) fn resolve(
         &mut self,
         model: &FieldClass,
@@ -115,44 +113,31 @@ impl Validator {
         }
     }
 
-    #[cold]
     fn refuse_depth(&mut self, site: Site) -> Arc<Class> {
-        self.reporter.report(too_deep().at(site));
+        self.report(too_deep().at(site));
         Class::broken(site)
     }
 
     /// Completes a class of that `kind`, whose children are resolved.
     pub(super) fn class(&mut self, model: &FieldClass, kind: Kind, site: Site) -> Arc<Class> {
-        let mut attributes = SharedMap::default();
-        if let Some((stated, extensions)) = model.annotations() {
-            attributes = stated.into();
+        let mut class = Class::new(kind, site);
+        if let Some((attributes, extensions)) = model.annotations() {
+            class.attributes = attributes.into();
             self.check_extensions(extensions, site);
         }
-        let (alignment, mut facts) = (kind.alignment(), Facts::of(&kind));
-        if self.dialect() == crate::Dialect::Proposal {
-            facts.substitute = crate::resolved::Substitute::noted(&attributes, &kind);
+        if self.dialect() == Dialect::Proposal {
+            class.facts.substitute = Substitute::noted(&class.attributes, &class.kind);
         }
-        Arc::new(Class {
-            kind,
-            alignment,
-            alias: None,
-            attributes,
-            site,
-            facts,
-            other_union_fields: None,
-        })
+        Arc::new(class)
     }
 
     fn scalar(&mut self, model: &FieldClass, site: Site) -> Arc<Class> {
         use FieldClass as F;
         let kind = match model {
-            F::FixedLengthUnsignedInteger(it) => self.integer(
-                Some(it.bits),
-                Some(&it.roles),
-                it.preferred_display_base,
-                &it.mappings,
-                site,
-            ),
+            F::FixedLengthUnsignedInteger(it) => {
+                let base = it.preferred_display_base;
+                self.integer(Some(it.bits), Some(&it.roles), base, &it.mappings, site)
+            }
             F::FixedLengthSignedInteger(it) => {
                 self.integer(Some(it.bits), None, it.preferred_display_base, &it.mappings, site)
             }
@@ -187,12 +172,11 @@ impl Validator {
         self.class(model, kind, site)
     }
 
-    #[inline]
     fn bits(&mut self, bits: Bits, site: Site) -> Bits {
         let Some(fault) = bits_fault(bits.length, false, self.words().length_in_bits) else {
             return bits;
         };
-        self.reporter.report(fault.at(site.property("length")));
+        self.report(fault.at(site.property("length")));
         let length = self.reporter.sites.pointer(site).then("length");
         self.reporter.findings.placeholder(&length);
         Bits::new(64, bits.byte_order)
@@ -208,25 +192,15 @@ impl Validator {
         site: Site,
     ) -> Kind {
         let (bits, is_signed) = (bits.map(|bits| self.bits(bits, site)), roles.is_none());
-        if !mappings.is_empty() {
-            self.check_mappings(mappings, is_signed, site);
-        }
-        let roles = match roles {
-            None | Some([]) => Box::default(),
-            Some(roles) => self.integer_roles(roles, bits, site),
-        };
-        Kind::Integer(Integer {
-            bits,
-            is_signed,
-            preferred_display_base,
-            mappings: mappings.into(),
-            roles,
-        })
+        self.check_mappings(mappings, is_signed, site);
+        let roles = self.integer_roles(roles.unwrap_or_default(), bits, site);
+        let mappings = mappings.into();
+        Kind::Integer(Integer { bits, is_signed, preferred_display_base, mappings, roles })
     }
 
     fn float(&mut self, bits: Bits, site: Site) -> Kind {
         if let Some(fault) = bits_fault(bits.length, true, self.words().length_in_bits) {
-            self.reporter.report(fault.at(site.property("length")));
+            self.report(fault.at(site.property("length")));
         }
         Kind::Float(bits)
     }
@@ -236,7 +210,7 @@ impl Validator {
         if model.flags.is_empty() {
             let finding =
                 Finding::new(&NO_FLAGS, "this bit map has no flags").at(site.property("flags"));
-            self.reporter.report(finding.help("name some bits, or use a `fixed-length-bit-array`"));
+            self.report(finding.help("name some bits, or use a `fixed-length-bit-array`"));
         }
         self.check_flags(&model.flags, bits.length, site);
         Kind::BitMap(bits, (&model.flags).into())
@@ -248,8 +222,7 @@ impl Validator {
         if length % unit as u64 != 0 {
             let message = format!("{length} bytes are no whole number of `{encoding}` code units");
             let finding = Finding::new(&PARTIAL_CODE_UNIT, message).at(site.property("length"));
-            self.reporter
-                .report(finding.help(format!("the length counts bytes, {unit} to a unit")));
+            self.report(finding.help(format!("the length counts bytes, {unit} to a unit")));
         }
         Kind::String(Text { length: Some(Length::Static(length)), encoding })
     }
@@ -265,8 +238,7 @@ impl Validator {
             let message = format!("{} is not a media type", quoted(media_type));
             let finding =
                 Finding::new(&INVALID_MEDIA_TYPE, message).at(site.property("media-type"));
-            self.reporter
-                .report(finding.help("one has the form `type/subtype`, such as `image/png`"));
+            self.report(finding.help("one has the form `type/subtype`, such as `image/png`"));
         }
         Kind::Blob(Blob { length, media_type: media_type.map(Into::into), roles })
     }

@@ -35,13 +35,9 @@ impl Validator {
         let packet =
             (Scope::PacketHeader, &self.trace.packet_header, &self.packet_header_selectors, false);
         let records = self.streams.iter().map(|it| {
-            let has_clock = it.class.default_clock_class.is_some();
-            (
-                Scope::EventRecordHeader,
-                &it.class.event_record_header,
-                &it.header_selectors,
-                has_clock,
-            )
+            let (header, has_clock) =
+                (&it.class.event_record_header, it.class.default_clock_class.is_some());
+            (Scope::EventRecordHeader, header, &it.header_selectors, has_clock)
         });
         for (scope, root, selectors, has_clock) in std::iter::once(packet).chain(records) {
             if let Some(root) = root {

@@ -20,12 +20,13 @@ pub(super) struct Binder<'a> {
 }
 
 impl Binder<'_> {
-    pub(super) fn bind_scope(mut self, root: &mut Arc<Class>, site: Site) {
-        self.bind(root, None, site);
-    }
-
     /// Binds the locations in `class`. `used` is the innermost enclosing site in this fragment.
-    fn bind(&mut self, class: &mut Arc<Class>, enclosing: Option<&Enclosing>, used: Site) {
+    pub(super) fn bind(
+        &mut self,
+        class: &mut Arc<Class>,
+        enclosing: Option<&Enclosing>,
+        used: Site,
+    ) {
         if !class.facts.has_location {
             return;
         }
@@ -94,13 +95,8 @@ impl Binder<'_> {
                 |it: &&Class| target != Target::Boolean && !matches!(it.kind, Kind::Integer(_));
             let (scope, may_be_absent) =
                 (found.scope, found.may_be_absent || found.targets.iter().any(is_misfit));
-            Some(Location {
-                scope,
-                path: found.path,
-                target,
-                may_be_absent,
-                written: location.written.clone(),
-            })
+            let (path, written) = (found.path, location.written.clone());
+            Some(Location { scope, path, target, may_be_absent, written })
         });
         match bound.as_ref().filter(|_| is_selector).map(|it| (it.scope, &it.path)) {
             Some((Scope::PacketHeader, path)) => {

@@ -31,7 +31,7 @@ mod words;
 
 use std::sync::Arc;
 
-use ctf2_diagnostics::{Findings, Pointer, Site};
+use ctf2_diagnostics::{Finding, Findings, Pointer, Site};
 use ctf2_model::{DataStreamClassId, Fragment, Member, Uuid};
 use foldhash::HashMap;
 
@@ -44,6 +44,7 @@ pub(crate) use self::compound::{
 };
 pub(crate) use self::field_classes::bits_fault;
 pub use self::field_classes::too_deep;
+pub(crate) use self::properties::{LENGTH_LOCATION, SELECTOR_LOCATION, SELECTOR_RANGES};
 pub(crate) use self::ranges::REVERSED_RANGE;
 use self::references::References;
 use self::reporter::Reporter;
@@ -51,6 +52,7 @@ pub use self::selectors::INVALID_LENGTH_FIELD;
 use self::state::{Clocks, Selectors, Stream};
 pub use self::type_names::misleading_type_name;
 use self::words::Words;
+pub(crate) use self::words::tag_and_name;
 use crate::Dialect;
 use crate::resolved::{Class, ClockClass, DataStreamClass, Name, TraceClass};
 use crate::sites::Sites;
@@ -161,10 +163,10 @@ impl Validator {
         match fragment {
             Fragment::Preamble(preamble) => self.preamble(preamble, site),
             Fragment::FieldClassAlias(alias) => self.alias(alias, site),
-            Fragment::TraceClass(class) => self.trace_class(class, site),
+            Fragment::TraceClass(class) => self.trace_class(fragment, class, site),
             Fragment::ClockClass(class) => self.clock_class(class, site),
-            Fragment::DataStreamClass(class) => self.data_stream_class(class, site),
-            Fragment::EventRecordClass(class) => self.event_record_class(class, site),
+            Fragment::DataStreamClass(class) => self.data_stream_class(fragment, class, site),
+            Fragment::EventRecordClass(class) => self.event_record_class(fragment, class, site),
             _ => {}
         }
         self.next_fragment += 1;
@@ -181,6 +183,10 @@ impl Validator {
         self.references.complete(&mut self.reporter);
         self.trace.data_stream_classes = self.streams.into_iter().map(|it| it.class).collect();
         (self.reporter.findings, self.reporter.sites, self.counts, self.trace)
+    }
+
+    fn report(&mut self, finding: Finding) {
+        self.reporter.report(finding);
     }
 
     fn words(&self) -> &'static Words {

@@ -79,7 +79,7 @@ impl Validator {
             }
             _ => return,
         };
-        self.reporter.report(finding.at(site.property("type")));
+        self.report(finding.at(site.property("type")));
     }
 
     pub(super) fn check_completeness(&mut self) {
@@ -100,7 +100,7 @@ impl Validator {
                     .help(r#"readers need one; `{"type": "data-stream-class"}` will do"#)
             }
         };
-        self.reporter.report(finding);
+        self.report(finding);
     }
 }
 

@@ -289,7 +289,6 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
     }
 
     /// Reports a missing member. `outer` is how many levels out an earlier one has that name.
-    #[cold]
     fn unknown_member<'n, T>(
         &mut self,
         name: &str,
@@ -332,7 +331,6 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
         self.fail(if is_helped { finding.label(label) } else { finding.help(label) }, index)
     }
 
-    #[cold]
     fn not_decoded<T>(&mut self, name: Name, later: Option<&Member>, index: usize) -> Option<T> {
         let name = quoted(&name);
         let finding = match later {
@@ -351,7 +349,6 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
         self.fail(finding, index)
     }
 
-    #[cold]
     fn through_array<T>(&mut self, array: &Class, index: usize) -> Option<T> {
         let message = format!(
             "{} is an array, and there is no telling which element is meant",

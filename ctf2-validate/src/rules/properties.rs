@@ -2,9 +2,9 @@
 
 use ctf2_diagnostics::At;
 
-pub(super) const LENGTH_LOCATION: &str = "length-field-location";
-pub(super) const SELECTOR_LOCATION: &str = "selector-field-location";
-pub(super) const SELECTOR_RANGES: &str = "selector-field-ranges";
+pub(crate) const LENGTH_LOCATION: &str = "length-field-location";
+pub(crate) const SELECTOR_LOCATION: &str = "selector-field-location";
+pub(crate) const SELECTOR_RANGES: &str = "selector-field-ranges";
 
 /// The place of range number `index` in the range set at `at`.
 pub(super) fn range_at(mut at: At, index: usize) -> At {

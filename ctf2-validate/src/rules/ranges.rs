@@ -2,7 +2,7 @@
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{At, Finding, Site, rules};
-use ctf2_model::{IntegerRange, Mappings, RangeSet};
+use ctf2_model::{Integer, IntegerRange, Mappings, RangeSet};
 
 use super::Validator;
 use super::properties::{SELECTOR_RANGES, range_at};
@@ -63,14 +63,13 @@ impl Validator {
     pub(super) fn check_range_set(&mut self, set: &RangeSet, at: impl Fn() -> At) {
         if set.0.is_empty() {
             let finding = Finding::new(&EMPTY_RANGE_SET, "this range set is empty").at(at());
-            self.reporter
-                .report(finding.help("give it at least one range, or remove what it belongs to"));
+            self.report(finding.help("give it at least one range, or remove what it belongs to"));
         }
         for (index, IntegerRange { lower, upper }) in set.0.iter().enumerate() {
             if lower > upper {
                 let message = format!("this range goes backwards, from {lower} to {upper}");
                 let finding = Finding::new(&REVERSED_RANGE, message).at(range_at(at(), index));
-                self.reporter.report(finding.help("swap its bounds"));
+                self.report(finding.help("swap its bounds"));
             }
         }
     }
@@ -89,7 +88,7 @@ impl Validator {
                     quoted(name)
                 );
                 let finding = Finding::new(&NEGATIVE_MAPPING, message).at(range_at(at(), index));
-                self.reporter.report(finding.help("make the integer signed, or change the range"));
+                self.report(finding.help("make the integer signed, or change the range"));
             }
         }
     }
@@ -106,8 +105,7 @@ impl Validator {
                 let message =
                     format!("the flag {} names a bit that the bit map lacks", quoted(name));
                 let finding = Finding::new(&FLAG_OUT_OF_RANGE, message).at(range_at(at(), index));
-                self.reporter
-                    .report(finding.help(format!("its bit indexes go from 0 to {}", length - 1)));
+                self.report(finding.help(format!("its bit indexes go from 0 to {}", length - 1)));
             }
         }
     }
@@ -126,7 +124,9 @@ impl Validator {
             if let Some((_, other)) = furthest.filter(|(earlier, _)| range.lower <= earlier.upper) {
                 // Report an option only once: one range that is too wide overlaps many.
                 if !is_reported[index] && !is_reported[other] {
-                    self.overlap(&options[index.min(other)], &options[index.max(other)], range);
+                    let [first, second] =
+                        [index.min(other), index.max(other)].map(|at| &options[at]);
+                    self.overlap(first, second, range.lower);
                 }
                 (is_reported[index], is_reported[other]) = (true, true);
             }
@@ -136,12 +136,7 @@ impl Validator {
         }
     }
 
-    fn overlap(
-        &mut self,
-        first: &VariantOption,
-        second: &VariantOption,
-        IntegerRange { lower, .. }: IntegerRange,
-    ) {
+    fn overlap(&mut self, first: &VariantOption, second: &VariantOption, lower: Integer) {
         let word = self.words().option;
         let which = match (&first.name, &second.name) {
             (Some(first), Some(second)) => format!("both {} and {}", quoted(first), quoted(second)),
@@ -151,7 +146,7 @@ impl Validator {
             let index = option.ranges.0.iter().position(|range| range.contains(lower));
             range_at(option.site.property(SELECTOR_RANGES), index.unwrap_or(0))
         };
-        self.reporter.report(
+        self.report(
             Finding::new(&OVERLAPPING_OPTIONS, format!("the value {lower} selects {which}"))
                 .at(at(second))
                 .related(at(first), format!("the other {word}"))

@@ -24,16 +24,8 @@ pub(super) struct Reporter {
 
 impl Reporter {
     pub(super) fn new(dialect: Dialect, findings: Findings) -> Self {
-        let (words, sites) = (Words::of(dialect), Sites::default());
-        Self {
-            findings,
-            sites,
-            words,
-            dialect,
-            lost: Vec::new(),
-            said: HashSet::default(),
-            expansion: 0,
-        }
+        let (sites, lost, said) = Default::default();
+        Self { findings, sites, words: Words::of(dialect), dialect, lost, said, expansion: 0 }
     }
 
     /// Reports a finding, and gives its index among those kept.

@@ -118,7 +118,7 @@ impl Validator {
             _ => "an unsigned integer",
         };
         let message = format!("a field with the {} must be {needed}", self.words().role(role));
-        self.reporter.report(Finding::new(&UNSUITABLE_ROLE, message).at(site.property("roles")));
+        self.report(Finding::new(&UNSUITABLE_ROLE, message).at(site.property("roles")));
     }
 
     pub(super) fn check_role_uses(
@@ -132,12 +132,8 @@ impl Validator {
             return;
         }
         for (index, member) in root.members().iter().enumerate() {
-            let site = site.max(member.site);
-            self.check_roles_in(
-                &member.class,
-                Use { scope, is_first_member: index == 0, site },
-                around,
-            );
+            let used = Use { scope, is_first_member: index == 0, site: site.max(member.site) };
+            self.check_roles_in(&member.class, used, around);
         }
     }
 
@@ -145,7 +141,7 @@ impl Validator {
         for &role in class.roles() {
             if let Some(finding) = self.misused(role, used, around) {
                 let finding = finding.at(class.site.property("roles"));
-                self.reporter.report(self.reporter.with_use(finding, class.site, used.site));
+                self.report(self.reporter.with_use(finding, class.site, used.site));
             }
         }
         for (index, child) in class.children().enumerate().filter(|(_, it)| it.facts.has_role) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ctf2_diagnostics::{Finding, Site, rules};
-use ctf2_model::{FieldClass, Scope};
+use ctf2_model::{FieldClass, Fragment, Scope};
 
 use super::field_classes::Context;
 use super::locations::Binder;
@@ -28,41 +28,43 @@ rules! {
 impl Validator {
     /// The scopes that `fragment` can refer to: the packet header, and those of `stream` if given.
     pub(super) fn surroundings(&self, fragment: Site, stream: Option<usize>) -> Surroundings {
-        let mut around = Surroundings::new(fragment);
-        around.scopes[Scope::PacketHeader as usize] = self.trace.packet_header.clone();
-        if let Some(stream) = stream {
-            for &scope in Scope::ALL {
-                around.scopes[scope as usize] =
-                    self.trace.scope(scope, &self.streams[stream].class, None).cloned();
-            }
+        let root = |index: usize| match stream {
+            Some(at) => self.trace.scope(Scope::ALL[index], &self.streams[at].class, None).cloned(),
+            None => self.trace.packet_header.clone().filter(|_| index == 0),
+        };
+        Surroundings {
+            fragment,
+            scopes: std::array::from_fn(root),
+            lacks_clock: false,
+            lacks_stream: false,
+            packet_header_selectors: Vec::new(),
+            event_record_header_selectors: Vec::new(),
         }
-        around
     }
 
-    /// Resolves the class of a scope, and adds it to its surroundings.
-    pub(super) fn scope(
-        &mut self,
-        scope: Scope,
-        model: &Option<FieldClass>,
-        around: &mut Surroundings,
-    ) -> Option<Arc<Class>> {
-        let model = model.as_ref()?;
+    /// Resolves the class of each scope that `fragment` has, and adds it to its surroundings.
+    pub(super) fn scopes(&mut self, fragment: &Fragment, around: &mut Surroundings) {
+        for (scope, model) in fragment.scopes() {
+            around.scopes[scope as usize] = Some(self.scope(scope, model, around));
+        }
+    }
+
+    fn scope(&mut self, scope: Scope, model: &FieldClass, around: &mut Surroundings) -> Arc<Class> {
         let site = self.reporter.sites.add(around.fragment, Edge::Scope(scope));
         let mut class = self.resolve(model, site, Context { depth: 1, defined_alias: None });
         if !matches!(class.kind, Kind::Structure(_)) {
             let name = self.words().scope(scope);
             let message = format!("the {name} must be a structure, not {}", class.described());
             let help = format!("make it the only {} of a structure", self.words().member);
-            self.reporter.report(Finding::new(&SCOPE_NOT_STRUCTURE, message).at(site).help(help));
+            self.report(Finding::new(&SCOPE_NOT_STRUCTURE, message).at(site).help(help));
             class = Class::broken(site);
         }
         if class.facts.has_broken {
             self.lose(Lost::Selector);
         }
         self.check_role_uses(&class, scope, site, around);
-        Binder { reporter: &mut self.reporter, around, scope }.bind_scope(&mut class, site);
-        around.scopes[scope as usize] = Some(class.clone());
-        Some(class)
+        Binder { reporter: &mut self.reporter, around, scope }.bind(&mut class, None, site);
+        class
     }
 }
 

@@ -3,7 +3,7 @@
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Role, Scope};
 
-use super::words::Words;
+use super::words::tag_and_name;
 use crate::example_templates;
 use crate::resolved::{Blob, Class, Kind, Length, Member};
 
@@ -38,7 +38,7 @@ impl<'a> VacantRoles<'a> {
         let vacant = Role::ALL.iter().copied().filter(|&it| is_legal(it) && !root.has_role(it));
         let named = vacant.map(|role| match (scope, role) {
             (Scope::PacketContext, Role::DefaultClockTimestamp) => (role, "timestamp_begin"),
-            _ => (role, Words::tag_and_name(role).1),
+            _ => (role, tag_and_name(role).1),
         });
         Self { scope, root, roles: named.collect() }
     }

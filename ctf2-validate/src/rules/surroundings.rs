@@ -17,16 +17,3 @@ pub(super) struct Surroundings {
     pub(super) packet_header_selectors: Vec<Vec<Name>>,
     pub(super) event_record_header_selectors: Vec<Vec<Name>>,
 }
-
-impl Surroundings {
-    pub(super) fn new(fragment: Site) -> Self {
-        Self {
-            fragment,
-            scopes: Default::default(),
-            lacks_clock: false,
-            lacks_stream: false,
-            packet_header_selectors: Vec::new(),
-            event_record_header_selectors: Vec::new(),
-        }
-    }
-}

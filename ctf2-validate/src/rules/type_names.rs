@@ -71,7 +71,7 @@ impl Validator {
             && !self.reporter.findings.has_stand_ins()
             && let Some(finding) = misleading_type_name(name, bits.length, integer.is_signed)
         {
-            self.reporter.report(finding.at(site.property("name")));
+            self.report(finding.at(site.property("name")));
         }
     }
 }

@@ -12,7 +12,6 @@ use crate::sites::{Edge, UNION_FIELDS};
 
 impl Validator {
     /// The class of `model` with the other fields of its union, if the lowering left some for it.
-    #[cold]
     pub(super) fn union(
         &mut self,
         model: &FieldClass,

@@ -102,35 +102,35 @@ impl Words {
         self.scopes[scope as usize]
     }
 
-    /// The tag of the proposal, and the name of a field in TSDL, that stand for `role`.
-    pub(super) fn tag_and_name(role: Role) -> (&'static str, &'static str) {
-        match role {
-            Role::PacketMagicNumber => ("magic", "magic"),
-            Role::MetadataStreamUuid => ("uuid", "uuid"),
-            Role::DataStreamClassId => ("data-stream-class-id", "stream_id"),
-            Role::DataStreamId => ("data-stream-id", "stream_instance_id"),
-            Role::PacketTotalLength => ("packet-total-size", "packet_size"),
-            Role::PacketContentLength => ("packet-content-size", "content_size"),
-            Role::PacketSequenceNumber => ("packet-sequence-number", "packet_seq_num"),
-            Role::DiscardedEventRecordCounterSnapshot => {
-                ("discarded-event-record-count", "events_discarded")
-            }
-            Role::PacketEndDefaultClockTimestamp => {
-                ("update-data-stream-clock-after-packet", "timestamp_end")
-            }
-            Role::DefaultClockTimestamp => ("update-data-stream-clock-now", "timestamp"),
-            Role::EventRecordClassId => ("event-record-class-id", "id"),
-            _ => (role.name(), role.name()),
-        }
-    }
-
     /// What gives a field a role, to follow "the": "role `data-stream-id`", "tag `magic`".
     pub(super) fn role(&self, role: Role) -> String {
-        let (tag, field) = Self::tag_and_name(role);
+        let (tag, field) = tag_and_name(role);
         match self.dialect {
             Dialect::Ctf2 => format!("role `{role}`"),
             Dialect::Proposal => format!("tag `{tag}`"),
             Dialect::Tsdl => format!("name `{field}`"),
         }
+    }
+}
+
+/// The tag of the proposal, and the name of a field in TSDL, that stand for `role`.
+pub(crate) fn tag_and_name(role: Role) -> (&'static str, &'static str) {
+    match role {
+        Role::PacketMagicNumber => ("magic", "magic"),
+        Role::MetadataStreamUuid => ("uuid", "uuid"),
+        Role::DataStreamClassId => ("data-stream-class-id", "stream_id"),
+        Role::DataStreamId => ("data-stream-id", "stream_instance_id"),
+        Role::PacketTotalLength => ("packet-total-size", "packet_size"),
+        Role::PacketContentLength => ("packet-content-size", "content_size"),
+        Role::PacketSequenceNumber => ("packet-sequence-number", "packet_seq_num"),
+        Role::DiscardedEventRecordCounterSnapshot => {
+            ("discarded-event-record-count", "events_discarded")
+        }
+        Role::PacketEndDefaultClockTimestamp => {
+            ("update-data-stream-clock-after-packet", "timestamp_end")
+        }
+        Role::DefaultClockTimestamp => ("update-data-stream-clock-now", "timestamp"),
+        Role::EventRecordClassId => ("event-record-class-id", "id"),
+        _ => (role.name(), role.name()),
     }
 }

@@ -11,8 +11,7 @@ use jsonschema::error::ValidationErrorKind;
 use jsonschema::{ValidationError, Validator};
 use serde_json::Value;
 
-use super::instances::Instances;
-use super::{SCHEMA_VIOLATION, violation};
+use super::{SCHEMA_VIOLATION, instances, violation};
 use crate::origins::Origins;
 
 /// A JSON Schema that each fragment is to fit.
@@ -55,7 +54,7 @@ impl Schema {
     pub fn check(&self, origins: &Origins, lowered: Option<&Metadata>, findings: &mut Findings) {
         let Compiled { json, validator } = &*self.0;
         let applied = on_large_stack(|| {
-            Instances::new(origins, lowered).for_each(json["type"] == "array", |instance| {
+            instances::for_each(origins, lowered, json["type"] == "array", |instance| {
                 let value = match &instance.value {
                     Ok(value) => value,
                     Err(error) => return findings.push(unusable(error).at(instance.at(""))),

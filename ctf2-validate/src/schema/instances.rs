@@ -1,19 +1,13 @@
 //! The JSON values that a schema is applied to, and the way back from them to the user's text.
 
 use ctf2_diagnostics::{At, Findings, Pointer, Step};
-use ctf2_model::{Fragment, Metadata};
+use ctf2_model::Metadata;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::Dialect;
 use crate::json::{Node, Tree};
 use crate::origins::Origins;
-
-pub(super) enum Instances<'a> {
-    Records(Vec<&'a str>),
-    Document(Tree<'a>),
-    Lowered(&'a [Fragment]),
-}
 
 /// One fragment, or the array of them all.
 pub(super) struct Instance<'a> {
@@ -26,43 +20,37 @@ enum Root<'a> {
     Node(Node<'a>),
 }
 
-impl<'a> Instances<'a> {
-    pub(super) fn new(origins: &'a Origins, lowered: Option<&'a Metadata>) -> Self {
-        let text = origins.text().unwrap_or_default();
-        match (lowered, origins.dialect) {
-            (Some(metadata), _) => Self::Lowered(&metadata.fragments),
-            (_, Some(Dialect::Proposal)) => {
-                Self::Document(Tree::document(text, &mut Findings::default()))
-            }
-            _ => Self::Records(origins.records.spans().map(|span| &text[span.range()]).collect()),
+/// Visits each fragment of `lowered` or else of the text, or `as_array` all of them at once.
+pub(super) fn for_each(
+    origins: &Origins,
+    lowered: Option<&Metadata>,
+    as_array: bool,
+    mut visit: impl FnMut(Instance),
+) {
+    let text = origins.text().unwrap_or_default();
+    let values: &mut dyn Iterator<Item = _> = match (lowered, origins.dialect) {
+        (Some(model), _) => {
+            &mut model.fragments.iter().map(|it| parse(&serde_json::to_string(it)?))
         }
+        (_, Some(Dialect::Proposal)) => {
+            let tree = Tree::document(text, &mut Findings::default());
+            return match tree.root() {
+                Some(root) if !as_array => {
+                    root.children().skip(1).map(Instance::of_node).for_each(visit)
+                }
+                root => root.map(Instance::of_node).into_iter().for_each(visit),
+            };
+        }
+        _ => &mut origins.records.spans().map(|span| parse(&text[span.range()])),
+    };
+    if as_array {
+        return visit(Instance {
+            value: values.collect(),
+            root: Root::Pointer(Pointer::default()),
+        });
     }
-
-    pub(super) fn for_each(&self, as_array: bool, mut visit: impl FnMut(Instance)) {
-        let values: &mut dyn Iterator<Item = _> = match self {
-            Self::Records(records) => &mut records.iter().copied().map(parse),
-            Self::Lowered(fragments) => {
-                &mut fragments.iter().map(|it| parse(&serde_json::to_string(it)?))
-            }
-            Self::Document(tree) => {
-                let instance = |node| Instance::of_node(node);
-                return match tree.root() {
-                    Some(root) if !as_array => {
-                        root.children().skip(1).map(instance).for_each(visit)
-                    }
-                    root => root.map(instance).into_iter().for_each(visit),
-                };
-            }
-        };
-        if as_array {
-            return visit(Instance {
-                value: values.collect(),
-                root: Root::Pointer(Pointer::default()),
-            });
-        }
-        for (index, value) in values.enumerate() {
-            visit(Instance { value, root: Root::Pointer(Pointer::default().then(index)) });
-        }
+    for (index, value) in values.enumerate() {
+        visit(Instance { value, root: Root::Pointer(Pointer::default().then(index)) });
     }
 }
 

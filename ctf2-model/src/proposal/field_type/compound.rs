@@ -1,6 +1,6 @@
 //! The field types that hold others.
 
-use crate::nesting::{Nested, dismantle};
+use crate::nesting::{Nested, drop_level_by_level};
 use crate::proposal::object::annotated_object;
 use crate::proposal::{FieldPath, FieldType, Integer, UnknownProperties, UserAttrs};
 
@@ -131,17 +131,6 @@ impl Nested for FieldType {
         };
         fields.iter_mut().map(|field| &mut field.field_type).chain(element)
     }
-}
-
-macro_rules! drop_level_by_level {
-    ($($compound:ident: |$it:ident| $inner:expr,)+) => {$(
-        impl Drop for $compound {
-            fn drop(&mut self) {
-                let $it = self;
-                dismantle($inner);
-            }
-        }
-    )+};
 }
 
 drop_level_by_level! {

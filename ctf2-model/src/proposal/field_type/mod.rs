@@ -13,6 +13,8 @@ pub use self::scalar::{
 use super::object::open_object;
 use super::read::{FromObject, Object, Read, Shaped};
 use super::{UnknownProperties, UserAttrs};
+use crate::Alignment;
+use crate::object::variants_from;
 use crate::outline::Node;
 
 /// Declares [`FieldType`] and everything that is the same for each of its kinds.
@@ -57,6 +59,16 @@ macro_rules! field_types {
                 match self {
                     $(Self::$variant(it) => Some(&it.user_attrs),)+
                     Self::Alias(_) | Self::Unknown(_) => None,
+                }
+            }
+
+            /// Sets the `alignment` property, or leaves it out if that is the default of the kind.
+            /// The name of an alias and an unknown kind stay as they are.
+            pub fn set_alignment(&mut self, alignment: Alignment) {
+                let stated = (alignment != self.default_alignment()).then(|| alignment.get().into());
+                match self {
+                    $(Self::$variant(it) => it.alignment = stated,)+
+                    Self::Alias(_) | Self::Unknown(_) => {}
                 }
             }
 
@@ -118,6 +130,16 @@ field_types! {
     Variant(Variant) = "variant",
 }
 
+impl FieldType {
+    /// The alignment of a field type of this kind that states none, which is also the least.
+    pub fn default_alignment(&self) -> Alignment {
+        match self.kind() {
+            Some("string" | "varbitarray" | "varbool" | "varint" | "varenum") => Alignment::BYTE,
+            _ => Alignment::BIT,
+        }
+    }
+}
+
 open_object! {
     /// A field type of a kind that the proposal does not define.
     pub struct UnknownFieldType {
@@ -148,23 +170,8 @@ impl Read for Box<FieldType> {
     }
 }
 
-macro_rules! field_type_from {
-    ($($source:ty => $variant:ident),+ $(,)?) => {$(
-        impl From<$source> for FieldType {
-            fn from(source: $source) -> Self {
-                Self::$variant(source.into())
-            }
-        }
-
-        impl From<$source> for Box<FieldType> {
-            fn from(source: $source) -> Self {
-                Box::new(FieldType::from(source))
-            }
-        }
-    )+};
-}
-
-field_type_from! {
+variants_from! {
+    boxed too FieldType:
     BitArray => BitArray, Bool => Bool, Float => Float, Int => Int, Enum => Enum,
     VarInt => VarInt, VarEnum => VarEnum,
     Array => Array, TextArray => TextArray, Sequence => Sequence, TextSequence => TextSequence,

@@ -5,7 +5,7 @@ use ctf2_model::Alignment;
 use ctf2_model::proposal::{self, FieldType};
 
 use super::Checker;
-use super::objects::Object;
+use super::objects::{Object, common_properties};
 use crate::proposal::bound::{Field, Fields, Kind, Length, Name, Type, Union, Variant};
 use crate::proposal::example_templates;
 use crate::proposal::lower::differing_sizes;
@@ -31,15 +31,6 @@ rules! {
     );
 }
 
-/// What holds a list of fields.
-#[derive(Clone, Copy, PartialEq)]
-enum Holder {
-    Struct,
-    /// A union with a field of a known kind, which makes up for those of other kinds.
-    TolerantUnion,
-    Variant,
-}
-
 impl<'m> Checker<'_, 'm> {
     /// An array or a sequence. Its `alignment` is absent after an error in it.
     pub(super) fn array(
@@ -52,33 +43,11 @@ impl<'m> Checker<'_, 'm> {
     ) -> Option<Kind<'m>> {
         let element = Box::new(self.field_type(object, "element-field-type", element));
         if let Some(own) = alignment.filter(|own| *own < element.alignment) {
-            self.understated_alignment(object, model, own, &element);
+            let is_stated = common_properties(model)?.0.is_some();
+            let at = self.site(object.site, if is_stated { "alignment" } else { "field-type" });
+            self.report(understated_alignment(model.kind()?, own, &element).at(at));
         }
         Some(Kind::Array(length, element))
-    }
-
-    fn understated_alignment(
-        &mut self,
-        object: Object,
-        model: &FieldType,
-        own: Alignment,
-        element: &Type,
-    ) {
-        let (kind, stated, needed) = match model {
-            FieldType::Array(it) => ("array", &it.alignment, element.alignment),
-            FieldType::Sequence(it) => ("sequence", &it.alignment, element.alignment),
-            _ => return,
-        };
-        let message = format!(
-            "this `{kind}` field type has an alignment of {own}, but its element has {needed}"
-        );
-        let at = self.site(object.site, if stated.is_some() { "alignment" } else { "field-type" });
-        let finding = Finding::new(&UNDERSTATED_ALIGNMENT, message)
-            .at(at)
-            .related(element.site, "the element");
-        self.report(
-            finding.help(format!("the larger holds; write `\"alignment\": {needed}` to say so")),
-        );
     }
 
     pub(super) fn structure(
@@ -87,7 +56,7 @@ impl<'m> Checker<'_, 'm> {
         model: &'m proposal::Struct,
     ) -> Option<Kind<'m>> {
         let list = self.property(object, "fields")?;
-        Some(Kind::Struct(self.fields(list, &model.fields, Holder::Struct)))
+        Some(Kind::Struct(self.fields(list, &model.fields, "field", false)))
     }
 
     pub(super) fn union(
@@ -102,9 +71,7 @@ impl<'m> Checker<'_, 'm> {
             return self.refuse(finding.help("it needs at least one"));
         }
         let is_known = |it: &proposal::Field| !matches!(it.field_type, FieldType::Unknown(_));
-        let holder =
-            if model.fields.iter().any(is_known) { Holder::TolerantUnion } else { Holder::Struct };
-        let fields = self.fields(list, &model.fields, holder);
+        let fields = self.fields(list, &model.fields, "field", model.fields.iter().any(is_known));
         self.keep_one_field(fields, alignment)
     }
 
@@ -139,11 +106,17 @@ impl<'m> Checker<'_, 'm> {
             let finding = Finding::new(&NO_OPTIONS, "this variant has no choices").at(list);
             self.report(finding.help("it needs at least one"));
         }
-        Some(Kind::Variant(Variant::new(tag, self.fields(list, &model.choices, Holder::Variant))))
+        Some(Kind::Variant(Variant::new(tag, self.fields(list, &model.choices, "choice", false))))
     }
 
-    fn fields(&mut self, list: Site, models: &'m [proposal::Field], holder: Holder) -> Fields<'m> {
-        let what = if holder == Holder::Variant { "choice" } else { "field" };
+    /// Each of `models` is a `what`. A union with a field of a known kind `skips_unknown_kinds`.
+    fn fields(
+        &mut self,
+        list: Site,
+        models: &'m [proposal::Field],
+        what: &str,
+        skips_unknown_kinds: bool,
+    ) -> Fields<'m> {
         let mut fields = Fields::default();
         for (index, model) in models.iter().enumerate() {
             let site = self.site(list, index);
@@ -151,7 +124,7 @@ impl<'m> Checker<'_, 'm> {
             self.free_values(site, 1, &model.user_attrs);
             self.bytes += r#"{"name":"","field-type":}"#.len();
             let field_type = match &model.field_type {
-                FieldType::Unknown(it) if holder == Holder::TolerantUnion => {
+                FieldType::Unknown(it) if skips_unknown_kinds => {
                     self.skipped_field_type(object, it)
                 }
                 known => self.field_type(object, "field-type", known),
@@ -173,4 +146,13 @@ impl<'m> Checker<'_, 'm> {
         self.report(duplicate_name(rule, what, name.text, places));
         false
     }
+}
+
+fn understated_alignment(kind: &str, own: Alignment, element: &Type) -> Finding {
+    let needed = element.alignment;
+    let message =
+        format!("this `{kind}` field type has an alignment of {own}, but its element has {needed}");
+    let finding =
+        Finding::new(&UNDERSTATED_ALIGNMENT, message).related(element.site, "the element");
+    finding.help(format!("the larger holds; write `\"alignment\": {needed}` to say so"))
 }

@@ -37,7 +37,8 @@ impl<'m> Checker<'_, 'm> {
         let (map, mut labels) = (self.property(object, "members")?, Labels::default());
         for (text, values) in members.iter() {
             self.bytes += text.len() + 5;
-            let name = Name { text, site: self.underlined(map, text.to_owned(), Underline::Key) };
+            let site = self.session.origins.proposal.add(map, text.to_owned(), Underline::Key);
+            let name = Name { text, site };
             match self.values(name, values, container) {
                 Some(ranges) => labels.push(name, ranges),
                 None => labels.is_partial = true,

@@ -3,11 +3,11 @@
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
-use ctf2_model::proposal::{self, FieldType, Members, UnknownProperties};
-use ctf2_model::{Alignment, Attributes, Bits, ByteOrder};
+use ctf2_model::proposal::{self, FieldType, Members};
+use ctf2_model::{Alignment, Bits, ByteOrder};
 
 use super::Checker;
-use super::objects::Object;
+use super::objects::{Object, common_properties};
 use super::outline::Defined;
 use crate::proposal::bound::{Integer, Kind, Length, Name, Type};
 use crate::proposal::example_templates;
@@ -28,34 +28,6 @@ rules! {
     );
 }
 
-/// The `alignment` and the unknown properties of a field type of a known kind.
-fn common_properties(
-    model: &FieldType,
-) -> Option<(Option<&proposal::Integer>, &UnknownProperties)> {
-    macro_rules! of {
-        ($($kind:ident)+) => {
-            match model {
-                $(FieldType::$kind(it) => Some((it.alignment.as_ref(), &it.unknown)),)+
-                _ => None,
-            }
-        };
-    }
-    of!(Null BitArray Bool Int Enum Float String VarBitArray VarBool VarInt VarEnum
-        Array TextArray Sequence TextSequence Struct Union Variant)
-}
-
-/// Gives a type its notes, its display base, and the attributes that remain.
-fn sort_attributes(bound: &mut Type, mut attributes: Attributes) {
-    let notes = RatifiedNotes::take(&mut attributes);
-    if let (Kind::Integer(Integer { base, .. }) | Kind::VarBits(_, base), None) =
-        (&mut bound.kind, notes.class)
-    {
-        *base = Standard::take(&mut attributes, Subject::Integer, &notes).base;
-    }
-    bound.attributes = attributes;
-    bound.notes = (notes != RatifiedNotes::default()).then(|| Box::new(notes));
-}
-
 impl<'m> Checker<'_, 'm> {
     /// The field type in the property `key`, which is [broken](Kind::Broken) after an error.
     pub(super) fn field_type(
@@ -64,7 +36,7 @@ impl<'m> Checker<'_, 'm> {
         key: &'static str,
         model: &'m FieldType,
     ) -> Type<'m> {
-        let site = self.underlined(holder.site, key, Underline::FieldType);
+        let site = self.session.origins.proposal.add(holder.site, key, Underline::FieldType);
         let bound = match model {
             _ if holder.is_reported(key) => None,
             FieldType::Alias(text) => self.alias_use(Name { text, site }, model),
@@ -155,9 +127,7 @@ impl<'m> Checker<'_, 'm> {
         let object = self.object(site, &what, unknown);
         self.free_values(site, 1, model.user_attrs()?);
         self.bytes += r#"{"field-type":""}"#.len() + kind.len();
-        let is_bytes = matches!(kind, "string" | "varbitarray" | "varbool" | "varint" | "varenum");
-        let least = if is_bytes { Alignment::BYTE } else { Alignment::BIT };
-        Some((object, self.alignment(object, alignment, least)))
+        Some((object, self.alignment(object, alignment, model.default_alignment())))
     }
 
     fn scalar(&mut self, object: Object, model: &'m FieldType) -> Option<Kind<'m>> {
@@ -169,12 +139,10 @@ impl<'m> Checker<'_, 'm> {
             F::Int(it) => {
                 self.integer_kind(object, Some((&it.size, it.byte_order)), it.signed, None)?
             }
-            F::Enum(it) => self.integer_kind(
-                object,
-                Some((&it.size, it.byte_order)),
-                it.signed,
-                Some(&it.members),
-            )?,
+            F::Enum(it) => {
+                let layout = Some((&it.size, it.byte_order));
+                self.integer_kind(object, layout, it.signed, Some(&it.members))?
+            }
             F::VarInt(it) => self.integer_kind(object, None, it.signed, None)?,
             F::VarEnum(it) => self.integer_kind(object, None, it.signed, Some(&it.members))?,
             F::VarBitArray(_) => Kind::VarBits(Substitute::VarBitArray, Default::default()),
@@ -247,7 +215,15 @@ fn annotated<'m>(
     let mut bound = Box::new(Type::new(kind?, Some(model), site, own_alignment));
     bound.size = bound.size.filter(|_| alignment.is_some() || bound.depth == 1);
     if let Some(attributes) = model.user_attrs().filter(|it| !it.is_empty()) {
-        sort_attributes(&mut bound, attributes.clone());
+        // Sort them into our notes, the display base, and the user's own.
+        bound.attributes = attributes.clone();
+        let notes = RatifiedNotes::take(&mut bound.attributes);
+        if let (Kind::Integer(Integer { base, .. }) | Kind::VarBits(_, base), None) =
+            (&mut bound.kind, notes.class)
+        {
+            *base = Standard::take(&mut bound.attributes, Subject::Integer, &notes).base;
+        }
+        bound.notes = (notes != RatifiedNotes::default()).then(|| Box::new(notes));
     }
     Some(bound)
 }

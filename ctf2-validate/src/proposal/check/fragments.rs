@@ -66,9 +66,8 @@ impl<'m> Checker<'_, 'm> {
             self.push(alias, object);
             depth
         });
-        self.known
-            .aliases
-            .insert(name.text, Rc::new(Alias { name, target, bytes, ratified_depth }));
+        let alias = Alias { name, target, bytes, ratified_depth };
+        self.known.aliases.insert(name.text, Rc::new(alias));
     }
 
     fn trace_class(&mut self, model: &'m proposal::TraceClass, site: Site) {
@@ -112,10 +111,8 @@ impl<'m> Checker<'_, 'm> {
             (self.tags(object, &model.tags), roots([&*header].into_iter().chain(&types)));
         let mut lowerer = Lowerer::new(self.session, &mut self.context, roots);
         let mut marks = lowerer.check_tags(&tags, &STREAM_SCOPES);
-        let clock = lowerer
-            .default_clock(&mut marks)
-            .map(|it| it.text)
-            .or(notes.default_clock_class_id.as_deref());
+        let tagged = lowerer.default_clock(&mut marks).map(|it| it.text);
+        let clock = tagged.or(notes.default_clock_class_id.as_deref());
         let clock = clock.and_then(|name| self.known.clocks.get(name).copied());
         class.default_clock_class_id = clock.map(str::to_owned);
         lowerer.compare_framing(&marks);
@@ -239,9 +236,8 @@ impl<'m> Checker<'_, 'm> {
             let why = format!(
                 "with the structures that align its fields, its JSON would nest too deeply (the limit MAX_JSON_DEPTH is {MAX_JSON_DEPTH})"
             );
-            self.report(
-                not_in_ratified(self.session.goal(), "this fragment", &why).at(source.site),
-            );
+            let finding = not_in_ratified(self.session.goal(), "this fragment", &why);
+            self.report(finding.at(source.site));
         }
         self.session.push(fragment);
     }

@@ -11,7 +11,7 @@ use super::Checker;
 use super::objects::Object;
 use crate::json::INVALID_VALUE;
 use crate::proposal::loss::not_in_ratified;
-use crate::ratified::INVALID_ALIGNMENT;
+use crate::ratified::{INVALID_ALIGNMENT, alignment_help};
 use crate::session::Goal;
 
 /// An integer of any size.
@@ -194,15 +194,7 @@ impl<'m> Checker<'_, 'm> {
         }
         let from = if least > Alignment::BIT { format!(" from {least} up") } else { String::new() };
         let message = format!("`alignment` must be a power of two{from}, not {}", stated.written());
-        let help = match value.and_then(u64::checked_next_power_of_two) {
-            Some(above) if above > least.get() => {
-                format!("it counts bits; the nearest are {} and {above}", above / 2)
-            }
-            _ if least > Alignment::BIT => {
-                "it counts bits, and a field of this kind starts on a byte".to_owned()
-            }
-            _ => "it counts bits, and 1 means no padding".to_owned(),
-        };
+        let help = alignment_help(value, least);
         self.refuse(Finding::new(&INVALID_ALIGNMENT, message).at(stated.site).help(help))
     }
 

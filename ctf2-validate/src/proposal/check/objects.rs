@@ -3,7 +3,7 @@
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Site, Step};
 use ctf2_model::limits::MAX_JSON_DEPTH;
-use ctf2_model::proposal::UnknownProperties;
+use ctf2_model::proposal::{FieldType, Integer, UnknownProperties};
 use ctf2_model::{Map, Uuid, Value};
 
 use super::Checker;
@@ -29,18 +29,25 @@ impl Object<'_> {
     }
 }
 
+/// The `alignment` and the unknown properties of a field type of a known kind.
+pub(super) fn common_properties(
+    model: &FieldType,
+) -> Option<(Option<&Integer>, &UnknownProperties)> {
+    macro_rules! of {
+        ($($kind:ident)+) => {
+            match model {
+                $(FieldType::$kind(it) => Some((it.alignment.as_ref(), &it.unknown)),)+
+                _ => None,
+            }
+        };
+    }
+    of!(Null BitArray Bool Int Enum Float String VarBitArray VarBool VarInt VarEnum
+        Array TextArray Sequence TextSequence Struct Union Variant)
+}
+
 impl<'m> Checker<'_, 'm> {
     pub(super) fn site(&mut self, parent: Site, step: impl Into<Step>) -> Site {
-        self.underlined(parent, step, Underline::Value)
-    }
-
-    pub(super) fn underlined(
-        &mut self,
-        parent: Site,
-        step: impl Into<Step>,
-        how: Underline,
-    ) -> Site {
-        self.session.origins.proposal.add(parent, step.into(), how)
+        self.session.origins.proposal.add(parent, step, Underline::Value)
     }
 
     /// The object at `site`. In a model that was built in code, its `unknown` properties are new.
@@ -52,7 +59,7 @@ impl<'m> Checker<'_, 'm> {
     ) -> Object<'m> {
         if !self.is_from_text {
             for (key, _) in unknown.iter() {
-                let at = self.underlined(site, key.to_owned(), Underline::Key);
+                let at = self.session.origins.proposal.add(site, key.to_owned(), Underline::Key);
                 self.report(ignored_property(key, what).at(at));
             }
         }

@@ -1,13 +1,14 @@
 //! Field paths and field tags, apart from where they lead.
 
 use ctf2_diagnostics::{Finding, Site};
+use ctf2_model::Role;
 use ctf2_model::proposal::{self, AbsolutePath, FieldPath};
 
 use super::Checker;
 use super::objects::Object;
 use super::outline::Defined;
-use crate::proposal::bound::{Name, Path, TAG_ROLES, Tag, selects_class};
-use crate::rules::{INCOMPLETE_PATH, Lost};
+use crate::proposal::bound::{Name, Path, Tag, selects_class};
+use crate::rules::{INCOMPLETE_PATH, Lost, tag_and_name};
 
 impl<'m> Checker<'_, 'm> {
     /// The path in the property `key`, unless it has an error.
@@ -51,7 +52,8 @@ impl<'m> Checker<'_, 'm> {
             return Vec::new();
         };
         let tag = |(index, model): (usize, &'m proposal::Tag)| {
-            let (name, role) = TAG_ROLES.into_iter().find(|(name, _)| *name == model.name())?;
+            let name = model.name();
+            let role = *Role::ALL.iter().find(|&&role| tag_and_name(role).0 == name)?;
             let site = self.site(list, index);
             let parts = self.path_and_clock(model, site);
             if parts.is_none() && selects_class(role) {

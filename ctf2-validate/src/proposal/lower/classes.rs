@@ -17,7 +17,7 @@ use super::union_rules::Position;
 use super::{Lowerer, WRAPPED_NAME};
 use crate::limit::BYTES_OF_A_SMALL_TYPE;
 use crate::proposal::bound::{Alias, Fields, Integer, Kind, Length, Type};
-use crate::proposal::loss::not_in_ratified;
+
 use crate::proposal::notes::{LOST_IN_CONVERSION, Notes, ProposalNotes, StandIn, Substitute};
 use crate::rules::broken_class;
 use crate::span_table::SpanNode;
@@ -46,11 +46,8 @@ impl<'t> Lowerer<'_, 't> {
         if let Kind::Alias(alias) = &field_type.kind
             && let Some(depth) = alias.ratified_depth.filter(|_| marks.is_empty())
         {
-            return if self.has_room(depth, field_type) {
-                alias.name.text.into()
-            } else {
-                broken_class()
-            };
+            let fits = self.has_room(depth, field_type);
+            return if fits { alias.name.text.into() } else { broken_class() };
         }
         if !self.has_room(1, field_type) {
             return broken_class();
@@ -89,10 +86,7 @@ impl<'t> Lowerer<'_, 't> {
             let why = format!(
                 "with the structures that align them, classes would nest too deeply (the limit MAX_FIELD_CLASS_DEPTH is {MAX_FIELD_CLASS_DEPTH})"
             );
-            self.cannot_resolve::<()>(
-                field_type.site,
-                not_in_ratified(self.session.goal(), "this field type", &why).at(field_type.site),
-            );
+            self.has_no_class::<()>(field_type.site, "this field type", &why);
         }
         fits
     }
@@ -140,7 +134,7 @@ impl<'t> Lowerer<'_, 't> {
     pub(super) fn pay_for(&mut self, alias: &Alias, user: &Type) -> Option<()> {
         // Inside another alias, defer to its uses, which would copy this one again anyway.
         alias.ratified_depth.map(drop).or_else(|| self.scope_or_defer().map(drop))?;
-        self.spend(1 + alias.bytes / BYTES_OF_A_SMALL_TYPE, user.site).then_some(())
+        self.spend(1 + alias.bytes / BYTES_OF_A_SMALL_TYPE, user.site)
     }
 
     fn structure(
@@ -198,16 +192,10 @@ impl<'t> Lowerer<'_, 't> {
     }
 
     fn count(&mut self, length: &'t Length<'t>, node: SpanNode) -> Option<Count> {
-        let path = match length {
-            Length::Static(count) => return Some(Count::Static(*count)),
-            Length::Dynamic(path) => path.as_ref()?,
-        };
-        let (location, was_reported) = self.length(path)?;
-        self.node(node, "length-field-location", path.site);
-        if was_reported {
-            self.silence(node, "length-field-location");
+        match length {
+            Length::Static(count) => Some(Count::Static(*count)),
+            Length::Dynamic(path) => self.length(path.as_ref()?, node).map(Count::Dynamic),
         }
-        Some(Count::Dynamic(location))
     }
 
     /// Warns that the part at `site` has attributes and no class of its own.

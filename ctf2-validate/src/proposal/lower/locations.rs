@@ -11,6 +11,7 @@ use crate::proposal::bound::Path;
 use crate::proposal::example_templates;
 use crate::proposal::loss::not_in_ratified;
 use crate::proposal::notes::StandIn;
+use crate::span_table::SpanNode;
 
 rules! {
     /// The length of a sequence is a signed integer.
@@ -31,32 +32,28 @@ const LENGTH: Need<'_> = Need {
 };
 
 impl<'t> Lowerer<'_, 't> {
-    /// The location of a length, and whether it has been reported on.
-    pub(super) fn length(&mut self, path: &'t Path<'t>) -> Option<(FieldLocation, bool)> {
+    /// The location of the length of the class at `node`.
+    pub(super) fn length(&mut self, path: &'t Path<'t>, node: SpanNode) -> Option<FieldLocation> {
         let mut binding = self.bind(path, LENGTH)?;
         let is_signed =
             |it: &&Target<'_>| it.field_type.as_integer().is_some_and(|it| it.is_signed);
         if let Some(target) = binding.targets.iter().find(is_signed) {
             let (site, shown) = (target.field_type.site, shown(path));
-            let mend = |it: Finding| {
-                it.at(path.site).related(site, "signed here").help("make that field unsigned")
-            };
-            if !self.session.goal().converts() {
-                self.report(
-                    path.site,
-                    mend(Finding::new(&SIGNED_LENGTH, format!("the length {shown} is signed"))),
-                );
+            let mend =
+                |it: Finding| it.related(site, "signed here").help("make that field unsigned");
+            let goal = self.session.goal();
+            if goal.converts() {
+                let what = format!("the signed length {shown}");
+                let finding = not_in_ratified(goal, what, "its lengths are unsigned");
+                self.cannot_convert(path.site, mend(finding));
+            } else {
+                let finding = Finding::new(&SIGNED_LENGTH, format!("the length {shown} is signed"));
+                self.report(path.site, mend(finding.at(path.site)));
             }
-            let finding = not_in_ratified(
-                self.session.goal(),
-                format_args!("the signed length {shown}"),
-                "its lengths are unsigned",
-            );
-            self.cannot_convert(path.site, mend(finding));
             binding.was_reported = true;
         }
         self.refuse_booleans(path, &binding)?;
-        self.locate(path, &binding)
+        self.locate(path, &binding, node, "length-field-location")
     }
 
     /// Refuses a path to an enumeration whose notes make it a boolean, which only an optional takes.
@@ -65,11 +62,7 @@ impl<'t> Lowerer<'_, 't> {
             return Some(());
         }
         let what = format!("this use of {}", shown(path));
-        self.cannot_resolve(
-            path.site,
-            not_in_ratified(self.session.goal(), what, "its user attributes make it a boolean")
-                .at(path.site),
-        )
+        self.has_no_class(path.site, &what, "its user attributes make it a boolean")
     }
 
     /// Refuses to convert a path that enters a field which its union does not keep.
@@ -83,49 +76,46 @@ impl<'t> Lowerer<'_, 't> {
         let (why, help) = if goal.converts() {
             ("a union becomes its first known field", "make it the first field of its union")
         } else {
-            (
-                "they take only one field of a union",
-                "let all paths use one field of this union, and make it the first",
-            )
+            let help = "let all paths use one field of this union, and make it the first";
+            ("they take only one field of a union", help)
         };
-        let finding = not_in_ratified(goal, what, why).at(path.site);
-        self.cannot_resolve(
-            path.site,
-            finding.related(field.site, "this field is left out").help(help),
-        )
+        let finding = not_in_ratified(goal, what, why).help(help);
+        self.cannot_resolve(path.site, finding.related(field.site, "this field is left out"))
     }
 
-    /// The ratified location for a binding, and whether it has been reported on.
+    /// The location for a binding, which becomes the property `key` of the class at `node`.
     pub(super) fn locate(
         &mut self,
         path: &Path,
         binding: &Binding<'t>,
-    ) -> Option<(FieldLocation, bool)> {
+        node: SpanNode,
+        key: &'static str,
+    ) -> Option<FieldLocation> {
         self.refuse_dropped(path, binding)?;
         if binding.leads_to_sibling {
             // The fields of a union have one place in the classes, so no location tells them apart.
             self.session.findings().allow_stand_ins();
             return None;
         }
-        let goal = self.session.goal();
-        let refusal = |why| {
-            not_in_ratified(goal, format_args!("the path {}", shown(path)), why).at(path.site)
-        };
+        let what = || format!("the path {}", shown(path));
         if let Some(misfit) = &binding.misfit {
-            let finding =
-                refusal("it needs a field of the right kind in every option that has one at all");
-            self.cannot_convert(
-                path.site,
-                finding.related(misfit.field_type.site, "this is of another kind"),
-            );
+            let why = "it needs a field of the right kind in every option that has one at all";
+            let finding = not_in_ratified(self.session.goal(), what(), why);
+            let finding = finding.related(misfit.field_type.site, "this is of another kind");
+            self.cannot_convert(path.site, finding);
         }
         let members = &binding.targets.first()?.members;
         if binding.targets.iter().any(|it| it.members != *members) {
             let why =
                 "only some of the variants on the way need a structure to align their choices";
-            return self.cannot_resolve(path.site, refusal(why));
+            return self.has_no_class(path.site, &what(), why);
         }
-        Some((self.location(&binding.start, members)?, binding.was_reported))
+        let location = self.location(&binding.start, members)?;
+        self.node(node, key, path.site);
+        if binding.was_reported {
+            self.silence(node, key);
+        }
+        Some(location)
     }
 
     fn location(&mut self, start: &Start, members: &[&str]) -> Option<FieldLocation> {

@@ -23,6 +23,7 @@ use self::union_rules::Position;
 pub(super) use self::union_rules::differing_sizes;
 use crate::limit::limit_exceeded;
 use crate::proposal::bound::{Kind, Type};
+use crate::proposal::loss::not_in_ratified;
 use crate::proposal::notes::nests_too_deeply;
 use crate::rules::broken_class;
 use crate::session::{Goal, Session};
@@ -43,9 +44,10 @@ pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
 const WRAPPED_NAME: &str = "value";
 
 /// What lasts from one fragment to the next.
+#[derive(Default)]
 pub(crate) struct Context {
-    /// What spelling out aliases and trying the choices of variants may still cost.
-    budget: usize,
+    /// What spelling out aliases and trying the choices of variants has cost so far.
+    spent: usize,
     /// Where there is already an error, or a warning: the uses of an alias must not repeat them.
     reported: HashSet<(Site, bool)>,
     /// The scopes that were missed since the last fragment that could have had them.
@@ -54,18 +56,6 @@ pub(crate) struct Context {
     pub(crate) missed_fields: HashSet<Site>,
     /// Whether the attributes of the current fragment would nest too deeply after a conversion.
     pub(crate) has_deep_attributes: bool,
-}
-
-impl Default for Context {
-    fn default() -> Self {
-        Self {
-            budget: MAX_ALIAS_EXPANSION,
-            reported: HashSet::default(),
-            missed_scopes: HashSet::default(),
-            missed_fields: HashSet::default(),
-            has_deep_attributes: false,
-        }
-    }
 }
 
 /// The field type of each scope that a fragment has or comes after.
@@ -98,19 +88,17 @@ impl<'s, 't> Lowerer<'s, 't> {
     ) -> Self {
         // An alias that got no class may have left entries under the index of this fragment.
         session.validator.union_fields.clear();
-        let (scope, frames, is_contextual, is_dropped, depth, deepest) = Default::default();
-        let position = Position::UNKNOWN;
         Self {
             session,
             context,
             roots,
-            scope,
-            frames,
-            is_contextual,
-            is_dropped,
-            depth,
-            deepest,
-            position,
+            scope: None,
+            frames: Vec::new(),
+            is_contextual: false,
+            is_dropped: false,
+            depth: 0,
+            deepest: 0,
+            position: Position::UNKNOWN,
         }
     }
 
@@ -151,7 +139,7 @@ impl<'s, 't> Lowerer<'s, 't> {
         let node = self.node(fragment, scope.property(), root.site);
         let class = self.wrapped_if(is_wrapped_scope(root), root, Marks::sorted(&mut marks), node);
         // What was expanded up to the limit is not worth resolving.
-        Some(if self.context.budget > 0 { class } else { broken_class() })
+        Some(if self.budget() > 0 { class } else { broken_class() })
     }
 
     fn node(&mut self, parent: SpanNode, step: impl Into<Step>, site: Site) -> SpanNode {
@@ -206,33 +194,43 @@ impl<'s, 't> Lowerer<'s, 't> {
     }
 
     /// Reports valid metadata that has no ratified form, though its classes can decode data.
-    fn cannot_convert(&mut self, key: Site, error: Finding) {
+    fn cannot_convert(&mut self, site: Site, error: Finding) {
         if self.session.goal().converts() {
-            self.cannot_resolve::<()>(key, error);
+            self.cannot_resolve::<()>(site, error);
         }
     }
 
+    /// Reports that the `what` at `site` can have no class, as [`Self::cannot_resolve`] does.
+    fn has_no_class<T>(&mut self, site: Site, what: &str, why: &str) -> Option<T> {
+        self.cannot_resolve(site, not_in_ratified(self.session.goal(), what, why))
+    }
+
     /// Reports valid metadata that can have no classes at all, unless the run is a mere check.
-    fn cannot_resolve<T>(&mut self, key: Site, error: Finding) -> Option<T> {
+    fn cannot_resolve<T>(&mut self, site: Site, error: Finding) -> Option<T> {
         // An alias that nothing uses is no obstacle.
         self.is_contextual |= self.roots.iter().all(Option::is_none);
         if self.is_dropped || self.session.goal() == Goal::Check {
             self.session.findings().allow_stand_ins();
             return None;
         }
-        if self.is_contextual { None } else { self.refuse(key, error) }
+        if self.is_contextual { None } else { self.refuse(site, error.at(site)) }
     }
 
-    /// Takes `cost` from the budget, and says whether it was there.
-    fn spend(&mut self, cost: usize, site: Site) -> bool {
-        let was_left = self.context.budget > 0;
-        self.context.budget = self.context.budget.saturating_sub(cost);
-        if was_left && self.context.budget == 0 {
+    /// What expansion may still cost.
+    fn budget(&self) -> usize {
+        MAX_ALIAS_EXPANSION.saturating_sub(self.context.spent)
+    }
+
+    /// Takes `cost` from the budget, and gives nothing if that is used up.
+    fn spend(&mut self, cost: usize, site: Site) -> Option<()> {
+        let was_left = self.budget() > 0;
+        self.context.spent = self.context.spent.saturating_add(cost);
+        if was_left && self.budget() == 0 {
             let what = "aliases and paths through variants expand to too many field types";
-            self.session
-                .report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(site));
+            let finding = limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION);
+            self.session.report(finding.at(site));
         }
-        self.context.budget > 0
+        (self.budget() > 0).then_some(())
     }
 }
 

@@ -3,7 +3,7 @@
 use ctf2_diagnostics::Site;
 
 use super::WRAPPED_NAME;
-use crate::proposal::bound::{Fields, Kind, Name, Type};
+use crate::proposal::bound::{Fields, Kind, Name, Type, Union};
 
 /// A type that holds the current one, and the index of the child that leads there.
 #[derive(Clone, Copy)]
@@ -13,11 +13,12 @@ pub(super) struct Frame<'t> {
 }
 
 impl<'t> Frame<'t> {
-    pub(super) fn child(self) -> Option<&'t Type<'t>> {
+    pub(super) fn child(self) -> &'t Type<'t> {
         match &self.holder.kind {
-            Kind::Variant(it) => Some(it.choices.type_at(self.index)),
-            Kind::Array(_, element) => Some(element),
-            _ => Some(self.holder.fields()?.type_at(self.index)),
+            Kind::Struct(fields) | Kind::Union(Union { fields, .. }) => fields.type_at(self.index),
+            Kind::Variant(it) => it.choices.type_at(self.index),
+            Kind::Array(_, element) => element,
+            _ => unreachable!("only a type that holds others gets a frame"),
         }
     }
 
@@ -25,12 +26,9 @@ impl<'t> Frame<'t> {
     pub(super) fn member(self) -> Option<&'t str> {
         match &self.holder.kind {
             Kind::Struct(fields) => Some(fields.entries[self.index].0.text),
-            Kind::Variant(it) => it.wraps(it.choices.type_at(self.index)).then_some(WRAPPED_NAME),
-            Kind::Array(_, element) => element.needs_padding().then_some(WRAPPED_NAME),
-            Kind::Union(it) if self.index != it.kept => {
-                it.fields.type_at(self.index).needs_padding().then_some(WRAPPED_NAME)
-            }
-            _ => None,
+            Kind::Variant(it) => it.wraps(self.child()).then_some(WRAPPED_NAME),
+            Kind::Union(it) if self.index == it.kept => None,
+            _ => self.child().needs_padding().then_some(WRAPPED_NAME),
         }
     }
 }
@@ -100,25 +98,18 @@ impl<'t> Search<'t> {
                         return self.is_uncertain = true;
                     };
                     self.budget = left;
-                    self.descend(
-                        Frame { holder, index },
-                        variant.choices.type_at(index),
-                        names,
-                        open,
-                    );
+                    self.descend(Frame { holder, index }, names, open);
                 }
             }
-            (Kind::Array(_, element), ..) if current.is_some() => {
-                self.descend(Frame { holder, index: 0 }, element, names, open);
+            (Kind::Array(..), ..) if current.is_some() => {
+                self.descend(Frame { holder, index: 0 }, names, open);
             }
             (_, _, []) => self.arrive(holder),
             (_, Some(fields), [name, rest @ ..]) => match fields.position(name.text) {
                 Some(index) if current.is_some_and(|it| it < index) => {
                     self.miss(Miss::Later(name, fields.entries[index].0.site));
                 }
-                Some(index) => {
-                    self.descend(Frame { holder, index }, fields.type_at(index), rest, open)
-                }
+                Some(index) => self.descend(Frame { holder, index }, rest, open),
                 None if fields.is_partial => self.is_uncertain = true,
                 None => self.miss(Miss::NoField(name, fields)),
             },
@@ -126,20 +117,14 @@ impl<'t> Search<'t> {
         }
     }
 
-    fn descend(
-        &mut self,
-        frame: Frame<'t>,
-        child: &'t Type<'t>,
-        names: &'t [Name<'t>],
-        open: Option<&[Frame<'t>]>,
-    ) {
+    fn descend(&mut self, frame: Frame<'t>, names: &'t [Name<'t>], open: Option<&[Frame<'t>]>) {
         let open =
             open.and_then(<[_]>::split_first).filter(|(first, _)| first.index == frame.index);
         self.frames.push(frame);
         if open.is_some() {
             self.shared_steps = self.frames.len();
         }
-        self.enter(child, names, open.map(|(_, rest)| rest));
+        self.enter(frame.child(), names, open.map(|(_, rest)| rest));
         self.frames.pop();
     }
 

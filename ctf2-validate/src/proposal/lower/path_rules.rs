@@ -8,7 +8,6 @@ use super::Lowerer;
 use super::path_lookup::{Frame, Miss, Search, Target};
 use crate::proposal::bound::{Kind, Length, Name, Path, Type};
 use crate::proposal::example_templates;
-use crate::proposal::loss::not_in_ratified;
 
 rules! {
     /// A field path leads to no field.
@@ -90,12 +89,12 @@ pub(super) enum Start {
 impl<'t> Lowerer<'_, 't> {
     /// Follows `path` from the current field, and reports what is wrong with where it leads.
     pub(super) fn bind(&mut self, path: &'t Path<'t>, need: Need<'_>) -> Option<Binding<'t>> {
-        let mut search = Search::new(self.context.budget);
+        let mut search = Search::new(self.budget());
         let start = match path.scope {
             Some((scope, site)) => self.enter_scope(&mut search, path, scope, site)?,
             None => self.look_outward(&mut search, path)?,
         };
-        self.spend(self.context.budget - search.budget, path.site);
+
         let fork = match start {
             Start::Frame(level) => self.frames.get(level),
             Start::Root(scope) => {
@@ -116,9 +115,9 @@ impl<'t> Lowerer<'_, 't> {
         path: &'t Path<'t>,
         need: Need<'_>,
     ) -> Option<Binding<'t>> {
-        let mut search = Search::new(self.context.budget);
+        let mut search = Search::new(self.budget());
         search.enter(root, &path.names, None);
-        self.spend(self.context.budget - search.budget, path.site);
+
         self.judge(search, path, need, Start::Root(scope))
     }
 
@@ -179,7 +178,7 @@ impl<'t> Lowerer<'_, 't> {
 
     fn outermost_alias_use(&self) -> Option<&'t Type<'t>> {
         let root = self.roots[self.scope? as usize];
-        let mut types = root.into_iter().chain(self.frames.iter().filter_map(|it| it.child()));
+        let mut types = root.into_iter().chain(self.frames.iter().map(|it| it.child()));
         types.find(|it| matches!(it.kind, Kind::Alias(_)))
     }
 
@@ -234,6 +233,7 @@ impl<'t> Lowerer<'_, 't> {
         need: Need<'_>,
         start: Start,
     ) -> Option<Binding<'t>> {
+        self.spend(self.budget() - search.budget, path.site);
         let Search { targets, mut misses, is_uncertain, met_foreign_kind, .. } = search;
         let (targets, misfits): (Vec<_>, Vec<_>) =
             targets.into_iter().partition(|it| (need.fits)(it.field_type));
@@ -245,9 +245,7 @@ impl<'t> Lowerer<'_, 't> {
         }
         if met_foreign_kind {
             let what = format!("the path {}", shown(path));
-            let finding =
-                not_in_ratified(self.session.goal(), what, "it enters a field of an unknown kind");
-            return self.cannot_resolve(path.site, finding.at(path.site));
+            return self.has_no_class(path.site, &what, "it enters a field of an unknown kind");
         }
         if targets.is_empty() {
             // Of several choices, the one in which the path got furthest explains the most.
@@ -275,13 +273,8 @@ impl<'t> Lowerer<'_, 't> {
                 .related(choice.site, "this choice");
             self.report(path.site, finding.help(format!("{} must be {}", need.user, need.wanted)));
         }
-        Some(Binding {
-            targets,
-            misfit,
-            was_reported: choice.is_some(),
-            start,
-            leads_to_sibling: false,
-        })
+        let was_reported = choice.is_some();
+        Some(Binding { targets, misfit, was_reported, start, leads_to_sibling: false })
     }
 }
 
@@ -332,14 +325,8 @@ fn explain(miss: Miss<'_>, path: Site, is_shown: bool) -> Finding {
     }
 }
 
-fn wrong_target(path: &Path, need: Need<'_>, found: &Type) -> Finding {
-    let message = format!(
-        "{} must be {}, but {} is {}",
-        need.user,
-        need.wanted,
-        shown(path),
-        described(found)
-    );
+fn wrong_target(path: &Path, Need { user, wanted, .. }: Need<'_>, found: &Type) -> Finding {
+    let message = format!("{user} must be {wanted}, but {} is {}", shown(path), described(found));
     Finding::new(&WRONG_PATH_TARGET, message).at(path.site).related(found.site, "its field type")
 }
 

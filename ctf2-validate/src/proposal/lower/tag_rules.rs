@@ -87,14 +87,9 @@ impl<'t> Lowerer<'_, 't> {
             |mark: &mut Mark<'_>| mark.tag.clock.as_ref().is_some_and(|it| it.text != kept.text);
         let others: Vec<_> = marks.extract_if(.., is_other).collect();
         if let Some(other) = others.first().and_then(|it| it.tag.clock.as_ref()) {
-            let what = format!(
-                "the clocks {} and {} in one data stream",
-                quoted(kept.text),
-                quoted(other.text)
-            );
+            let (one, another) = (quoted(kept.text), quoted(other.text));
+            let what = format!("the clocks {one} and {another} in one data stream");
             let finding = not_in_ratified(self.session.goal(), what, "a data stream has one clock")
-                .at(other.site);
-            let finding = finding
                 .related(kept.site, "the other clock")
                 .help("remove the tags of one; its fields keep their values");
             self.cannot_convert(other.site, finding);

@@ -50,39 +50,29 @@ impl<'t> Lowerer<'_, 't> {
         let ends_with_kept = field_type.size.and(frame.holder.size).is_some()
             && self.position.pads(field_type.alignment) == Some(false);
         if ends_with_kept || self.session.goal() != Goal::Resolve {
-            return self.check_only(frame, field_type, node);
+            return self.check_only(frame, node);
         }
         let kept = self.session.origins.proposal.lowered.pointer(node);
         let index = self.session.validator.union_fields.get(&kept).map_or(0, Vec::len);
         let steps = [UNION_FIELDS.into(), Step::Index(index)];
         let member = steps.into_iter().fold(node, |node, step| self.node(node, step, name.site));
         let node = self.node(member, "field-class", field_type.site);
-        let class = self.dropped(frame, field_type, node);
+        let class = self.dropped(frame, node);
         let member = Member::new(name.text, class).attributes(field.model.user_attrs.clone());
         self.session.validator.union_fields.entry(kept).or_default().push(member);
     }
 
     /// Follows the paths of a field or a choice that has no place in the ratified form.
-    pub(super) fn check_only(
-        &mut self,
-        frame: Frame<'t>,
-        field_type: &'t Type<'t>,
-        parent: SpanNode,
-    ) {
-        let node = self.node(parent, "dropped", field_type.site);
-        self.dropped(frame, field_type, node);
+    pub(super) fn check_only(&mut self, frame: Frame<'t>, parent: SpanNode) {
+        let node = self.node(parent, "dropped", frame.child().site);
+        self.dropped(frame, node);
     }
 
-    fn dropped(
-        &mut self,
-        frame: Frame<'t>,
-        field_type: &'t Type<'t>,
-        node: SpanNode,
-    ) -> FieldClass {
+    fn dropped(&mut self, frame: Frame<'t>, node: SpanNode) -> FieldClass {
         let before = (self.is_dropped, self.deepest, self.depth);
         (self.is_dropped, self.depth) = (true, 0);
         self.frames.push(frame);
-        let class = self.wrapped_if(false, field_type, Marks::default(), node);
+        let class = self.wrapped_if(false, frame.child(), Marks::default(), node);
         self.frames.pop();
         (self.is_dropped, self.deepest, self.depth) = before;
         class

@@ -59,9 +59,8 @@ impl Lowerer<'_, '_> {
         found.dedup();
         if !found.is_empty() {
             let ranges: RangeSet = found.into_iter().flat_map(|it| it.0.iter().copied()).collect();
-            return self
-                .spend(ranges.0.len().saturating_sub(1), choice.site)
-                .then(|| without_overlap(&ranges));
+            self.spend(ranges.0.len().saturating_sub(1), choice.site)?;
+            return Some(without_overlap(&ranges));
         }
         if all_labels().any(|it| it.is_partial) {
             return None;
@@ -76,10 +75,8 @@ impl Lowerer<'_, '_> {
                 .help(format!("its labels are {}", list(names.clone(), "and")))
                 .suggest(choice.text, names);
         }
-        self.refuse(
-            choice.site,
-            finding.related(binding.targets[0].field_type.site, "the type of the tag"),
-        )
+        let tag_type = binding.targets[0].field_type.site;
+        self.refuse(choice.site, finding.related(tag_type, "the type of the tag"))
     }
 
     pub(super) fn warn_of_labels_without_choice(

@@ -8,7 +8,7 @@ use super::path_rules::{Binding, shown};
 use super::roles::Marks;
 use super::variant_rules::TAG;
 use crate::proposal::bound::{Name, Path, Type, Variant};
-use crate::proposal::loss::not_in_ratified;
+
 use crate::proposal::notes::{Notes, RatifiedNotes, StandIn};
 use crate::proposal::ranges::{capacity, complement, overlap};
 use crate::span_table::SpanNode;
@@ -32,8 +32,8 @@ impl<'t> Lowerer<'_, 't> {
         let Some(selection) =
             variant.tag.as_ref().and_then(|tag| self.selection(holder, variant, tag, node))
         else {
-            for (index, choice) in variant.choices.types().enumerate() {
-                self.check_only(Frame { holder, index }, choice, node);
+            for index in 0..variant.choices.entries.len() {
+                self.check_only(Frame { holder, index }, node);
             }
             return None;
         };
@@ -41,8 +41,7 @@ impl<'t> Lowerer<'_, 't> {
             return self.optional(holder, variant, selection, marks, node);
         }
         // The shared rule refuses overlapping labels, and one use of an alias is enough for that.
-        let all_ranges = selection.ranges.iter().flat_map(|it| it.0.iter().copied());
-        let overlaps = overlap(all_ranges);
+        let overlaps = overlap(&selection.ranges);
         if overlaps
             && !self.is_dropped
             && self.scope.is_some()
@@ -57,14 +56,17 @@ impl<'t> Lowerer<'_, 't> {
         {
             let frame = Frame { holder, index };
             if ranges.0.is_empty() {
-                self.check_only(frame, &choice.field_type, node);
+                self.check_only(frame, node);
                 continue;
             }
             let option = self.node(list, options.len(), name.site);
-            let class = self.choice(frame, variant, marks, option);
+            let class = self.choice(frame, marks, option);
             let attributes = &choice.model.user_attrs;
             self.measure(attributes, option);
-            options.push(named(VariantOption::new(ranges, class), name, attributes.clone()));
+            options.push(named(
+                VariantOption::new(ranges, class).attributes(attributes.clone()),
+                name,
+            ));
         }
         // No rule refuses overlapping labels in a dropped field, but it cannot be decoded.
         (!(overlaps && self.is_dropped))
@@ -85,24 +87,18 @@ impl<'t> Lowerer<'_, 't> {
                 self.lose_attributes(name.site, "an optional has no choices");
             }
         }
-        let class = self.choice(Frame { holder, index: 0 }, variant, marks, node);
+        let class = self.choice(Frame { holder, index: 0 }, marks, node);
         let mut optional = Optional::new(selection.location, Box::new(class));
         optional.selector_field_ranges =
             selection.ranges.into_iter().next().filter(|_| !selection.is_boolean);
         Some(optional.into())
     }
 
-    fn choice(
-        &mut self,
-        frame: Frame<'t>,
-        variant: &'t Variant<'t>,
-        marks: Marks<'_>,
-        parent: SpanNode,
-    ) -> FieldClass {
-        let choice = variant.choices.type_at(frame.index);
+    fn choice(&mut self, frame: Frame<'t>, marks: Marks<'_>, parent: SpanNode) -> FieldClass {
+        let choice = frame.child();
         let node = self.node(parent, "field-class", choice.site);
         self.frames.push(frame);
-        let class = self.wrapped_if(variant.wraps(choice), choice, marks, node);
+        let class = self.wrapped_if(frame.member().is_some(), choice, marks, node);
         self.frames.pop();
         class
     }
@@ -115,14 +111,10 @@ impl<'t> Lowerer<'_, 't> {
         node: SpanNode,
     ) -> Option<Selection> {
         let binding = self.bind(tag, TAG)?;
-        self.spend((binding.targets.len() - 1) * variant.choices.entries.len(), tag.site)
-            .then_some(())?;
-        let ranges: Vec<_> = variant
-            .choices
-            .entries
-            .iter()
-            .map(|(name, _)| self.ranges(name, tag, &binding))
-            .collect();
+        let choices = &variant.choices.entries;
+        self.spend((binding.targets.len() - 1) * choices.len(), tag.site)?;
+        // Every choice is checked, even after one that has an error.
+        let ranges = Vec::from_iter(choices.iter().map(|(it, _)| self.ranges(it, tag, &binding)));
         let ranges: Vec<_> = ranges.into_iter().collect::<Option<_>>()?;
         if variant.choices.is_partial || ranges.is_empty() {
             return None;
@@ -130,21 +122,14 @@ impl<'t> Lowerer<'_, 't> {
         self.warn_of_labels_without_choice(holder, variant, &binding);
         if let Some(why) = obstacle(holder, &ranges, &binding) {
             let what = format!("a variant with the tag {}", shown(tag));
-            return self.cannot_resolve(
-                tag.site,
-                not_in_ratified(self.session.goal(), what, why).at(tag.site),
-            );
+            return self.has_no_class(tag.site, &what, why);
         }
         let is_boolean = holder.stand_in().is_some()
             && binding.targets.iter().all(|it| is_true(it.field_type, &ranges[0]));
         if !is_boolean {
             self.refuse_booleans(tag, &binding)?;
         }
-        let (location, was_reported) = self.locate(tag, &binding)?;
-        self.node(node, "selector-field-location", tag.site);
-        if was_reported {
-            self.silence(node, "selector-field-location");
-        }
+        let location = self.locate(tag, &binding, node, "selector-field-location")?;
         Some(Selection { location, ranges, is_boolean })
     }
 }
@@ -158,9 +143,7 @@ fn obstacle(holder: &Type, ranges: &[RangeSet], binding: &Binding<'_>) -> Option
         Some("no value selects a choice")
     } else if signs().any(|it| it) && signs().any(|it| !it) {
         Some("that field is signed in some choices and unsigned in others")
-    } else if binding.targets.len() > 1
-        && overlap(ranges.iter().flat_map(|it| it.0.iter().copied()))
-    {
+    } else if binding.targets.len() > 1 && overlap(ranges) {
         Some("one value of that field has different labels in different choices")
     } else {
         None
@@ -175,12 +158,8 @@ fn is_true(selector: &Type, ranges: &RangeSet) -> bool {
 }
 
 /// Gives an option the name of its choice, or the one that the choice's notes restore.
-fn named(
-    mut option: VariantOption,
-    choice: &Name,
-    mut attributes: ratified::Attributes,
-) -> VariantOption {
-    let notes = RatifiedNotes::take(&mut attributes);
+fn named(mut option: VariantOption, choice: &Name) -> VariantOption {
+    let notes = RatifiedNotes::take(&mut option.attributes);
     option.name = (!notes.unnamed).then(|| notes.name.unwrap_or_else(|| choice.text.to_owned()));
-    option.attributes(attributes)
+    option
 }

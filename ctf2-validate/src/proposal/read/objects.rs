@@ -208,7 +208,7 @@ impl<'a, 'f> Properties<'a, 'f> {
         match key {
             "reason" => self.reader.findings.push(finding.help(r#"add `"reason": "legacy"`"#)),
             // A key that occurs twice has been reported, and was most likely meant to be this one.
-            _ if self.object.node().repeats_key() => {}
+            _ if self.object.node.repeats_key() => {}
             _ => self.reader.findings.push(finding),
         }
     }

@@ -11,8 +11,8 @@ use super::objects::{
 };
 use super::{Read, Reader, unknown_kind};
 use crate::json::{Kind, Node};
-use crate::proposal::bound::TAG_ROLES;
-use crate::rules::too_deep;
+
+use crate::rules::{tag_and_name, too_deep};
 
 impl Reader<'_> {
     /// The property `key`, which tells of which kind a `what` is, and its text.
@@ -27,10 +27,6 @@ impl Reader<'_> {
             None => self.refuse(node.missing_kind(what, key, &["type"])),
         }
     }
-
-    fn wrong_type<T>(&mut self, node: Node, expected: &str, help: &str) -> Option<T> {
-        self.refuse(node.wrong_type_finding(expected)?.help(help))
-    }
 }
 
 /// The properties of a stand-in for an element, which say that those with `keys` were reported.
@@ -42,7 +38,7 @@ impl Read for Fragment {
     fn read(node: Node, reader: &mut Reader) -> Option<Self> {
         if node.kind() != Kind::Object {
             let help = r#"the array holds `"CTF 2"`, then one object for each fragment"#;
-            return reader.wrong_type(node, "an object", help);
+            return node.wrong_type_with_help("an object", help, reader.findings);
         }
         let (at, name) = reader.kind(node, "fragment", "fragment")?;
         match ObjectKind::find(&FRAGMENTS, &name) {
@@ -58,10 +54,7 @@ impl Read for FieldType {
             Kind::String => return String::read(node, reader).map(Self::Alias),
             Kind::Object if reader.depth < MAX_FIELD_CLASS_DEPTH => {}
             Kind::Object => return reader.refuse(too_deep().at(node.highlight())),
-            _ => {
-                return reader
-                    .refuse(node.wrong_type_finding("an object or the name of an alias")?);
-            }
+            _ => return node.wrong_type("an object or the name of an alias", reader.findings),
         }
         let (_, name) = reader.kind(node, "field-type", "field type")?;
         let Some(kind) = ObjectKind::find(&FIELD_TYPES, &name) else {
@@ -98,7 +91,7 @@ impl Read for Members {
             let help = r#"a label has an array of values and ranges, such as `[1, {"lower": 4, "upper": 9}]`"#;
             let values: Vec<_> = match label.kind() {
                 Kind::Array => label.children().map(|it| EnumMember::read(it, reader)).collect(),
-                _ => vec![reader.wrong_type(label, "an array", help)],
+                _ => vec![label.wrong_type_with_help("an array", help, reader.findings)],
             };
             let values = values.into_iter().map(|it| it.unwrap_or_else(stand_in));
             Some((label.key()?.into_owned(), values.collect::<Vec<_>>()))
@@ -119,12 +112,13 @@ impl Read for EnumMember {
 impl Read for Vec<Tag> {
     fn read(node: Node, reader: &mut Reader) -> Option<Self> {
         // The lost tag may have selected classes, so its stand-in is one that does.
-        let path = || PlainTag::new(made_up_path()).unknown(all_reported(PlainTag::KEYS));
+        let stand_in = || {
+            Tag::EventRecordClassId(
+                PlainTag::new(made_up_path()).unknown(all_reported(PlainTag::KEYS)),
+            )
+        };
         let tags = node.read_kind(Kind::Array, reader.findings)?.children();
-        Some(
-            tags.map(|it| Tag::read(it, reader).unwrap_or_else(|| Tag::EventRecordClassId(path())))
-                .collect(),
-        )
+        Some(tags.map(|it| Tag::read(it, reader).unwrap_or_else(stand_in)).collect())
     }
 }
 
@@ -136,7 +130,7 @@ impl Read for Tag {
             return kind.read(node, &format!("`{name}` tag"), reader);
         }
         let finding = unknown_kind(&name, "field tag", Self::NAMES).at(at.span());
-        reader.refuse(match TAG_ROLES.iter().find(|(_, role)| Role::name(*role) == name) {
+        reader.refuse(match Role::from_name(&name).map(tag_and_name) {
             Some((tag, _)) => finding.help(format!("that is a ratified role; the tag is `{tag}`")),
             None => finding,
         })
@@ -149,7 +143,7 @@ impl Read for FieldPath {
         match node.kind() {
             Kind::Object => AbsolutePath::read(node, reader).map(Self::Absolute),
             Kind::Array => Read::read(node, reader).map(Self::Relative),
-            _ => reader.wrong_type(node, "a field path", help),
+            _ => node.wrong_type_with_help("a field path", help, reader.findings),
         }
     }
 }
@@ -159,7 +153,7 @@ impl Read for AbsolutePath {
         let help = r#"the path of a tag is absolute: `{"scope": …, "path": […]}`"#;
         match node.kind() {
             Kind::Object => Self::read_as("absolute field path", node, reader),
-            _ => reader.wrong_type(node, "an object", help),
+            _ => node.wrong_type_with_help("an object", help, reader.findings),
         }
     }
 }
@@ -187,9 +181,9 @@ impl Read for Integer {
             Kind::Object => constant(node, reader),
             Kind::Array if node.key().is_some_and(|key| key == "length") => {
                 let help = "only a `sequence` or a `textsequence` takes a path";
-                reader.wrong_type(node, "an integer", help)
+                node.wrong_type_with_help("an integer", help, reader.findings)
             }
-            _ => reader.refuse(node.wrong_type_finding("an integer")?),
+            _ => node.wrong_type("an integer", reader.findings),
         }
     }
 }
