@@ -6,9 +6,11 @@ use std::collections::VecDeque;
 
 use ctf2_diagnostics::Findings;
 use ctf2_diagnostics::wording::quoted;
+use ctf2_model::limits::MAX_ALIAS_EXPANSION;
 use ctf2_model::proposal::{AbsolutePath, FieldPath};
 use ctf2_model::{RangeSet, Role, Scope};
 use ctf2_validate::conversion::{capacity, complement};
+use ctf2_validate::front_end::limit_exceeded;
 use ctf2_validate::resolved::{self, Class, Kind, Location, Optional};
 use foldhash::HashSet;
 
@@ -30,6 +32,8 @@ pub(super) struct Plan<'a> {
     pub(super) dependents: VecDeque<Dependent>,
     /// The latest root of each scope.
     roots: [Option<Root<'a>>; Scope::ALL.len()],
+    /// How many options the paths of tags have tried. Each tries all those of a variant on its way.
+    options_tried: usize,
 }
 
 impl<'a> Plan<'a> {
@@ -81,7 +85,8 @@ impl<'a> Walk<'_, 'a> {
             let finding = not_in_proposal(what, "the path of a tag cannot enter an array");
             return self.findings.push(finding.at(class.site));
         }
-        if !self.seen.insert((role, path.clone())) {
+        if self.plan.options_tried > MAX_ALIAS_EXPANSION || !self.seen.insert((role, path.clone()))
+        {
             return;
         }
         let members = self.frames.iter().filter_map(|(holder, index)| holder.members().get(*index));
@@ -90,7 +95,14 @@ impl<'a> Walk<'_, 'a> {
             (Kind::Integer(other), Kind::Integer(_)) => !other.is_signed,
             (other, own) => matches!((other, own), (Kind::Blob(_), Kind::Blob(_))),
         };
-        let mut others = targets(self.root, &members, &[]).into_iter().map(|target| target.class);
+        let (others, options_tried) = targets(self.root, &members, &[]);
+        self.plan.options_tried += options_tried;
+        if self.plan.options_tried > MAX_ALIAS_EXPANSION {
+            let what = "the paths of tags go through too many options of variants";
+            let finding = limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION);
+            return self.findings.push(finding.at(class.site));
+        }
+        let mut others = others.iter().map(|target| target.class);
         if let Some(other) = others.find(|it| would_gain_it(it) && !it.roles().contains(&role)) {
             let why = "a tag marks the field at its path in every choice of a variant";
             let finding = not_in_proposal(what, why).at(class.site);
@@ -103,7 +115,7 @@ impl<'a> Walk<'_, 'a> {
         let is_local = location.scope == self.root.scope;
         let open = if is_local { &self.frames[..] } else { &[] };
         let root = self.plan.roots[location.scope as usize];
-        let targets = root.map(|root| targets(root, &location.path, open)).unwrap_or_default();
+        let targets = root.map(|root| targets(root, &location.path, open).0).unwrap_or_default();
 
         let whole = targets.first().map(|it| names(&it.frames, it.class)).unwrap_or_default();
         let relative = targets.first().filter(|_| is_local).and_then(|it| self.relative(it));

@@ -26,16 +26,22 @@ pub(super) struct Target<'a> {
 }
 
 /// The fields that `path` leads to from `root`, seen from inside the classes that are `open`.
-pub(super) fn targets<'a>(root: Root<'a>, path: &[Name], open: &[Frame<'a>]) -> Vec<Target<'a>> {
-    let mut search = Search { root, frames: Vec::new(), found: Vec::new() };
+/// Also gives the number of options that were tried on the way.
+pub(super) fn targets<'a>(
+    root: Root<'a>,
+    path: &[Name],
+    open: &[Frame<'a>],
+) -> (Vec<Target<'a>>, usize) {
+    let mut search = Search { root, frames: Vec::new(), found: Vec::new(), options_tried: 0 };
     search.enter(root.class, path, open);
-    search.found
+    (search.found, search.options_tried)
 }
 
 struct Search<'a> {
     root: Root<'a>,
     frames: Vec<Frame<'a>>,
     found: Vec<Target<'a>>,
+    options_tried: usize,
 }
 
 impl<'a> Search<'a> {
@@ -53,9 +59,11 @@ impl<'a> Search<'a> {
                 }
             }
             (Kind::Variant(variant), _) => {
-                for index in current.map_or(0..variant.options.len(), |it| it..it + 1) {
-                    descend(index, &variant.options[index].class, path);
-                }
+                let options = current.map_or(0..variant.options.len(), |it| it..it + 1);
+                options
+                    .clone()
+                    .for_each(|index| descend(index, &variant.options[index].class, path));
+                self.options_tried += options.len();
             }
             (Kind::Optional(optional), _) => descend(0, &optional.content, path),
             (Kind::Array(array), _) if current.is_some() => descend(0, &array.element, path),

@@ -129,3 +129,19 @@ fn many_misspelt_paths_get_a_quick_answer() {
     assert_eq!(run(document, Goal::Check).report.errors(), COUNT);
     assert!(start.elapsed().as_secs() < 30, "a suggestion for each takes minutes");
 }
+
+#[test]
+fn a_role_under_another_name_in_each_option_meets_the_limit_once() {
+    let integer = model::VariableLengthUnsignedInteger::new;
+    let option = |n: usize| {
+        let id = integer().roles([model::Role::EventRecordClassId]);
+        let content = model::Structure::new().member(format!("id{n}"), id);
+        model::VariantOption::new(n as u64..=n as u64, content)
+    };
+    let options = Vec::from_iter((0..2 * MAX_ALIAS_EXPANSION.isqrt()).map(option));
+    let variant = model::Variant::new(model::FieldLocation::relative(["kind"]), options);
+    let header = model::Structure::new().member("kind", integer()).member("rest", variant);
+    let stream = model::DataStreamClass::new(0).event_record_header_field_class(header);
+    let metadata = Metadata::new().with(model::Preamble::default()).with(stream);
+    assert_eq!(codes(&ctf2_convert::to_proposal(&metadata).unwrap_err()), ["limit-exceeded"]);
+}

@@ -24,6 +24,7 @@ impl Scanner<'_, '_> {
     }
 
     /// Skips white space and comments, and gives the next byte.
+    #[inline]
     pub(super) fn skip_space(&mut self) -> Option<u8> {
         loop {
             let rest = self.text.as_bytes().get(self.at..)?.iter();
@@ -35,6 +36,7 @@ impl Scanner<'_, '_> {
         }
     }
 
+    #[cold]
     fn skip_comment(&mut self) -> bool {
         let Some((end, finding)) = comment(self.text.as_bytes(), self.at) else { return false };
         self.findings.push(finding);

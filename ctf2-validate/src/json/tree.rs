@@ -54,6 +54,7 @@ pub(super) struct Token {
 }
 
 impl Token {
+    #[inline]
     pub(super) fn text(self, text: &str) -> Cow<'_, str> {
         match self.has_escapes.then(|| self.unescaped(text)) {
             Some(Some(unescaped)) => unescaped.into(),
@@ -77,6 +78,7 @@ impl Token {
         self.span.start as usize + quote..self.span.end as usize - quote
     }
 
+    #[cold]
     fn unescaped(self, text: &str) -> Option<String> {
         serde_json::from_str(&text[self.span.range()]).ok()
     }

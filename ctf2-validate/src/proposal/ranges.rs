@@ -2,7 +2,7 @@
 
 use ctf2_model::{Integer, IntegerRange, RangeSet};
 
-/// The ranges by which a label selects. Babeltrace aborts on overlap within one option.
+/// `ranges`, merged only if they overlap, since Babeltrace aborts on overlap within one option.
 pub fn without_overlap(ranges: &RangeSet) -> RangeSet {
     if overlap(std::slice::from_ref(ranges)) { ranges.merged() } else { ranges.clone() }
 }

@@ -181,11 +181,14 @@ pub struct VariantOption {
 
 impl Class {
     /// A class of that `kind`, whose children are resolved, with no alias and no attributes.
+    #[inline]
     pub(crate) fn new(kind: Kind, site: Site) -> Self {
         let (alias, attributes, facts, other_union_fields) = Default::default();
         let alignment = kind.alignment();
-        let class = Self { kind, alignment, alias, attributes, site, facts, other_union_fields };
-        Self { facts: Facts::of(&class), ..class }
+        let mut class =
+            Self { kind, alignment, alias, attributes, site, facts, other_union_fields };
+        class.facts = Facts::of(&class);
+        class
     }
 
     /// The classes that this one holds directly, in order.

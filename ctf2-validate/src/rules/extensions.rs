@@ -67,10 +67,14 @@ impl Validator {
         }
     }
 
+    #[inline]
     pub(super) fn check_extensions(&mut self, extensions: &Extensions, site: Site) {
-        if extensions.is_empty() {
-            return;
+        if !extensions.is_empty() {
+            self.check_declared(extensions, site);
         }
+    }
+
+    fn check_declared(&mut self, extensions: &Extensions, site: Site) {
         let preamble = self.trace.preamble_site;
         if preamble.is_none_or(|preamble| self.reporter.is_placeholder(preamble, "extensions")) {
             return;

@@ -192,8 +192,13 @@ impl Validator {
         site: Site,
     ) -> Kind {
         let (bits, is_signed) = (bits.map(|bits| self.bits(bits, site)), roles.is_none());
-        self.check_mappings(mappings, is_signed, site);
-        let roles = self.integer_roles(roles.unwrap_or_default(), bits, site);
+        if !mappings.is_empty() {
+            self.check_mappings(mappings, is_signed, site);
+        }
+        let roles = match roles {
+            None | Some([]) => Box::default(),
+            Some(roles) => self.integer_roles(roles, bits, site),
+        };
         let mappings = mappings.into();
         Kind::Integer(Integer { bits, is_signed, preferred_display_base, mappings, roles })
     }

@@ -204,13 +204,15 @@ impl<'m> Checker<'_, 'm> {
     }
 }
 
+/// Completes a field type of that `kind`. The `alignment` is absent after an error in it.
 fn annotated<'m>(
     kind: Option<Kind<'m>>,
     model: &'m FieldType,
     site: Site,
     alignment: Option<Alignment>,
 ) -> Option<Box<Type<'m>>> {
-    // After a wrong alignment, paths can still lead here. No tag complains about 8, so that stands in.
+    // A type with a wrong alignment is kept, since paths can still lead to it. It gets the
+    // alignment 8, which suits every tag. If it holds other types, its size is then unknown.
     let own_alignment = alignment.unwrap_or(Alignment::BYTE);
     let mut bound = Box::new(Type::new(kind?, Some(model), site, own_alignment));
     bound.size = bound.size.filter(|_| alignment.is_some() || bound.depth == 1);

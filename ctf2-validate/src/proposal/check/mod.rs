@@ -50,6 +50,7 @@ pub(super) fn run(session: &mut Session, input: &Input) {
     Checker::run(session, input, needed_fields);
 }
 
+/// Most metadata has no union, and is spared the first pass.
 fn has_union(input: &Input) -> bool {
     let mut pending = Vec::new();
     for (_, fragment) in &input.fragments {

@@ -48,7 +48,7 @@ const WRAPPED_NAME: &str = "value";
 pub(crate) struct Context {
     /// What spelling out aliases and trying the choices of variants has cost so far.
     spent: usize,
-    /// Where there is already an error, or a warning: the uses of an alias must not repeat them.
+    /// The sites that have an error (`true`) or a warning, which the uses of an alias must not repeat.
     reported: HashSet<(Site, bool)>,
     /// The scopes that were missed since the last fragment that could have had them.
     missed_scopes: HashSet<Scope>,
@@ -168,13 +168,14 @@ impl<'s, 't> Lowerer<'s, 't> {
         self.scope
     }
 
+    /// Reports a warning, unless `key` has one already.
     fn report(&mut self, key: Site, warning: Finding) {
         if self.context.reported.insert((key, false)) {
             self.session.report(warning);
         }
     }
 
-    /// Reports an error, and gives nothing.
+    /// Reports an error, unless `key` has one already, and gives nothing.
     fn refuse<T>(&mut self, key: Site, error: Finding) -> Option<T> {
         if self.context.reported.insert((key, true)) {
             self.session.report(error);
@@ -207,7 +208,7 @@ impl<'s, 't> Lowerer<'s, 't> {
 
     /// Reports valid metadata that can have no classes at all, unless the run is a mere check.
     fn cannot_resolve<T>(&mut self, site: Site, error: Finding) -> Option<T> {
-        // An alias that nothing uses is no obstacle.
+        // In an alias, wait for its uses to report this: it is no obstacle if there are none.
         self.is_contextual |= self.roots.iter().all(Option::is_none);
         if self.is_dropped || self.session.goal() == Goal::Check {
             self.session.findings().allow_stand_ins();
