@@ -92,7 +92,7 @@ macro_rules! declare_object {
                 $($(.optional::<$Optional>($crate::object::key!($optional), concat!($($optional_doc),+)))*)?
                 $($(.defaulted::<$Stated>($crate::object::key!($stated), concat!($($stated_doc),+)))*)?
                 $($(.defaulted::<$Defaulted>($crate::object::key!($defaulted), concat!($($defaulted_doc),+)))*)*
-                $(.keeps::<$Rest>())?
+                $(.keeps_others_in(stringify!($rest)))?
                 .finish()
         });
 

@@ -46,8 +46,8 @@ impl<'a> Object<'a> {
         self
     }
 
-    /// Allows any other property, since the model keeps them in a `T`.
-    pub(crate) fn keeps<T>(self) -> Self {
+    /// Allows any other property, since the model keeps them in the field of this name.
+    pub(crate) fn keeps_others_in(self, _field: &str) -> Self {
         Self { is_open: true, ..self }
     }
 
