@@ -63,7 +63,6 @@ impl Token {
     }
 
     /// Whether the token stands for `expected`.
-    #[inline]
     pub(super) fn is(self, expected: &str, text: &str) -> bool {
         match self.has_escapes {
             true => self.unescaped(text).as_deref() == Some(expected),
@@ -163,7 +162,6 @@ impl<'a> Node<'a> {
     }
 
     /// The key, if the value is a property.
-    #[inline]
     pub(crate) fn key(self) -> Option<Cow<'a, str>> {
         self.key_span().map(|_| self.item().key.text(self.tree.text))
     }
@@ -236,14 +234,12 @@ impl<'a> Node<'a> {
     }
 
     /// The property called `key`.
-    #[inline]
     pub(crate) fn get(self, key: &str) -> Option<Self> {
         self.children()
             .find(|child| child.has_key(key))
             .filter(|_| self.item().kind == Kind::Object)
     }
 
-    #[inline]
     fn has_key(self, key: &str) -> bool {
         self.item().key.is(key, self.tree.text)
     }
