@@ -112,7 +112,6 @@ impl std::error::Error for PackError {}
 
 impl Error {
     /// Puts a step in front of the path of a fault in the input.
-    #[cold]
     pub(crate) fn under(self, step: impl FnOnce(FieldPath) -> FieldPath) -> Self {
         match self {
             Self::Pack(error) => Self::Pack(PackError { cause: error.cause.under(step), ..error }),

@@ -70,7 +70,6 @@ impl<'t> Merge<'t> {
         Ok(())
     }
 
-    #[inline]
     pub(crate) fn record(&self) -> Option<Record<'_, 't>> {
         self.cursors[self.current?].reader.record()
     }

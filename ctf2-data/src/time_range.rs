@@ -87,7 +87,6 @@ impl TimeRange {
     }
 
     /// A record with no time lies in no range that has a bound.
-    #[inline]
     pub(crate) fn holds(&self, record: &Record) -> bool {
         let time = || record.stream.class.default_clock_class.as_ref().zip(record.cycles);
         self.is_all() || time().is_some_and(|(clock, cycles)| self.meets(clock, cycles, cycles))

@@ -27,7 +27,6 @@ impl Reporter<'_> {
         (!shared.is_too_deep.get()).then_some(result)
     }
 
-    #[cold]
     pub(crate) fn report(self, finding: Finding) {
         self.0.count.update(|count| count + 1);
         self.0.findings.borrow_mut().push(finding);

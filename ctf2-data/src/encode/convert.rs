@@ -12,7 +12,6 @@ use crate::{float, string};
 const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// An integer that `length` bits can hold.
-#[inline]
 pub(crate) fn integer(value: &InputValue, length: u64, is_signed: bool) -> Outcome<i128> {
     let most = i128::from(u64::MAX.unbounded_shr(64 - length as u32 + u32::from(is_signed)));
     let least = if is_signed { !most } else { 0 };
@@ -22,7 +21,6 @@ pub(crate) fn integer(value: &InputValue, length: u64, is_signed: bool) -> Outco
     }
 }
 
-#[cold]
 fn other_integer(value: &InputValue, least: i128, most: i128) -> Outcome<i128> {
     let (number, may_be_rounded) = match *value {
         InputValue::Integer(number) => (None, number > most),

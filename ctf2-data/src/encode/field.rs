@@ -6,12 +6,11 @@ use ctf2_diagnostics::wording::{counted, quoted};
 use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_BYTES};
 use ctf2_model::{Bits, ByteOrder, Scope, Uuid};
 use ctf2_validate::resolved::{
-    Class, Integer, Kind, Length, Location, Optional, Structure, Substitute, Target, Variant,
-    VariantOption,
+    Class, Kind, Length, Location, Optional, Structure, Substitute, Target, Variant, VariantOption,
 };
 
 use super::packet_lengths::LateField;
-use super::{InputValue, Outcome, ValueError, convert};
+use super::{InputValue, Outcome, ValueError};
 use crate::bits;
 use crate::decode::{Classes, declared};
 use crate::location_targets::{Node, Visible};
@@ -62,7 +61,6 @@ pub(super) struct Place<'a> {
     pub(super) node: Option<&'a Node>,
 }
 
-#[cold]
 pub(super) fn too_large(what: &str) -> Box<ValueError> {
     ValueError::new(format!(
         "{what} has too many bytes: the limit MAX_RECORD_BYTES is {MAX_RECORD_BYTES}"
@@ -137,25 +135,10 @@ impl Fields {
         outcome.map_err(|error| error.under(|path| path.in_scope(scope)))
     }
 
-    /// Most fields are integers that stand for nothing else, and take no call.
-    #[inline]
     fn field(&mut self, class: &Class, value: Option<&InputValue>, place: Place) -> Outcome {
         if let padding @ 1.. = bits::align(self.position, class.alignment.get()) - self.position {
             self.advance(padding)?;
         }
-        match (&class.kind, value, place.node) {
-            (
-                Kind::Integer(Integer { bits: Some(bits), is_signed, roles, .. }),
-                Some(value @ InputValue::Integer(_)),
-                None,
-            ) if bits.length <= 64 && roles.is_empty() => {
-                self.word(*bits, convert::integer(value, bits.length, *is_signed)? as u64)
-            }
-            _ => self.any_field(class, value, place),
-        }
-    }
-
-    fn any_field(&mut self, class: &Class, value: Option<&InputValue>, place: Place) -> Outcome {
         let value = match (class.substitute(), value) {
             (Some(Substitute::Null), Some(InputValue::Null)) => None,
             (Some(Substitute::VarBool), Some(&InputValue::Boolean(truth))) => {
@@ -299,7 +282,6 @@ impl Fields {
     }
 
     /// Writes the low bits of `value` to a field of up to 64.
-    #[inline]
     pub(super) fn word(&mut self, bits: Bits, value: u64) -> Outcome {
         if !(self.position | bits.length).is_multiple_of(8) || bits.is_reversed() {
             return self.fixed_length(bits, &value.to_be_bytes());
@@ -312,14 +294,12 @@ impl Fields {
     }
 
     /// Writes `bytes`, cut or filled with zeros to `length`.
-    #[inline]
     pub(super) fn whole_bytes(&mut self, bytes: &[u8], length: u64) -> Outcome {
         self.bytes.extend_from_slice(bytes);
         self.advance(length.saturating_mul(8)).map(drop)
     }
 
     /// Moves on by `length` bits, which are zeros unless written, and gives their offset in `bytes`.
-    #[inline]
     fn advance(&mut self, length: u64) -> Outcome<u64> {
         let (offset, end) = (self.position - self.base, self.position.saturating_add(length));
         if (end - self.start) / 8 > MAX_RECORD_BYTES as u64 {
@@ -385,7 +365,6 @@ pub(super) fn wrong_length(length: &Length, wanted: String, found: usize) -> Box
 }
 
 /// The value that is given for each member of `structure`.
-#[cold]
 fn in_order<'v>(
     structure: &Structure,
     given: &'v [(&str, InputValue)],

@@ -18,18 +18,15 @@ pub(crate) struct ValueError {
 }
 
 impl ValueError {
-    #[cold]
     pub(crate) fn new(message: impl Into<String>) -> Box<Self> {
         Box::new(Self { path: FieldPath::default(), message: message.into(), help: None })
     }
 
-    #[cold]
     pub(crate) fn expected(what: &str, found: &InputValue) -> Box<Self> {
         Self::new(format!("expected {what}, found {}", found.brief()))
     }
 
     /// Says that `name` is none of the `known` keys or labels, as `noun` calls them.
-    #[cold]
     pub(crate) fn unknown<'a>(
         noun: &str,
         name: &str,
@@ -49,7 +46,6 @@ impl ValueError {
     }
 
     /// Puts a step in front of the path.
-    #[cold]
     pub(crate) fn under(
         mut self: Box<Self>,
         step: impl FnOnce(FieldPath) -> FieldPath,

@@ -109,7 +109,6 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    #[cold]
     fn warn_of_loss(&mut self, span: Span, message: &str) {
         if self.session.goal().converts() && self.scope.is_some() {
             self.report(&LOST_FROM_TSDL, span, message.to_owned(), |it| it);

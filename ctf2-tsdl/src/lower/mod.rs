@@ -205,7 +205,6 @@ impl Lowerer<'_, '_> {
     }
 
     /// Counts work against the limit on expansion, and says whether to go on.
-    #[inline]
     fn spend(&mut self, work: usize, span: Span) -> bool {
         let Some(left) = self.budget else { return false };
         self.budget = left.checked_sub(work);
@@ -215,7 +214,6 @@ impl Lowerer<'_, '_> {
         self.budget.is_some()
     }
 
-    #[cold]
     fn report_expansion(&mut self, span: Span) {
         let what = "the uses of named types add too many fields";
         self.session

@@ -47,7 +47,6 @@ impl Position {
     }
 
     /// The position after a field of type `ty` that is placed at this position.
-    #[inline]
     pub(super) fn after(self, types: &Types, ty: TypeId) -> Self {
         let extent = types[ty].extent;
         let start = self.aligned(extent.alignment);

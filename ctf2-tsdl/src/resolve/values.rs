@@ -146,7 +146,6 @@ impl<T: Copy> Domain<T> {
 }
 
 impl<'a> Resolver<'a, '_> {
-    #[inline]
     pub(super) fn read<T: Copy>(&self, slot: Slot, need: Need, domain: &Domain<T>) -> Setting<T> {
         let Some(value) = slot.value else { return absent(slot) };
         let standard = match &value.kind {
@@ -171,7 +170,6 @@ impl<'a> Resolver<'a, '_> {
         self.read(slot, Need::Essential, domain).value()
     }
 
-    #[cold]
     fn read_unusual<T: Copy>(
         &self,
         key: &str,

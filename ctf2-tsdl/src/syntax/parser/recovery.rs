@@ -112,12 +112,10 @@ impl Parser<'_, '_> {
     }
 
     /// Takes the `;` that ends a statement. If it is missing, reports that and tries to go on.
-    #[inline]
     pub(super) fn semicolon(&mut self) -> Parsed<()> {
         if self.eat(Kind::Semicolon) { Ok(()) } else { self.absent_semicolon() }
     }
 
-    #[cold]
     fn absent_semicolon(&mut self) -> Parsed<()> {
         if self.at_comma_for_semicolon() {
             self.report(self.mismatch("`;`"));

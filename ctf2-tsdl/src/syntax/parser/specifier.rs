@@ -105,7 +105,6 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Whether the word at `next` starts a new statement, which means that a `;` is missing.
-    #[cold]
     fn next_starts_statement(&self, first: Span, next: Span) -> bool {
         let after = self.after_next();
         let ends_declaration = matches!(after, Kind::Semicolon | Kind::Comma | Kind::OpenBracket);

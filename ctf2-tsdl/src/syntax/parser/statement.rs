@@ -229,14 +229,12 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    #[inline]
     fn skip_stray_semicolons(&mut self) {
         if self.at(Kind::Semicolon) {
             self.stray_semicolons();
         }
     }
 
-    #[cold]
     fn stray_semicolons(&mut self) {
         let start = self.token.span;
         while self.eat(Kind::Semicolon) {}

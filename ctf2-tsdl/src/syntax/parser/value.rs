@@ -44,7 +44,6 @@ impl<'a> Parser<'a, '_> {
         Ok(Value { kind, span: self.since(start) })
     }
 
-    #[cold]
     fn refuse_bare_uuid(&mut self) -> Parsed<()> {
         const LENGTH: u32 = 36;
         let span = Span { end: self.token.span.start.saturating_add(LENGTH), ..self.token.span };
