@@ -87,7 +87,7 @@ pub fn rules() -> Vec<&'static Rule> {
 /// What the front end of a dialect works with.
 ///
 /// A [`Document`](front_end::Document) tells its dialect. The front end of that dialect reads it
-/// into a [`Session`](front_end::Session), which runs the shared rules on each fragment.
+/// into a [`Session`], which runs the shared rules on each fragment.
 ///
 /// ```
 /// use ctf2_validate::Input;
