@@ -228,10 +228,15 @@ macro_rules! key {
     }};
 }
 
-pub(crate) use {
-    annotated_object, argument, declare_object, from_properties, joined, key, object, setter,
-    variants_from,
-};
+pub(crate) use annotated_object;
+pub(crate) use argument;
+pub(crate) use declare_object;
+pub(crate) use from_properties;
+pub(crate) use joined;
+pub(crate) use key;
+pub(crate) use object;
+pub(crate) use setter;
+pub(crate) use variants_from;
 
 pub(crate) const fn kebab_case<const LENGTH: usize>(snake_case: &str) -> [u8; LENGTH] {
     let (mut key, mut index) = ([b'-'; LENGTH], 0);

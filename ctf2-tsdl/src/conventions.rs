@@ -1,7 +1,5 @@
 //! TSDL's special names and defaults, shared by the upgrade and the writer so that they agree.
 
-use std::ops::RangeInclusive;
-
 use ctf2_model::{Alignment, ByteOrder, EnvironmentValue, Role, Scope};
 
 /// The field names that imply a role (§5, §6.1). A field has only one name, so when a field with
@@ -56,12 +54,6 @@ pub(crate) const fn byte_order_name(order: ByteOrder) -> &'static str {
 /// The alignment of an integer that has no `align` attribute (§4.1.2).
 pub(crate) fn default_alignment(size: u64) -> Alignment {
     if size.is_multiple_of(8) { Alignment::BYTE } else { Alignment::BIT }
-}
-
-/// The values of an integer of `size` bits. Sizes are capped at 65, which covers any label.
-pub(crate) fn integer_values(size: u64, is_signed: bool) -> RangeInclusive<i128> {
-    let count = 1_i128 << size.min(65);
-    if is_signed { -count / 2..=count / 2 - 1 } else { 0..=count - 1 }
 }
 
 /// The width of the exponent in the binary interchange format of `size` bits (IEEE 754-2008 §3.6).

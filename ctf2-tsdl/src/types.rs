@@ -4,8 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use ctf2_diagnostics::Span;
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, IntegerRange, RangeSet};
+use ctf2_validate::conversion::integer_values;
 
-use crate::conventions::integer_values;
 use crate::syntax::tree::Name;
 use crate::table::Table;
 

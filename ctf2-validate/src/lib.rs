@@ -122,5 +122,7 @@ pub mod conversion {
         Notes, ProposalNotes, RatifiedNotes, StandIn, Standard, Subject, Substitute, UnionNote,
         lost_alias_attributes,
     };
-    pub use crate::proposal::ranges::{capacity, complement, without_overlap};
+    pub use crate::proposal::ranges::{
+        capacity, complement, integer_values, within, without_overlap,
+    };
 }

@@ -17,7 +17,7 @@ pub(crate) struct Check {
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
 
-    /// How to print diagnostics
+    /// How to print diagnostics; `human` goes to standard error
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 

@@ -15,7 +15,7 @@ use ctf2::{Diagnostic, Report};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
-    /// With source excerpts, on standard error
+    /// For people, with source excerpts
     #[default]
     Human,
     /// One line each, as `file:line:column: severity[code]: message`

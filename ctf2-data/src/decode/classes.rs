@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use ctf2_model::{Role, Scope};
 use ctf2_validate::Dialect;
-use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
+use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass, has_role};
 use foldhash::HashMap;
 
 use super::compile::skimmable_bits;
@@ -166,10 +166,6 @@ fn roots(stream: &DataStreamClass) -> impl Iterator<Item = &Arc<Class>> {
         [&stream.packet_context, &stream.event_record_header, &stream.event_record_common_context];
     let events = stream.event_record_classes.iter();
     own.into_iter().chain(events.flat_map(|it| [&it.specific_context, &it.payload])).flatten()
-}
-
-pub(crate) fn has_role(root: &Option<Arc<Class>>, role: Role) -> bool {
-    root.as_ref().is_some_and(|root| root.has_role(role))
 }
 
 /// From the IDs of classes to their indexes.

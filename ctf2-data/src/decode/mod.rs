@@ -14,7 +14,7 @@ mod record;
 mod shortcut;
 mod tape;
 
-pub(crate) use self::classes::{Classes, Stream, has_role};
+pub(crate) use self::classes::{Classes, Stream};
 pub(crate) use self::machine::{Machine, Mark, Stop, View};
 pub(crate) use self::packet::{Packet, PacketStop};
 pub(crate) use self::record::{Recent, Record};

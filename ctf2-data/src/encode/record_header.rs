@@ -2,11 +2,10 @@
 
 use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{Role, Scope};
-use ctf2_validate::resolved::{Class, Kind};
+use ctf2_validate::resolved::{Class, Kind, has_role};
 
 use super::{InputRecord, InputValue, OpenPacket, Outcome, ValueError};
 use crate::bits::mask;
-use crate::decode::has_role;
 use crate::reader::event_title;
 
 impl OpenPacket<'_, '_> {

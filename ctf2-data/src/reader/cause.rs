@@ -4,6 +4,7 @@
 use ctf2_diagnostics::Finding;
 use ctf2_diagnostics::wording::counted;
 use ctf2_model::Role;
+use ctf2_validate::resolved::has_role;
 
 use super::console::{self, SHORTEST_TEXT, as_text, is_text};
 use super::field_faults::CUT_SHORT;
@@ -11,7 +12,7 @@ use super::guess::{Guess, PLAUSIBLE, Proof, Trials};
 use super::window::Window;
 use super::{Reader, event_title};
 use crate::Error;
-use crate::decode::{Mark, Packet, Stop, Stream, View, has_role};
+use crate::decode::{Mark, Packet, Stop, Stream, View};
 
 /// The most bytes by which a class is guessed to be off, and the most to pass over as noise.
 const LARGEST_DRIFT: i64 = 128;

@@ -1,9 +1,7 @@
 //! Finds the [`Construct`]s of data stream classes: their IDs, clocks and header roles.
 
-use std::sync::Arc;
-
 use ctf2_model::Role;
-use ctf2_validate::resolved::{Class, ClockClass, DataStreamClass, Kind, TraceClass};
+use ctf2_validate::resolved::{Class, ClockClass, DataStreamClass, Kind, TraceClass, has_role};
 
 use super::occurrences::Occurrences;
 use super::quirk::Construct;
@@ -26,10 +24,6 @@ pub(super) fn scan(trace: &TraceClass, occurrences: &mut Occurrences) {
             scan_role_names(header, occurrences);
         }
     }
-}
-
-fn has_role(root: &Option<Arc<Class>>, role: Role) -> bool {
-    root.as_ref().is_some_and(|it| it.has_role(role))
 }
 
 fn scan_ids(stream: &DataStreamClass, occurrences: &mut Occurrences) {

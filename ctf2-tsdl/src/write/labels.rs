@@ -1,42 +1,12 @@
 //! The labels of an enumeration, to which variants add those that they need.
 
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::ops::RangeInclusive;
 
-use ctf2_model::{Integer, IntegerRange, RangeSet};
+use ctf2_model::{IntegerRange, RangeSet};
+use ctf2_validate::conversion::within;
 use ctf2_validate::resolved::Name;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-
-use crate::conventions::integer_values;
-
-/// The values that an integer of `size` bits can have, as far as metadata can write them.
-pub(super) fn values(size: u64, is_signed: bool) -> RangeInclusive<i128> {
-    integer_values(size.min(64), is_signed)
-}
-
-fn range(lower: i128, upper: i128) -> Option<IntegerRange> {
-    (lower <= upper).then_some(IntegerRange::new(Integer::new(lower)?, Integer::new(upper)?))
-}
-
-/// The part of `set` that lies in `values`.
-pub(super) fn clipped(set: &RangeSet, values: &RangeInclusive<i128>) -> RangeSet {
-    let clip = |it: &IntegerRange| {
-        range(it.lower.get().max(*values.start()), it.upper.get().min(*values.end()))
-    };
-    set.0.iter().filter_map(clip).collect()
-}
-
-/// The `values` that are not in `set`.
-pub(super) fn complement(set: &RangeSet, values: &RangeInclusive<i128>) -> RangeSet {
-    let mut next = *values.start();
-    let mut gaps = Vec::new();
-    for taken in clipped(set, values).merged().0 {
-        gaps.extend(range(next, taken.lower.get() - 1));
-        next = taken.upper.get() + 1;
-    }
-    gaps.into_iter().chain(range(next, *values.end())).collect()
-}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Labels {
@@ -63,7 +33,7 @@ impl Labels {
     }
 
     /// Adds a label for a field that can have `values`.
-    pub(super) fn push(&mut self, name: Name, mut set: RangeSet, values: &RangeInclusive<i128>) {
+    pub(super) fn push(&mut self, name: Name, mut set: RangeSet, values: IntegerRange) {
         let count = |set: &RangeSet| -> i128 {
             set.0.iter().map(|it| it.upper.get() - it.lower.get() + 1).sum()
         };
@@ -72,7 +42,7 @@ impl Labels {
         if count(&merged) != count(&set) {
             set = merged.clone();
         }
-        self.by_values.entry(clipped(&merged, values)).or_default().push(self.list.len());
+        self.by_values.entry(within(&merged, values)).or_default().push(self.list.len());
         self.by_name.insert(name.clone(), self.list.len());
         self.list.push((name, set));
         self.toggle_in_digest(self.list.len() - 1);
@@ -103,18 +73,5 @@ impl Eq for Labels {}
 impl Hash for Labels {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.digest.hash(state);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_complement_stays_within_the_field() {
-        let set = RangeSet(vec![IntegerRange::new(100, 900), IntegerRange::new(-3, 4)]);
-        let rest = [IntegerRange::new(-128, -4), IntegerRange::new(5, 99)];
-        assert_eq!(complement(&set, &values(8, true)).0, rest);
-        assert_eq!(complement(&RangeSet::from(0..=u64::MAX), &values(64, false)).0, []);
     }
 }

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use ctf2_model::{Alignment, Bits, DisplayBase, Encoding, RangeSet, Role};
+use ctf2_validate::conversion::{capacity, within};
 use ctf2_validate::resolved::{self, Blob, Kind, Length, Text};
 
 use super::fields::{Fields, NodeId, Shape};
-use super::labels::{Labels, clipped, values};
+use super::labels::Labels;
 use super::notes::Topic;
 use super::types::{Integer, Layout};
 
@@ -76,16 +77,16 @@ impl<'a> Fields<'a, '_> {
         if let Some(labels) = self.labels_of.get(&class) {
             return labels.clone();
         }
-        let (writable, possible) = (values(64, integer.is_signed), values(size, integer.is_signed));
+        let [writable, possible] = [None, Some(size)].map(|it| capacity(it, integer.is_signed));
         let mut labels = Labels::default();
         for (name, set) in integer.mappings.iter() {
-            let set = clipped(set, &writable);
+            let set = within(set, writable);
             if set.0.is_empty() {
                 let predicate = "loses a mapping that none of its values can have";
                 self.warn(Topic::Unreachable, id, predicate);
             } else {
                 let name = self.notes.text(name, self.nodes[id].class.site);
-                labels.push(name.into(), set, &possible);
+                labels.push(name.into(), set, possible);
             }
         }
         self.labels_of.entry(class).or_insert(Rc::new(labels)).clone()
@@ -93,10 +94,10 @@ impl<'a> Fields<'a, '_> {
 
     fn boolean(&mut self, id: NodeId, layout: Layout) -> Shape<'a> {
         self.warn(Topic::Boolean, id, "becomes an enumeration: TSDL has no booleans");
-        let (all, zero) = (values(layout.size, false), RangeSet::from(0..=0));
+        let (all, zero) = (capacity(Some(layout.size), false), RangeSet::from(0..=0));
         let mut labels = Labels::default();
-        labels.push("false".into(), zero, &all);
-        labels.push("true".into(), clipped(&RangeSet::from(1..=u64::MAX), &all), &all);
+        labels.push("false".into(), zero, all);
+        labels.push("true".into(), within(&RangeSet::from(1..=u64::MAX), all), all);
         Shape::Integer(Integer::unsigned(layout, DisplayBase::Decimal), Rc::new(labels))
     }
 

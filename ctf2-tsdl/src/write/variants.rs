@@ -1,17 +1,17 @@
 //! Variants and optionals. TSDL selects an option by the label of its name (§4.2.2).
 
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use ctf2_diagnostics::Site;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_model::limits::MAX_ALIAS_EXPANSION;
-use ctf2_model::{Alignment, RangeSet};
+use ctf2_model::{Alignment, IntegerRange, RangeSet};
+use ctf2_validate::conversion::{capacity, complement, within};
 use ctf2_validate::front_end::limit_exceeded;
 use ctf2_validate::resolved::{Class, Location, Name, Optional, Target, Variant};
 
 use super::fields::{Fields, NodeId, Shape, Slot};
-use super::labels::{Labels, clipped, complement, values};
+use super::labels::Labels;
 use super::names::{escaped, unescaped, word};
 use super::notes::Topic;
 use super::structures::{Siblings, admits};
@@ -21,7 +21,7 @@ struct Selection {
     variant: NodeId,
     /// The fields that can be its tag: several when they lie in an earlier variant.
     tags: Vec<NodeId>,
-    values: RangeInclusive<i128>,
+    values: IntegerRange,
     siblings: Siblings,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Fields<'a, '_> {
     pub(super) fn fill_variant(&mut self, id: NodeId, variant: &'a Variant) {
         let Some(mut selection) = self.select(id, &variant.selector) else { return };
         for option in &variant.options {
-            let values = clipped(&option.ranges, &selection.values).merged();
+            let values = within(&option.ranges, selection.values).merged();
             if values.0.is_empty() {
                 self.warn(Topic::Unreachable, id, "loses an option that no value can select");
                 continue;
@@ -62,10 +62,10 @@ impl<'a> Fields<'a, '_> {
         let predicate = "becomes a variant with an empty option: TSDL has no optionals";
         self.warn(Topic::Optional, id, predicate);
         let present = match (&optional.ranges, optional.selector.target) {
-            (Some(ranges), Target::Signed | Target::Unsigned) => clipped(ranges, &selection.values),
-            _ => complement(&RangeSet::from(0..=0), &selection.values),
+            (Some(ranges), Target::Signed | Target::Unsigned) => within(ranges, selection.values),
+            _ => complement(&RangeSet::from(0..=0), selection.values),
         };
-        let absent = complement(&present, &selection.values);
+        let absent = complement(&present, selection.values);
         let (class, site) = (self.nodes[id].class, self.nodes[id].class.site);
         if !absent.0.is_empty() {
             let request =
@@ -85,7 +85,7 @@ impl<'a> Fields<'a, '_> {
         let tags = self.targets(variant, selector);
         let widest =
             tags.iter().filter_map(|&tag| self.nodes[tag].class.bits()).map(|it| it.length);
-        let values = values(widest.max()?, selector.target == Target::Signed);
+        let values = capacity(Some(widest.max()?), selector.target == Target::Signed);
         self.nodes[variant].shape = Shape::Variant(tags[0]);
         self.bring_tag_into_view(variant, tags[0]);
         Some(Selection { variant, tags, values, siblings: Siblings::default() })
@@ -138,7 +138,7 @@ impl<'a> Fields<'a, '_> {
             let Some(labels) = self.labels_mut(tag) else { continue };
             match &replaced {
                 Some(old) => labels.rename(old, label.clone()),
-                None => labels.push(label.clone(), request.values.clone(), values),
+                None => labels.push(label.clone(), request.values.clone(), *values),
             }
             let (new, why) = (quoted(&label), "TSDL selects an option by the label of its name");
             let change = match replaced {

@@ -1,5 +1,7 @@
 //! Sets of integers, as both conversions need them.
 
+use std::ops::RangeInclusive;
+
 use ctf2_model::{Integer, IntegerRange, RangeSet};
 
 /// `ranges`, merged only if they overlap, since Babeltrace aborts on overlap within one option.
@@ -12,6 +14,12 @@ pub(crate) fn overlap(sets: &[RangeSet]) -> bool {
     let mut sorted: Vec<_> = sets.iter().flat_map(|set| &set.0).collect();
     sorted.sort_unstable();
     sorted.windows(2).any(|pair| pair[1].lower <= pair[0].upper)
+}
+
+/// The values of an integer of `size` bits. Sizes are capped at 65, which covers any range.
+pub fn integer_values(size: u64, is_signed: bool) -> RangeInclusive<i128> {
+    let count = 1_i128 << size.min(65);
+    if is_signed { -count / 2..=count / 2 - 1 } else { 0..=count - 1 }
 }
 
 /// The values that an integer of `size` bits, or of any size, can take within 64 bits.
@@ -29,6 +37,11 @@ pub(crate) fn clipped(lower: i128, upper: i128, bounds: IntegerRange) -> Option<
     let lower = Integer::new(lower.max(bounds.lower.get()))?;
     let upper = Integer::new(upper.min(bounds.upper.get()))?;
     (lower <= upper).then_some(IntegerRange { lower, upper })
+}
+
+/// The part of `ranges` that lies in `bounds`.
+pub fn within(ranges: &RangeSet, bounds: IntegerRange) -> RangeSet {
+    ranges.0.iter().filter_map(|it| clipped(it.lower.get(), it.upper.get(), bounds)).collect()
 }
 
 /// The values of `bounds` that `ranges` does not hold.
@@ -49,5 +62,6 @@ mod tests {
         assert_eq!(complement(&held, capacity(Some(8), false)), RangeSet::from(2..=4));
         let signed = [IntegerRange::new(-8, -3), IntegerRange::new(2, 4)];
         assert_eq!(complement(&held, capacity(Some(4), true)).0, signed);
+        assert_eq!(complement(&RangeSet::from(0..=u64::MAX), capacity(None, false)).0, []);
     }
 }

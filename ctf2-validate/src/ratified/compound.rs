@@ -7,7 +7,6 @@ use ctf2_model::{
 
 use super::keys::Keys;
 use super::reader::Reader;
-
 use crate::json::{Kind, Node, Object};
 use crate::rules::{
     BROKEN_NAME, LENGTH_LOCATION, SELECTOR_LOCATION, SELECTOR_RANGES, broken_class,

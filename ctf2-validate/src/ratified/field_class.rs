@@ -13,7 +13,6 @@ use ctf2_model::{
 
 use super::keys::class_keys;
 use super::reader::Reader;
-
 use crate::json::{Kind, Node, Object};
 use crate::rules::{LENGTH_LOCATION, broken_class, too_deep};
 

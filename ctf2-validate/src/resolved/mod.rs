@@ -26,6 +26,7 @@ pub(crate) use self::facts::Facts;
 pub use self::location::{Location, Target};
 pub use self::shared::SharedMap;
 pub use self::substitute::Substitute;
+pub use self::timing::has_role;
 use crate::Dialect;
 pub use crate::origins::Origins;
 

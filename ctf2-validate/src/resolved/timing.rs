@@ -48,7 +48,8 @@ impl DataStreamClass {
     }
 }
 
-fn has_role(scope: &Option<Arc<Class>>, role: Role) -> bool {
+/// Whether a scope that may be absent has a field with `role`.
+pub fn has_role(scope: &Option<Arc<Class>>, role: Role) -> bool {
     scope.as_ref().is_some_and(|root| root.has_role(role))
 }
 

@@ -6,6 +6,7 @@ use ctf2_model::{RangeSet, Scope};
 
 use super::properties::{SELECTOR_LOCATION, SELECTOR_RANGES, range_at};
 use super::reporter::Reporter;
+use crate::conversion::integer_values;
 use crate::resolved::{Class, Kind, Name, Target};
 use crate::{Dialect, example_templates};
 
@@ -213,6 +214,5 @@ fn lenient_target(found: &Found) -> Option<Target> {
 /// The least and the greatest value of an integer class, capped at 65 bits to cover any range.
 fn extent(class: &Class) -> (i128, i128) {
     let is_signed = matches!(&class.kind, Kind::Integer(integer) if integer.is_signed);
-    let length = class.bits().map_or(64, |bits| bits.length).min(65);
-    if is_signed { (-1 << (length - 1), (1 << (length - 1)) - 1) } else { (0, (1 << length) - 1) }
+    integer_values(class.bits().map_or(64, |bits| bits.length), is_signed).into_inner()
 }

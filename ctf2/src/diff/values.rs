@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use ctf2_model::{Integer, RangeSet};
+use ctf2_validate::conversion::integer_values;
 use ctf2_validate::resolved::{Class, Kind};
 
 /// The values that a field can hold.
@@ -15,11 +16,7 @@ pub(super) const ANY_VALUE: Domain = Integer::MIN.get()..=Integer::MAX.get();
 pub(super) fn domain(class: &Class) -> Domain {
     match (&class.kind, class.bits().map(|bits| bits.length)) {
         (Kind::BitMap(..), Some(length)) => 0..=i128::from(length) - 1,
-        (Kind::Integer(integer), length) => {
-            // No range in metadata goes beyond 65 bits.
-            let span = 1i128 << length.unwrap_or(u64::MAX).min(65);
-            if integer.is_signed { -span / 2..=span / 2 - 1 } else { 0..=span - 1 }
-        }
+        (Kind::Integer(it), length) => integer_values(length.unwrap_or(u64::MAX), it.is_signed),
         _ => ANY_VALUE,
     }
 }

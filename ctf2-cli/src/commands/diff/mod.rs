@@ -5,12 +5,12 @@ mod formats;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use ctf2::Checker;
 use ctf2::diff::{ChangeKind, Diff, Impact};
 
 use crate::options::unknown_code;
-use crate::output::{self, Printer, json, sarif, terminal};
+use crate::output::{Format, Printer, json, sarif, terminal};
 use crate::status::{Status, report_failure};
 use crate::targets::Target;
 
@@ -43,21 +43,6 @@ fn change_code(code: &str) -> Result<&'static str, String> {
     })
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    /// With the lines of both sides
-    #[default]
-    Human,
-    /// One line each, as `file:line:column: impact[code]: message`
-    Short,
-    /// One JSON object a line
-    Json,
-    /// GitHub Actions annotations
-    Github,
-    /// One SARIF 2.1.0 log
-    Sarif,
-}
-
 impl Comparison {
     pub(crate) fn run(self) -> io::Result<Status> {
         if [&self.old, &self.new].iter().all(|path| *path == Path::new("-")) {
@@ -72,7 +57,7 @@ impl Comparison {
                 (if fails { Status::BadInput } else { Status::Fine }, self.print(&diff))
             }
             (old, new) => {
-                let mut printer = Printer::new(self.format.into());
+                let mut printer = Printer::new(self.format);
                 let mut reports = old.err().into_iter().chain(new.err());
                 let printed = reports.try_for_each(|report| printer.report(&report));
                 match self.format {
@@ -118,17 +103,5 @@ impl Comparison {
             terminal::error("--deny-warnings allows no rename");
         }
         Ok(())
-    }
-}
-
-impl From<Format> for output::Format {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Human => Self::Human,
-            Format::Short => Self::Short,
-            Format::Json => Self::Json,
-            Format::Github => Self::Github,
-            Format::Sarif => Self::Sarif,
-        }
     }
 }

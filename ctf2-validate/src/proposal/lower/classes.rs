@@ -17,7 +17,6 @@ use super::union_rules::Position;
 use super::{Lowerer, WRAPPED_NAME};
 use crate::limit::BYTES_OF_A_SMALL_TYPE;
 use crate::proposal::bound::{Alias, Fields, Integer, Kind, Length, Type};
-
 use crate::proposal::notes::{LOST_IN_CONVERSION, Notes, ProposalNotes, StandIn, Substitute};
 use crate::rules::broken_class;
 use crate::span_table::SpanNode;

@@ -8,7 +8,6 @@ use super::path_rules::{Binding, shown};
 use super::roles::Marks;
 use super::variant_rules::TAG;
 use crate::proposal::bound::{Name, Path, Type, Variant};
-
 use crate::proposal::notes::{Notes, RatifiedNotes, StandIn};
 use crate::proposal::ranges::{capacity, complement, overlap};
 use crate::span_table::SpanNode;

@@ -11,7 +11,6 @@ use super::objects::{
 };
 use super::{Read, Reader, unknown_kind};
 use crate::json::{Kind, Node};
-
 use crate::rules::{tag_and_name, too_deep};
 
 impl Reader<'_> {
