@@ -3,6 +3,7 @@
 mod commands;
 mod options;
 mod output;
+mod recording;
 mod status;
 mod targets;
 

@@ -61,6 +61,10 @@ impl Append {
 }
 
 impl Appended {
+    pub(crate) fn inputs(&self) -> &[Input] {
+        &self.0
+    }
+
     pub(crate) fn after(&self, first: Input) -> Input {
         self.0.iter().cloned().fold(first, Input::append)
     }

@@ -4,6 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use ctf2::Report;
+use ctf2::data::Error;
 
 use crate::output::terminal;
 
@@ -39,6 +40,10 @@ pub(crate) fn report_failure(error: io::Error) -> Status {
     Status::Failure
 }
 
-pub(crate) fn cannot_read(error: ctf2::data::Error) -> io::Error {
-    io::Error::other(format!("cannot read {error}"))
+pub(crate) fn cannot_read(error: Error) -> io::Error {
+    match error {
+        Error::File { .. } => io::Error::other(format!("cannot read {error}")),
+        Error::Io(error) => error,
+        other => io::Error::other(other.to_string()),
+    }
 }

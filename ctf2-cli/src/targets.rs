@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use ctf2::{Checker, Input};
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
 const METADATA: &str = "metadata";
 
@@ -29,7 +28,7 @@ impl Target {
             return Ok(Self::File(path.join(METADATA)));
         }
         let mut found = Self::all(&[path.to_owned()]).into_iter();
-        match (found.next().unwrap_or_else(|| Err(no_trace(path)))?, found.len()) {
+        match (found.next().expect("a path gives a target or an error")?, found.len()) {
             (only, 0) => Ok(only),
             (first, others) => Err(io::Error::other(format!(
                 "{} holds {} traces, and this command takes one, such as {}",
@@ -44,7 +43,9 @@ impl Target {
     pub(crate) fn all(paths: &[PathBuf]) -> Vec<io::Result<Self>> {
         let mut seen = HashSet::new();
         let found = paths.iter().flat_map(|path| match path {
-            _ if path != Path::new("-") && path.is_dir() => walk(path),
+            _ if path != Path::new("-") && path.is_dir() => {
+                ctf2::metadata_files(path).into_iter().map(|file| file.map(Self::File)).collect()
+            }
             _ => vec![Ok(Self::file(path))],
         });
         found
@@ -90,7 +91,12 @@ impl Target {
     fn not_metadata(&self) -> Option<io::Error> {
         let report = Checker::new().check(self.is_regular_file().then(|| self.read().ok())??);
         let found = report.diagnostics().iter().find(|it| it.code() == "not-metadata")?;
-        Some(io::Error::other(format!("{}: {}; {}", report.file(), found.message(), found.help()?)))
+        Some(io::Error::other(format!(
+            "{}: {}; {}, or give the metadata of a capture with `--metadata FILE`",
+            report.file(),
+            found.message(),
+            found.help()?
+        )))
     }
 
     /// What tells two targets apart. Only the folder is resolved, since two traces may link to one
@@ -102,43 +108,10 @@ impl Target {
     }
 }
 
-/// Links to folders are not followed, so a walk ends and stays within its tree.
-fn walk(folder: &Path) -> Vec<io::Result<Target>> {
-    let is_hidden = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let entries =
-        WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|it| !is_hidden(it));
-    let found = entries.filter_map(|entry| match entry {
-        // A dangling link is kept, to be reported. A pipe is not: opening it would block.
-        Ok(entry)
-            if entry.file_name() == METADATA
-                && (entry.path().is_file() || !entry.path().exists()) =>
-        {
-            let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-            Some(Ok(Target::File(path.to_owned())))
-        }
-        Ok(_) => None,
-        Err(error) => {
-            let path = error.path().unwrap_or(folder).display().to_string();
-            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-            Some(Err(io::Error::other(format!("cannot read {path}: {cause}"))))
-        }
-    });
-    let found: Vec<_> = found.collect();
-    if found.is_empty() { vec![Err(no_trace(folder))] } else { found }
-}
-
 fn no_streams(name: impl std::fmt::Display) -> io::Error {
     io::Error::other(format!(
-        "{name} has no data streams: give a trace folder, in which the metadata is called `metadata`"
-    ))
-}
-
-fn no_trace(folder: &Path) -> io::Error {
-    let folder = folder.display();
-    io::Error::other(format!(
-        "no trace in {folder}: there is no file named `metadata` in it or beneath it"
+        "{name} has no data streams: give a trace folder, in which the metadata is called `metadata`; \
+         for a capture, name its metadata with `--metadata FILE`"
     ))
 }
 

@@ -1,126 +1,92 @@
 //! Checks the data streams against their metadata, on all cores.
 
-use ctf2_diagnostics::Findings;
-use ctf2_validate::Report;
 use rayon::prelude::*;
 
-use crate::data_streams::DataStream;
-use crate::file::Part;
+use crate::data_streams::{Arrangement, DataStream, Part, data_streams};
 use crate::reader::{Continuity, Item, Reader};
-use crate::{Counts, Error, Trace};
-
-/// What a pass over the data streams found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The faults of the data streams, by file and offset.
-    pub report: Report,
-    /// What was decoded.
-    pub counts: Counts,
-}
+use crate::summary::Tally;
+use crate::{Error, Summary, Trace};
 
 impl Trace {
     /// Decodes every packet and event record, and reports what is wrong with them.
     ///
     /// Faults of the data are in the [`Summary`]; only the file system makes this fail.
     pub fn check(&self) -> Result<Summary, Error> {
-        self.for_each_stream(|stream| self.check_stream(stream))
+        check(std::slice::from_ref(self)).map(Tally::summary)
     }
+}
 
-    /// The parts are first checked side by side, each as if nothing were known of those before it.
-    /// One is checked again only if that knowledge makes a difference, as after a loss.
-    fn check_stream(&self, stream: &DataStream) -> Result<Tally, Error> {
-        let alone = |(index, part): (usize, &Part)| {
-            let before = if index == 0 { Continuity::default() } else { Continuity::midway() };
-            check_part(Reader::new(self, part, before))
+pub(crate) fn check(traces: &[Trace]) -> Result<Tally<'_>, Error> {
+    for_each_stream(traces, |stream| check_stream(traces, stream))
+}
+
+/// The parts are first checked side by side, each as if nothing were known of those before it.
+/// One is checked again only if that knowledge makes a difference, as after a loss.
+fn check_stream<'t>(traces: &'t [Trace], stream: &DataStream<'t>) -> Result<Tally<'t>, Error> {
+    let alone = |(index, part): (usize, &Part)| {
+        let before = if index == 0 { Continuity::default() } else { Continuity::midway() };
+        check_part(traces, Reader::new(part, before))
+    };
+    let is_parallel = stream.parts.len() > 1 && !stream.clock_runs_on;
+    let outcomes: Vec<_> = match is_parallel {
+        true => stream.parts.par_iter().enumerate().map(alone).collect(),
+        false => Vec::new(),
+    };
+    let (mut tally, mut before) = (Tally::new(traces, &[]), Continuity::default());
+    let mut outcomes = outcomes.into_iter();
+    for (index, part) in stream.parts.iter().enumerate() {
+        let (found, after) = match outcomes.next().transpose()? {
+            None => check_part(traces, Reader::new(part, before))?,
+            Some(outcome) if index == 0 || follows_on(part, before)? => outcome,
+            Some(_) => check_part(traces, Reader::new(part, before).without_progress())?,
         };
-        let is_parallel = stream.parts.len() > 1 && !stream.clock_runs_on;
-        let outcomes: Vec<_> = match is_parallel {
-            true => stream.parts.par_iter().enumerate().map(alone).collect(),
-            false => Vec::new(),
-        };
-        let (mut tally, mut before) = (Tally::new(self, 1), Continuity::default());
-        let mut outcomes = outcomes.into_iter();
-        for (index, part) in stream.parts.iter().enumerate() {
-            let (found, after) = match outcomes.next().transpose()? {
-                None => check_part(Reader::new(self, part, before))?,
-                Some(outcome) if index == 0 || self.follows_on(part, before)? => outcome,
-                Some(_) => check_part(Reader::new(self, part, before).without_progress())?,
-            };
-            (tally, before) = (tally.join(found), after);
+        (tally, before) = (tally.join(found), after);
+    }
+    Ok(tally)
+}
+
+/// Whether `part` surely reads the same with and without what came `before`: up to its first
+/// record, or its second packet, there is nothing to report, and there the two readers are in
+/// the same state.
+fn follows_on(part: &Part, before: Continuity) -> Result<bool, Error> {
+    let after_opening = |continuity| {
+        let mut reader =
+            Reader::new(part, continuity).with_window(Reader::SMALL_WINDOW).without_progress();
+        if reader.next()? == Some(Item::Packet) {
+            reader.next()?;
         }
-        Ok(tally)
-    }
+        Ok::<_, Error>(reader.findings.is_empty().then_some(reader.continuity))
+    };
+    let state = after_opening(before)?;
+    Ok(state.is_some() && state == after_opening(Continuity::midway())?)
+}
 
-    /// Whether `part` surely reads the same with and without what came `before`: up to its first
-    /// record, or its second packet, there is nothing to report, and there the two readers are in
-    /// the same state.
-    fn follows_on(&self, part: &Part, before: Continuity) -> Result<bool, Error> {
-        let after_opening = |continuity| {
-            let reader = Reader::new(self, part, continuity);
-            let mut reader = reader.with_window(Reader::SMALL_WINDOW).without_progress();
-            if reader.next()? == Some(Item::Packet) {
-                reader.next()?;
-            }
-            Ok::<_, Error>(reader.findings.is_empty().then_some(reader.continuity))
-        };
-        let state = after_opening(before)?;
-        Ok(state.is_some() && state == after_opening(Continuity::midway())?)
-    }
-
-    /// Runs `pass` on the data streams side by side, and joins what it finds in their order.
-    pub(crate) fn for_each_stream(
-        &self,
-        pass: impl Fn(&DataStream) -> Result<Tally, Error> + Sync,
-    ) -> Result<Summary, Error> {
-        let tally = match &self.data_streams()?[..] {
-            [only] => pass(only),
-            streams => {
-                let join = |a: Result<Tally, _>, b: Result<Tally, _>| Ok(a?.join(b?));
-                streams.par_iter().map(&pass).reduce(|| Ok(Tally::new(self, 0)), join)
-            }
-        };
-        Ok(tally?.summary(self))
-    }
+/// Runs `pass` on the data streams side by side, and joins what it finds in their order.
+pub(crate) fn for_each_stream<'t>(
+    traces: &'t [Trace],
+    pass: impl Fn(&DataStream<'t>) -> Result<Tally<'t>, Error> + Sync,
+) -> Result<Tally<'t>, Error> {
+    traces.iter().try_for_each(Trace::settle)?;
+    let streams = data_streams(traces, Arrangement::WithoutRepeats)?;
+    let found = match &streams[..] {
+        [only] => pass(only),
+        streams => {
+            let join = |a: Result<Tally<'t>, _>, b: Result<Tally<'t>, _>| Ok(a?.join(b?));
+            streams.par_iter().map(&pass).reduce(|| Ok(Tally::new(traces, &[])), join)
+        }
+    };
+    Ok(Tally::new(traces, &streams).join(found?))
 }
 
 /// What is found in a part, and what it leaves for the next.
-pub(crate) fn check_part(mut reader: Reader) -> Result<(Tally, Continuity), Error> {
+pub(crate) fn check_part<'t>(
+    traces: &'t [Trace],
+    mut reader: Reader,
+) -> Result<(Tally<'t>, Continuity), Error> {
     while reader.next()?.is_some() {
         reader.skim();
     }
-    let mut tally = Tally::new(reader.trace, 0);
+    let mut tally = Tally::new(traces, &[]);
     tally.add(&mut reader);
     Ok((tally, reader.continuity))
-}
-
-/// The findings and counts so far, from which a [`Summary`] is made.
-pub(crate) struct Tally {
-    pub(crate) findings: Findings,
-    counts: Counts,
-}
-
-impl Tally {
-    pub(crate) fn new(trace: &Trace, streams: usize) -> Self {
-        let counts = Counts { streams: streams as u64, ..Counts::default() };
-        Self { findings: Findings::new(trace.policy.clone()), counts }
-    }
-
-    /// Takes what `reader` has found and counted so far.
-    pub(crate) fn add(&mut self, reader: &mut Reader) {
-        reader.findings.drain().for_each(|finding| self.findings.push(finding));
-        self.counts += std::mem::take(&mut reader.counts);
-    }
-
-    fn join(mut self, later: Self) -> Self {
-        self.findings.append(later.findings);
-        self.counts += later.counts;
-        self
-    }
-
-    pub(crate) fn summary(self, trace: &Trace) -> Summary {
-        let mut report = trace.trace_class().origins.report(self.findings);
-        report.close_summary(self.counts.to_string());
-        Summary { report, counts: self.counts }
-    }
 }

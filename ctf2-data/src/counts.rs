@@ -19,6 +19,8 @@ pub struct Counts {
     pub discarded_events: u64,
     /// Packets that the sequence numbers pass over.
     pub lost_packets: u64,
+    /// Bytes that were not read as events, because of a fault.
+    pub unread_bytes: u64,
 }
 
 impl AddAssign for Counts {
@@ -28,6 +30,7 @@ impl AddAssign for Counts {
         self.events += other.events;
         self.discarded_events = self.discarded_events.saturating_add(other.discarded_events);
         self.lost_packets = self.lost_packets.saturating_add(other.lost_packets);
+        self.unread_bytes += other.unread_bytes;
     }
 }
 
@@ -35,8 +38,11 @@ impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (streams, packets) = (counted(self.streams, "stream"), counted(self.packets, "packet"));
         write!(f, "{streams}, {packets}, {}", counted(self.events, "event"))?;
-        let losses =
-            [(self.discarded_events, "discarded event"), (self.lost_packets, "lost packet")];
+        let losses = [
+            (self.discarded_events, "discarded event"),
+            (self.lost_packets, "lost packet"),
+            (self.unread_bytes, "unread byte"),
+        ];
         let mut losses = losses.into_iter().filter(|&(count, _)| count > 0);
         losses.try_for_each(|(count, noun)| write!(f, ", {}", counted(count, noun)))
     }

@@ -27,6 +27,8 @@ pub enum Error {
     Invalid(Report),
     /// The input of [`pack`](crate::pack) is at fault.
     Pack(PackError),
+    /// The call asks for something that these traces cannot give.
+    Unsuitable(String),
 }
 
 impl Error {
@@ -43,6 +45,7 @@ impl fmt::Display for Error {
             Self::Io(source) => source.fmt(f),
             Self::Invalid(report) => report.fmt(f),
             Self::Pack(error) => error.fmt(f),
+            Self::Unsuitable(why) => f.write_str(why),
         }
     }
 }

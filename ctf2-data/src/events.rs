@@ -2,14 +2,12 @@
 
 use std::iter::FusedIterator;
 
-use ctf2_diagnostics::Findings;
 use ctf2_model::Scope;
 use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
 
 use crate::decode::Record;
-use crate::merge::Merge;
-use crate::time_range::TimeRange;
-use crate::{Error, Trace, Value};
+use crate::merge::{ByPacket, Merge, Step};
+use crate::{Error, Loss, Selection, Trace, Value};
 
 /// One event record.
 #[derive(Clone, Debug)]
@@ -19,12 +17,16 @@ pub struct Event<'t> {
     pub class: &'t EventRecordClass,
     /// The class of its data stream.
     pub data_stream_class: &'t DataStreamClass,
+    /// The [name](Trace::name) of its trace.
+    pub trace: &'t str,
     /// The name of its file within the trace.
     pub file: &'t str,
     /// The value of the default clock, if its data stream has one.
     pub cycles: Option<u64>,
     /// The nanoseconds from the origin of that clock, rounded down.
     pub ns: Option<i128>,
+    /// The members of its packet's context that have no role, such as `cpu_id`.
+    pub packet_context: Option<Value>,
     /// The header.
     pub header: Option<Value>,
     /// The context that all records of its data stream have.
@@ -41,7 +43,7 @@ impl<'t> Event<'t> {
         self.class.identity.name.as_deref()
     }
 
-    fn new(mut record: Record<'_, 't>) -> Self {
+    fn new(mut record: Record<'_, 't>, name: &'t str, packet_context: Option<Value>) -> Self {
         let (stream, class) = (record.stream.class, record.class);
         let (ns, trace) = (record.ns(), &record.stream.classes.trace);
         let mut read =
@@ -51,7 +53,9 @@ impl<'t> Event<'t> {
             common_context: read(Scope::EventRecordCommonContext),
             specific_context: read(Scope::EventRecordSpecificContext),
             payload: read(Scope::EventRecordPayload),
+            packet_context,
             class,
+            trace: name,
             data_stream_class: stream,
             file: &record.file.name,
             cycles: record.cycles,
@@ -60,54 +64,67 @@ impl<'t> Event<'t> {
     }
 }
 
-/// The events of a trace in time order: see [`Trace::events`].
-pub struct Events<'t> {
-    trace: &'t Trace,
+/// An event, or a place at which events are missing.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is an event")]
+pub enum Entry<'t> {
+    /// An event record.
+    Event(Event<'t>),
+    /// A loss.
+    Loss(Loss<'t>),
+}
+
+/// Events and losses in time order: see [`Recording::entries`](crate::Recording::entries).
+pub struct Entries<'t> {
+    traces: &'t [Trace],
     state: State<'t>,
+    packet_contexts: ByPacket<Option<Value>>,
 }
 
 enum State<'t> {
-    Unstarted,
-    /// Whether the record that the merge is at is still to be given.
-    Running(Box<Merge<'t>>, bool),
+    Unstarted(Selection),
+    /// With the step that the merge has taken, if an error had to be given before it.
+    Running(Box<Merge<'t>>, Option<Option<Step<'t>>>),
     Over,
 }
 
-impl Trace {
-    /// The events of all data streams, in time order. Those with no clock come first.
-    ///
-    /// An error in the data gives an [`Error::Invalid`], and the events go on with the next packet
-    /// whose place is known. Warnings are left to [`check`](Self::check).
-    pub fn events(&self) -> Events<'_> {
-        Events { trace: self, state: State::Unstarted }
+impl<'t> Entries<'t> {
+    pub(crate) fn new(traces: &'t [Trace], selection: Selection) -> Self {
+        Self { traces, state: State::Unstarted(selection), packet_contexts: ByPacket::default() }
     }
-}
 
-impl<'t> Events<'t> {
-    fn step(&mut self) -> Result<Option<Event<'t>>, Error> {
-        if let State::Unstarted = self.state {
-            let mut merge = Merge::new(self.trace, TimeRange::default())?;
-            // Under the trace's policy, a warning could become an error.
-            merge.tally.findings = Findings::default();
-            self.state = State::Running(merge.into(), false);
+    fn step(&mut self) -> Result<Option<Entry<'t>>, Error> {
+        if let State::Unstarted(selection) = &self.state {
+            let mut merge = Merge::of(self.traces, selection)?;
+            // Under the policy of a trace, a warning could become an error.
+            merge.tally = crate::summary::Tally::new(self.traces, &[]);
+            merge.tally.is_lenient = true;
+            self.state = State::Running(merge.into(), None);
         }
-        let State::Running(merge, is_pending) = &mut self.state else { return Ok(None) };
-        if !std::mem::take(is_pending) {
-            merge.advance()?;
-            let findings = std::mem::take(&mut merge.tally.findings);
-            if findings.has_errors() {
-                *is_pending = true;
-                let mut report = self.trace.trace_class().origins.report(findings);
+        let State::Running(merge, held) = &mut self.state else { return Ok(None) };
+        loop {
+            let step = held.take().map_or_else(|| merge.advance(), Ok)?;
+            if let Some(mut report) = merge.tally.take_errors() {
+                *held = Some(step);
                 report.close_summary("later events may follow".into());
                 return Err(report.into());
             }
+            match step {
+                Some(Step::Record) => break,
+                Some(Step::Loss(loss)) => return Ok(Some(Entry::Loss(*loss))),
+                Some(Step::Pause) => {}
+                None => return Ok(None),
+            }
         }
-        Ok(merge.record().map(Event::new))
+        let (cursor, record) = merge.current();
+        let context = self.packet_contexts.get(cursor, || cursor.packet_context_value());
+        Ok(Some(Entry::Event(Event::new(record, cursor.reader.trace.name(), context.clone()))))
     }
 }
 
-impl<'t> Iterator for Events<'t> {
-    type Item = Result<Event<'t>, Error>;
+impl<'t> Iterator for Entries<'t> {
+    type Item = Result<Entry<'t>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let item = self.step().transpose();
@@ -118,10 +135,38 @@ impl<'t> Iterator for Events<'t> {
     }
 }
 
-impl FusedIterator for Events<'_> {}
+impl FusedIterator for Entries<'_> {}
 
-impl std::fmt::Debug for Events<'_> {
+impl std::fmt::Debug for Entries<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Events").field("trace", self.trace).finish_non_exhaustive()
+        f.debug_struct("Entries").field("traces", &self.traces).finish_non_exhaustive()
     }
 }
+
+/// The events of a trace in time order: see [`Trace::events`].
+#[derive(Debug)]
+pub struct Events<'t>(Entries<'t>);
+
+impl Trace {
+    /// The events of all data streams, in time order. Those with no clock come first.
+    ///
+    /// An error in the data gives an [`Error::Invalid`], and the events go on with the next packet
+    /// whose place is known. Warnings are left to [`check`](Self::check).
+    pub fn events(&self) -> Events<'_> {
+        Events(Entries::new(std::slice::from_ref(self), Selection::new()))
+    }
+}
+
+impl<'t> Iterator for Events<'t> {
+    type Item = Result<Event<'t>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.find_map(|entry| match entry {
+            Ok(Entry::Event(event)) => Some(Ok(event)),
+            Ok(Entry::Loss(_)) => None,
+            Err(error) => Some(Err(error)),
+        })
+    }
+}
+
+impl FusedIterator for Events<'_> {}

@@ -3,7 +3,7 @@
 const SIGN: u64 = 1 << 63;
 const FRACTION_BITS: u64 = 52;
 
-fn fraction_bits(length: u64) -> u64 {
+pub(crate) fn fraction_bits(length: u64) -> u64 {
     match length {
         16 => 10,
         32 => 23,

@@ -1,4 +1,4 @@
-//! Decodes, checks, dumps and packs the data streams of Common Trace Format traces.
+//! Decodes, checks, merges, dumps, extracts and packs the data streams of Common Trace Format traces.
 //!
 //! It works on resolved classes, so one decoder serves every dialect of metadata. The `ctf2` crate
 //! gives those for a `metadata` file, and has this crate as `ctf2::data`.
@@ -34,30 +34,47 @@ mod clock;
 mod counts;
 mod data_streams;
 mod decode;
+mod destination;
+mod diagnosis;
 mod dump;
 mod encode;
 mod error;
 mod events;
+mod extract;
 mod file;
 mod float;
 mod location_targets;
+mod loss;
 mod merge;
 mod pack;
 mod path;
+mod pipe;
 mod reader;
+mod recording;
+mod resync;
 mod roles;
+mod selection;
+mod stats;
 mod string;
+mod summary;
 mod time_range;
+mod timelines;
 mod trace;
 mod value;
 mod verify;
+mod window;
 
-pub use crate::check::Summary;
 pub use crate::counts::Counts;
 pub use crate::dump::{DumpFormat, DumpOptions};
 pub use crate::error::{Error, PackError};
-pub use crate::events::{Event, Events};
-pub use crate::pack::{pack, pack_in_memory};
+pub use crate::events::{Entries, Entry, Event, Events};
+pub use crate::extract::ExtractOptions;
+pub use crate::loss::Loss;
+pub use crate::pack::{pack, pack_beside, pack_in_memory};
+pub use crate::recording::Recording;
+pub use crate::selection::Selection;
+pub use crate::stats::{Figures, Stats};
+pub use crate::summary::Summary;
 pub use crate::time_range::{Moment, ParseMomentError};
 pub use crate::trace::Trace;
 pub use crate::value::Value;

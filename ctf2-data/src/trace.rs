@@ -1,32 +1,65 @@
 //! A trace: its classes and its data stream files.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use ctf2_diagnostics::Policy;
+use ctf2_validate::Dialect;
 use ctf2_validate::resolved::TraceClass;
 
 use crate::Error;
-use crate::decode::{Classes, Shortcut};
-use crate::file::DataFile;
+use crate::decode::Classes;
+use crate::file::{DataFile, FileNames};
 
 /// The data streams of a trace, with the classes that describe them.
 pub struct Trace {
-    pub(crate) classes: Classes,
-    /// By the index of the data stream class.
-    pub(crate) shortcuts: Vec<OnceLock<Option<Shortcut>>>,
+    pub(crate) classes: Arc<Classes>,
     pub(crate) files: Arc<[DataFile]>,
+    name: String,
     passed_over: Vec<PathBuf>,
     pub(crate) policy: Policy,
+    pub(crate) resyncs: bool,
     progress: Option<Box<dyn Fn(u64) + Send + Sync>>,
 }
 
 impl Trace {
     /// The trace in `folder`, whose metadata gave `trace_class`. Nothing is decoded yet.
     pub fn open(trace_class: TraceClass, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::new(trace_class, Arc::new([])).sibling(folder)
+    }
+
+    /// The trace in `folder`, which has the same metadata as this one and shares its classes.
+    pub fn sibling(&self, folder: impl AsRef<Path>) -> Result<Self, Error> {
         let (files, passed_over) = DataFile::list(folder.as_ref())?;
-        Ok(Self { passed_over, ..Self::new(trace_class, files.into()) })
+        let (classes, policy) = (self.classes.clone(), self.policy.clone());
+        let name = folder.as_ref().display().to_string();
+        Ok(Self {
+            classes,
+            files: files.into(),
+            name,
+            passed_over,
+            policy,
+            resyncs: self.resyncs,
+            progress: None,
+        })
+    }
+
+    /// The trace whose data streams are at `paths`: files, pipes, devices, or `-` for standard input.
+    ///
+    /// A serial device is put in raw mode, and keeps its speed. [`events`](Self::events) and a
+    /// [`dump`](Self::dump) of lines give each event of a pipe or a device as soon as it is whole,
+    /// and can be run once. The other passes first save it to a temporary file.
+    pub fn from_captures(
+        trace_class: TraceClass,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, Error> {
+        let mut files: Vec<_> =
+            paths.into_iter().map(|it| DataFile::capture(it.as_ref())).collect::<Result<_, _>>()?;
+        let mut names = FileNames::default();
+        files.iter_mut().for_each(|file| file.name = names.claim(&file.name));
+        Ok(Self::new(trace_class, files.into()))
     }
 
     /// The trace whose data stream files are `files`, each a name and all its bytes.
@@ -39,9 +72,35 @@ impl Trace {
     }
 
     pub(crate) fn new(trace_class: TraceClass, files: Arc<[DataFile]>) -> Self {
-        let shortcuts = trace_class.data_stream_classes.iter().map(|_| OnceLock::new()).collect();
-        let (classes, policy) = (Classes::new(trace_class), Policy::default());
-        Self { classes, shortcuts, files, passed_over: Vec::new(), policy, progress: None }
+        let (classes, policy) = (Classes::new(trace_class).into(), Policy::default());
+        let (name, passed_over) = Default::default();
+        Self { classes, files, name, passed_over, policy, resyncs: false, progress: None }
+    }
+
+    /// Returns the trace with another [name](Self::name).
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Sets whether decoding goes on past damage, at the next place where events decode with
+    /// plausible times. Each gap is then the error `damaged-data`, and a [`Loss`](crate::Loss).
+    #[must_use]
+    pub fn resync(self, resyncs: bool) -> Self {
+        Self { resyncs, ..self }
+    }
+
+    /// Makes [`events`](Self::events) and a [`dump`](Self::dump) of lines wait for the files to
+    /// grow, and not stop at their ends.
+    #[must_use]
+    pub fn follow(self) -> Self {
+        self.files.iter().for_each(DataFile::follow);
+        self
+    }
+
+    /// Readies its files for a pass that reads them more than once.
+    pub(crate) fn settle(&self) -> Result<(), Error> {
+        self.files.iter().try_for_each(DataFile::settle)
     }
 
     /// Returns the trace with this policy for the warnings of [`check`](Self::check),
@@ -49,6 +108,11 @@ impl Trace {
     #[must_use]
     pub fn with_policy(self, policy: Policy) -> Self {
         Self { policy, ..self }
+    }
+
+    /// What tells it from the other traces of a [`Recording`](crate::Recording): at first, its folder.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// The classes.
@@ -61,9 +125,9 @@ impl Trace {
         &self.passed_over
     }
 
-    /// The size of the data streams in all, in bytes.
+    /// The size of the data streams in all, in bytes. Pipes and followed files do not count.
     pub fn size(&self) -> u64 {
-        self.files.iter().map(|file| file.size).sum()
+        self.files.iter().filter(|file| !file.is_live()).map(DataFile::size).sum()
     }
 
     /// Has `advance` called with each further count of bytes read. One pass adds up to
@@ -71,6 +135,19 @@ impl Trace {
     #[must_use]
     pub fn on_progress(self, advance: impl Fn(u64) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Box::new(advance)), ..self }
+    }
+
+    /// The metadata as a file of its own. Out of its packets, TSDL is known only by its signature.
+    pub(crate) fn plain_metadata(&self) -> Cow<'_, [u8]> {
+        let TraceClass { origins, dialect, .. } = self.trace_class();
+        let text = origins.bytes().unwrap_or_default();
+        match dialect {
+            Dialect::Tsdl if origins.is_packetized() && !text.starts_with(b"/* CTF 1.8") => {
+                let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+                [b"/* CTF 1.8 */ ", text].concat().into()
+            }
+            _ => text.into(),
+        }
     }
 
     pub(crate) fn advance(&self, bytes: u64) {

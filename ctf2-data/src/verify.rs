@@ -5,11 +5,13 @@ use ctf2_diagnostics::{Finding, rules};
 use ctf2_validate::example_templates;
 use ctf2_validate::resolved::{Name, TraceClass};
 
-use crate::check::Tally;
+use crate::check::for_each_stream;
+use crate::data_streams::Part;
 use crate::decode::Tape;
-use crate::dump::json;
+use crate::dump::json::{self, Integers};
 use crate::path::{FieldPath, scope_key};
 use crate::reader::{Continuity, Item, Reader, byte, event_title};
+use crate::summary::Tally;
 use crate::{Error, Summary, Trace, Value};
 
 rules! {
@@ -52,24 +54,26 @@ impl Trace {
     }
 
     fn compare(&self, other: TraceClass, find: FindDifference) -> Result<Summary, Error> {
-        let other = Self::new(other, self.files.clone());
-        self.for_each_stream(|stream| {
-            let mut tally = Tally::new(self, 1);
+        let (traces, other) =
+            (std::slice::from_ref(self), Self::new(other, self.files.clone()).resync(self.resyncs));
+        for_each_stream(traces, |stream| {
+            let mut tally = Tally::new(traces, &[]);
             let mut continuity = [Continuity::default(); 2];
             for part in &stream.parts {
-                let mut old = Reader::new(self, part, continuity[0]);
-                let mut new = Reader::new(&other, part, continuity[1]);
+                let mut old = Reader::new(part, continuity[0]);
+                let mut new = Reader::new(&Part { trace: &other, ..part.clone() }, continuity[1]);
                 let difference = find(&mut old, &mut new)?;
                 old.findings.keep_only_errors();
                 tally.add(&mut old);
                 if let Some(finding) = difference {
-                    tally.findings.push(finding);
+                    tally.push(&old, finding);
                     break;
                 }
                 continuity = [old.continuity, new.continuity];
             }
             Ok(tally)
         })
+        .map(Tally::summary)
     }
 }
 
@@ -119,8 +123,8 @@ fn fingerprint(reader: &Reader, item: Option<Item>, text: &mut Vec<u8>) -> Optio
     text.clear();
     let (item, record) = (item?, reader.record());
     match record {
-        Some(record) => json::event(text, record),
-        None => json::scopes(text, reader.tape(), reader.packet_scopes()),
+        Some(record) => json::event(text, record, Integers::Bare),
+        None => json::scopes(text, reader.tape(), reader.packet_scopes(), Integers::Bare),
     }
     let (place, ns) = ((reader.offset, reader.machine.position), record.and_then(|it| it.ns()));
     Some(Fingerprint { item, place, errors_before: reader.findings.errors, ns })
@@ -140,8 +144,7 @@ fn describe(old: &Reader, old_item: Option<Item>, new: &Reader, new_item: Option
     };
     let record = old.record().filter(|_| old_item == Some(Item::Record));
     let event = record.map(|it| format!(", {}", event_title(it.class))).unwrap_or_default();
-    let start =
-        old.recent.iter().next_back().filter(|_| record.is_some()).map_or(0, |it| it.0.position);
+    let start = record.map_or(0, |_| old.record_bits().start);
     let mut finding =
         Finding::new(&MEANING_CHANGES, format!("packet {}{event}: {what}", old.number))
             .at(byte(old.file, old.offset + start / 8));

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::wording::log_line;
-use crate::{Finding, Locate, Place, Rule, Severity};
+use crate::{Cause, Finding, Locate, Place, Rule, Severity};
 
 /// One fault of the input. It displays on one line, as `file:line:column: severity[code]: message`.
 #[derive(Clone, Debug)]
@@ -14,6 +14,7 @@ pub struct Diagnostic {
     place: Place,
     label: Option<String>,
     help: Option<String>,
+    cause: Option<Cause>,
     related: Vec<(Place, String)>,
     /// Made on first use, and kept here because miette borrows its source.
     #[cfg(feature = "miette")]
@@ -22,7 +23,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn new(finding: Finding, locate: &impl Locate) -> Self {
-        let Finding { rule, severity, message, at, label, help, related } = finding;
+        let Finding { rule, severity, message, at, label, help, cause, related } = finding;
         let related: Vec<_> =
             related.into_iter().map(|(at, note)| (locate.place(at), note)).collect();
         let help = match (help, related.first()) {
@@ -39,6 +40,7 @@ impl Diagnostic {
             place: locate.place(at),
             label,
             help,
+            cause,
             related,
             #[cfg(feature = "miette")]
             excerpts: std::sync::OnceLock::new(),
@@ -78,6 +80,11 @@ impl Diagnostic {
     /// How to mend it, when that is known.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// Where a fault of a data stream comes from, when the evidence decides that.
+    pub fn cause(&self) -> Option<Cause> {
+        self.cause
     }
 
     /// Other places that bear on it, each with a note.

@@ -49,6 +49,19 @@ impl Site {
     }
 }
 
+/// Where a fault of recorded data comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Cause {
+    /// The metadata disagrees with what the tracer writes.
+    Metadata,
+    /// Bytes were lost, added or changed on the way, or saved beyond the end.
+    Capture,
+    /// The tracer broke its own format.
+    Tracer,
+}
+
 /// One fault.
 #[derive(Clone, Debug)]
 #[must_use = "a finding counts once it is reported"]
@@ -59,6 +72,7 @@ pub struct Finding {
     pub(crate) at: At,
     pub(crate) label: Option<String>,
     pub(crate) help: Option<String>,
+    pub(crate) cause: Option<Cause>,
     pub(crate) related: Vec<(At, String)>,
 }
 
@@ -66,7 +80,16 @@ impl Finding {
     /// A breach of `rule`. The message stands alone: one-line formats show nothing else but help.
     pub fn new(rule: &'static Rule, message: impl Into<String>) -> Self {
         let (severity, message) = (rule.severity(), message.into());
-        Self { rule, severity, message, at: At::File, label: None, help: None, related: Vec::new() }
+        Self {
+            rule,
+            severity,
+            message,
+            at: At::File,
+            label: None,
+            help: None,
+            cause: None,
+            related: Vec::new(),
+        }
     }
 
     /// The rule that is broken.
@@ -107,6 +130,17 @@ impl Finding {
     /// Says how to mend the fault. `{line}` stands for the line of the first related place.
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Adds a further sentence to the help.
+    pub fn add_help(self, more: &str) -> Self {
+        let help = self.help.as_ref().map_or_else(|| more.into(), |it| format!("{it}; {more}"));
+        self.help(help)
+    }
+
+    /// Says where the fault comes from, if the evidence decides that.
+    pub fn cause(self, cause: impl Into<Option<Cause>>) -> Self {
+        Self { cause: cause.into(), ..self }
     }
 
     /// Asks "did you mean" in place of any other help, if some candidate is close to `name`.

@@ -46,7 +46,7 @@ pub use crate::diagnostic::Diagnostic;
 pub use crate::example::{Example, Twin, differing_lines};
 #[cfg(feature = "miette")]
 pub use crate::excerpts::Excerpts;
-pub use crate::finding::{At, Finding};
+pub use crate::finding::{At, Cause, Finding};
 pub use crate::findings::{Findings, Policy};
 pub use crate::place::{Locate, Place};
 pub use crate::pointer::{Pointer, Site, Step};

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::{Diagnostic, Place, Report, Severity};
+use crate::{Cause, Diagnostic, Place, Report, Severity};
 
 /// `file`, and those of `line`, `column`, `pointer` and `byte_offset` that are known.
 impl Serialize for Place {
@@ -26,7 +26,7 @@ impl Serialize for Place {
 }
 
 /// A line of `ctf2 check --format json`: the keys of its [`Place`], `severity`, `code` and
-/// `message`, and `help` and `related` if it has any.
+/// `message`, and `help`, `cause` and `related` if it has any.
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
@@ -38,6 +38,8 @@ impl Serialize for Diagnostic {
             message: &'a str,
             #[serde(skip_serializing_if = "Option::is_none")]
             help: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            cause: Option<Cause>,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             related: Vec<Related<'a>>,
         }
@@ -49,8 +51,8 @@ impl Serialize for Diagnostic {
         }
         let related = self.related().map(|(place, message)| Related { place, message }).collect();
         let (place, severity, code) = (self.place(), self.severity(), self.code());
-        Keys { place, severity, code, message: self.message(), help: self.help(), related }
-            .serialize(serializer)
+        let (message, help, cause) = (self.message(), self.help(), self.cause());
+        Keys { place, severity, code, message, help, cause, related }.serialize(serializer)
     }
 }
 

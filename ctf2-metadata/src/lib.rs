@@ -4,6 +4,7 @@
 //! script.
 
 mod convert;
+mod environment;
 pub mod files;
 mod read;
 mod readers;
@@ -11,6 +12,7 @@ mod readers;
 use ctf2_diagnostics::Rule;
 
 pub use crate::convert::{Converted, convert, upgrade};
+pub use crate::environment::without_environment;
 pub use crate::read::read;
 pub use crate::readers::{Reader, judge};
 

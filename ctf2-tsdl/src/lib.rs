@@ -20,7 +20,7 @@ mod write;
 use ctf2_diagnostics::Rule;
 
 pub use crate::conventions::special_role;
-pub use crate::read::read;
+pub use crate::read::{environment_blocks, read};
 pub use crate::spellings::{Spelling, spellings};
 pub use crate::write::write;
 

@@ -135,15 +135,20 @@ impl Checker {
     /// Returns the report of [`check`](Self::check), and the classes that `goal` resolves unless the
     /// metadata has an error of its own. What only a reader fails on does not withhold them.
     pub(crate) fn check_for(&self, goal: Goal, input: Input) -> (Report, Option<TraceClass>) {
-        let document = match Document::new(input) {
-            Ok(document) => document,
-            Err(refusal) => return (refusal, None),
-        };
-        let Outcome { mut report, trace_class, .. } = self.run(&document, goal);
+        Document::new(input)
+            .map_or_else(|refusal| (refusal, None), |it| self.check_document(goal, &it))
+    }
+
+    pub(crate) fn check_document(
+        &self,
+        goal: Goal,
+        document: &Document,
+    ) -> (Report, Option<TraceClass>) {
+        let Outcome { mut report, trace_class, .. } = self.run(document, goal);
         let trace_class = (!report.has_errors()).then_some(trace_class);
         let readers: Vec<_> = self.readers.iter().copied().chain(self.reader).collect();
         if !readers.is_empty() {
-            report.append(judge(&readers, &document));
+            report.append(judge(&readers, document));
         }
         (report, trace_class)
     }

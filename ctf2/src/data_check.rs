@@ -11,15 +11,22 @@ use crate::{Checker, Input, Report};
 
 /// The data streams that one metadata stream describes.
 pub struct DataStreams {
-    folders: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
+    /// Whether the paths are data streams of one trace, and not trace folders.
+    are_captures: bool,
     on_open: Box<dyn Fn(Trace) -> Trace + Send + Sync>,
 }
 
 impl DataStreams {
     /// The data streams in these trace folders. Several traces may share their metadata.
     pub fn in_folders(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let folders = folders.into_iter().map(|folder| folder.as_ref().to_owned()).collect();
-        Self { folders, on_open: Box::new(|trace| trace) }
+        let paths = folders.into_iter().map(|folder| folder.as_ref().to_owned()).collect();
+        Self { paths, are_captures: false, on_open: Box::new(|trace| trace) }
+    }
+
+    /// The data streams at these paths, as [`Trace::from_captures`] takes them.
+    pub fn in_captures(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self { are_captures: true, ..Self::in_folders(paths) }
     }
 
     /// Passes each trace through `prepare` before it is decoded, for example to call
@@ -35,14 +42,21 @@ impl DataStreams {
         checker: &Checker,
         trace_class: TraceClass,
     ) -> impl Iterator<Item = Result<Trace, Error>> {
-        let folders = self.folders.iter().zip(std::iter::repeat_n(trace_class, self.folders.len()));
-        folders.map(|(folder, trace_class)| checker.open(trace_class, folder).map(&self.on_open))
+        let traces = self.paths.chunks(if self.are_captures { self.paths.len().max(1) } else { 1 });
+        let classes = std::iter::repeat_n(trace_class, traces.len());
+        traces.zip(classes).map(|(paths, trace_class)| {
+            let trace = match self.are_captures {
+                true => Trace::from_captures(trace_class, paths)?,
+                false => Trace::open(trace_class, &paths[0])?,
+            };
+            Ok((self.on_open)(trace.with_policy(checker.policy.clone())))
+        })
     }
 }
 
 impl fmt::Debug for DataStreams {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DataStreams").field("folders", &self.folders).finish_non_exhaustive()
+        f.debug_struct("DataStreams").field("paths", &self.paths).finish_non_exhaustive()
     }
 }
 

@@ -18,6 +18,7 @@
 //! [`Input::read`] takes a metadata file or a trace folder. The dialect comes from the content:
 //! ratified CTF 2 or one of its drafts, the CTF 2 proposal, or TSDL, plain or in metadata packets.
 //! [`Checker::check_with_data`] and [`Checker::convert_with_data`] decode the data streams too.
+//! [`Checker::open_recording`] opens all the traces beneath some folders, to read them as one.
 //!
 //! A [`Report`] serializes with serde. Each of its diagnostics is a line of `ctf2 check --format json`:
 //!
@@ -40,13 +41,15 @@ pub mod diff;
 #[cfg(feature = "schema")]
 mod house_rules;
 pub mod layout;
+mod recordings;
 mod rules;
 mod streams;
+mod tree;
 mod verification;
 
 pub use ctf2_data as data;
 pub use ctf2_diagnostics as diagnostics;
-pub use ctf2_metadata::{Converted, Reader, files};
+pub use ctf2_metadata::{Converted, Reader, files, without_environment};
 pub use ctf2_model as model;
 pub use ctf2_model::Spacing;
 pub use ctf2_validate::{
@@ -58,4 +61,5 @@ pub use ctf2_validate::{Schema, SchemaError};
 pub use crate::checker::Checker;
 pub use crate::data_check::DataStreams;
 pub use crate::rules::{rule, rules};
+pub use crate::tree::metadata_files;
 pub use crate::verification::Verification;

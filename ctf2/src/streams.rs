@@ -35,8 +35,18 @@ impl Checker {
 
     /// [`data::pack`](crate::data::pack), for metadata in any dialect.
     pub fn pack(&self, input: impl Read, folder: impl AsRef<Path>) -> Result<Counts, Error> {
+        self.pack_beside(input, None, folder)
+    }
+
+    /// [`data::pack_beside`](crate::data::pack_beside), for metadata in any dialect.
+    pub fn pack_beside(
+        &self,
+        input: impl Read,
+        home: Option<&Path>,
+        folder: impl AsRef<Path>,
+    ) -> Result<Counts, Error> {
         let lenient = Self { policy: self.policy.clone(), ..Self::new() }.repair(true);
-        crate::data::pack(input, folder, |text| {
+        crate::data::pack_beside(input, home, folder, |text| {
             lenient.load(Input::new(".metadata", text)).map(|valid| valid.trace_class)
         })
     }

@@ -90,6 +90,8 @@ impl Verification {
                 summary => summary?,
             };
             compared += counts;
+            // The summary counts what was compared, and tells of the rest in other words.
+            compared.unread_bytes = 0;
             let is_fault_of_data = |it: &Diagnostic| it.code() != "meaning-changes";
             let faults = report.diagnostics();
             if self == Self::Times && report.omitted() == 0 && faults.iter().all(is_fault_of_data) {

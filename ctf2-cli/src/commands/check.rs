@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use clap::Args;
-use ctf2::{Checker, DataStreams, Input, Reader, Report, Schema};
+use ctf2::data::{Error, Recording};
+use ctf2::{Checker, DataStreams, Reader, Report, Schema};
 
-use crate::options::{Append, Warnings, reader_by_name};
+use crate::options::{Append, Appended, Warnings, reader_by_name};
 use crate::output::{Format, Printer, progress};
+use crate::recording::{print_notes, read_metadata_of};
 use crate::status::{Status, cannot_read, report_failure};
 use crate::targets::{self, Target};
 
@@ -24,6 +26,14 @@ pub(crate) struct Check {
     /// Also decode the data streams, and hold them against the metadata
     #[arg(long)]
     data: bool,
+
+    /// The metadata of a capture: the paths are then data streams (files, pipes, devices or `-`)
+    #[arg(long, value_name = "FILE", requires = "data")]
+    metadata: Option<PathBuf>,
+
+    /// Go on after damage in the data, and report each gap
+    #[arg(long, requires = "data")]
+    resync: bool,
 
     /// Also report what this reader refuses, crashes on or misreads; may be repeated
     #[arg(long = "reader", value_name = "NAME", value_parser = reader_by_name())]
@@ -49,26 +59,59 @@ impl Check {
         let mut printer = Printer::new(self.format);
         let mut status = Status::Fine;
         let appended = self.appended.read()?;
-        let check = |target: &Target| self.check(&checker, target, appended.after(target.read()?));
-        let printed = targets::for_each(Target::all(&self.paths), check, |checked| {
+        let mut print = |checked: io::Result<Report>| {
             status = status.max(checked.as_ref().map_or(Status::Failure, Status::of));
             match checked {
                 Ok(report) => printer.report(&report)?,
                 Err(error) => printer.failure(&error),
             }
             Ok(())
-        });
+        };
+        let printed = match &self.metadata {
+            Some(metadata) => print(self.check_captures(&checker, metadata, &appended)),
+            None if self.data => self.check_traces(&checker, &appended).try_for_each(print),
+            None => {
+                let check = |target: &Target| Ok(checker.check(appended.after(target.read()?)));
+                targets::for_each(Target::all(&self.paths), check, print)
+            }
+        };
         // A closed pipe is no failure, and must not hide the exit status of the checks so far.
         let printed = printed.and_then(|()| printer.finish());
         Ok(printed.map_or_else(report_failure, |()| Status::Fine).max(status))
     }
 
-    fn check(&self, checker: &Checker, target: &Target, input: Input) -> io::Result<Report> {
-        if !self.data {
-            return Ok(checker.check(input));
-        }
-        let streams = DataStreams::in_folders([target.trace_folder()?]).on_open(progress::of_trace);
+    fn check_captures(
+        &self,
+        checker: &Checker,
+        metadata: &Path,
+        appended: &Appended,
+    ) -> io::Result<Report> {
+        let (input, resyncs) =
+            (appended.after(read_metadata_of(&self.paths, metadata)?), self.resync);
+        let streams = DataStreams::in_captures(&self.paths)
+            .on_open(move |it| progress::of_trace(it.resync(resyncs)));
         checker.check_with_data(input, &streams).map_err(cannot_read)
+    }
+
+    fn check_traces(
+        &self,
+        checker: &Checker,
+        appended: &Appended,
+    ) -> impl Iterator<Item = io::Result<Report>> {
+        let traces = Target::all(&self.paths).into_iter().map(|target| {
+            let target = target?;
+            Ok((appended.after(target.read()?), target.trace_folder()?.to_owned()))
+        });
+        let prepare =
+            |it: Recording| progress::of_recording(it.map(|trace| trace.resync(self.resync)));
+        checker.check_traces(traces, prepare).into_iter().map(|outcome| match outcome {
+            Ok(summary) => {
+                print_notes(&summary);
+                Ok(summary.report)
+            }
+            Err(Error::Invalid(report)) => Ok(report),
+            Err(error) => Err(cannot_read(error)),
+        })
     }
 }
 

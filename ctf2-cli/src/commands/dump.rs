@@ -1,101 +1,78 @@
 //! `ctf2 dump`.
 
-use std::path::PathBuf;
 use std::{fs, io};
 
 use clap::{Args, ValueEnum};
-use ctf2::Checker;
-use ctf2::data::{DumpFormat, DumpOptions, Error, Moment, Trace};
+use ctf2::data::{DumpFormat, DumpOptions, Error, Trace};
 
-use crate::options::Append;
-use crate::output::{human, progress, terminal};
+use crate::output::{progress, terminal};
+use crate::recording::{Sources, has_clock};
 use crate::status::{Status, cannot_read};
-use crate::targets::Target;
 
 #[derive(Args)]
 pub(crate) struct Dump {
-    /// A trace folder
-    trace: PathBuf,
-
     /// What to write
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
-    /// Leave out earlier events: give cycles (`1500`), a time (`1.5s`) or a date (`2024-03-26T12:00:00Z`)
-    #[arg(long, value_name = "WHEN", allow_hyphen_values = true)]
-    begin: Option<Moment>,
-
-    /// Leave out later events
-    #[arg(long, value_name = "WHEN", allow_hyphen_values = true)]
-    end: Option<Moment>,
-
     #[command(flatten)]
-    appended: Append,
+    sources: Sources,
+
+    /// Wait for the files to grow, and print each event as it comes
+    #[arg(long)]
+    follow: bool,
+
+    /// Give each loss a line in `jsonl` too
+    #[arg(long)]
+    losses: bool,
+
+    /// Write integers past 2^53 as strings, so that no JSON tool rounds them
+    #[arg(long)]
+    quote_integers: bool,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 enum Format {
-    /// One line for each event, in time order
+    /// One line for each event and each loss, in time order
     #[default]
     Text,
     /// One JSON object on a line for each event, in time order
     Jsonl,
     /// The whole trace as one JSON object, which `ctf2 pack` takes
     Json,
+    /// A timeline, in the Trace Event JSON that Perfetto opens
+    TraceEvent,
 }
 
 impl Dump {
     pub(crate) fn run(self) -> io::Result<Status> {
-        let (checker, target) = (Checker::new().repair(true), Target::one(&self.trace)?);
-        let (input, folder) = (self.appended.read()?.after(target.read()?), target.trace_folder()?);
-        let mut trace = match checker.load(input) {
-            Ok(valid) => checker.open(valid.trace_class, folder).map_err(cannot_read)?,
-            Err(report) => {
-                human::print_with_summary(&report);
-                return Ok(Status::BadInput);
-            }
-        };
-        // A bar would get in the way of a pager, or of the events themselves.
-        if fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file()) {
-            trace = progress::of_trace(trace);
-        }
-        let dumped = trace.dump(self.options(&trace)?, io::stdout().lock());
-        drop(trace);
-        let summary = dumped.map_err(|error| match error {
-            Error::Io(error) => terminal::cannot_write(error),
-            other => cannot_read(other),
-        })?;
-        human::print(&summary.report);
-        Ok(Status::of(&summary.report))
-    }
-
-    fn options(&self, trace: &Trace) -> io::Result<DumpOptions> {
-        let streams = &trace.trace_class().data_stream_classes;
-        let has_clock = streams.iter().any(|class| class.default_clock_class.is_some());
-        let is_reversed = match self.begin.zip(self.end) {
-            Some((Moment::Cycles(begin), Moment::Cycles(end))) => begin > end,
-            Some((Moment::Nanoseconds(begin), Moment::Nanoseconds(end))) => begin > end,
-            _ => false,
-        };
-        if is_reversed {
-            return Err(io::Error::other("--begin is later than --end"));
-        }
-        if !has_clock && self.begin.or(self.end).is_some() {
-            return Err(io::Error::other(
-                "--begin and --end need a clock, and this trace has none",
-            ));
-        }
-        let mut options = DumpOptions::new(match self.format {
+        let format = match self.format {
             Format::Text => DumpFormat::Text,
             Format::Jsonl => DumpFormat::JsonLines,
             Format::Json => DumpFormat::Json,
-        });
-        if let Some(begin) = self.begin {
-            options = options.begin(begin);
+            Format::TraceEvent => DumpFormat::TraceEvent,
+        };
+        if self.follow && self.format == Format::Json {
+            return Err(io::Error::other("--follow has no end, and the format `json` needs one"));
         }
-        if let Some(end) = self.end {
-            options = options.end(end);
-        }
-        Ok(options)
+        let options =
+            DumpOptions::new(format).losses(self.losses).quote_integers(self.quote_integers);
+        self.sources.read(|mut recording, selection| {
+            if self.format == Format::TraceEvent && !has_clock(&recording) {
+                return Err(io::Error::other("a timeline needs a clock, and this trace has none"));
+            }
+            // A bar would get in the way of a pager, or of the events themselves.
+            if self.follow {
+                recording = recording.map(Trace::follow);
+            } else if fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file()) {
+                recording = progress::of_recording(recording);
+            }
+            recording.dump(options.select(selection), io::stdout().lock()).map_err(|error| {
+                match error {
+                    Error::Io(error) => terminal::cannot_write(error),
+                    other => cannot_read(other),
+                }
+            })
+        })
     }
 }

@@ -6,10 +6,12 @@ mod convert;
 mod diff;
 mod dump;
 mod explain;
+mod extract;
 mod man;
 mod pack;
 mod schema;
 mod show;
+mod stats;
 
 use std::io;
 
@@ -37,8 +39,12 @@ pub(crate) enum Command {
     Show(show::Show),
     /// Tell whether traces written for OLD mean the same under NEW
     Diff(diff::Comparison),
-    /// Print the events of a trace, as text or JSON
+    /// Print the events of traces or captures, as text, JSON or a timeline
     Dump(dump::Dump),
+    /// Count events, their bytes and their losses, by event, stream and trace
+    Stats(stats::Statistics),
+    /// Write the chosen events as a clean trace that other readers open
+    Extract(extract::Extract),
     /// Write a trace folder from the JSON that `dump --format json` prints
     Pack(pack::Pack),
     /// Print the JSON Schema of a dialect, for editors and other validators
@@ -61,6 +67,8 @@ impl Command {
             Self::Show(show) => show.run(),
             Self::Diff(comparison) => comparison.run(),
             Self::Dump(dump) => dump.run(),
+            Self::Stats(stats) => stats.run(),
+            Self::Extract(extract) => extract.run(),
             Self::Pack(pack) => pack.run(),
             Self::Schema(schema) => schema.run(),
             Self::Explain(explain) => explain.run(),

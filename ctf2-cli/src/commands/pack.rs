@@ -13,7 +13,7 @@ use crate::status::Status;
 
 #[derive(Args)]
 pub(crate) struct Pack {
-    /// What `ctf2 dump --format json` writes, or `-`
+    /// What `ctf2 dump --format json` writes, or a document of the JSON CTF guide, or `-`
     file: PathBuf,
 
     /// The trace folder to create
@@ -34,7 +34,11 @@ impl Pack {
             (Box::new(file), size)
         };
         let input = Counted { input, advance: progress::bytes(size) };
-        match Checker::new().pack(input, &self.output) {
+        match Checker::new().pack_beside(
+            input,
+            self.file.parent().filter(|_| size.is_some()),
+            &self.output,
+        ) {
             Ok(counts) => {
                 terminal::note(format_args!("{}: {counts}", self.output.display()));
                 return Ok(Status::Fine);

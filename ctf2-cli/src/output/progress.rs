@@ -1,10 +1,10 @@
 //! Progress bars on standard error, for runs that last and only on a terminal.
 
 use std::io::{self, IsTerminal};
-use std::sync::{LazyLock, Once};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
-use ctf2::data::Trace;
+use ctf2::data::{Recording, Trace};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A run that is over sooner shows no bar.
@@ -34,6 +34,15 @@ pub(crate) fn bytes(total: Option<u64>) -> impl Fn(u64) + Send + Sync + 'static 
 pub(crate) fn of_trace(trace: Trace) -> Trace {
     let advance = bytes(Some(trace.size()));
     trace.on_progress(advance)
+}
+
+/// Returns `recording` with one bar for the reading of all its traces.
+pub(crate) fn of_recording(recording: Recording) -> Recording {
+    let advance = Arc::new(bytes(Some(recording.traces().iter().map(Trace::size).sum())));
+    recording.map(|trace| {
+        let advance = advance.clone();
+        trace.on_progress(move |count| advance(count))
+    })
 }
 
 /// Runs `print` with the bars out of its way.

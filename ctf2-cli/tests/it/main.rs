@@ -1,5 +1,6 @@
 //! Tests that run the `ctf2` program.
 
+mod captures;
 mod check;
 mod data;
 mod diff;
@@ -18,6 +19,7 @@ mod promised;
 mod rules;
 mod show;
 mod support;
+mod trees;
 mod upgrade;
 mod verification;
 #[cfg(unix)]

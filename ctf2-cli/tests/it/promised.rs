@@ -9,7 +9,16 @@ use crate::support::Scratch;
 
 /// Between them, these runs give every key of each JSON output.
 const JSON_OUTPUTS: &[(&str, &[&str])] = &[
-    ("check --format json", &["mistakes.tsdl", "--data drifted", "twice.json", "stray.tsdl"]),
+    (
+        "check --format json",
+        &[
+            "mistakes.tsdl",
+            "--data drifted",
+            "--data --metadata firmware/rtos.tsdl --append firmware/events.tsdl firmware/noisy.bin",
+            "twice.json",
+            "stray.tsdl",
+        ],
+    ),
     (
         "diff --format json",
         &[
@@ -20,16 +29,24 @@ const JSON_OUTPUTS: &[(&str, &[&str])] = &[
         ],
     ),
     ("show --format json", &["--event adc blinky", "--event rich rich", "proposal.json"]),
-    ("dump --format jsonl", &["blinky", "rich"]),
+    ("dump --format jsonl", &["blinky", "rich", "--losses session", "--losses drifted"]),
+    ("stats --format json", &["session"]),
     ("dump --format json", &["blinky", "rich", "latin"]),
 ];
 
 /// What lies in these is named by the trace, not by us.
-const USER_DATA: &[&str] =
-    &["environment", "header", "context", "streamContext", "eventContext", "payload"];
+const USER_DATA: &[&str] = &[
+    "environment",
+    "header",
+    "context",
+    "packetContext",
+    "streamContext",
+    "eventContext",
+    "payload",
+];
 
 /// The values of these are words that programs match on.
-const KEYWORDS: &[&str] = &["severity", "impact", "dialect", "format"];
+const KEYWORDS: &[&str] = &["severity", "impact", "dialect", "format", "cause"];
 
 /// A trace with what the samples lack: every scope, a named origin, and many ranges.
 fn rich_metadata(event: &str) -> String {
@@ -160,6 +177,7 @@ fn each_command_keeps_its_exit_statuses() {
         "show",
         "diff blinky",
         "dump",
+        "stats",
     ];
     scratch.write("bad/metadata", scratch.read("mistakes.tsdl"));
     for command in commands {

@@ -4,11 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use ctf2_model::{Role, Scope};
 use ctf2_validate::Dialect;
-use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass, has_role};
+use ctf2_validate::resolved::{
+    Class, DataStreamClass, EventRecordClass, Member, TraceClass, has_role,
+};
 use foldhash::HashMap;
 
 use super::compile::skimmable_bits;
+use super::packet::NAMED_FIELDS;
 use super::plan::{Plan, Plans};
+use super::shortcut::Shortcut;
 use crate::location_targets::{Targets, Visible, is_shared};
 
 #[derive(Debug)]
@@ -18,6 +22,8 @@ pub(crate) struct Classes {
     pub(crate) targets: Targets,
     /// Whether some data stream class has a packet context.
     pub(crate) has_packet_context: bool,
+    /// Whether packets give the ID of their data stream.
+    pub(crate) has_stream_ids: bool,
     /// Whether each packet of a file names its own data stream, as in the proposal. In the other
     /// dialects a file belongs to one data stream.
     pub(crate) files_mix_streams: bool,
@@ -33,6 +39,13 @@ pub(crate) struct StreamPlans {
     /// Whether a packet takes the clock as the one before left it, rather than at 0.
     pub(crate) clock_runs_on: bool,
     pub(crate) has_packet_timestamp: bool,
+    /// The bits of the narrowest timestamp, and of the narrowest ID, in the event record header.
+    pub(crate) timestamp_bits: Option<u64>,
+    pub(crate) id_bits: Option<u64>,
+    /// Whether the packet context has a field to which CTF 1.8 gives meaning, and CTF 2 no role.
+    pub(crate) has_named_fields: bool,
+    shortcut: OnceLock<Option<Shortcut>>,
+    widest_alignment: OnceLock<u64>,
     ids: Ids,
     names: OnceLock<HashMap<String, u64>>,
     events: Vec<OnceLock<EventPlans>>,
@@ -68,10 +81,24 @@ impl Classes {
         let has_id = has_role(&trace.packet_header, Role::DataStreamClassId);
         let ids = Ids::new(streams.iter().map(|class| class.id.0), has_id);
         let has_packet_context = streams.iter().any(|class| class.packet_context.is_some());
-        let files_mix_streams = trace.dialect == Dialect::Proposal
-            && has_role(&trace.packet_header, Role::DataStreamId);
+        let has_stream_ids = has_role(&trace.packet_header, Role::DataStreamId);
+        let files_mix_streams = trace.dialect == Dialect::Proposal && has_stream_ids;
         let streams = streams.iter().map(|_| OnceLock::new()).collect();
-        Self { trace, packet_header, targets, has_packet_context, files_mix_streams, ids, streams }
+        Self {
+            trace,
+            packet_header,
+            targets,
+            has_packet_context,
+            has_stream_ids,
+            files_mix_streams,
+            ids,
+            streams,
+        }
+    }
+
+    /// The root structures of all scopes.
+    pub(crate) fn roots(&self) -> impl Iterator<Item = &Arc<Class>> {
+        self.trace.packet_header.iter().chain(self.trace.data_stream_classes.iter().flat_map(roots))
     }
 
     pub(crate) fn shared_targets(&self) -> Visible<'_> {
@@ -96,6 +123,8 @@ impl Classes {
         let (header, common) = (&class.event_record_header, &class.event_record_common_context);
         let (context, events) = (&class.packet_context, &class.event_record_classes);
         let has_id = has_role(header, Role::EventRecordClassId);
+        let narrowest = |role| narrowest(header.as_deref()?, role);
+        let is_named = |it: &Member| NAMED_FIELDS.contains(&&*it.name);
         StreamPlans {
             packet_context: Plan::keeping(&[(Scope::PacketContext, context)], visible),
             header: Plans::new(&[(Scope::EventRecordHeader, header)], visible),
@@ -104,6 +133,11 @@ impl Classes {
                 .then(|| Plans::new(&[(Scope::EventRecordCommonContext, common)], visible)),
             clock_runs_on: class.clock_runs_on(self.trace.dialect),
             has_packet_timestamp: has_role(context, Role::DefaultClockTimestamp),
+            timestamp_bits: narrowest(Role::DefaultClockTimestamp),
+            id_bits: narrowest(Role::EventRecordClassId),
+            has_named_fields: context.iter().flat_map(|it| it.members()).any(is_named),
+            shortcut: OnceLock::new(),
+            widest_alignment: OnceLock::new(),
             ids: Ids::new(events.iter().map(|class| class.id.0), has_id),
             names: OnceLock::new(),
             events: events.iter().map(|_| OnceLock::new()).collect(),
@@ -116,6 +150,17 @@ impl<'t> Stream<'t> {
     #[inline]
     pub(crate) fn event_index(self, id: u64) -> Option<usize> {
         self.plans.ids.index(id)
+    }
+
+    #[inline]
+    pub(crate) fn shortcut(self) -> Option<&'t Shortcut> {
+        self.plans.shortcut.get_or_init(|| Shortcut::new(self)).as_ref()
+    }
+
+    /// The greatest alignment of any scope of its records.
+    pub(crate) fn widest_alignment(self) -> u64 {
+        let alignments = || roots(self.class).map(|root| root.alignment.get());
+        *self.plans.widest_alignment.get_or_init(|| alignments().max().unwrap_or(1))
     }
 
     /// One past the highest event record class ID that is small enough to index a table.
@@ -166,6 +211,14 @@ fn roots(stream: &DataStreamClass) -> impl Iterator<Item = &Arc<Class>> {
         [&stream.packet_context, &stream.event_record_header, &stream.event_record_common_context];
     let events = stream.event_record_classes.iter();
     own.into_iter().chain(events.flat_map(|it| [&it.specific_context, &it.payload])).flatten()
+}
+
+/// The length of the narrowest field in `class` that has `role`, up to 64 bits.
+fn narrowest(class: &Class, role: Role) -> Option<u64> {
+    match class.roles().contains(&role) {
+        true => Some(class.bits().map_or(7, |bits| bits.length.min(64))),
+        false => class.children().filter_map(|child| narrowest(child, role)).min(),
+    }
 }
 
 /// From the IDs of classes to their indexes.

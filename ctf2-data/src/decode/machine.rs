@@ -32,6 +32,12 @@ impl<'a> View<'a> {
         ((position - self.base) / 8) as usize
     }
 
+    /// The same bytes, with positions that count from `shift` bits further on.
+    pub(crate) fn shifted(self, shift: u64) -> Self {
+        let bytes = &self.bytes[(shift.saturating_sub(self.base) / 8) as usize..];
+        Self { bytes, base: self.base.saturating_sub(shift), limit: self.limit - shift }
+    }
+
     /// The bytes from the one that holds `start` up to `end`.
     #[inline]
     pub(crate) fn between(&self, start: u64, end: u64) -> &'a [u8] {
@@ -73,7 +79,7 @@ pub(crate) struct Mark {
 impl Mark {
     /// At the start of a byte, the byte order of the field before does not matter.
     #[inline]
-    pub(super) fn at_byte(position: u64, clock: u64) -> Self {
+    pub(crate) fn at_byte(position: u64, clock: u64) -> Self {
         Self { position, clock, byte_order: None }
     }
 }

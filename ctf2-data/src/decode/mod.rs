@@ -16,7 +16,6 @@ mod tape;
 
 pub(crate) use self::classes::{Classes, Stream};
 pub(crate) use self::machine::{Machine, Mark, Stop, View};
-pub(crate) use self::packet::{Packet, PacketStop};
-pub(crate) use self::record::{Recent, Record};
-pub(crate) use self::shortcut::Shortcut;
+pub(crate) use self::packet::{PACKET_COUNT, Packet, PacketStop};
+pub(crate) use self::record::{Recent, Record, class_key};
 pub(crate) use self::tape::{Field, Tape, declared};

@@ -3,8 +3,16 @@
 use ctf2_model::Role;
 
 use super::classes::{Classes, Stream};
-use super::{Machine, Mark, Stop, View};
-use crate::roles::{MAGIC, Roles};
+use super::{Machine, Mark, Stop, Tape, View};
+use crate::Value;
+use crate::roles::{MAGIC, Reading, RoleSet, Roles};
+
+/// The fields of a packet context that CTF 1.8 knows by name (§5.2), and for which CTF 2 has no
+/// role. An upgrade keeps the names, so they count in every dialect.
+pub(super) const NAMED_FIELDS: [&str; 3] = [PACKET_COUNT, COMPRESSION, ENCRYPTION];
+pub(crate) const PACKET_COUNT: &str = "stream_packet_count";
+const COMPRESSION: &str = "compression_scheme";
+const ENCRYPTION: &str = "encryption_scheme";
 
 /// A packet whose header and context are read.
 #[derive(Clone, Copy)]
@@ -18,6 +26,8 @@ pub(crate) struct Packet<'t> {
     pub(crate) begin: Option<u64>,
     /// A time that no record of it comes after.
     pub(crate) latest: u64,
+    /// The field that marks its content as compressed or encrypted, and the scheme.
+    pub(crate) scheme: Option<(&'static str, u64)>,
 }
 
 /// Why the start of a packet did not decode.
@@ -58,7 +68,9 @@ impl Machine {
         if stream.plans.clock_runs_on {
             self.roles.clock = clock;
         }
+        let header_words = self.tape.len();
         self.position = self.run::<true>(&stream.plans.packet_context, view, position)?;
+        let scheme = self.named_fields(stream, view, header_words);
 
         let total = self.roles.value(Role::PacketTotalLength);
         let content = self.roles.value(Role::PacketContentLength);
@@ -71,6 +83,31 @@ impl Machine {
             total_length: total.or(content.filter(|_| !classes.pads_to_end_of_file())),
             begin: stream.plans.has_packet_timestamp.then_some(self.roles.clock),
             latest: end.map_or(u64::MAX, |end| end.value),
+            scheme,
         })
+    }
+
+    /// Takes `stream_packet_count` for the sequence number if there is no other, and returns the
+    /// scheme of the content if that is not plain.
+    fn named_fields(
+        &mut self,
+        stream: Stream,
+        view: &View,
+        header_words: usize,
+    ) -> Option<(&'static str, u64)> {
+        let class =
+            stream.class.packet_context.as_deref().filter(|_| stream.plans.has_named_fields)?;
+        let context = Value::read(&mut Tape::new(&self.tape[header_words..], view.bytes), class);
+        let number = |name| u64::try_from(context.get(name)?.as_integer()?).ok();
+        let count = class.members().iter().find(|it| &*it.name == PACKET_COUNT);
+        let bits = count
+            .and_then(|it| it.class.bits())
+            .filter(|_| self.roles.value(Role::PacketSequenceNumber).is_none());
+        if let Some((value, bits)) = number(PACKET_COUNT).zip(bits) {
+            let reading = Reading { value, length: bits.length.min(64), position: 0 };
+            self.roles.apply(RoleSet::new(&[Role::PacketSequenceNumber]), reading);
+        }
+        let scheme = |name| Some((name, number(name).filter(|&scheme| scheme != 0)?));
+        scheme(COMPRESSION).or_else(|| scheme(ENCRYPTION))
     }
 }

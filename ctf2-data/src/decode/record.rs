@@ -54,12 +54,19 @@ impl<'a, 't> Record<'a, 't> {
     }
 }
 
+/// A key for tables by event record class, which tells the classes of different traces apart.
+pub(crate) fn class_key(class: &EventRecordClass) -> usize {
+    std::ptr::from_ref(class).addr()
+}
+
 /// The last few records of the current packet: where each started, and the index of its class.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Recent {
     records: [(Mark, usize); Self::KEPT],
     /// How many the packet has had.
     pub(crate) count: usize,
+    /// How often each class has decoded since the last fault, by its index.
+    pub(crate) seen: Vec<u8>,
 }
 
 impl Recent {
@@ -69,6 +76,9 @@ impl Recent {
     pub(crate) fn push(&mut self, mark: Mark, class: usize) {
         self.records[self.count % Self::KEPT] = (mark, class);
         self.count += 1;
+        if let Some(seen) = self.seen.get_mut(class) {
+            *seen = seen.saturating_add(1);
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -45,6 +45,11 @@ pub(crate) fn declared(members: &[Member]) -> impl Iterator<Item = &Member> + Cl
 }
 
 impl<'a> Tape<'a> {
+    #[inline]
+    pub(crate) fn new(words: &'a [u64], bytes: &'a [u8]) -> Self {
+        Self { words, bytes, varbool_is_integer: false }
+    }
+
     /// The next field, which is of `class`, as the metadata declares it. Only the tape of a faulty
     /// record ends early.
     #[inline]

@@ -7,15 +7,44 @@ use crate::decode::{Field, Record, Tape, declared};
 use crate::float;
 use crate::path::scope_key;
 
+/// How integers are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Integers {
+    #[default]
+    Bare,
+    /// Those that a double would round are strings.
+    Quoted,
+}
+
+impl Integers {
+    #[inline(always)]
+    pub(super) fn write(self, out: &mut Vec<u8>, number: impl itoa::Integer + Into<i128>) {
+        const LARGEST_EXACT: u128 = (1 << f64::MANTISSA_DIGITS) - 1;
+        if self == Self::Quoted && number.into().unsigned_abs() > LARGEST_EXACT {
+            return string(out, itoa::Buffer::new().format(number));
+        }
+        integer(out, number);
+    }
+
+    /// Writes a time in nanoseconds. 64 bits are formatted much faster than 128.
+    #[inline]
+    pub(super) fn write_ns(self, out: &mut Vec<u8>, ns: i128) {
+        match i64::try_from(ns) {
+            Ok(ns) => self.write(out, ns),
+            Err(_) => self.write(out, ns),
+        }
+    }
+}
+
 /// An event as `json` has it, written without a template.
-pub(crate) fn event(out: &mut Vec<u8>, record: Record) {
-    open_event(out, &record);
-    scopes(out, record.tape, record.scopes());
+pub(crate) fn event(out: &mut Vec<u8>, record: Record, integers: Integers) {
+    open_event(out, &record, integers);
+    scopes(out, record.tape, record.scopes(), integers);
     out.push(b'}');
 }
 
 /// Starts the object of an event with its name and cycles.
-pub(super) fn open_event(out: &mut Vec<u8>, record: &Record) {
+pub(super) fn open_event(out: &mut Vec<u8>, record: &Record, integers: Integers) {
     out.extend_from_slice(b"{\"name\":");
     match &record.class.identity.name {
         Some(name) => string(out, name),
@@ -23,13 +52,27 @@ pub(super) fn open_event(out: &mut Vec<u8>, record: &Record) {
     }
     if let Some(cycles) = record.cycles {
         out.extend_from_slice(b",\"cycles\":");
-        integer(out, cycles);
+        integers.write(out, cycles);
     }
 }
 
 #[inline(always)]
-pub(super) fn integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
+pub(crate) fn integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+/// Writes `number` with a point before its last `places` digits.
+pub(crate) fn decimal(out: &mut Vec<u8>, number: u128, places: usize) {
+    let mut buffer = itoa::Buffer::new();
+    let digits = match u64::try_from(number) {
+        Ok(small) => buffer.format(small).as_bytes(),
+        Err(_) => buffer.format(number).as_bytes(),
+    };
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
+    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+    out.push(b'.');
+    out.resize(out.len() + places - fraction.len(), b'0');
+    out.extend_from_slice(fraction);
 }
 
 /// Adds a member for each scope to the open object.
@@ -37,16 +80,17 @@ pub(crate) fn scopes<'c>(
     out: &mut Vec<u8>,
     mut tape: Tape,
     scopes: impl IntoIterator<Item = (Scope, &'c Class)>,
+    integers: Integers,
 ) {
     for (scope, root) in scopes {
         key(out, scope_key(scope));
-        value(out, &mut tape, root);
+        value(out, &mut tape, root, integers);
     }
 }
 
 /// Starts a member of the open object.
 #[inline]
-pub(super) fn key(out: &mut Vec<u8>, name: &str) {
+pub(crate) fn key(out: &mut Vec<u8>, name: &str) {
     if out.last() != Some(&b'{') {
         out.push(b',');
     }
@@ -54,15 +98,15 @@ pub(super) fn key(out: &mut Vec<u8>, name: &str) {
     out.push(b':');
 }
 
-pub(super) fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
+pub(crate) fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class, integers: Integers) {
     match tape.field(class) {
-        Some(Field::Unsigned(number)) => integer(out, number),
-        Some(Field::Signed(number)) => integer(out, number),
+        Some(Field::Unsigned(number)) => integers.write(out, number),
+        Some(Field::Signed(number)) => integers.write(out, number),
         Some(Field::Structure(members)) => {
             out.push(b'{');
             for member in declared(members) {
                 key(out, &member.name);
-                value(out, tape, &member.class);
+                value(out, tape, &member.class, integers);
             }
             out.push(b'}');
         }
@@ -70,7 +114,7 @@ pub(super) fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
             out.push(b'[');
             for index in 0..length {
                 out.extend((index > 0).then_some(b','));
-                value(out, tape, element);
+                value(out, tape, element, integers);
             }
             out.push(b']');
         }
@@ -80,8 +124,10 @@ pub(super) fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
         Some(Field::Float(bits, length)) => floating_point(out, bits, length),
         Some(Field::Boolean(true)) => out.extend_from_slice(b"true"),
         Some(Field::Boolean(false)) => out.extend_from_slice(b"false"),
-        Some(Field::Variant(option)) => value(out, tape, &option.class),
-        Some(Field::Optional(Some(content)) | Field::Wrapper(content)) => value(out, tape, content),
+        Some(Field::Variant(option)) => value(out, tape, &option.class, integers),
+        Some(Field::Optional(Some(content)) | Field::Wrapper(content)) => {
+            value(out, tape, content, integers)
+        }
         Some(Field::Optional(None) | Field::Null) | None => out.extend_from_slice(b"null"),
     }
 }
@@ -124,7 +170,7 @@ pub(super) fn text(out: &mut Vec<u8>, bytes: &[u8], encoding: Encoding) {
     }
 }
 
-pub(super) fn string(out: &mut Vec<u8>, text: &str) {
+pub(crate) fn string(out: &mut Vec<u8>, text: &str) {
     if !plain_string(out, text.as_bytes()) {
         serialize(out, text);
     }

@@ -2,41 +2,25 @@
 
 use ctf2_validate::resolved::{Class, Kind};
 
-use super::json;
-use crate::decode::{Record, Tape, declared};
+use super::json::{self, Integers};
+use crate::decode::{Record, Tape, class_key, declared};
 use crate::path::scope_key;
 
-/// Writes events, with a template for each event record class that has been met.
+/// A template for each event record class that has been met.
 #[derive(Default)]
-pub(super) struct EventWriter<'t>(foldhash::HashMap<(usize, usize), Template<'t>>);
+pub(super) struct Templates<'t>(foldhash::HashMap<usize, Template<'t>>);
 
-impl<'t> EventWriter<'t> {
-    /// Writes an event as `jsonl` has it.
-    pub(super) fn line(&mut self, out: &mut Vec<u8>, record: Record<'_, 't>) {
-        json::open_event(out, &record);
-        if let Some(ns) = record.ns() {
-            out.extend_from_slice(b",\"ns\":");
-            // 64 bits are formatted much faster than 128.
-            match i64::try_from(ns) {
-                Ok(ns) => json::integer(out, ns),
-                Err(_) => json::integer(out, ns),
-            }
-        }
-        out.extend_from_slice(b",\"file\":");
-        json::string(out, &record.file.name);
-        self.body(out, record);
-    }
-
+impl<'t> Templates<'t> {
     /// Writes an event as `json` has it.
-    pub(super) fn event(&mut self, out: &mut Vec<u8>, record: Record<'_, 't>) {
-        json::open_event(out, &record);
-        json::scopes(out, record.tape, record.header());
-        self.body(out, record);
+    pub(super) fn event(&mut self, out: &mut Vec<u8>, record: Record<'_, 't>, integers: Integers) {
+        json::open_event(out, &record, integers);
+        json::scopes(out, record.tape, record.header(), integers);
+        self.body(out, record, integers);
     }
 
     /// Writes the scopes after the header, and closes the object.
-    fn body(&mut self, out: &mut Vec<u8>, record: Record<'_, 't>) {
-        let template = self.0.entry((record.stream.index, record.index)).or_insert_with(|| {
+    pub(super) fn body(&mut self, out: &mut Vec<u8>, record: Record<'_, 't>, integers: Integers) {
+        let template = self.0.entry(class_key(record.class)).or_insert_with(|| {
             let mut template = Template::default();
             for (scope, root) in record.body() {
                 json::key(&mut template.rest, scope_key(scope));
@@ -44,7 +28,7 @@ impl<'t> EventWriter<'t> {
             }
             template
         });
-        template.write(out, &mut record.body_tape());
+        template.write(out, &mut record.body_tape(), integers);
         out.push(b'}');
     }
 }
@@ -65,21 +49,21 @@ enum Hole<'t> {
 }
 
 impl<'t> Template<'t> {
-    fn write(&self, out: &mut Vec<u8>, tape: &mut Tape) {
+    fn write(&self, out: &mut Vec<u8>, tape: &mut Tape, integers: Integers) {
         for (text, hole) in &self.pieces {
             text.write(out);
             match hole {
-                Hole::Unsigned => json::integer(out, tape.word().unwrap_or(0)),
-                Hole::Signed => json::integer(out, tape.word().unwrap_or(0) as i64),
+                Hole::Unsigned => integers.write(out, tape.word().unwrap_or(0)),
+                Hole::Signed => integers.write(out, tape.word().unwrap_or(0) as i64),
                 Hole::Array(element) => {
                     for index in 0..tape.word().unwrap_or(0) {
                         if index > 0 {
                             out.push(b',');
                         }
-                        element.write(out, tape);
+                        element.write(out, tape, integers);
                     }
                 }
-                Hole::Other(class) => json::value(out, tape, class),
+                Hole::Other(class) => json::value(out, tape, class, integers),
             }
         }
         if !self.rest.is_empty() {
@@ -147,7 +131,7 @@ impl Literal {
 mod tests {
     use ctf2_model::*;
 
-    use super::{EventWriter, json};
+    use super::{Integers, Templates, json};
     use crate::Trace;
     use crate::merge::Merge;
 
@@ -169,12 +153,12 @@ mod tests {
         let bytes = (0..28 * 100).map(|_| rng.u8(..)).collect();
         let class = ctf2_validate::validate(&metadata).unwrap().trace_class;
         let trace = Trace::in_memory(class, [("stream", bytes)]);
-        let mut merge = Merge::new(&trace, Default::default()).unwrap();
-        let (mut writer, mut filled, mut walked) = (EventWriter::default(), vec![], vec![]);
+        let mut merge = Merge::of(std::slice::from_ref(&trace), &Default::default()).unwrap();
+        let (mut writer, mut filled, mut walked) = (Templates::default(), vec![], vec![]);
         for _ in 0..100 {
             merge.advance().unwrap();
-            writer.event(&mut filled, merge.record().unwrap());
-            json::event(&mut walked, merge.record().unwrap());
+            writer.event(&mut filled, merge.record().unwrap(), Integers::Quoted);
+            json::event(&mut walked, merge.record().unwrap(), Integers::Quoted);
         }
         assert_eq!(String::from_utf8(filled), String::from_utf8(walked));
     }

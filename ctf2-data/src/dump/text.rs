@@ -4,14 +4,15 @@ use std::fmt::Display;
 use std::io::Write;
 use std::time::{Duration, UNIX_EPOCH};
 
-use ctf2_diagnostics::wording::{visible, visible_char};
+use ctf2_diagnostics::wording::{counted, visible, visible_char};
 use ctf2_model::{ClockOrigin, DisplayBase, Integer, RangeSet};
 use ctf2_validate::resolved::{Class, Kind};
 
-use super::json;
+use super::{Writer, json, place_name};
 use crate::clock::NS_PER_SECOND;
 use crate::decode::{Field, Record, Tape, declared};
-use crate::{float, string};
+use crate::merge::{ByPacket, Cursor};
+use crate::{Loss, float, string};
 
 /// The times that have a date with a year of four digits.
 const DATES: std::ops::Range<i128> = 0..253_402_300_800 * NS_PER_SECOND;
@@ -20,34 +21,110 @@ fn put(out: &mut Vec<u8>, text: impl Display) {
     write!(out, "{text}").expect("a vector takes any text");
 }
 
-/// `[time] file name: { stream context } { event context } { payload }`
-pub(super) fn line(out: &mut Vec<u8>, record: Record) {
-    if let Some((clock, ns)) = record.stream.class.default_clock_class.as_ref().zip(record.ns()) {
-        time(out, ns, clock.origin == Some(ClockOrigin::UnixEpoch));
-    }
-    name(out, &record.file.name);
-    out.push(b' ');
-    match &record.class.identity.name {
-        Some(text) => name(out, text),
-        None => put(out, format_args!("#{}", record.class.id)),
-    }
-    out.push(b':');
-    let mut tape = record.body_tape();
-    for (_, root) in record.body() {
-        out.push(b' ');
-        value(out, &mut tape, root);
+#[derive(Default)]
+pub(super) struct Text {
+    /// For the events of a packet, their place and the packet's context.
+    places: ByPacket<(Vec<u8>, Vec<u8>)>,
+    /// The timeline and the time of the last event.
+    last: Option<(Option<usize>, i128)>,
+    names_traces: bool,
+}
+
+impl Text {
+    pub(super) fn new(names_traces: bool) -> Self {
+        Self { names_traces, ..Self::default() }
     }
 }
 
-/// Either form can be given to `--begin` and `--end`.
-fn time(out: &mut Vec<u8>, ns: i128, is_unix: bool) {
-    let (seconds, rest) = (ns.abs() / NS_PER_SECOND, ns.abs() % NS_PER_SECOND);
-    if is_unix && DATES.contains(&ns) {
-        let date = UNIX_EPOCH + Duration::new(seconds as u64, rest as u32);
-        put(out, format_args!("[{}] ", humantime::format_rfc3339_nanos(date)));
-    } else {
-        put(out, format_args!("[{}{seconds}.{rest:09}s] ", if ns < 0 { "-" } else { "" }));
+impl<'t> Writer<'t> for Text {
+    /// `[time] (+since the last) file name: { packet context } { contexts } { payload }`
+    fn record(&mut self, out: &mut Vec<u8>, cursor: &Cursor<'t>, record: Record<'_, 't>) {
+        if let Some(ns) = record.ns() {
+            let last =
+                self.last.replace((cursor.timeline, ns)).filter(|it| it.0 == cursor.timeline);
+            let since = ns - last.map_or(ns, |it| it.1);
+            out.push(b'[');
+            time(out, ns, cursor);
+            out.extend_from_slice(if since < 0 { b"] (" } else { b"] (+" });
+            seconds(out, since);
+            out.extend_from_slice(b") ");
+        }
+        let (place, context) = self.places.get(cursor, || {
+            let (mut place, mut context) = (Vec::new(), Vec::new());
+            name(&mut place, &place_name(cursor, self.names_traces));
+            for (member, mut tape) in cursor.packet_context() {
+                context.extend_from_slice(if context.is_empty() { b" { " } else { b", " });
+                name(&mut context, &member.name);
+                context.extend_from_slice(b" = ");
+                value(&mut context, &mut tape, &member.class);
+            }
+            context.extend_from_slice(if context.is_empty() { b"" } else { b" }" });
+            (place, context)
+        });
+        out.extend_from_slice(place);
+        out.push(b' ');
+        match &record.class.identity.name {
+            Some(text) => name(out, text),
+            None => put(out, format_args!("#{}", record.class.id)),
+        }
+        out.push(b':');
+        out.extend_from_slice(context);
+        let mut tape = record.body_tape();
+        for (_, root) in record.body() {
+            out.push(b' ');
+            value(out, &mut tape, root);
+        }
+        out.push(b'\n');
     }
+
+    /// `-- file: 3 events discarded, between [time] and [time]`
+    fn loss(&mut self, out: &mut Vec<u8>, cursor: &Cursor<'t>, loss: &Loss) {
+        out.extend_from_slice(b"-- ");
+        name(out, &place_name(cursor, self.names_traces));
+        put(out, format_args!(": {}", loss_words(loss)));
+        let words = match (loss.begin_ns, loss.end_ns) {
+            (Some(_), Some(_)) => [", between ", " and "],
+            _ => [", after ", ", before "],
+        };
+        for (words, ns) in words.into_iter().zip([loss.begin_ns, loss.end_ns]) {
+            if let Some(ns) = ns {
+                put(out, words);
+                time(out, ns, cursor);
+            }
+        }
+        out.push(b'\n');
+    }
+}
+
+pub(super) fn loss_words(loss: &Loss) -> String {
+    let offset = loss.byte_offset.unwrap_or(0);
+    let parts = [
+        (loss.events, "event", "discarded".into()),
+        (loss.packets, "packet", "lost".into()),
+        (loss.bytes, "byte", format!("skipped at byte {offset}")),
+    ];
+    let parts = parts
+        .iter()
+        .filter(|it| it.0 > 0)
+        .map(|(count, noun, fate)| format!("{} {fate}", counted(*count, noun)));
+    Vec::from_iter(parts).join(", ")
+}
+
+/// Either form can be given to `--begin` and `--end`.
+fn time(out: &mut Vec<u8>, ns: i128, cursor: &Cursor) {
+    let clock = cursor.reader.stream.and_then(|it| it.class.default_clock_class.as_ref());
+    if clock.is_some_and(|it| it.origin == Some(ClockOrigin::UnixEpoch)) && DATES.contains(&ns) {
+        let since_epoch = Duration::new((ns / NS_PER_SECOND) as u64, (ns % NS_PER_SECOND) as u32);
+        put(out, humantime::format_rfc3339_nanos(UNIX_EPOCH + since_epoch));
+    } else {
+        seconds(out, ns);
+    }
+}
+
+fn seconds(out: &mut Vec<u8>, ns: i128) {
+    out.extend((ns < 0).then_some(b'-'));
+    json::decimal(out, ns.unsigned_abs(), 9);
+    out.push(b's');
 }
 
 fn name(out: &mut Vec<u8>, text: &str) {

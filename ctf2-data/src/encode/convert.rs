@@ -6,6 +6,7 @@ use ctf2_diagnostics::wording::quoted;
 use ctf2_model::{Encoding, Map, RangeSet};
 
 use super::{InputValue, Outcome, ValueError};
+use crate::bits::mask;
 use crate::{float, string};
 
 /// Above this, a floating point number may have been rounded from the integer that was meant.
@@ -68,6 +69,10 @@ pub(super) fn float(value: &InputValue, length: u64) -> Outcome<u64> {
             _ => None,
         },
         InputValue::Integer(number) => Some(*number as f64),
+        InputValue::Bytes(bytes) => {
+            return Ok(bytes.iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte)));
+        }
+        InputValue::Object(_) => return float_from_parts(value, length),
         _ => None,
     };
     let bits = number.and_then(|number| float::to_bits(number, length));
@@ -76,12 +81,36 @@ pub(super) fn float(value: &InputValue, length: u64) -> Outcome<u64> {
     })
 }
 
+/// The bits of a number that is given as the two fields of CTF 1.8, as the JSON CTF guide has it:
+/// the exponent with its bias, and the mantissa with the sign as its top bit.
+fn float_from_parts(value: &InputValue, length: u64) -> Outcome<u64> {
+    let (Some(mantissa), Some(exponent)) = (value.get("mantissa"), value.get("exponent")) else {
+        return Err(ValueError::expected(
+            "a number, or an object with `mantissa` and `exponent`",
+            value,
+        ));
+    };
+    let fraction_bits = float::fraction_bits(length);
+    let part = |key, value, bits| {
+        let help = "give the bits of the field: the exponent with its bias, and the sign as the top bit of the mantissa";
+        integer(value, bits, false)
+            .map(|it| it as u64)
+            .map_err(|error| error.help(help).in_member(key))
+    };
+    let mantissa = part("mantissa", mantissa, fraction_bits + 1)?;
+    let exponent = part("exponent", exponent, length - fraction_bits - 1)?;
+    Ok((mantissa >> fraction_bits) << (length - 1)
+        | exponent << fraction_bits
+        | mantissa & mask(fraction_bits))
+}
+
 /// The bits of a field of over 64, the most significant byte first. Leading zeros may be missing.
 pub(super) fn wide(value: &InputValue, length: u64) -> Outcome<Vec<u8>> {
     let bytes = match value {
         InputValue::String(text) => text
             .strip_prefix("0x")
             .and_then(|digits| from_hex(&format!("{}{digits}", "0".repeat(digits.len() % 2)))),
+        InputValue::Bytes(bytes) => Some(bytes.to_vec()),
         _ => None,
     };
     let fits = |bytes: &Vec<u8>| match bytes.iter().position(|&byte| byte != 0) {
@@ -98,6 +127,13 @@ pub(super) fn wide(value: &InputValue, length: u64) -> Outcome<Vec<u8>> {
 pub(crate) fn code_units<'a>(value: &InputValue<'a>, encoding: Encoding) -> Outcome<Cow<'a, [u8]>> {
     match (value, value.get("bytes")) {
         (InputValue::String(text), _) => Ok(string::encode(text, encoding)),
+        (InputValue::Bytes(bytes), _) => Ok(Cow::Borrowed(bytes)),
+        // CTF 1.8 has arrays of characters, which the JSON CTF guide gives as numbers.
+        (InputValue::Array(_), _) => {
+            let mut bytes = blob(value)?;
+            bytes.truncate(string::terminator(&bytes, encoding).unwrap_or(bytes.len()));
+            Ok(bytes.into())
+        }
         (_, Some(hex)) => blob(hex).map(Cow::Owned).map_err(|error| error.in_member("bytes")),
         _ => Err(ValueError::expected("a string", value)),
     }
@@ -116,7 +152,16 @@ pub(super) fn text<'a>(value: &InputValue<'a>, encoding: Encoding) -> Outcome<Co
 }
 
 pub(super) fn blob(value: &InputValue) -> Outcome<Vec<u8>> {
-    let bytes = if let InputValue::String(text) = value { from_hex(text) } else { None };
+    let byte = |element: &InputValue| match *element {
+        InputValue::Integer(number @ -128..=255) => Some(number as u8),
+        _ => None,
+    };
+    let bytes = match value {
+        InputValue::String(text) => from_hex(text),
+        InputValue::Bytes(bytes) => Some(bytes.to_vec()),
+        InputValue::Array(elements) => elements.iter().map(byte).collect(),
+        _ => None,
+    };
     bytes.ok_or_else(|| ValueError::expected("two hexadecimal digits for each byte", value))
 }
 

@@ -127,10 +127,10 @@ impl Fields {
             (Some(root), _) => {
                 self.field(root, value, Place { targets, node: Some(targets.root(scope)) })
             }
+            (None, None | Some(InputValue::Object([]))) => Ok(()),
             (None, Some(_)) => {
                 Err(ValueError::new("the metadata describes no such structure here"))
             }
-            (None, None) => Ok(()),
         };
         outcome.map_err(|error| error.under(|path| path.in_scope(scope)))
     }
@@ -371,7 +371,10 @@ fn in_order<'v>(
 ) -> Outcome<Vec<Option<&'v InputValue<'v>>>> {
     let mut values = vec![None; structure.members.len()];
     for (name, value) in given {
-        let Some(index) = structure.position(name) else {
+        // TSDL drops one underscore from the start of a name, and the JSON CTF guide keeps it.
+        let Some(index) =
+            structure.position(name).or_else(|| structure.position(name.strip_prefix('_')?))
+        else {
             let known = declared(&structure.members).map(|member| &*member.name);
             return Err(ValueError::unknown("key", name, known).in_member(name));
         };

@@ -10,12 +10,15 @@ pub(crate) enum InputValue<'a> {
     Integer(i128),
     Float(f64),
     String(&'a str),
+    /// The bytes of a string or a BLOB, or the bits of a number with the most significant first.
+    /// Only `extract` has these.
+    Bytes(&'a [u8]),
     Array(&'a [InputValue<'a>]),
     Object(&'a [(&'a str, InputValue<'a>)]),
 }
 
 impl InputValue<'_> {
-    pub(super) fn get(&self, key: &str) -> Option<&Self> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
         let Self::Object(members) = self else { return None };
         members.iter().find(|member| member.0 == key).map(|member| &member.1)
     }
@@ -28,6 +31,7 @@ impl InputValue<'_> {
             Self::Integer(number) => number.to_string(),
             Self::Float(number) => format!("{number:?}"),
             Self::String(text) => format!("the string {}", quoted(text)),
+            Self::Bytes(bytes) => format!("{} bytes", bytes.len()),
             Self::Array(elements) => format!("an array of {}", elements.len()),
             Self::Object([]) => "an empty object".into(),
             Self::Object(members) => {
@@ -38,7 +42,7 @@ impl InputValue<'_> {
 }
 
 /// The values of an event record.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct InputRecord<'a> {
     /// The name that its class must have. It stands in for an ID that the header lacks.
     pub(crate) name: Option<&'a str>,

@@ -30,7 +30,6 @@ impl<T: Write + Seek> Output for T {}
 /// Writes the packets of one file.
 pub(crate) struct Encoder<'a> {
     classes: &'a Classes,
-    output: &'a mut dyn Output,
     /// The clock after the last packet of each data stream in the file, by [`stream_key`].
     clocks: HashMap<Option<(u64, u64)>, u64>,
     /// See [`Fields::file_clock`].
@@ -40,26 +39,25 @@ pub(crate) struct Encoder<'a> {
 }
 
 /// A packet whose header and context are encoded.
-pub(crate) struct OpenPacket<'e, 'a> {
-    encoder: &'e mut Encoder<'a>,
+pub(crate) struct OpenPacket<'a> {
     stream: Stream<'a>,
     fields: Fields,
     start: packet_lengths::PacketStart,
 }
 
 impl<'a> Encoder<'a> {
-    pub(crate) fn new(classes: &'a Classes, output: &'a mut dyn Output) -> Self {
-        Self { classes, output, clocks: HashMap::default(), file_clock: 0, is_closed: false }
+    pub(crate) fn new(classes: &'a Classes) -> Self {
+        Self { classes, clocks: HashMap::default(), file_clock: 0, is_closed: false }
     }
 
     /// `begin` is the time of the first record. Without it, a packet whose context leaves out its
     /// timestamp begins where the one before it ended.
     pub(crate) fn packet(
-        &mut self,
+        &self,
         header: Option<&InputValue>,
         context: Option<&InputValue>,
         begin: Option<u64>,
-    ) -> Result<OpenPacket<'_, 'a>, Failure> {
+    ) -> Result<OpenPacket<'a>, Failure> {
         if self.is_closed {
             let error = ValueError::new(
                 "the packet before has no length, so it must be the last of its file",
@@ -83,15 +81,29 @@ impl<'a> Encoder<'a> {
         let root = stream.class.packet_context.as_deref();
         fields.scope(Scope::PacketContext, root, context, targets)?;
         let start = packet_lengths::PacketStart::new(&mut fields);
-        Ok(OpenPacket { encoder: self, stream, fields, start })
+        Ok(OpenPacket { stream, fields, start })
     }
 }
 
-impl OpenPacket<'_, '_> {
+impl OpenPacket<'_> {
     /// So many bytes are gathered before they are written.
     const BATCH: usize = 64 << 10;
 
-    pub(crate) fn record(&mut self, values: &InputRecord) -> Result<(), Failure> {
+    /// A record that its values do not fit leaves the packet as it was.
+    pub(crate) fn record(
+        &mut self,
+        values: &InputRecord,
+        output: &mut dyn Output,
+    ) -> Result<(), Failure> {
+        self.encode(values).inspect_err(|_| self.fields.restart_record())?;
+        if self.fields.bytes.len() > Self::BATCH {
+            self.start.copy_from(&self.fields);
+            self.fields.flush(output)?;
+        }
+        Ok(())
+    }
+
+    fn encode(&mut self, values: &InputRecord) -> Outcome {
         let (stream, start) = (self.stream, self.fields.position);
         let index = self.header(values)?;
         let shared = stream.classes.shared_targets();
@@ -108,16 +120,22 @@ impl OpenPacket<'_, '_> {
             let message =
                 format!("the fields give the time {}, not {cycles}", self.fields.roles.clock);
             let error = ValueError::new(message).help("change both, or leave one out");
-            return Err(error.in_member("cycles").into());
+            return Err(error.in_member("cycles"));
         }
         if self.fields.position == start {
-            return Err(ValueError::new("the event would take no bits").into());
-        }
-        if self.fields.bytes.len() > Self::BATCH {
-            self.start.copy_from(&self.fields);
-            self.fields.flush(self.encoder.output)?;
+            return Err(ValueError::new("the event would take no bits"));
         }
         Ok(())
+    }
+
+    /// The time that the fields so far give.
+    pub(crate) fn clock(&self) -> u64 {
+        self.fields.roles.clock
+    }
+
+    /// Makes the packet end no sooner than `time`, if its context leaves the end to be filled in.
+    pub(crate) fn last_until(&mut self, time: u64) {
+        self.fields.roles.clock = self.fields.roles.clock.max(time);
     }
 
     /// The ID of the data stream class and that of the data stream, if the header gives the latter.
@@ -126,9 +144,12 @@ impl OpenPacket<'_, '_> {
     }
 
     /// Writes the rest of the packet, and its lengths.
-    pub(crate) fn finish(mut self) -> Result<(), Failure> {
+    pub(crate) fn finish(
+        mut self,
+        encoder: &mut Encoder,
+        output: &mut dyn Output,
+    ) -> Result<(), Failure> {
         self.start.copy_from(&self.fields);
-        let output = &mut *self.encoder.output;
         let total =
             self.start.complete(&mut self.fields.roles, self.fields.position, self.stream)?;
         let (written, rest) = (self.fields.position.div_ceil(8), &mut self.fields.bytes);
@@ -148,12 +169,12 @@ impl OpenPacket<'_, '_> {
             output.seek(SeekFrom::End(0))?;
         }
         let clock = self.fields.roles.clock_after_packet();
-        self.encoder.clocks.insert(stream_key(self.stream, &self.fields), clock);
+        encoder.clocks.insert(stream_key(self.stream, &self.fields), clock);
         if let Some(file_clock) = self.fields.file_clock {
             self.fields.roles.clock = file_clock;
-            self.encoder.file_clock = self.fields.roles.clock_after_packet();
+            encoder.file_clock = self.fields.roles.clock_after_packet();
         }
-        self.encoder.is_closed = total.is_none();
+        encoder.is_closed = total.is_none();
         Ok(())
     }
 }

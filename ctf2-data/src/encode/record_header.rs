@@ -8,7 +8,7 @@ use super::{InputRecord, InputValue, OpenPacket, Outcome, ValueError};
 use crate::bits::mask;
 use crate::reader::event_title;
 
-impl OpenPacket<'_, '_> {
+impl OpenPacket<'_> {
     /// Encodes the header of a record, and gives the index of the class that it selects.
     ///
     /// Tracers have a short header for a small ID soon after the last event, and a long one. When

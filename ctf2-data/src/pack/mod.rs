@@ -1,8 +1,8 @@
 //! From the JSON form of a whole trace to its files.
 
-mod destination;
 mod document;
 mod input;
+mod packets;
 mod visitor;
 
 use std::io::Read;
@@ -11,7 +11,7 @@ use std::path::Path;
 use ctf2_validate::Report;
 use ctf2_validate::resolved::TraceClass;
 
-use self::destination::{Folder, Memory};
+use crate::destination::{Folder, Memory};
 use crate::{Counts, Error};
 
 /// Creates the trace folder `folder` from what [`DumpFormat::Json`](crate::DumpFormat::Json) gives.
@@ -23,8 +23,19 @@ pub fn pack(
     folder: impl AsRef<Path>,
     load: impl FnOnce(&[u8]) -> Result<TraceClass, Report>,
 ) -> Result<Counts, Error> {
+    pack_beside(input, None, folder, load)
+}
+
+/// As [`pack`], for an `input` that lies in the folder `home`. A document of the JSON CTF guide can
+/// then name a file there as its metadata.
+pub fn pack_beside(
+    input: impl Read,
+    home: Option<&Path>,
+    folder: impl AsRef<Path>,
+    load: impl FnOnce(&[u8]) -> Result<TraceClass, Report>,
+) -> Result<Counts, Error> {
     let mut folder = Folder::new(folder.as_ref())?;
-    let counts = document::pack(input, &mut folder, load)?;
+    let counts = document::pack(input, home, &mut folder, load)?;
     folder.commit().map(|()| counts)
 }
 
@@ -38,5 +49,5 @@ pub fn pack_in_memory(
     load: impl FnOnce(&[u8]) -> Result<TraceClass, Report>,
 ) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let mut memory = Memory { files: Vec::new(), room: capacity };
-    document::pack(input, &mut memory, load).map(|_| memory.files)
+    document::pack(input, None, &mut memory, load).map(|_| memory.files)
 }

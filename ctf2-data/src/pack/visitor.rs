@@ -185,6 +185,16 @@ impl Deferred {
     }
 }
 
+/// Reads the value of `key`, if it was deferred.
+pub(super) fn later(
+    deferred: Option<Deferred>,
+    key: &str,
+    read: impl FnOnce(Unread) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let outcome = deferred.map_or(Ok(()), |json| json.read(read));
+    outcome.map_err(|error| error.under(|path| path.in_member(key)))
+}
+
 /// A deserializer of any type, which a closure can take.
 trait Source {
     fn visit<'v>(&mut self, visitor: Visitor<'_, 'v>) -> Result<InputValue<'v>, Error>;

@@ -43,6 +43,22 @@ pub(super) const PACKET_CONTEXT: &str = stream_with!("packet-context-field-class
 /// The example is the members of an event record header.
 pub(super) const EVENT_HEADER: &str = stream_with!("event-record-header-field-class");
 
+/// The example is the members of a packet context, and a record is a timestamp of one byte.
+pub(super) const TIMED_RECORDS: &str = concat!(
+    r#"␞{"type": "preamble", "version": 2}
+␞{"type": "clock-class", "id": "tick", "frequency": 1000}
+␞{"type": "data-stream-class", "default-clock-class-id": "tick",
+  "packet-context-field-class": {"type": "structure", "member-classes": [
+  □
+]}, "event-record-header-field-class": {"type": "structure", "member-classes": [
+  "#,
+    with_role!("time", 8, "default-clock-timestamp"),
+    r#"
+]}}
+␞{"type": "event-record-class", "name": "beat"}
+"#
+);
+
 pub(super) const TOTAL: &str = with_role!("total", 8, "packet-total-length");
 
 pub(super) const TOTAL_AND_CONTENT: &str = concat!(

@@ -131,7 +131,7 @@ rules! {
         .data("caf«‹e9›|é»‹00›");
 }
 
-pub(super) const CUT_SHORT: &str = "the capture was cut short; all that comes before this is whole";
+pub(crate) const CUT_SHORT: &str = "the capture was cut short; all that comes before this is whole";
 
 impl<'t> Reader<'t> {
     /// The rule that `stop` breaks, in the current packet.

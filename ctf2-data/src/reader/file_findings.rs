@@ -45,8 +45,25 @@ impl FileFindings {
         breaches.count <= MAX_REPEATS_IN_FILE
     }
 
+    fn count(&self, rule: &'static Rule) -> usize {
+        self.breaches.iter().find(|it| std::ptr::eq(it.rule, rule)).map_or(0, |it| it.count)
+    }
+
     pub(super) fn has(&self, rule: &'static Rule) -> bool {
-        self.breaches.iter().any(|it| std::ptr::eq(it.rule, rule))
+        self.count(rule) > 0
+    }
+
+    pub(super) fn would_show(&self, rule: &'static Rule) -> bool {
+        self.count(rule) < MAX_REPEATS_IN_FILE
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.findings.len()
+    }
+
+    /// Takes the last finding back, if there are more than `count`.
+    pub(super) fn take_last_after(&mut self, count: usize) -> Option<Finding> {
+        (self.findings.len() > count).then(|| self.findings.pop())?
     }
 
     /// Sums up the breaches that were not shown.
@@ -120,7 +137,7 @@ impl Draft {
 impl Reader<'_> {
     /// Counts a breach of `rule` at a position of the current packet. Returns a draft for the first few.
     pub(super) fn breach(&mut self, rule: &'static Rule, position: u64) -> Option<Draft> {
-        let offset = (self.offset + position / 8).min(self.file.size);
+        let offset = (self.offset + position / 8).min(self.file.size());
         let draft = || Draft { rule, at: byte(self.file, offset), packet: self.number };
         self.findings.admit(rule, offset).then(draft)
     }

@@ -1,40 +1,47 @@
 //! Takes one data stream through its packets and event records in one file. It reports faults with
 //! their likely causes, and goes on after them.
 //!
-//! When it only checks, it skims, by a [`Shortcut`] where it can, and decodes anything unusual again
+//! When it only checks, it skims, by a shortcut where it can, and decodes anything unusual again
 //! with the plan that keeps.
 
-mod cause;
-mod console;
 mod continuity;
 mod examples;
 mod faulty_field;
 mod field_faults;
 mod file_findings;
-mod guess;
+mod gaps;
+mod loading;
+mod magic;
 mod packet_faults;
+mod packet_times;
 mod record_faults;
-mod window;
+mod zeros;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use ctf2_model::Role;
-use ctf2_model::limits::MAX_RECORD_BYTES;
-use memchr::memmem;
 
 pub(crate) use self::continuity::Continuity;
+pub(crate) use self::field_faults::CUT_SHORT;
 use self::file_findings::FileFindings;
 pub(crate) use self::file_findings::{byte, event_title};
-use self::window::Window;
-use crate::decode::{
-    Machine, Mark, Packet, PacketStop, Recent, Record, Shortcut, Stop, Stream, Tape, View,
-};
-use crate::file::{DataFile, Part, Run};
+use self::gaps::Resync;
+pub(crate) use self::loading::is_pending;
+use self::packet_times::PacketTimes;
+use crate::data_streams::{Part, Run};
+use crate::decode::{Machine, Mark, Packet, PacketStop, Recent, Record, Stream, Tape};
+use crate::file::DataFile;
+use crate::loss::Lost;
+use crate::time_range::TimeRange;
+use crate::window::Window;
 use crate::{Counts, Error, Trace};
 
 /// The rules about data streams, file by file.
 pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
-    [packet_faults::RULES, field_faults::RULES, record_faults::RULES, continuity::RULES].concat()
+    let of_packets = [magic::RULES, packet_faults::RULES, packet_times::RULES, continuity::RULES];
+    let of_records = [field_faults::RULES, record_faults::RULES, zeros::RULES, gaps::RULES];
+    [of_packets.concat(), of_records.concat()].concat()
 }
 
 /// What a [`Reader`] has just decoded.
@@ -46,6 +53,7 @@ pub(crate) enum Item {
 
 pub(crate) struct Reader<'t> {
     pub(crate) trace: &'t Trace,
+    pub(crate) trace_index: usize,
     pub(crate) file: &'t DataFile,
     pub(crate) machine: Machine,
     /// The offset of the current packet in the file, or else of the next.
@@ -53,12 +61,28 @@ pub(crate) struct Reader<'t> {
     /// The number of packets before it.
     pub(crate) number: u64,
     pub(crate) packet: Option<Packet<'t>>,
+    /// The class of the current packet, or else of the last.
+    pub(crate) stream: Option<Stream<'t>>,
     pub(crate) recent: Recent,
     pub(crate) continuity: Continuity,
     pub(crate) findings: FileFindings,
     pub(crate) counts: Counts,
-    /// Whether the place of the next packet rests on the content length of a faulty one.
+    /// What is missing before the current item, until someone takes it.
+    pub(crate) lost: Option<Lost>,
+    /// The bytes of a live file that the last call waited for.
+    pub(crate) awaited: Range<u64>,
+    /// The losses outside this range are neither counted nor reported.
+    range: TimeRange,
+    /// Whether the place of the next packet is only a guess, after a fault.
     is_guessing: bool,
+    /// The offset and the times of the packet before the current one.
+    previous_offset: Option<u64>,
+    previous_times: Option<PacketTimes>,
+    /// The offset from which the file holds only zeros, as far as that is known.
+    zeros_from: u64,
+    /// The offset up to which zeros are known to have something after them.
+    zeros_checked: u64,
+    resync: Option<Box<Resync>>,
     /// The stretches of the file to read, and the index of the current one.
     runs: Arc<[Run]>,
     run: usize,
@@ -69,15 +93,11 @@ pub(crate) struct Reader<'t> {
 }
 
 impl<'t> Reader<'t> {
-    /// A window of this size stays in the processor's cache, and takes few system calls.
-    pub(crate) const WINDOW: u64 = 128 << 10;
-    /// A window of this size holds the start of most packets.
-    pub(crate) const SMALL_WINDOW: u64 = 512;
-
     /// `continuity` is what the earlier parts of the same data stream left.
-    pub(crate) fn new(trace: &'t Trace, part: &Part<'t>, continuity: Continuity) -> Self {
+    pub(crate) fn new(part: &Part<'t>, continuity: Continuity) -> Self {
         Self {
-            trace,
+            trace: part.trace,
+            trace_index: part.trace_index,
             file: part.file,
             runs: part.runs.clone(),
             run: 0,
@@ -85,36 +105,58 @@ impl<'t> Reader<'t> {
             offset: part.runs[0].start,
             number: part.runs[0].first_packet,
             packet: None,
+            stream: None,
             recent: Recent::default(),
             continuity,
             findings: FileFindings::default(),
             counts: Counts::default(),
+            lost: None,
+            awaited: 0..0,
+            range: TimeRange::default(),
             is_guessing: false,
+            previous_offset: None,
+            previous_times: None,
+            zeros_from: u64::MAX,
+            zeros_checked: 0,
+            resync: part.trace.resyncs.then(Box::default),
             window: Window::default(),
             window_size: Self::WINDOW,
             reported: part.runs[0].start,
         }
     }
 
-    /// The size of window with which `readers` of them stay within a modest amount of memory.
-    pub(crate) fn shared_window(readers: usize) -> u64 {
-        ((16 << 20) / readers.max(1) as u64).clamp(1 << 10, Self::WINDOW)
+    /// A reader that is only to decode the starts of packets.
+    pub(crate) fn quiet(part: &Part<'t>) -> Self {
+        Self::new(part, Continuity::default()).with_window(Self::SMALL_WINDOW).without_progress()
     }
 
-    pub(crate) fn with_window(self, window_size: u64) -> Self {
-        Self { window_size, ..self }
+    /// A [quiet](Self::quiet) reader at the packet after the current one, if its place is known.
+    pub(crate) fn at_next_packet(&self) -> Option<Self> {
+        self.quiet_at(self.offset + self.packet?.total_length? / 8)
     }
 
-    /// Turns off progress reports, for bytes that another reader reports.
-    pub(crate) fn without_progress(self) -> Self {
-        Self { reported: self.file.size, ..self }
+    fn quiet_at(&self, start: u64) -> Option<Self> {
+        let whole = Part::whole(self.trace, self.trace_index, self.file);
+        let part = whole.with_runs([Run { start, ..Run::WHOLE_FILE }]);
+        (start < self.file.size()).then(|| Self::quiet(&part))
+    }
+
+    pub(crate) fn within(self, range: TimeRange) -> Self {
+        Self { range, ..self }
     }
 
     /// Decodes the next thing in the file. Faults on the way go to `findings`.
+    ///
+    /// If a live file has too little so far, the error [`is_pending`], and a later call goes on.
     pub(crate) fn next(&mut self) -> Result<Option<Item>, Error> {
         loop {
             match &self.packet {
-                &Some(packet) if self.machine.position >= self.limit() => self.close_packet(packet),
+                &Some(packet) if self.machine.position >= self.limit() => {
+                    self.close_packet(packet)?
+                }
+                &Some(packet) if self.resync.is_some() && !self.is_vouched_for() => {
+                    self.scout(packet)?
+                }
                 &Some(Packet { stream, .. }) => match self.read_record(stream)? {
                     true => return Ok(Some(Item::Record)),
                     false => {
@@ -122,15 +164,16 @@ impl<'t> Reader<'t> {
                         self.skip_packet();
                     }
                 },
-                None if self.offset >= self.runs[self.run].end => {
-                    self.report_progress(self.file.size);
+                None if self.offset >= self.run_end() => {
+                    self.report_progress(self.file.size());
                     let Some(next) = self.runs.get(self.run + 1) else {
                         self.findings.close(self.file);
-                        self.window = Window::default();
+                        (self.window, self.recent.seen) = Default::default();
                         return Ok(None);
                     };
                     (self.offset, self.number) = (next.start, next.first_packet);
                     (self.run, self.reported) = (self.run + 1, self.reported.max(next.start));
+                    (self.previous_offset, self.is_guessing) = (None, false);
                 }
                 None => {
                     if self.open_packet()? {
@@ -145,12 +188,16 @@ impl<'t> Reader<'t> {
     #[inline(never)]
     pub(crate) fn skim(&mut self) {
         let Some(Packet { stream, .. }) = self.packet else { return };
-        let view = self.window.view(self.offset, self.limit());
+        // The first record is held against the time at which its packet begins.
+        if self.recent.is_empty() || self.resync.is_some() {
+            return;
+        }
+        let zeros = self.zeros_from.saturating_sub(self.offset).saturating_mul(8);
+        let view = self.window.view(self.offset, self.limit().min(zeros));
         let (machine, before) = (&mut self.machine, self.recent.count);
         let mut last_time = self.continuity.last_time;
-        let shortcut = self.trace.shortcuts[stream.index].get_or_init(|| Shortcut::new(stream));
         while machine.position < view.limit {
-            if let Some(shortcut) = shortcut
+            if let Some(shortcut) = stream.shortcut()
                 && machine.roles.clock == last_time
             {
                 shortcut.skim(stream, &view, machine, &mut self.recent);
@@ -178,8 +225,7 @@ impl<'t> Reader<'t> {
     /// The fields of the current item.
     #[inline]
     pub(crate) fn tape(&self) -> Tape<'_> {
-        let bytes = self.window.view(self.offset, 0).bytes;
-        Tape { words: &self.machine.tape, bytes, varbool_is_integer: false }
+        Tape::new(&self.machine.tape, self.window.view(self.offset, 0).bytes)
     }
 
     /// The current item, if it is a record.
@@ -193,24 +239,39 @@ impl<'t> Reader<'t> {
         Some(Record { file: self.file, stream, class, index, cycles, tape, header_words })
     }
 
+    /// The positions that the last record took, with the padding before it.
+    pub(crate) fn record_bits(&self) -> Range<u64> {
+        let last = self.recent.iter().next_back();
+        last.map_or(self.machine.position, |(mark, _)| mark.position)..self.machine.position
+    }
+
     /// Leaves the rest of the current packet unread.
     pub(crate) fn skip_packet(&mut self) {
         let total = self.packet.take().and_then(|packet| packet.total_length);
-        self.continuity.clock = self.machine.roles.clock_after_packet();
+        self.continuity.leave_packet(self.machine.roles.clock_after_packet());
+        (self.previous_offset, self.number) = (Some(self.offset), self.number + 1);
         self.go_to(total.map(|bits| self.offset + bits / 8));
     }
 
     /// The bits that the file holds from the start of the current packet.
     #[inline]
     pub(crate) fn available(&self) -> u64 {
-        8 * (self.file.size - self.offset)
+        8 * self.file.size().saturating_sub(self.offset)
     }
 
     /// The position at which the records of the current packet end, or the file does.
     #[inline]
     pub(crate) fn limit(&self) -> u64 {
-        let content = self.packet.as_ref().and_then(|packet| packet.content_length);
-        content.unwrap_or(u64::MAX).min(self.available())
+        match self.packet.as_ref().and_then(|packet| packet.content_length) {
+            Some(content) => content.min(self.available()),
+            None if self.packet.is_some() => 8 * self.run_end().saturating_sub(self.offset),
+            None => self.available(),
+        }
+    }
+
+    #[inline]
+    fn run_end(&self) -> u64 {
+        self.runs[self.run].end.min(self.file.size())
     }
 
     /// The value of a role in the current packet.
@@ -218,30 +279,14 @@ impl<'t> Reader<'t> {
         self.machine.roles.value(role)
     }
 
-    /// The offset of the first `needle` at or after `from`.
-    pub(crate) fn find(&mut self, needle: &[u8], mut from: u64) -> Result<Option<u64>, Error> {
-        let overlap = needle.len() as u64 - 1;
-        while from + overlap < self.file.size {
-            if !(self.window.holds(from) && self.window.holds(from + overlap)) {
-                self.load(from, 0)?;
-            }
-            if let Some(index) = memmem::find(self.window.view(from, 0).bytes, needle) {
-                return Ok(Some(from + index as u64));
-            }
-            from = self.window.end() - overlap;
-        }
-        Ok(None)
-    }
-
     /// Goes to the next packet, or to the end of the file if its place is not known.
     fn go_to(&mut self, offset: Option<u64>) {
-        self.offset = offset.unwrap_or(u64::MAX).min(self.file.size);
-        self.number += 1;
+        self.offset = offset.unwrap_or(u64::MAX).min(self.file.size());
     }
 
     /// Reads the header and the context of the next packet, and reports nothing.
-    pub(crate) fn read_packet(&mut self) -> Result<Result<Packet<'t>, PacketStop>, Error> {
-        let (classes, clock) = (&self.trace.classes, self.continuity.clock);
+    fn read_packet(&mut self) -> Result<Result<Packet<'t>, PacketStop>, Error> {
+        let (classes, clock) = (&*self.trace.classes, self.continuity.clock);
         self.machine.rewind(Mark::default());
         let outcome = self.attempt(|machine, view| match machine.packet(classes, view, clock) {
             Err(PacketStop::Field(stop)) => Err(stop),
@@ -252,29 +297,48 @@ impl<'t> Reader<'t> {
 
     #[inline(never)]
     fn open_packet(&mut self) -> Result<bool, Error> {
-        let is_guess = std::mem::take(&mut self.is_guessing);
-        let next = match self.read_packet()? {
+        let outcome = self.read_packet()?;
+        let (is_guess, shown) = (std::mem::take(&mut self.is_guessing), self.findings.len());
+        let next = match outcome {
             // The guessed place holds no packet. That follows from the earlier fault, so say nothing.
             outcome if is_guess && !outcome.is_ok_and(|it| self.is_plausible(it)) => {
                 self.next_magic()?
             }
-            Ok(packet) if self.check_packet(packet) => {
-                self.packet = Some(packet);
-                self.recent.count = 0;
-                self.counts.packets += 1;
+            Ok(packet) if self.check_packet(packet)? => {
+                self.enter(packet)?;
                 return Ok(true);
             }
-            Ok(packet) => self.packet_after_bad_lengths(packet)?,
+            Ok(packet) => self.packet_after_refused(packet)?,
             Err(stop) => self.report_packet_stop(stop)?,
         };
-        self.continuity.lose_packet();
-        self.go_to(next);
+        let next = next.unwrap_or(self.file.size());
+        if next > self.offset {
+            self.continuity.lose_packet();
+            self.number += u64::from(!is_guess);
+            self.leave_unread(self.offset..next, shown, false)?;
+        }
+        self.previous_offset = None;
+        self.go_to(Some(next));
         Ok(false)
     }
 
-    fn close_packet(&mut self, packet: Packet) {
+    fn enter(&mut self, packet: Packet<'t>) -> Result<(), Error> {
+        if self.stream.replace(packet.stream).is_none_or(|it| it.index != packet.stream.index) {
+            self.recent.seen = vec![0; packet.stream.class.event_record_classes.len()];
+        }
+        (self.packet, self.recent.count) = (Some(packet), 0);
+        self.counts.packets += 1;
+        if let Some(resync) = &mut self.resync {
+            resync.enter_packet();
+        }
+        self.find_final_zeros(packet)
+    }
+
+    fn close_packet(&mut self, packet: Packet<'t>) -> Result<(), Error> {
         self.check_packet_end(packet);
+        self.check_last_time(packet)?;
         self.skip_packet();
+        Ok(())
     }
 
     #[inline]
@@ -285,54 +349,18 @@ impl<'t> Reader<'t> {
             machine.record::<true>(stream, view)
         })?;
         match outcome {
+            Ok(_)
+                if self.machine.roles.event_record_class_id == 0 && self.ends_in_zeros(mark)? =>
+            {
+                return Ok(false);
+            }
             Ok(class) => {
-                self.check_record(mark);
+                self.check_record(mark)?;
                 self.recent.push(mark, class);
                 self.counts.events += 1;
             }
             Err(stop) => self.report_record_stop(mark, stop)?,
         }
         Ok(outcome.is_ok())
-    }
-
-    /// Runs `decode` from the current position, again with more of the file while it falls short.
-    #[inline]
-    fn attempt<T>(
-        &mut self,
-        decode: impl Fn(&mut Machine, &View) -> Result<T, Stop>,
-    ) -> Result<Result<T, Stop>, Error> {
-        let (mark, limit) = (self.machine.mark(), self.limit());
-        let start = self.offset + mark.position / 8;
-        if !self.window.holds(start) {
-            self.load(start, 0)?;
-        }
-        loop {
-            let needed = match decode(&mut self.machine, &self.window.view(self.offset, limit)) {
-                Err(Stop::Short(needed)) if needed <= limit => self.offset + needed.div_ceil(8),
-                outcome => return Ok(outcome),
-            };
-            let most = MAX_RECORD_BYTES as u64;
-            if needed - start > most {
-                return Ok(Err(Stop::TooManyBytes));
-            }
-            self.machine.rewind(mark);
-            self.load(start, (2 * (needed - start)).min(most))?;
-        }
-    }
-
-    fn load(&mut self, start: u64, least: u64) -> Result<(), Error> {
-        // Read little past the current run, as another data stream has that.
-        let wanted = self.runs[self.run].end.saturating_sub(start).max(Self::SMALL_WINDOW);
-        self.window.load(self.file, start, least.max(wanted.min(self.window_size)))?;
-        self.report_progress(self.window.end());
-        Ok(())
-    }
-
-    fn report_progress(&mut self, offset: u64) {
-        let offset = offset.min(self.runs[self.run].end);
-        if offset > self.reported {
-            self.trace.advance(offset - self.reported);
-            self.reported = offset;
-        }
     }
 }

@@ -1,33 +1,19 @@
 //! Faults of the header, the context and the lengths of a packet.
 
-use ctf2_diagnostics::rules;
 use ctf2_diagnostics::wording::{counted, list};
-use ctf2_model::limits::MAX_RESYNCHRONISATIONS;
+use ctf2_diagnostics::{Cause, rules};
 use ctf2_model::{Role, Scope, Uuid};
-use ctf2_validate::front_end::LIMIT_EXCEEDED;
 use ctf2_validate::resolved::Class;
 use ctf2_validate::{Dialect, Rule, example_templates};
 
 use super::Reader;
-use super::console::{as_text, is_text};
 use super::examples::{PACKET_CONTEXT, TOTAL, TOTAL_AND_CONTENT, with_role};
 use super::faulty_field::FaultyField;
 use super::field_faults::CUT_SHORT;
-use super::window::Window;
+use crate::Error;
 use crate::decode::{Packet, PacketStop, Stop};
-use crate::roles::MAGIC;
-use crate::{Error, bits};
 
 rules! {
-    /// A packet does not start with the magic number 0xC1FC1FC1.
-    ///
-    /// The file holds something else, such as the text of a console, or the metadata has the wrong
-    /// byte order, or the packet before gives a wrong length.
-    WRONG_MAGIC_NUMBER = error("wrong-magic-number", "CTF2-SPEC-2.0 §6.1")
-        .reported_by("check --data")
-        .example(example_templates::PACKET_HEADER, with_role!("magic", 32, "packet-magic-number"))
-        .data("«‹c1 fc 1f c1›|‹c1 1f fc c1›»");
-
     /// A packet carries another UUID than the metadata.
     ///
     /// The UUID ties data streams to the metadata that was written with them. The files may come
@@ -79,6 +65,19 @@ rules! {
         .example(PACKET_CONTEXT, TOTAL)
         .data("«‹00›|‹10›»‹2a›");
 
+    /// The content of a packet is compressed or encrypted.
+    ///
+    /// CTF 1.8 marks it so in `compression_scheme` or `encryption_scheme`. This toolkit does not
+    /// undo either, and other readers take such bytes for events.
+    PACKET_NOT_PLAIN = error("packet-not-plain", "CTF 1.8.3 §5.2")
+        .reported_by("check --data")
+        .example(
+            PACKET_CONTEXT,
+            r#"{"name": "compression_scheme", "field-class":
+    {"type": "fixed-length-unsigned-integer", "length": 8, "byte-order": "little-endian"}}"#,
+        )
+        .data("«‹02›|‹00›»‹2a›");
+
     /// A packet of the proposal has only 8 bits.
     ///
     /// The proposal wants more than that, so that readers may rely on it.
@@ -108,16 +107,29 @@ pub(super) const UNFINISHED: &str = "the tracer may have stopped before it close
 
 impl<'t> Reader<'t> {
     /// Reports on a packet whose header and context are read, and says whether to read on in it.
-    pub(crate) fn check_packet(&mut self, packet: Packet<'t>) -> bool {
+    pub(crate) fn check_packet(&mut self, packet: Packet<'t>) -> Result<bool, Error> {
         self.check_uuid();
         self.check_flaws();
-        let Some((rule, role, what, help)) = self.length_fault(packet) else {
-            self.check_size(packet);
-            self.check_continuity(packet);
-            return true;
-        };
-        self.report_role(rule, role, || (what, help));
-        false
+        if let Some((rule, role, what, help)) = self.length_fault(packet) {
+            let (help, cause) = match help {
+                Some(help) => (help, (help == UNFINISHED).then_some(Cause::Tracer)),
+                None => self.explain_excess(packet)?,
+            };
+            self.report_role(rule, role, || (what, help, cause));
+            return Ok(false);
+        }
+        if let Some((field, scheme)) = packet.scheme {
+            if let Some(draft) = self.breach(&PACKET_NOT_PLAIN, 0) {
+                let state =
+                    if field.starts_with("compression") { "compressed" } else { "encrypted" };
+                let what = format!("the content is {state}: `{field}` is {scheme}");
+                self.note(draft.says(what).help("only the tracer's own tools can make it plain"));
+            }
+            return Ok(false);
+        }
+        self.check_size(packet);
+        self.check_continuity(packet);
+        Ok(true)
     }
 
     /// Whether the lengths of `packet` are sound, and the file holds it.
@@ -126,10 +138,7 @@ impl<'t> Reader<'t> {
     }
 
     /// The offset of the packet after one that [`Self::check_packet`] refused.
-    pub(crate) fn packet_after_bad_lengths(
-        &mut self,
-        packet: Packet,
-    ) -> Result<Option<u64>, Error> {
+    pub(crate) fn packet_after_refused(&mut self, packet: Packet) -> Result<Option<u64>, Error> {
         match packet.total_length {
             Some(total) if total.is_multiple_of(8) && total >= self.machine.position => {
                 Ok(Some(self.offset + total / 8))
@@ -148,7 +157,7 @@ impl<'t> Reader<'t> {
                     let ids: Vec<_> = classes.iter().map(|class| class.id.to_string()).collect();
                     let known = list(ids.iter().map(String::as_str), "and");
                     let what = format!("no data stream class has the ID {id}");
-                    (what, format!("the metadata has only {known}"))
+                    (what, format!("the metadata has only {known}"), None)
                 });
             }
             PacketStop::Field(stop) => {
@@ -157,7 +166,11 @@ impl<'t> Reader<'t> {
                     let culprit = FaultyField::at_end_of(self.tape(), self.packet_scopes());
                     let finding = self.field_fault(draft, stop, None, culprit);
                     let is_cut = matches!(stop, Stop::Short(_));
-                    self.note(if is_cut { finding.help(CUT_SHORT) } else { finding });
+                    self.note(if is_cut {
+                        finding.help(CUT_SHORT).cause(Cause::Capture)
+                    } else {
+                        finding
+                    });
                 }
             }
         }
@@ -176,16 +189,17 @@ impl<'t> Reader<'t> {
                 _ => CUT_SHORT,
             };
             let what = format!("the file ends {missing} before the packet does");
-            self.note(draft.says(what).help(help));
+            self.note(draft.says(what).help(help).cause(Cause::Capture));
         }
     }
 
-    /// Reports a fault of the packet's field with `role`. `words` gives what is wrong, and help.
+    /// Reports a fault of the packet's field with `role`. `words` gives what is wrong, help and
+    /// the cause.
     pub(super) fn report_role<Help: Into<String>>(
         &mut self,
         rule: &'static Rule,
         role: Role,
-        words: impl FnOnce() -> (String, Help),
+        words: impl FnOnce() -> (String, Help, Option<Cause>),
     ) {
         let roles = &self.machine.roles;
         let position = match roles.foreign_uuid {
@@ -194,13 +208,13 @@ impl<'t> Reader<'t> {
         };
         let Some(draft) = self.breach(rule, position) else { return };
         let culprit = FaultyField::with_role(self.packet_scopes(), role);
-        let (what, help) = words();
-        self.note(draft.about(None, culprit, what).help(help));
+        let (what, help, cause) = words();
+        self.note(draft.about(None, culprit, what).help(help).cause(cause));
     }
 
     /// The scopes of the current packet, as far as they are known.
     pub(crate) fn packet_scopes(&self) -> Vec<(Scope, &'t Class)> {
-        let classes = &self.trace.classes;
+        let classes = &*self.trace.classes;
         let stream = classes.stream(self.role(Role::DataStreamClassId).unwrap_or(0));
         let header = classes.trace.packet_header.as_deref();
         let context = stream.and_then(|stream| stream.class.packet_context.as_deref());
@@ -213,7 +227,7 @@ impl<'t> Reader<'t> {
             && packet.total_length.unwrap_or(self.available()) <= 8
         {
             self.report_role(&ONE_BYTE_PACKET, Role::PacketTotalLength, || {
-                ("the packet has 8 bits".into(), "a packet of the proposal must have more")
+                ("the packet has 8 bits".into(), "a packet of the proposal must have more", None)
             });
         }
     }
@@ -226,11 +240,18 @@ impl<'t> Reader<'t> {
         }
         self.report_role(&FOREIGN_PACKET, Role::MetadataStreamUuid, || {
             let what = format!("the UUID is {}, and the metadata's is {own}", Uuid(found));
-            (what, "this file and the metadata may come from two recordings")
+            match found == [0; 16] {
+                true => (what, "the tracer never filled it in", Some(Cause::Tracer)),
+                false => (what, "this file and the metadata may come from two recordings", None),
+            }
         });
     }
 
-    fn length_fault(&self, packet: Packet) -> Option<(&'static Rule, Role, String, &'static str)> {
+    /// The rule, the role of the field, what is wrong, and help unless that needs more evidence.
+    fn length_fault(
+        &self,
+        packet: Packet,
+    ) -> Option<(&'static Rule, Role, String, Option<&'static str>)> {
         let (content, head) = (packet.content_length?, self.machine.position);
         let total = packet.total_length.unwrap_or(content.saturating_add(7) & !7);
         let given = |role, other| if self.role(role).is_some() { role } else { other };
@@ -240,17 +261,16 @@ impl<'t> Reader<'t> {
         let too_short = |role, subject, length: u64| {
             let what =
                 format!("the {subject} has {length} bits, but the header and context take {head}");
-            (&PACKET_TOO_SHORT, role, what, if length == 0 { UNFINISHED } else { in_bits })
+            (&PACKET_TOO_SHORT, role, what, Some(if length == 0 { UNFINISHED } else { in_bits }))
         };
         Some(if total < head {
             too_short(of_total, "packet", total)
         } else if !total.is_multiple_of(8) {
             let what = format!("the packet has {total} bits, which is no whole number of bytes");
-            (&FRACTIONAL_PACKET_LENGTH, of_total, what, in_bits)
+            (&FRACTIONAL_PACKET_LENGTH, of_total, what, Some(in_bits))
         } else if content > total {
             let what = format!("the content has {content} bits, but the whole packet only {total}");
-            let help = "the metadata may have the two lengths in the wrong order";
-            (&CONTENT_EXCEEDS_PACKET, of_content, what, help)
+            (&CONTENT_EXCEEDS_PACKET, of_content, what, None)
         } else if content < head {
             too_short(of_content, "content", content)
         } else {
@@ -258,62 +278,24 @@ impl<'t> Reader<'t> {
         })
     }
 
-    fn report_magic(&mut self) -> Result<Option<u64>, Error> {
-        const ENOUGH_TO_JUDGE: u64 = 256;
-        let found = self.role(Role::PacketMagicNumber).unwrap_or_default() as u32;
-        let next = self.next_magic()?;
-        let length = next.unwrap_or(self.file.size) - self.offset;
-        let window = Window::new(self.file, self.offset, length.min(ENOUGH_TO_JUDGE))?;
-        let (bytes, length) = (window.bytes(), counted(length, "byte"));
-        let help = match next {
-            _ if u64::from(found.swap_bytes()) == MAGIC => {
-                "the bytes are in the other order: the metadata has the wrong byte order".into()
-            }
-            Some(_) if is_text(bytes) => format!(
-                "a packet starts {length} later: what comes first is noise, the text {}",
-                as_text(bytes)
-            ),
-            Some(_) if self.offset == 0 => format!(
-                "a packet starts {length} later: the capture began with noise, or inside a packet"
-            ),
-            Some(_) => format!(
-                "a packet starts {length} later: this is noise, or the packet before gives a wrong length"
-            ),
-            None if bytes.iter().all(|&byte| byte == 0) => {
-                format!("no packet follows in the last {length}, which look like an unused buffer")
-            }
-            None if self.offset == 0 => {
-                "no packet starts anywhere in this file; if it is no data stream, \
-                 move it away or start its name with `.`"
-                    .into()
-            }
-            None => format!("no packet follows in the last {length}"),
+    /// The cause of a content that is longer than its packet, by where the next packet starts.
+    fn explain_excess(&self, packet: Packet) -> Result<(&'static str, Option<Cause>), Error> {
+        let starts_at = |bits: Option<u64>| {
+            let offset = self.offset.saturating_add(bits.unwrap_or(0) / 8);
+            Ok::<_, Error>(offset == self.file.size() || self.has_packet_at(offset)?)
         };
-        self.report_role(&WRONG_MAGIC_NUMBER, Role::PacketMagicNumber, || {
-            (format!("the magic number is {found:#010x}, not {MAGIC:#x}"), help)
-        });
-        Ok(next)
-    }
-
-    /// The offset of the next magic number, if packets have one.
-    pub(crate) fn next_magic(&mut self) -> Result<Option<u64>, Error> {
-        let header = self.trace.trace_class().packet_header.as_ref();
-        let first = header.and_then(|header| header.members().first()).map(|it| &it.class);
-        let magic = first.filter(|class| class.roles().contains(&Role::PacketMagicNumber));
-        let Some(layout) = magic.and_then(|class| class.bits()) else { return Ok(None) };
-        let mut needle = [0; 4];
-        bits::write(&mut needle, 0, layout, &MAGIC.to_be_bytes());
-        let next = self.find(&needle, self.offset + 1)?;
-        if next.is_none() || self.findings.errors < MAX_RESYNCHRONISATIONS {
-            return Ok(next);
-        }
-        if let Some(draft) = self.breach(&LIMIT_EXCEEDED, 0) {
-            let rest = counted(self.file.size - self.offset, "byte");
-            self.note(draft.says(format!(
-                "the last {rest} are not read, after too many errors: \
-                 the limit MAX_RESYNCHRONISATIONS is {MAX_RESYNCHRONISATIONS}"
-            )));
-        }
-        Ok(None)
+        let (content, total) = (packet.content_length, packet.total_length);
+        // A writer overruns by a part of one event, while a damaged length can be anything.
+        let is_near = content.zip(total).is_some_and(|(content, total)| content / 2 <= total);
+        Ok(match (starts_at(total)?, starts_at(content)?) {
+            (true, false) if is_near => {
+                ("the tracer wrote its last event past the end of the packet", Some(Cause::Tracer))
+            }
+            (false, true) => (
+                "the metadata may have the two lengths in the wrong order, or the tracer overran the packet",
+                None,
+            ),
+            _ => ("the evidence does not tell which length is wrong", None),
+        })
     }
 }

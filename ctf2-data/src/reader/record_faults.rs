@@ -1,7 +1,7 @@
 //! Faults of an event record as a whole.
 
-use ctf2_diagnostics::rules;
 use ctf2_diagnostics::wording::counted;
+use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Role, Scope};
 use ctf2_validate::example_templates;
 
@@ -9,7 +9,8 @@ use super::Reader;
 use super::examples::{EVENT_HEADER, with_role};
 use super::faulty_field::FaultyField;
 use crate::Error;
-use crate::decode::{Mark, Stop};
+use crate::decode::{Mark, Packet, Stop};
+use crate::diagnosis::Inquiry;
 
 rules! {
     /// No event record class has the ID that a record gives.
@@ -47,25 +48,39 @@ rules! {
         .data("‹09›⟦‹00›×7⟧‹2a›«‹05›|‹0c›»⟦‹00›×7⟧‹2b›");
 }
 
-impl Reader<'_> {
+impl<'t> Reader<'t> {
     /// Reports on the record that started at `mark`, which decoded.
     #[inline]
-    pub(crate) fn check_record(&mut self, mark: Mark) {
+    pub(crate) fn check_record(&mut self, mark: Mark) -> Result<(), Error> {
         self.check_flaws();
         let now = self.machine.roles.clock;
         let before = std::mem::replace(&mut self.continuity.last_time, now);
         if now < before {
-            self.report_clock(mark, before, now);
+            self.report_clock(mark, before, now)?;
+        } else if self.recent.is_empty() {
+            self.check_first_time(mark);
         }
+        Ok(())
     }
 
     /// Reports why the record that started at `mark` did not decode, and the likely cause.
     #[cold]
     pub(crate) fn report_record_stop(&mut self, mark: Mark, stop: Stop) -> Result<(), Error> {
         let Some(packet) = self.packet else { return Ok(()) };
+        let shown = self.findings.len();
+        let may_resync = self.explain_stop(packet, mark, stop)?;
+        self.recent.seen.fill(0);
+        // The faulty record may have set the clock.
+        self.machine.rewind(mark);
+        let unread = self.offset + mark.position / 8..self.offset + self.limit().div_ceil(8);
+        self.leave_unread(unread, shown, may_resync)
+    }
+
+    /// Returns whether event records may follow the fault.
+    fn explain_stop(&mut self, packet: Packet<'t>, mark: Mark, stop: Stop) -> Result<bool, Error> {
         let at = if stop == Stop::NoBits { mark.position } else { self.machine.stopped_at };
         let Some(draft) = self.breach(self.rule_of(stop), at.min(self.limit())) else {
-            return Ok(());
+            return Ok(false);
         };
         let header = packet.stream.root(Scope::EventRecordHeader, None);
         let header = header.map(|root| (Scope::EventRecordHeader, root));
@@ -78,15 +93,27 @@ impl Reader<'_> {
             (_, None) => FaultyField::at_end_of(self.tape(), header),
         };
         let finding = self.field_fault(draft, stop, self.record().map(|it| it.class), culprit);
-        let finding = self.add_cause(finding, packet, mark, stop)?;
+        let explanation = Inquiry::new(self, packet, &self.recent, mark)?.explain(Some(stop));
+        self.note(explanation.add_to(finding, packet.stream, self.last_record()));
+        Ok(explanation.leaves_records())
+    }
+
+    /// Reports a record at `mark` whose time is impossible. If a fault of the metadata explains
+    /// that, it takes the place of the help and the cause of `finding`.
+    pub(super) fn note_wrong_time(&mut self, finding: Finding, mark: Mark) -> Result<(), Error> {
+        let Some(packet) = self.packet else { return Ok(()) };
+        let finding = match Inquiry::new(self, packet, &self.recent, mark)?.explain_time() {
+            Some(explanation) => explanation.add_to(finding, packet.stream, self.last_record()),
+            None => finding,
+        };
         self.note(finding);
         Ok(())
     }
 
     #[cold]
-    fn report_clock(&mut self, mark: Mark, before: u64, now: u64) {
+    fn report_clock(&mut self, mark: Mark, before: u64, now: u64) -> Result<(), Error> {
         let draft = self.breach(&CLOCK_GOES_BACK, mark.position);
-        let Some((draft, record)) = draft.zip(self.record()) else { return };
+        let Some((draft, record)) = draft.zip(self.record()) else { return Ok(()) };
         let culprit = FaultyField::with_role(record.scopes(), Role::DefaultClockTimestamp);
         let plans = record.stream.plans;
         let restarts =
@@ -106,6 +133,6 @@ impl Reader<'_> {
         };
         let back = counted(before - now, "cycle");
         let what = format!("the clock goes back by {back}, from {before} to {now}");
-        self.note(draft.about(Some(record.class), culprit, what).help(help));
+        self.note_wrong_time(draft.about(Some(record.class), culprit, what).help(help), mark)
     }
 }

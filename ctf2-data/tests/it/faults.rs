@@ -40,7 +40,7 @@ fn decoding_goes_on_at_the_next_packet() {
     let trace = trace(&metadata(), [packet(&[1, 7, 99, 99, 1, 8]), packet(&[1, 9])].concat());
     assert_eq!(
         dump(&trace, DumpFormat::Text),
-        "stream level: { x = 7 }\nstream level: { x = 9 }\n"
+        "stream level: { x = 7 }\n-- stream: 4 bytes skipped at byte 7\nstream level: { x = 9 }\n"
     );
     let items: Vec<_> = trace.events().collect();
     assert!(matches!(items[..], [Ok(_), Err(Error::Invalid(_)), Ok(_)]), "{items:?}");

@@ -83,6 +83,6 @@ fn a_line_has_the_time_the_file_and_the_three_scopes() {
         dump(&trace, DumpFormat::JsonLines).trim_end(),
         r#"{"name":"e","cycles":5,"ns":1711454400005000000,"file":"stream","streamContext":{"a":1},"eventContext":{"b":2},"payload":{"c":3}}"#
     );
-    let text = "[2024-03-26T12:00:00.005000000Z] stream e: { a = 1 } { b = 2 } { c = 3 }\n";
+    let text = "[2024-03-26T12:00:00.005000000Z] (+0.000000000s) stream e: { a = 1 } { b = 2 } { c = 3 }\n";
     assert_eq!(dump(&trace, DumpFormat::Text), text);
 }

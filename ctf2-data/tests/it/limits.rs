@@ -112,7 +112,7 @@ fn the_deepest_classes_fit_an_ordinary_stack() {
         let trace = trace(&metadata, *b"a\0b\0c");
         assert_eq!(faults(&trace), [("data-ends-in-field", 4)]);
         assert_eq!(trace.events().flatten().count(), 2);
-        assert_eq!(dump(&trace, DumpFormat::Text).lines().count(), 2);
+        assert_eq!(dump(&trace, DumpFormat::Text).matches("stream #0").count(), 2);
         let document = dump(&trace, DumpFormat::Json);
         assert_eq!(pack(&document).unwrap()[0].1, b"a\0b\0");
         let nested = |depth| {

@@ -182,7 +182,9 @@ fn a_packet_with_no_length_is_the_last_of_its_file() {
 fn a_packet_of_the_same_size_keeps_its_end_time_unless_that_is_left_out() {
     let mut whole = repacked(&document(json!([list(1), list(2)])));
     packet(&mut whole)["events"][1] = list(50);
-    assert_eq!(packet(&mut repacked(&whole))["context"]["timestamp_end"], 2);
+    let kept = trace(&metadata(), pack(&whole.to_string()).unwrap().remove(0).1);
+    assert_holds(&dump(&kept, DumpFormat::Json), "\"timestamp_end\":2");
+    assert_eq!(faults(&kept), [("event-outside-packet", 33)]);
     packet(&mut whole)["context"].as_object_mut().unwrap().remove("timestamp_end");
     assert_eq!(packet(&mut repacked(&whole))["context"]["timestamp_end"], 50);
 }

@@ -1,13 +1,15 @@
 //! Seeded properties, over random classes and values.
 
+use std::collections::BTreeSet;
+
 use ctf2::resolved::TraceClass;
-use ctf2_data::{DumpFormat, DumpOptions, Trace};
+use ctf2_data::{DumpFormat, DumpOptions, ExtractOptions, Trace};
 use fastrand::Rng;
 use serde_json::json;
 
 use crate::classes;
 use crate::sample::{Record, sample};
-use crate::support::{document_of, dump, pack, try_load};
+use crate::support::{document_of, dump, extracted, pack, try_load};
 
 struct Case {
     class: TraceClass,
@@ -78,6 +80,33 @@ fn a_dump_packs_to_the_same_events() {
         if !case.class.origins.text().unwrap().contains("variable-length-unsigned") {
             assert_eq!(files[0].1, case.bytes, "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn an_extract_has_the_same_events() {
+    for seed in 4000..4100 {
+        let case = Case::new(seed, 6);
+        let out = extracted(case.trace(&case.bytes), &ExtractOptions::default()).0;
+        // The packets have random times, so they may be taken for a ring and change places.
+        let lines = |trace| {
+            BTreeSet::from_iter(dump(trace, DumpFormat::JsonLines).lines().map(str::to_owned))
+        };
+        let trace = case.trace(&case.bytes);
+        let (before, after) = (lines(&trace), lines(&out));
+        assert_eq!(after, before, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_resynchronised_extract_of_damaged_data_is_sound() {
+    for seed in 5000..5150 {
+        let (case, mut rng) = (Case::new(seed, 30), Rng::with_seed(seed));
+        let (mut bytes, at) = (case.bytes.clone(), rng.usize(..case.bytes.len()));
+        bytes.splice(at..at + rng.usize(..2), (0..rng.usize(..4)).map(|it| it as u8 + 0x7e));
+        let out = extracted(case.trace(&bytes).resync(true), &ExtractOptions::default()).0;
+        let report = out.check().unwrap().report;
+        assert!(!report.has_errors(), "seed {seed}: {report}");
     }
 }
 

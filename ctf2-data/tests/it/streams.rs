@@ -71,13 +71,11 @@ fn files_that_share_an_id_yet_each_start_from_0_are_streams_of_their_own() {
 }
 
 #[test]
-fn packets_outside_the_range_are_not_decoded() {
-    let mut broken = [packet(0, 0, 0, &[1, 2]), packet(0, 2, 0, &[90])];
-    broken.iter_mut().for_each(|packet| packet[13] = 99);
-    let trace = trace_of([(
-        "a",
-        [&broken[0][..], &packet(0, 1, 0, &[10, 20, 30, 40]), &broken[1]].concat(),
-    )]);
+fn packets_that_their_neighbours_rule_out_are_not_decoded() {
+    let times: [&[u8]; 5] = [&[1, 2], &[5], &[10, 20, 30, 40], &[80], &[90]];
+    let mut packets = Vec::from_iter((0..).zip(times).map(|(number, it)| packet(0, number, 0, it)));
+    [0, 4].into_iter().for_each(|index| packets[index][13] = 99);
+    let trace = trace_of([("a", packets.concat())]);
     assert_eq!(trace.check().unwrap().report.errors(), 2);
     for format in [DumpFormat::JsonLines, DumpFormat::Json] {
         let options =
@@ -99,7 +97,7 @@ fn an_end_time_that_wrapped_hides_no_event() {
     );
     let options = DumpOptions::new(DumpFormat::Text).begin(Moment::Cycles(250));
     let text = dump_with(&trace(&metadata, [10, 44, 200, 44]), options);
-    assert_eq!(text, "[0.300000000s] stream e:\n");
+    assert_eq!(text, "[0.300000000s] (+0.000000000s) stream e:\n");
 }
 
 /// A check takes the files of a stream side by side, and the dump of a whole trace one by one.

@@ -2,7 +2,7 @@
 
 use ctf2::resolved::TraceClass;
 use ctf2::{Checker, Input, Report};
-use ctf2_data::{DumpFormat, DumpOptions, Error, Trace, pack_in_memory};
+use ctf2_data::{DumpFormat, DumpOptions, Error, ExtractOptions, Recording, Trace, pack_in_memory};
 use serde_json::{Value as Json, json};
 
 pub(crate) fn try_load(metadata: &(impl AsRef<[u8]> + ?Sized)) -> Result<TraceClass, Report> {
@@ -92,6 +92,19 @@ pub(crate) fn pack(document: &str) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let mut files = pack_in_memory(document.as_bytes(), 1 << 24, try_load)?;
     assert_eq!(files.pop().unwrap().0, "metadata");
     Ok(files)
+}
+
+/// What `extract` makes of one trace, and its notes.
+pub(crate) fn extracted(trace: Trace, options: &ExtractOptions) -> (Trace, Vec<String>) {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path().join("out");
+    let (_, summary) = Recording::from(trace).extract(options, &folder).unwrap();
+    let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
+    let names = std::fs::read_dir(&folder)
+        .unwrap()
+        .map(|it| it.unwrap().file_name().into_string().unwrap());
+    let files = names.filter(|name| name != "metadata").map(|name| (name.clone(), read(&name)));
+    (Trace::in_memory(try_load(&read("metadata")).unwrap(), files), summary.notes)
 }
 
 /// The code and the offset of each diagnostic of the data.

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ctf2::files::{is_backup_name, replace_with_backup, write_atomically};
 use same_file::Handle;
@@ -28,6 +28,21 @@ pub(super) fn refuse_loss(inputs: &[Target], output: &Path) -> io::Result<()> {
         return Ok(());
     };
     Err(io::Error::other(format!("{} {loss}", output.display())))
+}
+
+/// Refuses an `output` that is one of the `captures`.
+pub(super) fn refuse_capture(captures: &[PathBuf], output: &Path) -> io::Result<()> {
+    let open = |path: &PathBuf| {
+        if path == Path::new("-") { Handle::stdin() } else { Handle::from_path(path) }
+    };
+    // Opening a FIFO would wait for its writer.
+    let mut files = captures.iter().filter(|path| path.is_file() || *path == Path::new("-"));
+    match files.any(|path| is_open_as(output, open(path))) {
+        true => {
+            Err(io::Error::other(format!("{} is a capture, and would be lost", output.display())))
+        }
+        false => Ok(()),
+    }
 }
 
 /// Writes `text` to `output`. `piped` is the metadata, if any input came through a pipe.

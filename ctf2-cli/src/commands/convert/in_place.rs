@@ -35,34 +35,38 @@ impl Conversion {
         let mut status = Status::Fine;
         let appended = self.appended.read()?;
         let replace = |traces: &Vec<Target>| self.replace(checker, traces, &appended, to);
-        targets::for_each(by_metadata_file(Target::all(&self.paths)), replace, |replaced| {
-            let (report, replacement) =
-                replaced.unwrap_or_else(|error| (Report::default(), Replacement::Failed(error)));
-            let file = report.file();
-            if !matches!(replacement, Replacement::Needless) {
-                print(&report);
-            }
-            match replacement {
-                Replacement::Done(replaced) => {
-                    let backup = replaced.backup.display();
-                    terminal::note(format_args!("{file}: {verb}; the original is {backup}"));
-                    done.push(replaced);
+        targets::for_each(
+            by_metadata_file(Target::all(self.metadata_paths())),
+            replace,
+            |replaced| {
+                let (report, replacement) = replaced
+                    .unwrap_or_else(|error| (Report::default(), Replacement::Failed(error)));
+                let file = report.file();
+                if !matches!(replacement, Replacement::Needless) {
+                    print(&report);
                 }
-                Replacement::Needless => {
-                    terminal::note(format_args!("{file}: up to date"));
-                    needless += 1;
+                match replacement {
+                    Replacement::Done(replaced) => {
+                        let backup = replaced.backup.display();
+                        terminal::note(format_args!("{file}: {verb}; the original is {backup}"));
+                        done.push(replaced);
+                    }
+                    Replacement::Needless => {
+                        terminal::note(format_args!("{file}: up to date"));
+                        needless += 1;
+                    }
+                    Replacement::Refused => {
+                        let errors = counted(report.errors(), "error");
+                        terminal::note(format_args!("{file}: left as it is, for {errors}"));
+                        (failed, status) = (failed + 1, status.max(Status::BadInput));
+                    }
+                    Replacement::Failed(error) => {
+                        (failed, status) = (failed + 1, status.max(report_failure(error)));
+                    }
                 }
-                Replacement::Refused => {
-                    let errors = counted(report.errors(), "error");
-                    terminal::note(format_args!("{file}: left as it is, for {errors}"));
-                    (failed, status) = (failed + 1, status.max(Status::BadInput));
-                }
-                Replacement::Failed(error) => {
-                    (failed, status) = (failed + 1, status.max(report_failure(error)));
-                }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         if done.len() + needless + failed > 1 {
             let done = done.len();
             terminal::note(format_args!("{done} {verb}, {needless} up to date, {failed} failed"));

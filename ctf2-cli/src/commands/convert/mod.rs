@@ -14,6 +14,7 @@ use ctf2::{
 
 use crate::options::{Append, Warnings, reader_by_name};
 use crate::output::{human, progress, terminal};
+use crate::recording::refuse_unfit_captures;
 use crate::status::{Status, cannot_read};
 use crate::targets::Target;
 
@@ -43,6 +44,10 @@ pub(crate) struct Conversion {
     #[arg(long)]
     verify: bool,
 
+    /// The metadata to rewrite: the paths are then its captures (files, pipes or `-`), for --verify
+    #[arg(long, value_name = "FILE", requires = "verify")]
+    metadata: Option<PathBuf>,
+
     /// Write nothing if this reader would refuse, crash on or misread the result; may be repeated
     #[arg(long = "reader", value_name = "NAME", value_parser = reader_by_name())]
     readers: Vec<Reader>,
@@ -57,11 +62,26 @@ pub(crate) struct Conversion {
 impl Conversion {
     pub(crate) fn run(self, to: Dialect) -> io::Result<Status> {
         let checker = self.warnings.checker(true)?.readers(self.readers.clone());
-        match &self.paths[..] {
+        self.metadata.iter().try_for_each(|it| refuse_unfit_captures(&self.paths, it))?;
+        match self.metadata_paths() {
             _ if self.in_place => self.replace_all(&checker, to),
             [path] => self.write_one(&checker, Target::one(path)?, to),
             _ => Err(io::Error::other("several paths need --in-place")),
         }
+    }
+
+    fn metadata_paths(&self) -> &[PathBuf] {
+        self.metadata.as_ref().map_or(&self.paths, std::slice::from_ref)
+    }
+
+    /// The data streams to compare, if there are any. `traces` all have the same metadata.
+    fn data_streams(&self, traces: &[Target]) -> io::Result<Option<DataStreams>> {
+        let folders: Vec<_> = match (&self.metadata, self.verify) {
+            (Some(_), _) => return Ok(Some(DataStreams::in_captures(&self.paths))),
+            (None, true) => traces.iter().map(Target::trace_folder).collect::<io::Result<_>>()?,
+            (None, false) => traces.iter().filter_map(Target::beside_streams).collect(),
+        };
+        Ok((!folders.is_empty()).then(|| DataStreams::in_folders(folders)))
     }
 
     /// Converts `input`, which is the metadata of all of `traces`.
@@ -73,14 +93,10 @@ impl Conversion {
         to: Dialect,
     ) -> io::Result<Result<Converted, Report>> {
         let spacing = if self.compact { Spacing::Compact } else { Spacing::Pretty };
-        let folders: Vec<_> = match self.verify {
-            true => traces.iter().map(Target::trace_folder).collect::<io::Result<_>>()?,
-            false => traces.iter().filter_map(Target::beside_streams).collect(),
-        };
-        if folders.is_empty() {
+        let Some(streams) = self.data_streams(traces)?.map(|it| it.on_open(progress::of_trace))
+        else {
             return Ok(checker.convert(input, to, spacing));
-        }
-        let streams = DataStreams::in_folders(folders).on_open(progress::of_trace);
+        };
         let verification = if self.verify { Verification::Everything } else { Verification::Times };
         match checker.convert_with_data(input, to, spacing, &streams, verification) {
             Ok(converted) => Ok(Ok(converted)),
@@ -94,7 +110,13 @@ impl Conversion {
         let sources: Vec<_> = std::iter::once(target).chain(self.appended.targets()).collect();
         match output {
             None if self.check => return Err(io::Error::other("--check needs a file to compare")),
-            Some(output) if !self.check => destination::refuse_loss(&sources, output)?,
+            Some(output) if !self.check => {
+                destination::refuse_loss(&sources, output)?;
+                destination::refuse_capture(
+                    self.metadata.as_ref().map_or(&[], |_| &self.paths),
+                    output,
+                )?;
+            }
             _ => {}
         }
         let first = sources[0].read()?;

@@ -1,5 +1,6 @@
 //! Where the files of a trace go.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Cursor, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -11,11 +12,11 @@ use tempfile::TempDir;
 use crate::Error;
 use crate::encode::Output;
 
-pub(super) trait Destination {
+pub(crate) trait Destination {
     type File: Output;
 
-    /// Starts a file. `name` is a single component of a path.
-    fn create(&mut self, name: &str) -> io::Result<Self::File>;
+    /// Starts a file, or goes on at the end of one that was closed. `name` is a relative path.
+    fn open(&mut self, name: &str) -> io::Result<Self::File>;
 
     fn close(&mut self, name: &str, file: Self::File) -> io::Result<()>;
 
@@ -24,14 +25,14 @@ pub(super) trait Destination {
 }
 
 /// A folder that is filled under a hidden name beside its own, and then renamed.
-pub(super) struct Folder {
+pub(crate) struct Folder {
     path: PathBuf,
     draft: TempDir,
-    names: Vec<String>,
+    names: BTreeSet<String>,
 }
 
 impl Folder {
-    pub(super) fn new(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn new(path: &Path) -> Result<Self, Error> {
         // Without its trailing separator, a path names a link rather than what that leads to.
         let path: PathBuf = path.components().collect();
         refuse_existing(&path)?;
@@ -44,12 +45,12 @@ impl Folder {
             kind => kind.into(),
         };
         let draft = draft.map_err(plain).map_err(Error::at(&path))?;
-        Ok(Self { path, draft, names: Vec::new() })
+        Ok(Self { path, draft, names: BTreeSet::new() })
     }
 
     /// A rename cannot replace a file, a link or a folder that holds anything, so that nothing is
     /// lost even to a second run that passes the same test at the same moment.
-    pub(super) fn commit(mut self) -> Result<(), Error> {
+    pub(crate) fn commit(mut self) -> Result<(), Error> {
         self.sync().map_err(Error::at(&self.path))?;
         refuse_existing(&self.path)?;
         if let Err(error) = fs::rename(self.draft.path(), &self.path) {
@@ -79,12 +80,17 @@ fn refuse_existing(path: &Path) -> Result<(), Error> {
 impl Destination for Folder {
     type File = BufWriter<File>;
 
-    fn create(&mut self, name: &str) -> io::Result<Self::File> {
-        File::create_new(self.draft.path().join(name)).map(BufWriter::new)
+    fn open(&mut self, name: &str) -> io::Result<Self::File> {
+        let path = self.draft.path().join(name);
+        path.parent().map(fs::create_dir_all).transpose()?;
+        let mut file =
+            File::options().write(true).create_new(!self.names.contains(name)).open(path)?;
+        file.seek(SeekFrom::End(0))?;
+        Ok(BufWriter::new(file))
     }
 
     fn close(&mut self, name: &str, mut file: Self::File) -> io::Result<()> {
-        self.names.push(name.to_owned());
+        self.names.insert(name.to_owned());
         file.flush()
     }
 
@@ -93,12 +99,12 @@ impl Destination for Folder {
     }
 }
 
-pub(super) struct Memory {
-    pub(super) files: Vec<(String, Vec<u8>)>,
-    pub(super) room: usize,
+pub(crate) struct Memory {
+    pub(crate) files: Vec<(String, Vec<u8>)>,
+    pub(crate) room: usize,
 }
 
-pub(super) struct MemoryFile {
+pub(crate) struct MemoryFile {
     bytes: Cursor<Vec<u8>>,
     room: usize,
 }
@@ -106,8 +112,12 @@ pub(super) struct MemoryFile {
 impl Destination for Memory {
     type File = MemoryFile;
 
-    fn create(&mut self, _: &str) -> io::Result<Self::File> {
-        Ok(MemoryFile { bytes: Cursor::default(), room: self.room })
+    fn open(&mut self, name: &str) -> io::Result<Self::File> {
+        let known = self.files.iter().position(|file| file.0 == name);
+        let mut bytes =
+            Cursor::new(known.map(|index| self.files.remove(index).1).unwrap_or_default());
+        self.room += bytes.seek(SeekFrom::End(0))? as usize;
+        Ok(MemoryFile { bytes, room: self.room })
     }
 
     fn close(&mut self, name: &str, file: Self::File) -> io::Result<()> {

@@ -1,8 +1,10 @@
 //! The part of a data stream file that is in memory.
 
+use std::time::Duration;
+
 use crate::Error;
 use crate::decode::View;
-use crate::file::DataFile;
+use crate::file::{DataFile, PATIENCE};
 
 #[derive(Default)]
 pub(crate) struct Window {
@@ -11,18 +13,21 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    /// The `size` bytes of `file` from `start` on, or as many as there are.
+    /// The `size` bytes of `file` from `start` on, or as many as it has after a short wait.
     pub(crate) fn new(file: &DataFile, start: u64, size: u64) -> Result<Self, Error> {
+        file.wait(start..start + size, PATIENCE)?;
         let mut window = Self::default();
         window.load(file, start, size).map(|()| window)
     }
 
+    /// As [`new`](Self::new), but it does not wait.
     pub(crate) fn load(&mut self, file: &DataFile, start: u64, size: u64) -> Result<(), Error> {
-        self.start = start.min(file.size);
-        let size = size.min(file.size - self.start) as usize;
+        let end = file.wait(start..start + size, Duration::ZERO)?;
+        self.start = start.min(end);
+        let size = size.min(end - self.start) as usize;
         self.bytes.resize(size, 0);
         self.bytes.shrink_to(2 * size);
-        file.read(self.start, &mut self.bytes).map_err(Error::at(&file.path))
+        file.read(self.start, &mut self.bytes)
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {

@@ -1,0 +1,172 @@
+//! The options of the commands that read events: where the data is, and which events to take.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use ctf2::data::{Error, Moment, Recording, Selection, Summary, Trace};
+use ctf2::{Checker, Input};
+
+use crate::options::Append;
+use crate::output::{human, terminal};
+use crate::status::{Status, cannot_read};
+use crate::targets::Target;
+
+#[derive(Args)]
+pub(crate) struct Sources {
+    /// Trace folders, or folders with traces beneath them; with --metadata, data streams: files, pipes, devices or `-`
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// The metadata of a capture that is kept apart from it
+    #[arg(long, value_name = "FILE")]
+    metadata: Option<PathBuf>,
+
+    /// Go on after damage, at the next place where events decode with plausible times
+    #[arg(long)]
+    resync: bool,
+
+    #[command(flatten)]
+    appended: Append,
+
+    #[command(flatten)]
+    choice: Choice,
+}
+
+#[derive(Args)]
+struct Choice {
+    /// Leave out earlier events: give cycles (`1500`), a time (`1.5s`), a time after the first event (`+1s`) or a date (`2024-03-26T12:00:00Z`)
+    #[arg(long, value_name = "WHEN", allow_hyphen_values = true)]
+    begin: Option<Moment>,
+
+    /// Leave out later events
+    #[arg(long, value_name = "WHEN", allow_hyphen_values = true)]
+    end: Option<Moment>,
+
+    /// Keep only the events of this name, in which `*` is any text and `?` one character; may be repeated
+    #[arg(long = "event", value_name = "GLOB")]
+    events: Vec<String>,
+
+    /// Stop after this many events
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+}
+
+impl Sources {
+    /// Runs `pass` on the recording and the selection, and prints what it says of the data.
+    pub(crate) fn read(
+        &self,
+        pass: impl FnOnce(Recording, Selection) -> io::Result<Summary>,
+    ) -> io::Result<Status> {
+        let recording = match self.open()? {
+            Ok(recording) => recording.map(|trace| trace.resync(self.resync)),
+            Err(Error::Invalid(report)) => {
+                human::print_with_summary(&report);
+                return Ok(Status::BadInput);
+            }
+            Err(error) => return Err(cannot_read(error)),
+        };
+        let selection = self.choice.selection(&recording)?;
+        note_inner_traces(&recording);
+        let summary = pass(recording, selection)?;
+        human::print(&summary.report);
+        print_notes(&summary);
+        Ok(Status::of(&summary.report))
+    }
+
+    fn open(&self) -> io::Result<Result<Recording, Error>> {
+        let (checker, appended) = (Checker::new().repair(true), self.appended.read()?);
+        let Some(metadata) = &self.metadata else {
+            for path in self.paths.iter().filter(|path| !path.is_dir()) {
+                refuse_missing(path)?;
+                Target::file(path).trace_folder()?;
+            }
+            return Ok(checker.open_recording(&self.paths, appended.inputs()));
+        };
+        let input = appended.after(read_metadata_of(&self.paths, metadata)?);
+        let name = metadata.display().to_string();
+        let trace = checker
+            .load(input)
+            .map_err(Error::from)
+            .and_then(|it| Trace::from_captures(it.trace_class, &self.paths));
+        Ok(trace.map(|trace| trace.with_name(name).into()))
+    }
+}
+
+fn refuse_missing(path: &Path) -> io::Result<()> {
+    let is_there = path == Path::new("-") || path.exists();
+    if is_there { Ok(()) } else { Input::read(path).map(drop) }
+}
+
+/// Reads the `metadata` of the data streams at `captures`.
+pub(crate) fn read_metadata_of(captures: &[PathBuf], metadata: &Path) -> io::Result<Input> {
+    refuse_unfit_captures(captures, metadata)?;
+    Target::one(metadata)?.read()
+}
+
+pub(crate) fn refuse_unfit_captures(captures: &[PathBuf], metadata: &Path) -> io::Result<()> {
+    let paths = captures.iter().map(PathBuf::as_path).chain([metadata]);
+    if paths.filter(|path| *path == Path::new("-")).count() > 1 {
+        return Err(io::Error::other("only one path can be standard input"));
+    }
+    match captures.iter().find(|path| path.is_dir()) {
+        Some(folder) => Err(io::Error::other(format!(
+            "{0} is a folder, and a capture is a data stream: give its files, as in `{0}/*`",
+            folder.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn print_notes(summary: &Summary) {
+    summary.notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
+}
+
+/// A trace folder stands for its own trace alone, so the user is told of any other within it.
+fn note_inner_traces(recording: &Recording) {
+    let [trace] = recording.traces() else { return };
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    let folders = trace.passed_over().iter().filter(|path| path.is_dir() && !is_hidden(path));
+    for folder in folders.filter(|path| ctf2::metadata_files(path).iter().any(Result::is_ok)) {
+        terminal::note(format_args!(
+            "note: passed over the traces in {}; name that folder too to read them",
+            folder.display()
+        ));
+    }
+}
+
+pub(crate) fn has_clock(recording: &Recording) -> bool {
+    let mut classes =
+        recording.traces().iter().flat_map(|it| &it.trace_class().data_stream_classes);
+    classes.any(|class| class.default_clock_class.is_some())
+}
+
+impl Choice {
+    fn selection(&self, recording: &Recording) -> io::Result<Selection> {
+        use Moment::*;
+        let is_reversed = match self.begin.zip(self.end) {
+            Some(
+                (Cycles(begin), Cycles(end))
+                | (CyclesAfterFirstEvent(begin), CyclesAfterFirstEvent(end)),
+            ) => begin > end,
+            Some(
+                (Nanoseconds(begin), Nanoseconds(end))
+                | (NanosecondsAfterFirstEvent(begin), NanosecondsAfterFirstEvent(end)),
+            ) => begin > end,
+            _ => false,
+        };
+        if is_reversed {
+            return Err(io::Error::other("--begin is later than --end"));
+        }
+        if !has_clock(recording) && self.begin.or(self.end).is_some() {
+            return Err(io::Error::other(
+                "--begin and --end need a clock, and this trace has none",
+            ));
+        }
+        let mut selection = self.events.iter().fold(Selection::new(), Selection::event);
+        selection = self.begin.into_iter().fold(selection, Selection::begin);
+        selection = self.end.into_iter().fold(selection, Selection::end);
+        Ok(self.limit.into_iter().fold(selection, Selection::limit))
+    }
+}

@@ -1,0 +1,218 @@
+//! Writes the chosen events as a clean trace.
+
+mod values;
+mod writer;
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Component, Path};
+use std::sync::Arc;
+
+use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_validate::Report;
+use ctf2_validate::resolved::Class;
+use foldhash::HashSet;
+
+use self::values::Copier;
+use self::writer::ChainWriter;
+use crate::data_streams::Arrangement;
+use crate::destination::{Destination, Folder};
+use crate::encode::Failure;
+use crate::file::FileNames;
+use crate::merge::{Chain, Merge, Step, plan};
+use crate::selection::unmatched;
+use crate::summary::Tally;
+use crate::{Counts, Error, Selection, Summary, Trace};
+
+/// Gives the metadata to write, for the text that a trace has.
+type Rewrite = fn(&[u8]) -> Result<Vec<u8>, Report>;
+
+/// What [`Recording::extract`](crate::Recording::extract) writes.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ExtractOptions {
+    selection: Selection,
+    blanked: Vec<String>,
+    rewrite: Option<Rewrite>,
+}
+
+impl ExtractOptions {
+    /// The events of `selection`, with all their values and with their own metadata.
+    pub fn new(selection: Selection) -> Self {
+        Self { selection, ..Self::default() }
+    }
+
+    /// Empties the strings and zeroes the numbers in every field whose name fits `pattern`, as in
+    /// [`Selection::event`]. Lengths, selectors and fields with roles stay, with a note.
+    pub fn blank(mut self, pattern: impl Into<String>) -> Self {
+        self.blanked.push(pattern.into());
+        self
+    }
+
+    /// Passes the text of each trace's metadata through `rewrite`, such as
+    /// `ctf2::without_environment`. The result must describe the same bits.
+    pub fn rewrite_metadata(self, rewrite: fn(&[u8]) -> Result<Vec<u8>, Report>) -> Self {
+        Self { rewrite: Some(rewrite), ..self }
+    }
+}
+
+/// The folder that is being filled.
+struct Output {
+    folder: Folder,
+    /// For each trace, the start of the paths of its files, and their names so far.
+    traces: Vec<(String, FileNames)>,
+    copier: Copier,
+    counts: Counts,
+    notes: Vec<String>,
+}
+
+impl Output {
+    /// Starts a data stream file of a trace, and gives its path within the folder.
+    fn create(
+        &mut self,
+        trace_index: usize,
+        name: &str,
+    ) -> Result<(String, <Folder as Destination>::File), Error> {
+        let (prefix, names) = &mut self.traces[trace_index];
+        let name = format!("{prefix}{}", names.claim(name));
+        let file = self.folder.open(&name).map_err(Error::at(&self.folder.path(&name)))?;
+        Ok((name, file))
+    }
+
+    fn write_metadata(&mut self, trace_index: usize, text: &[u8]) -> Result<(), Error> {
+        let name = format!("{}metadata", self.traces[trace_index].0);
+        let written = self.folder.open(&name).and_then(|mut file| {
+            file.write_all(text)?;
+            self.folder.close(&name, file)
+        });
+        written.map_err(Error::at(&self.folder.path(&name)))
+    }
+
+    fn blame(&self, failure: Failure, name: &str) -> Error {
+        match failure {
+            Failure::Io(error) => Error::at(&self.folder.path(name))(error),
+            Failure::Value(error) => Error::Unsuitable(format!(
+                "the chosen events of {} cannot be written: {}",
+                quoted(name),
+                error.message
+            )),
+        }
+    }
+}
+
+pub(crate) fn extract(
+    traces: &[Trace],
+    options: &ExtractOptions,
+    folder: &Path,
+) -> Result<(Counts, Summary), Error> {
+    refuse_idle_patterns(traces, &options.blanked)?;
+    let prefixes = prefixes(traces)?.into_iter().map(|it| (it, FileNames::default()));
+    let (copier, counts, notes) = (Copier::new(&options.blanked), Counts::default(), Vec::new());
+    let mut output =
+        Output { folder: Folder::new(folder)?, traces: prefixes.collect(), copier, counts, notes };
+    traces.iter().try_for_each(Trace::settle)?;
+    let (chains, mut tally) = plan(traces, &options.selection, Arrangement::InOrder)?;
+    let rings = chains
+        .iter()
+        .flat_map(|it| &it.parts)
+        .filter(|it| it.runs.len() == 2 && it.runs[1].start == 0);
+    tally.notes.extend(rings.map(|it| {
+        format!(
+            "{} is a ring buffer that wrapped at byte {}, and was put in order",
+            quoted(&it.file.name),
+            it.runs[0].start
+        )
+    }));
+    for (limit, chain) in limits(traces, &chains, &options.selection)?.into_iter().zip(chains) {
+        let mut merge =
+            Merge::new(vec![chain], Selection { limit, ..options.selection.clone() }, tally);
+        let mut writer = ChainWriter::new(&mut output);
+        while let Some(step) = merge.advance()? {
+            match (step, merge.cursor()) {
+                (Step::Loss(loss), Some(cursor)) => writer.loss(cursor, &loss)?,
+                (Step::Record, Some(cursor)) => writer.record(cursor, merge.current().1)?,
+                _ => {}
+            }
+        }
+        writer.finish()?;
+        tally = merge.finish();
+    }
+    for (index, trace) in traces.iter().enumerate() {
+        let text = trace.plain_metadata();
+        if text.is_empty() {
+            return Err(Error::Unsuitable(
+                "metadata that was built in code has no text to write".into(),
+            ));
+        }
+        output.write_metadata(
+            index,
+            &options.rewrite.map_or_else(|| Ok(text.to_vec()), |it| it(&text))?,
+        )?;
+    }
+    output.folder.commit()?;
+    tally.notes.append(&mut output.notes);
+    if !output.copier.kept.is_empty() {
+        let names = list(output.copier.kept.iter().map(|it| &**it), "and");
+        tally.notes.push(format!(
+            "lengths, selectors, IDs and times were not blanked in {names}, as decoding needs them"
+        ));
+    }
+    let mut told = HashSet::default();
+    tally.notes.retain(|note| told.insert(note.clone()));
+    Ok((output.counts, tally.summary()))
+}
+
+/// How many events each chain has among the first ones of all, if there is a limit.
+fn limits(
+    traces: &[Trace],
+    chains: &[Chain],
+    selection: &Selection,
+) -> Result<Vec<Option<u64>>, Error> {
+    let mut limits = vec![selection.limit.map(|_| 0); chains.len()];
+    if selection.limit.is_some() {
+        let mut merge = Merge::new(chains.into(), selection.clone(), Tally::new(traces, &[]))
+            .without_progress();
+        while let Some(step) = merge.advance()? {
+            if let (Step::Record, Some(cursor)) = (step, merge.cursor()) {
+                limits[cursor.index] = limits[cursor.index].map(|count| count + 1);
+            }
+        }
+    }
+    Ok(limits)
+}
+
+/// The start of the paths of each trace's files: nothing for a sole trace, and otherwise its name.
+fn prefixes(traces: &[Trace]) -> Result<Vec<String>, Error> {
+    let mut taken = HashSet::default();
+    let prefix = |trace: &Trace| {
+        // Only plain names count, so that no name leads out of the folder.
+        let names = Path::new(trace.name())
+            .components()
+            .filter(|it| matches!(it, Component::Normal(_)) && traces.len() > 1);
+        let prefix: String = names.map(|it| format!("{}/", it.as_os_str().display())).collect();
+        let twice =
+            || Error::Unsuitable(format!("two traces would both go to {}", quoted(&prefix)));
+        taken.insert(prefix.clone()).then(|| prefix.clone()).ok_or_else(twice)
+    };
+    traces.iter().map(prefix).collect()
+}
+
+/// A slip in the name of a private field must not pass, so it is an error and not a note.
+fn refuse_idle_patterns(traces: &[Trace], patterns: &[String]) -> Result<(), Error> {
+    fn gather<'c>(
+        class: &'c Arc<Class>,
+        seen: &mut HashSet<*const Class>,
+        names: &mut BTreeSet<&'c str>,
+    ) {
+        if seen.insert(Arc::as_ptr(class)) {
+            names.extend(class.members().iter().map(|it| &*it.name));
+            class.children().for_each(|child| gather(child, seen, names));
+        }
+    }
+    let (mut seen, mut names) = (HashSet::default(), BTreeSet::new());
+    for trace in traces.iter().filter(|_| !patterns.is_empty()) {
+        trace.classes.roots().for_each(|root| gather(root, &mut seen, &mut names));
+    }
+    let complaint = patterns.iter().find_map(|it| unmatched("field", it, || names.iter().copied()));
+    complaint.map_or(Ok(()), |why| Err(Error::Unsuitable(why)))
+}

@@ -1,0 +1,79 @@
+//! Traces that are read as one.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::{
+    Counts, DumpOptions, Entries, Error, ExtractOptions, Selection, Stats, Summary, Trace,
+};
+
+/// Traces that are read as one, such as all that an LTTng session wrote.
+///
+/// Their events are merged in time, where their clocks can be compared. Traces with the same UUID
+/// share their data streams, as the chunks of a rotation and overlapping snapshots do: a packet
+/// that repeats counts once, and a chunk that is missing is a loss.
+///
+/// `ctf2::Checker::open_recording` finds and opens the traces beneath some folders.
+#[derive(Debug)]
+pub struct Recording {
+    traces: Vec<Trace>,
+}
+
+impl From<Trace> for Recording {
+    fn from(trace: Trace) -> Self {
+        Self { traces: vec![trace] }
+    }
+}
+
+impl FromIterator<Trace> for Recording {
+    fn from_iter<Traces: IntoIterator<Item = Trace>>(traces: Traces) -> Self {
+        Self { traces: traces.into_iter().collect() }
+    }
+}
+
+impl Recording {
+    /// Its traces.
+    pub fn traces(&self) -> &[Trace] {
+        &self.traces
+    }
+
+    /// Passes each trace through `change`, for example to call [`Trace::resync`].
+    #[must_use]
+    pub fn map(self, change: impl FnMut(Trace) -> Trace) -> Self {
+        self.traces.into_iter().map(change).collect()
+    }
+
+    /// As [`Trace::check`], with a summary for each trace.
+    pub fn check(&self) -> Result<Vec<Summary>, Error> {
+        crate::check::check(&self.traces).map(|tally| tally.summaries())
+    }
+
+    /// The chosen events, and the losses among them, in time order. Errors come as in
+    /// [`Trace::events`].
+    pub fn entries(&self, selection: Selection) -> Entries<'_> {
+        Entries::new(&self.traces, selection)
+    }
+
+    /// As [`Trace::dump`]. [`DumpFormat::Json`](crate::DumpFormat::Json) takes only one trace.
+    pub fn dump(&self, options: DumpOptions, mut output: impl Write) -> Result<Summary, Error> {
+        crate::dump::dump(&self.traces, &options, &mut output)
+    }
+
+    /// Counts the chosen events, their bytes and the losses among them.
+    pub fn stats(&self, selection: &Selection) -> Result<(Stats, Summary), Error> {
+        crate::stats::stats(&self.traces, selection)
+    }
+
+    /// Writes the chosen events to `folder` as a clean trace, and gives what was written and what
+    /// was read. Each of several traces goes to the folder within it that has the trace's name.
+    ///
+    /// The folder appears whole or not at all, and must not exist. Faults of the data are in the
+    /// [`Summary`], and the events around them are written.
+    pub fn extract(
+        &self,
+        options: &ExtractOptions,
+        folder: impl AsRef<Path>,
+    ) -> Result<(Counts, Summary), Error> {
+        crate::extract::extract(&self.traces, options, folder.as_ref())
+    }
+}
