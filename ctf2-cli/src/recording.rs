@@ -2,10 +2,13 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 
 use clap::Args;
 use ctf2::data::{Error, Moment, Recording, Selection, Summary, Trace};
 use ctf2::{Checker, Input};
+use signal_hook::consts::SIGINT;
 
 use crate::options::Append;
 use crate::output::{human, terminal};
@@ -59,7 +62,7 @@ impl Sources {
         pass: impl FnOnce(Recording, Selection) -> io::Result<Summary>,
     ) -> io::Result<Status> {
         let recording = match self.open()? {
-            Ok(recording) => recording.map(|trace| trace.resync(self.resync)),
+            Ok(recording) => recording.map(|trace| until_interrupted(trace.resync(self.resync))),
             Err(Error::Invalid(report)) => {
                 human::print_with_summary(&report);
                 return Ok(Status::BadInput);
@@ -93,6 +96,19 @@ impl Sources {
     }
 }
 
+/// A serial device never closes, so the first Ctrl-C ends a live trace, and its results are still
+/// given. A second one ends the program.
+pub(crate) fn until_interrupted(trace: Trace) -> Trace {
+    static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+        let flag = Arc::<AtomicBool>::default();
+        // If this fails, Ctrl-C only keeps its usual effect.
+        _ = signal_hook::flag::register_conditional_default(SIGINT, flag.clone())
+            .and_then(|_| signal_hook::flag::register(SIGINT, flag.clone()));
+        flag
+    });
+    if trace.is_live() { trace.end_when(&INTERRUPTED) } else { trace }
+}
+
 fn refuse_missing(path: &Path) -> io::Result<()> {
     let is_there = path == Path::new("-") || path.exists();
     if is_there { Ok(()) } else { Input::read(path).map(drop) }
@@ -124,11 +140,17 @@ pub(crate) fn print_notes(summary: &Summary) {
 
 /// A trace folder stands for its own trace alone, so the user is told of any other within it.
 fn note_inner_traces(recording: &Recording) {
-    let [trace] = recording.traces() else { return };
+    let folders =
+        || recording.traces().iter().flat_map(Trace::passed_over).filter(|it| it.is_dir());
     let is_hidden =
         |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-    let folders = trace.passed_over().iter().filter(|path| path.is_dir() && !is_hidden(path));
-    for folder in folders.filter(|path| ctf2::metadata_files(path).iter().any(Result::is_ok)) {
+    let is_read = |metadata: &Path| {
+        recording.traces().iter().any(|it| metadata.with_file_name("").ends_with(it.name()))
+    };
+    let is_unread = |file: &io::Result<PathBuf>| file.as_ref().is_ok_and(|it| !is_read(it));
+    for folder in
+        folders().filter(|it| !is_hidden(it) && ctf2::metadata_files(it).iter().any(is_unread))
+    {
         terminal::note(format_args!(
             "note: passed over the traces in {}; name that folder too to read them",
             folder.display()

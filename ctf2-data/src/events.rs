@@ -67,7 +67,6 @@ impl<'t> Event<'t> {
 /// An event, or a place at which events are missing.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "nearly every entry is an event")]
 pub enum Entry<'t> {
     /// An event record.
     Event(Event<'t>),

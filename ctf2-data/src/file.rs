@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,8 @@ pub(crate) struct DataFile {
     pub(crate) path: PathBuf,
     size: AtomicU64,
     storage: Storage,
+    /// Once this is set, a live file ends with what has come.
+    pub(crate) stop: OnceLock<Arc<AtomicBool>>,
 }
 
 enum Storage {
@@ -37,7 +39,7 @@ enum Storage {
 
 impl DataFile {
     fn new(name: String, path: PathBuf, size: u64, storage: Storage) -> Self {
-        Self { name, path, size: size.into(), storage }
+        Self { name, path, size: size.into(), storage, stop: OnceLock::new() }
     }
 
     pub(crate) fn in_memory(name: String, bytes: Vec<u8>) -> Self {
@@ -105,10 +107,13 @@ impl DataFile {
         }
     }
 
-    /// Ends its life, for a pass that reads it more than once: a pipe is saved to a temporary file.
+    /// Gives it a fixed size, for a pass that reads it more than once. A pipe is read to its end,
+    /// into a temporary file.
     pub(crate) fn settle(&self) -> Result<(), Error> {
         let size = match &self.storage {
-            Storage::Pipe(pipe) if self.is_live() => lock(pipe).spool().map_err(self.failed())?,
+            Storage::Pipe(pipe) if self.is_live() => {
+                lock(pipe).spool(|| self.is_stopped()).map_err(self.failed())?
+            }
             _ => self.wait(0..0, Duration::ZERO)?,
         };
         self.size.store(size, Ordering::Relaxed);
@@ -121,6 +126,19 @@ impl DataFile {
         if !self.is_live() {
             return Ok(self.size());
         }
+        let is_stopped = self.is_stopped();
+        let end = self.receive(wanted, if is_stopped { Duration::ZERO } else { timeout })?;
+        if is_stopped {
+            self.size.store(end, Ordering::Relaxed);
+        }
+        Ok(end)
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.get().is_some_and(|it| it.load(Ordering::Relaxed))
+    }
+
+    fn receive(&self, wanted: Range<u64>, timeout: Duration) -> Result<u64, Error> {
         let deadline = Instant::now() + timeout;
         match &self.storage {
             Storage::Memory(_) => Ok(self.size()),

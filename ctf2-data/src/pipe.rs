@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Instant;
 
-use crate::file::read_at;
+use crate::file::{POLL, read_at};
 
 /// How far back the decoder can look. The search for a cause needs much less.
 const HISTORY: u64 = 4 << 20;
@@ -90,13 +90,19 @@ impl Pipe {
     }
 
     /// Saves all the bytes in a temporary file, and returns their number.
-    pub(crate) fn spool(&mut self) -> io::Result<u64> {
+    pub(crate) fn spool(&mut self, is_stopped: impl Fn() -> bool) -> io::Result<u64> {
         if self.start > 0 {
             return Err(gone());
         }
         let mut file = tempfile::tempfile()?;
         file.write_all(&std::mem::take(&mut self.kept))?;
-        self.chunks.iter().try_for_each(|chunk| file.write_all(&chunk?))?;
+        while !is_stopped() {
+            match self.chunks.recv_timeout(POLL) {
+                Ok(chunk) => file.write_all(&chunk?)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
         Ok(self.spooled.insert(file).metadata()?.len())
     }
 

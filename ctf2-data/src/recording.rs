@@ -49,7 +49,7 @@ impl Recording {
     }
 
     /// The chosen events, and the losses among them, in time order. Errors come as in
-    /// [`Trace::events`].
+    /// [`Trace::events`]. Traces whose clocks cannot be compared come one after another.
     pub fn entries(&self, selection: Selection) -> Entries<'_> {
         Entries::new(&self.traces, selection)
     }
@@ -68,12 +68,12 @@ impl Recording {
     /// was read. Each of several traces goes to the folder within it that has the trace's name.
     ///
     /// The folder appears whole or not at all, and must not exist. Faults of the data are in the
-    /// [`Summary`], and the events around them are written.
+    /// [`Summary`], and the events around them are written; if they leave none, there is no folder.
     pub fn extract(
         &self,
         options: &ExtractOptions,
         folder: impl AsRef<Path>,
-    ) -> Result<(Counts, Summary), Error> {
+    ) -> Result<(Option<Counts>, Summary), Error> {
         crate::extract::extract(&self.traces, options, folder.as_ref())
     }
 }

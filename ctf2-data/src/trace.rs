@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use ctf2_diagnostics::Policy;
 use ctf2_validate::Dialect;
@@ -96,6 +97,18 @@ impl Trace {
     pub fn follow(self) -> Self {
         self.files.iter().for_each(DataFile::follow);
         self
+    }
+
+    /// Makes its pipes, devices and followed files end once `flag` is set, as by a handler of Ctrl-C.
+    #[must_use]
+    pub fn end_when(self, flag: &Arc<AtomicBool>) -> Self {
+        self.files.iter().for_each(|file| _ = file.stop.set(flag.clone()));
+        self
+    }
+
+    /// Whether more data may come: it has a pipe or a device that has not ended, or is followed.
+    pub fn is_live(&self) -> bool {
+        self.files.iter().any(DataFile::is_live)
     }
 
     /// Readies its files for a pass that reads them more than once.

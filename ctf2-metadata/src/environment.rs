@@ -16,7 +16,7 @@ pub fn without_environment(metadata: &[u8]) -> Result<Vec<u8>, Report> {
     let mut policy = Policy::default();
     policy.repairs = true;
     let text = match document.dialect() {
-        Dialect::Tsdl => Ok(without_blocks(document.text())),
+        Dialect::Tsdl => Ok(ctf2_tsdl::without_environment(document.text())),
         Dialect::Proposal => {
             let mut session = Session::new(&document, Goal::Check, policy.clone(), ());
             let model = read_proposal(&mut session);
@@ -44,20 +44,6 @@ pub fn without_environment(metadata: &[u8]) -> Result<Vec<u8>, Report> {
     let result = Document::new(Input::new("<the metadata without its environment>", &*text))?;
     let report = read(&result, Goal::Check, policy, ()).report;
     if report.has_errors() { Err(report) } else { Ok(text.into_bytes()) }
-}
-
-fn without_blocks(text: &str) -> String {
-    let (mut kept, mut from) = (String::new(), 0);
-    for block in ctf2_tsdl::environment_blocks(text) {
-        kept += &text[from..block.range().start];
-        let rest = &text[block.range().end..];
-        // If a comment comes before the semicolon, an empty block must stay for that to end.
-        match rest.trim_start().strip_prefix(';') {
-            Some(rest) => from = text.len() - rest.len(),
-            None => (kept, from) = (kept + "env {}", block.range().end),
-        }
-    }
-    kept + &text[from..]
 }
 
 /// The proposal has no environment of its own. A conversion keeps one in this toolkit's notes.

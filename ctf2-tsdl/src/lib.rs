@@ -5,6 +5,7 @@
 
 mod conventions;
 mod description;
+mod environment;
 mod example_templates;
 mod lower;
 mod preserved_details;
@@ -20,7 +21,8 @@ mod write;
 use ctf2_diagnostics::Rule;
 
 pub use crate::conventions::special_role;
-pub use crate::read::{environment_blocks, read};
+pub use crate::environment::without_environment;
+pub use crate::read::read;
 pub use crate::spellings::{Spelling, spellings};
 pub use crate::write::write;
 

@@ -30,8 +30,8 @@ impl Opener {
         }
         let (report, trace_class) = checker.check_document(Goal::Resolve, document);
         let Some(trace_class) = trace_class else { return Err(report.into()) };
-        let model = Trace::in_memory(trace_class, [("", Vec::new()); 0])
-            .with_policy(checker.policy.clone());
+        let model =
+            Trace::in_memory(trace_class, None::<(&str, _)>).with_policy(checker.policy.clone());
         let trace = model.sibling(folder)?;
         self.known.insert(document.text().into(), model);
         Ok((trace, Some(report)))

@@ -9,7 +9,7 @@ use ctf2::{Checker, DataStreams, Reader, Report, Schema};
 
 use crate::options::{Append, Appended, Warnings, reader_by_name};
 use crate::output::{Format, Printer, progress};
-use crate::recording::{print_notes, read_metadata_of};
+use crate::recording::{print_notes, read_metadata_of, until_interrupted};
 use crate::status::{Status, cannot_read, report_failure};
 use crate::targets::{self, Target};
 
@@ -89,7 +89,7 @@ impl Check {
         let (input, resyncs) =
             (appended.after(read_metadata_of(&self.paths, metadata)?), self.resync);
         let streams = DataStreams::in_captures(&self.paths)
-            .on_open(move |it| progress::of_trace(it.resync(resyncs)));
+            .on_open(move |it| progress::of_trace(until_interrupted(it.resync(resyncs))));
         checker.check_with_data(input, &streams).map_err(cannot_read)
     }
 

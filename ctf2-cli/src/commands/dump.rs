@@ -3,10 +3,10 @@
 use std::{fs, io};
 
 use clap::{Args, ValueEnum};
-use ctf2::data::{DumpFormat, DumpOptions, Error, Trace};
+use ctf2::data::{DumpFormat, DumpOptions, Error};
 
 use crate::output::{progress, terminal};
-use crate::recording::{Sources, has_clock};
+use crate::recording::{Sources, has_clock, until_interrupted};
 use crate::status::{Status, cannot_read};
 
 #[derive(Args)]
@@ -63,7 +63,7 @@ impl Dump {
             }
             // A bar would get in the way of a pager, or of the events themselves.
             if self.follow {
-                recording = recording.map(Trace::follow);
+                recording = recording.map(|trace| until_interrupted(trace.follow()));
             } else if fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file()) {
                 recording = progress::of_recording(recording);
             }

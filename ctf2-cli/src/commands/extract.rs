@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ctf2::data::{Error, ExtractOptions};
+use ctf2::resolved::DataStreamClass;
 
 use crate::output::{human, progress, terminal};
 use crate::recording::Sources;
@@ -30,19 +31,28 @@ pub(crate) struct Extract {
 
 impl Extract {
     pub(crate) fn run(self) -> io::Result<Status> {
-        let mut written = None;
+        let (mut written, mut needs_upgrade) = (None, false);
         let status = self.sources.read(|recording, selection| {
             let mut options =
                 self.blank.iter().fold(ExtractOptions::new(selection), ExtractOptions::blank);
             if self.drop_env {
                 options = options.rewrite_metadata(ctf2::without_environment);
             }
+            let mut classes =
+                recording.traces().iter().flat_map(|it| &it.trace_class().data_stream_classes);
+            needs_upgrade = classes.any(DataStreamClass::lacks_beginning_time);
             let (counts, summary) = progress::of_recording(recording)
                 .extract(&options, &self.output)
                 .map_err(|it| self.explain(it))?;
-            written = Some(counts);
+            written = counts;
             Ok(summary)
         })?;
+        if needs_upgrade && written.is_some() {
+            terminal::note(format_args!(
+                "note: Babeltrace 2.1 aborts on packets with no beginning time; `ctf2 upgrade --in-place {}` mends that",
+                self.output.display()
+            ));
+        }
         match written {
             Some(counts) => terminal::note(format_args!("{}: {counts}", self.output.display())),
             None => terminal::error("nothing was written"),

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::support::Scratch;
+use crate::support::{Run, Scratch};
 
 const METADATA: &str = "--metadata firmware/rtos.tsdl --append firmware/events.tsdl";
 
@@ -89,4 +89,26 @@ fn a_damaged_capture_becomes_a_clean_trace_once() {
     scratch.run("check --data clean").exits(0);
     scratch.run(&extract).exits(2).says("exists already");
     assert_eq!(scratch.list("clean"), ["metadata", "noisy.bin"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_ends_the_data_and_not_the_report() {
+    let scratch = Scratch::with_samples();
+    let mut child = scratch
+        .command(&format!("dump --resync --follow {METADATA} firmware/noisy.bin"))
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    lines.next().unwrap().unwrap();
+    assert!(
+        scratch
+            .program("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(lines.count(), 37);
+    Run::from(child.wait_with_output().unwrap()).exits(1).says("battery low");
 }

@@ -50,13 +50,13 @@ pub(crate) fn data_streams(
         let key = first.as_ref().and_then(|first| key(&part, first));
         let index = key.map_or(groups.len(), |key| *known.entry(key).or_insert(groups.len()));
         groups.resize_with(groups.len().max(index + 1), Vec::new);
-        let (order, runs_on) = first.map(|it| (it.order, it.clock_runs_on)).unwrap_or_default();
-        groups[index].push((order, runs_on, part));
+        groups[index].push((first.is_some_and(|it| it.clock_runs_on), part));
     }
     let mut streams = Vec::new();
-    for mut group in groups {
-        group.sort_by_key(|&(order, ..)| order);
-        join(group, arrangement, &mut streams)?;
+    for group in groups {
+        let clock_runs_on = group[0].0;
+        let joined = join(group.into_iter().map(|(_, part)| part).collect(), arrangement)?;
+        streams.extend(joined.into_iter().map(|parts| DataStream { parts, clock_runs_on }));
     }
     Ok(streams)
 }
@@ -66,45 +66,54 @@ fn key(part: &Part, first: &PacketFacts) -> Option<StreamKey> {
     Some(StreamKey { session: uuid.ok_or(part.trace_index), ids: (first.ids.0, first.ids.1?) })
 }
 
-/// Adds the data streams of parts that have the same key, and are sorted by their first packets.
-fn join<'t>(
-    group: Vec<(Order, bool, Part<'t>)>,
-    arrangement: Arrangement,
-    streams: &mut Vec<DataStream<'t>>,
-) -> Result<(), Error> {
-    // The index in the last data stream of the part that reaches furthest, and its first packet.
-    let mut furthest: Option<(usize, Order)> = None;
-    for (order, clock_runs_on, mut part) in group {
-        let Some(((index, earlier), stream)) = furthest.zip(streams.last_mut()) else {
-            streams.push(DataStream { parts: vec![part], clock_runs_on });
-            furthest = Some((0, order));
-            continue;
-        };
-        let before = &mut stream.parts[index];
-        let is_other_trace = before.trace_index != part.trace_index;
-        let drops_repeats = arrangement != Arrangement::AsStored;
-        let relation = repeats::relate(before, &mut part, order, drops_repeats)?;
-        // Some tracers give all their streams one ID and number the packets of each from 0, and
-        // firmware keeps its UUID from one recording to the next.
-        let is_numbered_anew =
-            order.1.is_some() && (order.1 == earlier.1 || (is_other_trace && order.1 < earlier.1));
-        let is_own_stream = match relation {
-            repeats::Relation::Follows => is_numbered_anew,
-            repeats::Relation::Overlaps => is_numbered_anew || is_other_trace,
-            repeats::Relation::Extends | repeats::Relation::Repeats => false,
-        };
-        if is_own_stream {
-            streams.push(DataStream { parts: vec![part], clock_runs_on });
-            furthest = Some((0, order));
-            continue;
-        }
-        if relation != repeats::Relation::Repeats {
-            furthest = Some((stream.parts.len(), order));
-        }
-        part.overlaps = relation == repeats::Relation::Overlaps && !clock_runs_on;
-        stream.parts.push(part);
+/// The parts of each data stream, among parts that have the same key.
+fn join(parts: Vec<Part>, arrangement: Arrangement) -> Result<Vec<Vec<Part>>, Error> {
+    if parts.len() == 1 {
+        return Ok(vec![parts]);
     }
-    Ok(())
+    let (mut streams, mut earlier) = (Vec::<Vec<Part>>::new(), None::<(Order, usize)>);
+    for cluster in clusters(parts)? {
+        let (order, parts): (Vec<_>, Vec<_>) = cluster.into_iter().unzip();
+        let may_repeat = arrangement != Arrangement::AsStored
+            && parts.iter().any(|it| it.trace_index != parts[0].trace_index)
+            && !parts[0].trace.classes.files_mix_streams;
+        let woven = if may_repeat { repeats::weave(&parts)? } else { None };
+        let pieces =
+            woven.map_or_else(|| parts.chunks(1).map(Vec::from).collect(), |parts| vec![parts]);
+        for (index, (order, mut piece)) in order.into_iter().zip(pieces).enumerate() {
+            // Some tracers give all their streams one ID and number the packets of each from 0, and
+            // firmware keeps its UUID from one recording to the next.
+            let (trace, overlaps) = (piece[0].trace_index, index > 0);
+            let goes_on = earlier.replace((order, trace)).is_some_and(|((_, number), other)| {
+                match trace == other {
+                    true => order.1.is_none() || order.1 != number,
+                    false => !overlaps && (order.1.is_none() || order.1 > number),
+                }
+            });
+            piece[0].overlaps = overlaps && order.0.is_some();
+            match streams.last_mut().filter(|_| goes_on) {
+                Some(stream) => stream.append(&mut piece),
+                None => streams.push(piece),
+            }
+        }
+    }
+    Ok(streams)
+}
+
+/// Sorts `parts` by their first packets, and puts those together whose times overlap.
+fn clusters(parts: Vec<Part>) -> Result<Vec<Vec<(Order, Part)>>, Error> {
+    let with_extent = |part| Ok((repeats::extent(&part)?, part));
+    let mut parts: Vec<_> = parts.into_iter().map(with_extent).collect::<Result<_, Error>>()?;
+    parts.sort_by_key(|((first, _), _)| *first);
+    let (mut clusters, mut reached) = (Vec::<Vec<_>>::new(), Order::default());
+    for ((first, last), part) in parts {
+        match clusters.last_mut().filter(|_| first <= reached && first != (None, None)) {
+            Some(cluster) => cluster.push((first, part)),
+            None => clusters.push(vec![(first, part)]),
+        }
+        reached = reached.max(last);
+    }
+    Ok(clusters)
 }
 
 fn parts(traces: &[Trace], arrangement: Arrangement) -> Result<Vec<Part<'_>>, Error> {

@@ -18,7 +18,9 @@ pub(super) struct PacketFacts {
     pub(super) ids: (u64, Option<u64>),
     pub(super) clock_runs_on: bool,
     pub(super) order: Order,
+    /// The offsets at which it starts, and at which it says that it ends.
     pub(super) offset: u64,
+    pub(super) end: u64,
     /// The number of packets before it in its file.
     pub(super) number: u64,
     /// The offsets of the whole bytes that its event records take.
@@ -47,6 +49,7 @@ impl<'t> Packets<'t> {
             clock_runs_on,
             order: (begin, reader.role(Role::PacketSequenceNumber)),
             offset,
+            end: packet.total_length.map_or(u64::MAX, |bits| offset + bits / 8),
             number: reader.number,
             records: offset + reader.machine.position.div_ceil(8)..offset + reader.limit() / 8,
         };

@@ -39,6 +39,11 @@ impl<'t> Part<'t> {
         Self { runs: runs.into(), ..*self }
     }
 
+    /// The offset at which it wrapped, if it is a ring buffer that was put in order.
+    pub(crate) fn seam(&self) -> Option<u64> {
+        self.runs.get(1).filter(|later| later.start == 0).map(|later| later.end)
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         *self.runs == [Run::WHOLE_FILE]
     }

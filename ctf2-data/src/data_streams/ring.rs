@@ -37,7 +37,7 @@ fn is_after(first: Order, last: Order) -> bool {
     }
 }
 
-/// The same for bare event records: their time leaps once, and the last leads on to the first.
+/// The offset of the oldest record in a ring that has no packets: the time leaps once, and the last leads on to the first.
 fn oldest_record(whole: &Part) -> Result<Option<(u64, u64)>, Error> {
     const LEEWAY: u64 = 4;
     let mut reader = Reader::new(whole, Continuity::default()).without_progress();

@@ -63,7 +63,8 @@ pub(crate) fn class_key(class: &EventRecordClass) -> usize {
 #[derive(Clone, Default)]
 pub(crate) struct Recent {
     records: [(Mark, usize); Self::KEPT],
-    /// How many the packet has had.
+    /// Where the packet had its first, or the first after a gap, and how many it has had since.
+    pub(crate) first: Mark,
     pub(crate) count: usize,
     /// How often each class has decoded since the last fault, by its index.
     pub(crate) seen: Vec<u8>,
@@ -79,6 +80,10 @@ impl Recent {
         if let Some(seen) = self.seen.get_mut(class) {
             *seen = seen.saturating_add(1);
         }
+    }
+
+    pub(crate) fn start_at(&mut self, first: Mark) {
+        (self.first, self.count) = (first, 0);
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -14,7 +14,8 @@ pub(crate) enum Explanation {
     CutShort,
     CutShortOrDrift,
     WrongLength,
-    Zeros,
+    /// Only bytes of this value follow.
+    Unused(u8),
     AddedReturns,
     /// The text of a console, which may come before the first record.
     Text {
@@ -59,7 +60,7 @@ impl Explanation {
     fn cause(&self) -> Option<Cause> {
         match self {
             Self::CutShort
-            | Self::Zeros
+            | Self::Unused(_)
             | Self::AddedReturns
             | Self::Text { .. }
             | Self::LateStart(_)
@@ -74,7 +75,7 @@ impl Explanation {
 
     /// Whether event records may follow the fault.
     pub(crate) fn leaves_records(&self) -> bool {
-        !matches!(self, Self::Plain | Self::CutShort | Self::CutShortOrDrift | Self::Zeros)
+        !matches!(self, Self::Plain | Self::CutShort | Self::CutShortOrDrift | Self::Unused(_))
     }
 
     /// Adds the help and the cause to `finding`. `last` is the offset and the class of the last
@@ -119,7 +120,8 @@ impl Explanation {
             Self::WrongLength => {
                 "its length is far too large for a capture that was only cut short".into()
             }
-            Self::Zeros => "only zeros follow: they look like an unused buffer".into(),
+            Self::Unused(0) => "only zeros follow: they look like an unused buffer".into(),
+            Self::Unused(_) => "only 0xFF follows, as in erased flash".into(),
             Self::AddedReturns => ADDED_RETURNS.into(),
             Self::Text { text, bytes: count, is_first } => {
                 let place = if *is_first { "before the first event" } else { "between events" };

@@ -7,6 +7,7 @@
 mod c_layout;
 pub(crate) mod console;
 mod explanation;
+mod past;
 mod sample;
 mod survey;
 mod trials;
@@ -16,6 +17,7 @@ use foldhash::HashMap;
 use self::c_layout::Unpacked;
 use self::explanation::Drift;
 pub(crate) use self::explanation::Explanation;
+use self::past::Past;
 use self::sample::Stretch;
 use self::survey::{Gap, Opening, Survey};
 use self::trials::{Proof, Trials};
@@ -38,6 +40,7 @@ pub(crate) struct Inquiry<'a> {
     recent: &'a Recent,
     packet: Packet<'a>,
     sample: Vec<Stretch<'a>>,
+    past: Past,
     /// The start of the faulty record.
     fault: Mark,
     /// Whether the sample starts with the first byte of its file.
@@ -52,10 +55,13 @@ impl<'a> Inquiry<'a> {
         recent: &'a Recent,
         fault: Mark,
     ) -> Result<Self, Error> {
-        let mut marks = recent.iter().map(|(mark, _)| mark);
+        // Where IDs are dense, decoding goes on long after it has lost step.
+        let mut marks = std::iter::once(recent.first).chain(recent.iter().map(|(mark, _)| mark));
         let start = marks.find(|it| fault.position - it.position <= HINDSIGHT).unwrap_or(fault);
         let sample = sample::sample(reader, packet, start, fault)?;
+        let past = Past::new(&sample[0], recent, fault);
         Ok(Self {
+            past,
             recent,
             packet,
             sample,
@@ -81,11 +87,11 @@ impl<'a> Inquiry<'a> {
         if cut.is_some() && self.packet.content_length.is_some() {
             return Explanation::CutShort;
         }
-        if rest.len() > 4
-            && rest.iter().all(|&byte| byte == 0)
+        if let [fill @ (0 | 0xff), _, _, _, _, ..] = rest
+            && rest.iter().all(|byte| byte == fill)
             && self.packet.content_length.is_none()
         {
-            return Explanation::Zeros;
+            return Explanation::Unused(*fill);
         }
         if console::has_added_returns(self.sample[0].bytes()) {
             return Explanation::AddedReturns;
@@ -131,10 +137,11 @@ impl<'a> Inquiry<'a> {
         self.recurring(&self.drifts(None)).map(Explanation::Drift)
     }
 
-    /// The recent classes, the latest first.
+    /// The classes just before the fault, and then those before the first sign of it.
     fn suspects(&self) -> Vec<usize> {
         let mut suspects = Vec::new();
-        for (_, class) in self.recent.iter().rev() {
+        let recent = self.recent.iter().rev().map(|(_, class)| class);
+        for class in recent.chain(self.past.before_wild_time.iter().copied()) {
             if !suspects.contains(&class) {
                 suspects.push(class);
             }
@@ -142,11 +149,15 @@ impl<'a> Inquiry<'a> {
         suspects
     }
 
-    /// The guesses that hold, about a missing class, about C's padding, about each recent class and about all classes.
+    /// The guesses that hold: a missing class, C's padding, a drift of each suspect, and one of all.
     fn drifts(&self, stop: Option<Stop>) -> Vec<(Drift, Proof)> {
-        let mut trials = Trials::new(&self.sample, self.fault);
+        let mut trials = Trials::new(&self.sample, &self.past, self.fault);
         let mut held = Vec::new();
-        if let Some(Stop::UnknownEventId(id)) = stop.filter(|&stop| self.is_near_id(stop)) {
+        // With wide timestamps a survey finds a missing class, and is not fooled by chance.
+        let is_poor = self.packet.stream.plans.timestamp_bits < Some(24);
+        if let Some(Stop::UnknownEventId(id)) =
+            stop.filter(|&stop| is_poor && self.is_near_id(stop))
+        {
             held.extend((1..=LARGEST_DRIFT as u64).find_map(|bytes| {
                 trials.missing = Some((id, bytes));
                 Some((Drift::MissingClass(bytes), trials.run(|_| 0)?))
@@ -180,7 +191,8 @@ impl<'a> Inquiry<'a> {
     /// The guess that several classes are off by the same bytes, as when they share a structure.
     /// Wherever decoding loses step again, the class before that place joins them.
     fn shared_drift(&self) -> Option<Drift> {
-        let (mut trials, suspects) = (Trials::new(&self.sample, self.fault), self.suspects());
+        let (mut trials, suspects) =
+            (Trials::new(&self.sample, &self.past, self.fault), self.suspects());
         let mut gather = |first, bytes| {
             let mut classes = vec![first];
             while classes.len() <= MOST_CLASSES {
@@ -275,10 +287,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn in_step(&self, class: usize, survey: &Survey) -> u32 {
-        let in_sample = self.recent.iter().filter(|it| it.1 == class).count() as u32;
-        let before =
-            self.recent.seen.get(class).map_or(0, |&it| u32::from(it).saturating_sub(in_sample));
-        before + survey.in_step.get(&class).copied().unwrap_or(0)
+        self.past.earlier(class) + survey.in_step.get(&class).copied().unwrap_or(0)
     }
 
     fn damage(&self, gap: &Gap) -> Explanation {

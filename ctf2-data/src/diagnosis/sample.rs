@@ -42,6 +42,7 @@ impl<'t> Stretch<'t> {
             view: self.window.view(self.offset, self.limit),
             horizon: Horizon::End,
             is_unframed: self.packet.content_length.is_none(),
+            latest: self.packet.latest,
         }
     }
 

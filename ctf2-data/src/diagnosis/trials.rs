@@ -1,5 +1,6 @@
 //! Decodes the sample again, as if some event record classes had more or fewer bytes.
 
+use super::past::Past;
 use super::sample::Stretch;
 use crate::decode::{Mark, Stop};
 use crate::resync::{Decoded, Scout};
@@ -8,6 +9,8 @@ use crate::resync::{Decoded, Scout};
 const CONVINCING: u32 = 64;
 /// A trial goes on until the guess has been needed so often.
 const ENOUGH_USES: u32 = 4;
+/// A class that decoded so often before the sample is not at fault.
+const WELL_TRIED: u32 = 8;
 /// The bits that all the trials about one fault may decode, and what each record costs at least.
 const BUDGET: u64 = 64 << 20;
 const LEAST_COST: u64 = 64;
@@ -23,6 +26,9 @@ pub(super) struct Proof {
     needless_uses: u32,
     /// How many bytes it leaves unexplained.
     bytes: u64,
+    /// How many records decoded in all, and how many of them with a wild time.
+    decoded: u32,
+    wild: u32,
 }
 
 impl Proof {
@@ -45,8 +51,9 @@ impl Proof {
 pub(super) struct Trials<'a> {
     stretches: &'a [Stretch<'a>],
     scouts: Vec<Scout<'a>>,
-    /// The position of the faulty record in the first stretch.
-    fault: u64,
+    past: &'a Past,
+    /// The faulty record, in the first stretch.
+    fault: Mark,
     budget: u64,
     /// The unknown ID that is guessed to be real, and the bytes of its records.
     pub(super) missing: Option<(u64, u64)>,
@@ -55,24 +62,25 @@ pub(super) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(stretches: &'a [Stretch<'a>], fault: Mark) -> Self {
+    pub(super) fn new(stretches: &'a [Stretch<'a>], past: &'a Past, fault: Mark) -> Self {
         let scouts = stretches.iter().map(Stretch::scout).collect();
-        Self {
-            stretches,
-            scouts,
-            fault: fault.position,
-            budget: BUDGET,
-            missing: None,
-            last_class: None,
-        }
+        Self { stretches, scouts, past, fault, budget: BUDGET, missing: None, last_class: None }
     }
 
     /// Tries the guess that the records of each class have `extra` bytes.
     pub(super) fn run(&mut self, mut extra: impl FnMut(usize) -> i64) -> Option<Proof> {
         self.last_class = None;
         let mut proof = Proof::default();
+        // Up to the first record that the guess bears on, a trial would only repeat the reader.
+        let changed = self.past.firsts.iter().filter(|&&(_, class)| extra(class) != 0);
+        let changed = Vec::from_iter(changed);
+        if changed.iter().any(|it| self.past.earlier(it.1) >= WELL_TRIED) {
+            return None;
+        }
+        let start = changed.first().map_or(self.fault, |it| it.0);
         for index in 0..self.stretches.len() {
-            if self.run_on(index, &mut extra, &mut proof).is_none() {
+            let start = if index == 0 { start } else { self.stretches[index].start };
+            if self.run_on(index, start, &mut extra, &mut proof).is_none() {
                 // Other damage may lie further on.
                 return (proof.records >= CONVINCING && proof.recurs()).then_some(proof);
             }
@@ -84,11 +92,12 @@ impl<'a> Trials<'a> {
     fn run_on(
         &mut self,
         index: usize,
+        mut mark: Mark,
         extra: &mut impl FnMut(usize) -> i64,
         proof: &mut Proof,
     ) -> Option<()> {
         let (stretch, limit) = (&self.stretches[index], self.scouts[index].view.limit);
-        let mut mark = stretch.start;
+
         while mark.position < limit && (proof.records < CONVINCING || proof.uses < ENOUGH_USES) {
             let record = match self.decode(index, mark)? {
                 Ok(record) => record,
@@ -113,13 +122,16 @@ impl<'a> Trials<'a> {
                 Err(_) => return None,
             };
             (mark.clock..=stretch.packet.latest).contains(&record.end.clock).then_some(())?;
+            proof.wild += u32::from(proof.decoded > 0 && self.scouts[index].is_wild(record.step()));
+            proof.decoded += 1;
+            (proof.wild <= 1 + proof.decoded / 8).then_some(())?;
             self.last_class = Some(record.class);
             let bytes = extra(record.class);
             mark = record.end;
             mark.position = mark.position.checked_add_signed(8 * bytes)?;
             let fits = mark.position <= limit || !stretch.is_closed();
             (fits && mark.position > record.start.position).then_some(())?;
-            proof.records += u32::from(index > 0 || mark.position > self.fault);
+            proof.records += u32::from(index > 0 || mark.position > self.fault.position);
             // Bytes past the end of the sample are no evidence.
             if bytes != 0 && mark.position <= limit {
                 proof.bytes += bytes.unsigned_abs();

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_validate::Report;
-use ctf2_validate::resolved::Class;
+use ctf2_validate::resolved::{Class, Kind};
 use foldhash::HashSet;
 
 use self::values::Copier;
@@ -104,7 +104,7 @@ pub(crate) fn extract(
     traces: &[Trace],
     options: &ExtractOptions,
     folder: &Path,
-) -> Result<(Counts, Summary), Error> {
+) -> Result<(Option<Counts>, Summary), Error> {
     refuse_idle_patterns(traces, &options.blanked)?;
     let prefixes = prefixes(traces)?.into_iter().map(|it| (it, FileNames::default()));
     let (copier, counts, notes) = (Copier::new(&options.blanked), Counts::default(), Vec::new());
@@ -112,17 +112,15 @@ pub(crate) fn extract(
         Output { folder: Folder::new(folder)?, traces: prefixes.collect(), copier, counts, notes };
     traces.iter().try_for_each(Trace::settle)?;
     let (chains, mut tally) = plan(traces, &options.selection, Arrangement::InOrder)?;
-    let rings = chains
-        .iter()
-        .flat_map(|it| &it.parts)
-        .filter(|it| it.runs.len() == 2 && it.runs[1].start == 0);
-    tally.notes.extend(rings.map(|it| {
-        format!(
-            "{} is a ring buffer that wrapped at byte {}, and was put in order",
-            quoted(&it.file.name),
-            it.runs[0].start
-        )
-    }));
+    for part in chains.iter().flat_map(|it| &it.parts) {
+        let note = |seam| {
+            format!(
+                "{} is a ring buffer that wrapped at byte {seam}, and was put in order",
+                quoted(&part.file.name)
+            )
+        };
+        tally.notes.extend(part.seam().map(note));
+    }
     for (limit, chain) in limits(traces, &chains, &options.selection)?.into_iter().zip(chains) {
         let mut merge =
             Merge::new(vec![chain], Selection { limit, ..options.selection.clone() }, tally);
@@ -137,19 +135,6 @@ pub(crate) fn extract(
         writer.finish()?;
         tally = merge.finish();
     }
-    for (index, trace) in traces.iter().enumerate() {
-        let text = trace.plain_metadata();
-        if text.is_empty() {
-            return Err(Error::Unsuitable(
-                "metadata that was built in code has no text to write".into(),
-            ));
-        }
-        output.write_metadata(
-            index,
-            &options.rewrite.map_or_else(|| Ok(text.to_vec()), |it| it(&text))?,
-        )?;
-    }
-    output.folder.commit()?;
     tally.notes.append(&mut output.notes);
     if !output.copier.kept.is_empty() {
         let names = list(output.copier.kept.iter().map(|it| &**it), "and");
@@ -159,7 +144,24 @@ pub(crate) fn extract(
     }
     let mut told = HashSet::default();
     tally.notes.retain(|note| told.insert(note.clone()));
-    Ok((output.counts, tally.summary()))
+    let summary = tally.summary();
+    if output.counts.events == 0 && summary.report.has_errors() {
+        return Ok((None, summary));
+    }
+    for (index, trace) in traces.iter().enumerate() {
+        output.write_metadata(index, &metadata(trace, options)?)?;
+    }
+    output.folder.commit().map(|()| (Some(output.counts), summary))
+}
+
+fn metadata(trace: &Trace, options: &ExtractOptions) -> Result<Vec<u8>, Error> {
+    match (trace.plain_metadata(), options.rewrite) {
+        (text, _) if text.is_empty() => {
+            Err(Error::Unsuitable("metadata that was built in code has no text to write".into()))
+        }
+        (text, Some(rewrite)) => Ok(rewrite(&text)?),
+        (text, None) => Ok(text.into_owned()),
+    }
 }
 
 /// How many events each chain has among the first ones of all, if there is a limit.
@@ -205,7 +207,12 @@ fn refuse_idle_patterns(traces: &[Trace], patterns: &[String]) -> Result<(), Err
         names: &mut BTreeSet<&'c str>,
     ) {
         if seen.insert(Arc::as_ptr(class)) {
-            names.extend(class.members().iter().map(|it| &*it.name));
+            names.extend(
+                class.members().iter().chain(class.other_union_fields()).map(|it| &*it.name),
+            );
+            if let Kind::Variant(variant) = &class.kind {
+                names.extend(variant.options.iter().filter_map(|it| it.name.as_deref()));
+            }
             class.children().for_each(|child| gather(child, seen, names));
         }
     }

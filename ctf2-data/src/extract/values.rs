@@ -111,6 +111,11 @@ impl Copier {
         class: &'v Class,
         place: Place<'v>,
     ) -> InputValue<'v> {
+        // The fields of a union share their bits.
+        let place = class
+            .other_union_fields()
+            .iter()
+            .fold(place, |place, it| self.named(place, Some(&it.name)));
         let value = match tape.field(class) {
             None | Some(Field::Null | Field::Optional(None)) => return InputValue::Null,
             Some(Field::Structure(members)) => {
@@ -127,7 +132,14 @@ impl Copier {
                 );
             }
             Some(Field::Optional(Some(content))) => return self.field(arena, tape, content, place),
-            Some(Field::Variant(option)) => return self.field(arena, tape, &option.class, place),
+            Some(Field::Variant(option)) => {
+                return self.field(
+                    arena,
+                    tape,
+                    &option.class,
+                    self.named(place, option.name.as_ref()),
+                );
+            }
             Some(Field::Wrapper(content)) => {
                 let node = place.node.and_then(|it| it.member(&class.members()[0].name));
                 return self.field(arena, tape, content, Place { node, ..place });
@@ -156,6 +168,12 @@ impl Copier {
         }
     }
 
+    /// `place`, blanked if its `name` is to be.
+    fn named<'v>(&self, place: Place<'v>, name: Option<&'v Name>) -> Place<'v> {
+        let own = || name.filter(|name| self.blanked.iter().any(|it| it.matches(name)));
+        Place { blanked_as: place.blanked_as.or_else(own), ..place }
+    }
+
     fn member<'v>(
         &mut self,
         arena: &'v Bump,
@@ -164,11 +182,10 @@ impl Copier {
         around: Place<'v>,
     ) -> Option<(&'v str, InputValue<'v>)> {
         let (name, class) = (&member.name, &*member.class);
-        let is_blanked = self.blanked.iter().any(|it| it.matches(name));
-        let place = Place {
-            node: around.node.and_then(|it| it.member(name)),
-            blanked_as: around.blanked_as.or(is_blanked.then_some(name)),
-        };
+        let place = self.named(
+            Place { node: around.node.and_then(|it| it.member(name)), ..around },
+            Some(name),
+        );
         let value = self.field(arena, tape, class, place);
         // A field that others depend on stays as it is.
         let Some(counters) = self.counters.filter(|_| place.node.and_then(Node::slot).is_none())

@@ -1,5 +1,7 @@
 //! What a merge is to read.
 
+use foldhash::HashSet;
+
 use super::{Merge, Step};
 use crate::data_streams::{Arrangement, Part, data_streams};
 use crate::summary::Tally;
@@ -14,7 +16,7 @@ pub(crate) struct Chain<'t> {
     pub(crate) is_midway: bool,
     /// Chains of different timelines are not merged. Those with no clock have none, and come first.
     pub(crate) timeline: Option<usize>,
-    /// It does not count from the first event.
+    /// The chosen range, with any moment after the first event worked out.
     pub(crate) range: TimeRange,
 }
 
@@ -24,6 +26,12 @@ pub(crate) fn plan<'t>(
     selection: &Selection,
     arrangement: Arrangement,
 ) -> Result<(Vec<Chain<'t>>, Tally<'t>), Error> {
+    let mut uuids = HashSet::default();
+    let mut followed =
+        traces.iter().filter(|it| it.is_live()).filter_map(|it| it.trace_class().uuid);
+    if !followed.all(|uuid| uuids.insert(uuid)) {
+        return Err(Error::Unsuitable("the chunks and snapshots of a session cannot be followed together: name the one that grows".into()));
+    }
     let (streams, timelines) = (data_streams(traces, arrangement)?, timelines::timelines(traces));
     let mut tally = Tally::new(traces, &streams);
     tally.notes.extend(timelines::note(traces, &timelines));

@@ -46,16 +46,29 @@ pub(super) struct Resync {
 type Explained = (Explanation, Option<(u64, usize)>);
 
 impl Resync {
-    pub(super) fn enter_packet(&mut self) {
+    pub(super) fn enter_packet(&mut self, packet: Packet) {
+        self.pace.has_time |= packet.begin.is_some();
         (self.outlook, self.search) = Default::default();
     }
 }
 
 impl<'t> Reader<'t> {
-    /// Whether a scout has found the next record sound.
+    /// Whether a scout has found the next record sound. The last zeros of a file need none.
     #[inline]
     pub(super) fn is_vouched_for(&self) -> bool {
-        self.resync.as_ref().is_some_and(|it| self.machine.position < it.outlook.sound_until)
+        let is_in_zeros = self.offset + self.machine.position / 8 >= self.zeros_from;
+        is_in_zeros
+            || self.resync.as_ref().is_some_and(|it| self.machine.position < it.outlook.sound_until)
+    }
+
+    /// Takes the record at `mark`, which a scout could not see whole, for the start of damage. Says
+    /// whether the reader goes on past that.
+    pub(super) fn doubts(&mut self, mark: Mark) -> bool {
+        let is_in_zeros = self.offset + mark.position / 8 >= self.zeros_from;
+        let Some(resync) = self.resync.as_mut().filter(|_| !is_in_zeros) else { return false };
+        resync.outlook = Outlook { sound_until: mark.position, is_damaged: true };
+        self.machine.rewind(mark);
+        true
     }
 
     /// Looks ahead for damage, or goes past the damage that the reader has come to.
@@ -108,9 +121,10 @@ impl<'t> Reader<'t> {
                 draft.says(format!("skipped {}", counted(bytes.end - bytes.start, "byte")));
             self.note(explanation.add_to(finding, packet.stream, last));
         }
-        self.leave_unread(bytes, usize::MAX, false)?;
+        self.leave_unread(bytes, None, false)?;
         self.machine.rewind(start);
-        (self.offset, self.recent.count) = (self.offset + shift / 8, 0);
+        self.offset += shift / 8;
+        self.recent.start_at(start);
         resync.outlook = Outlook::default();
         Ok(())
     }
@@ -179,6 +193,7 @@ impl<'t> Reader<'t> {
             view,
             horizon,
             is_unframed: packet.content_length.is_none(),
+            latest: packet.latest,
         })
     }
 
@@ -191,7 +206,7 @@ impl<'t> Reader<'t> {
     pub(super) fn leave_unread(
         &mut self,
         mut bytes: Range<u64>,
-        shown: usize,
+        shown: Option<usize>,
         may_resync: bool,
     ) -> Result<(), Error> {
         let mut at_least = "";
@@ -208,7 +223,7 @@ impl<'t> Reader<'t> {
             self.continuity.reached.or(self.packet.and_then(|it| it.begin))
         };
         self.lost.get_or_insert_default().add_bytes(bytes.start, count, begin);
-        if let Some(finding) = self.findings.take_last_after(shown) {
+        if let Some(finding) = shown.and_then(|it| self.findings.take_last_after(it)) {
             let advice = if may_resync && self.resync.is_none() {
                 ": `--resync` goes on after the damage"
             } else {

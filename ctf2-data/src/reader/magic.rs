@@ -164,8 +164,12 @@ impl Reader<'_> {
     /// The offset of the next magic number, if packets have one. If a live file has none so far,
     /// this guesses at the end of what has come.
     pub(super) fn next_magic(&mut self) -> Result<Option<u64>, Error> {
+        self.magic_from(self.offset + 1)
+    }
+
+    pub(super) fn magic_from(&mut self, mut from: u64) -> Result<Option<u64>, Error> {
         let Some(magic) = self.magic_bytes() else { return Ok(None) };
-        let (mut from, mut size) = (self.offset + 1, Self::SMALL_WINDOW);
+        let mut size = Self::SMALL_WINDOW;
         let next = loop {
             let window = Window::new(self.file, from, size)?;
             if let Some(index) = memmem::find(window.bytes(), &magic) {

@@ -138,7 +138,9 @@ impl<'t> Reader<'t> {
     fn quiet_at(&self, start: u64) -> Option<Self> {
         let whole = Part::whole(self.trace, self.trace_index, self.file);
         let part = whole.with_runs([Run { start, ..Run::WHOLE_FILE }]);
-        (start < self.file.size()).then(|| Self::quiet(&part))
+        // To look far ahead in a pipe would push out the bytes that this reader still needs.
+        let end = if self.file.is_live() { self.offset + (1 << 20) } else { self.file.size() };
+        (start < end).then(|| Self::quiet(&part))
     }
 
     pub(crate) fn within(self, range: TimeRange) -> Self {
@@ -157,14 +159,13 @@ impl<'t> Reader<'t> {
                 &Some(packet) if self.resync.is_some() && !self.is_vouched_for() => {
                     self.scout(packet)?
                 }
-                &Some(Packet { stream, .. }) => match self.read_record(stream)? {
-                    true => return Ok(Some(Item::Record)),
-                    false => {
-                        self.is_guessing = self.role(Role::PacketTotalLength).is_none();
-                        self.skip_packet();
+                &Some(Packet { stream, .. }) => {
+                    if self.read_record(stream)? {
+                        return Ok(Some(Item::Record));
                     }
-                },
+                }
                 None if self.offset >= self.run_end() => {
+                    self.check_live_end();
                     self.report_progress(self.file.size());
                     let Some(next) = self.runs.get(self.run + 1) else {
                         self.findings.close(self.file);
@@ -315,7 +316,7 @@ impl<'t> Reader<'t> {
         if next > self.offset {
             self.continuity.lose_packet();
             self.number += u64::from(!is_guess);
-            self.leave_unread(self.offset..next, shown, false)?;
+            self.leave_unread(self.offset..next, Some(shown), false)?;
         }
         self.previous_offset = None;
         self.go_to(Some(next));
@@ -326,18 +327,20 @@ impl<'t> Reader<'t> {
         if self.stream.replace(packet.stream).is_none_or(|it| it.index != packet.stream.index) {
             self.recent.seen = vec![0; packet.stream.class.event_record_classes.len()];
         }
-        (self.packet, self.recent.count) = (Some(packet), 0);
+        self.packet = Some(packet);
+        self.recent.start_at(self.machine.mark());
         self.counts.packets += 1;
         if let Some(resync) = &mut self.resync {
-            resync.enter_packet();
+            resync.enter_packet(packet);
         }
         self.find_final_zeros(packet)
     }
 
     fn close_packet(&mut self, packet: Packet<'t>) -> Result<(), Error> {
-        self.check_packet_end(packet);
         self.check_last_time(packet)?;
+        let sooner = self.check_packet_end(packet)?;
         self.skip_packet();
+        self.offset = sooner.unwrap_or(self.offset);
         Ok(())
     }
 
@@ -350,17 +353,18 @@ impl<'t> Reader<'t> {
         })?;
         match outcome {
             Ok(_)
-                if self.machine.roles.event_record_class_id == 0 && self.ends_in_zeros(mark)? =>
-            {
-                return Ok(false);
-            }
+                if self.machine.roles.event_record_class_id == 0 && self.ends_in_zeros(mark)? => {}
             Ok(class) => {
                 self.check_record(mark)?;
                 self.recent.push(mark, class);
                 self.counts.events += 1;
+                return Ok(true);
             }
+            Err(_) if self.doubts(mark) => return Ok(false),
             Err(stop) => self.report_record_stop(mark, stop)?,
         }
-        Ok(outcome.is_ok())
+        self.is_guessing = self.role(Role::PacketTotalLength).is_none();
+        self.skip_packet();
+        Ok(false)
     }
 }

@@ -12,6 +12,7 @@ use super::faulty_field::FaultyField;
 use super::field_faults::CUT_SHORT;
 use crate::Error;
 use crate::decode::{Packet, PacketStop, Stop};
+use crate::file::ENDLESS;
 
 rules! {
     /// A packet carries another UUID than the metadata.
@@ -177,19 +178,48 @@ impl<'t> Reader<'t> {
         self.next_magic()
     }
 
-    pub(crate) fn check_packet_end(&mut self, packet: Packet) {
+    /// Reports a packet that is longer than the rest of its file. Returns the offset of any packet
+    /// that lies in what it claims as padding.
+    pub(super) fn check_packet_end(&mut self, packet: Packet) -> Result<Option<u64>, Error> {
         let available = self.available();
-        let Some(length) = packet.total_length.or(packet.content_length) else { return };
-        if length > available
-            && let Some(draft) = self.breach(&PACKET_CUT_SHORT, available)
-        {
-            let missing = counted((length - available).div_ceil(8), "byte");
-            let help = match packet.content_length {
-                Some(content) if content <= available => "only padding is missing from this packet",
-                _ => CUT_SHORT,
+        let length = packet.total_length.or(packet.content_length);
+        let Some(length) = length.filter(|&it| it > available) else { return Ok(None) };
+        let content = packet.content_length.filter(|&it| it <= available);
+        let sooner = content.map(|it| self.magic_from(self.offset + it / 8)).transpose()?.flatten();
+        if let Some(draft) = self.breach(&PACKET_CUT_SHORT, available) {
+            let (help, cause) = match (content, sooner) {
+                (_, Some(_)) => {
+                    ("another packet follows its content, so its length is wrong", None)
+                }
+                (Some(_), None) => {
+                    ("only padding is missing from this packet", Some(Cause::Capture))
+                }
+                (None, None) => (CUT_SHORT, Some(Cause::Capture)),
             };
-            let what = format!("the file ends {missing} before the packet does");
-            self.note(draft.says(what).help(help).cause(Cause::Capture));
+            let missing = counted((length - available).div_ceil(8), "byte");
+            self.note(
+                draft
+                    .says(format!("the file ends {missing} before the packet does"))
+                    .help(help)
+                    .cause(cause),
+            );
+        }
+        Ok(sooner)
+    }
+
+    /// The same for a live file, whose end was not known when its last packet was left.
+    pub(super) fn check_live_end(&mut self) {
+        let Some(missing @ 1..) =
+            self.offset.checked_sub(self.file.size()).filter(|_| self.offset < ENDLESS)
+        else {
+            return;
+        };
+        (self.offset, self.number) = (self.file.size(), self.number.saturating_sub(1));
+        if let Some(draft) = self.breach(&PACKET_CUT_SHORT, 0) {
+            let what = format!("the data ends {} before the packet does", counted(missing, "byte"));
+            self.note(draft.says(what).help(
+                "only padding is missing, or its length is wrong and has hidden later packets",
+            ));
         }
     }
 

@@ -73,7 +73,7 @@ impl<'t> Reader<'t> {
         // The faulty record may have set the clock.
         self.machine.rewind(mark);
         let unread = self.offset + mark.position / 8..self.offset + self.limit().div_ceil(8);
-        self.leave_unread(unread, shown, may_resync)
+        self.leave_unread(unread, Some(shown), may_resync)
     }
 
     /// Returns whether event records may follow the fault.
@@ -129,7 +129,7 @@ impl<'t> Reader<'t> {
                  and padding, and readers will count the wraps"
             )
         } else {
-            "the target may have restarted, or two writers may share this stream".into()
+            "the target may have restarted, two writers may share this stream, or bytes may be damaged".into()
         };
         let back = counted(before - now, "cycle");
         let what = format!("the clock goes back by {back}, from {before} to {now}");

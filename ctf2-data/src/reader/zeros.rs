@@ -7,6 +7,7 @@ use super::examples::{EVENT_HEADER, with_role};
 use super::{Reader, event_title};
 use crate::Error;
 use crate::decode::{Mark, Packet};
+use crate::file::ENDLESS;
 use crate::window::Window;
 
 rules! {
@@ -72,22 +73,25 @@ impl Reader<'_> {
         if end - start < FEWEST_BYTES.max(FEWEST_RECORDS * length) {
             return Ok(false);
         }
-        let shown = self.findings.len();
+
         if let Some(draft) = self.breach(&ZEROS_AFTER_EVENTS, mark.position) {
             let title = self
                 .machine
                 .event
                 .map(|it| event_title(packet.stream.event(it)))
                 .unwrap_or_default();
-            let what = format!(
-                "the last {} are zeros, and are not taken for {title}",
-                counted(end - start, "byte")
-            );
+            let amount = if end == ENDLESS {
+                format!("{LIVE_ZEROS} bytes or more")
+            } else {
+                format!("the last {}", counted(end - start, "byte"))
+            };
+            let what =
+                format!("{amount} are zeros: they are not taken for {title}, and end the stream");
             let help = "the capture seems to be a buffer that was saved past its last event";
             self.note(draft.says(what).help(help).cause(Cause::Capture));
         }
         self.machine.rewind(mark);
-        self.leave_unread(start..end, shown + 1, false).map(|()| true)
+        self.leave_unread(start..end, None, false).map(|()| true)
     }
 
     /// The end of the zeros from `start` on if they end the file, and otherwise `start`.
@@ -95,10 +99,10 @@ impl Reader<'_> {
         let window = Window::new(self.file, start, LIVE_ZEROS)?;
         let zeros = window.bytes().iter().take_while(|&&byte| byte == 0).count() as u64;
         self.zeros_checked = start + zeros;
-        Ok(if start + zeros == self.file.size() || zeros == LIVE_ZEROS {
-            start + zeros
-        } else {
-            start
+        Ok(match start + zeros {
+            end if end == self.file.size() => end,
+            _ if zeros == LIVE_ZEROS && self.file.is_live() => ENDLESS,
+            _ => start,
         })
     }
 }

@@ -8,7 +8,7 @@ pub(crate) struct Pace {
     /// The longest step that raises no doubt.
     usual: Option<u64>,
     /// Whether a record has been taken for sound, so that the clock holds a true time.
-    pub(super) has_time: bool,
+    pub(crate) has_time: bool,
 }
 
 impl Pace {

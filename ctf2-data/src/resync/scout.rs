@@ -55,6 +55,8 @@ pub(crate) struct Scout<'a> {
     pub(crate) horizon: Horizon,
     /// Whether the packet has no length, so that lost bytes may move the origin of alignments.
     pub(crate) is_unframed: bool,
+    /// The time at which the packet says that it ends, or `u64::MAX`.
+    pub(crate) latest: u64,
 }
 
 impl<'a> Scout<'a> {
@@ -81,6 +83,14 @@ impl<'a> Scout<'a> {
         let mut records = Vec::new();
         while records.len() < most && start.position < view.limit {
             match self.decode_in(view, start) {
+                // The zeros of an unused buffer say nothing against the records before them.
+                Ok(record)
+                    if record.is_blank
+                        && !records.is_empty()
+                        && view.between(start.position, view.limit).iter().all(|&it| it == 0) =>
+                {
+                    break;
+                }
                 Ok(record) => {
                     start = record.end;
                     records.push(record);
@@ -107,8 +117,10 @@ impl<'a> Scout<'a> {
     /// How much shorter `step` is than the step to a random timestamp, in bits.
     pub(crate) fn evidence_of_step(&self, step: u64) -> u32 {
         const MOST_TIME_BITS: u64 = 20;
+        // Noise in a wide timestamp is no random number, as its high bytes are often zeros.
+        const MOST_RANDOM_BITS: u64 = 48;
         let bits = self.stream.plans.timestamp_bits.filter(|_| step > 0).unwrap_or(0);
-        bits.saturating_sub(bit_length(step)).min(MOST_TIME_BITS) as u32
+        bits.min(MOST_RANDOM_BITS).saturating_sub(bit_length(step)).min(MOST_TIME_BITS) as u32
     }
 
     /// Whether `record` shows the time of the one `before` it to be false: without that, the clock
@@ -129,7 +141,17 @@ impl<'a> Scout<'a> {
         };
         // Before there is a true time, only the start of the chain can speak against the first.
         let witnesses = if pace.has_time { usize::MAX } else { 2 };
+        let falls_behind = |it: &Decoded| it.end.clock < first.end.clock;
         chain.records[1..].iter().take(witnesses).any(undoes)
+            || chain.records[1..].iter().any(falls_behind)
+    }
+
+    /// Whether a step is so long that no sound stream with such timestamps has many.
+    pub(crate) fn is_wild(&self, step: u64) -> bool {
+        const NARROWEST_TELLING: u64 = 24;
+        self.stream.plans.timestamp_bits >= Some(NARROWEST_TELLING)
+            && step > 0
+            && self.evidence_of_step(step) < 2
     }
 
     /// The greatest value of the narrowest timestamp.

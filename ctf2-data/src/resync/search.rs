@@ -90,7 +90,7 @@ impl Scout<'_> {
 
     /// Most places fail at once, and most true ones are proved by a few records.
     fn chain_until_proved(&mut self, view: View, start: Mark, pace: &Pace) -> Chain {
-        const SHORT_CHAIN: usize = 6;
+        const SHORT_CHAIN: usize = 10;
         let chain = self.chain(view, start, SHORT_CHAIN);
         let needs_more = chain.records.len() == SHORT_CHAIN
             && !chain.records[0].is_blank

@@ -1,5 +1,6 @@
 //! The walk over sound event records, up to the first damage.
 
+use super::scout::Chain;
 use super::search::REACH;
 use super::{Decoded, Horizon, Pace, Scout, Search};
 use crate::decode::{Mark, Stop, View};
@@ -41,12 +42,11 @@ impl Scout<'_> {
             let verdict = match record {
                 Ok(record) => self.judge(record, held.last(), pace),
                 Err(Stop::Short(_)) if self.horizon == Horizon::Pause => Verdict::TooSoonToTell,
-                // A record that is larger than the view can be judged only by its time.
+                // A record that is larger than the view is sound, unless others lie within it.
                 Err(Stop::Short(_)) if self.horizon == Horizon::Window => {
-                    let step = self.machine.roles.clock.wrapping_sub(mark.clock);
-                    match pace.usual().is_none_or(|usual| step <= usual) {
-                        true => return clear(mark.position + 1),
-                        false => Verdict::Doubtful,
+                    match self.soon_after(mark, pace) {
+                        Some(_) => Verdict::Doubtful,
+                        None => return clear(mark.position + 1),
                     }
                 }
                 Err(_) => Verdict::Doubtful,
@@ -82,14 +82,46 @@ impl Scout<'_> {
         if is_cut && next.is_none() && self.horizon == Horizon::Pause {
             return Verdict::TooSoonToTell;
         }
-        let has_false_time = before.is_some_and(|it| self.belies(&record, it, usual))
-            || self.is_undone(&chain, usual, pace);
+        let is_in_packet = |it: &Decoded| (it.start.clock..=self.latest).contains(&it.end.clock);
+        let has_false_time = match self.latest < u64::MAX && chain.records.iter().all(is_in_packet)
+        {
+            true => false,
+            false => {
+                before.is_some_and(|it| self.belies(&record, it, usual))
+                    || self.is_undone(&chain, usual, pace)
+                    || self.is_past_packet(&chain)
+                    || self.has_rival(&record, usual, pace)
+            }
+        };
         let is_unused =
             record.is_blank && (record.step() > 0 || next.is_some_and(|it| it.is_blank));
         let is_in_step = chain.stop.is_none()
             || is_cut
             || self.evidence(&chain.records, pace.has_time) >= Self::PROOF;
         if is_in_step && !has_false_time && !is_unused { Verdict::Sound } else { Verdict::Doubtful }
+    }
+
+    /// Whether `chain` starts after the end of its packet. A tracer leaves only its last events there.
+    fn is_past_packet(&self, chain: &Chain) -> bool {
+        chain.records[0].end.clock > self.latest
+            && chain.records.last().is_some_and(|it| it.end.position < self.view.limit)
+    }
+
+    /// Whether the next true record is back at the time before `record`. Where IDs are dense, noise
+    /// decodes for a long way, and only this shows it.
+    fn has_rival(&mut self, record: &Decoded, usual: u64, pace: &Pace) -> bool {
+        let is_near = |time: u64| time.wrapping_sub(record.start.clock) <= usual;
+        pace.has_time
+            && record.step() > usual
+            && self.soon_after(record.start, pace).is_some_and(is_near)
+    }
+
+    /// The time of the first true record that starts soon after `mark`.
+    fn soon_after(&mut self, mark: Mark, pace: &Pace) -> Option<u64> {
+        match self.search(mark.position + 1, mark.position + NEAR / 8, mark.clock, pace) {
+            Search::Found { time, .. } => Some(time),
+            _ => None,
+        }
     }
 
     /// Finds where the damage starts that shows at `doubt`. Of the `held` records before it and

@@ -120,3 +120,30 @@ fn several_traces_keep_their_places_and_no_name_leads_out() {
     assert_eq!(Vec::from_iter(again.traces().iter().map(Trace::name)), ["b", "ust/a"]);
     assert_eq!(again.stats(&Selection::new()).unwrap().0.streams[0].count, 6);
 }
+
+#[test]
+fn an_option_is_blanked_by_its_name() {
+    let metadata = tsdl(
+        "",
+        "event { name = e; fields := struct { enum : u8 { user } k; variant <k> { string user; } who; }; };",
+    );
+    let out = extracted(trace(&metadata, *b"\0bob\0"), &ExtractOptions::default().blank("user")).0;
+    assert_holds(&dump(&out, DumpFormat::Text), "who = \"\"");
+}
+
+#[test]
+fn the_clock_of_lttng_keeps_its_origin_without_the_environment() {
+    for attribute in ["", "absolute = false;"] {
+        let text = tsdl(
+            "",
+            &format!(
+                "env {{ tracer_name = \"lttng-ust\"; }}; clock {{ name = monotonic; {attribute} }};"
+            ),
+        );
+        let class = try_load(&ctf2::without_environment(text.as_bytes()).unwrap()).unwrap();
+        assert_eq!(
+            (class.environment.len(), &class.clock_classes[1].origin),
+            (0, &Some(ctf2_model::ClockOrigin::UnixEpoch))
+        );
+    }
+}

@@ -91,3 +91,11 @@ fn an_overrun_is_the_tracers_fault() {
         [("content-exceeds-packet", Some(Cause::Tracer))]
     );
 }
+
+#[test]
+fn a_false_total_length_hides_no_packet() {
+    let mut bytes = file((0..3).map(Packet::new));
+    bytes[24] = 0x70;
+    let trace = trace(&metadata(), bytes);
+    assert_eq!((causes(&trace), trace.events().count()), (vec![("packet-cut-short", None)], 9));
+}

@@ -34,14 +34,37 @@ fn a_line_names_its_trace_and_has_the_packet_context() {
 #[test]
 fn a_packet_that_repeats_counts_once() {
     let whole = times(&chunks([&[0, 1, 2, 3, 4]]), Selection::new());
-    for recording in
-        [chunks([&[0, 1, 2], &[1, 2, 3], &[2, 3, 4]]), chunks([&[2], &[0, 1, 2, 3, 4], &[0, 1]])]
-    {
+    for recording in [
+        chunks([&[0, 1, 2], &[1, 2, 3], &[2, 3, 4]]),
+        chunks([&[2], &[0, 1, 2, 3, 4], &[0, 1]]),
+        chunks([&[0, 1, 3, 4], &[1, 2, 3]]),
+        chunks([&[3, 4, 1, 2], &[0, 1]]),
+    ] {
         assert_eq!(times(&recording, Selection::new()), whole);
         let summaries = recording.check().unwrap();
         assert_eq!(summaries.iter().map(|it| it.counts.events).sum::<u64>(), 15);
         assert!(summaries.iter().all(|it| it.report.diagnostics().is_empty()));
     }
+}
+
+#[test]
+fn damage_after_a_repeat_is_still_reported() {
+    let damaged = Trace::in_memory(
+        try_load(&metadata()).unwrap(),
+        [("ch", [file([Packet::new(1)]), vec![7; 64]].concat())],
+    );
+    let summaries =
+        Recording::from_iter([chunk("a", (0..3).map(Packet::new)), damaged]).check().unwrap();
+    assert_eq!((summaries[0].counts.events, summaries[1].report.errors()), (9, 1));
+}
+
+#[test]
+fn files_of_one_trace_never_repeat_each_other() {
+    let twins = Trace::in_memory(
+        try_load(&metadata()).unwrap(),
+        ["a", "b"].map(|it| (it, file([Packet::new(0)]))),
+    );
+    assert_eq!(cycles(&twins), [11, 11, 20, 20, 31, 31]);
 }
 
 #[test]

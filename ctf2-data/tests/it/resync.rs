@@ -104,3 +104,54 @@ fn pure_noise_is_one_gap() {
     let noise = Vec::from_iter((0..400_000).map(|_| rng.u8(..)));
     assert_eq!(read(trace(&metadata(), noise)), (vec![], vec![(0, 400_000)]));
 }
+
+#[test]
+fn a_false_length_hides_no_event() {
+    let metadata = tsdl(
+        "",
+        "stream { event.header := struct { t32 timestamp; u8 id; }; }; event { name = e; id = 9; fields := struct { u32 n; u8 a[n]; }; };",
+    );
+    for length in [150_000, u32::MAX] {
+        let record = |it: u32| {
+            [
+                &(50 * it).to_le_bytes()[..],
+                &[9],
+                &(if it == 100 { length } else { 1 }).to_le_bytes(),
+                &[0x55],
+            ]
+            .concat()
+        };
+        let (times, gaps) = read(trace(&metadata, Vec::from_iter((1..=30_000).flat_map(record))));
+        assert_eq!((times.len(), gaps), (29_999, vec![(990, 10)]));
+    }
+}
+
+#[test]
+fn zeros_at_the_end_cost_no_event_of_the_id_0() {
+    let metadata = tsdl(
+        "",
+        "stream { event.header := struct { t32 timestamp; u8 id; }; }; event { name = boot; id = 0; };",
+    );
+    let bytes = [&[16, 0, 0, 0, 0, 32][..], &[0; 4004]].concat();
+    assert_eq!(read(trace(&metadata, bytes)), (vec![16, 32], vec![(10, 4000)]));
+}
+
+#[test]
+fn noise_that_decodes_under_dense_ids_does_not_wrap_the_clock() {
+    let dense = metadata()
+        .replace("id = 16", "id = 0")
+        .replace("id = 17", "id = 1")
+        .replace("id = 18", "id = 2")
+        .replace("id = 19", "id = 3");
+    for seed in 0..40 {
+        let mut records = records(seed, 120);
+        records.iter_mut().for_each(|record| record.1[4] -= 16);
+        records[60].1.remove(seed as usize % 5);
+        let times =
+            read(trace(&dense, Vec::from_iter(records.iter().flat_map(|it| it.1.clone())))).0;
+        assert!(
+            times.len() >= 117 && times.last() == Some(&records[119].0),
+            "seed {seed}: {times:?}"
+        );
+    }
+}

@@ -66,7 +66,7 @@ impl Timeline {
             let process =
                 trace.trace_class().uuid.map_or(number, |it| *sessions.entry(it).or_insert(number));
             if process == number {
-                tracks::announce(out, "process_name", (process, 0), trace.name());
+                tracks::announce_process(out, process, trace.name());
             }
             process
         };
@@ -205,7 +205,9 @@ impl<'t> Writer<'t> for Timeline {
         for track in &mut self.tracks.all {
             for slice in std::mem::take(&mut track.open) {
                 match track.lane {
-                    Lane::Running(_) => track.complete(out, &slice, self.last_times[&track.ids.0]),
+                    Lane::Running(_) => {
+                        track.complete(out, &slice, self.last_times[&track.process])
+                    }
                     _ => unfinished(out, track, &slice),
                 }
             }

@@ -30,7 +30,8 @@ pub(super) struct Slice {
 
 pub(super) struct Track {
     /// The process and the thread, as the format calls the two levels of tracks.
-    pub(super) ids: (usize, usize),
+    ids: (usize, usize),
+    pub(super) process: usize,
     pub(super) lane: Lane,
     /// The innermost last.
     pub(super) open: Vec<Slice>,
@@ -52,9 +53,10 @@ impl Tracks {
         name: impl FnOnce() -> String,
     ) -> &mut Track {
         let index = *self.indexes.entry((process, lane)).or_insert_with(|| {
-            let ids = (process, self.all.len() + 1);
+            let ids =
+                (groups(process)[usize::from(matches!(lane, Lane::Thread(_)))], self.all.len() + 1);
             announce(out, "thread_name", ids, &name());
-            self.all.push(Track { ids, lane, open: Vec::new() });
+            self.all.push(Track { ids, process, lane, open: Vec::new() });
             self.all.len() - 1
         });
         &mut self.all[index]
@@ -77,8 +79,19 @@ impl Track {
     }
 }
 
-/// Gives a process or a thread its name.
-pub(super) fn announce(out: &mut Vec<u8>, what: &str, ids: (usize, usize), name: &str) {
+/// The IDs of the two groups of tracks that a process has: its CPUs, and its threads.
+fn groups(process: usize) -> [usize; 2] {
+    [2 * process - 1, 2 * process]
+}
+
+pub(super) fn announce_process(out: &mut Vec<u8>, process: usize, name: &str) {
+    for (group, what) in groups(process).into_iter().zip(["CPUs", "threads"]) {
+        announce(out, "process_name", (group, 0), &format!("{name}: {what}"));
+    }
+}
+
+/// Gives a group or a track its name.
+fn announce(out: &mut Vec<u8>, what: &str, ids: (usize, usize), name: &str) {
     let mut args = Vec::from(*b"\"name\":");
     json::string(&mut args, name);
     open_entry(out, "M", what, ids);
