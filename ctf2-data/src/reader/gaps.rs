@@ -39,6 +39,8 @@ pub(super) struct Resync {
     outlook: Outlook,
     /// The position from which to search on, and the cause, while the reader is at damage.
     search: Option<(u64, Option<Explained>)>,
+    /// The last true time, from a gap until a record after it is found sound.
+    clock_before_gap: Option<u64>,
     window: Window,
 }
 
@@ -48,7 +50,7 @@ type Explained = (Explanation, Option<(u64, usize)>);
 impl Resync {
     pub(super) fn enter_packet(&mut self, packet: Packet) {
         self.pace.has_time |= packet.begin.is_some();
-        (self.outlook, self.search) = Default::default();
+        (self.outlook, self.search, self.clock_before_gap) = Default::default();
     }
 }
 
@@ -86,6 +88,7 @@ impl<'t> Reader<'t> {
         let mark = self.machine.mark();
         let mut scout = self.scout_from(&mut resync.window, packet, mark.position)?;
         resync.outlook = scout.walk(mark, &mut resync.pace);
+        resync.clock_before_gap.take_if(|_| resync.outlook.sound_until > mark.position);
         match resync.outlook {
             Outlook { sound_until, is_damaged: false } if sound_until <= mark.position => {
                 Err(self.pending(self.offset + mark.position / 8, resync.window.end() + 1))
@@ -95,7 +98,8 @@ impl<'t> Reader<'t> {
     }
 
     fn pass_damage(&mut self, resync: &mut Resync, packet: Packet<'t>) -> Result<(), Error> {
-        let mark = self.machine.mark();
+        let mut mark = self.machine.mark();
+        mark.clock = *resync.clock_before_gap.get_or_insert(mark.clock);
         let (from, _) = match &mut resync.search {
             Some(search) => search,
             None => resync.search.insert((mark.position + 1, self.explain_gap(packet, mark)?)),

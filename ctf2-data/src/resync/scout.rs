@@ -21,7 +21,7 @@ pub(crate) struct Decoded {
     pub(crate) start: Mark,
     pub(crate) end: Mark,
     pub(crate) class: usize,
-    /// Whether all its bytes are zeros, a timestamp among them.
+    /// Whether its ID and its timestamp are both 0, as in any run of zeros.
     pub(super) is_blank: bool,
 }
 
@@ -74,7 +74,7 @@ impl<'a> Scout<'a> {
         let class = self.machine.record::<true>(self.stream, &view)?;
         let end = self.machine.mark();
         let is_blank = self.stream.plans.timestamp_bits.is_some()
-            && view.between(start.position, end.position).iter().all(|&byte| byte == 0);
+            && self.machine.roles.event_record_class_id | (end.clock & self.range()) == 0;
         Ok(Decoded { start, end, class, is_blank })
     }
 

@@ -68,7 +68,7 @@ impl Scout<'_> {
             return may_go_on.then_some(Search::Undecided(start.position));
         }
         let (first, usual) = (chain.records[0], chain.usual(pace));
-        if pace.has_time && chain.records.get(1).is_some_and(|it| self.belies(it, &first, usual)) {
+        if pace.has_time && chain.records[1..].iter().any(|it| self.belies(it, &first, usual)) {
             return None;
         }
         let mut time = first.end.clock;

@@ -40,7 +40,7 @@ impl Scout<'_> {
             }
             let record = self.decode(mark);
             let verdict = match record {
-                Ok(record) => self.judge(record, held.last(), pace),
+                Ok(record) => self.judge(record, &held, pace),
                 Err(Stop::Short(_)) if self.horizon == Horizon::Pause => Verdict::TooSoonToTell,
                 // A record that is larger than the view is sound, unless others lie within it.
                 Err(Stop::Short(_)) if self.horizon == Horizon::Window => {
@@ -67,8 +67,8 @@ impl Scout<'_> {
         clear(mark.position)
     }
 
-    /// Judges a `record` that decoded. `before` is the sound one before it.
-    fn judge(&mut self, record: Decoded, before: Option<&Decoded>, pace: &Pace) -> Verdict {
+    /// Judges a `record` that decoded. `before` are the sound ones before it.
+    fn judge(&mut self, record: Decoded, before: &[Decoded], pace: &Pace) -> Verdict {
         if !record.is_blank
             && pace.has_time
             && pace.usual().is_some_and(|usual| record.step() <= usual)
@@ -83,18 +83,20 @@ impl Scout<'_> {
             return Verdict::TooSoonToTell;
         }
         let is_in_packet = |it: &Decoded| (it.start.clock..=self.latest).contains(&it.end.clock);
-        let has_false_time = match self.latest < u64::MAX && chain.records.iter().all(is_in_packet)
-        {
+        // In a timestamp of a few bits, any time fits by chance.
+        let is_beyond_doubt = self.range() < 1 << 12
+            || (self.latest < u64::MAX && chain.records.iter().all(is_in_packet));
+        let has_false_time = match is_beyond_doubt {
             true => false,
             false => {
-                before.is_some_and(|it| self.belies(&record, it, usual))
+                before.iter().any(|it| self.belies(&record, it, usual))
                     || self.is_undone(&chain, usual, pace)
                     || self.is_past_packet(&chain)
                     || self.has_rival(&record, usual, pace)
             }
         };
         let is_unused =
-            record.is_blank && (record.step() > 0 || next.is_some_and(|it| it.is_blank));
+            record.is_blank && (record.step() > usual || next.is_some_and(|it| it.is_blank));
         let is_in_step = chain.stop.is_none()
             || is_cut
             || self.evidence(&chain.records, pace.has_time) >= Self::PROOF;
@@ -157,7 +159,7 @@ impl Scout<'_> {
     fn resumption(&mut self, held: &[Decoded], doubt: Mark, pace: &Pace) -> Option<(u64, u64)> {
         let insides =
             held.iter().map(|it| (it.start.position + 1..it.end.position, it.start.clock));
-        // The last record may have a false time, and then the doubtful one is true.
+        // The last records may have false times, and then the doubtful one is true.
         let doubtful = self.decode(doubt).ok().zip(pace.usual());
         let is_false = |last: &&Decoded| {
             doubtful.is_some_and(|(it, usual)| {
@@ -165,8 +167,8 @@ impl Scout<'_> {
             })
         };
         let own = held
-            .last()
-            .filter(is_false)
+            .iter()
+            .rfind(is_false)
             .map(|it| (doubt.position..doubt.position + 1, it.start.clock));
         let after = (doubt.position + 1..doubt.position + NEAR, doubt.clock);
         insides.chain(own).chain([after]).find_map(|(places, clock)| {
