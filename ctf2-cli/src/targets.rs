@@ -8,6 +8,8 @@ use ctf2::{Checker, Input};
 use rayon::prelude::*;
 
 const METADATA: &str = "metadata";
+/// What diagnostics call `-`.
+pub(crate) const STANDARD_INPUT: &str = "<stdin>";
 
 /// One metadata stream to work on.
 pub(crate) enum Target {
@@ -55,7 +57,7 @@ impl Target {
 
     pub(crate) fn read(&self) -> io::Result<Input> {
         match self {
-            Self::StandardInput => Input::from_reader("<stdin>", io::stdin().lock()),
+            Self::StandardInput => Input::from_reader(STANDARD_INPUT, io::stdin().lock()),
             Self::File(path) => Input::read(path),
         }
     }

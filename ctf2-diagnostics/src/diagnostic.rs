@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::wording::log_line;
-use crate::{Cause, Finding, Locate, Place, Rule, Severity};
+use crate::{Cause, Finding, Fix, Locate, Place, Rule, Severity};
 
 /// One fault of the input. It displays on one line, as `file:line:column: severity[code]: message`.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub struct Diagnostic {
     label: Option<String>,
     help: Option<String>,
     cause: Option<Cause>,
+    fix: Option<Fix>,
     related: Vec<(Place, String)>,
     /// Made on first use, and kept here because miette borrows its source.
     #[cfg(feature = "miette")]
@@ -23,7 +24,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn new(finding: Finding, locate: &impl Locate) -> Self {
-        let Finding { rule, severity, message, at, label, help, cause, related } = finding;
+        let Finding { rule, severity, message, at, label, help, cause, fix, related } = finding;
         let related: Vec<_> =
             related.into_iter().map(|(at, note)| (locate.place(at), note)).collect();
         let help = match (help, related.first()) {
@@ -33,11 +34,17 @@ impl Diagnostic {
             }),
             (help, _) => help,
         };
+        let place = locate.place(at);
+        let places = std::iter::once(&place).chain(related.iter().map(|(place, _)| place));
+        let fix = fix
+            .zip(locate.editable_source())
+            .and_then(|(plan, source)| plan.carry_out(source, places));
         Self {
             rule,
             severity,
             message,
-            place: locate.place(at),
+            place,
+            fix,
             label,
             help,
             cause,
@@ -80,6 +87,11 @@ impl Diagnostic {
     /// How to mend it, when that is known.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// The edits that mend it, when they are known. Metadata in packets has none.
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_ref()
     }
 
     /// Where a fault of a data stream comes from, when the evidence decides that.

@@ -1,7 +1,10 @@
 //! Faults as checks report them, before their lines are looked up.
 
+use std::sync::Arc;
+
+use crate::fix::{Plan, respelling};
 use crate::wording::{counted, nearest, quoted};
-use crate::{Pointer, Rule, Severity, Site, Span, Step};
+use crate::{Applicability, Pointer, Replacements, Rule, Severity, Site, Span, Step};
 
 /// What a finding is about.
 #[derive(Clone, Debug)]
@@ -73,6 +76,7 @@ pub struct Finding {
     pub(crate) label: Option<String>,
     pub(crate) help: Option<String>,
     pub(crate) cause: Option<Cause>,
+    pub(crate) fix: Option<Plan>,
     pub(crate) related: Vec<(At, String)>,
 }
 
@@ -88,6 +92,7 @@ impl Finding {
             label: None,
             help: None,
             cause: None,
+            fix: None,
             related: Vec::new(),
         }
     }
@@ -143,12 +148,51 @@ impl Finding {
         Self { cause: cause.into(), ..self }
     }
 
-    /// Asks "did you mean" in place of any other help, if some candidate is close to `name`.
+    /// Asks "did you mean" in place of any other help, if some candidate is close to `name`, and
+    /// offers that as an unsafe fix.
     pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(name, candidates) {
-            Some(meant) => self.help(format!("did you mean {}?", quoted(meant))),
+            Some(meant) => self.help(format!("did you mean {}?", quoted(meant))).respell(
+                Applicability::Unsafe,
+                name,
+                meant,
+            ),
             None => self,
         }
+    }
+
+    /// Offers to replace each span with its text. A line feed in that becomes the file's line end.
+    pub fn fix<Text: Into<String>>(
+        self,
+        applicability: Applicability,
+        edits: impl IntoIterator<Item = (Span, Text)>,
+    ) -> Self {
+        let edits: Replacements =
+            edits.into_iter().map(|(span, text)| (span, text.into())).collect();
+        self.fix_with(applicability, move |_, _| Some(edits.clone()))
+    }
+
+    /// Offers a fix that is worked out only if the finding is shown. `mend` gets the text of the
+    /// source, and the spans of the finding's place and of its related ones, as far as they have any.
+    pub fn fix_with(
+        self,
+        applicability: Applicability,
+        mend: impl Fn(&str, &[Span]) -> Option<Replacements> + Send + Sync + 'static,
+    ) -> Self {
+        Self { fix: Some(Plan::Replace(applicability, Arc::new(mend))), ..self }
+    }
+
+    /// Offers to write `meant` for the last whole `word` in the text that the finding is about.
+    pub fn respell(self, applicability: Applicability, word: &str, meant: &str) -> Self {
+        let (word, meant) = (word.to_owned(), meant.to_owned());
+        self.fix_with(applicability, move |text, spans| {
+            respelling(text, *spans.first()?, &word, &meant)
+        })
+    }
+
+    /// Offers to remove the byte order mark of the file that the finding is in.
+    pub fn fix_byte_order_mark(self) -> Self {
+        Self { fix: Some(Plan::RemoveByteOrderMark), ..self }
     }
 
     /// Says that the same fault is at so many further places, which are not shown.

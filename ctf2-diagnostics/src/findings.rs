@@ -19,6 +19,8 @@ pub struct Policy {
     pub deny_warnings: bool,
     /// Whether errors that have one repair are repaired, which makes them warnings.
     pub repairs: bool,
+    /// Whether a finding with a fix is kept even past [`MAX_DIAGNOSTICS`].
+    pub keeps_fixes: bool,
 }
 
 /// The findings about one input: all are counted, and no more are kept than can be shown.
@@ -59,7 +61,7 @@ impl Findings {
             Severity::Warning => &mut self.warnings,
         };
         *count += 1;
-        if *count <= MAX_DIAGNOSTICS {
+        if *count <= MAX_DIAGNOSTICS || (self.policy.keeps_fixes && finding.fix.is_some()) {
             self.kept.push(finding);
         }
     }
@@ -95,7 +97,10 @@ impl Findings {
     pub fn into_report<Dialect>(self, locate: &impl Locate) -> Report<Dialect> {
         let diagnostics = self.kept.into_iter().map(|finding| Diagnostic::new(finding, locate));
         let file = locate.place(At::File).file().to_owned();
-        let report = Report::new(file, diagnostics.collect(), self.errors, self.warnings);
+        let mut report = Report::new(file, diagnostics.collect(), self.errors, self.warnings);
+        if !self.policy.keeps_fixes {
+            report.trim();
+        }
         if self.policy.deny_warnings { report.with_warnings_denied() } else { report }
     }
 
@@ -122,7 +127,7 @@ impl Findings {
 
     /// Whether further errors will only be counted, so that a costly suggestion is wasted.
     pub fn is_full(&self) -> bool {
-        self.errors >= MAX_DIAGNOSTICS
+        self.errors >= MAX_DIAGNOSTICS && !self.policy.keeps_fixes
     }
 
     /// Silences the shared rules at and below `pointer`, to avoid follow-up errors: the front end

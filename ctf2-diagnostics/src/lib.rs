@@ -32,6 +32,7 @@ mod example;
 mod excerpts;
 mod finding;
 mod findings;
+mod fix;
 #[cfg(feature = "miette")]
 mod miette_support;
 mod place;
@@ -48,6 +49,7 @@ pub use crate::example::{Example, Twin, differing_lines};
 pub use crate::excerpts::Excerpts;
 pub use crate::finding::{At, Cause, Finding};
 pub use crate::findings::{Findings, Policy};
+pub use crate::fix::{Applicability, Edit, Fix, Replacements};
 pub use crate::place::{Locate, Place};
 pub use crate::pointer::{Pointer, Site, Step};
 pub use crate::report::{MAX_DIAGNOSTICS, Report};

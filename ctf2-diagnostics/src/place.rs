@@ -20,6 +20,9 @@ pub struct Place {
 pub trait Locate {
     /// The place of `at`. It is asked only for what is shown, so it may be slow.
     fn place(&self, at: At) -> Place;
+
+    /// The text to which fixes apply, unless it is not the text of the user's files as they are.
+    fn editable_source(&self) -> Option<&Arc<Source>>;
 }
 
 /// A source alone can place spans and bytes.
@@ -30,6 +33,10 @@ impl Locate for Arc<Source> {
             At::Byte { file, offset } => Place::at_byte(file, offset),
             _ => Place::whole_file(self.file(0).0),
         }
+    }
+
+    fn editable_source(&self) -> Option<&Arc<Source>> {
+        Some(self)
     }
 }
 
@@ -54,6 +61,11 @@ impl Place {
     #[must_use]
     pub fn with_pointer(self, pointer: &Pointer) -> Self {
         Self { pointer: Some(pointer.to_string()), ..self }
+    }
+
+    /// Its span in the text of all the files.
+    pub fn span(&self) -> Option<Span> {
+        self.text.as_ref().map(|&(_, span)| span)
     }
 
     /// Sorts places in text first, then the input as a whole, then places in binary files.

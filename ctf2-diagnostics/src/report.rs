@@ -42,17 +42,7 @@ impl<Dialect> Report<Dialect> {
     ) -> Self {
         diagnostics.sort_by(|a, b| a.place().sort_key().cmp(&b.place().sort_key()));
         let (dialect, opening, closing) = (None, None, None);
-        let mut report = Self(Box::new(Contents {
-            file,
-            dialect,
-            opening,
-            closing,
-            diagnostics,
-            errors,
-            warnings,
-        }));
-        report.trim();
-        report
+        Self(Box::new(Contents { file, dialect, opening, closing, diagnostics, errors, warnings }))
     }
 
     pub(crate) fn with_warnings_denied(mut self) -> Self {
@@ -142,7 +132,7 @@ impl<Dialect> Report<Dialect> {
     }
 
     /// Drops the diagnostics past [`MAX_DIAGNOSTICS`], warnings before errors.
-    fn trim(&mut self) {
+    pub(crate) fn trim(&mut self) {
         let diagnostics = &mut self.0.diagnostics;
         let is_error = |it: &Diagnostic| it.severity() == Severity::Error;
         let mut errors = diagnostics.iter().filter(|it| is_error(it)).count().min(MAX_DIAGNOSTICS);

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::{Cause, Diagnostic, Place, Report, Severity};
+use crate::{Cause, Diagnostic, Edit, Fix, Place, Report, Severity};
 
 /// `file`, and those of `line`, `column`, `pointer` and `byte_offset` that are known.
 impl Serialize for Place {
@@ -26,7 +26,7 @@ impl Serialize for Place {
 }
 
 /// A line of `ctf2 check --format json`: the keys of its [`Place`], `severity`, `code` and
-/// `message`, and `help`, `cause` and `related` if it has any.
+/// `message`, and `help`, `cause`, `fix` and `related` if it has any.
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
@@ -40,6 +40,8 @@ impl Serialize for Diagnostic {
             help: Option<&'a str>,
             #[serde(skip_serializing_if = "Option::is_none")]
             cause: Option<Cause>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            fix: Option<&'a Fix>,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             related: Vec<Related<'a>>,
         }
@@ -52,7 +54,36 @@ impl Serialize for Diagnostic {
         let related = self.related().map(|(place, message)| Related { place, message }).collect();
         let (place, severity, code) = (self.place(), self.severity(), self.code());
         let (message, help, cause) = (self.message(), self.help(), self.cause());
-        Keys { place, severity, code, message, help, cause, related }.serialize(serializer)
+        Keys { place, severity, code, message, help, cause, fix: self.fix(), related }
+            .serialize(serializer)
+    }
+}
+
+/// `file`; `line` and `column`, and `end_line` and `end_column` just after the text that goes; the
+/// same as `byte_offset` and `byte_length`; and the `text` that comes.
+impl Serialize for Edit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Keys<'a> {
+            #[serde(flatten)]
+            place: &'a Place,
+            end_line: usize,
+            end_column: usize,
+            byte_offset: usize,
+            byte_length: usize,
+            text: &'a str,
+        }
+        let (place, bytes, text) = (self.place(), self.bytes(), self.text());
+        let (end_line, end_column) = place.end().unwrap_or_default();
+        Keys {
+            place,
+            end_line,
+            end_column,
+            byte_offset: bytes.start,
+            byte_length: bytes.len(),
+            text,
+        }
+        .serialize(serializer)
     }
 }
 

@@ -42,6 +42,10 @@ pub struct Source {
     /// The name of each file, and where its text starts.
     files: Vec<(String, usize)>,
     replacements: Vec<Span>,
+    /// How many bytes of its file each of `replacements` stands for.
+    replaced_bytes: Vec<usize>,
+    /// The starts of the files whose byte order mark is not in the text.
+    marked: Vec<usize>,
     checkpoints: OnceLock<Vec<Cursor>>,
 }
 
@@ -96,7 +100,43 @@ impl Source {
                     Some(last) if last.end as usize == start => last.end = self.text.len() as u32,
                     _ => self.replacements.push(Span::new(start, self.text.len())),
                 }
+                self.replaced_bytes.resize(self.replacements.len(), 0);
+                self.replaced_bytes[self.replacements.len() - 1] += chunk.invalid().len();
             }
+        }
+    }
+
+    /// Says that the last file had a byte order mark, which its text lacks.
+    pub fn note_byte_order_mark(&mut self) {
+        self.marked.extend(self.files.last().map(|&(_, start)| start));
+    }
+
+    /// Where `span` lies in its file as that is saved, if it lies in one and cuts no character.
+    pub(crate) fn bytes_in_file(&self, span: Span) -> Option<Range<usize>> {
+        let file = self.file(span.start as usize).1;
+        self.text.get(span.range()).filter(|_| span.end as usize <= file.end)?;
+        let mark = if self.marked.contains(&file.start) { '\u{feff}'.len_utf8() } else { 0 };
+        let offset = |at: u32| {
+            let replaced = self.replacements.iter().zip(&self.replaced_bytes);
+            let before = replaced.filter(|(it, _)| it.start as usize >= file.start && it.end <= at);
+            before.fold(at as usize - file.start + mark, |offset, (it, bytes)| {
+                offset + bytes - it.range().len()
+            })
+        };
+        Some(offset(span.start)..offset(span.end))
+    }
+
+    /// `text` with CR LF for its line ends, if the file at `offset` has those.
+    pub(crate) fn with_line_ends_at(&self, offset: u32, text: String) -> String {
+        let file = &self.text[self.file(offset as usize).1];
+        let has_returns = text.contains('\n')
+            && file.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+        // A line feed that is put after a lone CR completes that.
+        let completes = text.starts_with('\n') && self.text[..offset as usize].ends_with('\r');
+        if has_returns && !completes {
+            text.replace("\r\n", "\n").replace('\n', "\r\n")
+        } else {
+            text
         }
     }
 

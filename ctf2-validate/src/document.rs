@@ -144,6 +144,11 @@ impl Document {
         self.dialect
     }
 
+    /// Whether any of its files is in metadata packets.
+    pub fn is_packetized(&self) -> bool {
+        self.packets.is_some()
+    }
+
     /// The name of the first file.
     pub fn name(&self) -> &str {
         self.source.files().next().map_or("", |(name, _)| name)
@@ -219,7 +224,10 @@ impl Joiner {
         let (start, not_utf8) = self.source.append(name, bytes);
         self.original = self.original.take().or(not_utf8.map(Arc::from));
         if has_mark {
-            let finding = byte_order_mark("the file starts with").at(Span::new(start, start));
+            self.source.note_byte_order_mark();
+            let finding = byte_order_mark("the file starts with")
+                .at(Span::new(start, start))
+                .fix_byte_order_mark();
             self.faults.push(finding.label("the invisible bytes EF BB BF come before this"));
         }
         Ok(())

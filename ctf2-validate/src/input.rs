@@ -61,6 +61,11 @@ impl Input {
         &self.bytes
     }
 
+    /// The name and the content of this file, and of each that is appended.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        std::iter::once(self).chain(&self.appended).map(|it| (it.name(), it.bytes()))
+    }
+
     fn read_sized(name: String, reader: impl Read, size: u64) -> io::Result<Self> {
         const PAST_LIMIT: usize = MAX_METADATA_BYTES + 1;
         let is_too_large = size >= PAST_LIMIT as u64;

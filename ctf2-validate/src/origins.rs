@@ -145,4 +145,8 @@ impl Locate for Origins {
         };
         place.unwrap_or_else(|| Place::whole_file(&self.file))
     }
+
+    fn editable_source(&self) -> Option<&Arc<Source>> {
+        self.source.as_ref().filter(|_| !self.is_packetized)
+    }
 }

@@ -38,6 +38,7 @@
 mod checker;
 mod data_check;
 pub mod diff;
+mod fixing;
 #[cfg(feature = "schema")]
 mod house_rules;
 pub mod layout;
@@ -60,6 +61,7 @@ pub use ctf2_validate::{Schema, SchemaError};
 
 pub use crate::checker::Checker;
 pub use crate::data_check::DataStreams;
+pub use crate::fixing::Fixed;
 pub use crate::rules::{rule, rules};
 pub use crate::tree::metadata_files;
 pub use crate::verification::Verification;

@@ -10,6 +10,7 @@ pub(crate) mod terminal;
 use std::io::{self, Write};
 
 use clap::ValueEnum;
+use ctf2::diagnostics::Applicability;
 use ctf2::diagnostics::wording::counted;
 use ctf2::{Diagnostic, Report};
 
@@ -61,7 +62,12 @@ impl Printer {
             Format::Sarif => self.sarif.add_report(report),
         }
         if self.is_for_people() || report.omitted() > 0 {
-            human::print_summary(report);
+            terminal::note(format_args!(
+                "{}: {}{}",
+                report.file(),
+                report.summary(),
+                fixable(report)
+            ));
         }
         Ok(())
     }
@@ -86,5 +92,20 @@ impl Printer {
 
     fn is_for_people(&self) -> bool {
         matches!(self.format, Format::Human | Format::Short)
+    }
+}
+
+/// The end of a summary, which says how many of the diagnostics that are shown have a fix.
+fn fixable(report: &Report) -> String {
+    let kinds = || report.diagnostics().iter().filter_map(|it| Some(it.fix()?.applicability()));
+    match [Applicability::Safe, Applicability::Unsafe]
+        .map(|kind| kinds().filter(|&it| it == kind).count())
+    {
+        [0, 0] => String::new(),
+        [safe, 0] => format!("; `--fix` mends {safe}"),
+        [0, guesses] => format!("; `--fix --unsafe-fixes` mends {guesses}"),
+        [safe, guesses] => {
+            format!("; `--fix` mends {safe}, and with `--unsafe-fixes` {guesses} more")
+        }
     }
 }

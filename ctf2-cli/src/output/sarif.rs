@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use ctf2::diagnostics::{Edit, Fix};
 use ctf2::{Diagnostic, Place, Report};
 use serde_json::{Value, json};
 
@@ -67,6 +68,10 @@ impl Log {
             help: &format!("See {}, or run `ctf2 explain {}`.", rule.reference(), rule.code()),
         };
         self.add(&rule, &entry);
+        if let Some((fix, result)) = diagnostic.fix().zip(self.results.last_mut()) {
+            result["fixes"] =
+                json!([fix_object(fix, diagnostic.help().unwrap_or(diagnostic.message()))]);
+        }
     }
 
     pub(crate) fn add(&mut self, rule: &Rule, entry: &Entry) {
@@ -130,6 +135,26 @@ impl Log {
         });
         super::json::write_line(out, &serde_json::to_string_pretty(&log)?)
     }
+}
+
+fn fix_object(fix: &Fix, description: &str) -> Value {
+    let replacement = |edit: &Edit| {
+        let mut region = text_region(edit.place()).unwrap_or_default();
+        (region["byteOffset"], region["byteLength"]) =
+            (edit.bytes().start.into(), edit.bytes().len().into());
+        json!({"deletedRegion": region, "insertedContent": {"text": edit.text()}})
+    };
+    let changes = fix.edits().chunk_by(|a, b| a.place().file() == b.place().file()).map(|edits| {
+        json!({
+            "artifactLocation": {"uri": uri(edits[0].place().file())},
+            "replacements": Vec::from_iter(edits.iter().map(replacement)),
+        })
+    });
+    json!({
+        "description": message(description),
+        "artifactChanges": Vec::from_iter(changes),
+        "properties": {"applicability": fix.applicability()},
+    })
 }
 
 /// Viewers show a related location only if the message links to it.

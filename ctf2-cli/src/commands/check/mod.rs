@@ -1,5 +1,7 @@
 //! `ctf2 check`.
 
+mod fix;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -7,6 +9,7 @@ use clap::Args;
 use ctf2::data::{Error, Recording};
 use ctf2::{Checker, DataStreams, Reader, Report, Schema};
 
+use self::fix::Fixing;
 use crate::options::{Append, Appended, Warnings, reader_by_name};
 use crate::output::{Format, Printer, progress};
 use crate::recording::{print_notes, read_metadata_of, until_interrupted};
@@ -24,7 +27,7 @@ pub(crate) struct Check {
     format: Format,
 
     /// Also decode the data streams, and hold them against the metadata
-    #[arg(long)]
+    #[arg(long, conflicts_with = "fixing")]
     data: bool,
 
     /// The metadata of a capture: the paths are then data streams (files, pipes, devices or `-`)
@@ -44,6 +47,9 @@ pub(crate) struct Check {
     schema: Option<PathBuf>,
 
     #[command(flatten)]
+    fixing: Fixing,
+
+    #[command(flatten)]
     appended: Append,
 
     #[command(flatten)]
@@ -57,7 +63,7 @@ impl Check {
             checker = checker.schema(read_schema(path)?);
         }
         let mut printer = Printer::new(self.format);
-        let mut status = Status::Fine;
+        let (mut status, mut has_patch) = (Status::Fine, false);
         let appended = self.appended.read()?;
         let mut print = |checked: io::Result<Report>| {
             status = status.max(checked.as_ref().map_or(Status::Failure, Status::of));
@@ -70,11 +76,25 @@ impl Check {
         let printed = match &self.metadata {
             Some(metadata) => print(self.check_captures(&checker, metadata, &appended)),
             None if self.data => self.check_traces(&checker, &appended).try_for_each(print),
+            // One at a time, and each read anew, since several may append the same file.
+            None if self.fixing.is_wanted() => {
+                Target::all(&self.paths).into_iter().try_for_each(|target| {
+                    let input = target.and_then(|it| Ok(self.appended.read()?.after(it.read()?)));
+                    match input.and_then(|it| self.fixing.run(&checker, &it)) {
+                        Ok(fixed) if self.fixing.diff => {
+                            has_patch |= fixed.count > 0;
+                            Ok(())
+                        }
+                        fixed => print(fixed.map(|it| checker.check(it.input))),
+                    }
+                })
+            }
             None => {
                 let check = |target: &Target| Ok(checker.check(appended.after(target.read()?)));
                 targets::for_each(Target::all(&self.paths), check, print)
             }
         };
+        status = status.max(if has_patch { Status::BadInput } else { Status::Fine });
         // A closed pipe is no failure, and must not hide the exit status of the checks so far.
         let printed = printed.and_then(|()| printer.finish());
         Ok(printed.map_or_else(report_failure, |()| Status::Fine).max(status))

@@ -1,0 +1,136 @@
+//! Makes the fixes of diagnostics, round after round.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use ctf2_diagnostics::{Applicability, Fix};
+use ctf2_metadata::read;
+use ctf2_validate::front_end::{Document, Goal};
+use foldhash::{HashMap, HashSet};
+
+use crate::{Checker, Input, Report, Severity};
+
+/// Each round can uncover further faults, but real files need only a few.
+const MOST_ROUNDS: usize = 100;
+/// If the fixes of a round together do harm, so many of them are tried one by one.
+const MOST_SINGLE_TRIES: usize = 32;
+/// An error of these rules hides others, so that mending it can raise the count of errors.
+const HIDING_CODES: [&str; 5] =
+    ["json-syntax", "record-separator", "tsdl-syntax", "unknown-type", "undeclared-type"];
+
+/// Metadata after its fixes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fixed {
+    /// The files under their old names, changed or not.
+    pub input: Input,
+    /// How many fixes were made.
+    pub count: usize,
+    /// Whether nothing could be changed, since the metadata is in packets.
+    pub is_packetized: bool,
+}
+
+/// The files between one round and the next.
+#[derive(Clone)]
+struct State {
+    input: Input,
+    report: Report,
+    count: usize,
+}
+
+impl State {
+    /// The errors that can hide others, and then all errors. Less is better.
+    fn badness(&self) -> (usize, usize) {
+        let errors = self.report.diagnostics().iter().filter(|it| it.severity() == Severity::Error);
+        (errors.filter(|it| HIDING_CODES.contains(&it.code())).count(), self.report.errors())
+    }
+}
+
+impl Checker {
+    /// Makes every fix up to this applicability, and those that then show, until none is left.
+    ///
+    /// Nothing else changes by a byte. The result has no more errors than `input`, but for those
+    /// that an error of syntax or an unknown type had hidden. Allowed warnings are not fixed.
+    ///
+    /// ```
+    /// use ctf2::diagnostics::Applicability;
+    /// use ctf2::{Checker, Input};
+    ///
+    /// let typed = "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le };";
+    /// let fixed = Checker::new().fix(Input::new("metadata", typed), Applicability::Safe);
+    /// assert!(fixed.input.bytes().ends_with(b"le; };"));
+    /// ```
+    pub fn fix(&self, input: Input, most: Applicability) -> Fixed {
+        let is_packetized = Document::new(input.clone()).is_ok_and(|it| it.is_packetized());
+        let mut state = self.examine(input, 0);
+        let mut seen = HashSet::default();
+        seen.insert(fingerprint(&state.input, seen.hasher()));
+        for _ in 0..MOST_ROUNDS {
+            let fixes = state.report.diagnostics().iter().filter_map(|it| it.fix());
+            let mut fixes: Vec<_> = fixes.filter(|it| it.applicability() <= most).collect();
+            // A guess may rest on text that a safe fix is about to mend, so the safe ones go first.
+            fixes.sort_by_key(|it| it.applicability());
+            let together = fixes.chunk_by(|a, b| a.applicability() == b.applicability());
+            let singly = fixes.chunks(1).take(if fixes.len() > 1 { MOST_SINGLE_TRIES } else { 0 });
+            let next = together.chain(singly).find_map(|fixes| {
+                let (input, count) = apply(&state.input, fixes);
+                let is_new = seen.insert(fingerprint(&input, seen.hasher()));
+                is_new
+                    .then(|| self.examine(input, state.count + count))
+                    .filter(|it| it.badness() <= state.badness())
+            });
+            let Some(next) = next else { break };
+            state = next;
+        }
+        Fixed { input: state.input, count: state.count, is_packetized }
+    }
+
+    fn examine(&self, input: Input, count: usize) -> State {
+        let mut policy = self.policy.clone();
+        (policy.keeps_fixes, policy.deny_warnings, policy.repairs) = (true, false, false);
+        let report = Document::new(input.clone())
+            .map_or_else(|it| it, |it| read(&it, Goal::Check, policy, ()).report);
+        State { input, report, count }
+    }
+}
+
+fn fingerprint(input: &Input, hasher: &impl BuildHasher) -> u64 {
+    hasher.hash_one(Vec::from_iter(input.files()))
+}
+
+/// `input` with those of `fixes` that touch no earlier one, and their number.
+fn apply(input: &Input, fixes: &[&Fix]) -> (Input, usize) {
+    // For each file, the new text of each range, by the start of that.
+    let mut chosen = HashMap::<&str, BTreeMap<usize, (usize, &str)>>::default();
+    let mut count = 0;
+    for fix in fixes {
+        let is_free = |file: &str, Range { start, end }: Range<usize>| {
+            let before = chosen.get(file).and_then(|it| it.range(..=end).next_back());
+            before.is_none_or(|(_, &(other_end, _))| other_end < start)
+        };
+        if fix.edits().iter().all(|it| is_free(it.place().file(), it.bytes())) {
+            for edit in fix.edits() {
+                let range = edit.bytes();
+                chosen
+                    .entry(edit.place().file())
+                    .or_default()
+                    .insert(range.start, (range.end, edit.text()));
+            }
+            count += 1;
+        }
+    }
+    let edited = input.files().map(|(name, old)| {
+        let (mut new, mut from) = (Vec::new(), 0);
+        // The text has a line feed after a file that lacks one.
+        let within = |offset: usize| offset.min(old.len());
+        for (&start, &(end, text)) in chosen.get(name).into_iter().flatten() {
+            new.extend_from_slice(&old[from..within(start)]);
+            new.extend_from_slice(text.as_bytes());
+            from = within(end);
+        }
+        new.extend_from_slice(&old[from..]);
+        Input::new(name, new)
+    });
+    (edited.reduce(Input::append).expect("an input has a first file"), count)
+}
