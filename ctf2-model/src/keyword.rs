@@ -4,12 +4,12 @@
 macro_rules! keywords {
     (
         $(#[$meta:meta])*
-        pub enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+ }
+        pub enum $name:ident { $(#[doc = $summary:literal] $(#[$variant_meta:meta])* $variant:ident = $text:literal,)+ }
     ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
         pub enum $name {
-            $($(#[$variant_meta])* #[serde(rename = $text)] $variant,)+
+            $(#[doc = $summary] $(#[$variant_meta])* #[serde(rename = $text)] $variant,)+
         }
 
         impl $name {
@@ -20,6 +20,13 @@ macro_rules! keywords {
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)+
+                }
+            }
+
+            /// What it means, in a line for people.
+            pub const fn description(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $summary.trim_ascii(),)+
                 }
             }
 

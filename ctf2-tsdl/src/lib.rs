@@ -5,6 +5,8 @@
 
 mod conventions;
 mod description;
+#[cfg(feature = "editing")]
+pub mod editing;
 mod environment;
 mod example_templates;
 mod lower;

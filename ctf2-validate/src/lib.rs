@@ -21,6 +21,8 @@
 mod damage;
 mod dialect;
 mod document;
+#[cfg(feature = "editing")]
+pub mod editing;
 pub mod example_templates;
 mod input;
 mod json;

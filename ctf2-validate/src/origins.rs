@@ -47,6 +47,11 @@ impl Origins {
         Some(self.source.as_ref()?.text())
     }
 
+    /// The text of all the files, which is empty if the metadata was built in code.
+    pub fn source(&self) -> Arc<Source> {
+        self.source.clone().unwrap_or_default()
+    }
+
     /// Whether the text came in metadata packets.
     pub fn is_packetized(&self) -> bool {
         self.is_packetized

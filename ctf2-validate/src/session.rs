@@ -168,7 +168,7 @@ impl<Fragments: Output> Session<Fragments> {
 impl Session {
     /// The text to read. It is shared, so that borrowing from it leaves the session free.
     pub fn source(&self) -> Arc<Source> {
-        self.origins.source.clone().unwrap_or_default()
+        self.origins.source()
     }
 
     /// What the run is for.

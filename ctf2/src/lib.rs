@@ -32,9 +32,12 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
+//! | `analysis` | What an editor asks about metadata, even with errors: `Checker::analyze` |
 //! | `miette` | `miette::Diagnostic` for [`Diagnostic`], [`Report`] and [`data::Error`], with excerpts that are safe to print |
 //! | `schema` | The published JSON Schemas, and checking against one of your own |
 
+#[cfg(feature = "analysis")]
+pub mod analysis;
 mod checker;
 mod data_check;
 pub mod diff;

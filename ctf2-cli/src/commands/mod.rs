@@ -7,6 +7,7 @@ mod diff;
 mod dump;
 mod explain;
 mod extract;
+mod lsp;
 mod man;
 mod pack;
 mod schema;
@@ -51,6 +52,8 @@ pub(crate) enum Command {
     Schema(schema::Schema),
     /// Say what the code of a diagnostic or a change means; or list the codes
     Explain(explain::Explain),
+    /// Run the language server, for an editor, on standard input and output
+    Lsp(lsp::LanguageServer),
     /// Print a script that completes ctf2's arguments in a shell
     Completions(completions::Completions),
     /// Print the man page, for `man -l -`
@@ -72,6 +75,7 @@ impl Command {
             Self::Pack(pack) => pack.run(),
             Self::Schema(schema) => schema.run(),
             Self::Explain(explain) => explain.run(),
+            Self::Lsp(server) => server.run(),
             Self::Completions(completions) => completions.run(),
             Self::Man => man::run(),
         }

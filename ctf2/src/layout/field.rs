@@ -51,6 +51,9 @@ pub enum Part {
         name: Option<Name>,
         /// The values of the selector that choose it.
         ranges: Arc<RangeSet>,
+        /// False if it lies in the header of a record whose ID it cannot give. It is then listed,
+        /// but does not count towards the size.
+        is_possible: bool,
     },
     /// The content of an optional.
     #[non_exhaustive]

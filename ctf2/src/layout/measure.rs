@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use ctf2_validate::resolved::{Array, Blob, Class, DataStreamClass, Kind, Length, Text};
+use ctf2_validate::resolved::{Array, Blob, Class, DataStreamClass, Kind, Length, Text, VariantOption};
 use foldhash::HashMap;
 
 use super::{Bounds, Phase};
@@ -37,9 +37,21 @@ pub(crate) struct Ruler {
     /// The elements of each array, by its address. Without this cache, nested arrays would take
     /// exponential time.
     arrays: RefCell<HashMap<(usize, Phase), Elements>>,
+    /// The addresses of the options that are not measured.
+    ruled_out: Vec<usize>,
 }
 
 impl Ruler {
+    /// A ruler for fields that take none of `options`.
+    pub(super) fn without(options: &[&VariantOption]) -> Self {
+        let ruled_out = options.iter().map(|&it| std::ptr::from_ref(it).addr()).collect();
+        Self { ruled_out, ..Self::default() }
+    }
+
+    pub(super) fn allows(&self, option: &VariantOption) -> bool {
+        !self.ruled_out.contains(&std::ptr::from_ref(option).addr())
+    }
+
     /// A field that follows `phase`, with the padding before it.
     pub(crate) fn field(&self, class: &Class, phase: Phase) -> Extent {
         let padding = phase.padding(class.alignment);
@@ -73,8 +85,8 @@ impl Ruler {
             Kind::Array(array) => self.array(array, start),
             Kind::Optional(optional) => nothing.or(self.field(&optional.content, start)),
             Kind::Variant(variant) => {
-                let options = variant.options.iter().map(|it| self.field(&it.class, start));
-                options.reduce(Extent::or).unwrap_or(nothing)
+                let options = variant.options.iter().filter(|it| self.allows(it));
+                options.map(|it| self.field(&it.class, start)).reduce(Extent::or).unwrap_or(nothing)
             }
             Kind::String(Text { length: Some(length), .. }) | Kind::Blob(Blob { length, .. }) => {
                 let size = count(length).times(Bounds::exactly(BYTE));

@@ -22,15 +22,17 @@
 
 mod bounds;
 mod field;
+mod header_options;
 mod known_position;
 mod listing;
 mod measure;
 mod path;
+mod words;
 
 use std::sync::Arc;
 
 use ctf2_model::Scope;
-use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, TraceClass};
+use ctf2_validate::resolved::{Class, DataStreamClass, EventRecordClass, TraceClass};
 
 pub use self::bounds::Bounds;
 pub use self::field::{Field, FieldId, Offset, Part};
@@ -40,6 +42,10 @@ pub use self::listing::ScopeLayout;
 pub(crate) use self::measure::Ruler;
 pub(crate) use self::path::{PathNode, PathTable, Step, is_long, path_text};
 pub use self::path::{clipped, scope_label};
+pub use self::words::type_name;
+
+/// A larger start of a record is measured once for all, with bounds that may be wider than need be.
+const MOST_CLASSES_MEASURED_AGAIN: u64 = 256;
 
 /// The layout of what all the data streams of a trace share.
 #[derive(Clone, Debug)]
@@ -54,6 +60,9 @@ pub struct StreamLayout {
     /// The packet header and context, then the header and common context of a record.
     scopes: Vec<Arc<ScopeLayout>>,
     packet: Size,
+    /// The header and common context of a record.
+    shared_roots: [(Scope, Option<Arc<Class>>); 2],
+    before_record: Cursor,
     after_common_context: Cursor,
 }
 
@@ -104,13 +113,15 @@ impl TraceLayout {
         listing::extend(&mut scopes, &roots, &ruler, &mut cursor);
         let packet = cursor.size;
 
-        let mut cursor = Cursor::start(ruler.record_start(stream, cursor.phase));
+        let before_record = Cursor::start(ruler.record_start(stream, cursor.phase));
+        let mut cursor = before_record;
         let roots = [
             (Scope::EventRecordHeader, &stream.event_record_header),
             (Scope::EventRecordCommonContext, &stream.event_record_common_context),
         ];
         listing::extend(&mut scopes, &roots, &ruler, &mut cursor);
-        StreamLayout { scopes, packet, after_common_context: cursor }
+        let shared_roots = roots.map(|(scope, root)| (scope, root.clone()));
+        StreamLayout { scopes, packet, shared_roots, before_record, after_common_context: cursor }
     }
 }
 
@@ -124,6 +135,12 @@ impl StreamLayout {
     /// A whole record of `event`, which is one of this stream's.
     pub fn record(&self, event: &EventRecordClass) -> Layout {
         let (mut scopes, mut cursor) = (self.scopes.clone(), self.after_common_context);
+        if let Some(ruler) = self.header_ruler(event) {
+            scopes.truncate(self.packet_scopes());
+            cursor = self.before_record;
+            let roots = self.shared_roots.each_ref().map(|(scope, root)| (*scope, root));
+            listing::extend(&mut scopes, &roots, &ruler, &mut cursor);
+        }
         let roots = [
             (Scope::EventRecordSpecificContext, &event.specific_context),
             (Scope::EventRecordPayload, &event.payload),
@@ -135,6 +152,12 @@ impl StreamLayout {
     /// The size of a record of `event`, without the cost of listing its fields.
     pub fn record_size(&self, event: &EventRecordClass) -> Size {
         let (ruler, mut cursor) = (Ruler::default(), self.after_common_context);
+        if let Some(ruler) = self.header_ruler(event) {
+            cursor = self.before_record;
+            for root in self.shared_roots.iter().flat_map(|(_, root)| root) {
+                cursor.pass_root(root, &ruler);
+            }
+        }
         for root in event.specific_context.iter().chain(&event.payload) {
             cursor.pass_root(root, &ruler);
         }
@@ -144,6 +167,22 @@ impl StreamLayout {
     /// The scopes that the data stream class itself defines.
     pub fn own_scopes(&self) -> impl Iterator<Item = &ScopeLayout> {
         self.scopes.iter().map(|scope| &**scope).filter(|it| it.scope() != Scope::PacketHeader)
+    }
+
+    /// The header and common context, as any record may have them.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn record_start(&self) -> Layout {
+        let (scopes, size) = (self.scopes.clone(), self.after_common_context.size);
+        Layout { scopes, first_own: self.packet_scopes(), size }
+    }
+
+    /// The ruler for the header of `event`, if its ID rules out some forms of that.
+    fn header_ruler(&self, event: &EventRecordClass) -> Option<Ruler> {
+        let [(_, header), (_, context)] = &self.shared_roots;
+        let weight: u64 = header.iter().chain(context).map(|it| it.weight()).sum();
+        let header = header.as_ref().filter(|_| weight <= MOST_CLASSES_MEASURED_AGAIN)?;
+        let options = header_options::ruled_out(header, event.id.0);
+        (!options.is_empty()).then(|| Ruler::without(&options))
     }
 
     fn packet_scopes(&self) -> usize {

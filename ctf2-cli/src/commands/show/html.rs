@@ -113,7 +113,7 @@ impl Stream {
             id: stream.id.to_string(),
             name: stream.identity.name.as_deref().map(shown),
             clock: stream.default_clock_class.as_deref().map(words::clock_name),
-            size: words::size(layout.packet().size()),
+            size: layout.packet().size().to_string(),
             scopes: layout.own_scopes().map(Scope::new).collect(),
         }
     }
@@ -128,8 +128,8 @@ impl Event {
         Self {
             id: event.id.to_string(),
             name: words::name(&event.identity),
-            bits: words::bounds(record.size().total),
-            size: words::size(record.size()),
+            bits: record.size().total.to_string(),
+            size: record.size().to_string(),
             scopes: own.map(Scope::new).collect(),
         }
     }
@@ -154,12 +154,12 @@ impl Row {
             Kind::String(_) | Kind::Blob(_) => Shape::Text,
             _ => Shape::Number,
         };
-        let (size, padding) = (words::bounds(field.size), words::bounds(field.padding));
+        let (size, padding) = (field.size.to_string(), field.padding.to_string());
         Self(
             field.depth,
             words::label(id, field),
             shape,
-            words::kind(class),
+            ctf2::layout::type_name(class),
             field.offset.anchor.map(key),
             [field.offset.bits.to_string(), size, field.alignment.to_string(), padding],
             words::order(class),

@@ -71,7 +71,7 @@ fn stream_heading(
     let clock = stream.default_clock_class.as_deref().map(words::clock_name);
     let clock = clock.map(|name| format!(", clock {name}")).unwrap_or_default();
     writeln!(out, "\nstream {}{}: {events}{clock}", stream.id, name.unwrap_or_default())?;
-    writeln!(out, "  packet header and context: {}", words::size(layout.packet().size()))
+    writeln!(out, "  packet header and context: {}", layout.packet().size().to_string())
 }
 
 fn event_table(
@@ -103,7 +103,7 @@ fn records(out: &mut dyn Write, selection: &Selection<'_>, layout: &TraceLayout)
         for event in events {
             let (name, record) = (words::name(&event.identity), layout.record(event));
             writeln!(out, "{separator}event {name}, ID {} in stream {}", event.id, stream.id)?;
-            writeln!(out, "{}\n", words::size(record.size()))?;
+            writeln!(out, "{}\n", record.size())?;
             fields(out, &record)?;
             separator = "\n";
         }
@@ -121,11 +121,11 @@ fn fields(out: &mut dyn Write, layout: &Layout) -> io::Result<()> {
         }));
         [
             anchors.offset(field.offset),
-            words::bounds(field.size),
+            field.size.to_string(),
             field.alignment.to_string(),
-            words::bounds(field.padding),
+            field.padding.to_string(),
             "  ".repeat(field.depth) + &words::label(id, field),
-            words::kind(&field.class),
+            ctf2::layout::type_name(&field.class),
             words::order(&field.class).to_owned(),
             notes.join("; "),
         ]

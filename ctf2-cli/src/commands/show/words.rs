@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use ctf2::diagnostics::wording::{counted, visible};
-use ctf2::layout::{Bounds, Field, FieldId, Offset, Part, Size, clipped, scope_label};
-use ctf2::model::{ByteOrder, ClockOrigin, Encoding, EnvironmentValue, RangeSet};
-use ctf2::resolved::{Class, ClockClass, Identity, Kind, Length, Substitute, TraceClass};
+use ctf2::layout::{Field, FieldId, Offset, Part, clipped, scope_label};
+use ctf2::model::{ByteOrder, ClockOrigin, EnvironmentValue, RangeSet};
+use ctf2::resolved::{Class, ClockClass, Identity, Kind, TraceClass};
 
 pub(super) fn shown(name: &str) -> String {
     visible(&clipped(name)).to_string()
@@ -46,32 +46,6 @@ pub(super) fn clock(clock: &ClockClass) -> String {
     format!("{}: {} Hz, from {offset}{origin}", clock_name(clock), clock.frequency)
 }
 
-pub(super) fn bounds(bounds: Bounds) -> String {
-    match bounds {
-        Bounds { min, max: None, .. } => format!("≥{min}"),
-        Bounds { min, max: Some(max), .. } if min < max => format!("{min}..{max}"),
-        Bounds { min, .. } => min.to_string(),
-    }
-}
-
-/// Such as "96 bits (12 bytes), 24 of them padding".
-pub(super) fn size(size: Size) -> String {
-    let total = match size.total.exact() {
-        Some(bits) if bits % 8 == 0 => format!("{bits} bits ({})", counted(bits / 8, "byte")),
-        Some(bits) => counted(bits, "bit"),
-        None => format!("{} bits", bounds(size.total)),
-    };
-    let padding = match size.padding.exact() {
-        Some(0) => "no padding".to_owned(),
-        _ => format!("{} of them padding", bounds(size.padding)),
-    };
-    let before = bounds(size.padding_before);
-    match size.padding_before.exact() {
-        Some(0) => format!("{total}, {padding}"),
-        _ => format!("{total}, {padding}, after {before} bits that align the record"),
-    }
-}
-
 pub(super) fn label(id: FieldId, field: &Field) -> String {
     match &field.part {
         Part::Member(name) => shown(name),
@@ -80,41 +54,6 @@ pub(super) fn label(id: FieldId, field: &Field) -> String {
         Part::Option { index, .. } => format!("<{index}>"),
         Part::Content { .. } => "?".to_owned(),
         _ => scope_label(id.scope).to_owned(),
-    }
-}
-
-pub(super) fn kind(class: &Class) -> String {
-    let count = |length: &Length| match length {
-        Length::Static(count) => format!("[{count}]"),
-        Length::Dynamic(_) => "[]".to_owned(),
-    };
-    match &class.kind {
-        _ if class.substitute() == Some(Substitute::Null) => "null".to_owned(),
-        _ if class.substitute() == Some(Substitute::VarBool) => "varbool".to_owned(),
-        _ if class.substitute() == Some(Substitute::VarBitArray) => "varbits".to_owned(),
-        Kind::BitArray(bits) => format!("bits{}", bits.length),
-        Kind::BitMap(bits, _) => format!("flags{}", bits.length),
-        Kind::Boolean(_) => "bool".to_owned(),
-        Kind::Float(bits) => format!("f{}", bits.length),
-        Kind::Integer(integer) => {
-            let name = match (integer.bits, integer.is_signed) {
-                (Some(bits), is_signed) => {
-                    format!("{}{}", if is_signed { 'i' } else { 'u' }, bits.length)
-                }
-                (None, is_signed) => format!("{}leb128", if is_signed { 's' } else { 'u' }),
-            };
-            if integer.mappings.is_empty() { name } else { format!("enum {name}") }
-        }
-        Kind::String(text) => {
-            let name =
-                if text.encoding == Encoding::Utf8 { "string" } else { text.encoding.name() };
-            format!("{name}{}", text.length.as_ref().map(count).unwrap_or_default())
-        }
-        Kind::Blob(blob) => format!("blob{}", count(&blob.length)),
-        Kind::Structure(_) => "struct".to_owned(),
-        Kind::Array(array) => format!("array{}", count(&array.length)),
-        Kind::Optional(_) => "optional".to_owned(),
-        Kind::Variant(_) => "variant".to_owned(),
     }
 }
 
@@ -137,8 +76,10 @@ pub(super) fn notes(field: &Field) -> Vec<String> {
         Part::Content { ranges: None, .. } => Some("when true".to_owned()),
         _ => None,
     };
+    let never = matches!(field.part, Part::Option { is_possible: false, .. });
+    let selection = selection.into_iter().chain(never.then(|| "never with this ID".to_owned()));
     let roles = field.class.roles().iter().map(|role| format!("role {role}"));
-    selection.into_iter().chain(roles).collect()
+    selection.chain(roles).collect()
 }
 
 /// The words before the path of the field that `class` depends on.

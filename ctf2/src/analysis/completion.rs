@@ -1,0 +1,76 @@
+//! The words that fit at a position.
+
+use ctf2_validate::editing::{Context, SymbolKind};
+use foldhash::HashSet;
+
+use super::{Analysis, Understood, touches};
+use crate::Place;
+use crate::layout::type_name;
+
+/// What can be typed at a position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Completions {
+    /// The text that any of them replaces.
+    pub place: Place,
+    /// The user's own names, the nearest first, and then the words of the dialect.
+    pub items: Vec<Completion>,
+}
+
+/// One thing that can be typed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The text, with any quotes that it needs.
+    pub text: String,
+    /// What it names. A word of the dialect has none.
+    pub kind: Option<SymbolKind>,
+    /// The type of a field, or what a word of the dialect means. It may be empty.
+    pub detail: String,
+}
+
+impl Analysis {
+    /// The types, attributes, properties, values, roles, clocks or fields that fit at a position.
+    pub fn completions(&self, file: &str, offset: usize) -> Option<Completions> {
+        let (it, offset) = self.at(file, offset)?;
+        let context = it.context(offset);
+        let names = it.names_that_fit(&context).into_iter().map(|index| {
+            let (symbol, used) = (it.symbol(index), it.bindings.fields.first_uses.get(&index));
+            Completion {
+                text: context.spelling.spell(&symbol.name.text),
+                kind: Some(symbol.kind),
+                detail: used.map(|it| type_name(&it.class)).unwrap_or_default(),
+            }
+        });
+        let terms = context.terms.iter().cloned();
+        let terms = terms.map(|(text, detail)| Completion { text, kind: None, detail });
+        let mut seen = HashSet::default();
+        let items = names.chain(terms).filter(|it| seen.insert(it.text.clone())).collect();
+        Some(Completions { place: it.place(context.word), items })
+    }
+}
+
+impl Understood {
+    fn names_that_fit(&self, Context { word, names, path, .. }: &Context) -> Vec<usize> {
+        let symbols = &self.bindings.symbols;
+        let fits = |&index: &usize| {
+            Some(symbols[index].kind) == *names && touches(symbols[index].reach, word.start)
+        };
+        let mut in_reach = (0..symbols.len()).rev().filter(fits);
+        if *names != Some(SymbolKind::Field) || path.origin.is_none() && path.steps.is_empty() {
+            return in_reach.collect();
+        }
+        let first = path.steps.first().map(|step| &step.text);
+        let first = in_reach.find(|&it| Some(&symbols[it].name.text) == first);
+        let (_, mut next) = self.bindings.fields.follow(&self.trace, symbols, path, first, word.start);
+        // A later field of the same structure cannot give a length.
+        next.retain(|&it| symbols[it].extent.start < word.start || !self.shares_body(it, word.start));
+        next
+    }
+
+    /// Whether `offset` lies in the stream or the event that has `symbol`.
+    fn shares_body(&self, symbol: usize, offset: u32) -> bool {
+        let block = |offset| self.bindings.fields.block_at(&self.bindings.symbols, offset).map(|it| it.0);
+        block(offset).is_some() && block(offset) == block(self.symbol(symbol).name.span.start)
+    }
+}
