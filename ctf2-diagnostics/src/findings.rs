@@ -19,6 +19,8 @@ pub struct Policy {
     pub deny_warnings: bool,
     /// Whether errors that have one repair are repaired, which makes them warnings.
     pub repairs: bool,
+    /// The code of a repairable error to leave out, since a later step repairs it.
+    pub waived: Option<&'static str>,
     /// Whether a finding with a fix is kept even past [`MAX_DIAGNOSTICS`].
     pub keeps_fixes: bool,
 }
@@ -45,6 +47,9 @@ impl Findings {
 
     /// Reports a finding.
     pub fn push(&mut self, mut finding: Finding) {
+        if finding.rule.is_repairable() && self.policy.waived == Some(finding.rule.code()) {
+            return;
+        }
         if self.policy.repairs && finding.rule.is_repairable() {
             finding.severity = Severity::Warning;
         }

@@ -23,6 +23,8 @@ pub struct Checker {
     pub(crate) reader: Option<Reader>,
     /// Apply to checks and conversions.
     pub(crate) readers: Vec<Reader>,
+    /// Whether readers get the upgrade of the metadata, and not its own text.
+    pub(crate) is_upgraded: bool,
     #[cfg(feature = "schema")]
     pub(crate) schema: Option<crate::Schema>,
 }
@@ -148,7 +150,10 @@ impl Checker {
         let trace_class = (!report.has_errors()).then_some(trace_class);
         let readers: Vec<_> = self.readers.iter().copied().chain(self.reader).collect();
         if !readers.is_empty() {
-            report.append(judge(&readers, document));
+            report.append(match self.is_upgraded {
+                true => judge_upgrade(&readers, document),
+                false => judge(&readers, document),
+            });
         }
         (report, trace_class)
     }
@@ -162,4 +167,15 @@ impl Checker {
         }
         outcome
     }
+}
+
+/// The errors for `readers` in the upgrade of `document`. Metadata that has errors of its own gets none.
+fn judge_upgrade(readers: &[Reader], document: &Document) -> Report {
+    let mut policy = Policy::default();
+    policy.wanted = Some(|_| false);
+    policy.repairs = true;
+    if read(document, Goal::Check, policy.clone(), ()).report.has_errors() {
+        return Report::default();
+    }
+    convert(document, Dialect::Ctf2, Spacing::Compact, policy, readers).err().unwrap_or_default()
 }

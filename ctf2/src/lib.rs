@@ -33,6 +33,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `miette` | `miette::Diagnostic` for [`Diagnostic`], [`Report`] and [`data::Error`], with excerpts that are safe to print |
+//! | `project` | The module `project`, which reads `ctf2.toml`; it turns on `schema` |
 //! | `schema` | The published JSON Schemas, and checking against one of your own |
 
 mod checker;
@@ -42,6 +43,8 @@ mod fixing;
 #[cfg(feature = "schema")]
 mod house_rules;
 pub mod layout;
+#[cfg(feature = "project")]
+pub mod project;
 mod recordings;
 mod rules;
 mod streams;
@@ -63,5 +66,5 @@ pub use crate::checker::Checker;
 pub use crate::data_check::DataStreams;
 pub use crate::fixing::Fixed;
 pub use crate::rules::{rule, rules};
-pub use crate::tree::metadata_files;
+pub use crate::tree::{metadata_files, tsdl_files};
 pub use crate::verification::Verification;

@@ -4,7 +4,10 @@ use crate::Rule;
 
 /// Every rule that a diagnostic can have.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [ctf2_metadata::rules(), ctf2_data::rules()].into_iter().flatten()
+    let rules = [ctf2_metadata::rules(), ctf2_data::rules()].into_iter().flatten();
+    #[cfg(feature = "project")]
+    let rules = rules.chain(crate::project::RULES.iter().copied());
+    rules
 }
 
 /// The rule that has this code.

@@ -16,8 +16,10 @@ fn run_example(rule: &Rule, twin: Twin) -> Run {
     if let Some(data) = rule.example().data(twin) {
         scratch.write("trace/stream", data);
     }
-    if let Some((name, text)) = rule.example().other_file() {
-        scratch.write(name, text);
+    if let Some(((name, _), (_, [bad, mended]))) =
+        rule.example().other_file().zip(rule.example().shown_files().last())
+    {
+        scratch.write(name, if twin == Twin::Bad { bad } else { mended });
     }
     scratch.run(&format!("{} trace", rule.command()))
 }
