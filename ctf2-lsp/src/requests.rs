@@ -96,7 +96,7 @@ impl Cursor<'_> {
             }),
             detail: Some(it.detail).filter(|it| !it.is_empty()),
             sort_text: Some(format!("{rank:08}")),
-            text_edit: Some(TextEdit::new(range, it.text).into()),
+            text_edit: Some(TextEdit::new(range, it.text.clone()).into()),
             ..CompletionItem::default()
         });
         Some(items.collect())

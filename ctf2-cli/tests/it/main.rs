@@ -4,10 +4,13 @@ mod captures;
 mod check;
 mod data;
 mod diff;
+mod editor;
 #[cfg(unix)]
 mod formats;
 mod generated;
 mod house_rules;
+#[cfg(unix)]
+mod language_server;
 mod library_reports;
 #[cfg(unix)]
 mod manual;

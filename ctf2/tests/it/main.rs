@@ -1,5 +1,7 @@
 //! Tests of the `ctf2` library.
 
+#[cfg(feature = "analysis")]
+mod analysis;
 mod classes;
 mod damage;
 mod diff;

@@ -175,3 +175,22 @@ fn the_fields_of_a_proposal_are_listed_as_declared() {
     ];
     assert_eq!(rows.collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn an_id_that_fits_only_the_long_header_has_its_size() {
+    let text = "/* CTF 1.8 */
+        typealias integer { size = 8; } := u8;
+        typealias integer { size = 16; } := u16;
+        trace { major = 1; minor = 8; byte_order = le; };
+        stream { event.header := struct {
+            enum : u8 { compact = 0 ... 254, extended = 255 } id;
+            variant <id> { struct { } compact; struct { u16 id; } extended; } v;
+        }; };
+        event { id = 254; }; event { id = 255; }; event { id = 300; fields := struct { u8 a; }; };";
+    let trace = ctf2::Checker::new().load(ctf2::Input::new("metadata", text)).unwrap().trace_class;
+    let stream = &trace.data_stream_classes[0];
+    let layout = TraceLayout::new(&trace).stream(stream);
+    let sizes = stream.event_record_classes.iter().map(|it| ends(layout.record_size(it).total));
+    assert_eq!(Vec::from_iter(sizes), [(8, Some(24)), (24, Some(24)), (32, Some(32))]);
+    assert_eq!(last_offset(&layout.record(&stream.event_record_classes[2])), (None, 24));
+}
