@@ -32,7 +32,8 @@ fn main() -> io::Result<()> {
     editor.open(URI, "tsdl", &text);
     editor.diagnostics(URI);
 
-    let (mut random, mut checks, mut hovers) = (fastrand::Rng::with_seed(0), Vec::new(), Vec::new());
+    let (mut random, mut checks, mut hovers) =
+        (fastrand::Rng::with_seed(0), Vec::new(), Vec::new());
     for version in 1..=EDITS {
         // Most keystrokes leave the text broken, so each edit drops a character.
         let at = text.floor_char_boundary(random.usize(..text.len()));
@@ -45,7 +46,8 @@ fn main() -> io::Result<()> {
 
         let position = json!({"line": text[..at].matches('\n').count(), "character": 4});
         let start = Instant::now();
-        let hover = editor.ask("textDocument/hover", json!({"textDocument": {"uri": URI}, "position": position}));
+        let hover = editor
+            .ask("textDocument/hover", json!({"textDocument": {"uri": URI}, "position": position}));
         hover.map_err(io::Error::other)?;
         hovers.push(start.elapsed());
     }
@@ -57,6 +59,7 @@ fn main() -> io::Result<()> {
 
 fn report(what: &str, mut times: Vec<Duration>) {
     times.sort();
-    let [median, high, most] = [EDITS / 2, EDITS * 95 / 100, EDITS - 1].map(|it| times[it].as_millis());
+    let [median, high, most] =
+        [EDITS / 2, EDITS * 95 / 100, EDITS - 1].map(|it| times[it].as_millis());
     println!("{what}: median {median} ms, 95th percentile {high} ms, at most {most} ms");
 }

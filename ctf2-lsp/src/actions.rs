@@ -22,7 +22,9 @@ pub(crate) fn actions(workspace: &mut Workspace, params: CodeActionParams) -> Ve
     if only.is_none() || is_named(CodeActionKind::QUICKFIX.as_str()) {
         let near = metadata.report().diagnostics().iter().filter(|it| {
             let found = metadata.locate(it.place());
-            found.uri == uri && found.range.start.line <= asked.end.line && asked.start.line <= found.range.end.line
+            found.uri == uri
+                && found.range.start.line <= asked.end.line
+                && asked.start.line <= found.range.end.line
         });
         actions.extend(near.filter_map(|it| Some(quick_fix(&metadata, it, it.fix()?))));
         // Few editors have a command for a source action, so a safe fix brings this one along.
@@ -74,7 +76,8 @@ fn fix_all(metadata: &Metadata, kind: CodeActionKind) -> Option<CodeAction> {
     let fixed = Some(metadata.fixed()).filter(|it| it.count > 0)?;
     let edits = metadata.files.iter().zip(fixed.input.files()).filter_map(|(file, (_, new))| {
         // A file that is not open may be another project's, and the user would not see it change.
-        let new = str::from_utf8(new).ok().filter(|&new| file.is_open && new != file.text.whole())?;
+        let new =
+            str::from_utf8(new).ok().filter(|&new| file.is_open && new != file.text.whole())?;
         Some((file.uri.clone(), difference(&file.text, new)))
     });
     let edits = Some(Vec::from_iter(edits)).filter(|it| !it.is_empty())?;

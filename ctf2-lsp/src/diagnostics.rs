@@ -22,7 +22,8 @@ impl Published {
         let Some(all) = workspace.take_all() else { return Vec::new() };
         let mut current = BTreeMap::new();
         let mut add = |uri: &Uri, diagnostic: Option<Diagnostic>| {
-            let empty = || PublishDiagnosticsParams::new(uri.clone(), Vec::new(), workspace.version(uri));
+            let empty =
+                || PublishDiagnosticsParams::new(uri.clone(), Vec::new(), workspace.version(uri));
             let known = &mut current.entry(uri.to_string()).or_insert_with(empty).diagnostics;
             // A file can be a part of several metadata.
             let new = diagnostic.filter(|it| !known.contains(it));
@@ -31,7 +32,10 @@ impl Published {
         for metadata in all {
             metadata.files.iter().for_each(|file| add(&file.uri, None));
             for found in metadata.report().diagnostics() {
-                add(&metadata.file_of(found.place()).uri, Some(convert(found, |it| metadata.locate(it))));
+                add(
+                    &metadata.file_of(found.place()).uri,
+                    Some(convert(found, |it| metadata.locate(it))),
+                );
             }
             for found in metadata.project_faults.iter().flat_map(|it| it.diagnostics()) {
                 let Some(uri) = uri_of(Path::new(found.place().file())) else { continue };
@@ -41,7 +45,8 @@ impl Published {
         let old = std::mem::replace(&mut self.0, current);
         let changed = self.0.iter().filter(|&(uri, new)| old.get(uri) != Some(new));
         let gone = old.iter().filter(|&(uri, _)| !self.0.contains_key(uri));
-        let cleared = gone.map(|(_, it)| PublishDiagnosticsParams::new(it.uri.clone(), Vec::new(), None));
+        let cleared =
+            gone.map(|(_, it)| PublishDiagnosticsParams::new(it.uri.clone(), Vec::new(), None));
         changed.map(|(_, it)| it.clone()).chain(cleared).collect()
     }
 }

@@ -23,7 +23,12 @@ struct Cursor<'a> {
     offset: usize,
 }
 
-pub(crate) fn answer(workspace: &mut Workspace, method: &str, params: Value, shows_markdown: bool) -> Answer<Value> {
+pub(crate) fn answer(
+    workspace: &mut Workspace,
+    method: &str,
+    params: Value,
+    shows_markdown: bool,
+) -> Answer<Value> {
     let mut at_cursor = |ask: &dyn Fn(Cursor) -> Answer<Value>| {
         let TextDocumentPositionParams { text_document, position } =
             from_value(params.clone()).map_err(invalid)?;
@@ -36,17 +41,19 @@ pub(crate) fn answer(workspace: &mut Workspace, method: &str, params: Value, sho
         asked::Completion::METHOD => at_cursor(&|it| Ok(json!(it.completions()))),
         asked::GotoDefinition::METHOD => at_cursor(&|it| Ok(json!(it.definitions()))),
         asked::HoverRequest::METHOD => at_cursor(&|it| Ok(json!(it.hover(shows_markdown)))),
-        asked::References::METHOD => {
-            at_cursor(&|it| Ok(json!(it.references(params["context"]["includeDeclaration"] == true))))
-        }
+        asked::References::METHOD => at_cursor(&|it| {
+            Ok(json!(it.references(params["context"]["includeDeclaration"] == true)))
+        }),
         asked::PrepareRenameRequest::METHOD => at_cursor(&|it| {
             let name = it.analysis.renameable(it.file, it.offset);
             Ok(json!(name.map(|place| it.metadata.locate(&place).range)))
         }),
-        asked::Rename::METHOD => {
-            at_cursor(&|it| it.rename(&from_value::<String>(params["newName"].clone()).map_err(invalid)?))
+        asked::Rename::METHOD => at_cursor(&|it| {
+            it.rename(&from_value::<String>(params["newName"].clone()).map_err(invalid)?)
+        }),
+        asked::DocumentSymbolRequest::METHOD => {
+            Ok(json!(outline(workspace, from_value(params).map_err(invalid)?)))
         }
-        asked::DocumentSymbolRequest::METHOD => Ok(json!(outline(workspace, from_value(params).map_err(invalid)?))),
         _ => Err(error(ErrorCode::MethodNotFound, format!("ctf2 does not answer {method}"))),
     }
 }
@@ -68,7 +75,9 @@ impl Cursor<'_> {
         let rename = self.analysis.rename(self.file, self.offset, name);
         let rename = rename.map_err(|refusal| error(ErrorCode::RequestFailed, refusal))?;
         let locations = rename.places.iter().map(|place| self.metadata.locate(place));
-        Ok(json!(workspace_edit(locations.map(|it| (it.uri, TextEdit::new(it.range, rename.text.clone()))))))
+        Ok(json!(workspace_edit(
+            locations.map(|it| (it.uri, TextEdit::new(it.range, rename.text.clone())))
+        )))
     }
 
     fn hover(&self, shows_markdown: bool) -> Option<Hover> {

@@ -62,7 +62,9 @@ impl Server {
 
     pub(crate) fn publish_diagnostics(&mut self) {
         match self.guarded(|server| Ok(server.published.update(&mut server.workspace))) {
-            Ok(news) => news.into_iter().for_each(|it| self.notify::<notified::PublishDiagnostics>(it)),
+            Ok(news) => {
+                news.into_iter().for_each(|it| self.notify::<notified::PublishDiagnostics>(it))
+            }
             Err(error) => self.log(&error.message),
         }
     }
@@ -77,7 +79,9 @@ impl Server {
         let (workspace, markdown) = (&mut self.workspace, self.shows_markdown);
         match (self.stage, method) {
             (Stage::New, asked::Initialize::METHOD) => Ok(self.initialize(&params)),
-            (Stage::New, _) => Err(error(ErrorCode::ServerNotInitialized, "say `initialize` first")),
+            (Stage::New, _) => {
+                Err(error(ErrorCode::ServerNotInitialized, "say `initialize` first"))
+            }
             (Stage::ShutDown, _) | (_, asked::Initialize::METHOD) => {
                 Err(error(ErrorCode::InvalidRequest, "it is too late for this request"))
             }
@@ -97,7 +101,8 @@ impl Server {
         let client = &params["capabilities"];
         let formats = client["textDocument"]["hover"]["contentFormat"].as_array();
         self.shows_markdown = formats.is_some_and(|it| it.contains(&json!("markdown")));
-        self.watches_files = client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+        self.watches_files =
+            client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
         self.stage = Stage::Running;
         json!({
             "serverInfo": {"name": "ctf2", "version": env!("CARGO_PKG_VERSION")},

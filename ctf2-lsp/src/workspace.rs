@@ -116,13 +116,17 @@ impl Workspace {
     /// The files of `entry`: as the editor has them if they are open, and else as they are saved.
     fn join(&self, entry: &Entry) -> Option<Rc<Metadata>> {
         let part = |(position, path): (usize, &PathBuf)| {
-            let is_it = |it: &&Document| it.path.as_ref().and_then(|it| entry.position(it)) == Some(position);
+            let is_it = |it: &&Document| {
+                it.path.as_ref().and_then(|it| entry.position(it)) == Some(position)
+            };
             self.documents.values().find(is_it).map(Document::part).or_else(|| saved_part(path))
         };
         let parts: Vec<_> = entry.files().iter().enumerate().map(part).collect::<Option<_>>()?;
-        let has_these_files =
-            |it: &&Rc<Metadata>| it.files.iter().map(|it| &it.uri).eq(parts.iter().map(|it| &it.0.uri));
-        let known = self.documents.values().filter_map(|it| it.metadata.as_ref()).find(has_these_files);
+        let has_these_files = |it: &&Rc<Metadata>| {
+            it.files.iter().map(|it| &it.uri).eq(parts.iter().map(|it| &it.0.uri))
+        };
+        let known =
+            self.documents.values().filter_map(|it| it.metadata.as_ref()).find(has_these_files);
         known.cloned().or_else(|| Metadata::new(entry.checker(), parts).map(Rc::new))
     }
 }

@@ -15,7 +15,8 @@ pub(crate) struct Editor {
 impl Editor {
     pub(crate) fn start() -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ctf2"));
-        let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server =
+            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, output) = (server.stdin.take().unwrap(), server.stdout.take().unwrap());
         let mut editor = Self { server, input, output: BufReader::new(output) };
         let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}}});
@@ -29,7 +30,9 @@ impl Editor {
 
     /// The result of a request, or the message of its error.
     pub(crate) fn ask(&mut self, method: &str, params: Value) -> Result<Value, String> {
-        Message::from(Request::new(1.into(), method.into(), params)).write(&mut self.input).unwrap();
+        Message::from(Request::new(1.into(), method.into(), params))
+            .write(&mut self.input)
+            .unwrap();
         loop {
             if let Message::Response(response) = self.receive() {
                 return response.response_result.map_err(|error| error.message);

@@ -46,16 +46,32 @@ fn actions(editor: &mut Editor, at: Value, only: Value) -> Value {
 
 #[test]
 fn positions_hold_in_utf_16_with_any_line_end_and_a_byte_order_mark() {
-    let plain = format!("{START}event {{ id = 1; fields := struct {{ /* 😀é */ u8 count; u8 all[cuont]; }}; }};\n");
-    for text in [plain.clone(), plain.replace('\n', "\r\n"), format!("\u{feff}{}", plain.replace('\n', " "))] {
+    let plain = format!(
+        "{START}event {{ id = 1; fields := struct {{ /* 😀é */ u8 count; u8 all[cuont]; }}; }};\n"
+    );
+    for text in [
+        plain.clone(),
+        plain.replace('\n', "\r\n"),
+        format!("\u{feff}{}", plain.replace('\n', " ")),
+    ] {
         let mut editor = Editor::start();
         editor.open(URI, "tsdl", &text);
         let found = editor.diagnostics(URI).pop().unwrap();
-        assert_eq!((&found["code"], &found["range"]["start"]), (&json!("unknown-field"), &position(&text, "cuont")));
+        assert_eq!(
+            (&found["code"], &found["range"]["start"]),
+            (&json!("unknown-field"), &position(&text, "cuont"))
+        );
 
         let offered = actions(&mut editor, position(&text, "cuont"), Value::Null);
-        let fix = offered.as_array().unwrap().iter().find(|it| it["title"] == "Replace `cuont` with `count`");
-        assert_eq!(edited(&text, &fix.unwrap()["edit"]["changes"][URI]), text.replace("cuont", "count"));
+        let fix = offered
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["title"] == "Replace `cuont` with `count`");
+        assert_eq!(
+            edited(&text, &fix.unwrap()["edit"]["changes"][URI]),
+            text.replace("cuont", "count")
+        );
         let rename = editor.ask("textDocument/rename", at(URI, &text, "u8")).unwrap();
         assert_eq!(edited(&text, &rename["changes"][URI]), text.replace("u8", "byte"));
     }
@@ -63,7 +79,9 @@ fn positions_hold_in_utf_16_with_any_line_end_and_a_byte_order_mark() {
 
 #[test]
 fn fix_all_makes_the_safe_fixes_and_no_guess() {
-    let meant = format!("{START}event {{\n  id = 1;\n  fields := struct {{\n    u8 count;\n    u8 all[cuont];\n  }};\n}};\n");
+    let meant = format!(
+        "{START}event {{\n  id = 1;\n  fields := struct {{\n    u8 count;\n    u8 all[cuont];\n  }};\n}};\n"
+    );
     let typed = meant.replace("id = 1;", "id = 1").replace("];", "]");
     let mut editor = Editor::start();
     editor.open(URI, "tsdl", &typed);
@@ -78,7 +96,9 @@ fn joined_files_are_one_metadata() {
     let app = "event { id = 1; fields := struct { u8 level; }; };\n";
     scratch.write("é b/base.tsdl", &base).write("app.tsdl", "");
     scratch.write("ctf2.toml", "[[metadata]]\nfiles = ['é b/base.tsdl', 'app.tsdl']\n");
-    let uri = |name: &str| format!("file://{}/{name}", scratch.path("").display().to_string().trim_end_matches('/'));
+    let uri = |name: &str| {
+        format!("file://{}/{name}", scratch.path("").display().to_string().trim_end_matches('/'))
+    };
     let (app_uri, base_uri) = (uri("app.tsdl"), uri("%C3%A9%20b/base.tsdl"));
 
     let mut editor = Editor::start();
@@ -86,7 +106,10 @@ fn joined_files_are_one_metadata() {
     let [clash] = &editor.diagnostics(&app_uri)[..] else { panic!() };
     assert_eq!(clash["relatedInformation"][0]["location"]["uri"], base_uri);
     let definition = editor.ask("textDocument/definition", at(&app_uri, app, "u8")).unwrap();
-    assert_eq!((&definition[0]["uri"], &definition[0]["range"]["start"]), (&json!(base_uri), &position(START, "u8;")));
+    assert_eq!(
+        (&definition[0]["uri"], &definition[0]["range"]["start"]),
+        (&json!(base_uri), &position(START, "u8;"))
+    );
     let rename = editor.ask("textDocument/rename", at(&app_uri, app, "u8")).unwrap();
     assert_eq!(edited(&base[3..], &rename["changes"][&base_uri]), base[3..].replace("u8", "byte"));
 
@@ -96,7 +119,12 @@ fn joined_files_are_one_metadata() {
 
     scratch.write("ctf2.toml", "[[metadata]]\nflies = ['app.tsdl']\n");
     editor.tell("workspace/didChangeWatchedFiles", json!({"changes": []}));
-    assert!(editor.diagnostics(&uri("ctf2.toml")).iter().any(|it| it["message"].to_string().contains("files")));
+    assert!(
+        editor
+            .diagnostics(&uri("ctf2.toml"))
+            .iter()
+            .any(|it| it["message"].to_string().contains("files"))
+    );
 }
 
 #[test]
@@ -113,23 +141,32 @@ fn the_users_text_stays_text_in_a_hover() {
 fn other_json_gets_no_answer() {
     let mut editor = Editor::start();
     editor.open(URI, "json", r#"{"name": "left-pad"}"#);
-    assert_eq!(editor.ask("textDocument/documentSymbol", json!({"textDocument": {"uri": URI}})), Ok(Value::Null));
+    assert_eq!(
+        editor.ask("textDocument/documentSymbol", json!({"textDocument": {"uri": URI}})),
+        Ok(Value::Null)
+    );
 }
 
 #[test]
 fn no_message_ends_the_server() {
     let mut editor = Editor::start();
     editor.open(URI, "tsdl", START);
-    for body in [&b"{"[..], b"[]", b"\xff", br#"{"id": {}}"#, br#"{"method": "textDocument/didOpen"}"#] {
+    for body in
+        [&b"{"[..], b"[]", b"\xff", br#"{"id": {}}"#, br#"{"method": "textDocument/didOpen"}"#]
+    {
         write!(editor.input, "Content-Length: {}\r\n\r\n", body.len()).unwrap();
         editor.input.write_all(body).unwrap();
     }
     editor.input.write_all(b"no header\r\n").unwrap();
     assert!(editor.ask("no/such", json!({})).is_err());
     assert!(editor.ask("textDocument/hover", json!(7)).is_err());
-    let (far, near) = (json!({"line": u32::MAX, "character": u32::MAX}), json!({"line": 3, "character": 999}));
+    let (far, near) =
+        (json!({"line": u32::MAX, "character": u32::MAX}), json!({"line": 3, "character": 999}));
     let change = json!([{"range": {"start": far, "end": near}, "text": " event {"}]);
-    editor.tell("textDocument/didChange", json!({"textDocument": {"uri": URI, "version": 1}, "contentChanges": change}));
+    editor.tell(
+        "textDocument/didChange",
+        json!({"textDocument": {"uri": URI, "version": 1}, "contentChanges": change}),
+    );
     for (uri, method) in [(URI, "hover"), (URI, "completion"), ("untitled:closed", "definition")] {
         let params = json!({"textDocument": {"uri": uri}, "position": far});
         editor.ask(&format!("textDocument/{method}"), params).unwrap();
@@ -137,4 +174,15 @@ fn no_message_ends_the_server() {
     editor.ask("shutdown", Value::Null).unwrap();
     editor.tell("exit", Value::Null);
     assert_eq!(editor.server.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn diagnostics_follow_the_text_and_go_with_it() {
+    let mut editor = Editor::start();
+    editor.open(URI, "tsdl", START);
+    assert_eq!(editor.diagnostics(URI).len(), 0);
+    editor.change(URI, 1, &START.replace("u8 id", "u9 id"));
+    assert_eq!(editor.diagnostics(URI)[0]["code"], "undeclared-type");
+    editor.tell("textDocument/didClose", json!({"textDocument": {"uri": URI}}));
+    assert_eq!(editor.diagnostics(URI).len(), 0);
 }

@@ -39,19 +39,30 @@ pub fn context(text: &str, offset: usize) -> Context {
         ("trace", ["byte_order", "="]) => only(word, terms(&vocabulary::BYTE_ORDERS[..2])),
         ("env" | "enum", _) => plain,
         (_, [key, "="]) => only(word, terms(vocabulary::values(key))),
-        ("", []) => only(word, terms(&[vocabulary::BLOCKS, vocabulary::DECLARATIONS, vocabulary::TYPES].concat())),
-        ("struct" | "variant", []) => types(terms(&[vocabulary::TYPES, vocabulary::DECLARATIONS].concat())),
+        ("", []) => only(
+            word,
+            terms(&[vocabulary::BLOCKS, vocabulary::DECLARATIONS, vocabulary::TYPES].concat()),
+        ),
+        ("struct" | "variant", []) => {
+            types(terms(&[vocabulary::TYPES, vocabulary::DECLARATIONS].concat()))
+        }
         (_, []) => only(dotted, terms(&vocabulary::attributes(owner))),
         (_, ["typealias", .., ":="]) => plain,
-        (_, [.., ":=" | ":" | "typealias" | "typedef" | "const"]) => types(terms(vocabulary::TYPES)),
+        (_, [.., ":=" | ":" | "typealias" | "typedef" | "const"]) => {
+            types(terms(vocabulary::TYPES))
+        }
         (_, [.., keyword @ ("struct" | "variant" | "enum")]) => {
             let start = before.rfind(keyword).unwrap_or(word.range().start);
             Context { word: Span::new(start, word.range().end), ..types(Vec::new()) }
         }
-        (_, [.., "}"]) if text[word.range()] == *"align" || *owner != "struct" => only(word, terms(vocabulary::ALIGN)),
+        (_, [.., "}"]) if text[word.range()] == *"align" || *owner != "struct" => {
+            only(word, terms(vocabulary::ALIGN))
+        }
         _ => {
             let scope = bodies.iter().find(|it| it.statement.contains(&":="));
-            let scope = scope.map(|it| it.statement.split(|&it| it == ":=").take(1).flatten().copied().collect::<String>());
+            let scope = scope.map(|it| {
+                it.statement.split(|&it| it == ":=").take(1).flatten().copied().collect::<String>()
+            });
             only(word, terms(vocabulary::special_fields(&scope.unwrap_or_default())))
         }
     }
@@ -69,12 +80,17 @@ fn open_bodies(text: &str) -> Option<Vec<Body<'_>>> {
         let is_outermost = bodies.len() == 1;
         let statement = &mut bodies.last_mut()?.statement;
         match token.kind {
-            kind if token.span.range().end == text.len() => return (kind == Kind::Word).then_some(bodies),
+            kind if token.span.range().end == text.len() => {
+                return (kind == Kind::Word).then_some(bodies);
+            }
             Kind::Semicolon => statement.clear(),
             Kind::OpenBrace => {
                 let is_owner = |it: &&str| opens_type(it) || BlockKind::from_keyword(it).is_some();
                 // A tag such as `<event.context.kind>` holds keywords too.
-                let head = statement.iter().rposition(|&it| it == "<").filter(|_| statement.last() == Some(&">"));
+                let head = statement
+                    .iter()
+                    .rposition(|&it| it == "<")
+                    .filter(|_| statement.last() == Some(&">"));
                 let at = statement[..head.unwrap_or(statement.len())].iter().rposition(is_owner);
                 let owner = statement.drain(at.unwrap_or(0)..).next().unwrap_or("{");
                 statement.push("}");

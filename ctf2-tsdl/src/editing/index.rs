@@ -134,7 +134,9 @@ impl Indexer<'_> {
                 self.compound(variant, inner(Holds::Options));
             }
             SpecifierKind::Enum(it) => it.container.iter().for_each(|it| self.specifier(it, body)),
-            SpecifierKind::SameAs(_) | SpecifierKind::FloatingPoint(_) | SpecifierKind::String(_) => {}
+            SpecifierKind::SameAs(_)
+            | SpecifierKind::FloatingPoint(_)
+            | SpecifierKind::String(_) => {}
         }
         if let Some(name) = specifier.defined_name() {
             self.define_type(name, specifier.span, body);

@@ -14,7 +14,9 @@ use crate::conventions::scope_path;
 /// Takes any scope off the start of `steps`.
 fn path(mut steps: Vec<Word>) -> Path {
     let names = |scope| scope_path(scope).split('.');
-    let opens = |&scope: &Scope| names(scope).eq(steps.iter().take(names(scope).count()).map(|it| &it.text));
+    let opens = |&scope: &Scope| {
+        names(scope).eq(steps.iter().take(names(scope).count()).map(|it| &it.text))
+    };
     let origin = Scope::ALL.iter().copied().find(opens);
     steps.drain(..origin.map_or(0, |scope| names(scope).count()));
     Path { origin, steps }

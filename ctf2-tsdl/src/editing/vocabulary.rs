@@ -18,11 +18,17 @@ pub(super) const DECLARATIONS: Words = &[
 
 pub(super) const TYPES: Words = &[
     ("integer", "An integer of any number of bits: `integer { size = 16; }` (§4.1.5)."),
-    ("floating_point", "An IEEE 754 number: `floating_point { exp_dig = 8; mant_dig = 24; }` (§4.1.7)."),
+    (
+        "floating_point",
+        "An IEEE 754 number: `floating_point { exp_dig = 8; mant_dig = 24; }` (§4.1.7).",
+    ),
     ("string", "Text that ends with a zero byte (§4.2.5)."),
     ("enum", "An integer whose values have labels: `enum : TYPE { OFF, ON }` (§4.1.8)."),
     ("struct", "Fields, one after another. It is aligned as the most aligned of them (§4.2.1)."),
-    ("variant", "One of several fields: that which is named as the label of the earlier enumeration in `<…>` (§4.2.2)."),
+    (
+        "variant",
+        "One of several fields: that which is named as the label of the earlier enumeration in `<…>` (§4.2.2).",
+    ),
 ];
 
 pub(super) const ALIGN: Words =
@@ -50,7 +56,8 @@ const ALIGNMENT: (&str, &str) = (
     "align",
     "The alignment in bits from the start of the packet, a power of two. By default 8 if the size is whole bytes, and else 1.",
 );
-const BYTE_ORDER: (&str, &str) = ("byte_order", "The order of the bytes. By default that of the trace.");
+const BYTE_ORDER: (&str, &str) =
+    ("byte_order", "The order of the bytes. By default that of the trace.");
 
 /// What can open a statement in the braces of `owner`.
 pub(super) fn attributes(owner: &str) -> Vec<(&'static str, &'static str)> {
@@ -66,7 +73,10 @@ pub(super) fn attributes(owner: &str) -> Vec<(&'static str, &'static str)> {
         ],
         "floating_point" => &[
             ("exp_dig", "The bits of the exponent: 8 for a `float`, 11 for a `double`."),
-            ("mant_dig", "The bits of the mantissa and the sign: 24 for a `float`, 53 for a `double`."),
+            (
+                "mant_dig",
+                "The bits of the mantissa and the sign: 24 for a `float`, 53 for a `double`.",
+            ),
             ALIGNMENT,
             BYTE_ORDER,
         ],
@@ -76,12 +86,18 @@ pub(super) fn attributes(owner: &str) -> Vec<(&'static str, &'static str)> {
             ("minor", "The minor version of the format: 8."),
             ("byte_order", "The byte order of every type that states none."),
             ("uuid", "Identifies the trace. A `uuid` in the packet header must equal it."),
-            ("packet.header", "The structure with which every packet starts: `packet.header := TYPE;`."),
+            (
+                "packet.header",
+                "The structure with which every packet starts: `packet.header := TYPE;`.",
+            ),
         ],
         "clock" => &[
             ("name", "What `map = clock.NAME.value;` refers to."),
             ("freq", "Cycles a second. By default 1000000000."),
-            ("offset_s", "Whole seconds from the Unix epoch to the moment at which the clock read 0."),
+            (
+                "offset_s",
+                "Whole seconds from the Unix epoch to the moment at which the clock read 0.",
+            ),
             ("offset", "Further cycles, after `offset_s`."),
             ("precision", "The uncertainty of a reading, in cycles."),
             ("absolute", "Whether its times can be compared with those of other clocks."),
@@ -90,9 +106,18 @@ pub(super) fn attributes(owner: &str) -> Vec<(&'static str, &'static str)> {
         ],
         "stream" => &[
             ("id", "What `stream_id` gives, in the packet header and in events."),
-            ("packet.context", "The structure that follows the packet header: `packet.context := TYPE;`."),
-            ("event.header", "The structure with which every event starts: `event.header := TYPE;`."),
-            ("event.context", "The structure that follows the header of every event: `event.context := TYPE;`."),
+            (
+                "packet.context",
+                "The structure that follows the packet header: `packet.context := TYPE;`.",
+            ),
+            (
+                "event.header",
+                "The structure with which every event starts: `event.header := TYPE;`.",
+            ),
+            (
+                "event.context",
+                "The structure that follows the header of every event: `event.context := TYPE;`.",
+            ),
         ],
         "event" => &[
             ("name", "What readers call the event."),
@@ -121,8 +146,15 @@ pub(super) fn values(key: &str) -> Words {
     match key {
         "byte_order" => BYTE_ORDERS,
         "signed" | "absolute" => &[("true", ""), ("false", "")],
-        "base" => &[("decimal", "Base 10."), ("hex", "Base 16."), ("octal", "Base 8."), ("binary", "Base 2.")],
-        "encoding" => &[("UTF8", "Text in UTF-8."), ("ASCII", "Text in ASCII."), ("none", "No text.")],
+        "base" => &[
+            ("decimal", "Base 10."),
+            ("hex", "Base 16."),
+            ("octal", "Base 8."),
+            ("binary", "Base 2."),
+        ],
+        "encoding" => {
+            &[("UTF8", "Text in UTF-8."), ("ASCII", "Text in ASCII."), ("none", "No text.")]
+        }
         _ => &[],
     }
 }
@@ -142,9 +174,14 @@ pub(super) fn special_fields(scope: &str) -> Words {
             ("packet_size", "The length of the packet in bits, padding included."),
             ("content_size", "The length of the packet in bits, padding excluded."),
             ("packet_seq_num", "The position of the packet in its data stream."),
-            ("events_discarded", "How many events the stream had dropped by the end of the packet."),
+            (
+                "events_discarded",
+                "How many events the stream had dropped by the end of the packet.",
+            ),
         ],
-        "event.header" => &[("id", "Selects the `event` block."), ("timestamp", "The time of the event.")],
+        "event.header" => {
+            &[("id", "Selects the `event` block."), ("timestamp", "The time of the event.")]
+        }
         _ => &[],
     }
 }

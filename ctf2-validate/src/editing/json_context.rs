@@ -62,7 +62,8 @@ fn context_in(fragment: Node, dialect: Dialect, start: u32, spelling: Spelling) 
     let [.., parent, node] = lineage[..] else { return None };
     let mut context = Context::default();
     if node.key_span().is_some_and(|key| key.start == start) {
-        context.terms = Vocabulary::at(dialect, &lineage[..lineage.len() - 1]).properties(parent, spelling);
+        context.terms =
+            Vocabulary::at(dialect, &lineage[..lineage.len() - 1]).properties(parent, spelling);
     } else if node.span().start != start {
         return None;
     } else if is_path(parent) {

@@ -126,7 +126,8 @@ pub(super) fn path(node: Node, offset: u32) -> Path {
 }
 
 fn word(node: Node) -> Option<Word> {
-    let is_closed = node.text().len() >= 2 && node.text().starts_with('"') && node.text().ends_with('"');
+    let is_closed =
+        node.text().len() >= 2 && node.text().starts_with('"') && node.text().ends_with('"');
     let Span { start, end } = node.span();
     let text = is_closed.then(|| node.as_str())??.into_owned();
     Some(Word { text, span: Span { start: start + 1, end: end - 1 } })

@@ -62,15 +62,12 @@ impl Understood {
         }
         let first = path.steps.first().map(|step| &step.text);
         let first = in_reach.find(|&it| Some(&symbols[it].name.text) == first);
-        let (_, mut next) = self.bindings.fields.follow(&self.trace, symbols, path, first, word.start);
-        // A later field of the same structure cannot give a length.
-        next.retain(|&it| symbols[it].extent.start < word.start || !self.shares_body(it, word.start));
+        let (_, mut next) =
+            self.bindings.fields.follow(&self.trace, symbols, path, first, word.start);
+        // A later field of the same stream or event cannot give a length.
+        let block = self.bindings.fields.block_at(symbols, word.start);
+        let rest = word.start..block.map_or(0, |(block, _)| symbols[block].extent.end);
+        next.retain(|&it| !rest.contains(&symbols[it].extent.start));
         next
-    }
-
-    /// Whether `offset` lies in the stream or the event that has `symbol`.
-    fn shares_body(&self, symbol: usize, offset: u32) -> bool {
-        let block = |offset| self.bindings.fields.block_at(&self.bindings.symbols, offset).map(|it| it.0);
-        block(offset).is_some() && block(offset) == block(self.symbol(symbol).name.span.start)
     }
 }

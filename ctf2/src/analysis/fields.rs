@@ -69,7 +69,8 @@ impl Fields {
     pub(super) fn bind(trace: &TraceClass, symbols: &[Symbol], paths: &[Path]) -> (Self, Uses) {
         let indexed = || symbols.iter().enumerate();
         let fields = indexed().filter(|(_, it)| it.kind == SymbolKind::Field);
-        let blocks = indexed().filter(|(_, it)| matches!(it.kind, SymbolKind::Stream | SymbolKind::Event));
+        let blocks =
+            indexed().filter(|(_, it)| matches!(it.kind, SymbolKind::Stream | SymbolKind::Event));
         let mut binder = Binder {
             trace,
             symbols,
@@ -116,7 +117,8 @@ impl Fields {
         };
         let (mut classes, mut uses) = (Vec::from_iter(start.map(|it| &**it)), Uses::new());
         for step in path.steps.iter().skip(usize::from(path.origin.is_none())) {
-            let named = self.members(&classes).filter(|&(it, _)| symbols[it].name.text == step.text);
+            let named =
+                self.members(&classes).filter(|&(it, _)| symbols[it].name.text == step.text);
             let named: Vec<_> = named.collect();
             uses.extend(named.iter().map(|&(symbol, _)| (step.span, symbol)));
             classes = named.into_iter().map(|(_, class)| class).collect();
@@ -201,7 +203,8 @@ impl<'a> Binder<'a> {
         // Lowering can add a few members that the text lacks.
         const MOST_TRIED: usize = 4;
         let end = named_parts(class).take(MOST_TRIED).find_map(|(name, site, _)| {
-            let (_, &symbol) = self.field_symbols.range(self.offset(site, Some("name"))?..).next()?;
+            let (_, &symbol) =
+                self.field_symbols.range(self.offset(site, Some("name"))?..).next()?;
             let symbol = &self.symbols[symbol];
             spells(&symbol.name, name).then_some(symbol.reach.end)
         });

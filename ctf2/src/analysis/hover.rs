@@ -2,13 +2,14 @@
 
 use ctf2_diagnostics::Span;
 use ctf2_diagnostics::wording::{counted, visible};
-use ctf2_model::{ByteOrder, Scope};
+use ctf2_model::Scope;
 use ctf2_validate::editing::SymbolKind;
 
 use super::fields::{FirstUse, Owner, named_parts};
 use super::{Analysis, Understood, touches};
 use crate::Place;
 use crate::layout::{Bounds, Field, FieldId, Layout, Part, TraceLayout, clipped, type_name};
+use crate::resolved::Kind;
 
 /// A longer definition is cut short.
 const MOST_LINES: usize = 12;
@@ -46,7 +47,12 @@ impl Understood {
     fn facts(&self, index: usize) -> Option<Vec<String>> {
         let (symbol, fields) = (self.symbol(index), &self.bindings.fields);
         match symbol.kind {
-            SymbolKind::Field => self.field_facts(fields.first_uses.get(&index)?),
+            SymbolKind::Field
+                if let Some(facts) =
+                    fields.first_uses.get(&index).and_then(|it| self.field_facts(it)) =>
+            {
+                Some(facts)
+            }
             SymbolKind::Stream | SymbolKind::Event => {
                 let (_, owner) = fields.block_at(&self.bindings.symbols, symbol.keyword.start)?;
                 let is_event = owner.event(&self.trace).is_some();
@@ -59,7 +65,7 @@ impl Understood {
         }
     }
 
-    pub(super) fn title(&self, owner: Owner) -> String {
+    fn title(&self, owner: Owner) -> String {
         match (owner.stream(&self.trace), owner.event(&self.trace)) {
             (Some(stream), Some(event)) => {
                 let name = clipped(event.identity.name.as_deref().unwrap_or("(no name)"));
@@ -95,7 +101,9 @@ impl Understood {
             Some((*id, parts.find(|&(_, site, _)| site == used.site)?.0))
         })?;
         let &(id, field) = listed.iter().find(|(_, field)| match &field.part {
-            Part::Member(it) | Part::Option { name: Some(it), .. } => field.parent == Some(parent) && **it == *name,
+            Part::Member(it) | Part::Option { name: Some(it), .. } => {
+                field.parent == Some(parent) && **it == *name
+            }
             _ => false,
         })?;
         let heading = format!("{}: {}", layout.path(id)?, type_name(&field.class));
@@ -114,16 +122,17 @@ fn rows(layout: &Layout, id: FieldId, field: &Field, whole: &str) -> Vec<(&'stat
         Some(anchor) => format!("{distance} from the start of {}", path(anchor)),
     };
     let mut rows = vec![("offset", offset), ("size", bounded(field.size))];
-    let element = field.class.children().next().filter(|_| field.class.location().is_some());
-    let is_array = matches!(field.class.kind, crate::resolved::Kind::Array(_));
-    rows.extend(element.filter(|_| is_array).map(|it| ("element", type_name(it))));
+    let element = match &field.class.kind {
+        Kind::Array(array) => Some(&array.element),
+        _ => None,
+    };
+    rows.extend(element.map(|it| ("element", type_name(it))));
     rows.push(("alignment", counted(field.alignment.get(), "bit").to_string()));
     if field.padding.exact() != Some(0) {
         rows.push(("padding", format!("{} before it", bounded(field.padding))));
     }
-    let scalar = if is_array { field.class.children().next() } else { Some(&field.class) };
-    let order = scalar.and_then(|it| it.bits()).map(|bits| bits.byte_order);
-    rows.extend(order.map(|it| ("byte order", ByteOrder::name(it).to_owned())));
+    let bits = element.unwrap_or(&field.class).bits();
+    rows.extend(bits.map(|it| ("byte order", it.byte_order.to_string())));
     rows.extend(field.class.roles().iter().map(|role| ("role", role.to_string())));
     rows.extend(field.depends_on.map(|it| ("depends on", path(it))));
     rows

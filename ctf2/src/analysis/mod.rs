@@ -29,8 +29,8 @@ use std::sync::Arc;
 
 use ctf2_diagnostics::{Source, Span};
 use ctf2_metadata::read;
-use ctf2_validate::editing::{Context, Index, Symbol, json_context, json_index};
 pub use ctf2_validate::editing::SymbolKind;
+use ctf2_validate::editing::{Context, Index, Symbol, json_context, json_index};
 use ctf2_validate::front_end::{Document, Goal};
 
 use self::bindings::Bindings;
@@ -71,7 +71,10 @@ impl Checker {
         };
         let bindings = Bindings::new(index, &trace);
         let source = trace.origins.source();
-        Analysis { report: outcome.report, understood: Some(Understood { source, trace, bindings }) }
+        Analysis {
+            report: outcome.report,
+            understood: Some(Understood { source, trace, bindings }),
+        }
     }
 }
 

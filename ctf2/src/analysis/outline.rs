@@ -29,12 +29,14 @@ pub struct OutlineItem {
 impl Analysis {
     /// The types, clocks, streams and events of one file, with their fields.
     pub fn outline(&self, file: &str) -> Vec<OutlineItem> {
-        let (Some((it, start)), Some((_, end))) = (self.at(file, 0), self.at(file, usize::MAX)) else {
+        let (Some((it, start)), Some((_, end))) = (self.at(file, 0), self.at(file, usize::MAX))
+        else {
             return Vec::new();
         };
         let extent = |index| it.symbol(index).extent;
         let all = 0..it.bindings.symbols.len();
-        let mut own: Vec<_> = all.filter(|&index| (start..end).contains(&extent(index).start)).collect();
+        let mut own: Vec<_> =
+            all.filter(|&index| (start..end).contains(&extent(index).start)).collect();
         own.sort_by_key(|&index| (extent(index).start, Reverse(extent(index).end)));
         it.items(&mut &own[..], u32::MAX)
     }

@@ -42,7 +42,8 @@ impl Analysis {
         let (span, symbol) = it.bindings.meant_at(offset).next()?;
         let symbol = it.symbol(symbol);
         let is_named = symbol.kind != SymbolKind::Clock || symbol.name.span != symbol.keyword;
-        let is_block = matches!(symbol.kind, SymbolKind::Trace | SymbolKind::Stream | SymbolKind::Event);
+        let is_block =
+            matches!(symbol.kind, SymbolKind::Trace | SymbolKind::Stream | SymbolKind::Event);
         (is_named && !is_block).then(|| it.place(span))
     }
 
@@ -77,7 +78,9 @@ impl Analysis {
             return refuse(format!("{} already means something else there", quoted(name)));
         }
         if after.roles() != it.roles() {
-            return refuse("readers know this field by its name, so its role would change".to_owned());
+            return refuse(
+                "readers know this field by its name, so its role would change".to_owned(),
+            );
         }
         Ok(Rename { places: spans.into_iter().map(|span| it.place(span)).collect(), text })
     }

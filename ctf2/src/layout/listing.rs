@@ -205,7 +205,8 @@ impl Lister<'_> {
             Kind::Variant(variant) => {
                 for (index, it) in variant.options.iter().enumerate() {
                     let (name, ranges) = (it.name.clone(), it.ranges.clone());
-                    let part = Part::Option { index, name, ranges, is_possible: self.ruler.allows(it) };
+                    let part =
+                        Part::Option { index, name, ranges, is_possible: self.ruler.allows(it) };
                     self.field(part, &it.class, at_start(&it.class), Some(id), path);
                 }
             }

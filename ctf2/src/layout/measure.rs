@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use ctf2_validate::resolved::{Array, Blob, Class, DataStreamClass, Kind, Length, Text, VariantOption};
+use ctf2_validate::resolved::{
+    Array, Blob, Class, DataStreamClass, Kind, Length, Text, VariantOption,
+};
 use foldhash::HashMap;
 
 use super::{Bounds, Phase};

@@ -23,7 +23,9 @@ impl fmt::Display for Bounds {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.total.exact() {
-            Some(bits) if bits % 8 == 0 => write!(f, "{bits} bits ({})", counted(bits / 8, "byte"))?,
+            Some(bits) if bits % 8 == 0 => {
+                write!(f, "{bits} bits ({})", counted(bits / 8, "byte"))?
+            }
             Some(bits) => write!(f, "{}", counted(bits, "bit"))?,
             None => write!(f, "{} bits", self.total)?,
         }

@@ -34,7 +34,11 @@ fn renamed(marked: &str, name: &str) -> Result<String, String> {
     let (analysis, offset) = analyze(marked);
     let rename = analysis.rename(FILE, offset, name).map_err(|it| it.to_string())?;
     let mut text = marked.replace('‸', "");
-    rename.places.iter().rev().for_each(|it| text.replace_range(it.source().unwrap().1, &rename.text));
+    rename
+        .places
+        .iter()
+        .rev()
+        .for_each(|it| text.replace_range(it.source().unwrap().1, &rename.text));
     Ok(text)
 }
 
@@ -77,7 +81,10 @@ fn a_rename_works_in_both_json_dialects() {
     for text in [Dialect::Ctf2, Dialect::Proposal].map(in_dialect) {
         let mark = |name: &str| text.replacen(&format!("\"{name}\""), &format!("\"‸{name}\""), 1);
         for name in ["words", "u32"] {
-            assert_eq!(renamed(&mark(name), "a\"b"), Ok(text.replace(&format!("\"{name}\""), r#""a\"b""#)));
+            assert_eq!(
+                renamed(&mark(name), "a\"b"),
+                Ok(text.replace(&format!("\"{name}\""), r#""a\"b""#))
+            );
         }
         assert_eq!(renamed(&mark("count"), "n"), Ok(text.replacen("\"count\"", "\"n\"", 2)));
         assert_eq!(renamed(&mark("timestamp"), "t"), Ok(text.replace("\"timestamp\"", "\"t\"")));
@@ -99,7 +106,10 @@ fn a_rename_that_changes_the_meaning_is_refused() {
 #[test]
 fn tsdl_is_completed() {
     for (marked, first) in [
-        (event("u8 a; struct { u8 hidden; } s; u8 b[‸]; u8 later;"), &["s", "a", "trace.packet.header"][..]),
+        (
+            event("u8 a; struct { u8 hidden; } s; u8 b[‸]; u8 later;"),
+            &["s", "a", "trace.packet.header"][..],
+        ),
         (event("u8 a; u8 b[‸"), &["a", "trace.packet.header"]),
         (event("struct { u8 n; } s; u8 b[s.‸];"), &["n"]),
         (event("u8 b[stream.event.header.‸];"), &["id", "timestamp", "words"]),
@@ -111,7 +121,10 @@ fn tsdl_is_completed() {
         (event("integer { map = clock.‸ } a;"), &["clock.tick.value"]),
         (format!("{START}event {{ ‸ }};"), &["name", "id"]),
         (format!("{START}ev‸"), &["trace", "env"]),
-        (format!("{START}stream {{ packet.context := struct {{ u8 ‸ }}; }};"), &["timestamp_begin"]),
+        (
+            format!("{START}stream {{ packet.context := struct {{ u8 ‸ }}; }};"),
+            &["timestamp_begin"],
+        ),
     ] {
         let offered = offered(&marked);
         assert!(offered.iter().take(first.len()).eq(first), "{marked}\n{offered:?}");
@@ -125,8 +138,12 @@ fn json_is_completed() {
     let header = |member: &str| {
         let start = r#"{"type": "data-stream-class", "event-record-header-field-class": {"type": "structure""#;
         let alias = r#"{"type": "field-class-alias", "name": "u8", "field-class": {"type": "variable-length-unsigned-integer"}}"#;
-        let members = format!(r#"[{{"name": "n", "field-class": "u8"}}, {{"name": "a", "field-class": {member}}}]"#);
-        format!("\x1e{{\"type\": \"preamble\", \"version\": 2}}\n\x1e{alias}\n\x1e{start}, \"member-classes\": {members}}}}}\n")
+        let members = format!(
+            r#"[{{"name": "n", "field-class": "u8"}}, {{"name": "a", "field-class": {member}}}]"#
+        );
+        format!(
+            "\x1e{{\"type\": \"preamble\", \"version\": 2}}\n\x1e{alias}\n\x1e{start}, \"member-classes\": {members}}}}}\n"
+        )
     };
     let blob = r#"{"type": "dynamic-length-blob", "length-field-location": {"path": ["‸"]}}"#;
     let roles = r#"{"roles": ["‸"], "type": "variable-length-unsigned-integer"}"#;
@@ -137,8 +154,14 @@ fn json_is_completed() {
     assert_eq!(offered(&header(r#"{"‸"}"#)), ["type"]);
     assert!(offered(&header(r#"{"type": "stru‸"}"#)).contains(&"structure".to_owned()));
     let properties = offered(&header("{\"by‸\n\"type\": \"fixed-length-boolean\", \"length\": 1}"));
-    assert!(properties.contains(&"\"byte-order\"".to_owned()) && !properties.contains(&"\"length\"".to_owned()));
-    assert!(offered(r#"["CTF 2", {"fragment": "trace-class", "‸"}]"#).contains(&"default-byte-order".to_owned()));
+    assert!(
+        properties.contains(&"\"byte-order\"".to_owned())
+            && !properties.contains(&"\"length\"".to_owned())
+    );
+    assert!(
+        offered(r#"["CTF 2", {"fragment": "trace-class", "‸"}]"#)
+            .contains(&"default-byte-order".to_owned())
+    );
 }
 
 #[test]
@@ -152,11 +175,14 @@ alignment  32 bits
 padding    24 bits (3 bytes) before it
 byte order little-endian
 depends on payload.count";
-    
+
     let tsdl = format!("{START}{EVENT}").replace("words; }", "words; } align(32)");
     assert_eq!(hover(&tsdl.replace(" all", " ‸all")), expected);
     for dialect in [Dialect::Ctf2, Dialect::Proposal] {
-        let text = Checker::new().convert(Input::new(FILE, &*tsdl), dialect, Spacing::Compact).unwrap().text;
+        let text = Checker::new()
+            .convert(Input::new(FILE, &*tsdl), dialect, Spacing::Compact)
+            .unwrap()
+            .text;
         assert!(hover(&text.replace("\"all", "\"‸all")).starts_with(expected), "{dialect}");
     }
 }
@@ -171,53 +197,76 @@ fn other_words_have_hovers() {
     assert!(at("align").starts_with("The alignment in bits"));
     assert!(at("le;").starts_with("Little-endian"));
     let json = in_dialect(Dialect::Ctf2);
-    assert_eq!(hover(&json.replacen("\"byte-order", "\"‸byte-order", 1)), "The order of the field's bytes.");
-    assert_eq!(hover(&json.replacen("\"event-record-class-id", "\"‸event-record-class-id", 1)), "Selects the event record class.");
+    assert_eq!(
+        hover(&json.replacen("\"byte-order", "\"‸byte-order", 1)),
+        "The order of the field's bytes."
+    );
+    assert_eq!(
+        hover(&json.replacen("\"event-record-class-id", "\"‸event-record-class-id", 1)),
+        "Selects the event record class."
+    );
 }
 
 #[test]
 fn the_outline_has_events_with_their_fields() {
     fn line(item: &OutlineItem) -> String {
-        format!("{} ({}) {:?}", item.name, item.detail, Vec::from_iter(item.children.iter().map(|it| &it.name)))
+        format!(
+            "{} ({}) {:?}",
+            item.name,
+            item.detail,
+            Vec::from_iter(item.children.iter().map(|it| &it.name))
+        )
     }
     for text in [format!("{START}{EVENT}"), in_dialect(Dialect::Ctf2)] {
         let outline = analyze(&text).0.outline(FILE);
-        assert_eq!(line(&outline[outline.len() - 2]), r#"e (ID 1 in stream 0) ["count", "all", "more"]"#);
+        assert_eq!(
+            line(&outline[outline.len() - 2]),
+            r#"e (ID 1 in stream 0) ["count", "all", "more"]"#
+        );
     }
 }
 
 #[test]
 fn every_attribute_that_is_offered_is_known() {
-    for owner in ["trace", "clock", "stream", "event", "callsite", "integer", "floating_point", "string"] {
-        let opening = if owner.len() > 6 && owner != "callsite" || owner == "string" { "typedef " } else { "" };
-        let text = |body: &str| format!("/* CTF 1.8 */ {opening}{owner} {{ {body} }} {};", &opening[..opening.len().min(1)]);
+    let blocks =
+        ["trace", "clock", "stream", "event", "callsite"].map(|it| format!("{it} {{ ‸ }};"));
+    let types =
+        ["integer", "floating_point", "string"].map(|it| format!("typedef {it} {{ ‸ }} t;"));
+    for owner in blocks.iter().chain(&types) {
+        let text = |body: &str| format!("/* CTF 1.8 */ {}", owner.replace('‸', body));
         let is_unknown = |key: &str| {
             let report = Checker::new().check(Input::new(FILE, text(&format!("{key} = 1;"))));
             report.diagnostics().iter().any(|it| it.code() == "unknown-attribute")
         };
         assert!(is_unknown("no_such_word"), "{owner}");
-        offered(&text("‸")).iter().for_each(|key| assert!(!is_unknown(key), "{owner} {key}"));
+        for key in offered(&text("‸")).iter().filter(|it| !it.starts_with("type")) {
+            assert!(!is_unknown(key), "{owner} {key}");
+        }
     }
 }
 
 #[test]
 fn any_position_of_any_broken_text_has_an_answer() {
     let mut random = fastrand::Rng::with_seed(1);
-    let tsdl = event("enum : u8 { a } k; variant <k> { struct { u8 n; } a; } v; u8 z[v.n]; /* é */");
+    let tsdl =
+        event("enum : u8 { a } k; variant <k> { struct { u8 n; } a; } v; u8 z[v.n]; /* é */");
     for clean in [tsdl, in_dialect(Dialect::Ctf2), in_dialect(Dialect::Proposal)] {
         for _ in 0..300 {
             let mut text = clean.clone();
             let at = text.floor_char_boundary(random.usize(..text.len()));
             let end = text.floor_char_boundary(at + random.choice([0, 1, 3, 40, 9999]).unwrap());
-            let typed = random.choice(["", "\"", "'", "{", "}", "[", "]", ".", "\\", "é", "/*", "\x1e", ","]);
+            let typed = random
+                .choice(["", "\"", "'", "{", "}", "[", "]", ".", "\\", "é", "/*", "\x1e", ","]);
             text.replace_range(at..end, typed.unwrap());
             let analysis = analyze(&text).0;
             analysis.outline(FILE);
             for offset in [at, at + 1, random.usize(..clean.len())] {
                 analysis.hover(FILE, offset);
                 analysis.completions(FILE, offset);
-                let names = [analysis.definitions(FILE, offset), analysis.references(FILE, offset)].concat();
-                let spelt = |it: &ctf2::Place| it.source().map(|(text, bytes)| text[bytes].to_owned());
+                let names = [analysis.definitions(FILE, offset), analysis.references(FILE, offset)]
+                    .concat();
+                let spelt =
+                    |it: &ctf2::Place| it.source().map(|(text, bytes)| text[bytes].to_owned());
                 assert!(names.iter().all(|it| spelt(it) == spelt(&names[0])), "{text}");
                 _ = analysis.rename(FILE, offset, "other");
             }

@@ -82,7 +82,7 @@ fn event_table(
 ) -> io::Result<()> {
     let rows = Vec::from_iter(events.iter().take(most).map(|event| {
         let size = layout.record_size(event);
-        let [bits, padding] = [size.total, size.padding].map(words::bounds);
+        let [bits, padding] = [size.total, size.padding].map(|it| it.to_string());
         [event.id.to_string(), bits, padding, words::name(&event.identity)]
     }));
     table(out, ["id", "bits", "padding", "event"], 3, &rows)?;
