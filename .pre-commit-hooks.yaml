@@ -3,7 +3,7 @@
   description: Check Common Trace Format metadata. The first run builds ctf2 with Cargo.
   entry: .ci/pre-commit-hook check
   language: script
-  files: &metadata (^|/)metadata$|\.tsdl$
+  files: &metadata (^|/)(metadata|ctf2\.toml)$|\.(tsdl|ctf2)$
   require_serial: true
 
 - id: ctf2-check-installed

@@ -3,6 +3,7 @@
 mod commands;
 mod options;
 mod output;
+mod projects;
 mod recording;
 mod status;
 mod targets;

@@ -12,6 +12,7 @@ const METADATA: &str = "metadata";
 pub(crate) const STANDARD_INPUT: &str = "<stdin>";
 
 /// One metadata stream to work on.
+#[derive(Clone)]
 pub(crate) enum Target {
     StandardInput,
     File(PathBuf),
@@ -103,7 +104,7 @@ impl Target {
 
     /// What tells two targets apart. Only the folder is resolved, since two traces may link to one
     /// metadata file.
-    fn identity(&self) -> Option<PathBuf> {
+    pub(crate) fn identity(&self) -> Option<PathBuf> {
         let Self::File(path) = self else { return None };
         let resolved = self.folder()?.canonicalize().ok().zip(path.file_name());
         Some(resolved.map_or_else(|| path.clone(), |(folder, name)| folder.join(name)))

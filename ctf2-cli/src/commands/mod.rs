@@ -7,6 +7,7 @@ mod diff;
 mod dump;
 mod explain;
 mod extract;
+mod init;
 mod man;
 mod pack;
 mod schema;
@@ -47,7 +48,9 @@ pub(crate) enum Command {
     Extract(extract::Extract),
     /// Write a trace folder from the JSON that `dump --format json` prints
     Pack(pack::Pack),
-    /// Print the JSON Schema of a dialect, for editors and other validators
+    /// Start a project: write a ctf2.toml and a first metadata file
+    Init(init::Init),
+    /// Print the JSON Schema of a dialect or of ctf2.toml, for editors and other validators
     Schema(schema::Schema),
     /// Say what the code of a diagnostic or a change means; or list the codes
     Explain(explain::Explain),
@@ -70,6 +73,7 @@ impl Command {
             Self::Stats(stats) => stats.run(),
             Self::Extract(extract) => extract.run(),
             Self::Pack(pack) => pack.run(),
+            Self::Init(init) => init.run(),
             Self::Schema(schema) => schema.run(),
             Self::Explain(explain) => explain.run(),
             Self::Completions(completions) => completions.run(),

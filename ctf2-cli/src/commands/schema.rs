@@ -13,6 +13,10 @@ pub(crate) struct Schema {
     /// The dialect to describe
     #[arg(long, value_enum, default_value_t)]
     dialect: JsonDialect,
+
+    /// Describe the project file, ctf2.toml
+    #[arg(long, conflicts_with = "dialect")]
+    project: bool,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -27,6 +31,7 @@ enum JsonDialect {
 impl Schema {
     pub(crate) fn run(self) -> io::Result<Status> {
         let text = match self.dialect {
+            _ if self.project => ctf2::project::schema(),
             JsonDialect::Ctf2 => schema::fragment(),
             JsonDialect::Proposal => schema::proposal(),
         };

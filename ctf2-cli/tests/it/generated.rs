@@ -38,6 +38,7 @@ fn references_and_schemas_are_fresh() {
     generated.file("docs/reference/ctf2.1", output("man"));
     generated.file("schema/ctf2.schema.json", output("schema"));
     generated.file("schema/proposal.schema.json", output("schema --dialect proposal"));
+    generated.file("schema/project.schema.json", output("schema --project"));
     generated.finish();
 }
 

@@ -8,6 +8,7 @@ mod diff;
 mod formats;
 mod generated;
 mod house_rules;
+mod init;
 mod library_reports;
 #[cfg(unix)]
 mod manual;
@@ -15,6 +16,8 @@ mod manual;
 mod pack;
 #[cfg(unix)]
 mod printing;
+mod project;
+mod project_file;
 mod promised;
 mod rules;
 mod show;

@@ -56,7 +56,8 @@ impl Project {
     pub fn locate(folder: &Path) -> Option<PathBuf> {
         let folders = std::iter::successors(Some(without_dots(folder)), |it| above(it));
         // A dangling link counts, so that it is reported and not passed over.
-        folders.map(|it| it.join(FILE_NAME)).find(|it| it.is_file() || it.is_symlink())
+        let is_there = |it: &PathBuf| it.symlink_metadata().is_ok_and(|it| !it.is_dir());
+        folders.map(|it| it.join(FILE_NAME)).find(is_there)
     }
 
     /// Reads a project file, and the house schemas that it names.

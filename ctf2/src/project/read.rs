@@ -27,6 +27,7 @@ rules! {
 }
 
 const HOW_TO_LIST: &str = "write a line `[[metadata]]`, and under it `files = [\"metadata.tsdl\"]`";
+const USE_SLASHES: &str = "write `/` between folders, on Windows too";
 
 type Word = Spanned<String>;
 
@@ -114,6 +115,9 @@ fn explain(error: &toml::de::Error, text: &str) -> Finding {
         _ if message.ends_with("expected a sequence") => {
             fault(span, "this must be a list").help("write it as `[\"one\", \"two\"]`")
         }
+        _ if message.starts_with("missing escaped value") => {
+            fault(span, "a backslash opens an escape here").help(USE_SLASHES)
+        }
         _ => fault(span, visible(message).to_string()),
     }
 }
@@ -175,9 +179,7 @@ impl Resolver<'_> {
         };
         let help = match similar_file(&path) {
             _ if name.contains(['*', '?']) => "list each file: patterns are not expanded".into(),
-            _ if name.contains(|it: char| it == '\\' || it.is_control()) => {
-                "write `/` between folders, on Windows too".into()
-            }
+            _ if name.contains(|it: char| it == '\\' || it.is_control()) => USE_SLASHES.into(),
             Some(meant) => format!("did you mean {}?", quoted(&meant)),
             None => "a path is relative to the folder of the project file".into(),
         };

@@ -1,5 +1,6 @@
 //! `check --fix` and `check --diff`.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use clap::Args;
 use ctf2::diagnostics::Applicability;
 use ctf2::diagnostics::wording::{counted, visible};
 use ctf2::files::write_atomically;
-use ctf2::{Checker, Fixed, Input};
+use ctf2::{Checker, Input};
 use similar::TextDiff;
 
 use crate::output::terminal;
@@ -36,7 +37,15 @@ impl Fixing {
     }
 
     /// Writes or shows the fixes of `input`. Returns the fixed metadata.
-    pub(super) fn run(&self, checker: &Checker, input: &Input) -> io::Result<Fixed> {
+    ///
+    /// `patches` has the name and new content of each file that was shown. Several entries may
+    /// share a file, and a patch that is there twice does not apply.
+    pub(super) fn run(
+        &self,
+        checker: &Checker,
+        input: &Input,
+        patches: &mut HashSet<(String, Vec<u8>)>,
+    ) -> io::Result<Input> {
         let most = if self.unsafe_fixes { Applicability::Unsafe } else { Applicability::Safe };
         let fixed = checker.fix(input.clone(), most);
         if fixed.is_packetized {
@@ -45,8 +54,11 @@ impl Fixing {
                 input.name()
             ));
         }
+        let mut changed = Vec::new();
         for ((name, old), (_, new)) in input.files().zip(fixed.input.files()) {
+            changed.extend((old != new).then_some(name));
             match name {
+                _ if self.diff && (old == new || !patches.insert((name.into(), new.into()))) => {}
                 _ if self.diff => show(name, old, new)?,
                 STANDARD_INPUT => terminal::with_stdout(|out| out.write_all(new))?,
                 _ if old != new => write(Path::new(name), old, new)?,
@@ -57,11 +69,11 @@ impl Fixing {
             let done = if self.diff { "would fix" } else { "fixed" };
             terminal::note(format_args!(
                 "{}: {done} {}",
-                input.name(),
+                changed.join(", "),
                 counted(fixed.count, "finding")
             ));
         }
-        Ok(fixed)
+        Ok(fixed.input)
     }
 }
 

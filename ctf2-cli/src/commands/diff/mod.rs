@@ -1,25 +1,26 @@
 //! `ctf2 diff`.
 
 mod formats;
+mod sides;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ctf2::Checker;
 use ctf2::diff::{ChangeKind, Diff, Impact};
 
+use self::sides::Side;
 use crate::options::unknown_code;
 use crate::output::{Format, Printer, json, sarif, terminal};
+use crate::projects::Projects;
 use crate::status::{Status, report_failure};
-use crate::targets::Target;
 
 #[derive(Args)]
 pub(crate) struct Comparison {
     /// The metadata that traces were written for: a file, a trace folder, or `-`
     old: PathBuf,
 
-    /// The metadata that is to read them
+    /// The metadata that is to read them; a file that a ctf2.toml lists stands for its whole entry
     new: PathBuf,
 
     /// How to print changes
@@ -48,18 +49,26 @@ impl Comparison {
         if [&self.old, &self.new].iter().all(|path| *path == Path::new("-")) {
             return Err(io::Error::other("only one of OLD and NEW can be standard input"));
         }
-        let (old, new) = (Target::one(&self.old)?.read()?, Target::one(&self.new)?.read()?);
-        let load = |input| Checker::new().load(input);
-        let (status, printed) = match rayon::join(|| load(old), || load(new)) {
-            (Ok(old), Ok(new)) => {
-                let diff = Diff::allowing(&old.trace_class, &new.trace_class, &self.allow);
+        let mut projects = Projects::default();
+        let old = Side::read(&self.old, &mut projects)?;
+        let new = Side::read(&self.new, &mut projects)?;
+        let allowed = match new.entry() {
+            Some(entry) if self.allow.is_empty() => entry.allowed_changes().to_vec(),
+            _ => self.allow.clone(),
+        };
+        let loaded = match projects.faults.is_empty() {
+            true => Side::load(old, new),
+            false => Err(projects.faults),
+        };
+        let (status, printed) = match loaded {
+            Ok([old, new]) => {
+                let diff = Diff::allowing(&old.trace_class, &new.trace_class, &allowed);
                 let fails = Impact::ALL.iter().any(|&it| self.fails(it) && diff.count(it) > 0);
                 (if fails { Status::BadInput } else { Status::Fine }, self.print(&diff))
             }
-            (old, new) => {
+            Err(reports) => {
                 let mut printer = Printer::new(self.format);
-                let mut reports = old.err().into_iter().chain(new.err());
-                let printed = reports.try_for_each(|report| printer.report(&report));
+                let printed = reports.iter().try_for_each(|report| printer.report(report));
                 match self.format {
                     Format::Sarif => (Status::BadInput, printed.and_then(|()| printer.finish())),
                     _ => (Status::BadInput, printed),
