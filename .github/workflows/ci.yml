@@ -20,4 +20,5 @@ jobs:
           fetch-depth: 0
       # The checkout belongs to another user than the container's.
       - run: git config --global --add safe.directory '*'
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
