@@ -57,7 +57,7 @@ open('tsdl/door.tsdl')
 slip_and_fix('/uint8_t/uitn8_t/', 'undeclared-type')
 
 open('json/metadata.ctf2')
-slip_and_fix('/"frequency"/"frequnecy"/', 'unknown-property')
+slip_and_fix('/class-id": "uptime/class-id": "uptmie/', 'unknown-clock')
 
 vim.fn.writefile(vim.fn.readfile('tsdl/metadata.tsdl'), 'metadata')
 open('metadata')
