@@ -137,7 +137,7 @@ impl Server {
     }
 
     fn watch_files(&mut self) {
-        let watchers = json!([{"globPattern": "**/{ctf2.toml,metadata,*.tsdl,*.json}"}]);
+        let watchers = json!([{"globPattern": "**/{ctf2.toml,metadata,*.tsdl,*.ctf2,*.json}"}]);
         let params = json!({"registrations": [{
             "id": "files",
             "method": notified::DidChangeWatchedFiles::METHOD,

@@ -14,7 +14,7 @@ use crate::files::{Text, path_of, uri_of};
 use crate::metadata::{File, Metadata};
 
 /// A JSON document with none of these is some other program's.
-const SIGNS_OF_CTF: [&str; 4] = ["\x1e", "\"preamble\"", "\"CTF 2\"", "\"data-stream-class\""];
+const SIGNS_OF_CTF: [&str; 4] = ["\x1e", "\"preamble\"", "\"CTF 2\"", "\"event-record-class\""];
 
 #[derive(Default)]
 pub(crate) struct Workspace {

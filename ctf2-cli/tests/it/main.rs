@@ -9,6 +9,7 @@ mod editor;
 mod formats;
 mod generated;
 mod house_rules;
+mod init;
 #[cfg(unix)]
 mod language_server;
 mod library_reports;
@@ -18,6 +19,8 @@ mod manual;
 mod pack;
 #[cfg(unix)]
 mod printing;
+mod project;
+mod project_file;
 mod promised;
 mod rules;
 mod show;
