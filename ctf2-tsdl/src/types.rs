@@ -108,6 +108,10 @@ impl<'a> Types<'a> {
         &self.labels
     }
 
+    pub(crate) fn references(&self) -> &[Reference<'a>] {
+        &self.references
+    }
+
     pub(crate) fn clock_maps(&self) -> &[Name<'a>] {
         &self.clock_maps
     }
@@ -216,6 +220,8 @@ impl Extent {
 pub(crate) struct Fields<'a> {
     /// The fields by their TSDL names, with any leading underscore.
     pub(crate) table: Table<'a, Field>,
+    /// The keyword and the name before the braces.
+    pub(crate) head: Span,
     /// Whether no field was lost to an error.
     pub(crate) is_complete: bool,
     /// The greatest depth and alignment of the fields, and their size one after another.

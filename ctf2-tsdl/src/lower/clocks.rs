@@ -1,5 +1,6 @@
 //! Clock classes, and the clock of each stream (§8).
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::rules;
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_model::{ClockClass, ClockOrigin, Scope};
@@ -163,9 +164,11 @@ impl<'d> Lowerer<'d, '_> {
         if scope == Scope::PacketContext && place.name.ends_with("_end") {
             let message =
                 format!("readers do not take {} for the end of the packet", quoted(place.name));
+            let renaming = (self.frames.len() == 1).then_some((place.span, "timestamp_end"));
             self.report(&PACKET_END_IGNORED, place.span, message, |it| {
                 it.label("moves the clock instead")
                     .help("make it a field `timestamp_end` of `packet.context` itself")
+                    .fix(Unsafe, renaming)
             });
         }
     }

@@ -1,5 +1,6 @@
 //! Event record classes.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::rules;
 use ctf2_diagnostics::wording::list;
 use ctf2_model::{Attributes, EventRecordClass, Map, Scope, Value};
@@ -59,7 +60,9 @@ impl<'d> Lowerer<'d, '_> {
             Setting::Absent if streams.len() == 1 => return Some(0),
             Setting::Given(id, span) if !may_be_lost => {
                 self.report(&UNDECLARED_STREAM, span, format!("no stream has the id {id}"), |it| {
+                    let only = streams.first().filter(|_| streams.len() == 1).and_then(|it| it.id);
                     it.help(format!("write {}, or add `stream {{ id = {id}; }};`", ids()))
+                        .fix(Unsafe, only.map(|id| (span, id.to_string())))
                 });
             }
             Setting::Absent if !may_be_lost => {

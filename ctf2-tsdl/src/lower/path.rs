@@ -46,8 +46,8 @@ impl Target {
 /// Why a path does not resolve to a field.
 pub(super) enum Fault<'d> {
     NoMember(Step<'d>, FieldsId),
-    /// The member exists, at this span, but is decoded later.
-    Later(Step<'d>, Span),
+    /// The member exists, at this span of this structure, but is decoded later.
+    Later(Step<'d>, Span, FieldsId),
     /// The path ends at the sequence or variant itself, or at a field that contains it.
     Itself,
     /// The step looks for a member in a field of this type, which is not a structure.
@@ -77,7 +77,7 @@ impl<'d> Lowerer<'d, '_> {
                 Ordering::Less => {
                     return self.descend(Target::new(path, field.ty, name.span), rest);
                 }
-                Ordering::Greater => return Err(Fault::Later(step, name.span)),
+                Ordering::Greater => return Err(Fault::Later(step, name.span, open.fields)),
                 Ordering::Equal => (frame, steps) = (frame + 1, rest),
             }
             // The path may name the current option of a variant, or leave it out.

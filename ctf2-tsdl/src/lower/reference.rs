@@ -1,7 +1,8 @@
 //! Lengths and tags become field locations (§7.3.2).
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::{list, quoted};
-use ctf2_diagnostics::{Finding, Span, rules};
+use ctf2_diagnostics::{Finding, Replacements, Span, rules};
 use ctf2_model::{EnvironmentValue, FieldLocation, PathElement, Scope};
 use ctf2_validate::front_end::INVALID_LENGTH_FIELD;
 
@@ -9,6 +10,7 @@ use super::path::{Fault, Step, Target, steps};
 use super::{Frame, Lowerer, weight};
 use crate::conventions::scope_path;
 use crate::example_templates;
+use crate::syntax::edits::{move_up, statements_in};
 use crate::syntax::tree::Name;
 use crate::types::{FieldsId, Integer, Reference, ReferenceId, TypeId, TypeKind};
 
@@ -229,7 +231,8 @@ impl<'d> Lowerer<'d, '_> {
             let help = match (elsewhere, first.name) {
                 (Some(prefix), _) => {
                     let full = format!("{prefix}.{}", path.text);
-                    return finding.help(format!("give its full path: {}", quoted(&full)));
+                    let finding = finding.help(format!("give its full path: {}", quoted(&full)));
+                    return finding.fix(Unsafe, [(path.span, full)]);
                 }
                 (None, "env") => "name an entry: `env.NAME`".to_owned(),
                 (None, "trace" | "stream" | "event") => {
@@ -274,13 +277,17 @@ impl<'d> Lowerer<'d, '_> {
                     suggest_field(finding.help(help), step.name, names)
                 });
             }
-            Fault::Later(step, declared) => {
+            Fault::Later(step, declared, members) => {
+                let head = types[members].head;
                 let message =
                     format!("{} is decoded after the field that needs it", quoted(step.name));
                 self.report_unknown(id, step.span, message, |finding| {
                     finding
                         .related(declared, "declared here")
                         .help("it is declared later, at {line}: move it up")
+                        .fix_with(Unsafe, move |text, spans| {
+                            move_field_up(text, head, declared, *spans.first()?)
+                        })
                 });
             }
             Fault::Itself => {
@@ -318,6 +325,14 @@ impl<'d> Lowerer<'d, '_> {
     }
 }
 
+/// In the structure at `head`, moves the member that holds `field` above the one that holds `path`.
+fn move_field_up(text: &str, head: Span, field: Span, path: Span) -> Option<Replacements> {
+    let members = statements_in(text, head);
+    let around = |span: Span| members.iter().find(|it| it.range().contains(&span.range().start));
+    let (moved, below) = (*around(field)?, *around(path)?);
+    move_up(text, moved, below).filter(|_| below < moved)
+}
+
 /// Suggests the field that differs from `name` only in leading underscores, or else a near one.
 fn suggest_field<'n>(
     finding: Finding,
@@ -326,10 +341,12 @@ fn suggest_field<'n>(
 ) -> Finding {
     let bare = name.trim_start_matches('_');
     match fields.clone().find(|field| field.trim_start_matches('_') == bare) {
-        Some(field) => finding.help(format!(
-            "did you mean {}? A path spells a field as it is declared",
-            quoted(field)
-        )),
+        Some(field) => finding
+            .help(format!(
+                "did you mean {}? A path spells a field as it is declared",
+                quoted(field)
+            ))
+            .respell(Unsafe, name, field),
         None => finding.suggest(name, fields),
     }
 }

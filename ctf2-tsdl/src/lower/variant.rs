@@ -1,6 +1,7 @@
 //! Variants: each option gets the ranges of the tag's label of the same spelling (§4.2.2).
 
-use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::Applicability::Unsafe;
+use ctf2_diagnostics::wording::{list, nearest, quoted};
 use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{FieldClass, FieldLocation, RangeSet, Variant, VariantOption};
 use ctf2_validate::front_end::SpanNode;
@@ -95,7 +96,14 @@ impl<'d> Lowerer<'d, '_> {
             self.report(&NO_SELECTABLE_OPTION, types[ty].span, message, |finding| {
                 let names = list(labels.table.names(), "and");
                 let help = format!("name the options after the labels: {names}");
-                finding.related(declared, "the tag is declared here").help(help)
+                // Once one option is selected, each of the others gets a finding of its own.
+                let renaming = options.table.entries().first().and_then(|(option, _)| {
+                    Some((option.span, nearest(&option.text, labels.table.names())?))
+                });
+                finding
+                    .related(declared, "the tag is declared here")
+                    .help(help)
+                    .fix(Unsafe, renaming)
             });
         }
         None
@@ -149,7 +157,8 @@ impl<'d> Lowerer<'d, '_> {
             self.report(&OPTION_WITHOUT_LABEL, option.span, message, |finding| match found {
                 Some((label, _)) => finding
                     .related(label.span, "the upgrade takes this label, but other readers do not")
-                    .help("spell the label with the underscore too"),
+                    .help("spell the label with the underscore too")
+                    .fix(Unsafe, [(label.span, &*option.text)]),
                 None => finding
                     .label("never selected")
                     .help("add the label, or remove the option")

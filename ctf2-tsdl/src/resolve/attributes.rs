@@ -1,5 +1,6 @@
 //! Gathers the attributes of a block or a basic type, each under its key.
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, Span, rules};
 
@@ -8,7 +9,8 @@ use super::slot::Slot;
 use super::values::BAD_ATTRIBUTE_VALUE;
 use crate::description::{Root, Setting};
 use crate::example_templates;
-use crate::syntax::tree::{Declaration, Name, Statement, Value, ValueKind};
+use crate::syntax::edits::{Mend, tokens_after};
+use crate::syntax::tree::{Declaration, Name, SpecifierKind, Statement, Value, ValueKind};
 use crate::types::{TypeId, TypeKind};
 
 rules! {
@@ -61,7 +63,7 @@ impl<'a> Resolver<'a, '_> {
                 Statement::Attribute(name, value)
                     if let Some(position) = keys.iter().position(|&key| key == name.text) =>
                 {
-                    self.fill(&mut slots[position], value)
+                    self.fill(&mut slots[position], name, value)
                 }
                 Statement::Assignment(name, ty)
                     if let Some(position) = scopes.iter().position(|&key| key == name.text) =>
@@ -69,7 +71,9 @@ impl<'a> Resolver<'a, '_> {
                     self.assign(&mut roots[position], name, ty)
                 }
                 Statement::Attribute(name, _) | Statement::Assignment(name, _) => {
-                    skipped = self.report_bad_attribute(owner, name, &keys, &scopes).or(skipped)
+                    skipped = self
+                        .report_bad_attribute(owner, statement, name, &keys, &scopes)
+                        .or(skipped)
                 }
                 Statement::Declaration(declaration) => self.declaration_outside_fields(declaration),
                 Statement::Broken(span) => {
@@ -87,7 +91,7 @@ impl<'a> Resolver<'a, '_> {
         (slots, roots)
     }
 
-    fn fill<'t>(&self, slot: &mut Slot<'t, 'a>, value: &'t Value<'a>) {
+    fn fill<'t>(&self, slot: &mut Slot<'t, 'a>, name: &Name, value: &'t Value<'a>) {
         let Some(first) = slot.value else { return slot.value = Some(value) };
         let is_alike = match (&first.kind, &value.kind) {
             (ValueKind::Broken, _) | (_, ValueKind::Broken) => return,
@@ -97,7 +101,8 @@ impl<'a> Resolver<'a, '_> {
             ) => a == b,
             (a, b) => a == b,
         };
-        self.redefined(&format!("`{}`", slot.key), value.span, first.span, is_alike);
+        let statement = Some(name.span.to(value.span));
+        self.redefined(&format!("`{}`", slot.key), value.span, first.span, is_alike, statement);
     }
 
     fn assign(&mut self, root: &mut Option<Root>, name: &Name, declaration: &Declaration<'a>) {
@@ -113,7 +118,13 @@ impl<'a> Resolver<'a, '_> {
         }
         let Some(first) = *root else { return *root = Some(Root { ty, span: name.span }) };
         let is_alike = self.are_alike(first.ty, ty);
-        self.redefined(&format!("`{}`", name.text), name.span, first.span, is_alike);
+        self.redefined(
+            &format!("`{}`", name.text),
+            name.span,
+            first.span,
+            is_alike,
+            Some(declaration.span),
+        );
         self.ignore_since(start);
     }
 
@@ -121,15 +132,16 @@ impl<'a> Resolver<'a, '_> {
     fn report_bad_attribute(
         &self,
         owner: &str,
+        statement: &Statement,
         name: &Name,
         keys: &[&str],
         scopes: &[&str],
     ) -> Option<Span> {
         let key = quoted(&name.text);
-        let (wanted, form) = if keys.contains(&&*name.text) {
-            ("a value", "= …")
+        let (wanted, operator, form) = if keys.contains(&&*name.text) {
+            ("a value", "=", "…")
         } else if scopes.contains(&&*name.text) {
-            ("a type", ":= struct { … }")
+            ("a type", ":=", "struct { … }")
         } else {
             let known = keys.iter().chain(scopes).copied();
             let finding =
@@ -139,14 +151,25 @@ impl<'a> Resolver<'a, '_> {
                     .help(format!("it takes {}", list(known.clone(), "and")));
             let synonym = known.clone().find(|&key| SYNONYMS.contains(&(&name.text, key)));
             self.reporter.report(match synonym {
-                Some(meant) => finding.help(format!("did you mean `{meant}`?")),
+                Some(meant) => {
+                    finding.help(format!("did you mean `{meant}`?")).replace(Unsafe, meant)
+                }
                 None => finding.suggest(&name.text, known),
             });
             return None;
         };
         let finding =
             Finding::new(&BAD_ATTRIBUTE_VALUE, format!("{key} takes {wanted}")).at(name.span);
-        self.reporter.report(finding.help(format!("write `{} {form};`", name.text)));
+        let finding = finding.help(format!("write `{} {operator} {form};`", name.text));
+        // Only a name can stand for both a value and a type.
+        let gives_name = match statement {
+            Statement::Assignment(_, it) => matches!(it.specifier.kind, SpecifierKind::Named(_)),
+            it => matches!(it, Statement::Attribute(_, Value { kind: ValueKind::Path(_), .. })),
+        };
+        self.reporter.report(finding.fix_with(Safe, move |text, spans| {
+            let (old, _) = tokens_after(text, *spans.first()?).next().filter(|_| gives_name)?;
+            Some(vec![(old.span, operator.to_owned())])
+        }));
         Some(name.span)
     }
 
@@ -159,11 +182,14 @@ impl<'a> Resolver<'a, '_> {
         example: &str,
     ) -> Option<T> {
         if matches!(setting, Setting::Absent) {
-            let key = example.split(' ').next().unwrap_or_default();
-            let finding =
-                Finding::new(&MISSING_ATTRIBUTE, format!("this `{owner}` has no `{key}`"));
-            self.reporter.report(finding.at(span).help(format!("add one, such as `{example};`")));
+            self.reporter.report(missing_attribute(owner, span, example));
         }
         setting.value()
     }
+}
+
+pub(super) fn missing_attribute(owner: &str, span: Span, example: &str) -> Finding {
+    let key = example.split(' ').next().unwrap_or_default();
+    let finding = Finding::new(&MISSING_ATTRIBUTE, format!("this `{owner}` has no `{key}`"));
+    finding.at(span).help(format!("add one, such as `{example};`"))
 }

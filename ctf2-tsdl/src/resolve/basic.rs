@@ -1,5 +1,6 @@
 //! Integers, floating point numbers and strings (§4.1.5, §4.1.7, §4.2.5).
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::Alignment;
 
@@ -10,6 +11,7 @@ use super::values::{ALIGNMENT, BASE, BOOLEAN, BYTE_ORDER, ENCODING, POSITIVE};
 use crate::conventions::{default_alignment, exponent_digits};
 use crate::description::Setting;
 use crate::example_templates;
+use crate::syntax::edits::Mend;
 use crate::syntax::tree::{Name, Statement, ValueKind};
 use crate::types::{ClockMapId, FloatingPoint, Integer, TypeKind};
 
@@ -70,7 +72,13 @@ impl<'a> Resolver<'a, '_> {
         };
         let clock = path.strip_prefix("clock.").and_then(|rest| rest.strip_suffix(".value"));
         let Some(clock) = clock else {
-            let advise = |finding: Finding| finding.help("NAME is the `name` of a `clock` block");
+            let advise = |finding: Finding| {
+                let finding = finding.help("NAME is the `name` of a `clock` block");
+                match path.split('.').find(|it| self.out.clocks.get(it).is_some()) {
+                    Some(clock) => finding.replace(Unsafe, format!("clock.{clock}.value")),
+                    None => finding,
+                }
+            };
             return self.refuse(slot.key, value, Essential, "`clock.NAME.value`", advise).value();
         };
         let name = Name { text: clock.to_owned().into(), span: value.span };
@@ -86,26 +94,35 @@ impl<'a> Resolver<'a, '_> {
         const OWNER: &str = "floating_point";
         let keys = ["exp_dig", "mant_dig", "align", "byte_order"];
         let ([exponent, mantissa, align, byte_order], []) = self.attributes(OWNER, body, keys, []);
+        let mantissa_span = mantissa.span();
         let exponent =
             self.require(self.read(exponent, Essential, &POSITIVE), OWNER, head, "exp_dig = 8");
         let mantissa =
             self.require(self.read(mantissa, Essential, &POSITIVE), OWNER, head, "mant_dig = 24");
         let alignment = self.read(align, Essential, &ALIGNMENT).or(Alignment::BYTE);
         let byte_order = self.read(byte_order, Essential, &BYTE_ORDER).or(None);
-        let size = self.interchange_size(exponent?, mantissa?, head)?;
+        let size = self.interchange_size(exponent?, (mantissa?, mantissa_span?), head)?;
         let (alignment, byte_order) = (alignment?, byte_order?);
         Some(TypeKind::FloatingPoint(FloatingPoint { size, alignment, byte_order }))
     }
 
-    fn interchange_size(&self, exponent: u64, mantissa: u64, head: Span) -> Option<u64> {
+    fn interchange_size(
+        &self,
+        exponent: u64,
+        (mantissa, span): (u64, Span),
+        head: Span,
+    ) -> Option<u64> {
         let size = exponent.saturating_add(mantissa);
         if exponent_digits(size) != Some(exponent) {
             let message = format!(
                 "no IEEE 754 interchange format has `exp_dig = {exponent}` and `mant_dig = {mantissa}`"
             );
             let help = "a `float` has 8 and 24, and a `double` 11 and 53";
-            self.reporter
-                .report(Finding::new(&NOT_INTERCHANGE_FORMAT, message).at(head).help(help));
+            let finding = Finding::new(&NOT_INTERCHANGE_FORMAT, message).at(head).help(help);
+            // The usual slip is to leave out the implied digit.
+            let is_one_short = exponent_digits(size.saturating_add(1)) == Some(exponent);
+            let edit = is_one_short.then(|| (span, (mantissa + 1).to_string()));
+            self.reporter.report(finding.fix(Unsafe, edit));
             return None;
         }
         if !matches!(size, 32 | 64) {

@@ -1,10 +1,12 @@
 //! The top-level blocks: `trace`, `env`, `clock`, `stream`, `event` and `callsite` (§7.4, §8).
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, EnvironmentValue, Integer};
 
 use super::Resolver;
+use super::attributes::missing_attribute;
 use super::slot::Slot;
 use super::values::Need::{Cosmetic, Essential};
 use super::values::{
@@ -14,6 +16,7 @@ use super::values::{
 use crate::description::{Clock, Event, Setting, Stream, Trace};
 use crate::example_templates;
 use crate::preserved_details::Callsite;
+use crate::syntax::edits::{Mend, attribute_insertion, statement_insertion};
 use crate::syntax::lexer::Lexer;
 use crate::syntax::tree::{Block, BlockKind, Name, Statement, Value, ValueKind};
 
@@ -63,40 +66,67 @@ impl<'a> Resolver<'a, '_> {
         if let Some(first) = &self.out.trace {
             let words = |span| Lexer::within(self.text, span).tokens().map(|(_, word)| word);
             let is_alike = words(first.span).eq(words(block.span));
-            return self.redefined("the trace", block.keyword, first.keyword, is_alike);
+            return self.redefined(
+                "the trace",
+                block.keyword,
+                first.keyword,
+                is_alike,
+                Some(block.span),
+            );
         }
         let keys = ["major", "minor", "uuid", "byte_order"];
+        let findings = self.reporter.count();
         let ([major, minor, uuid, byte_order], [packet_header]) =
             self.attributes("trace", &block.body, keys, ["packet.header"]);
-        self.check_version(block.keyword, major, minor);
+        // After a finding, an attribute that seems to be absent may only be misspelt.
+        let can_add = self.reporter.count() == findings;
+        self.check_version(block.keyword, major, minor, can_add);
         let byte_order = self.read(byte_order, Essential, &TRACE_BYTE_ORDER);
-        self.require(byte_order, "trace", block.keyword, "byte_order = le");
+        if matches!(byte_order, Setting::Absent) {
+            let anchor = Some(minor.span().unwrap_or(block.keyword)).filter(|_| can_add);
+            let finding = missing_attribute("trace", block.keyword, "byte_order = le");
+            self.reporter.report(finding.fix_with(Unsafe, move |text, _| {
+                attribute_insertion(text, anchor?, "byte_order = le;")
+            }));
+        }
         let (keyword, span, uuid) = (block.keyword, block.span, self.read_uuid(uuid));
         self.out.trace = Some(Trace { keyword, span, byte_order, uuid, packet_header });
     }
 
-    fn check_version(&self, keyword: Span, major: Slot, minor: Slot) {
+    fn check_version(&self, keyword: Span, major: Slot, minor: Slot, can_add: bool) {
         use Setting::{Absent, Given};
-        let (message, span) = match [major, minor].map(|slot| self.read(slot, Cosmetic, &UNSIGNED))
-        {
-            [Absent, _] => ("this `trace` has no `major`".to_owned(), keyword),
-            [_, Absent] => ("this `trace` has no `minor`".to_owned(), keyword),
-            [Given(major, first), Given(minor, second)] if (major, minor) != (1, 8) => (
-                format!("the version of CTF is given as {major}.{minor}"),
-                if major == 1 { second } else { first },
-            ),
+        let lacks = |key: &str, anchor: Span, attribute: &'static str| {
+            Finding::new(&ODD_TRACE_VERSION, format!("this `trace` has no `{key}`"))
+                .at(keyword)
+                .fix_with(Safe, move |text, _| {
+                    attribute_insertion(text, anchor, attribute).filter(|_| can_add)
+                })
+        };
+        let finding = match [major, minor].map(|slot| self.read(slot, Cosmetic, &UNSIGNED)) {
+            [Absent, _] => lacks("major", keyword, "major = 1;"),
+            [_, Absent] => lacks("minor", major.span().unwrap_or(keyword), "minor = 8;"),
+            [Given(major, first), Given(minor, second)] if (major, minor) != (1, 8) => {
+                let message = format!("the version of CTF is given as {major}.{minor}");
+                Finding::new(&ODD_TRACE_VERSION, message)
+                    .at(if major == 1 { second } else { first })
+                    .fix(Safe, [(first, "1"), (second, "8")])
+            }
             _ => return,
         };
-        let finding = Finding::new(&ODD_TRACE_VERSION, message).at(span).label("read as CTF 1.8");
-        self.reporter.report(finding.help("write `major = 1; minor = 8;`"));
+        self.reporter
+            .report(finding.label("read as CTF 1.8").help("write `major = 1; minor = 8;`"));
     }
 
     pub(super) fn require_trace(&self) {
         if self.out.trace.is_none() && !self.out.has_gaps && !self.is_doubtful("trace") {
-            let help = "add `trace { major = 1; minor = 8; byte_order = le; };`, or join this file to the one that has it";
+            const TRACE: &str = "trace { major = 1; minor = 8; byte_order = le; };";
+            let help = format!("add `{TRACE}`, or join this file to the one that has it");
             let finding =
                 Finding::new(&MISSING_TRACE, "there is no `trace` block").at(Span::default());
-            self.reporter.report(finding.help(help));
+            self.reporter.report(finding.help(help).fix_with(Unsafe, |text, _| {
+                let (first, _) = Lexer::new(text).tokens().next()?;
+                Some(statement_insertion(text, first.span, TRACE))
+            }));
         }
     }
 
@@ -150,7 +180,8 @@ impl<'a> Resolver<'a, '_> {
                 "{written} becomes {wrapped}: readers hold an entry of `env` in 64 signed bits"
             );
             let finding = Finding::new(&LOST_FROM_TSDL, message).at(value.span);
-            self.reporter.report(finding.help("put it in double quotes, to keep it as text"));
+            self.reporter
+                .report(finding.help("put it in double quotes, to keep it as text").quote(Unsafe));
         }
         Some(wrapped.into())
     }
@@ -187,7 +218,13 @@ impl<'a> Resolver<'a, '_> {
         let Some(text) = name else { return self.out.has_gaps = true };
         if let Some((first, other)) = self.out.clocks.get(&text) {
             let what = format!("the clock {}", quoted(&text));
-            return self.redefined(&what, name_span, first.span, other.class == class);
+            return self.redefined(
+                &what,
+                name_span,
+                first.span,
+                other.class == class,
+                Some(block.span),
+            );
         }
         self.out.clocks.push(Name { text, span: name_span }, Clock { class, properties });
     }

@@ -6,7 +6,7 @@ use ctf2_model::Alignment;
 
 use super::Resolver;
 use super::bit_field::{OpenCompound, Position};
-use super::declarations::KEYWORD_AS_NAME;
+use super::keyword_fields::KeywordField;
 use super::values::ALIGNMENT;
 use crate::example_templates;
 use crate::syntax::tree::{
@@ -40,10 +40,10 @@ rules! {
 }
 
 impl<'a> Resolver<'a, '_> {
-    pub(super) fn structure(&mut self, syntax: &Compound<'a>) -> Option<TypeKind> {
+    pub(super) fn structure(&mut self, head: Span, syntax: &Compound<'a>) -> Option<TypeKind> {
         let (members, least) = match &syntax.body {
             Some(body) => {
-                let built = self.fields(body, Some(Position::START));
+                let built = self.fields(head, body, Some(Position::START));
                 (built.fields, built.unit_alignment)
             }
             None => match self.named_kind(syntax)? {
@@ -56,10 +56,10 @@ impl<'a> Resolver<'a, '_> {
         Some(TypeKind::Struct { members, alignment: least.max(given.unwrap_or_default()) })
     }
 
-    pub(super) fn variant(&mut self, syntax: &Compound<'a>) -> Option<TypeKind> {
+    pub(super) fn variant(&mut self, head: Span, syntax: &Compound<'a>) -> Option<TypeKind> {
         let tag = syntax.argument.as_ref().map(|value| self.reference("a tag", value));
         let options = match &syntax.body {
-            Some(body) => self.fields(body, None).fields,
+            Some(body) => self.fields(head, body, None).fields,
             None => match self.named_kind(syntax)? {
                 TypeKind::Variant { options, .. } => options,
                 _ => return None,
@@ -74,10 +74,15 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Reads the body of a structure or a variant. `position` is `None` for a variant.
-    fn fields(&mut self, body: &[Statement<'a>], position: Option<Position>) -> OpenCompound {
+    fn fields(
+        &mut self,
+        head: Span,
+        body: &[Statement<'a>],
+        position: Option<Position>,
+    ) -> OpenCompound {
         let extent = Extent { depth: 0, ..Extent::UNKNOWN };
         let table = Table::with_capacity(body.len());
-        let fields = self.out.types.add_fields(Fields { table, is_complete: true, extent });
+        let fields = self.out.types.add_fields(Fields { table, head, is_complete: true, extent });
         let mut building =
             OpenCompound { fields, position, unit_alignment: Alignment::BIT, paddings: 0 };
         let (outer, open) = (self.names.open_scope(), self.structures.len());
@@ -156,7 +161,8 @@ impl<'a> Resolver<'a, '_> {
 
     pub(super) fn add_field(&mut self, name: &Name<'a>, ty: TypeId, building: &mut OpenCompound) {
         if is_keyword(&name.text) {
-            self.reporter.report(keyword_as_field(name));
+            let structure = building.position.map(|_| building.fields);
+            self.keyword_fields.push(KeywordField { name: name.clone(), ty, structure });
         }
         let extent = self.out.types[ty].extent;
         building.position = building.position.map(|position| position.after(&self.out.types, ty));
@@ -208,13 +214,6 @@ fn missing_tag(span: Span) -> Finding {
     let help = "name the enumeration field that selects the option, as in `variant <kind> { … }` \
                 or `variant name <kind>`";
     Finding::new(&MISSING_TAG, "this variant has no tag").at(span).help(help)
-}
-
-fn keyword_as_field(Name { text, span }: &Name) -> Finding {
-    Finding::new(&KEYWORD_AS_NAME, format!("the field name `{text}` is a keyword"))
-        .at(*span)
-        .label("Babeltrace refuses this")
-        .help(format!("write `_{text}`: readers drop the underscore"))
 }
 
 fn duplicate(what: &str, name: &Name, first: &Name) -> Finding {

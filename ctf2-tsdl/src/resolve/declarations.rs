@@ -1,5 +1,6 @@
 //! From specifiers and declarators to types.
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
@@ -10,6 +11,8 @@ use super::Resolver;
 use super::values::Need::Essential;
 use super::values::UNSIGNED;
 use crate::example_templates;
+use crate::syntax::edits::{Mend, insertion, statement_removal};
+use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::tree::{
     Declaration, Declarator, Name, Specifier, SpecifierKind, Value, ValueKind, is_grammar_keyword,
 };
@@ -41,8 +44,9 @@ impl<'a> Resolver<'a, '_> {
                 let finding = Finding::new(&USELESS_DECLARATION, "this field is in no structure")
                     .at(name.as_ref().map_or(declaration.specifier.head, |name| name.span))
                     .label("ignored");
-                self.reporter
-                    .report(finding.help("to name a type, put `typedef` before the declaration"));
+                let finding = finding.help("to name a type, put `typedef` before the declaration");
+                let typedef = insertion(declaration.span.range().start, "typedef ");
+                self.reporter.report(finding.fix(Unsafe, typedef));
             }
             _ => self.type_declaration(declaration),
         }
@@ -53,6 +57,8 @@ impl<'a> Resolver<'a, '_> {
         let (start, specifier) = (self.mark(), &declaration.specifier);
         let mut base = None;
         let mut is_used = declaration.first.is_none() && self.lone_specifier(specifier);
+        let adds_tag =
+            specifier.defined_name().is_some_and(|it| self.names.find(&it.text).is_none());
         for declarator in declaration.declarators() {
             let ty = self.declared_type(specifier, declarator, &mut base);
             let Some(name) = &declarator.name else { continue };
@@ -62,7 +68,10 @@ impl<'a> Resolver<'a, '_> {
                 self.reporter.report(finding.at(name.span).help("give the type another name"));
             }
             let ty = self.type_to_name(ty, specifier, name);
-            let is_new = self.define(name, ty, specifier.span);
+            // A repeat cannot be removed if its statement declares anything else.
+            let is_sole = declaration.others.is_empty()
+                && !(adds_tag && self.names.find(&name.text).is_some());
+            let is_new = self.define(name, ty, specifier.span, is_sole.then_some(declaration.span));
             is_used |= is_new;
             if is_new
                 && let TypeKind::Integer(it) = self.out.types[ty].kind
@@ -83,13 +92,17 @@ impl<'a> Resolver<'a, '_> {
             self.specifier(specifier);
         }
         if !is_named {
-            let help = match specifier.kind {
-                SpecifierKind::Named(_) => "remove it: TSDL has no forward declarations",
-                _ if self.structures.is_empty() => "name the type: `typealias … := name;`",
-                _ => "put a field name before its `;`",
-            };
             let finding = Finding::new(&USELESS_DECLARATION, "this declaration declares nothing");
-            self.reporter.report(finding.at(specifier.head).label("ignored").help(help));
+            let (finding, span) = (finding.at(specifier.head).label("ignored"), specifier.span);
+            self.reporter.report(match specifier.kind {
+                SpecifierKind::Named(_) => finding
+                    .help("remove it: TSDL has no forward declarations")
+                    .fix_with(Safe, move |text, _| statement_removal(text, span)),
+                _ if self.structures.is_empty() => {
+                    finding.help("name the type: `typealias … := name;`")
+                }
+                _ => finding.help("put a field name before its `;`"),
+            });
         }
         is_named
     }
@@ -167,15 +180,19 @@ impl<'a> Resolver<'a, '_> {
             SpecifierKind::Integer(body) => self.integer(head, body),
             SpecifierKind::FloatingPoint(body) => self.floating_point(head, body),
             SpecifierKind::String(body) => Some(self.string(body)),
-            SpecifierKind::Struct(it) => self.structure(it),
-            SpecifierKind::Variant(it) => self.variant(it),
+            SpecifierKind::Struct(it) => self.structure(head, it),
+            SpecifierKind::Variant(it) => self.variant(head, it),
             SpecifierKind::Enum(it) => self.enumeration(head, it),
         };
         let ty = self.add(kind, head);
         if matches!(specifier.kind, SpecifierKind::Integer(_)) {
             self.integers.insert(head, ty);
         }
-        if specifier.defined_name().is_some_and(|name| !self.define(name, ty, specifier.span)) {
+        let statement = Some(specifier.span).filter(|&it| it == self.top_level);
+        if specifier
+            .defined_name()
+            .is_some_and(|name| !self.define(name, ty, specifier.span, statement))
+        {
             self.ignore_since(start);
         }
         ty
@@ -193,7 +210,15 @@ impl<'a> Resolver<'a, '_> {
         let ValueKind::Path(path) = &value.kind else {
             let advise = |finding: Finding| match &value.kind {
                 ValueKind::String(text) => {
-                    finding.help(format!("write {} without quotes", quoted(text)))
+                    let is_name = Lexer::new(text)
+                        .tokens()
+                        .all(|(it, _)| matches!(it.kind, Kind::Word | Kind::Dot));
+                    let finding = finding.help(format!("write {} without quotes", quoted(text)));
+                    if is_name && !text.is_empty() {
+                        finding.replace(Safe, &**text)
+                    } else {
+                        finding
+                    }
                 }
                 _ => finding,
             };

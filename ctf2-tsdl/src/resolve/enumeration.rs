@@ -1,5 +1,6 @@
 //! Enumerations (§4.1.8).
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 use ctf2_model::IntegerRange;
@@ -7,6 +8,7 @@ use ctf2_model::IntegerRange;
 use super::Resolver;
 use super::values::EITHER_SIGN;
 use crate::example_templates;
+use crate::syntax::edits::Mend;
 use crate::syntax::tree::{Enumeration, Enumerator, Name};
 use crate::table::Table;
 use crate::types::{Integer, Labels, Ranges, TypeId, TypeKind};
@@ -153,6 +155,9 @@ impl<'a> Resolver<'a, '_> {
         );
         let finding = Finding::new(&RANGE_TO_MINUS_ONE, message).at(span);
         let finding = finding.label(format!("read as {}", upper as u64));
+        // In a narrower container the advice is another number than conversions write.
+        let applicability = if container.size == 64 { Safe } else { Unsafe };
+        let finding = finding.respell(applicability, &upper.to_string(), &meant.to_string());
         self.reporter.report(finding.help(format!("write `{lower} ... {meant}`")));
         Some((IntegerRange::new(range.lower, upper as u64), span))
     }
@@ -181,7 +186,10 @@ impl<'a> Resolver<'a, '_> {
         }
         if lower > upper {
             let help = format!("write `{upper} ... {lower}`");
-            return error(format!("the range of {label} runs backwards"), &help);
+            let finding =
+                Finding::new(&BAD_LABEL_VALUE, format!("the range of {label} runs backwards"));
+            self.reporter.report(finding.at(span).help(help).rewrite(Unsafe, swap_bounds));
+            return false;
         }
         let Some(container) = container else { return true };
         if lower < 0 && !container.is_signed {
@@ -197,6 +205,12 @@ impl<'a> Resolver<'a, '_> {
         }
         true
     }
+}
+
+fn swap_bounds(range: &str) -> Option<String> {
+    let (first, last) = range.split_once("...")?;
+    let (first, last) = (first.trim_end(), last.trim_start());
+    Some([last, &range[first.len()..range.len() - last.len()], first].concat())
 }
 
 fn add_range<'a>(labels: &mut Table<'a, Ranges>, label: &Name<'a>, range: IntegerRange) {

@@ -11,8 +11,10 @@ mod compound;
 mod declarations;
 mod enumeration;
 mod equality;
+mod keyword_fields;
 mod names;
 mod slot;
+mod undeclared;
 mod values;
 
 use ctf2_diagnostics::Span;
@@ -21,6 +23,7 @@ use foldhash::HashMap;
 pub(crate) use self::attributes::MISSING_ATTRIBUTE;
 pub(crate) use self::blocks::{DEFAULT_FREQUENCY, LOST_FROM_TSDL};
 pub(crate) use self::enumeration::VALUE_DOES_NOT_FIT;
+use self::keyword_fields::KeywordField;
 use self::names::Names;
 use crate::description::Description;
 use crate::reporter::Reporter;
@@ -36,6 +39,7 @@ pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
         compound::RULES,
         declarations::RULES,
         enumeration::RULES,
+        undeclared::RULES,
         names::RULES,
         values::RULES,
     ]
@@ -52,6 +56,10 @@ struct Resolver<'a, 'r> {
     converts: bool,
     out: Description<'a>,
     names: Names<'a>,
+    /// The top-level statement that is being resolved.
+    top_level: Span,
+    /// The fields that are named by keywords. Their fixes depend on the paths of the whole text.
+    keyword_fields: Vec<KeywordField<'a>>,
     /// The structures whose bodies are open, the outermost first.
     structures: Vec<FieldsId>,
     /// The type of each parsed `integer { … }`, by the span of its keyword, for repeats to reuse.
@@ -77,14 +85,22 @@ pub(crate) fn resolve<'a>(
         converts,
         out,
         names: Names::default(),
+        top_level: Span::default(),
+        keyword_fields: Vec::new(),
         structures: Vec::new(),
         integers: HashMap::default(),
         compared: HashMap::default(),
     };
     for statement in statements {
         match &statement {
-            Statement::Block(block) => resolver.block(block),
-            Statement::Declaration(declaration) => resolver.declaration_outside_fields(declaration),
+            Statement::Block(block) => {
+                resolver.top_level = block.span;
+                resolver.block(block);
+            }
+            Statement::Declaration(declaration) => {
+                resolver.top_level = declaration.span;
+                resolver.declaration_outside_fields(declaration);
+            }
             Statement::Broken(span) => {
                 resolver.note_skipped_text(*span);
                 resolver.out.has_gaps = true;
@@ -94,6 +110,7 @@ pub(crate) fn resolve<'a>(
         }
     }
     resolver.report_unknown_types();
+    resolver.report_keyword_fields();
     resolver.require_trace();
     resolver.out
 }

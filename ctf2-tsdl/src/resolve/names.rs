@@ -3,24 +3,20 @@
 //! The name of a structure, variant or enumeration includes its keyword, which keeps the four name
 //! spaces apart.
 
+use ctf2_diagnostics::Applicability::Safe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 use foldhash::HashSet;
 
 use super::Resolver;
 use crate::example_templates;
+use crate::syntax::edits::statement_removal;
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::tree::Name;
 use crate::table::Table;
 use crate::types::TypeId;
 
 rules! {
-    /// A type name has not been declared where it is used.
-    ///
-    /// TSDL has no built-in names, not even `int`. A name is known from its declaration to the end
-    /// of the block, structure or variant that holds it.
-    UNDECLARED_TYPE = error("undeclared-type", "CTF 1.8.3 §7.3.1").example(example_templates::FIELDS, "«uint8|u8» speed;");
-
     /// Something is defined twice, in different ways.
     ///
     /// A type, an attribute, a scope, a clock and the trace each have one definition. Nothing says
@@ -39,20 +35,30 @@ rules! {
 #[derive(Default)]
 pub(super) struct Names<'a> {
     /// Every name that was ever declared, with its first place.
-    declared: Table<'a, Declared>,
+    pub(super) declared: Table<'a, Declared>,
     /// The positions in `declared` of the definitions in force, in order.
     in_force: Vec<usize>,
     /// How many of `in_force` belong to outer scopes.
     scope_start: usize,
     /// The words in text skipped after syntax errors. They are not reported as undeclared types.
     doubtful: HashSet<&'a str>,
-    /// The first use of each unknown name, with the number of later ones.
-    unknown: Table<'a, usize>,
+    /// The first use of each unknown name.
+    pub(super) unknown: Table<'a, Uses>,
 }
 
-struct Declared {
+pub(super) struct Uses {
+    pub(super) count: usize,
+    /// The top-level statement that holds the first.
+    pub(super) top_level: Span,
+}
+
+pub(super) struct Declared {
     /// The type as it was written at the first declaration.
-    body: Span,
+    pub(super) body: Span,
+    /// That declaration, if it is a statement of its own.
+    pub(super) statement: Option<Span>,
+    /// The top-level statement that holds it.
+    pub(super) top_level: Span,
     /// The definitions in force, the innermost last.
     stack: Vec<Definition>,
 }
@@ -92,17 +98,27 @@ impl Names<'_> {
 
 impl<'a> Resolver<'a, '_> {
     /// Binds `name` to the type written at `body`. Returns false if this scope already has it.
-    pub(super) fn define(&mut self, name: &Name<'a>, ty: TypeId, body: Span) -> bool {
+    pub(super) fn define(
+        &mut self,
+        name: &Name<'a>,
+        ty: TypeId,
+        body: Span,
+        statement: Option<Span>,
+    ) -> bool {
         let earlier =
             self.names.definition(&name.text).filter(|it| it.order >= self.names.scope_start);
         if let Some(&Definition { ty: first, span, .. }) = earlier {
             let is_alike = self.are_alike(first, ty);
-            self.redefined(&format!("the type {}", quoted(&name.text)), name.span, span, is_alike);
+            let what = format!("the type {}", quoted(&name.text));
+            self.redefined(&what, name.span, span, is_alike, statement);
             return false;
         }
         let Names { declared, in_force, .. } = &mut self.names;
         let position = declared.position(&name.text).unwrap_or_else(|| {
-            declared.push(name.clone(), Declared { body, stack: Vec::new() });
+            declared.push(
+                name.clone(),
+                Declared { body, statement, top_level: self.top_level, stack: Vec::new() },
+            );
             declared.entries().len() - 1
         });
         let definition = Definition { ty, span: name.span, order: in_force.len() };
@@ -112,11 +128,19 @@ impl<'a> Resolver<'a, '_> {
         true
     }
 
-    /// Reports a second definition of `what`, at `again`.
-    pub(super) fn redefined(&self, what: &str, again: Span, first: Span, is_alike: bool) {
+    /// Reports a second definition of `what`, at `again`. `statement` is what a repeat can go with.
+    pub(super) fn redefined(
+        &self,
+        what: &str,
+        again: Span,
+        first: Span,
+        is_alike: bool,
+        statement: Option<Span>,
+    ) {
         let finding = if is_alike {
             Finding::new(&REPEATED_DEFINITION, format!("{what} is defined twice"))
                 .help("remove this repeat")
+                .fix_with(Safe, move |text, _| statement_removal(text, statement?))
         } else {
             Finding::new(&CONFLICTING_DEFINITION, format!("{what} is defined twice, differently"))
                 .help("keep either this definition or the one at {line}")
@@ -134,8 +158,8 @@ impl<'a> Resolver<'a, '_> {
         self.names.find(&name.text).or_else(unqualified).unwrap_or_else(|| {
             let unknown = &mut self.names.unknown;
             match unknown.position(&name.text) {
-                Some(position) => *unknown.value_mut(position) += 1,
-                None => unknown.push(name.clone(), 0),
+                Some(position) => unknown.value_mut(position).count += 1,
+                None => unknown.push(name.clone(), Uses { count: 1, top_level: self.top_level }),
             }
             TypeId::BROKEN
         })
@@ -161,87 +185,4 @@ impl<'a> Resolver<'a, '_> {
                 || self.names.doubtful.contains(word)
         })
     }
-
-    pub(super) fn report_unknown_types(&self) {
-        for (name, later_uses) in self.names.unknown.entries() {
-            if self.is_doubtful(&name.text) {
-                continue;
-            }
-            let label = match later_uses {
-                0 => "not declared".to_owned(),
-                count => format!("the first of {} uses", count + 1),
-            };
-            let message = format!("the type {} is not declared", quoted(&name.text));
-            let finding = Finding::new(&UNDECLARED_TYPE, message).at(name.span).label(label);
-            let is_shown = !self.reporter.is_full();
-            self.reporter.report(if is_shown { self.explain(name, finding) } else { finding });
-        }
-    }
-
-    /// Adds the likeliest reason why `name` is unknown.
-    fn explain(&self, name: &Name, finding: Finding) -> Finding {
-        let declared = &self.names.declared;
-        if let Some((other, Declared { body, .. })) = declared.get(&name.text) {
-            let help = if body.range().contains(&name.span.range().start) {
-                "a type cannot hold itself"
-            } else if other.span.start > name.span.start {
-                "it is declared later, at {line}: move that declaration above this use"
-            } else {
-                "the declaration at {line} holds only inside its own braces: move it to the top level"
-            };
-            return finding.related(other.span, "declared here").help(help);
-        }
-        let last_word = name.text.rsplit(' ').next().unwrap_or_default();
-        let spellings =
-            ["", "struct ", "enum ", "variant "].map(|keyword| format!("{keyword}{last_word}"));
-        let words: Vec<_> = name.text.splitn(3, ' ').collect();
-        if let [ty, field, _] = words[..]
-            && declared.get(ty).is_some()
-            && field != "*"
-        {
-            return finding.help(format!("is a `;` missing after {}?", quoted(field)));
-        }
-        if let Some((other, _)) = spellings.iter().find_map(|spelling| declared.get(spelling)) {
-            let help = format!("did you mean {}?", quoted(&other.text));
-            return finding.related(other.span, "declared here").help(help);
-        }
-        match c_definition(&name.text) {
-            Some(ty) => finding.help(format!(
-                "TSDL has no built-in types: declare it first, as in `typealias {ty} := {};`",
-                name.text
-            )),
-            None if matches!(last_word, "integer" | "floating_point") => {
-                finding.help(format!("give its attributes in braces: `{last_word} {{ … }}`"))
-            }
-            None if matches!(words[..], ["struct" | "enum" | "variant", _]) => finding
-                .help("declare it above, with its body in braces")
-                .suggest(&name.text, declared.names()),
-            None => finding
-                .help("declare it above, with `typealias` or `typedef`")
-                .suggest(&name.text, declared.names()),
-        }
-    }
-}
-
-/// The usual TSDL definition of the C type `name`, to suggest when it is not declared.
-fn c_definition(name: &str) -> Option<String> {
-    let (size, is_signed) = match name {
-        "float" => return Some("floating_point { exp_dig = 8; mant_dig = 24; }".to_owned()),
-        "double" => return Some("floating_point { exp_dig = 11; mant_dig = 53; }".to_owned()),
-        "char" => return Some("integer { size = 8; encoding = UTF8; }".to_owned()),
-        "unsigned char" | "bool" | "_Bool" => (8, false),
-        "short" => (16, true),
-        "unsigned short" => (16, false),
-        "int" => (32, true),
-        "unsigned" | "unsigned int" => (32, false),
-        "long" | "long long" => (64, true),
-        "unsigned long" | "unsigned long long" => (64, false),
-        _ => {
-            let digits =
-                name.strip_prefix('u').unwrap_or(name).strip_prefix("int")?.strip_suffix("_t")?;
-            let size = digits.parse().ok().filter(|size: &u8| size.is_power_of_two() && *size >= 8);
-            (size?, !name.starts_with('u'))
-        }
-    };
-    Some(format!("integer {{ size = {size}; signed = {is_signed}; }}"))
 }

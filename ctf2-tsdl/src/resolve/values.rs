@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Alignment, ByteOrder, DisplayBase, Uuid};
@@ -10,6 +11,7 @@ use super::Resolver;
 use super::slot::Slot;
 use crate::description::Setting;
 use crate::example_templates;
+use crate::syntax::edits::Mend;
 use crate::syntax::literal;
 use crate::syntax::tree::{Value, ValueKind};
 
@@ -127,6 +129,10 @@ pub(super) const BASE: Domain<DisplayBase> = Domain {
     number: |it| u64::try_from(it).ok()?.try_into().ok(),
 };
 
+/// The starts of words that users may write by mistake, each with the TSDL word to suggest.
+const SYNONYMS: [(&str, &str); 4] =
+    [("little", "le"), ("big", "be"), ("yes", "true"), ("no", "false")];
+
 impl<T: Copy> Domain<T> {
     fn word(&self, text: &str) -> Option<T> {
         self.words.iter().find(|&&(word, _)| word == text).map(|&(_, value)| value)
@@ -193,13 +199,24 @@ impl<'a> Resolver<'a, '_> {
             let message =
                 format!("{written} is not how TSDL spells this value of {}", subject(key));
             let finding = Finding::new(&NONSTANDARD_VALUE, message).at(value.span);
-            self.reporter.report(finding.help(format!("write {}", quoted(standard))));
+            let finding = finding.help(format!("write {}", quoted(standard)));
+            self.reporter.report(finding.replace(Safe, standard));
             return Setting::Given(meaning, value.span);
         }
         let words = || domain.words.iter().map(|&(word, _)| word);
         let expected =
             if domain.expected.is_empty() { &list(words(), "or") } else { domain.expected };
-        self.refuse(key, value, need, expected, |finding| finding.suggest(text, words()))
+        self.refuse(key, value, need, expected, |finding| {
+            let lower_case = text.to_ascii_lowercase();
+            let is_meant =
+                |it: &&(&str, &str)| lower_case.starts_with(it.0) && domain.word(it.1).is_some();
+            match SYNONYMS.iter().find(is_meant) {
+                Some(&(_, meant)) => {
+                    finding.help(format!("did you mean `{meant}`?")).replace(Unsafe, meant)
+                }
+                None => finding.suggest(text, words()),
+            }
+        })
     }
 
     /// Reports that `value` is not what `key` takes.
@@ -231,9 +248,9 @@ impl<'a> Resolver<'a, '_> {
             ValueKind::Path(text) | ValueKind::String(text) | ValueKind::Character(text) => {
                 Setting::Given(text.clone(), value.span)
             }
-            _ => {
-                self.refuse(slot.key, value, need, "text", |it| it.help("put it in double quotes"))
-            }
+            _ => self.refuse(slot.key, value, need, "text", |it| {
+                it.help("put it in double quotes").quote(Unsafe)
+            }),
         }
     }
 

@@ -1,6 +1,7 @@
 //! What surrounds the statements: the signature, padding, and bytes that are not UTF-8 (§7.1).
 
-use ctf2_diagnostics::{Finding, Source, Span, rules};
+use ctf2_diagnostics::Applicability::Safe;
+use ctf2_diagnostics::{Finding, Replacements, Source, Span, rules};
 use ctf2_validate::front_end::Session;
 
 use super::lexer::{Kind, Lexer};
@@ -22,7 +23,7 @@ rules! {
     TRAILING_NUL = warning("trailing-nul", "CTF 1.8.3 §7.1").example(example_templates::STATEMENTS, "«‹00 00›|»");
 }
 
-const SIGNATURE: &str = "/* CTF 1.8";
+pub(super) const SIGNATURE: &str = "/* CTF 1.8";
 
 /// Checks the text as a whole, and returns it without its padding.
 pub(crate) fn open<'a>(source: &'a Source, session: &mut Session) -> &'a str {
@@ -32,14 +33,15 @@ pub(crate) fn open<'a>(source: &'a Source, session: &mut Session) -> &'a str {
         let message = format!("the file does not open with `{SIGNATURE}`");
         let help = format!("make `{SIGNATURE} */` the first line: readers recognise TSDL by it");
         let finding = Finding::new(&MISSING_SIGNATURE, message).at(Span::new(0, first_line.len()));
-        session.report(finding.help(help));
+        session.report(finding.help(help).fix_with(Safe, |text, _| Some(signing(text))));
     }
     let end = whole.trim_end_matches(|c: char| c == '\0' || c.is_ascii_whitespace()).len();
     if let Some(distance) = whole[end..].find('\0') {
         session.report(
             Finding::new(&TRAILING_NUL, "NUL bytes follow the text")
                 .at(Span::new(end + distance, end + distance + 1))
-                .help("write the text without its terminator or the rest of its buffer"),
+                .help("write the text without its terminator or the rest of its buffer")
+                .fix(Safe, [(Span::new(end, whole.len()), whole[end..].replace('\0', ""))]),
         );
     }
     let text = &whole[..end];
@@ -49,6 +51,17 @@ pub(crate) fn open<'a>(source: &'a Source, session: &mut Session) -> &'a str {
 
 fn has_signature(text: &str) -> bool {
     text.strip_prefix(SIGNATURE).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Adds the signature, in place of one that differs only in spacing or case.
+fn signing(text: &str) -> Replacements {
+    let is_signature = |comment: &str| {
+        comment.split_whitespace().collect::<String>().eq_ignore_ascii_case("/*CTF1.8")
+    };
+    vec![match text.split_once("*/").filter(|(comment, _)| is_signature(comment)) {
+        Some((comment, _)) => (Span::new(0, comment.len()), format!("{SIGNATURE} ")),
+        None => (Span::default(), format!("{SIGNATURE} */\n")),
+    }]
 }
 
 /// Warns of invalid UTF-8 in strings. It is harmless in comments, and a syntax error elsewhere.

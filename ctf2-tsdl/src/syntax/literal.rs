@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 
 use crate::example_templates;
 use crate::reporter::Reporter;
+use crate::syntax::edits::Mend;
 
 rules! {
     /// Something starts with a digit but is not an integer.
@@ -58,7 +60,8 @@ pub(crate) fn number(text: &str, span: Span, reporter: Reporter) -> Option<i128>
             Finding::new(&NONSTANDARD_LITERAL, "TSDL has no binary numbers")
                 .at(span)
                 .label("Babeltrace refuses this")
-                .help(format!("write `{value:#x}`")),
+                .help(format!("write `{value:#x}`"))
+                .replace(Safe, format!("{value:#x}")),
         ),
         _ => {}
     }
@@ -73,7 +76,15 @@ fn malformed_number(text: &str) -> Finding {
     } else {
         "write a number as `31`, `0x1f` or `037`, and put text in double quotes"
     };
-    Finding::new(&MALFORMED_NUMBER, format!("{} is not an integer", quoted(text))).help(help)
+    let finding = Finding::new(&MALFORMED_NUMBER, format!("{} is not an integer", quoted(text)));
+    finding.help(help).rewrite(Unsafe, as_decimal)
+}
+
+/// The whole number that `08`, `1_000`, `1e6` or `2.0` stands for in other languages.
+fn as_decimal(text: &str) -> Option<String> {
+    const EXACT_UP_TO: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    let number: f64 = text.replace('_', "").parse().ok()?;
+    (number.fract() == 0.0 && number < EXACT_UP_TO).then(|| number.to_string())
 }
 
 /// The text that the quoted token `token` stands for.
@@ -164,7 +175,8 @@ fn bad_escape(text: &str) -> (Finding, &str, usize) {
     let written = &text[..text.ceil_char_boundary(2)];
     let finding = Finding::new(&NONSTANDARD_LITERAL, format!("unknown escape {}", quoted(written)))
         .label("kept as it is written")
-        .help("write a backslash as `\\\\`");
+        .help("write a backslash as `\\\\`")
+        .replace(Safe, format!("\\{written}"));
     (finding, written, written.len())
 }
 

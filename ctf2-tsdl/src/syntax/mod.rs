@@ -1,6 +1,7 @@
 //! From text to a syntax tree, one top-level statement at a time (§C).
 
 pub(crate) mod draft;
+pub(crate) mod edits;
 pub(crate) mod envelope;
 pub(crate) mod lexer;
 pub(crate) mod literal;

@@ -86,6 +86,8 @@ impl BlockKind {
 pub(crate) struct Declaration<'a> {
     /// Whether the declarators name types (`typedef`, `typealias`) rather than fields.
     pub(crate) names_types: bool,
+    /// All of it but the `;`.
+    pub(crate) span: Span,
     pub(crate) specifier: Specifier<'a>,
     pub(crate) first: Option<Declarator<'a>>,
     /// The declarators after commas, which are rare.

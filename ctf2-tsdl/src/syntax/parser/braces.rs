@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Findings, Span};
 use memchr::{memchr_iter, memrchr};
@@ -13,6 +14,7 @@ use super::Parser;
 use super::recovery::syntax_error;
 use super::tokens::Tokens;
 use crate::reporter::Reporter;
+use crate::syntax::edits::{Mend, closing};
 use crate::syntax::lexer::{Kind, Lexer, Token};
 use crate::syntax::tree::BlockKind;
 
@@ -219,7 +221,9 @@ impl<'a> Region<'a> {
             _ => "};",
         };
         if !span.range().is_empty() {
-            return syntax_error(format!("this `{mark}` is one too many"), span).label("remove it");
+            return syntax_error(format!("this `{mark}` is one too many"), span)
+                .label("remove it")
+                .remove(Unsafe);
         }
         let (mut open, mut previous) = (Vec::new(), span);
         for token in self.tokens().take_while(|it| it.span.end <= span.start) {
@@ -233,10 +237,12 @@ impl<'a> Region<'a> {
         let finding = match open.pop().filter(|_| brace.kind == Kind::CloseBrace) {
             Some(open) => syntax_error(format!("missing `{mark}`"), span)
                 .related(open, "this `{` is never closed")
-                .help("add it, to close the `{` at {line}"),
+                .help("add it, to close the `{` at {line}")
+                .fix_with(Unsafe, move |text, _| Some(closing(text, open, span, mark))),
             None => {
                 let previous = quoted(&self.text[previous.range()]);
                 syntax_error(format!("missing `{mark}` after {previous}"), span)
+                    .replace(Unsafe, format!(" {mark}"))
             }
         };
         finding.label(format!("add `{mark}` here"))

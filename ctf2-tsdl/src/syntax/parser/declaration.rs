@@ -1,10 +1,13 @@
 //! Declarations and their declarators: fields, `typedef`, `typealias` and `:=`.
 
+use ctf2_diagnostics::Applicability::Safe;
+use ctf2_diagnostics::Span;
 use ctf2_diagnostics::wording::quoted;
 
 use super::recovery::syntax_error;
 use super::specifier::LastWord;
 use super::{Parsed, Parser};
+use crate::syntax::edits::Mend;
 use crate::syntax::lexer::Kind;
 use crate::syntax::tree::{Declaration, Declarator, Name, Specifier, SpecifierKind, Statement};
 
@@ -14,6 +17,7 @@ impl<'a> Parser<'a, '_> {
         if self.at_word("typealias") {
             return self.typealias();
         }
+        let start = self.token.span;
         let mut names_types = self.qualifiers();
         let specifier = self.specifier(LastWord::Declarator)?;
         names_types |= self.qualifiers();
@@ -23,12 +27,13 @@ impl<'a> Parser<'a, '_> {
             self.bump();
             return Ok(Statement::Field(specifier, name));
         }
-        self.declarators(specifier, names_types, is_field)
+        self.declarators(start, specifier, names_types, is_field)
     }
 
     /// The rest of a declaration.
     fn declarators(
         &mut self,
+        start: Span,
         specifier: Specifier<'a>,
         names_types: bool,
         is_field: bool,
@@ -49,12 +54,14 @@ impl<'a> Parser<'a, '_> {
         }
         let is_odd = if is_field { first.is_none() } else { first.is_some() && !names_types };
         self.useless_declarations += usize::from(is_odd);
+        let span = self.since(start);
         // One declaration may hold several specifiers: `struct a {…} struct b {…};`.
         let is_chained = !is_named && first.is_none() && !is_field;
         if !(is_chained && matches!(self.word(), "struct" | "enum" | "variant")) {
             self.semicolon()?;
         }
-        Ok(Statement::Declaration(Box::new(Declaration { names_types, specifier, first, others })))
+        let declaration = Declaration { names_types, span, specifier, first, others };
+        Ok(Statement::Declaration(Box::new(declaration)))
     }
 
     /// Takes a `,` that leads to another declarator, not one that was meant to end the statement.
@@ -177,21 +184,22 @@ impl<'a> Parser<'a, '_> {
         if matches!(self.token.kind, Kind::Number | Kind::Quoted | Kind::Minus) {
             let finding =
                 syntax_error("a value is assigned with `=`, not `:=`", self.previous.span);
-            self.report(finding.label("write `=`"));
+            self.report(finding.label("write `=`").replace(Safe, "="));
             let value = self.value()?;
             self.semicolon()?;
             return Ok(Statement::Attribute(name, value));
         }
         let (specifier, declarator) = self.abstract_type()?;
+        let span = self.since(name.span);
         self.semicolon()?;
         let (first, others) = (Some(declarator), Vec::new());
-        let declaration = Declaration { names_types: false, specifier, first, others };
+        let declaration = Declaration { names_types: false, span, specifier, first, others };
         Ok(Statement::Assignment(name, Box::new(declaration)))
     }
 
     /// Reads `typealias T[a] := name[b];` as `typedef T name[b][a];`.
     fn typealias(&mut self) -> Parsed<Statement<'a>> {
-        self.bump();
+        let keyword = self.bump();
         let (specifier, target) = self.abstract_type()?;
         if !self.eat(Kind::ColonEquals) {
             let help = "write `typealias TYPE := NAME;` or `typedef TYPE NAME;`";
@@ -202,8 +210,9 @@ impl<'a> Parser<'a, '_> {
         while target.subscripts.is_empty() && target.pointer.is_none() && self.eat_comma() {
             others.push(self.alias_declarator(&target)?);
         }
+        let span = self.since(keyword);
         self.semicolon()?;
-        let declaration = Declaration { names_types: true, specifier, first, others };
+        let declaration = Declaration { names_types: true, span, specifier, first, others };
         Ok(Statement::Declaration(Box::new(declaration)))
     }
 

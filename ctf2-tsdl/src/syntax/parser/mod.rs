@@ -6,6 +6,7 @@ pub(crate) mod braces;
 mod declaration;
 pub(crate) mod recovery;
 mod repeats;
+mod slips;
 mod specifier;
 mod statement;
 mod tokens;

@@ -1,10 +1,13 @@
 //! Reports syntax errors, and finds the place from which parsing can go on.
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 
+use super::slips::{CURLY_QUOTES, closed_string};
 use super::{Failed, Parsed, Parser};
 use crate::example_templates;
+use crate::syntax::edits::{Mend, closing, insertion};
 use crate::syntax::lexer::Kind;
 use crate::syntax::tree::{BlockKind, opens_type};
 
@@ -66,16 +69,19 @@ impl Parser<'_, '_> {
             )
             .help("the file may have been cut short"),
             Kind::UnclosedQuote => syntax_error("this string has no closing quote", span)
-                .help("close it on the same line; write a line break as `\\n`"),
+                .help("close it on the same line; write a line break as `\\n`")
+                .rewrite(Unsafe, closed_string),
             Kind::UnclosedComment => {
+                let line = text.lines().next().unwrap_or_default().trim_end();
                 syntax_error("this comment never ends", Span { end: span.start + 2, ..span })
                     .help("close it with `*/`")
+                    .fix(Unsafe, insertion(span.range().start + line.len(), " */"))
             }
             _ => {
                 let finding =
                     syntax_error(format!("expected {expected}, found {}", quoted(text)), span)
                         .label(format!("expected {expected}"));
-                stray_help(text).into_iter().fold(finding, Finding::help)
+                self.mend_slip(stray_help(text).into_iter().fold(finding, Finding::help), expected)
             }
         }
     }
@@ -93,12 +99,15 @@ impl Parser<'_, '_> {
         let previous = quoted(self.text_at(self.previous.span));
         let finding =
             syntax_error(format!("missing `{mark}` after {previous}"), self.after_previous());
-        self.report(finding.label(format!("add `{mark}` here")));
+        let typed = if mark == ":=" { " :=" } else { mark };
+        self.report(finding.label(format!("add `{mark}` here")).replace(Safe, typed));
     }
 
     /// Reports that the body opened at `open` is not closed where the current token starts.
     pub(super) fn unclosed(&mut self, open: Span) {
-        let finding = syntax_error("this `{` is never closed", open);
+        let last = self.previous.span;
+        let finding = syntax_error("this `{` is never closed", open)
+            .fix_with(Unsafe, move |text, _| Some(closing(text, open, last, "};")));
         self.report(if self.at(Kind::End) {
             finding
                 .related(self.after_previous(), "the text ends here")
@@ -155,9 +164,7 @@ impl Parser<'_, '_> {
         match (self.next.kind, self.after_next()) {
             (Kind::CloseBrace | Kind::End, _) => true,
             (Kind::Word, Kind::OpenBrace | Kind::Equals | Kind::ColonEquals | Kind::Dot) => true,
-            (Kind::Word, Kind::Word) => {
-                self.text_at(self.token.span.to(self.next.span)).contains('\n')
-            }
+            (Kind::Word, Kind::Word) => self.ends_line(),
             _ => false,
         }
     }
@@ -227,7 +234,7 @@ pub(super) const UNESCAPED_QUOTE: &str = r#"the string ends at the quote before 
 fn stray_help(text: &str) -> Option<&'static str> {
     Some(match text.chars().next()? {
         '#' => "TSDL has no preprocessor, and its comments are `/* … */` and `// …`",
-        '“' | '”' | '‘' | '’' => "write a straight quote: `\"`",
+        quote if CURLY_QUOTES.contains(&quote) => "write a straight quote: `\"`",
         '\0' => "remove the NUL byte",
         char::REPLACEMENT_CHARACTER => "these bytes are not UTF-8: save the file as UTF-8",
         '\u{feff}' => "remove this invisible byte order mark",

@@ -1,10 +1,13 @@
 //! Statements and bodies: the top level, blocks and attributes.
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::{nearest, quoted};
 use ctf2_diagnostics::{Finding, Span};
 
 use super::recovery::{STRAY_SEMICOLON, syntax_error};
+use super::slips::title_as_name;
 use super::{Parsed, Parser};
+use crate::syntax::edits::{Mend, statement_removal};
 use crate::syntax::lexer::Kind;
 use crate::syntax::tree::{
     Block, BlockKind, Body, Name, Statement, Value, ValueKind, is_grammar_keyword, opens_type,
@@ -47,7 +50,11 @@ impl<'a> Parser<'a, '_> {
     fn top_level(&mut self) -> Parsed<Statement<'a>> {
         if self.at(Kind::CloseBrace) {
             let finding = syntax_error("this `}` closes nothing", self.token.span);
-            return Err(self.fail(finding.help("remove it, or add the `{` that is missing above")));
+            let (finding, brace) =
+                (finding.help("remove it, or add the `{` that is missing above"), self.token.span);
+            return Err(
+                self.fail(finding.fix_with(Unsafe, move |text, _| statement_removal(text, brace)))
+            );
         }
         if !self.at(Kind::Word) {
             return Err(self.unexpected("a block or a declaration"));
@@ -121,19 +128,19 @@ impl<'a> Parser<'a, '_> {
             return None;
         }
         let (span, keyword) = (self.since(start), self.text_at(keyword));
-        let help = match keyword {
+        let finding = syntax_error(format!("`{keyword}` takes no name before its `{{`"), span);
+        self.report(match keyword {
             "event" | "clock" => {
                 let attribute = format!("name = \"{}\";", self.text_at(span).trim_matches('"'));
-                format!("write {} inside the braces", quoted(&attribute))
+                finding
+                    .help(format!("write {} inside the braces", quoted(&attribute)))
+                    .fix_with(Unsafe, move |text, _| title_as_name(text, span, &attribute))
             }
-            "stream" => {
-                "remove it: events give their stream's `id` as their `stream_id`".to_owned()
-            }
-            _ => "remove it".to_owned(),
-        };
-        self.report(
-            syntax_error(format!("`{keyword}` takes no name before its `{{`"), span).help(help),
-        );
+            "stream" => finding
+                .help("remove it: events give their stream's `id` as their `stream_id`")
+                .remove(Unsafe),
+            _ => finding.help("remove it").remove(Unsafe),
+        });
         Some(span)
     }
 
@@ -219,12 +226,17 @@ impl<'a> Parser<'a, '_> {
 
     /// Reports `=` before a type, and fails unless the attribute is one that takes a type.
     fn wrong_operator(&mut self, name: &Name, equals: Span) -> Parsed<()> {
-        if !["fields", "context", "header"].iter().any(|scope| name.text.ends_with(scope)) {
+        let scopes = ["fields", "context", "header"];
+        let last_word = name.text.rsplit('.').next().unwrap_or_default();
+        if !scopes.iter().any(|it| last_word.ends_with(it)) && nearest(last_word, scopes).is_none()
+        {
             let message = format!("expected a value for {}, found a type", quoted(&name.text));
             return Err(self.fail(syntax_error(message, self.token.span)));
         }
         self.report(
-            syntax_error("a type is assigned with `:=`, not `=`", equals).label("write `:=`"),
+            syntax_error("a type is assigned with `:=`, not `=`", equals)
+                .label("write `:=`")
+                .replace(Safe, ":="),
         );
         Ok(())
     }
@@ -239,7 +251,7 @@ impl<'a> Parser<'a, '_> {
         let start = self.token.span;
         while self.eat(Kind::Semicolon) {}
         let finding = Finding::new(&STRAY_SEMICOLON, "this `;` ends no statement");
-        self.report(finding.at(self.since(start)).label("remove it"));
+        self.report(finding.at(self.since(start)).label("remove it").remove(Safe));
     }
 
     fn broken(&mut self, start: Span) -> Statement<'a> {

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::Applicability::Safe;
 use ctf2_diagnostics::Span;
 use ctf2_model::Uuid;
 
 use super::recovery::syntax_error;
 use super::{Parsed, Parser};
+use crate::syntax::edits::Mend;
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::literal;
 use crate::syntax::tree::{Name, Value, ValueKind};
@@ -48,7 +50,7 @@ impl<'a> Parser<'a, '_> {
         const LENGTH: u32 = 36;
         let span = Span { end: self.token.span.start.saturating_add(LENGTH), ..self.token.span };
         if self.text.get(span.range()).and_then(Uuid::parse).is_some() {
-            return Err(self.fail(syntax_error("a UUID goes in double quotes", span)));
+            return Err(self.fail(syntax_error("a UUID goes in double quotes", span).quote(Safe)));
         }
         Ok(())
     }
