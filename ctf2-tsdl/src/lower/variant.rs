@@ -9,6 +9,7 @@ use ctf2_validate::front_end::SpanNode;
 use super::place::Place;
 use super::{Frame, Lowerer, weight};
 use crate::example_templates;
+use crate::syntax::lexer::is_name;
 use crate::syntax::tree::Name;
 use crate::types::{Fields, FieldsId, Integer, Labels, Ranges, ReferenceId, TypeId, TypeKind};
 
@@ -98,7 +99,7 @@ impl<'d> Lowerer<'d, '_> {
                 let help = format!("name the options after the labels: {names}");
                 // Once one option is selected, each of the others gets a finding of its own.
                 let renaming = options.table.entries().first().and_then(|(option, _)| {
-                    Some((option.span, nearest(&option.text, labels.table.names())?))
+                    Some((option.span, nearest(&option.text, option_names(labels))?))
                 });
                 finding
                     .related(declared, "the tag is declared here")
@@ -162,13 +163,18 @@ impl<'d> Lowerer<'d, '_> {
                 None => finding
                     .label("never selected")
                     .help("add the label, or remove the option")
-                    .suggest(&option.text, labels.table.names()),
+                    .suggest(&option.text, option_names(labels)),
             });
         }
         let (_, ranges) = found?;
         self.spend(ranges.others.len(), option.span);
         Some(without_overlap(ranges))
     }
+}
+
+/// The labels that an option can be named after. One in quotes may be no name.
+fn option_names<'l>(labels: &'l Labels) -> impl Iterator<Item = &'l str> {
+    labels.table.names().filter(|it| is_name(it))
 }
 
 /// The label that selects `option`: spelt the same, or else without the leading underscore.

@@ -12,7 +12,7 @@ use super::values::Need::Essential;
 use super::values::UNSIGNED;
 use crate::example_templates;
 use crate::syntax::edits::{Mend, insertion, statement_removal};
-use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::lexer::is_name;
 use crate::syntax::tree::{
     Declaration, Declarator, Name, Specifier, SpecifierKind, Value, ValueKind, is_grammar_keyword,
 };
@@ -39,8 +39,11 @@ impl<'a> Resolver<'a, '_> {
     /// A declaration where there can be no field: at the top level, or among attributes.
     pub(super) fn declaration_outside_fields(&mut self, declaration: &Declaration<'a>) {
         match declaration.first.as_ref() {
-            Some(Declarator { name, .. }) if !declaration.names_types => {
-                self.specifier(&declaration.specifier);
+            Some(Declarator { name, pointer, .. }) if !declaration.names_types => {
+                match (&declaration.specifier.kind, pointer) {
+                    (SpecifierKind::Named(_), Some(it)) => self.pointer(&declaration.specifier, it),
+                    _ => self.specifier(&declaration.specifier),
+                };
                 let finding = Finding::new(&USELESS_DECLARATION, "this field is in no structure")
                     .at(name.as_ref().map_or(declaration.specifier.head, |name| name.span))
                     .label("ignored");
@@ -199,8 +202,11 @@ impl<'a> Resolver<'a, '_> {
     }
 
     fn length(&mut self, value: &Value<'a>) -> Option<Length> {
-        match value.kind {
+        match &value.kind {
             ValueKind::Path(_) => self.reference("a length", value).map(Length::Reference),
+            ValueKind::String(text) if is_path(text) => {
+                self.reference("a length", value).map(Length::Reference)
+            }
             _ => self.read_value("a length", value, &UNSIGNED).map(Length::Fixed),
         }
     }
@@ -210,15 +216,8 @@ impl<'a> Resolver<'a, '_> {
         let ValueKind::Path(path) = &value.kind else {
             let advise = |finding: Finding| match &value.kind {
                 ValueKind::String(text) => {
-                    let is_name = Lexer::new(text)
-                        .tokens()
-                        .all(|(it, _)| matches!(it.kind, Kind::Word | Kind::Dot));
                     let finding = finding.help(format!("write {} without quotes", quoted(text)));
-                    if is_name && !text.is_empty() {
-                        finding.replace(Safe, &**text)
-                    } else {
-                        finding
-                    }
+                    if is_path(text) { finding.replace(Safe, &**text) } else { finding }
                 }
                 _ => finding,
             };
@@ -276,6 +275,10 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn ignore_since(&mut self, mark: usize) {
         self.out.ignored.push(mark..self.mark());
     }
+}
+
+fn is_path(text: &str) -> bool {
+    text.split('.').all(is_name)
 }
 
 /// The longest type name copied for a `*` declarator, so that many of them cannot exhaust memory.

@@ -207,6 +207,9 @@ impl<'a> Resolver<'a, '_> {
         let expected =
             if domain.expected.is_empty() { &list(words(), "or") } else { domain.expected };
         self.refuse(key, value, need, expected, |finding| {
+            // Of `true` and `TRUE`, suggest the one that is listed first.
+            let is_usual =
+                |word: &str| words().find(|it| it.eq_ignore_ascii_case(word)) == Some(word);
             let lower_case = text.to_ascii_lowercase();
             let is_meant =
                 |it: &&(&str, &str)| lower_case.starts_with(it.0) && domain.word(it.1).is_some();
@@ -214,7 +217,7 @@ impl<'a> Resolver<'a, '_> {
                 Some(&(_, meant)) => {
                     finding.help(format!("did you mean `{meant}`?")).replace(Unsafe, meant)
                 }
-                None => finding.suggest(text, words()),
+                None => finding.suggest(text, words().filter(|it| is_usual(it))),
             }
         })
     }

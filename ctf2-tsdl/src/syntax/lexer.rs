@@ -222,6 +222,11 @@ pub(crate) fn is_word_byte(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
+/// Whether `text` is one word of ASCII.
+pub(crate) fn is_name(text: &str) -> bool {
+    text.bytes().all(is_word_byte) && text.starts_with(|c: char| !c.is_ascii_digit())
+}
+
 fn line_length(rest: &[u8]) -> usize {
     let line = &rest[..memchr(b'\n', rest).unwrap_or(rest.len())];
     line.strip_suffix(b"\r").unwrap_or(line).len()

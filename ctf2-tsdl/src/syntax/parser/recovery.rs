@@ -4,7 +4,7 @@ use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 
-use super::slips::{CURLY_QUOTES, closed_string};
+use super::slips::{CURLY_QUOTES, other_quote};
 use super::{Failed, Parsed, Parser};
 use crate::example_templates;
 use crate::syntax::edits::{Mend, closing, insertion};
@@ -70,7 +70,7 @@ impl Parser<'_, '_> {
             .help("the file may have been cut short"),
             Kind::UnclosedQuote => syntax_error("this string has no closing quote", span)
                 .help("close it on the same line; write a line break as `\\n`")
-                .rewrite(Unsafe, closed_string),
+                .fix_with(Unsafe, other_quote),
             Kind::UnclosedComment => {
                 let line = text.lines().next().unwrap_or_default().trim_end();
                 syntax_error("this comment never ends", Span { end: span.start + 2, ..span })

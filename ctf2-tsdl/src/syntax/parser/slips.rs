@@ -22,20 +22,26 @@ impl Parser<'_, '_> {
         let (applicability, span, new) = match (expected, previous.kind, token.kind, next.kind) {
             (_, _, Stray, _) => return mend_stray(finding, self.word()),
             ("`;`", _, Comma, _) if self.at_comma_for_semicolon() => (Safe, token.span, ";"),
+            ("a field name", _, Comma, _) if self.ends_line() => (Unsafe, token.span, ";"),
             ("`;`", _, Colon | Dot, _) if self.ends_line() => (Unsafe, token.span, ";"),
             ("`;`", Quoted, Quoted, _) if self.is_after_blanks() => {
                 let seam = Span { start: previous.span.end - 1, end: token.span.start + 1 };
                 (Unsafe, seam, "")
             }
+            (_, Word, Word | Number | Minus | Colon, _) if let Some(quote) = self.lone_quote() => {
+                return finding.fix_with(Unsafe, move |text, _| other_quote(text, &[quote]));
+            }
             ("`;`", Word, Word | Number | Minus | Colon, _) => {
                 return finding.fix_with(Unsafe, move |text, _| quote_value(text, previous.span));
             }
-            ("`]`", _, Semicolon, _) => (Safe, self.after_previous(), "]"),
+            ("`]`", _, Semicolon | OpenBracket, _) => (Safe, self.after_previous(), "]"),
             ("`)`", _, Semicolon, _) => (Safe, self.after_previous(), ")"),
             ("`>`", _, OpenBrace, _) => (Safe, self.after_previous(), ">"),
             ("`:=`", _, Colon, Equals) => (Safe, token.span.to(next.span), ":="),
             ("`:=`", _, Equals | Colon, Word) => (Safe, token.span, ":="),
-            ("`:=`", CloseBrace, Word, _) => (Safe, self.after_previous(), " :="),
+            ("`:=`", CloseBrace, Word, _) | ("`:=`", _, Word, Semicolon) => {
+                (Safe, self.after_previous(), " :=")
+            }
             ("a type", ColonEquals, OpenBrace, _) => (Unsafe, self.after_previous(), " struct"),
             ("a value", Equals, Equals, _) => (Safe, token.span, ""),
             ("a value", Equals, OpenBrace, Word) => (Unsafe, previous.span, ":= struct"),
@@ -68,6 +74,16 @@ impl Parser<'_, '_> {
     /// Whether a line ends between the current token and the next.
     pub(super) fn ends_line(&self) -> bool {
         self.text_at(self.token.span.to(self.next.span)).contains('\n')
+    }
+
+    /// The unpaired quote that ends the next few words, if there is one.
+    fn lone_quote(&self) -> Option<Span> {
+        use Kind::*;
+        const MOST_WORDS: usize = 32;
+        let mut tokens = tokens_after(self.text, self.token.span).take(MOST_WORDS).map(|it| it.0);
+        let last = tokens.find(|it| !matches!(it.kind, Word | Number | Minus | Colon | Dot))?;
+        let touches = self.text[..last.span.range().start].ends_with(char::is_alphanumeric);
+        (last.kind == UnclosedQuote && touches).then_some(last.span)
     }
 
     /// Whether no comment stands between the previous token and the current one.
@@ -112,11 +128,21 @@ fn straight_quotes(text: &str, spans: &[Span]) -> Option<Replacements> {
     (close != "\n").then(|| quotes.map(|span| (span, "\"".to_owned())).into())
 }
 
-/// The string that `unclosed`, which runs to the end of its line, was likely meant to be.
-pub(super) fn closed_string(unclosed: &str) -> Option<String> {
-    let rest = unclosed.strip_prefix('"')?;
-    let (inner, after) = rest.split_at(rest.find(" =").or(rest.find([';', ',']))?);
-    Some(format!("\"{}\"{after}", inner.trim_end_matches(CURLY_QUOTES).trim_end_matches('\'')))
+/// Adds the quote that a string lacks: the first one, if the other comes right after a word.
+pub(super) fn other_quote(text: &str, spans: &[Span]) -> Option<Replacements> {
+    let span = spans.first()?.range();
+    let (before, rest) = (&text[..span.start], text[span.clone()].strip_prefix('"')?);
+    if before.ends_with(char::is_alphanumeric) {
+        let inner = before[before.rfind(['=', '{', ',', '\n'])? + 1..].trim_start();
+        let start = span.start - inner.len();
+        let first = inner.len() - inner.trim_start_matches(CURLY_QUOTES).len();
+        return Some(vec![(Span::new(start, start + first), "\"".to_owned())]);
+    }
+    let inner =
+        rest[..rest.find([';', ',', '=']).filter(|_| !rest.starts_with([' ', '\t']))?].trim_end();
+    let kept = inner.trim_end_matches(CURLY_QUOTES).trim_end_matches('\'');
+    let start = span.start + 1;
+    Some(vec![(Span::new(start + kept.len(), start + inner.len()), "\"".to_owned())])
 }
 
 /// Puts quotes around the value that starts with `word` and runs to a `;` on the same line.

@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use ctf2_diagnostics::Span;
-use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::wording::{list, nearest, quoted};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 
 use super::recovery::{UNESCAPED_QUOTE, syntax_error};
@@ -80,7 +80,14 @@ impl<'a> Parser<'a, '_> {
             true => Name { text: self.text_at(first).into(), span: first },
             false => self.phrase(*head),
         };
-        if self.at(Kind::OpenBrace) && last_word != LastWord::Container {
+        let resembles = |keyword| nearest(&name.text, [keyword]).is_some();
+        let has_body = match self.token.kind {
+            Kind::OpenBrace => last_word != LastWord::Container,
+            Kind::Less => resembles("variant"),
+            Kind::Colon => self.after_next() == Kind::OpenBrace && resembles("enum"),
+            _ => false,
+        };
+        if has_body {
             let keywords = ["integer", "floating_point", "string", "struct", "variant", "enum"];
             let finding =
                 syntax_error(format!("unknown kind of type {}", quoted(&name.text)), *head)
@@ -147,11 +154,23 @@ impl<'a> Parser<'a, '_> {
         let name = self.tag_name(head);
         let body = self.fields(name.is_some())?;
         let mut argument = None;
-        if self.at_word("align") && self.next.kind == Kind::OpenParen {
+        if self.next.kind == Kind::OpenParen && self.at_align() {
             self.bump();
             argument = Some(Box::new(self.value()?));
         }
         Ok(compound(Compound { name, body, argument }, SpecifierKind::Struct))
+    }
+
+    /// Whether the current word is `align`, or a misspelling of it, which is reported.
+    fn at_align(&mut self) -> bool {
+        let word = self.word();
+        let is_misspelt = word != "align" && nearest(word, ["align"]).is_some();
+        if is_misspelt {
+            let finding =
+                syntax_error(format!("unknown keyword {}", quoted(word)), self.token.span);
+            self.report(finding.suggest(word, ["align"]));
+        }
+        is_misspelt || word == "align"
     }
 
     fn variant(&mut self, head: &mut Span) -> Parsed<SpecifierKind<'a>> {
