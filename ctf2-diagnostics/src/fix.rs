@@ -109,7 +109,10 @@ impl Plan {
             ))
         });
         let edits = edits.collect::<Option<Vec<_>>>().filter(|it| are_apart && !it.is_empty())?;
-        Some(Fix { applicability: *applicability, edits })
+        // One file may be shared with other traces, so a move between files is only a guess.
+        let is_in_one_file = edits.iter().all(|it| it.place.file() == edits[0].place.file());
+        let applicability = if is_in_one_file { *applicability } else { Applicability::Unsafe };
+        Some(Fix { applicability, edits })
     }
 }
 

@@ -11,13 +11,18 @@ use foldhash::{HashMap, HashSet};
 
 use crate::{Checker, Input, Report, Severity};
 
-/// Each round can uncover further faults, but real files need only a few.
-const MOST_ROUNDS: usize = 100;
+/// Each round can uncover further faults, but real files need only a few. Within these bounds, there
+/// are as many rounds as it takes to read `ROUND_BYTES`.
+const ROUND_LIMITS: (usize, usize) = (100, 2000);
+const ROUND_BYTES: usize = 8 << 20;
 /// If the fixes of a round together do harm, so many of them are tried one by one.
 const MOST_SINGLE_TRIES: usize = 32;
-/// An error of these rules hides others, so that mending it can raise the count of errors.
-const HIDING_CODES: [&str; 5] =
-    ["json-syntax", "record-separator", "tsdl-syntax", "unknown-type", "undeclared-type"];
+/// A fix can bring out errors that it did not cause. So many rounds may follow to mend those.
+const MOST_FOLLOW_UPS: usize = 4;
+/// An error of these rules hides those of the next, and all others. So mending it can raise the
+/// count of errors.
+const HIDING_CODES: [&[&str]; 2] =
+    [&["json-syntax", "record-separator", "tsdl-syntax"], &["unknown-type", "undeclared-type"]];
 
 /// Metadata after its fixes.
 #[derive(Clone, Debug)]
@@ -41,9 +46,18 @@ struct State {
 
 impl State {
     /// The errors that can hide others, and then all errors. Less is better.
-    fn badness(&self) -> (usize, usize) {
+    fn badness(&self) -> ([usize; 2], usize) {
         let errors = self.report.diagnostics().iter().filter(|it| it.severity() == Severity::Error);
-        (errors.filter(|it| HIDING_CODES.contains(&it.code())).count(), self.report.errors())
+        let count = |codes: &[&str]| errors.clone().filter(|it| codes.contains(&it.code())).count();
+        (HIDING_CODES.map(count), self.report.errors())
+    }
+
+    /// A guess may rest on text that a safe fix is about to mend, so the safe ones come first.
+    fn fixes(&self, most: Applicability) -> Vec<&Fix> {
+        let fixes = self.report.diagnostics().iter().filter_map(|it| it.fix());
+        let mut fixes: Vec<_> = fixes.filter(|it| it.applicability() <= most).collect();
+        fixes.sort_by_key(|it| it.applicability());
+        fixes
     }
 }
 
@@ -63,27 +77,42 @@ impl Checker {
     /// ```
     pub fn fix(&self, input: Input, most: Applicability) -> Fixed {
         let is_packetized = Document::new(input.clone()).is_ok_and(|it| it.is_packetized());
+        let size: usize = input.files().map(|(_, bytes)| bytes.len()).sum();
+        let rounds = (ROUND_BYTES / size.max(1)).clamp(ROUND_LIMITS.0, ROUND_LIMITS.1);
         let mut state = self.examine(input, 0);
+        let mut best = state.clone();
         let mut seen = HashSet::default();
         seen.insert(fingerprint(&state.input, seen.hasher()));
-        for _ in 0..MOST_ROUNDS {
-            let fixes = state.report.diagnostics().iter().filter_map(|it| it.fix());
-            let mut fixes: Vec<_> = fixes.filter(|it| it.applicability() <= most).collect();
-            // A guess may rest on text that a safe fix is about to mend, so the safe ones go first.
-            fixes.sort_by_key(|it| it.applicability());
-            let together = fixes.chunk_by(|a, b| a.applicability() == b.applicability());
+        for _ in 0..rounds {
+            let fixes = state.fixes(most);
             let singly = fixes.chunks(1).take(if fixes.len() > 1 { MOST_SINGLE_TRIES } else { 0 });
-            let next = together.chain(singly).find_map(|fixes| {
-                let (input, count) = apply(&state.input, fixes);
-                let is_new = seen.insert(fingerprint(&input, seen.hasher()));
-                is_new
-                    .then(|| self.examine(input, state.count + count))
-                    .filter(|it| it.badness() <= state.badness())
+            let next = by_applicability(&fixes).chain(singly).find_map(|fixes| {
+                let mut step = |from: &State, fixes: &[&Fix]| {
+                    let (input, count) = apply(&from.input, fixes);
+                    let is_new = seen.insert(fingerprint(&input, seen.hasher()));
+                    is_new.then(|| self.examine(input, from.count + count))
+                };
+                let mut next = step(&state, fixes)?;
+                for _ in 0..MOST_FOLLOW_UPS {
+                    if next.badness() > state.badness() {
+                        let fixes = next.fixes(most);
+                        let first = by_applicability(&fixes).next()?;
+                        next = step(&next, first)?;
+                    }
+                }
+                Some(next).filter(|it| it.badness() <= state.badness())
             });
-            let Some(next) = next else { break };
+            let Some(next) = next else {
+                return Fixed { input: state.input, count: state.count, is_packetized };
+            };
             state = next;
+            if (state.badness(), state.report.warnings()) < (best.badness(), best.report.warnings())
+            {
+                best = state.clone();
+            }
         }
-        Fixed { input: state.input, count: state.count, is_packetized }
+        // Some fix may never mend its fault, so drop the rounds since the last one that helped.
+        Fixed { input: best.input, count: best.count, is_packetized }
     }
 
     fn examine(&self, input: Input, count: usize) -> State {
@@ -93,6 +122,10 @@ impl Checker {
             .map_or_else(|it| it, |it| read(&it, Goal::Check, policy, ()).report);
         State { input, report, count }
     }
+}
+
+fn by_applicability<'a, 'f>(fixes: &'a [&'f Fix]) -> impl Iterator<Item = &'a [&'f Fix]> {
+    fixes.chunk_by(|a, b| a.applicability() == b.applicability())
 }
 
 fn fingerprint(input: &Input, hasher: &impl BuildHasher) -> u64 {
