@@ -3,6 +3,7 @@
 mod classes;
 mod damage;
 mod diff;
+mod fixes_tsdl;
 mod layout;
 mod limits;
 mod misplaced;
