@@ -5,6 +5,7 @@
 use std::io::sink;
 
 use ctf2::data::{DumpFormat, DumpOptions, Trace, pack_in_memory};
+use ctf2::diagnostics::Applicability;
 use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;
 use ctf2::model::Metadata;
@@ -91,6 +92,25 @@ pub fn pack(input: &[u8]) {
     if let Ok(trace) = packed(input) {
         let report = trace.check().unwrap().report;
         assert!(!report.has_errors(), "`pack` wrote a trace that does not decode:\n{report}");
+    }
+}
+
+/// Metadata in any dialect: fixes come to an end, and the safe ones keep the meaning.
+pub fn fixes(input: &[u8]) {
+    let fix = |input: &[u8], most| {
+        Checker::new().fix(Input::new("metadata", input), most).input.bytes().to_vec()
+    };
+    let [safe, _] = [Applicability::Safe, Applicability::Unsafe].map(|most| {
+        let fixed = fix(input, most);
+        let [once, twice] = [&fixed, &fix(&fixed, most)].map(|it| it.escape_ascii().to_string());
+        assert_eq!(once, twice, "a second run finds more to fix");
+        fixed
+    });
+    if safe != input
+        && let Ok(before) = convert(input, Dialect::Ctf2)
+    {
+        let after = convert(&safe, Dialect::Ctf2).expect("a safe fix stops the upgrade");
+        assert_eq!(before.text, after.text, "a safe fix changes the meaning");
     }
 }
 
