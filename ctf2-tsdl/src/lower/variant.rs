@@ -1,6 +1,7 @@
 //! Variants: each option gets the ranges of the tag's label of the same spelling (§4.2.2).
 
-use ctf2_diagnostics::wording::{list, quoted};
+use ctf2_diagnostics::Applicability::Unsafe;
+use ctf2_diagnostics::wording::{list, nearest, quoted};
 use ctf2_diagnostics::{Span, rules};
 use ctf2_model::{FieldClass, FieldLocation, RangeSet, Variant, VariantOption};
 use ctf2_validate::front_end::SpanNode;
@@ -8,6 +9,7 @@ use ctf2_validate::front_end::SpanNode;
 use super::place::Place;
 use super::{Frame, Lowerer, weight};
 use crate::example_templates;
+use crate::syntax::lexer::is_name;
 use crate::syntax::tree::Name;
 use crate::types::{Fields, FieldsId, Integer, Labels, Ranges, ReferenceId, TypeId, TypeKind};
 
@@ -95,7 +97,14 @@ impl<'d> Lowerer<'d, '_> {
             self.report(&NO_SELECTABLE_OPTION, types[ty].span, message, |finding| {
                 let names = list(labels.table.names(), "and");
                 let help = format!("name the options after the labels: {names}");
-                finding.related(declared, "the tag is declared here").help(help)
+                // Once one option is selected, each of the others gets a finding of its own.
+                let renaming = options.table.entries().first().and_then(|(option, _)| {
+                    Some((option.span, nearest(&option.text, option_names(labels))?))
+                });
+                finding
+                    .related(declared, "the tag is declared here")
+                    .help(help)
+                    .fix(Unsafe, renaming)
             });
         }
         None
@@ -149,17 +158,23 @@ impl<'d> Lowerer<'d, '_> {
             self.report(&OPTION_WITHOUT_LABEL, option.span, message, |finding| match found {
                 Some((label, _)) => finding
                     .related(label.span, "the upgrade takes this label, but other readers do not")
-                    .help("spell the label with the underscore too"),
+                    .help("spell the label with the underscore too")
+                    .fix(Unsafe, [(label.span, &*option.text)]),
                 None => finding
                     .label("never selected")
                     .help("add the label, or remove the option")
-                    .suggest(&option.text, labels.table.names()),
+                    .suggest(&option.text, option_names(labels)),
             });
         }
         let (_, ranges) = found?;
         self.spend(ranges.others.len(), option.span);
         Some(without_overlap(ranges))
     }
+}
+
+/// The labels that an option can be named after. One in quotes may be no name.
+fn option_names<'l>(labels: &'l Labels) -> impl Iterator<Item = &'l str> {
+    labels.table.names().filter(|it| is_name(it))
 }
 
 /// The label that selects `option`: spelt the same, or else without the leading underscore.

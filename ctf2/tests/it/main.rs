@@ -5,6 +5,7 @@ mod analysis;
 mod classes;
 mod damage;
 mod diff;
+mod fixes_tsdl;
 mod layout;
 mod limits;
 mod misplaced;
