@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::fix::{Plan, respelling};
-use crate::wording::{counted, nearest, quoted};
+use crate::wording::{counted, likely_keywords, list, nearest, quoted};
 use crate::{Applicability, Pointer, Replacements, Rule, Severity, Site, Span, Step};
 
 /// What a finding is about.
@@ -152,13 +152,34 @@ impl Finding {
     /// offers that as an unsafe fix.
     pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(name, candidates) {
-            Some(meant) => self.help(format!("did you mean {}?", quoted(meant))).respell(
-                Applicability::Unsafe,
-                name,
-                meant,
-            ),
+            Some(meant) => self.did_you_mean(name, meant),
             None => self,
         }
+    }
+
+    /// As [`suggest`](Self::suggest), but `word` may also abbreviate keywords. If it abbreviates
+    /// several, there is no fix.
+    pub fn suggest_keyword<'a>(
+        self,
+        word: &str,
+        keywords: impl Iterator<Item = &'a str> + Clone,
+    ) -> Self {
+        match likely_keywords(word, keywords)[..] {
+            [] => self,
+            [meant] => self.did_you_mean(word, meant),
+            ref several => {
+                self.help(format!("did you mean {}?", list(several.iter().copied(), "or")))
+            }
+        }
+    }
+
+    /// Asks whether `word` is a slip for `meant`, and offers that as an unsafe fix.
+    pub fn did_you_mean(self, word: &str, meant: &str) -> Self {
+        self.help(format!("did you mean {}?", quoted(meant))).respell(
+            Applicability::Unsafe,
+            word,
+            meant,
+        )
     }
 
     /// Offers to replace each span with its text. A line feed in that becomes the file's line end.

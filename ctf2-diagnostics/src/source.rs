@@ -129,8 +129,10 @@ impl Source {
     /// `text` with CR LF for its line ends, if the file at `offset` has those.
     pub(crate) fn with_line_ends_at(&self, offset: u32, text: String) -> String {
         let file = &self.text[self.file(offset as usize).1];
+        // A fix can have thousands of edits, so none of them may search a whole file.
+        let opening = &file[..file.floor_char_boundary(CHECKPOINT_BYTES)];
         let has_returns = text.contains('\n')
-            && file.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+            && opening.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
         // A line feed that is put after a lone CR completes that.
         let completes = text.starts_with('\n') && self.text[..offset as usize].ends_with('\r');
         if has_returns && !completes {

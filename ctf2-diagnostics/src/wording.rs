@@ -68,14 +68,23 @@ pub fn did_you_mean<'a>(
     word: &str,
     keywords: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<String> {
+    let meant = likely_keywords(word, keywords);
+    (!meant.is_empty()).then(|| format!("did you mean {}?", list(meant, "or")))
+}
+
+/// The keywords that `word` abbreviates, or else the one that it misspells.
+pub(crate) fn likely_keywords<'a>(
+    word: &str,
+    keywords: impl Iterator<Item = &'a str> + Clone,
+) -> Vec<&'a str> {
     let has_initials =
         |keyword: &str| keyword.split('-').filter_map(|it| it.chars().next()).eq(word.chars());
     let mut meant: Vec<_> =
         keywords.clone().filter(|it| abbreviates(word, it) || has_initials(it)).collect();
     if meant.is_empty() {
-        meant.push(nearest(word, keywords)?);
+        meant.extend(nearest(word, keywords));
     }
-    Some(format!("did you mean {}?", list(meant, "or")))
+    meant
 }
 
 /// Names in backticks, as in "`a`, `b` or `c`" with `or` as the conjunction. A long list is cut.
