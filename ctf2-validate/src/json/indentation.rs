@@ -4,9 +4,9 @@ use ctf2_diagnostics::Span;
 
 use super::tree::{Item, Kind};
 
-/// The opening bracket of the first array or object whose closing bracket is indented differently.
+/// The first array or object whose closing bracket is indented differently.
 /// That is probably where a bracket is missing, or is one too many.
-pub(super) fn misaligned_bracket(text: &[u8], items: &[Item]) -> Option<Span> {
+pub(super) fn misaligned_container(text: &[u8], items: &[Item]) -> Option<Span> {
     let containers = items.iter().filter(|item| matches!(item.kind, Kind::Array | Kind::Object));
     let closed = containers.map(|item| item.value.span).filter(|span| span.end > span.start + 1);
     let misaligned = closed.filter(|span| {
@@ -14,8 +14,7 @@ pub(super) fn misaligned_bracket(text: &[u8], items: &[Item]) -> Option<Span> {
         let opening = line_before(text, span.start as usize).map(indentation);
         closing.zip(opening).is_some_and(|(closing, opening)| closing != opening)
     });
-    let span = misaligned.min_by_key(|span| span.end)?;
-    Some(Span { end: span.start + 1, ..span })
+    misaligned.min_by_key(|span| span.end)
 }
 
 /// Where the next fragment probably starts: at the first `{` from the line of `fault` on that is
@@ -29,6 +28,12 @@ pub(super) fn next_fragment(text: &[u8], start: usize, fault: usize) -> Option<u
 /// The indentation of what is at `offset`, if it stands first on its line.
 fn margin(text: &[u8], offset: usize) -> Option<&[u8]> {
     line_before(text, offset).filter(|line| line.trim_ascii_start().is_empty())
+}
+
+/// The indentation of the line that holds `offset`.
+pub(super) fn indentation_at(text: &str, offset: usize) -> &str {
+    let margin = line_before(text.as_bytes(), offset).map(indentation);
+    margin.and_then(|it| str::from_utf8(it).ok()).unwrap_or_default()
 }
 
 fn indentation(line: &[u8]) -> &[u8] {

@@ -1,7 +1,10 @@
 //! Properties that are written one level above or below the object to which they belong.
 
+use ctf2_diagnostics::Applicability::Unsafe;
+use ctf2_diagnostics::Finding;
 use ctf2_diagnostics::wording::{list, quoted};
 
+use super::edits;
 use super::tree::{Kind, Node};
 
 /// What a dialect calls an object, and the keys that it can have.
@@ -49,6 +52,21 @@ impl Shapes {
         });
         let ways = Vec::from_iter(up.into_iter().chain(down));
         (!ways.is_empty()).then(|| format!("move it one level {}", ways.join("; or ")))
+    }
+
+    /// Offers to move `property` of `object` to its home, if it has exactly one.
+    pub(crate) fn offer_move(self, finding: Finding, object: Node, property: Node) -> Finding {
+        let key = property.key().unwrap_or_default();
+        match Vec::from_iter(self.homes(object, &key))[..] {
+            [(home, ..)] if home.kind() == Kind::Object => {
+                let (home, item) = (home.span(), property.item_span());
+                finding.fix_with(Unsafe, move |text, _| {
+                    let added = edits::append(text, home, &edits::copy(text, item))?;
+                    Some(vec![added, edits::remove(text, item)])
+                })
+            }
+            _ => finding,
+        }
     }
 
     /// The neighbours of `object` that can have `key` and lack it: each with the key, and what it is.

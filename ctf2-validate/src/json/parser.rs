@@ -1,15 +1,17 @@
 //! The structure of JSON. The parser keeps its own stack, so nesting cannot overflow the real one.
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Findings, Span};
 use ctf2_model::limits::MAX_JSON_DEPTH;
 use foldhash::HashMap;
 
 use super::class_cache::ClassCache;
-use super::indentation;
+use super::edits::insert;
 use super::syntax::{DUPLICATE_KEY, JSON_SYNTAX, trailing_comma};
 use super::tokens::{Damage, Scanner};
 use super::tree::{Item, Kind, Token, Tree};
+use super::{indentation, lost_marks};
 use crate::limit::limit_exceeded;
 
 impl<'t> Tree<'t> {
@@ -69,7 +71,7 @@ impl Open {
 impl<'t, 'a> Parser<'t, 'a> {
     fn new(tree: &'a mut Tree<'t>, within: Span, findings: &'a mut Findings) -> Self {
         let (text, at) = (&tree.text[..within.end as usize], within.start as usize);
-        let scanner = Scanner { text, at, findings, has_wrong_quotes: false };
+        let scanner = Scanner { text, at, findings, wrong_quotes: None };
         Self { scanner, items: &mut tree.items, open: Vec::with_capacity(16), cache: None }
     }
 
@@ -79,17 +81,26 @@ impl<'t, 'a> Parser<'t, 'a> {
         while let Err(damage) = self.values() {
             let fragment = self.open.get(fragment_depth).map(|open| open.item);
             let hint = fragment.and_then(|fragment| {
-                indentation::misaligned_bracket(text, &self.items[fragment..])
+                indentation::misaligned_container(text, &self.items[fragment..])
             });
-            self.scanner.findings.push(match hint {
-                Some(span) => {
-                    damage.related(span, "by the indentation, this is where it goes wrong")
-                }
+            let mut finding = match hint {
+                Some(span) => damage.related(
+                    Span { end: span.start + 1, ..span },
+                    "by the indentation, this is where it goes wrong",
+                ),
                 None => *damage,
-            });
+            };
             let start = fragment.map(|fragment| self.items[fragment].value.span.start as usize);
             let next =
                 start.and_then(|start| indentation::next_fragment(text, start, self.scanner.at));
+            if let Some(first) = self.items.first() {
+                let start = start.unwrap_or(first.value.span.start as usize);
+                let (extent, fault) =
+                    (Span::new(start, next.unwrap_or(text.len())), self.scanner.at);
+                finding = finding
+                    .fix_with(Unsafe, move |text, _| lost_marks::mend(text, extent, fault, hint));
+            }
+            self.scanner.findings.push(finding);
             let kept = if next.is_some() { fragment_depth } else { 0 };
             while self.open.len() > kept {
                 // With a bracket missing, the keys of several objects may be mixed in this one,
@@ -100,9 +111,10 @@ impl<'t, 'a> Parser<'t, 'a> {
             }
             self.scanner.at = next.unwrap_or(self.scanner.text.len());
             if self.open.is_empty() {
-                return;
+                break;
             }
         }
+        self.scanner.report_wrong_quotes();
     }
 
     /// Parses from the value at the cursor until nothing is open.
@@ -239,11 +251,18 @@ impl<'t, 'a> Parser<'t, 'a> {
         while let Some(mark @ (b',' | b';')) = self.scanner.skip_space() {
             if mark == b';' {
                 let finding = self.scanner.unexpected("`,` or a closing bracket");
+                let rest = self.scanner.text[self.scanner.at + 1..].trim_ascii_start();
+                let is_needless = comma.is_some() || rest.starts_with(['}', ']']);
+                let finding =
+                    finding.fix(Safe, [(self.scanner.here(), if is_needless { "" } else { "," })]);
                 self.scanner.findings.push(finding.help("JSON has only commas, between items"));
                 comma = comma.or(Some(self.scanner.at));
             } else if is_first || comma.is_some() {
                 let finding = Finding::new(&JSON_SYNTAX, "this comma follows no value");
-                self.scanner.findings.push(finding.at(self.scanner.here()).help("remove it"));
+                let here = self.scanner.here();
+                self.scanner
+                    .findings
+                    .push(finding.at(here).help("remove it").fix(Safe, [(here, "")]));
             } else {
                 comma = Some(self.scanner.at);
             }
@@ -256,7 +275,12 @@ impl<'t, 'a> Parser<'t, 'a> {
         let last = self.scanner.text.floor_char_boundary(previous_end - 1);
         let finding = Finding::new(&JSON_SYNTAX, "a comma is missing after this value");
         let finding = finding.at(Span::new(last, previous_end)).label("expected `,` after this");
-        self.scanner.findings.push(finding);
+        // The space in `[1 000]` may as well be one too many.
+        let splits_number = self.scanner.text.as_bytes()[last].is_ascii_digit()
+            && self.scanner.peek().is_some_and(|it| it.is_ascii_digit())
+            && self.open.last().is_some_and(|it| !it.is_object);
+        let applicability = if splits_number { Unsafe } else { Safe };
+        self.scanner.findings.push(finding.fix(applicability, [insert(previous_end, ",")]));
     }
 
     /// Reads a key and its colon.
@@ -276,13 +300,22 @@ impl<'t, 'a> Parser<'t, 'a> {
             Some(b':') if key.span.end > key.span.start => self.scanner.at += 1,
             Some(b'=') if key.is_quoted => {
                 let finding = self.scanner.unexpected("`:` after the key");
-                self.scanner.findings.push(finding);
+                let start = self.scanner.text[..self.scanner.at].trim_end_matches(' ').len();
                 self.scanner.at += 1;
+                self.scanner
+                    .findings
+                    .push(finding.fix(Safe, [(Span::new(start, self.scanner.at), ":")]));
             }
             None => return Err(self.cut_short()),
             Some(next) if key.is_quoted && is_expected && !b",}]".contains(&next) => {
                 let finding = self.scanner.unexpected("`:` after the key");
-                self.scanner.findings.push(finding);
+                let (end, mark) = (key.span.end as usize, self.scanner.here());
+                // Another mark may stand for the colon, as in `"id"; 1`.
+                let is_value = next.is_ascii_alphanumeric() || b"\"'{[-".contains(&next);
+                self.scanner.findings.push(match is_value {
+                    true => finding.fix(Safe, [insert(end, ":")]),
+                    false => finding.fix(Unsafe, [(mark, ":")]),
+                });
             }
             _ if key.is_quoted && is_expected => {
                 return Err(self.scanner.unexpected("`:` and a value").into());

@@ -1,5 +1,6 @@
 //! The rules of JSON syntax.
 
+use ctf2_diagnostics::Applicability::Safe;
 use ctf2_diagnostics::{Finding, Span, rules};
 
 use crate::example_templates;
@@ -36,6 +37,7 @@ pub(crate) fn trailing_comma(at: usize) -> Finding {
         .at(Span::new(at, at + 1))
         .label("trailing comma")
         .help("remove it; `ctf2 upgrade` repairs this")
+        .fix(Safe, [(Span::new(at, at + 1), "")])
 }
 
 /// The end of the comment that starts at `start`, if one does, and the finding about it.

@@ -1,8 +1,10 @@
 //! The tokens of JSON, and the usual mistakes in them.
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
-use ctf2_diagnostics::{Finding, Findings, Span};
+use ctf2_diagnostics::{Finding, Findings, Replacements, Span};
 
+use super::edits::insert;
 use super::syntax::{JSON_SYNTAX, comment};
 use super::tree::{Kind, Token};
 
@@ -14,8 +16,8 @@ pub(super) struct Scanner<'t, 'f> {
     pub(super) text: &'t str,
     pub(super) at: usize,
     pub(super) findings: &'f mut Findings,
-    /// Whether single or missing quotes have been reported. They tend to recur, so once is enough.
-    pub(super) has_wrong_quotes: bool,
+    /// Single or missing quotes tend to recur, so they make one finding, with the edits for all.
+    pub(super) wrong_quotes: Option<Box<(Finding, Replacements)>>,
 }
 
 impl Scanner<'_, '_> {
@@ -82,8 +84,9 @@ impl Scanner<'_, '_> {
             (None, next) if next.starts_with(['}', ']']) => line,
             _ => return Err(damage),
         };
-        self.findings.push(*damage);
         self.at = start + value.len();
+        let whole = Span::new(start, self.at);
+        self.findings.push(damage.fix(Safe, requoted(value).map(|it| (whole, it))));
         Ok((Kind::Invalid, Token { span: Span::new(start, self.at), ..Token::default() }))
     }
 
@@ -95,9 +98,16 @@ impl Scanner<'_, '_> {
     }
 
     pub(super) fn wrong_quotes(&mut self, span: Span, message: &str) {
-        if !std::mem::replace(&mut self.has_wrong_quotes, true) {
+        let (_, edits) = &mut **self.wrong_quotes.get_or_insert_with(|| {
             let help = "put every key and string in double quotes";
-            self.findings.push(Finding::new(&JSON_SYNTAX, message).at(span).help(help));
+            Box::new((Finding::new(&JSON_SYNTAX, message).at(span).help(help), Vec::new()))
+        });
+        edits.extend(requoted(&self.text[span.range()]).map(|it| (span, it)));
+    }
+
+    pub(super) fn report_wrong_quotes(&mut self) {
+        if let Some((finding, edits)) = self.wrong_quotes.take().map(|it| *it) {
+            self.findings.push(finding.fix(Safe, edits));
         }
     }
 
@@ -127,7 +137,9 @@ impl Scanner<'_, '_> {
         if is_lone {
             self.at += 1;
             let finding = Finding::new(&JSON_SYNTAX, "this string has no opening quote");
-            self.findings.push(finding.at(Span { end: word.end + 1, ..word }));
+            let span = Span { end: word.end + 1, ..word };
+            let edit = requoted(&self.text[span.range()]).map(|it| (span, it));
+            self.findings.push(finding.at(span).fix(Safe, edit));
         }
         is_lone
     }
@@ -154,8 +166,9 @@ impl Scanner<'_, '_> {
                 }
                 Some(byte @ ..b' ') => {
                     let finding = Finding::new(&JSON_SYNTAX, "a string holds a control character");
-                    self.findings
-                        .push(finding.at(self.here()).help(format!("write `\\u{byte:04x}`")));
+                    let escape = format!("\\u{byte:04x}");
+                    let finding = finding.at(self.here()).help(format!("write `{escape}`"));
+                    self.findings.push(finding.fix(Safe, [(self.here(), escape)]));
                     self.at += 1;
                 }
                 Some(_) => self.at += 1,
@@ -185,8 +198,8 @@ impl Scanner<'_, '_> {
         self.at += length;
         if let Some(message) = fault {
             let finding = Finding::new(&JSON_SYNTAX, message).at(Span::new(start, self.at));
-            self.findings
-                .push(finding.help("write the character itself, and a backslash as `\\\\`"));
+            let finding = finding.help("write the character itself, and a backslash as `\\\\`");
+            self.findings.push(finding.fix(Unsafe, (length < 6).then(|| insert(start, "\\"))));
         }
     }
 
@@ -213,7 +226,7 @@ impl Scanner<'_, '_> {
         if kind == Kind::Invalid && !self.skip_lone_quote(span) && !is_cut_short {
             let finding =
                 Finding::new(&JSON_SYNTAX, format!("{} is not a JSON value", quoted(word)));
-            self.findings.push(finding.at(span).help(respelling(word)));
+            self.findings.push(respell(finding.at(span), span, word));
         }
         kind
     }
@@ -243,13 +256,42 @@ fn number_kind(word: &[u8]) -> Kind {
     }
 }
 
-fn respelling(word: &str) -> String {
+/// Says, and offers, what to write for the `word` at `span`.
+fn respell(finding: Finding, span: Span, word: &str) -> Finding {
     let lower = word.to_ascii_lowercase().replace('_', "");
     let hexadecimal = lower.strip_prefix("0x").and_then(|it| i128::from_str_radix(it, 16).ok());
-    match (hexadecimal.or(lower.parse().ok()), lower.as_str()) {
-        (Some(number), _) => format!("write `{number}`: JSON numbers are plain decimal"),
-        (_, "true" | "false" | "null") => format!("write `{lower}`"),
-        (_, "none" | "nil") => "write `null`".to_owned(),
-        _ => "a string goes in straight double quotes".to_owned(),
-    }
+    let (help, new, is_sure) = match (hexadecimal.or(lower.parse().ok()), lower.as_str()) {
+        (Some(number), _) => {
+            let may_be_octal =
+                hexadecimal.is_none() && lower.trim_start_matches(['-', '+']).starts_with('0');
+            (
+                format!("write `{number}`: JSON numbers are plain decimal"),
+                Some(number.to_string()),
+                !may_be_octal,
+            )
+        }
+        (_, "true" | "false" | "null") => (format!("write `{lower}`"), Some(lower), true),
+        (_, "none" | "nil") => ("write `null`".to_owned(), Some("null".to_owned()), true),
+        _ => {
+            let is_quoted = word.starts_with(QUOTES) && word.ends_with(QUOTES);
+            let is_string = is_quoted || word.starts_with(char::is_alphabetic);
+            (
+                "a string goes in straight double quotes".to_owned(),
+                requoted(word).filter(|_| is_string),
+                is_quoted,
+            )
+        }
+    };
+    finding.help(help).fix(if is_sure { Safe } else { Unsafe }, new.map(|it| (span, it)))
+}
+
+/// What people and word processors put around a string.
+const QUOTES: [char; 7] = ['"', '\'', '“', '”', '„', '‘', '’'];
+
+/// `written` as a JSON string, whatever quotes it has or lacks.
+fn requoted(written: &str) -> Option<String> {
+    let inside = written.strip_prefix(QUOTES).unwrap_or(written);
+    let inside = inside.strip_suffix(QUOTES).unwrap_or(inside);
+    let escaped = inside.replace("\\'", "'").replace("\\\"", "\"").replace('"', "\\\"");
+    Some(format!("\"{escaped}\"")).filter(|it| serde_json::from_str::<String>(it).is_ok())
 }

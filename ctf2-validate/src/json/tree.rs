@@ -156,6 +156,21 @@ impl<'a> Node<'a> {
         self.item().value.span
     }
 
+    /// The value, with its key if it is a property.
+    pub(crate) fn item_span(self) -> Span {
+        self.key_span().unwrap_or(self.span()).to(self.span())
+    }
+
+    /// Whether `span` lies in the value or its key.
+    pub(crate) fn holds(self, span: Span) -> bool {
+        self.item_span().start <= span.start && span.end <= self.span().end
+    }
+
+    /// All the text, into which spans point.
+    pub(crate) fn source(self) -> &'a str {
+        self.tree.text
+    }
+
     /// The value as it is written.
     pub(crate) fn text(self) -> &'a str {
         &self.tree.text[self.span().range()]
@@ -273,12 +288,9 @@ impl<'a> Node<'a> {
 
     /// Extends `pointer` from the root of the tree to the innermost value that holds `span`.
     pub(crate) fn pointer_to(self, span: Span, mut pointer: Pointer) -> Pointer {
-        let holds = |node: &Self| {
-            node.key_span().unwrap_or(node.span()).start <= span.start
-                && span.end <= node.span().end
-        };
         let mut node = Self { index: 0, ..self };
-        while let Some((index, child)) = node.children().enumerate().find(|(_, it)| holds(it)) {
+        while let Some((index, child)) = node.children().enumerate().find(|(_, it)| it.holds(span))
+        {
             pointer.0.push(child.key().map_or(Step::Index(index), |key| key.into_owned().into()));
             node = child;
         }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use ctf2_diagnostics::wording::{did_you_mean, list, nearest, quoted};
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
+use ctf2_diagnostics::wording::{list, nearest, quoted};
 use ctf2_diagnostics::{Finding, Findings, rules};
 use ctf2_model::Integer;
 
@@ -41,7 +42,7 @@ rules! {
     /// A reader cannot skip a fragment or a field that it does not know.
     pub(crate) UNKNOWN_TYPE = error("unknown-type", "CTF2-SPEC-2.0 §5.3").example(
         example_templates::FIELD_CLASS,
-        r#"{"type": "«string|null-terminated-string»"}"#,
+        r#"{"type": "«null-terminated|null-terminated-string»"}"#,
     );
 
     /// An integer needs more than 64 bits, which this toolkit does not support.
@@ -77,7 +78,8 @@ impl<'a> Node<'a> {
         None
     }
 
-    fn wrong_type_finding(self, expected: &str) -> Option<Finding> {
+    /// The finding that the value is not `expected`, unless it was reported already.
+    pub(crate) fn wrong_type_finding(self, expected: &str) -> Option<Finding> {
         let (subject, found) = (self.subject(), self.kind().described());
         let finding =
             Finding::new(&WRONG_JSON_TYPE, format!("{subject} must be {expected}, not {found}"))
@@ -86,25 +88,31 @@ impl<'a> Node<'a> {
         let wants = |kind: Kind| expected.contains(kind.described());
         let whole =
             self.text().parse().ok().filter(|it: &f64| it.fract() == 0.0 && it.abs() < 1e15);
+        let unquoted = self.text().trim_matches('"');
+        let write = |new: String| [(self.span(), new)];
         Some(match (self.kind(), whole) {
             (Kind::Invalid, _) => return None,
-            (Kind::Null, _) if self.key().is_some() => {
-                finding.help("`null` does not mean absent: give a value, or leave the property out")
-            }
+            (Kind::Null, _) if self.key().is_some() => finding
+                .help("`null` does not mean absent: give a value, or leave the property out")
+                .fix(Unsafe, [self.remove()]),
             (Kind::Float, Some(whole)) if wants(Kind::Integer) => {
-                finding.help(format!("write `{whole}`"))
+                finding.help(format!("write `{whole}`")).fix(Safe, write(whole.to_string()))
             }
             (Kind::String, _)
                 if wants(Kind::Integer)
-                    && self.text().trim_matches('"').parse::<i128>().is_ok() =>
+                    && let Ok(number) = unquoted.parse::<i128>() =>
             {
-                finding.help("remove the quotes")
+                let applicability = if number.to_string() == unquoted { Safe } else { Unsafe };
+                finding.help("remove the quotes").fix(applicability, write(number.to_string()))
+            }
+            (Kind::String, _) if wants(Kind::Boolean) && matches!(unquoted, "true" | "false") => {
+                finding.help("remove the quotes").fix(Safe, write(unquoted.into()))
             }
             (Kind::Integer | Kind::Boolean, _) if expected == Kind::String.described() => {
-                finding.help("put it in double quotes")
+                finding.help("put it in double quotes").fix(Safe, write(format!("\"{unquoted}\"")))
             }
             (Kind::String, _) if expected == Kind::Array.described() => {
-                finding.help("put it in `[` and `]`")
+                finding.help("put it in `[` and `]`").fix(Unsafe, [self.wrap_in_array()])
             }
             _ => finding,
         })
@@ -157,11 +165,7 @@ impl<'a> Node<'a> {
         let found = values.iter().copied().find(|&value| name(value) == text);
         if found.is_none() {
             let names = || values.iter().map(|&value| name(value));
-            let finding = self.invalid(&list(names(), "or"));
-            findings.push(match did_you_mean(&text, names()) {
-                Some(help) => finding.help(help),
-                None => finding,
-            });
+            findings.push(self.invalid(&list(names(), "or")).suggest_keyword(&text, names()));
         }
         found
     }
@@ -170,9 +174,9 @@ impl<'a> Node<'a> {
     /// people write in its place.
     pub(crate) fn missing_kind(self, what: &str, key: &str, others: &[&str]) -> Finding {
         let finding = Finding::new(&MISSING_PROPERTY, format!("this {what} has no `{key}`"));
-        let is_slip = |it: Cow<str>| others.contains(&&*it) || nearest(&it, [key]).is_some();
-        match self.children().find(|it| it.key().is_some_and(is_slip)).and_then(Self::key_span) {
-            Some(slip) => finding.at(slip).help(format!("did you mean `{key}`?")),
+        let mut keys = self.children().filter_map(|it| it.key().zip(it.key_span()));
+        match keys.find(|(it, _)| others.contains(&&**it) || nearest(it, [key]).is_some()) {
+            Some((slip, span)) => finding.at(span).did_you_mean(&slip, key),
             None => finding.at(self.highlight()).label(format!("`{key}` is required")),
         }
     }

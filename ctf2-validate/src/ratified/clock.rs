@@ -1,5 +1,6 @@
 //! Clock classes.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::Finding;
 use ctf2_model::{ClockClass, ClockOffset, ClockOrigin, CustomClockOrigin};
 
@@ -8,13 +9,16 @@ use super::reader::Reader;
 use crate::json::{Kind, Node, Object};
 use crate::rules::{BROKEN_NAME, Lost};
 
+const UNIX_EPOCH: &str = "\"unix-epoch\"";
+
 impl Reader<'_> {
     pub(super) fn clock_class(&mut self, object: &Object) -> ClockClass {
         let [namespace, name, uid] = self.identity(object);
         let draft_name = object.get("name").filter(|_| object.get("id").is_none());
         let id = match draft_name {
             Some(node) => {
-                self.draft(node.span(), "a clock class with a `name` and no `id`", "both");
+                let edit = node.precede_with("id", node.text());
+                self.draft(node.span(), "a clock class with a `name` and no `id`", "both", [edit]);
                 name.clone().unwrap_or_else(|| {
                     self.session.lose(Lost::ClockClass);
                     BROKEN_NAME.to_owned()
@@ -64,19 +68,31 @@ impl Reader<'_> {
 
     /// The origin that a draft states with a boolean, or implies by its age.
     fn draft_origin(&mut self, object: &Object, is_draft: bool) -> Option<ClockOrigin> {
+        let (offset, has_origin) =
+            (object.get("offset-from-origin"), object.get("origin").is_some());
+        let draft_offset = offset.filter(|it| it.key().is_some_and(|key| key == "offset"));
         if let Some(flag) = object.get(IS_UNIX_EPOCH) {
             let is_unix_epoch = flag.read_boolean(self.findings())?;
-            self.draft(flag.key_span()?, "`origin-is-unix-epoch`", "`\"origin\": \"unix-epoch\"`");
+            let edits = match is_unix_epoch && !has_origin {
+                true => [Some(flag.replace_with("origin", UNIX_EPOCH)), None],
+                // Without the flag, the key `offset` would imply the Unix epoch.
+                false => [
+                    Some(flag.remove()),
+                    draft_offset.and_then(|it| it.rename("offset-from-origin")),
+                ],
+            };
+            let (old, new) = ("`origin-is-unix-epoch`", "`\"origin\": \"unix-epoch\"`");
+            self.draft(flag.key_span()?, old, new, edits.into_iter().flatten());
             return is_unix_epoch.then_some(ClockOrigin::UnixEpoch);
         }
-        let offset = object.get("offset-from-origin");
-        if is_draft && offset.is_none() && object.get("origin").is_none() {
+        if is_draft && offset.is_none() && !has_origin {
             let message = "this clock class is from a draft, and its origin is unclear";
             let help = "if it counts from 1970, add `\"origin\": \"unix-epoch\"`";
-            self.report(
-                Finding::new(&DRAFT_CLOCK_ORIGIN, message).at(object.node.highlight()).help(help),
-            );
+            let finding = Finding::new(&DRAFT_CLOCK_ORIGIN, message).at(object.node.highlight());
+            self.report(finding.help(help).fix(Unsafe, object.node.add("origin", UNIX_EPOCH)));
         }
-        (offset?.key()? == "offset").then_some(ClockOrigin::UnixEpoch)
+        draft_offset.filter(|_| !has_origin)?;
+        self.recurring.mend("offset", object.node.add("origin", UNIX_EPOCH));
+        Some(ClockOrigin::UnixEpoch)
     }
 }

@@ -1,5 +1,6 @@
 //! The field classes that hold others.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_model::{
     Alignment, DynamicLengthArray, FieldClass, Member, Optional, RangeSet, StaticLengthArray,
     Structure, Variant, VariantOption,
@@ -45,7 +46,8 @@ impl Reader<'_> {
         let mut object = Object::read(node, what, keys, self.findings())?;
         if object.get("field-class").is_none() && node.get("type").is_some() {
             let help = r#"put `type` and what goes with it in `"field-class": {…}`"#;
-            self.report(object.missing("field-class").help(help));
+            let edit = node.nest("field-class", |key| object.keys().all(|own| own != key));
+            self.report(object.missing("field-class").help(help).fix(Unsafe, edit));
             return None;
         }
         self.judge_unknown(&mut object, &[]);

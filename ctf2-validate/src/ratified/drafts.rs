@@ -1,10 +1,11 @@
 //! The spellings of the release-candidate drafts (CTF2-SPECRC), each read as its replacement.
 
 use ctf2_diagnostics::{Finding, Rule, Span, rules};
-use ctf2_model::{FieldLocation, Role, Scope};
+use ctf2_model::{FieldLocation, Role, Scope, Uuid};
 
 use super::reader::Reader;
 use crate::example_templates;
+use crate::json::edits::{self, Edit};
 use crate::json::{Kind, Node, Object};
 
 rules! {
@@ -44,12 +45,13 @@ const TYPES: &[(&str, &str)] = &[
 ];
 
 const ROLES: &[(&str, Role)] = &[
-    ("trace-class-uuid", Role::MetadataStreamUuid),
+    (TRACE_CLASS_UUID, Role::MetadataStreamUuid),
     ("packet-total-size", Role::PacketTotalLength),
     ("packet-content-size", Role::PacketContentLength),
     ("packet-beginning-default-clock-timestamp", Role::DefaultClockTimestamp),
 ];
 
+const TRACE_CLASS_UUID: &str = "trace-class-uuid";
 pub(super) const IS_UNIX_EPOCH: &str = "origin-is-unix-epoch";
 
 /// The properties that a fragment of this `type` has only in drafts, and that are not mere renames.
@@ -74,13 +76,30 @@ fn draft_spelling(span: Span, old: &str, new: &str) -> Finding {
 
 impl Reader<'_> {
     /// Notes one use of `old`, which the ratified format writes as `new`.
-    pub(super) fn draft(&mut self, span: Span, old: &'static str, new: &str) {
+    pub(super) fn draft(
+        &mut self,
+        span: Span,
+        old: &'static str,
+        new: &str,
+        edits: impl IntoIterator<Item = Edit>,
+    ) {
         self.recurring.count(old, || draft_spelling(span, old, new));
+        self.recurring.mend(old, edits);
     }
 
     fn renamed(&mut self, span: Span, old: &'static str, new: &str) {
         self.recurring
             .count(old, || draft_spelling(span, &format!("`{old}`"), &format!("`{new}`")));
+        self.recurring.mend(old, [(span, format!("\"{new}\""))]);
+    }
+
+    /// Gives the preamble the `uuid` that a draft has only in its trace class.
+    pub(super) fn supply_preamble_uuid(&mut self, text: &str, uuid: Uuid) {
+        self.session.supply_preamble_uuid(uuid);
+        let property = edits::spaced(text, &format!("\"uuid\": {:?}", uuid.0));
+        let edit =
+            self.preamble_without_uuid.take().and_then(|it| edits::append(text, it, &property));
+        self.recurring.mend(TRACE_CLASS_UUID, edit);
     }
 
     pub(super) fn adopt_draft_key<'a>(
@@ -115,10 +134,14 @@ impl Reader<'_> {
         let names: Vec<_> = node.children().map(Node::as_str).collect::<Option<_>>()?;
         let (scope, path) = names.split_first().filter(|(_, path)| !path.is_empty())?;
         let origin = Scope::from_name(scope).filter(|_| node.kind() == Kind::Array)?;
+        let (text, comma) = (node.source(), edits::spaced(node.source(), ", "));
+        let steps = Vec::from_iter(node.children().skip(1).map(Node::text)).join(&comma);
+        let opening = edits::spaced(text, &format!(r#"{{"origin": "{scope}", "path": ["#));
         self.draft(
             node.highlight(),
             "a location that is an array",
             "an object with `origin` and `path`",
+            [(node.span(), format!("{opening}{steps}]}}"))],
         );
         Some(FieldLocation::absolute(origin, path.iter().map(|name| &**name)))
     }
@@ -132,7 +155,11 @@ impl Reader<'_> {
             "trace class" => "the `uuid` of a trace class",
             _ => "the `uuid` of a clock class",
         };
-        self.draft(node.key_span()?, old, "the string `uid`");
+        let edit = match uid {
+            Some(_) => node.remove(),
+            None => node.replace_with("uid", &format!("\"{uuid}\"")),
+        };
+        self.draft(node.key_span()?, old, "the string `uid`", [edit]);
         uid.or(Some(uuid.to_string()))
     }
 }

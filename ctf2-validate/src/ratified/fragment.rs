@@ -49,6 +49,7 @@ impl Reader<'_> {
         let mut preamble = Preamble::default();
         let stand_in = object.get("uuid").map(|_| Uuid([0; 16]));
         preamble.uuid = self.optional(object, "uuid", Self::uuid).or(stand_in);
+        self.preamble_without_uuid = preamble.uuid.is_none().then(|| object.node.span());
         (preamble.attributes, preamble.extensions) = self.annotations(object);
         preamble
     }
@@ -77,7 +78,7 @@ impl Reader<'_> {
         (class.attributes, class.extensions) = self.annotations(object);
         let uuid = class.uid.as_deref().and_then(Uuid::parse);
         if let Some(uuid) = uuid.filter(|_| self.wants_trace_class_uuid) {
-            self.session.supply_preamble_uuid(uuid);
+            self.supply_preamble_uuid(object.node.source(), uuid);
         }
         class
     }

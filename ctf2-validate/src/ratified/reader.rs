@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use ctf2_diagnostics::wording::{abbreviates, did_you_mean, list, nearest, quoted};
-use ctf2_diagnostics::{Finding, Findings, Pointer, rules};
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
+use ctf2_diagnostics::wording::{abbreviates, list, nearest, quoted};
+use ctf2_diagnostics::{Finding, Findings, Pointer, Span, rules};
 use ctf2_model::{ClockOffset, Scope};
 
 use super::keys::{Keys, SHAPES};
 use super::recurring_faults::RecurringFaults;
 use crate::example_templates;
-use crate::json::{ClassCache, Kind, Node, Object, UNKNOWN_TYPE};
+use crate::json::{ClassCache, Kind, Node, Object, UNKNOWN_TYPE, fixes};
 use crate::rules::Lost;
 use crate::session::Session;
 
@@ -57,6 +58,8 @@ pub(super) struct Reader<'s> {
     pub(super) depth: usize,
     /// Whether the fragment has the draft role that asks for the trace class's UUID.
     pub(super) wants_trace_class_uuid: bool,
+    /// The preamble, if it has no `uuid`.
+    pub(super) preamble_without_uuid: Option<Span>,
     /// Whether the fragment has placeholders that the shared rules were not told of.
     has_hidden_placeholders: bool,
 }
@@ -65,7 +68,15 @@ impl<'s> Reader<'s> {
     pub(super) fn new(session: &'s mut Session, cache: ClassCache) -> Self {
         let (recurring, depth, wants_trace_class_uuid, has_hidden_placeholders) =
             Default::default();
-        Self { session, recurring, cache, depth, wants_trace_class_uuid, has_hidden_placeholders }
+        Self {
+            session,
+            recurring,
+            cache,
+            depth,
+            wants_trace_class_uuid,
+            preamble_without_uuid: None,
+            has_hidden_placeholders,
+        }
     }
 
     pub(super) fn findings(&mut self) -> &mut Findings {
@@ -133,12 +144,17 @@ impl<'s> Reader<'s> {
     ) -> Option<&'static str> {
         let written = value.as_str()?;
         let names = || types.iter().map(|&(name, _)| name);
-        let help = (what == "field class" && self.session.validator.has_alias(&written))
-            .then(|| "it is an alias: write its name alone, in place of this object".to_owned())
-            .or_else(|| did_you_mean(&written, names()))
-            .unwrap_or_else(|| format!("the types are {}", list(names(), "and")));
+
         let message = format!("{} is not a type of {what}", quoted(&written));
-        self.report(Finding::new(&UNKNOWN_TYPE, message).at(value.span()).help(help));
+        let finding = Finding::new(&UNKNOWN_TYPE, message).at(value.span());
+        self.report(match what == "field class" && self.session.validator.has_alias(&written) {
+            true => finding
+                .help("it is an alias: write its name alone, in place of this object")
+                .fix_with(Safe, fixes::unwrap_alias),
+            false => finding
+                .help(format!("the types are {}", list(names(), "and")))
+                .suggest_keyword(&written, names()),
+        });
         nearest(&written, names())
     }
 
@@ -167,6 +183,7 @@ impl<'s> Reader<'s> {
     }
 
     fn unknown_property<'a>(&mut self, object: &mut Object<'a>, property: Node<'a>, key: &str) {
+        const OFFSET: &str = "offset-from-origin";
         let misspelt = nearest(key, object.absent_keys());
         let is_akin = |known: &&str| SYNONYMS.contains(&(key, known)) || abbreviates(key, known);
         // Where the key fits two scopes, as `field-class` does, the payload is the likelier one.
@@ -174,17 +191,26 @@ impl<'s> Reader<'s> {
         let meant = misspelt.or_else(|| object.absent_keys().filter(is_akin).min_by_key(is_rare));
         let is_shown = !self.findings().is_full();
         let advice = (meant.is_none() && is_shown).then(|| self.misplaced(object, key)).flatten();
-        let help = match (meant, advice) {
-            (Some(meant), _) => format!("did you mean `{meant}`?"),
-            (_, Some(advice)) => advice,
-            _ if key == "roles" => {
-                "only an unsigned integer or a static-length BLOB can have roles".to_owned()
-            }
-            _ => format!("the properties are {}", list(object.keys(), "and")),
-        };
         let message = format!("{} is not a property of this {}", quoted(key), object.what);
-        let finding = Finding::new(&UNKNOWN_PROPERTY, message).label("unknown property").help(help);
-        self.report(finding.at(property.key_span().unwrap_or(property.span())));
+        let finding = Finding::new(&UNKNOWN_PROPERTY, message).label("unknown property");
+        let finding = finding.at(property.key_span().unwrap_or(property.span()));
+        // `offset-from-origin` may be absent, so `SHAPES` cannot find it as a neighbour.
+        let is_of_offset = |key: &str| ClockOffset::KEYS.contains(&key);
+        self.report(match (meant, advice) {
+            (Some(meant), _) => finding.did_you_mean(key, meant),
+            (_, Some(advice)) => SHAPES.offer_move(finding.help(advice), object.node, property),
+            _ if is_of_offset(key) && object.keys().any(|it| it == OFFSET) => {
+                let edit =
+                    object.get(OFFSET).is_none().then(|| object.node.nest(OFFSET, is_of_offset));
+                finding
+                    .help("move it one level down, into `offset-from-origin`")
+                    .fix(Unsafe, edit.flatten())
+            }
+            _ if key == "roles" => {
+                finding.help("only an unsigned integer or a static-length BLOB can have roles")
+            }
+            _ => finding.help(format!("the properties are {}", list(object.keys(), "and"))),
+        });
         match meant {
             // The key is another dialect's, so its value may have that dialect's form: skip it.
             Some(meant) if misspelt.is_none() => object.adopt(meant, property.excused()),
@@ -208,11 +234,7 @@ impl<'s> Reader<'s> {
                 self.session.lose(Lost::Selector);
             }
         }
-        // `offset-from-origin` may be absent, so `SHAPES` cannot find it as a neighbour.
-        let is_of_offset =
-            object.keys().any(|it| it == "offset-from-origin") && ClockOffset::KEYS.contains(&key);
-        let into_new = || "move it one level down, into `offset-from-origin`".to_owned();
-        SHAPES.advice(object.node, key).or_else(|| is_of_offset.then(into_new))
+        SHAPES.advice(object.node, key)
     }
 
     /// The value of a property that may be absent. If it is wrong, the caller's default stands in.
@@ -245,7 +267,13 @@ impl<'s> Reader<'s> {
     fn missing(&mut self, object: &Object, key: &'static str) {
         // A misplaced property is one mistake, and is reported where it stands.
         if !SHAPES.is_held_nearby(object.node, key) {
-            let finding = object.missing(key);
+            let finding = match key {
+                "version" => object.missing(key).fix(Safe, object.node.add(key, "2")),
+                "byte-order" => object
+                    .missing(key)
+                    .fix(Unsafe, object.node.add(key, likely_byte_order(object.node))),
+                _ => object.missing(key),
+            };
             self.report(match HINTS.iter().find(|(known, _)| *known == key) {
                 Some((_, hint)) => finding.help(*hint),
                 None => finding,
@@ -281,5 +309,17 @@ impl<'s> Reader<'s> {
             }
         }
         values
+    }
+}
+
+/// The byte order of a field class shortly before `node`, or else the usual one.
+fn likely_byte_order(node: Node) -> &'static str {
+    const NEAR: usize = 4096;
+    let before = &node.source()[..node.span().start as usize];
+    match before[before.floor_char_boundary(before.len().saturating_sub(NEAR))..]
+        .rsplit_once("-endian\"")
+    {
+        Some((earlier, _)) if earlier.ends_with("big") => "\"big-endian\"",
+        _ => "\"little-endian\"",
     }
 }

@@ -1,15 +1,18 @@
 //! The JSON text sequence (RFC 7464), and what editors and `jq` make of one.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Findings, Span, rules};
 use ctf2_model::RECORD_SEPARATOR;
 
+use super::keys::fragment_keys;
 use super::reader::Reader;
 use super::recurring_faults::RecurringFaults;
 use crate::dialect::{MARK, pictured_separator};
 use crate::document::byte_order_mark;
 use crate::example_templates;
-use crate::json::{ClassCache, JSON_SYNTAX, Tree, comment, trailing_comma};
+use crate::json::edits::{Edit, delete, insert};
+use crate::json::{ClassCache, JSON_SYNTAX, Tree, comment, lost_marks, trailing_comma};
 use crate::session::Session;
 
 rules! {
@@ -31,6 +34,9 @@ rules! {
         "␞{\"type\": \"preamble\", \"version\": 2}«|\n»␞{\"type\": \"data-stream-class\"}\n",
     );
 }
+
+/// The one kind of recurring fault that all faults of separators count as.
+const SEPARATOR: &str = "separator";
 
 /// Reads the text of `session` as ratified CTF 2 or one of its drafts.
 pub fn read(session: &mut Session) {
@@ -89,7 +95,7 @@ impl<'t> Sequence<'t> {
                 Some(b'\n') => (self.at, self.wants_line_feed) = (self.at + 1, None),
                 Some(b' ' | b'\t' | b'\r') => self.at += 1,
                 Some(b'[') if self.opens_array(rest) => self.open_array(),
-                Some(b']') if self.array.take().is_some() => self.at += 1,
+                Some(b']') if self.array.take().is_some() => self.close_array(),
                 Some(b',') if self.has_fragment && self.separator.is_none() => {
                     self.comma(rest, findings)
                 }
@@ -114,10 +120,13 @@ impl<'t> Sequence<'t> {
         let (start, has_separator) = (self.at, self.separator.take().is_some());
         if !has_separator && self.array.is_none() {
             let message = "this fragment does not follow a record separator (the byte 0x1E)";
-            self.misplaced(Span::new(start, start + 1), message);
+            self.misplaced(Span::new(start, start + 1), message, None);
         }
         let is_object = self.text.as_bytes()[start] == b'{';
         self.at = self.tree.parse(Span::new(start, self.record_end), Some(cache), findings);
+        if !has_separator {
+            self.supply_separator(start);
+        }
         if !is_object {
             self.at = self.record_end;
         }
@@ -125,6 +134,30 @@ impl<'t> Sequence<'t> {
         self.array = self.array.filter(|_| is_whole || self.at < self.text.len());
         self.wants_line_feed = (has_separator && is_whole).then_some(self.at);
         self.has_fragment = true;
+    }
+
+    /// Adds to the fix the separator of the fragment that was just parsed from `start`.
+    fn supply_separator(&mut self, start: usize) {
+        let before = &self.text[..start];
+        let line = before.trim_end_matches([' ', '\t']);
+        let name = self.tree.root().and_then(|it| it.get("type")?.as_str());
+        // After a closing bracket too many, a mere part of a fragment passes for the next one.
+        if !before.ends_with('\n')
+            && self.has_fragment
+            && name.and_then(|it| fragment_keys(&it)).is_none()
+        {
+            return;
+        }
+        let separator = if before.trim_ascii().is_empty() {
+            (Span::new(0, start), "\x1e".into())
+        } else if !self.has_fragment || line.trim_end_matches(MARK).ends_with('\n') {
+            insert(line.len(), "\x1e")
+        } else {
+            (Span::new(line.len(), start), "\n\x1e".into())
+        };
+        let comma =
+            before.trim_ascii_end().strip_suffix("},").map(|it| delete(it.len() + 1, it.len() + 2));
+        self.recurring.mend(SEPARATOR, comma.into_iter().chain([separator]));
     }
 
     /// Moves past a separator. Gives `true` at the end of the text.
@@ -135,16 +168,22 @@ impl<'t> Sequence<'t> {
                     .at(Span::new(end - 1, end))
                     .help("end the line; `ctf2 upgrade` does")
             });
+            self.recurring.mend("line feed", [insert(self.at, "\n")]);
         }
         let is_blank =
             |from: usize| from < self.at && self.text[from..self.at].trim_ascii().is_empty();
         match self.separator.take() {
             Some(at) if is_blank(at + 1) => {
-                self.misplaced(Span::new(at, at + 1), "no fragment follows this record separator");
+                let edit = delete(at, if self.has_fragment { at + 1 } else { self.at });
+                self.misplaced(
+                    Span::new(at, at + 1),
+                    "no fragment follows this record separator",
+                    Some(edit),
+                );
             }
             None if !self.has_fragment && is_blank(0) => {
                 let message = "white space precedes the first record separator";
-                self.misplaced(Span::new(0, self.at), message);
+                self.misplaced(Span::new(0, self.at), message, Some(delete(0, self.at)));
             }
             _ => {}
         }
@@ -165,7 +204,8 @@ impl<'t> Sequence<'t> {
     fn skip_picture(&mut self) -> bool {
         let Some(picture) = pictured_separator(&self.text[self.at..]) else { return false };
         let message = "this is only a picture of a record separator (the byte 0x1E)";
-        self.misplaced(Span::new(self.at, self.at + picture.len()), message);
+        let span = Span::new(self.at, self.at + picture.len());
+        self.misplaced(span, message, Some((span, "\x1e".into())));
         self.separator = Some(self.at);
         self.at += picture.len();
         true
@@ -178,6 +218,7 @@ impl<'t> Sequence<'t> {
                 .at(span)
                 .label("the invisible bytes EF BB BF")
         });
+        self.recurring.mend("mark", [(span, String::new())]);
         self.at += MARK.len();
     }
 
@@ -190,9 +231,20 @@ impl<'t> Sequence<'t> {
 
     fn open_array(&mut self) {
         let message = "the fragments are in a JSON array, but each must follow a record separator (the byte 0x1E)";
-        self.misplaced(Span::new(self.at, self.at + 1), message);
+        let start = self.text[..self.at].trim_end_matches([' ', '\t', '\r', '\n', '\x1e']).len();
+        let rest = &self.text[self.at + 1..];
+        let blank = &rest[..rest.len() - rest.trim_ascii_start().len()];
+        let end = self.at + 1 + blank.rfind('\n').map_or(0, |it| it + 1);
+        self.misplaced(Span::new(self.at, self.at + 1), message, Some(delete(start, end)));
         (self.array, self.separator) = (Some(self.at), None);
         self.at += 1;
+    }
+
+    fn close_array(&mut self) {
+        let start = self.text[..self.at].trim_ascii_end().trim_end_matches(',').len();
+        self.at += 1;
+        let line_end = if self.at == self.text.len() { "\n" } else { "" };
+        self.recurring.mend(SEPARATOR, [(Span::new(start, self.at), line_end.into())]);
     }
 
     fn comma(&mut self, rest: &[u8], findings: &mut Findings) {
@@ -212,6 +264,14 @@ impl<'t> Sequence<'t> {
         if let Some(root) = self.tree.root() {
             let end = root.span().end;
             finding = finding.related(Span { start: end - 1, end }, "the fragment ends here");
+            let extent = Span::new(root.span().start as usize, self.record_end);
+            finding = finding.fix_with(Unsafe, move |text, _| {
+                lost_marks::mend(text, extent, end as usize, None)
+            });
+        }
+        if stray.trim_matches(['}', ']', ';']).is_empty() {
+            let start = self.text[..self.at].trim_ascii_end().len();
+            finding = finding.fix(Unsafe, [delete(start, self.at + stray.len())]);
         }
         findings
             .push(finding.help("remove it, or a closing bracket before it that is one too many"));
@@ -219,11 +279,12 @@ impl<'t> Sequence<'t> {
         (self.wants_line_feed, self.array) = (None, None);
     }
 
-    fn misplaced(&mut self, span: Span, message: &'static str) {
-        self.recurring.count("separator", || {
+    fn misplaced(&mut self, span: Span, message: &'static str, edit: Option<Edit>) {
+        self.recurring.count(SEPARATOR, || {
             let finding = Finding::new(&RECORD_SEPARATOR_FAULT, message).at(span);
             finding.help("readers refuse such a file; `ctf2 upgrade` repairs it")
         });
+        self.recurring.mend(SEPARATOR, edit);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The values that properties have, field classes aside.
 
-use ctf2_diagnostics::wording::{counted, did_you_mean, list, quoted};
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
+use ctf2_diagnostics::wording::{counted, list, quoted};
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{
     Alignment, Attributes, DisplayBase, Extensions, FieldLocation, Integer, IntegerRange, Map,
@@ -9,7 +10,7 @@ use ctf2_model::{
 
 use super::reader::Reader;
 use crate::example_templates;
-use crate::json::{Kind, Node, Object};
+use crate::json::{Kind, Node, Object, edits};
 use crate::rules::{Lost, broken_location};
 
 rules! {
@@ -27,7 +28,7 @@ rules! {
     UNKNOWN_ROLE = error("unknown-role", "CTF2-SPEC-2.0 §5.3.3").example(
         example_templates::PACKET_HEADER,
         r#"{"name": "cpu", "field-class":
-    {"type": "variable-length-unsigned-integer", "roles": ["«stream-id|data-stream-id»"]}}"#,
+    {"type": "variable-length-unsigned-integer", "roles": ["«data-steam-id|data-stream-id»"]}}"#,
     );
 }
 
@@ -62,8 +63,11 @@ impl Reader<'_> {
 
     pub(super) fn uuid(&mut self, node: Node) -> Option<Uuid> {
         if let Some(uuid) = node.as_str().and_then(|text| Uuid::parse(&text)) {
-            let help = format!("write `{:?}`", uuid.0);
-            return node.wrong_type_with_help("an array of 16 bytes", &help, self.findings());
+            let bytes = format!("{:?}", uuid.0);
+            let finding =
+                node.wrong_type_finding("an array of 16 bytes")?.help(format!("write `{bytes}`"));
+            self.report(finding.fix(Safe, [(node.span(), edits::spaced(node.source(), &bytes))]));
+            return None;
         }
         // One UUID is one mistake, however many of its bytes are wrong.
         let bytes = node.read_kind(Kind::Array, self.findings())?.children().map(|byte| {
@@ -99,7 +103,10 @@ impl Reader<'_> {
             && let Some(bare) = node.children().find(|it| it.kind() == Kind::Integer)
         {
             let help = "a range set is an array of pairs, such as `[[1, 5], [9, 9]]`";
-            return bare.wrong_type_with_help("a range", help, self.findings());
+            let edit =
+                node.children().all(|it| it.kind() == Kind::Integer).then(|| node.wrap_in_array());
+            self.report(bare.wrong_type_finding("a range")?.help(help).fix(Unsafe, edit));
+            return None;
         }
         self.array(node, Self::range).map(RangeSet)
     }
@@ -109,8 +116,13 @@ impl Reader<'_> {
             [lower, upper] => Some(IntegerRange { lower, upper }),
             ref bounds => {
                 let finding = node.invalid(&format!("a range of 2 bounds, not {}", bounds.len()));
+                let finding =
+                    finding.help("a range is `[lower, upper]`; repeat the value for just one");
+                let repeat =
+                    |only: &Integer| edits::append(node.source(), node.span(), &only.to_string());
                 self.report(
-                    finding.help("a range is `[lower, upper]`; repeat the value for just one"),
+                    finding
+                        .fix(Unsafe, bounds.first().filter(|_| bounds.len() == 1).and_then(repeat)),
                 );
                 None
             }
@@ -130,10 +142,9 @@ impl Reader<'_> {
         let role = Role::from_name(&name).or_else(|| self.draft_role(node, &name));
         if role.is_none() {
             let names = || Role::ALL.iter().map(|role| role.name());
-            let help = did_you_mean(&name, names())
-                .unwrap_or_else(|| format!("the roles are {}", list(names(), "and")));
+            let help = format!("the roles are {}", list(names(), "and"));
             let finding = Finding::new(&UNKNOWN_ROLE, format!("{} is not a role", quoted(&name)));
-            self.report(finding.at(node.span()).help(help));
+            self.report(finding.at(node.span()).help(help).suggest_keyword(&name, names()));
         }
         role
     }
@@ -147,7 +158,18 @@ impl Reader<'_> {
         if matches!(node.kind(), Kind::Array | Kind::String) {
             return self.draft_location(node).or_else(|| {
                 let help = r#"a location is an object, such as `{"path": ["count"]}`"#;
-                node.wrong_type_with_help("an object", help, self.findings())
+                let path = if node.kind() == Kind::String {
+                    node.wrap_in_array().1
+                } else {
+                    node.text().into()
+                };
+                let location = format!("{{{}}}", edits::property(node.source(), "path", &path));
+                self.report(
+                    node.wrong_type_finding("an object")?
+                        .help(help)
+                        .fix(Unsafe, [(node.span(), location)]),
+                );
+                None
             });
         }
         let object = self.object(node, "field location", &[FieldLocation::KEYS])?;

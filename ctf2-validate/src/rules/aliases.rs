@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::FieldClassAlias;
@@ -10,6 +11,7 @@ use super::field_classes::Context;
 use super::references::Wanted;
 use super::{Lost, Validator};
 use crate::example_templates;
+use crate::json::fixes::{in_ratified, wrap_in_object};
 use crate::resolved::{Class, Name};
 use crate::sites::Edge;
 
@@ -18,7 +20,7 @@ rules! {
     ///
     /// Nothing is predefined, not even `uint8_t`, and an alias comes before all its uses.
     pub(crate) UNKNOWN_ALIAS = error("unknown-alias", "CTF2-SPEC-2.0 §5.5")
-        .example(example_templates::PAYLOAD, r#"{"name": "speed", "field-class": "«uint8|u8»"}"#);
+        .example(example_templates::PAYLOAD, r#"{"name": "speed", "field-class": "«u8_t|u8»"}"#);
 
     /// Two aliases have the same name.
     ///
@@ -104,7 +106,8 @@ impl Validator {
             let names = self.aliases.keys().map(|name| &**name);
             match ctf2_model::FieldClass::TYPE_NAMES.contains(&name) {
                 true => finding
-                    .help(format!(r#"a string names an alias; write `{{"type": "{name}"}}`"#)),
+                    .help(format!(r#"a string names an alias; write `{{"type": "{name}"}}`"#))
+                    .fix_with(Unsafe, in_ratified(wrap_in_object("type"))),
                 false if reporter.findings.is_full() => finding,
                 false => finding.suggest(name, names),
             }

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::{list, quoted};
-use ctf2_diagnostics::{Finding, Site, rules};
+use ctf2_diagnostics::{Finding, Replacements, Site, Span, rules};
 
 use super::references::Wanted;
 use super::{Lost, Validator};
 use crate::example_templates;
+use crate::json::fixes::in_ratified;
+use crate::json::with_holder;
 use crate::resolved::{ClockClass, Identity};
 
 rules! {
@@ -91,11 +94,19 @@ impl Validator {
                 "`cycles` must be less than the frequency, {frequency}, but is {}",
                 offset.cycles
             );
-            let help =
-                format!(r#"write `"seconds": {seconds}, "cycles": {}`"#, offset.cycles % frequency);
+            let cycles = offset.cycles % frequency;
+            let help = format!(r#"write `"seconds": {seconds}, "cycles": {cycles}`"#);
+            let mend = in_ratified(move |text, spans| {
+                write_offset(text, *spans.first()?, seconds, cycles)
+            });
             let at =
                 self.reporter.sites.pointer(clock.site).then("offset-from-origin").then("cycles");
-            self.report(Finding::new(&OFFSET_CYCLES_TOO_LARGE, message).at(at).help(help));
+            self.report(
+                Finding::new(&OFFSET_CYCLES_TOO_LARGE, message)
+                    .at(at)
+                    .help(help)
+                    .fix_with(Safe, mend),
+            );
         }
     }
 
@@ -141,9 +152,9 @@ impl Validator {
                 return finding;
             }
             match clocks.iter().find(|clock| clock.name.as_deref() == Some(id)) {
-                Some(named) => {
-                    finding.help(format!("that is its `name`; its `id` is {}", quoted(&named.id)))
-                }
+                Some(named) => finding
+                    .help(format!("that is its `name`; its `id` is {}", quoted(&named.id)))
+                    .respell(Unsafe, id, &named.id),
                 None => finding
                     .help(format!("so far there is {}", list(ids(), "and")))
                     .suggest(id, ids()),
@@ -151,4 +162,17 @@ impl Validator {
         });
         None
     }
+}
+
+/// Rewrites the clock offset that has its `cycles` at `span`.
+fn write_offset(text: &str, span: Span, seconds: i128, cycles: u64) -> Option<Replacements> {
+    with_holder(text, span, |offset| {
+        let (old, seconds) = (offset.get("cycles")?, seconds.to_string());
+        let new = (old.span(), cycles.to_string());
+        match (offset.get("seconds"), offset.children().count()) {
+            (Some(node), _) => Some(vec![(node.span(), seconds), new]),
+            // Another property may be a misspelt `seconds`.
+            (None, count) => (count == 1).then(|| vec![old.precede_with("seconds", &seconds), new]),
+        }
+    })
 }

@@ -5,7 +5,7 @@ use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::Scope;
 
 use super::reporter::Reporter;
-use super::special_names::{VacantRoles, advice, missing_role};
+use super::special_names::{VacantRoles, advise_role, missing_role};
 use super::state::Selectors;
 use super::{Lost, Validator};
 use crate::resolved::{Class, Kind, Member, Name};
@@ -96,18 +96,15 @@ impl Header<'_> {
                     self.reporter.words.scope(self.scope)
                 );
                 let context = if self.scope == Scope::PacketHeader { "packet" } else { "common" };
-                let help = match meant {
-                    Some(role) => advice(member, role),
-                    None => format!(
+                let finding =
+                    Finding::new(&PLAIN_HEADER_FIELD, message).at(member.site.property("name"));
+                self.reporter.report(match meant {
+                    Some(role) => advise_role(finding, member, role),
+                    None => finding.help(format!(
                         "readers will not show it: give it a role, or move it to the {context} context, \
                          which can change the wire format"
-                    ),
-                };
-                self.reporter.report(
-                    Finding::new(&PLAIN_HEADER_FIELD, message)
-                        .at(member.site.property("name"))
-                        .help(help),
-                );
+                    )),
+                });
             }
         }
     }

@@ -15,6 +15,7 @@ mod headers;
 mod locations;
 mod order;
 mod path;
+mod path_fixes;
 mod properties;
 mod ranges;
 mod references;

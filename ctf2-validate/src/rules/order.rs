@@ -1,11 +1,14 @@
 //! Which fragments there are, and in what order.
 
-use ctf2_diagnostics::{Finding, Site, rules};
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
+use ctf2_diagnostics::{Finding, Replacements, Site, Span, rules};
 use ctf2_model::Fragment;
 
 use super::references::Wanted;
 use super::{Lost, Validator};
 use crate::example_templates;
+use crate::json::fixes::{in_ratified, move_fragment_up};
+use crate::json::{edits, fragment_at};
 
 rules! {
     /// The first fragment is not a preamble.
@@ -57,6 +60,7 @@ impl Validator {
                 Finding::new(&DUPLICATE_PREAMBLE, "this is a second preamble")
                     .related(first, "the first is here")
                     .help("remove it; were two metadata files joined?")
+                    .fix_with(Unsafe, in_ratified(remove_fragment))
             }
             (Fragment::Preamble(_), None, _) => {
                 return self
@@ -76,6 +80,7 @@ impl Validator {
                 Finding::new(&LATE_TRACE_CLASS, "the trace class follows a data stream class")
                     .related(self.streams[0].class.site, "the first data stream class")
                     .help("move it up, before {line}")
+                    .fix_with(Safe, move_fragment_up)
             }
             _ => return,
         };
@@ -98,6 +103,7 @@ impl Validator {
                     .at(last.property("type"))
                     .label("the last fragment")
                     .help(r#"readers need one; `{"type": "data-stream-class"}` will do"#)
+                    .fix_with(Unsafe, in_ratified(add_data_stream_class))
             }
         };
         self.report(finding);
@@ -107,4 +113,22 @@ impl Validator {
 fn missing_preamble() -> Finding {
     Finding::new(&MISSING_PREAMBLE, "the metadata does not start with a preamble")
         .help(r#"start with the fragment `{"type": "preamble", "version": 2}`"#)
+        // It is no safe fix, since the file may be meant for appending to another.
+        .fix_with(Unsafe, in_ratified(add_preamble))
+}
+
+fn add_preamble(text: &str, spans: &[Span]) -> Option<Replacements> {
+    let first = fragment_at(text, *spans.first()?)?;
+    let items = [r#""type": "preamble""#, r#""version": 2"#].map(|it| edits::spaced(text, it));
+    Some(vec![edits::insert_fragment_before(text, first, &edits::object(text, first, &items))])
+}
+
+fn add_data_stream_class(text: &str, spans: &[Span]) -> Option<Replacements> {
+    let last = fragment_at(text, *spans.first()?)?;
+    let new = edits::object(text, last, &[edits::spaced(text, r#""type": "data-stream-class""#)]);
+    Some(vec![edits::insert_fragment_after(text, last, &new)?])
+}
+
+fn remove_fragment(text: &str, spans: &[Span]) -> Option<Replacements> {
+    Some(vec![edits::remove_fragment(text, fragment_at(text, *spans.first()?)?)])
 }

@@ -1,12 +1,15 @@
 //! The walk along the path of a field location (§5.3.1, §6.4.2), on classes instead of fields.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{FieldLocation, PathElement, Scope};
 
+use super::path_fixes;
 use super::selectors::{Dependent, Found};
 use super::surroundings::Surroundings;
 use super::{BROKEN_NAME, Lost};
+use crate::json::fixes::{in_ratified, move_member_up};
 use crate::resolved::{Class, Kind, Member, MemberIndex, Name};
 use crate::{Dialect, example_templates};
 
@@ -314,12 +317,12 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
             Some(steps) => finding.help(format!(
                 "it is in an outer structure, and paths do not search outwards: start with `{}`",
                 vec!["null"; steps].join(", ")
-            )),
+            )).fix_with(Unsafe, in_ratified(path_fixes::step_out(steps))),
             None if name.split_once('.').is_some_and(|(first, _)| names.contains(&first)) => {
-                finding.help("give each name as a string of its own, with no dots")
+                finding.help("give each name as a string of its own, with no dots").fix_with(Unsafe, in_ratified(path_fixes::split_at_dots))
             }
             None if Scope::from_name(name).is_some() => {
-                finding.help(format!(r#"a scope goes beside the path, as `"origin": "{name}"`"#))
+                finding.help(format!(r#"a scope goes beside the path, as `"origin": "{name}"`"#)).fix_with(Unsafe, in_ratified(path_fixes::turn_into_origin))
             }
             None => finding.suggest(name, known()),
         };
@@ -339,7 +342,8 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
                 format!("{name} comes after the field that depends on it"),
             )
             .related(later.site.property("name"), "defined here")
-            .help("it is defined later, at {line}: move it up"),
+            .help("it is defined later, at {line}: move it up")
+            .fix_with(Unsafe, move_member_up),
             None => Finding::new(
                 &TARGET_NOT_DECODED,
                 format!("{name} is the dependent field itself, or holds it"),

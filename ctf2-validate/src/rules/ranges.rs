@@ -1,11 +1,13 @@
 //! Range sets: of mappings, flags and options.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::{Integer, IntegerRange, Mappings, RangeSet};
 
 use super::Validator;
 use super::properties::{SELECTOR_RANGES, range_at};
+use crate::json::fixes::{in_ratified, swap_bounds};
 use crate::resolved::VariantOption;
 use crate::{Dialect, example_templates};
 
@@ -69,7 +71,9 @@ impl Validator {
             if lower > upper {
                 let message = format!("this range goes backwards, from {lower} to {upper}");
                 let finding = Finding::new(&REVERSED_RANGE, message).at(range_at(at(), index));
-                self.report(finding.help("swap its bounds"));
+                self.report(
+                    finding.help("swap its bounds").fix_with(Unsafe, in_ratified(swap_bounds)),
+                );
             }
         }
     }

@@ -6,6 +6,7 @@ use ctf2_model::DataStreamClassId;
 use foldhash::HashMap;
 
 use super::reporter::Reporter;
+use crate::json::fixes::defined_later;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Wanted {
@@ -60,8 +61,7 @@ impl References {
             };
             finding.mention_other_places(other_uses);
             if let Some(definition) = definition {
-                let help = "it is defined later, at {line}: move it up";
-                *finding = finding.clone().related(definition, "defined here").help(help);
+                *finding = defined_later(finding.clone(), definition);
             }
         }
     }

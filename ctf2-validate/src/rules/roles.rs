@@ -1,11 +1,14 @@
 //! Roles: which class can have which, and where.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::{Bits, Role, Scope};
 
 use super::surroundings::Surroundings;
 use super::{Lost, Validator};
+use crate::json::fixes::in_ratified;
+use crate::json::{fragment_at, with_value};
 use crate::resolved::Class;
 use crate::{Dialect, example_templates};
 
@@ -190,7 +193,8 @@ impl Validator {
                 if around.lacks_clock =>
             {
                 around.lacks_clock = false;
-                let help = match self.trace.clock_classes.first() {
+                let first_clock = self.trace.clock_classes.first().cloned();
+                let help = match &first_clock {
                     Some(clock) => {
                         format!("add `default-clock-class-id`, such as {}", quoted(&clock.id))
                     }
@@ -204,6 +208,16 @@ impl Validator {
                 )
                 .related(around.fragment, "this data stream class has none")
                 .help(help)
+                .fix_with(
+                    Unsafe,
+                    in_ratified(move |text, spans| {
+                        let id = serde_json::to_string(&first_clock.as_ref()?.id).ok()?;
+                        let stream = fragment_at(text, *spans.get(1)?)?;
+                        with_value(text, stream, |it| {
+                            Some(vec![it.add("default-clock-class-id", &id)?])
+                        })
+                    }),
+                )
             }
             _ => return None,
         })

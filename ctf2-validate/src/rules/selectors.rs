@@ -1,5 +1,6 @@
 //! What a length or a selector must be.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::{RangeSet, Scope};
@@ -7,6 +8,8 @@ use ctf2_model::{RangeSet, Scope};
 use super::properties::{SELECTOR_LOCATION, SELECTOR_RANGES, range_at};
 use super::reporter::Reporter;
 use crate::conversion::integer_values;
+use crate::json::fixes::in_ratified;
+use crate::json::with_holder;
 use crate::resolved::{Class, Kind, Name, Target};
 use crate::{Dialect, example_templates};
 
@@ -168,9 +171,15 @@ impl Dependent<'_> {
                 }
                 (Some(_), Target::Boolean) => {
                     let message = "the selector is a boolean, so these ranges are ignored";
-                    self.report(
-                        Finding::new(&UNUSED_SELECTOR_RANGES, message).at(at()).help("remove them"),
-                    );
+                    let finding = Finding::new(&UNUSED_SELECTOR_RANGES, message).at(at());
+                    self.report(finding.help("remove them").fix_with(
+                        Unsafe,
+                        in_ratified(|text, spans| {
+                            with_holder(text, *spans.first()?, |it| {
+                                Some(vec![it.get(SELECTOR_RANGES)?.remove()])
+                            })
+                        }),
+                    ));
                 }
                 (Some(ranges), _) => self.check_reach(ranges, self.class.site, found)?,
             },

@@ -1,10 +1,13 @@
 //! Finds CTF 2 fields that have a special TSDL name, such as `packet_size`, but lack its role.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{Role, Scope};
 
 use super::words::tag_and_name;
 use crate::example_templates;
+use crate::json::fixes::in_ratified;
+use crate::json::with_holder;
 use crate::resolved::{Blob, Class, Kind, Length, Member};
 
 rules! {
@@ -70,14 +73,28 @@ impl<'a> VacantRoles<'a> {
 pub(super) fn missing_role(member: &Member, role: Role) -> Finding {
     let message =
         format!("`{}` lacks the role `{role}`, so readers take it for a plain field", member.name);
-    Finding::new(&MISSING_ROLE, message).at(member.site.property("name")).help(advice(member, role))
+    advise_role(Finding::new(&MISSING_ROLE, message).at(member.site.property("name")), member, role)
 }
 
-pub(super) fn advice(member: &Member, role: Role) -> String {
+/// Adds the advice to give `member` a role to a finding at its name.
+pub(super) fn advise_role(finding: Finding, member: &Member, role: Role) -> Finding {
     // Other fields may share the alias, so the role must not go there.
     let class = match member.class.alias {
         Some(_) => "a field class of its own, in place of the alias",
         None => "its field class",
     };
-    format!("names mean nothing in CTF 2: add `\"roles\": [\"{role}\"]` to {class}")
+    let roles = format!("[\"{role}\"]");
+    let help = format!("names mean nothing in CTF 2: add `\"roles\": {roles}` to {class}");
+    finding.help(help).fix_with(
+        Unsafe,
+        in_ratified(move |text, spans| {
+            with_holder(text, *spans.first()?, |member| {
+                let class = member.get("field-class")?;
+                Some(vec![match class.get("roles") {
+                    Some(empty) => (empty.span(), roles.clone()),
+                    None => class.add("roles", &roles)?,
+                }])
+            })
+        }),
+    )
 }

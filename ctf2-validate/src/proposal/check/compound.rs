@@ -1,11 +1,13 @@
 //! The field types that hold others.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::Alignment;
 use ctf2_model::proposal::{self, FieldType};
 
 use super::Checker;
 use super::objects::{Object, common_properties};
+use crate::json::with_holder;
 use crate::proposal::bound::{Field, Fields, Kind, Length, Name, Type, Union, Variant};
 use crate::proposal::example_templates;
 use crate::proposal::lower::differing_sizes;
@@ -154,5 +156,17 @@ fn understated_alignment(kind: &str, own: Alignment, element: &Type) -> Finding 
         format!("this `{kind}` field type has an alignment of {own}, but its element has {needed}");
     let finding =
         Finding::new(&UNDERSTATED_ALIGNMENT, message).related(element.site, "the element");
-    finding.help(format!("the larger holds; write `\"alignment\": {needed}` to say so"))
+    finding.help(format!("the larger holds; write `\"alignment\": {needed}` to say so")).fix_with(
+        Unsafe,
+        move |text, spans| {
+            with_holder(text, *spans.first()?, |array| {
+                Some(vec![match array.get("alignment") {
+                    Some(stated) => (stated.span(), needed.to_string()),
+                    None => array
+                        .get("element-field-type")?
+                        .precede_with("alignment", &needed.to_string()),
+                }])
+            })
+        },
+    )
 }

@@ -1,5 +1,6 @@
 //! The members of enumerations.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::{counted, quoted};
 use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::proposal::{EnumMember, Members};
@@ -7,6 +8,7 @@ use ctf2_model::{Bits, Integer, IntegerRange, RangeSet};
 
 use super::Checker;
 use super::objects::Object;
+use crate::json::fixes::swap_bounds;
 use crate::proposal::bound::{Labels, Name};
 use crate::proposal::example_templates;
 use crate::proposal::ranges::{capacity, clipped};
@@ -85,7 +87,8 @@ impl<'m> Checker<'_, 'm> {
             let (lower, upper) = (lower.written(), upper.written());
             let message = format!("this range goes backwards, from {lower} to {upper}");
             let finding = Finding::new(&REVERSED_RANGE, message).at(site);
-            return self.refuse(finding.help("swap `lower` and `upper`"));
+            return self
+                .refuse(finding.help("swap `lower` and `upper`").fix_with(Unsafe, swap_bounds));
         }
         let bounds = [lower.number.saturated(), upper.number.saturated()];
         let mut widest = if Integer::new(bounds[0]).is_none() { lower } else { upper };

@@ -1,5 +1,6 @@
 //! Field types, and the properties of those that hold no other.
 
+use ctf2_diagnostics::Applicability::Safe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
@@ -9,6 +10,7 @@ use ctf2_model::{Alignment, Bits, ByteOrder};
 use super::Checker;
 use super::objects::{Object, common_properties};
 use super::outline::Defined;
+use crate::json::fixes::unwrap_alias;
 use crate::proposal::bound::{Integer, Kind, Length, Name, Type};
 use crate::proposal::example_templates;
 use crate::proposal::notes::{Notes, RatifiedNotes, Standard, Subject, Substitute};
@@ -75,7 +77,9 @@ impl<'m> Checker<'_, 'm> {
         let site = self.site(site, "field-type");
         let finding = unknown_kind(kind, "field type", FieldType::KINDS).at(site);
         self.refuse(match self.known.aliases.contains_key(kind) {
-            true => finding.help("to use an alias, write its name alone, in place of this object"),
+            true => finding
+                .help("to use an alias, write its name alone, in place of this object")
+                .fix_with(Safe, unwrap_alias),
             false => finding,
         })
     }

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::proposal::{self, DefaultByteOrder, FieldType, Fragment, UnknownProperties};
 use ctf2_model::{ByteOrder, DataStreamClass, Preamble, Uuid};
 
 use super::{Checker, Input};
+use crate::json::fixes::{defined_later, wrap_in_object};
+use crate::json::{edits, fragment_at};
 use crate::proposal::bound::Name;
 use crate::proposal::example_templates;
 use crate::proposal::notes::{Notes, RatifiedNotes};
@@ -131,7 +134,16 @@ impl<'m> Checker<'_, 'm> {
                 let first = self.site(ProposalSites::ROOT, 0);
                 let finding = Finding::new(&MISSING_TRACE_CLASS, "the metadata has no trace class");
                 let help = r#"add `{"fragment": "trace-class"}` before any data stream class"#;
-                self.report(finding.at(self.outline.first_stream.unwrap_or(first)).help(help));
+                let finding = finding.at(self.outline.first_stream.unwrap_or(first)).help(help);
+                self.report(finding.fix_with(Unsafe, |text, spans| {
+                    let stream = fragment_at(text, *spans.first()?)?;
+                    let new = edits::object(
+                        text,
+                        stream,
+                        &[edits::spaced(text, r#""fragment": "trace-class""#)],
+                    );
+                    Some(vec![edits::insert_before(text, stream, &new)])
+                }));
             }
             (Some(_), []) => {}
             (Some(trace_class), [site, others @ ..]) => {
@@ -161,12 +173,11 @@ impl<'m> Checker<'_, 'm> {
         let message = format!("no earlier {noun} is named {}", quoted(text));
         let finding = Finding::new(rule, message).at(site);
         let finding = match definition {
-            Some((index, site)) if index > self.outline.current => finding
-                .related(site, "defined here")
-                .help("it is defined later, at {line}: move it up"),
+            Some((index, site)) if index > self.outline.current => defined_later(finding, site),
             Some(_) => finding.help("an alias cannot be used in its own definition"),
             None if what == Defined::Alias && FieldType::KINDS.contains(&text) => finding
-                .help(format!(r#"a string names an alias; write `{{"field-type": "{text}", …}}`"#)),
+                .help(format!(r#"a string names an alias; write `{{"field-type": "{text}", …}}`"#))
+                .fix_with(Unsafe, wrap_in_object("field-type")),
             None if self.session.findings().is_full() => finding,
             None => {
                 let names =

@@ -1,11 +1,14 @@
 //! Field paths: where they lead, and whether that is allowed.
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, Site, rules};
 use ctf2_model::{Scope, proposal};
 
 use super::Lowerer;
 use super::path_lookup::{Frame, Miss, Search, Target};
+use crate::json::fixes::move_member_up;
+use crate::json::{edits, with_holder};
 use crate::proposal::bound::{Kind, Length, Name, Path, Type};
 use crate::proposal::example_templates;
 
@@ -215,7 +218,15 @@ impl<'t> Lowerer<'_, 't> {
         };
         if let Some(&scope) = Scope::ALL.iter().rev().find(has_it) {
             let scope = proposal::Scope::from(scope);
-            return finding.help(format!("a relative path stays in its scope; write an absolute one, with `\"scope\": \"{scope}\"`"));
+            let help = format!(
+                "a relative path stays in its scope; write an absolute one, with `\"scope\": \"{scope}\"`"
+            );
+            return finding.help(help).fix_with(Unsafe, move |text, spans| {
+                let opening = edits::spaced(text, &format!(r#"{{"scope": "{scope}", "path": "#));
+                with_holder(text, *spans.first()?, |it| {
+                    Some(vec![(it.span(), format!("{opening}{}}}", it.text()))])
+                })
+            });
         }
         let earlier = || levels().flat_map(|(fields, index)| fields.names().take(index));
         match earlier().next() {
@@ -304,7 +315,9 @@ fn explain(miss: Miss<'_>, path: Site, is_shown: bool) -> Finding {
             let finding = Finding::new(&PATH_TO_LATER_FIELD, message)
                 .at(name.site)
                 .related(site, "it comes here");
-            finding.help("move it before the field that has this path")
+            finding
+                .help("move it before the field that has this path")
+                .fix_with(Unsafe, move_member_up)
         }
         Miss::Itself => {
             Finding::new(&PATH_TO_LATER_FIELD, "this path leads to or into the field that has it")

@@ -8,12 +8,13 @@ mod neighbours;
 mod objects;
 mod values;
 
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::{abbreviates, nearest, quoted};
 use ctf2_diagnostics::{Finding, Findings, Span, rules};
 use ctf2_model::proposal::{Fragment, Metadata};
 
 use super::example_templates;
-use crate::json::{Kind, Node, Tree, UNKNOWN_TYPE};
+use crate::json::{Kind, Node, Tree, UNKNOWN_TYPE, edits};
 
 rules! {
     /// The metadata array does not have the string `"CTF 2"` first, and nowhere else.
@@ -77,6 +78,7 @@ impl Reader<'_> {
 
 fn check_version(root: Node, findings: &mut Findings) {
     const VERSION: &str = Metadata::VERSION;
+    let (source, written) = (root.source(), format!("\"{VERSION}\""));
     let opening = |node: Node| Span { end: node.span().start + 1, ..node.span() };
     let mut strings = root
         .children()
@@ -87,15 +89,19 @@ fn check_version(root: Node, findings: &mut Findings) {
         (Some((0, text, _)), _) if text == VERSION => {}
         (Some((0, text, span)), _) => {
             let message = format!("the version string must be `{VERSION}`, not {}", quoted(&text));
-            findings.push(finding(&message, span));
+            findings.push(finding(&message, span).fix(Unsafe, [(span, written.clone())]));
         }
         (Some((_, text, span)), Some(first)) if text == VERSION => {
             let finding = finding("the version string must come first", opening(first));
-            findings.push(finding.related(span, "it is here").help("move it up from {line}"));
+            let finding = finding.related(span, "it is here").help("move it up from {line}");
+            let edits =
+                [edits::insert_before(source, first.span(), &written), edits::remove(source, span)];
+            findings.push(finding.fix(Safe, edits));
         }
         (_, Some(first)) if first.kind() == Kind::Object => {
             let finding = finding("the metadata has no version string", opening(root));
-            findings.push(finding.help(r#"start the array with `"CTF 2",`"#));
+            let edit = edits::insert_before(source, first.span(), &written);
+            findings.push(finding.help(r#"start the array with `"CTF 2",`"#).fix(Safe, [edit]));
         }
         _ => {}
     }
@@ -104,7 +110,8 @@ fn check_version(root: Node, findings: &mut Findings) {
             VERSION => "this is a second version string".to_owned(),
             _ => format!("the string {} is not a fragment", quoted(&text)),
         };
-        findings.push(finding(&message, span).help("every element but the first is an object"));
+        let finding = finding(&message, span).help("every element but the first is an object");
+        findings.push(finding.fix(Safe, (text == VERSION).then(|| edits::remove(source, span))));
     }
 }
 
@@ -125,20 +132,21 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("type", "fragment"),
 ];
 
-/// Suggests the one of `known` that `written` is most likely a slip for.
-fn suggestion(written: &str, known: &[&'static str]) -> Option<String> {
+/// The one of `known` that `written` is most likely a slip for.
+fn likely_meant(written: &str, known: &[&'static str]) -> Option<&'static str> {
     let known = || known.iter().copied();
     let longer = known().filter(|it| SYNONYMS.contains(&(written, it)) || abbreviates(written, it));
     let closest = longer.min_by_key(|it| it.len()).or_else(|| nearest(written, known()));
-    let meant = closest.or_else(|| known().find(|it| abbreviates(it, written)))?;
-    Some(format!("did you mean `{meant}`?"))
+    closest.or_else(|| known().find(|it| abbreviates(it, written)))
 }
 
 /// The finding, still with no place, that `kind` is none of the `known` kinds of `what`.
 pub(super) fn unknown_kind(kind: &str, what: &str, known: &[&'static str]) -> Finding {
-    let help = suggestion(kind, known)
-        .unwrap_or_else(|| format!("the kinds are `{}`", known.join("`, `")));
-    Finding::new(&UNKNOWN_TYPE, format!("{} is not a kind of {what}", quoted(kind))).help(help)
+    let finding = Finding::new(&UNKNOWN_TYPE, format!("{} is not a kind of {what}", quoted(kind)));
+    match likely_meant(kind, known) {
+        Some(meant) => finding.did_you_mean(kind, meant),
+        None => finding.help(format!("the kinds are `{}`", known.join("`, `"))),
+    }
 }
 
 /// The finding, still with no place, that `key` is not a property of this `what`.

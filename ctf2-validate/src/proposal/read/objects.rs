@@ -1,11 +1,12 @@
 //! The objects of the proposal, and the properties of each.
 
+use ctf2_diagnostics::Applicability::Safe;
 use ctf2_diagnostics::wording::list;
 use ctf2_model::Value;
 use ctf2_model::proposal::*;
 
 use super::neighbours::SHAPES;
-use super::{Read, Reader, ignored_property, suggestion};
+use super::{Read, Reader, ignored_property, likely_meant};
 use crate::json::{Node, Object};
 
 /// The groups of keys that one kind of object can have.
@@ -180,10 +181,16 @@ impl<'a, 'f> Properties<'a, 'f> {
             }
             let absent: Vec<_> =
                 known.iter().copied().filter(|it| object.get(it).is_none()).collect();
-            let help = suggestion(&key, &absent).or_else(|| SHAPES.advice(node, &key));
-            let help = help.unwrap_or_else(|| format!("the properties are {}", list(known, "and")));
+
             let at = property.key_span().unwrap_or(property.span());
-            reader.findings.push(ignored_property(&key, what).at(at).help(help));
+            let finding = ignored_property(&key, what).at(at);
+            reader.findings.push(match likely_meant(&key, &absent) {
+                Some(meant) => finding.did_you_mean(&key, meant),
+                None if let Some(advice) = SHAPES.advice(node, &key) => {
+                    SHAPES.offer_move(finding.help(advice), node, property)
+                }
+                None => finding.help(format!("the properties are {}", list(known, "and"))),
+            });
             unknown.extend(property.to_value().map(|value| (key.into_owned(), value)));
         }
         Some(Self { reader, object, unknown })
@@ -206,7 +213,14 @@ impl<'a, 'f> Properties<'a, 'f> {
     fn report_missing(&mut self, key: &str) {
         let finding = self.object.missing(key);
         match key {
-            "reason" => self.reader.findings.push(finding.help(r#"add `"reason": "legacy"`"#)),
+            "reason" => {
+                // An unknown property may be the reason, misspelt.
+                let edit =
+                    self.object.node.add(key, "\"legacy\"").filter(|_| self.unknown.is_empty());
+                self.reader
+                    .findings
+                    .push(finding.help(r#"add `"reason": "legacy"`"#).fix(Safe, edit));
+            }
             // A key that occurs twice has been reported, and was most likely meant to be this one.
             _ if self.object.node.repeats_key() => {}
             _ => self.reader.findings.push(finding),

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use ctf2_diagnostics::Applicability::Unsafe;
 use ctf2_model::limits::MAX_FIELD_CLASS_DEPTH;
 use ctf2_model::proposal::*;
 use ctf2_model::{DisplayBase, Role};
@@ -14,6 +15,13 @@ use crate::json::{Kind, Node};
 use crate::rules::{tag_and_name, too_deep};
 
 impl Reader<'_> {
+    /// Reports that `node` is not `expected`, and offers to put it in an array.
+    fn wants_array<T>(&mut self, node: Node, expected: &str, help: &str) -> Option<T> {
+        self.refuse(
+            node.wrong_type_finding(expected)?.help(help).fix(Unsafe, [node.wrap_in_array()]),
+        )
+    }
+
     /// The property `key`, which tells of which kind a `what` is, and its text.
     fn kind<'a>(
         &mut self,
@@ -90,7 +98,7 @@ impl Read for Members {
             let help = r#"a label has an array of values and ranges, such as `[1, {"lower": 4, "upper": 9}]`"#;
             let values: Vec<_> = match label.kind() {
                 Kind::Array => label.children().map(|it| EnumMember::read(it, reader)).collect(),
-                _ => vec![label.wrong_type_with_help("an array", help, reader.findings)],
+                _ => vec![reader.wants_array(label, "an array", help)],
             };
             let values = values.into_iter().map(|it| it.unwrap_or_else(stand_in));
             Some((label.key()?.into_owned(), values.collect::<Vec<_>>()))
@@ -130,7 +138,9 @@ impl Read for Tag {
         }
         let finding = unknown_kind(&name, "field tag", Self::NAMES).at(at.span());
         reader.refuse(match Role::from_name(&name).map(tag_and_name) {
-            Some((tag, _)) => finding.help(format!("that is a ratified role; the tag is `{tag}`")),
+            Some((tag, _)) => finding
+                .help(format!("that is a ratified role; the tag is `{tag}`"))
+                .respell(Unsafe, &name, tag),
             None => finding,
         })
     }
@@ -142,6 +152,7 @@ impl Read for FieldPath {
         match node.kind() {
             Kind::Object => AbsolutePath::read(node, reader).map(Self::Absolute),
             Kind::Array => Read::read(node, reader).map(Self::Relative),
+            Kind::String => reader.wants_array(node, "a field path", help),
             _ => node.wrong_type_with_help("a field path", help, reader.findings),
         }
     }
@@ -161,9 +172,8 @@ impl Read for Scope {
     fn read(node: Node, reader: &mut Reader) -> Option<Self> {
         let text = node.as_str().unwrap_or_default();
         match ctf2_model::Scope::from_name(&text).map(Self::from).filter(|it| it.name() != text) {
-            Some(meant) => reader.refuse(
-                node.invalid("a scope of the proposal").help(format!("did you mean `{meant}`?")),
-            ),
+            Some(meant) => reader
+                .refuse(node.invalid("a scope of the proposal").did_you_mean(&text, meant.name())),
             None => node.read_keyword(Self::ALL, Self::name, reader.findings),
         }
     }
