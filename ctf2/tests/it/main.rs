@@ -3,6 +3,8 @@
 mod classes;
 mod damage;
 mod diff;
+mod example_fixes;
+mod json_fixes;
 mod layout;
 mod limits;
 mod misplaced;
