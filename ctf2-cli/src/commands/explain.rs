@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::Args;
-use ctf2::Rule;
-use ctf2::diagnostics::differing_lines;
 use ctf2::diagnostics::wording::visible;
+use ctf2::diagnostics::{Applicability, Twin, differing_lines};
 use ctf2::diff::ChangeKind;
+use ctf2::{Checker, Input, Rule};
 
 use crate::options::unknown_code;
 use crate::output::terminal;
@@ -85,6 +85,13 @@ fn explain(out: &mut impl Write, rule: &Rule) -> io::Result<()> {
     if rule.is_repairable() {
         writeln!(out, "Repaired by: ctf2 upgrade")?;
     }
+    match example_fix(rule) {
+        Some(Applicability::Safe) => writeln!(out, "Example fixed by: ctf2 check --fix")?,
+        Some(Applicability::Unsafe) => {
+            writeln!(out, "Example fixed by: ctf2 check --fix --unsafe-fixes")?
+        }
+        None => {}
+    }
     let mut shown = String::new();
     for (file, [bad, mended]) in rule.example().shown_files() {
         if bad == mended {
@@ -98,6 +105,12 @@ fn explain(out: &mut impl Write, rule: &Rule) -> io::Result<()> {
     let used = NOTATION.iter().filter(|(sign, _)| shown.contains(*sign));
     let legend = Vec::from_iter(used.map(|(_, meaning)| *meaning)).join("\n");
     if legend.is_empty() { Ok(()) } else { writeln!(out, "\n{legend}") }
+}
+
+/// How safe the fix of the rule's bad example is, if it has one.
+fn example_fix(rule: &Rule) -> Option<Applicability> {
+    let report = Checker::new().check(Input::new("metadata", rule.example().metadata(Twin::Bad)));
+    Some(report.diagnostics().iter().find(|it| it.code() == rule.code())?.fix()?.applicability())
 }
 
 /// Writes one file of an example, and marks the lines in which it differs from `twin`.

@@ -1,9 +1,9 @@
 //! The references, the man page and the schemas, which `cargo regenerate` writes.
 
-use ctf2::Rule;
-use ctf2::diagnostics::differing_lines;
 use ctf2::diagnostics::wording::visible;
+use ctf2::diagnostics::{Applicability, Twin, differing_lines};
 use ctf2::diff::ChangeKind;
+use ctf2::{Checker, Input, Rule};
 use ctf2_conformance::generated::Generated;
 
 use crate::support::{Scratch, repository};
@@ -97,8 +97,14 @@ fn rules_page() -> String {
 
 fn rule_section(rule: &Rule) -> String {
     let repair = if rule.is_repairable() { " `ctf2 upgrade` repairs it." } else { "" };
+    let report = Checker::new().check(Input::new("metadata", rule.example().metadata(Twin::Bad)));
+    let own = report.diagnostics().iter().find(|it| it.code() == rule.code());
+    let fix = own.and_then(|it| it.fix()).map_or("", |it| match it.applicability() {
+        Applicability::Safe => " `--fix` mends the example.",
+        Applicability::Unsafe => " `--fix --unsafe-fixes` mends the example.",
+    });
     let mut section = format!(
-        "\n## {}\n\n{}\n\nSee {}. `ctf2 {}` gives this {}.{repair}\n",
+        "\n## {}\n\n{}\n\nSee {}. `ctf2 {}` gives this {}.{repair}{fix}\n",
         rule.code(),
         rule.explanation(),
         rule.reference(),
