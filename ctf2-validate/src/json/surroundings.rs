@@ -48,6 +48,8 @@ fn opening_bracket(text: &str, offset: usize) -> Option<usize> {
             0x1e => break,
             b'"' if !is_escaped(at) => is_in_string = !is_in_string,
             _ if is_in_string => {}
+            // With no comma between two objects, they are fragments that lack their separators.
+            b'}' if text[at + 1..].trim_ascii_start().starts_with('{') => break,
             b'{' | b'[' if depth == 0 => return Some(at),
             b'{' | b'[' => depth -= 1,
             b'}' | b']' => depth += 1,
