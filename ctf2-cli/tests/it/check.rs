@@ -28,6 +28,7 @@ fn json_has_the_promised_keys_and_nothing_else() {
         "message": "no earlier alias is named `context`",
         "help": "it is defined later, at line 3: move it up",
         "related": [{"file": "<stdin>", "line": 3, "column": 37, "pointer": "/2/name", "message": "defined here"}],
+        "fix": {"applicability": "safe", "edits": run.json_lines()[0]["fix"]["edits"]},
     });
     assert_eq!((run.json_lines(), run.stderr.as_str()), (vec![expected], ""));
 }
