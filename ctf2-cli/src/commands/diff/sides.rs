@@ -39,9 +39,9 @@ impl Side {
     /// Loads both sides. Of the settings of an entry, only that it is upgraded bears on this: old
     /// metadata need not keep today's house rules.
     pub(super) fn load(old: Self, new: Self) -> Result<[Valid; 2], Vec<Report>> {
-        let checker =
-            |entry: Option<&Entry>| Checker::new().repair(entry.is_some_and(Entry::is_upgraded));
-        let (for_old, for_new) = (checker(old.entry().or(new.entry())), checker(new.entry()));
+        // OLD is past mending, so it is read as `dump` reads it.
+        let for_old = Checker::new().repair(true);
+        let for_new = Checker::new().repair(new.entry().is_some_and(Entry::is_upgraded));
         let stand_in = old.in_place_of(&new);
         let load_old = || match stand_in {
             Some(stand_in) => stand_in.load(&for_old, old.input),
