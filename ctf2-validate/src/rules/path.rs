@@ -5,10 +5,9 @@ use ctf2_diagnostics::wording::{list, quoted};
 use ctf2_diagnostics::{Finding, rules};
 use ctf2_model::{FieldLocation, PathElement, Scope};
 
-use super::path_fixes;
 use super::selectors::{Dependent, Found};
 use super::surroundings::Surroundings;
-use super::{BROKEN_NAME, Lost};
+use super::{BROKEN_NAME, Lost, path_fixes};
 use crate::json::fixes::{in_ratified, move_member_up};
 use crate::resolved::{Class, Kind, Member, MemberIndex, Name};
 use crate::{Dialect, example_templates};

@@ -8,6 +8,7 @@ use ctf2::{Checker, Dialect, Input, Report, Rule, Severity, Spacing};
 
 /// The rules whose fix turns the bad example into the mended one.
 const GIVE_THE_MENDED_EXAMPLE: &[&str] = &[
+    "bad-label-value",
     "byte-order-mark",
     "choice-without-label",
     "draft-spelling",
@@ -15,20 +16,35 @@ const GIVE_THE_MENDED_EXAMPLE: &[&str] = &[
     "ignored-property",
     "invalid-value",
     "json-syntax",
+    "keyword-as-name",
     "late-trace-class",
+    "malformed-number",
     "missing-data-stream-class",
     "missing-line-feed",
     "missing-preamble",
     "missing-role",
+    "missing-signature",
+    "missing-trace",
     "missing-trace-class",
+    "nonstandard-literal",
+    "nonstandard-value",
+    "not-interchange-format",
+    "odd-trace-version",
     "offset-cycles-too-large",
     "option-without-label",
+    "packet-end-ignored",
     "path-to-later-field",
+    "range-to-minus-one",
     "record-separator",
+    "repeated-definition",
     "reversed-range",
+    "stray-semicolon",
     "target-not-decoded",
     "trailing-comma",
+    "trailing-nul",
+    "tsdl-syntax",
     "undeclared-clock",
+    "undeclared-stream",
     "unknown-alias",
     "unknown-attribute",
     "unknown-clock",
@@ -45,8 +61,13 @@ const GIVE_THE_MENDED_EXAMPLE: &[&str] = &[
 ];
 
 /// The rules whose fix mends the bad example in another way.
-const GIVE_ANOTHER_REPAIR: &[&str] =
-    &["draft-clock-origin", "missing-default-clock", "missing-property", "understated-alignment"];
+const GIVE_ANOTHER_REPAIR: &[&str] = &[
+    "draft-clock-origin",
+    "missing-default-clock",
+    "missing-property",
+    "no-selectable-option",
+    "understated-alignment",
+];
 
 fn check(text: &[u8]) -> Report {
     Checker::new().check(Input::new("metadata", text))
