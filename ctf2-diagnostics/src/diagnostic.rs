@@ -27,14 +27,16 @@ impl Diagnostic {
         let Finding { rule, severity, message, at, label, help, cause, fix, related } = finding;
         let related: Vec<_> =
             related.into_iter().map(|(at, note)| (locate.place(at), note)).collect();
+        let place = locate.place(at);
         let help = match (help, related.first()) {
-            (Some(help), Some((place, _))) => Some(match place.line() {
-                Some(line) => help.replace("{line}", &format!("line {line}")),
-                None => help.replace("{line}", &place.to_string()),
+            (Some(help), Some((other, _))) => Some(match other.line() {
+                Some(line) if other.file() == place.file() => {
+                    help.replace("{line}", &format!("line {line}"))
+                }
+                _ => help.replace("{line}", &other.to_string()),
             }),
             (help, _) => help,
         };
-        let place = locate.place(at);
         let places = std::iter::once(&place).chain(related.iter().map(|(place, _)| place));
         let fix = fix
             .zip(locate.editable_source())

@@ -1,6 +1,6 @@
 //! Quick fixes, and "fix all".
 
-use ctf2::diagnostics::wording::{counted, quoted};
+use ctf2::diagnostics::wording::quoted;
 use ctf2::diagnostics::{Applicability, Edit, Fix};
 use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, TextEdit, Uri, WorkspaceEdit};
 
@@ -16,7 +16,7 @@ const LONGEST_QUOTED: usize = 60;
 
 pub(crate) fn actions(workspace: &mut Workspace, params: CodeActionParams) -> Vec<CodeAction> {
     let (uri, asked, only) = (params.text_document.uri, params.range, params.context.only);
-    let Some(metadata) = workspace.metadata(&uri) else { return Vec::new() };
+    let Some(metadata) = workspace.editable(&uri) else { return Vec::new() };
     let is_named = |kind: &str| only.iter().flatten().any(|it| kind.starts_with(it.as_str()));
     let mut actions = Vec::new();
     if only.is_none() || is_named(CodeActionKind::QUICKFIX.as_str()) {
@@ -82,7 +82,7 @@ fn fix_all(metadata: &Metadata, kind: CodeActionKind) -> Option<CodeAction> {
     });
     let edits = Some(Vec::from_iter(edits)).filter(|it| !it.is_empty())?;
     Some(CodeAction {
-        title: format!("Make all safe fixes ({})", counted(fixed.count, "finding")),
+        title: "Make all safe fixes".to_owned(),
         kind: Some(kind),
         edit: Some(workspace_edit(edits)),
         ..CodeAction::default()

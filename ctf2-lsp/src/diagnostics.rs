@@ -6,7 +6,7 @@ use std::path::Path;
 use ctf2::{Place, Severity};
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
-    PublishDiagnosticsParams, Uri,
+    PublishDiagnosticsParams, Range, Uri,
 };
 
 use crate::files::{Text, uri_of};
@@ -31,15 +31,25 @@ impl Published {
         };
         for metadata in all {
             metadata.files.iter().for_each(|file| add(&file.uri, None));
-            for found in metadata.report().diagnostics() {
-                add(
-                    &metadata.file_of(found.place()).uri,
-                    Some(convert(found, |it| metadata.locate(it))),
-                );
-            }
-            for found in metadata.project_faults.iter().flat_map(|it| it.diagnostics()) {
+            let Some(faults) = &metadata.project_faults else {
+                for found in metadata.report().diagnostics() {
+                    add(
+                        &metadata.file_of(found.place()).uri,
+                        Some(convert(found, |it| metadata.locate(it))),
+                    );
+                }
+                continue;
+            };
+            // The file may be a part of an entry, and would then give false errors alone.
+            for found in faults.diagnostics() {
                 let Some(uri) = uri_of(Path::new(found.place().file())) else { continue };
-                add(&uri, Some(convert(found, |place| locate_alone(&uri, place))));
+                let fault = convert(found, |place| locate_alone(&uri, place));
+                let message = format!("not checked, since {}: {}", found.place(), found.message());
+                add(
+                    &metadata.files[0].uri,
+                    Some(Diagnostic { range: Range::default(), message, ..fault.clone() }),
+                );
+                add(&uri, Some(fault));
             }
         }
         let old = std::mem::replace(&mut self.0, current);

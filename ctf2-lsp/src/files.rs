@@ -3,7 +3,7 @@
 use std::ops;
 use std::path::{Path, PathBuf};
 
-use lsp_textdocument::FullTextDocument;
+use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
 use lsp_types::{Position, Range, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -26,7 +26,8 @@ pub(crate) fn uri_of(path: &Path) -> Option<Uri> {
 
 /// The text of a file as the editor has it. Offsets leave out a byte order mark, as ours do.
 pub(crate) struct Text {
-    document: FullTextDocument,
+    whole: String,
+    lines: LineIndex,
     mark_bytes: usize,
 }
 
@@ -34,7 +35,9 @@ impl Text {
     pub(crate) fn new(text: String) -> Self {
         let mark_bytes =
             if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() } else { 0 };
-        Self { document: FullTextDocument::new(String::new(), 0, text), mark_bytes }
+        // The protocol ends a line at a lone CR too, and the index does not.
+        let lines = LineIndex::new(&text.replace("\r\n", " \n").replace('\r', "\n"));
+        Self { whole: text, lines, mark_bytes }
     }
 
     /// The text that an editor would show of a saved file.
@@ -44,7 +47,7 @@ impl Text {
     }
 
     pub(crate) fn whole(&self) -> &str {
-        self.document.get_content(None)
+        &self.whole
     }
 
     pub(crate) fn offset(&self, position: Position) -> usize {
@@ -56,16 +59,23 @@ impl Text {
     }
 
     pub(crate) fn range_in_whole(&self, bytes: ops::Range<usize>) -> Range {
-        let position = |offset: usize| self.document.position_at(offset as u32);
+        let position = |offset| {
+            let narrow =
+                self.lines.line_col(TextSize::new(self.whole.floor_char_boundary(offset) as u32));
+            let wide = self.lines.to_wide(WideEncoding::Utf16, narrow);
+            Position::new(narrow.line, wide.map_or(0, |it| it.col))
+        };
         Range::new(position(bytes.start), position(bytes.end))
     }
 
     /// A position past the end of its line means that end.
     fn offset_in_whole(&self, position: Position) -> usize {
-        let line = Position { line: position.line.min(self.document.line_count()), character: 0 };
-        let start = self.document.offset_at(line) as usize;
-        let end = self.document.offset_at(Position { line: line.line, ..position }) as usize;
-        start + self.whole()[start..end].trim_end_matches(['\r', '\n']).len()
+        let Some(extent) = self.lines.line(position.line) else { return self.whole.len() };
+        let line = self.whole[extent].trim_end_matches(['\r', '\n']);
+        let wide =
+            WideLineCol { line: position.line, col: position.character.min(line.len() as u32) };
+        let column = self.lines.to_utf8(WideEncoding::Utf16, wide).map_or(0, |it| it.col);
+        usize::from(extent.start()) + line.floor_char_boundary(column as usize)
     }
 
     pub(crate) fn replace(&self, range: Range, new: &str) -> Self {

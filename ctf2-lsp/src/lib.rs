@@ -6,6 +6,7 @@ mod actions;
 mod diagnostics;
 mod files;
 mod metadata;
+mod rename;
 mod requests;
 mod server;
 mod workspace;

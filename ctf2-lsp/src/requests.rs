@@ -10,8 +10,8 @@ use lsp_types::{
 };
 use serde_json::{Value, from_value, json};
 
-use crate::actions::workspace_edit;
 use crate::metadata::Metadata;
+use crate::rename::rename;
 use crate::server::{Answer, error, invalid};
 use crate::workspace::Workspace;
 
@@ -48,9 +48,9 @@ pub(crate) fn answer(
             let name = it.analysis.renameable(it.file, it.offset);
             Ok(json!(name.map(|place| it.metadata.locate(&place).range)))
         }),
-        asked::Rename::METHOD => at_cursor(&|it| {
-            it.rename(&from_value::<String>(params["newName"].clone()).map_err(invalid)?)
-        }),
+        asked::Rename::METHOD => {
+            Ok(json!(rename(workspace, from_value(params).map_err(invalid)?)?))
+        }
         asked::DocumentSymbolRequest::METHOD => {
             Ok(json!(outline(workspace, from_value(params).map_err(invalid)?)))
         }
@@ -69,15 +69,6 @@ impl Cursor<'_> {
         let uses = self.analysis.references(self.file, self.offset);
         locations.extend(uses.iter().map(|place| self.metadata.locate(place)));
         locations
-    }
-
-    fn rename(&self, name: &str) -> Answer<Value> {
-        let rename = self.analysis.rename(self.file, self.offset, name);
-        let rename = rename.map_err(|refusal| error(ErrorCode::RequestFailed, refusal))?;
-        let locations = rename.places.iter().map(|place| self.metadata.locate(place));
-        Ok(json!(workspace_edit(
-            locations.map(|it| (it.uri, TextEdit::new(it.range, rename.text.clone())))
-        )))
     }
 
     fn hover(&self, shows_markdown: bool) -> Option<Hover> {

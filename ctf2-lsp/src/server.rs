@@ -55,7 +55,10 @@ impl Server {
                 taken.unwrap_or_else(|error| self.log(&format!("{method}: {}", error.message)));
             }
             Ok(Message::Response(_)) => {}
-            Err(error) => self.log(&error.to_string()),
+            Err(error) => {
+                self.workspace.doubt_texts();
+                self.log(&error.to_string());
+            }
         }
         ControlFlow::Continue(())
     }

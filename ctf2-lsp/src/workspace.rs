@@ -29,6 +29,8 @@ struct Document {
     path: Option<PathBuf>,
     version: i32,
     is_json: bool,
+    /// Whether a message that could not be read may have changed it.
+    may_be_stale: bool,
     text: Rc<Text>,
     /// Made when it is first asked for, and dropped when any of its files changes.
     metadata: Option<Rc<Metadata>>,
@@ -42,6 +44,7 @@ impl Workspace {
             uri: opened.uri,
             version: opened.version,
             is_json: opened.language_id.starts_with("json"),
+            may_be_stale: false,
             text: Rc::new(Text::new(opened.text)),
             metadata: None,
         };
@@ -53,6 +56,7 @@ impl Workspace {
         let uri = params.text_document.uri;
         let Some(document) = self.documents.get_mut(uri.as_str()) else { return };
         document.version = params.text_document.version;
+        document.may_be_stale = false;
         for change in params.content_changes {
             document.text = Rc::new(match change.range {
                 Some(range) => document.text.replace(range, &change.text),
@@ -74,6 +78,22 @@ impl Workspace {
     pub(crate) fn forget_saved_files(&mut self) {
         self.documents.values_mut().for_each(|it| it.metadata = None);
         self.has_changed = true;
+    }
+
+    pub(crate) fn doubt_texts(&mut self) {
+        self.documents.values_mut().for_each(|it| it.may_be_stale = true);
+    }
+
+    /// The metadata of an open document, unless an edit that rests on it could do harm.
+    pub(crate) fn editable(&mut self, uri: &Uri) -> Option<Rc<Metadata>> {
+        self.documents.get(uri.as_str()).filter(|it| !it.may_be_stale)?;
+        self.metadata(uri).filter(|it| it.project_faults.is_none())
+    }
+
+    /// Every metadata of the project that an open document lies in.
+    pub(crate) fn project_of(&self, uri: &Uri) -> Vec<Rc<Metadata>> {
+        let project = path_of(uri).and_then(|path| Project::find(path.parent()?).ok()?);
+        project.iter().flat_map(Project::entries).filter_map(|entry| self.join(entry)).collect()
     }
 
     pub(crate) fn version(&self, uri: &Uri) -> Option<i32> {

@@ -86,22 +86,9 @@ impl Checker {
         for _ in 0..rounds {
             let fixes = state.fixes(most);
             let singly = fixes.chunks(1).take(if fixes.len() > 1 { MOST_SINGLE_TRIES } else { 0 });
-            let next = by_applicability(&fixes).chain(singly).find_map(|fixes| {
-                let mut step = |from: &State, fixes: &[&Fix]| {
-                    let (input, count) = apply(&from.input, fixes);
-                    let is_new = seen.insert(fingerprint(&input, seen.hasher()));
-                    is_new.then(|| self.examine(input, from.count + count))
-                };
-                let mut next = step(&state, fixes)?;
-                for _ in 0..MOST_FOLLOW_UPS {
-                    if next.badness() > state.badness() {
-                        let fixes = next.fixes(most);
-                        let first = by_applicability(&fixes).next()?;
-                        next = step(&next, first)?;
-                    }
-                }
-                Some(next).filter(|it| it.badness() <= state.badness())
-            });
+            let next = by_applicability(&fixes)
+                .chain(singly)
+                .find_map(|batch| self.try_round(&state, batch, most, &mut seen));
             let Some(next) = next else {
                 return Fixed { input: state.input, count: state.count, is_packetized };
             };
@@ -113,6 +100,30 @@ impl Checker {
         }
         // Some fix may never mend its fault, so drop the rounds since the last one that helped.
         Fixed { input: best.input, count: best.count, is_packetized }
+    }
+
+    /// The state after `batch` and its follow-ups, unless that is worse, or has been `seen` before.
+    fn try_round(
+        &self,
+        start: &State,
+        batch: &[&Fix],
+        most: Applicability,
+        seen: &mut HashSet<u64>,
+    ) -> Option<State> {
+        let mut step = |from: &State, fixes: &[&Fix]| {
+            let (input, count) = apply(&from.input, fixes);
+            let is_new = seen.insert(fingerprint(&input, seen.hasher()));
+            is_new.then(|| self.examine(input, from.count + count))
+        };
+        let mut state = step(start, batch)?;
+        for _ in 0..MOST_FOLLOW_UPS {
+            if state.badness() > start.badness() {
+                let fixes = state.fixes(most);
+                let follow_up = by_applicability(&fixes).next()?;
+                state = step(&state, follow_up)?;
+            }
+        }
+        Some(state).filter(|it| it.badness() <= start.badness())
     }
 
     fn examine(&self, input: Input, count: usize) -> State {

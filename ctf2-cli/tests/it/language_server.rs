@@ -95,7 +95,8 @@ fn joined_files_are_one_metadata() {
     let base = format!("\u{feff}{START}event {{ id = 1; }};\n");
     let app = "event { id = 1; fields := struct { u8 level; }; };\n";
     scratch.write("é b/base.tsdl", &base).write("app.tsdl", "");
-    scratch.write("ctf2.toml", "[[metadata]]\nfiles = ['é b/base.tsdl', 'app.tsdl']\n");
+    let entry = |name| format!("[[metadata]]\nfiles = ['é b/base.tsdl', '{name}']\n");
+    scratch.write("other.tsdl", app).write("ctf2.toml", entry("app.tsdl") + &entry("other.tsdl"));
     let uri = |name: &str| {
         format!("file://{}/{name}", scratch.path("").display().to_string().trim_end_matches('/'))
     };
@@ -112,6 +113,8 @@ fn joined_files_are_one_metadata() {
     );
     let rename = editor.ask("textDocument/rename", at(&app_uri, app, "u8")).unwrap();
     assert_eq!(edited(&base[3..], &rename["changes"][&base_uri]), base[3..].replace("u8", "byte"));
+
+    assert_eq!(edited(app, &rename["changes"][uri("other.tsdl")]), app.replace("u8", "byte"));
 
     // What is typed in one file bears on the other before it is saved.
     editor.open(&base_uri, "tsdl", &base.replace("id = 1", "id = 2"));

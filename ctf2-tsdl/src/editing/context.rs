@@ -6,7 +6,7 @@ use ctf2_validate::editing::{Context, Spelling, SymbolKind, Word};
 
 use super::path;
 use super::vocabulary::{self, terms};
-use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::lexer::{Kind, Lexer, is_name};
 use crate::syntax::tree::{BlockKind, opens_type};
 
 /// An open pair of braces, or the file.
@@ -29,7 +29,11 @@ pub fn context(text: &str, offset: usize) -> Context {
     let types = |terms| Context { terms, names: Some(SymbolKind::Type), ..plain.clone() };
     let only = |word, terms| Context { word, terms, ..Context::default() };
     let Some(Body { owner, statement }) = bodies.last() else { return plain };
-    match (*owner, &statement[..]) {
+    // A word on a new line opens a statement, even if the one above lacks its `;`.
+    let opens_line = text[..dotted.range().start].trim_end_matches([' ', '\t']).ends_with('\n');
+    let is_whole = matches!(statement[..], [.., "]"] | [_, "=", _] | [.., ":=", "}"])
+        || matches!(statement[..], [ty, name] if !opens_type(ty) && is_name(name));
+    match (*owner, if opens_line && is_whole { &[] } else { &statement[..] }) {
         (_, [.., "[" | "<"]) => field(text, dotted, word),
         (_, ["map", "="]) => Context {
             names: Some(SymbolKind::Clock),
@@ -52,8 +56,7 @@ pub fn context(text: &str, offset: usize) -> Context {
             types(terms(vocabulary::TYPES))
         }
         (_, [.., keyword @ ("struct" | "variant" | "enum")]) => {
-            let start = before.rfind(keyword).unwrap_or(word.range().start);
-            Context { word: Span::new(start, word.range().end), ..types(Vec::new()) }
+            Context { prefix: format!("{keyword} "), ..types(Vec::new()) }
         }
         (_, [.., "}"]) if text[word.range()] == *"align" || *owner != "struct" => {
             only(word, terms(vocabulary::ALIGN))

@@ -57,7 +57,8 @@ impl Indexer<'_> {
                 self.field(name, specifier.span.to(name.span), body);
             }
             Statement::Block(block) => self.block(block),
-            Statement::Attribute(..) | Statement::Broken(_) => {}
+            Statement::Broken(span) => self.index.skipped.push(*span),
+            Statement::Attribute(..) => {}
         }
     }
 

@@ -3,7 +3,9 @@
 //! The name of a structure, variant or enumeration includes its keyword, which keeps the four name
 //! spaces apart.
 
-use ctf2_diagnostics::Applicability::Safe;
+use std::cell::Cell;
+
+use ctf2_diagnostics::Applicability::{Safe, Unsafe};
 use ctf2_diagnostics::wording::quoted;
 use ctf2_diagnostics::{Finding, Span, rules};
 use foldhash::HashSet;
@@ -44,6 +46,8 @@ pub(super) struct Names<'a> {
     doubtful: HashSet<&'a str>,
     /// The first use of each unknown name.
     pub(super) unknown: Table<'a, Uses>,
+    /// How many repeated definitions were reported.
+    repeats: Cell<usize>,
 }
 
 pub(super) struct Uses {
@@ -137,10 +141,16 @@ impl<'a> Resolver<'a, '_> {
         is_alike: bool,
         statement: Option<Span>,
     ) {
+        // An unknown type or an ignored attribute can hide a difference.
+        let is_certain = self.reporter.count() == self.names.repeats.get()
+            && self.names.unknown.entries().is_empty();
         let finding = if is_alike {
+            self.names.repeats.update(|count| count + 1);
             Finding::new(&REPEATED_DEFINITION, format!("{what} is defined twice"))
                 .help("remove this repeat")
-                .fix_with(Safe, move |text, _| statement_removal(text, statement?))
+                .fix_with(if is_certain { Safe } else { Unsafe }, move |text, _| {
+                    statement_removal(text, statement?)
+                })
         } else {
             Finding::new(&CONFLICTING_DEFINITION, format!("{what} is defined twice, differently"))
                 .help("keep either this definition or the one at {line}")

@@ -21,13 +21,17 @@ const OPAQUE: [&str; 8] = [
 
 /// The names in `text`, which is in one of the JSON dialects.
 pub fn json_index(text: &str, dialect: Dialect) -> Index {
-    let mut index = Index::default();
+    let (mut index, mut damage) = (Index::default(), None);
     for_each_fragment(text, dialect, |fragment| {
         if let Some(symbol) = definition(fragment, text.len()) {
             index.symbols.push(symbol);
         }
         add_content(&mut index, fragment);
+        let Span { start, end } = fragment.span();
+        index.skipped.extend(damage.take().map(|from| Span { start: from, end: start }));
+        damage = fragment.is_damaged().then_some(end);
     });
+    index.skipped.extend(damage.map(|from| Span { start: from, end: text.len() as u32 }));
     index
 }
 

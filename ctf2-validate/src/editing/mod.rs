@@ -74,6 +74,8 @@ pub struct Index {
     pub uses: Vec<(SymbolKind, Word)>,
     /// The uses of fields.
     pub paths: Vec<Path>,
+    /// The text that a syntax error kept from being read.
+    pub skipped: Vec<Span>,
 }
 
 /// What can stand at one place of the text.
@@ -85,6 +87,8 @@ pub struct Context {
     pub terms: Vec<(String, String)>,
     /// The kind of the user's names that fit.
     pub names: Option<SymbolKind>,
+    /// The start of the name that stands before the word already, such as `struct `.
+    pub prefix: String,
     /// For a field, the part of its path that comes before the word.
     pub path: Path,
     /// How a name is typed there.

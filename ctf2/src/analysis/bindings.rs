@@ -16,6 +16,8 @@ pub(super) struct Bindings {
     /// In the order of their names in the text.
     pub(super) symbols: Vec<Symbol>,
     pub(super) fields: Fields,
+    /// Text that may use any name: it was skipped, or was taken for a name that means nothing.
+    pub(super) doubtful: Vec<Span>,
     /// Each use, once for each symbol that it means.
     uses: BTreeSet<(Span, usize)>,
 }
@@ -29,7 +31,7 @@ pub(super) struct Family {
 
 impl Bindings {
     pub(super) fn new(index: Index, trace: &TraceClass) -> Self {
-        let Index { mut symbols, uses: words, mut paths } = index;
+        let Index { mut symbols, uses: words, mut paths, skipped } = index;
         symbols.sort_by_key(|it| it.name.span);
         paths.retain(|it| !it.steps.is_empty());
         paths.sort_by_key(|it| it.steps[0].span);
@@ -57,13 +59,21 @@ impl Bindings {
             let (found, _) = fields.follow(trace, &symbols, path, first, path.steps[0].span.start);
             uses.extend(found);
         }
-        Self { symbols, fields, uses }
+        let bound: HashSet<_> = uses.iter().map(|&(span, _)| span).collect();
+        let unbound = words.iter().map(|(_, word)| word.span).filter(|span| !bound.contains(span));
+        Self { doubtful: unbound.chain(skipped).collect(), symbols, fields, uses }
     }
 
     /// The symbols that the word at `offset` defines or uses, each with the span of that word.
     pub(super) fn meant_at(&self, offset: u32) -> impl Iterator<Item = (Span, usize)> {
         let defined = self.symbols.iter().map(|it| it.name.span).zip(0..);
         defined.chain(self.uses.iter().copied()).filter(move |&(span, _)| touches(span, offset))
+    }
+
+    /// The first symbol that is used within `extent`.
+    pub(super) fn first_used_in(&self, Span { start, end }: Span) -> Option<usize> {
+        let &(span, symbol) = self.uses.range((Span { start, end: start }, 0)..).next()?;
+        (span.end <= end).then_some(symbol)
     }
 
     pub(super) fn family_at(&self, offset: u32) -> Family {

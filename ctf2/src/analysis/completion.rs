@@ -32,21 +32,22 @@ pub struct Completion {
 impl Analysis {
     /// The types, attributes, properties, values, roles, clocks or fields that fit at a position.
     pub fn completions(&self, file: &str, offset: usize) -> Option<Completions> {
-        let (it, offset) = self.at(file, offset)?;
-        let context = it.context(offset);
-        let names = it.names_that_fit(&context).into_iter().map(|index| {
-            let (symbol, used) = (it.symbol(index), it.bindings.fields.first_uses.get(&index));
-            Completion {
-                text: context.spelling.spell(&symbol.name.text),
+        let (known, offset) = self.at(file, offset)?;
+        let context = known.context(offset);
+        let names = known.names_that_fit(&context).into_iter().filter_map(|index| {
+            let (symbol, used) =
+                (known.symbol(index), known.bindings.fields.first_uses.get(&index));
+            Some(Completion {
+                text: context.spelling.spell(symbol.name.text.strip_prefix(&context.prefix)?),
                 kind: Some(symbol.kind),
                 detail: used.map(|it| type_name(&it.class)).unwrap_or_default(),
-            }
+            })
         });
         let terms = context.terms.iter().cloned();
         let terms = terms.map(|(text, detail)| Completion { text, kind: None, detail });
         let mut seen = HashSet::default();
         let items = names.chain(terms).filter(|it| seen.insert(it.text.clone())).collect();
-        Some(Completions { place: it.place(context.word), items })
+        Some(Completions { place: known.place(context.word), items })
     }
 }
 

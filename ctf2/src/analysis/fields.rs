@@ -39,9 +39,11 @@ impl Owner {
     /// The scopes that it defines itself.
     fn scopes(self) -> &'static [Scope] {
         match (self.stream, self.event) {
-            (None, _) => &Scope::ALL[..1],
-            (_, None) => &Scope::ALL[1..4],
-            _ => &Scope::ALL[4..],
+            (None, _) => &[Scope::PacketHeader],
+            (_, None) => {
+                &[Scope::PacketContext, Scope::EventRecordHeader, Scope::EventRecordCommonContext]
+            }
+            _ => &[Scope::EventRecordSpecificContext, Scope::EventRecordPayload],
         }
     }
 }

@@ -3,7 +3,7 @@
 use ctf2_diagnostics::Span;
 use ctf2_diagnostics::wording::{counted, visible};
 use ctf2_model::Scope;
-use ctf2_validate::editing::SymbolKind;
+use ctf2_validate::editing::{Symbol, SymbolKind};
 
 use super::fields::{FirstUse, Owner, named_parts};
 use super::{Analysis, Understood, touches};
@@ -29,15 +29,15 @@ pub struct Hover {
 impl Analysis {
     /// The layout of a field or an event, the definition of a name, or the meaning of a keyword.
     pub fn hover(&self, file: &str, offset: usize) -> Option<Hover> {
-        let (it, offset) = self.at(file, offset)?;
-        let mut keywords = it.bindings.symbols.iter().map(|it| it.keyword).zip(0..);
-        let symbol = (it.bindings.meant_at(offset).next())
+        let (known, offset) = self.at(file, offset)?;
+        let mut keywords = known.bindings.symbols.iter().map(|it| it.keyword).zip(0..);
+        let symbol = (known.bindings.meant_at(offset).next())
             .or_else(|| keywords.find(|&(span, _)| touches(span, offset)));
-        let facts = symbol.and_then(|(_, symbol)| it.facts(symbol)).unwrap_or_default();
-        let context = it.context(offset);
-        let term = context.terms.into_iter().find(|(term, _)| term == it.text(context.word));
+        let facts = symbol.and_then(|(_, symbol)| known.facts(symbol)).unwrap_or_default();
+        let context = known.context(offset);
+        let term = context.terms.into_iter().find(|(term, _)| term == known.text(context.word));
         let meaning = term.map(|(_, meaning)| meaning).unwrap_or_default();
-        let place = it.place(symbol.map_or(context.word, |(span, _)| span));
+        let place = known.place(symbol.map_or(context.word, |(span, _)| span));
         let facts = Vec::from_iter(facts.iter().map(|line| visible(line).to_string())).join("\n");
         (!facts.is_empty() || !meaning.is_empty()).then_some(Hover { place, facts, meaning })
     }
@@ -45,24 +45,53 @@ impl Analysis {
 
 impl Understood {
     fn facts(&self, index: usize) -> Option<Vec<String>> {
-        let (symbol, fields) = (self.symbol(index), &self.bindings.fields);
+        let symbol = self.symbol(index);
         match symbol.kind {
-            SymbolKind::Field
-                if let Some(facts) =
-                    fields.first_uses.get(&index).and_then(|it| self.field_facts(it)) =>
-            {
-                Some(facts)
-            }
-            SymbolKind::Stream | SymbolKind::Event => {
-                let (_, owner) = fields.block_at(&self.bindings.symbols, symbol.keyword.start)?;
-                let is_event = owner.event(&self.trace).is_some();
-                let what = if is_event { "each record" } else { "packet header and context" };
-                let size = self.layout(owner, is_event)?.size();
-                Some(vec![self.title(owner), format!("{what}: {size}")])
-            }
             SymbolKind::Trace => None,
+            SymbolKind::Stream | SymbolKind::Event => {
+                self.block_facts(symbol).map(|it| self.qualified(it))
+            }
+            SymbolKind::Field => {
+                let used = self.bindings.fields.first_uses.get(&index);
+                let used = used.filter(|_| !self.has_error_up_to(symbol));
+                let measured =
+                    used.and_then(|it| self.field_facts(it)).map(|it| self.qualified(it));
+                Some(measured.unwrap_or_else(|| self.as_declared(symbol)))
+            }
             _ => Some(self.excerpt(symbol.extent)),
         }
+    }
+
+    /// Whether there is an error in `symbol`, or before it in its block. Stand-ins have no true size.
+    fn has_error_up_to(&self, symbol: &Symbol) -> bool {
+        let block = self.bindings.fields.block_at(&self.bindings.symbols, symbol.keyword.start);
+        let start = block.map_or(symbol, |(block, _)| self.symbol(block)).extent.start;
+        self.errors.iter().any(|error| (start..symbol.extent.end).contains(error))
+    }
+
+    fn qualified(&self, mut facts: Vec<String>) -> Vec<String> {
+        facts.extend(
+            self.errors
+                .first()
+                .map(|_| "(an error elsewhere may bear on these numbers)".to_owned()),
+        );
+        facts
+    }
+
+    /// The text of a field that cannot be measured, and that of its named type.
+    fn as_declared(&self, field: &Symbol) -> Vec<String> {
+        let named = self.bindings.first_used_in(field.extent).map(|it| self.symbol(it));
+        let named = named.filter(|it| it.kind == SymbolKind::Type);
+        [field].into_iter().chain(named).flat_map(|it| self.excerpt(it.extent)).collect()
+    }
+
+    fn block_facts(&self, block: &Symbol) -> Option<Vec<String>> {
+        let (_, owner) =
+            self.bindings.fields.block_at(&self.bindings.symbols, block.keyword.start)?;
+        let is_event = owner.event(&self.trace).is_some();
+        let what = if is_event { "each record" } else { "packet header and context" };
+        let size = self.layout(owner, is_event).filter(|_| !self.has_error_up_to(block))?.size();
+        Some(vec![self.title(owner), format!("{what}: {size}")])
     }
 
     fn title(&self, owner: Owner) -> String {

@@ -39,7 +39,7 @@ pub use self::hover::Hover;
 pub use self::outline::OutlineItem;
 pub use self::rename::{Rename, RenameError};
 use crate::resolved::TraceClass;
-use crate::{Checker, Dialect, Input, Place, Report};
+use crate::{Checker, Dialect, Input, Place, Report, Severity};
 
 /// All that could be understood of some metadata.
 #[derive(Debug)]
@@ -54,6 +54,9 @@ struct Understood {
     source: Arc<Source>,
     trace: TraceClass,
     bindings: Bindings,
+    /// Where each error starts.
+    errors: Vec<u32>,
+    checker: Checker,
 }
 
 impl Checker {
@@ -71,9 +74,15 @@ impl Checker {
         };
         let bindings = Bindings::new(index, &trace);
         let source = trace.origins.source();
+        let errors = outcome
+            .report
+            .diagnostics()
+            .iter()
+            .filter(|it| it.rule().severity() == Severity::Error);
+        let errors = errors.filter_map(|it| Some(it.place().span()?.start)).collect();
         Analysis {
             report: outcome.report,
-            understood: Some(Understood { source, trace, bindings }),
+            understood: Some(Understood { source, trace, bindings, errors, checker: self.clone() }),
         }
     }
 }
@@ -91,15 +100,15 @@ impl Analysis {
 
     /// Where the name at a position is defined. A path through a variant can mean several fields.
     pub fn definitions(&self, file: &str, offset: usize) -> Vec<Place> {
-        let Some((it, offset)) = self.at(file, offset) else { return Vec::new() };
-        let symbols = it.bindings.meant_at(offset).map(|(_, symbol)| it.symbol(symbol));
-        symbols.map(|symbol| it.place(symbol.name.span)).collect()
+        let Some((known, offset)) = self.at(file, offset) else { return Vec::new() };
+        let symbols = known.bindings.meant_at(offset).map(|(_, symbol)| known.symbol(symbol));
+        symbols.map(|symbol| known.place(symbol.name.span)).collect()
     }
 
     /// Where the name at a position is used.
     pub fn references(&self, file: &str, offset: usize) -> Vec<Place> {
-        let Some((it, offset)) = self.at(file, offset) else { return Vec::new() };
-        it.bindings.family_at(offset).uses.into_iter().map(|span| it.place(span)).collect()
+        let Some((known, offset)) = self.at(file, offset) else { return Vec::new() };
+        known.bindings.family_at(offset).uses.into_iter().map(|span| known.place(span)).collect()
     }
 
     /// A position as an offset in the text of all the files.

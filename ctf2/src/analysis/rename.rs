@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use ctf2_diagnostics::Span;
 use ctf2_diagnostics::wording::quoted;
-use ctf2_model::Role;
 use ctf2_validate::editing::{Spelling, SymbolKind};
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
 
 use super::{Analysis, Understood};
-use crate::resolved::Class;
-use crate::{Checker, Dialect, Input, Place};
+use crate::resolved::{Class, Kind};
+use crate::{Dialect, Input, Place};
 
 /// The edits that rename something.
 #[derive(Clone, Debug)]
@@ -38,33 +39,42 @@ impl std::error::Error for RenameError {}
 impl Analysis {
     /// The name at a position, if it is of a kind that can be renamed.
     pub fn renameable(&self, file: &str, offset: usize) -> Option<Place> {
-        let (it, offset) = self.at(file, offset)?;
-        let (span, symbol) = it.bindings.meant_at(offset).next()?;
-        let symbol = it.symbol(symbol);
+        let (known, offset) = self.at(file, offset)?;
+        let (span, symbol) = known.bindings.meant_at(offset).next()?;
+        let symbol = known.symbol(symbol);
         let is_named = symbol.kind != SymbolKind::Clock || symbol.name.span != symbol.keyword;
         let is_block =
             matches!(symbol.kind, SymbolKind::Trace | SymbolKind::Stream | SymbolKind::Event);
-        (is_named && !is_block).then(|| it.place(span))
+        (is_named && !is_block).then(|| known.place(span))
     }
 
     /// Renames the type, clock or field at a position. It refuses a name that would bring a new
-    /// fault, capture the use of another, or give or take a role.
+    /// fault, capture the use of another, or change a role or a layout.
     pub fn rename(&self, file: &str, offset: usize, name: &str) -> Result<Rename, RenameError> {
         let refuse = |reason: String| Err(RenameError(reason));
-        let Some((it, offset)) = self.renameable(file, offset).and(self.at(file, offset)) else {
+        let Some((known, offset)) = self.renameable(file, offset).and(self.at(file, offset)) else {
             return refuse("only a type, an alias, a clock or a field can be renamed".to_owned());
         };
-        let text = match it.trace.dialect {
+        let text = match known.trace.dialect {
             Dialect::Tsdl if is_identifier(name) => name.to_owned(),
             Dialect::Tsdl => return refuse(format!("{} is not an identifier", quoted(name))),
             _ => Spelling::Escaped.spell(name),
         };
-        let spans = it.occurrences(offset);
-        let (before, after) = (it.rewritten(&BTreeSet::new(), ""), it.rewritten(&spans, &text));
-        let mut known = HashMap::<_, isize>::default();
-        before.report.diagnostics().iter().for_each(|it| *known.entry(it.code()).or_default() += 1);
+        let spans = known.occurrences(offset);
+        if let Some(line) = spans
+            .first()
+            .and_then(|&old| known.doubtful_use(known.text(old)))
+            .and_then(|it| it.line())
+        {
+            return refuse(format!(
+                "an error at line {line} hides what the name means there: mend that first"
+            ));
+        }
+        let after = known.rewritten(&spans, &text);
+        let mut counts = HashMap::<_, isize>::default();
+        self.report.diagnostics().iter().for_each(|it| *counts.entry(it.code()).or_default() += 1);
         let is_new = |it: &&crate::Diagnostic| {
-            let left = known.entry(it.code()).or_default();
+            let left = counts.entry(it.code()).or_default();
             *left -= 1;
             *left < 0
         };
@@ -77,12 +87,13 @@ impl Analysis {
         if after.occurrences(first.start).len() != spans.len() {
             return refuse(format!("{} already means something else there", quoted(name)));
         }
-        if after.roles() != it.roles() {
+        let hasher = RandomState::default();
+        if after.meaning(&hasher) != known.meaning(&hasher) {
             return refuse(
-                "readers know this field by its name, so its role would change".to_owned(),
+                "with that name, the role or the layout of a field would change".to_owned(),
             );
         }
-        Ok(Rename { places: spans.into_iter().map(|span| it.place(span)).collect(), text })
+        Ok(Rename { places: spans.into_iter().map(|span| known.place(span)).collect(), text })
     }
 }
 
@@ -100,20 +111,42 @@ impl Understood {
             from = span.end;
         }
         text.push_str(&self.source.text()[from as usize..]);
-        Checker::new().analyze(Input::new("", text))
+        self.checker.analyze(Input::new("", text))
     }
 
-    /// The roles of every field that could have any, in order.
-    fn roles(&self) -> Vec<&[Role]> {
-        fn add<'c>(class: &'c Class, roles: &mut Vec<&'c [Role]>) {
-            roles.push(class.roles());
-            class.children().for_each(|child| add(child, roles));
+    /// Text that could not be understood, and has `name` in it.
+    fn doubtful_use(&self, name: &str) -> Option<Place> {
+        let is_inner = |c: char| c == '_' || c.is_alphanumeric();
+        let has_name = |text: &str| {
+            let mut places =
+                text.match_indices(name).map(|(at, _)| (&text[..at], &text[at + name.len()..]));
+            places
+                .any(|(before, after)| !before.ends_with(is_inner) && !after.starts_with(is_inner))
+        };
+        self.bindings.doubtful.iter().find(|&&it| has_name(self.text(it))).map(|&it| self.place(it))
+    }
+
+    /// A hash of all in the classes that a name can bear on.
+    fn meaning(&self, hasher: &RandomState) -> u64 {
+        fn add(class: &Class, state: &mut impl Hasher) {
+            (class.roles(), class.bits(), class.alignment, class.children().count()).hash(state);
+            if let Kind::Variant(variant) = &class.kind {
+                variant.options.iter().for_each(|option| option.ranges.hash(state));
+            }
+            class.children().for_each(|child| add(child, state));
         }
-        let streams = self.trace.data_stream_classes.iter();
-        let roots = streams.flat_map(|it| [&it.packet_context, &it.event_record_header]);
-        let mut roles = Vec::new();
-        roots.chain([&self.trace.packet_header]).flatten().for_each(|root| add(root, &mut roles));
-        roles
+        let roots = self.trace.data_stream_classes.iter().flat_map(|stream| {
+            let events = stream.event_record_classes.iter();
+            let own = [
+                &stream.packet_context,
+                &stream.event_record_header,
+                &stream.event_record_common_context,
+            ];
+            events.flat_map(|it| [&it.specific_context, &it.payload]).chain(own)
+        });
+        let mut state = hasher.build_hasher();
+        roots.chain([&self.trace.packet_header]).flatten().for_each(|root| add(root, &mut state));
+        state.finish()
     }
 }
 

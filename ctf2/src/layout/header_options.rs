@@ -22,7 +22,7 @@ pub(super) fn ruled_out(header: &Class, id: u64) -> Vec<&VariantOption> {
     };
     let (possible, impossible): (Vec<_>, _) = variant.options.iter().partition(is_possible);
     // With no way to write the ID, the bounds of all records are the best there is to say.
-    if possible.is_empty() { possible } else { impossible }
+    if possible.is_empty() { Vec::new() } else { impossible }
 }
 
 fn has_id(class: &Class) -> bool {

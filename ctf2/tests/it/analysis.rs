@@ -97,6 +97,10 @@ fn a_rename_works_in_both_json_dialects() {
 fn a_rename_that_changes_the_meaning_is_refused() {
     let refusal = |marked: &str, name| renamed(marked, name).unwrap_err();
     assert!(refusal(&event("u8 ‸a; u8 b;"), "b").starts_with("with that name"));
+    let option = event("enum : u8 { a, b, k } t; variant <t> { u8 ‸a; u32 b; } v;");
+    assert!(refusal(&option, "k").contains("layout"));
+    assert!(refusal(&event("u8 ‸n; u8 b[n] u8 c[n];"), "m").contains("mend that first"));
+    assert!(refusal(&event("typedef u8 ‸t; t a t b;"), "m").contains("mend that first"));
     assert!(refusal(&event("u8 ‸a;"), "a b").contains("identifier"));
     assert!(refusal(&event("u8 n; struct { u8 ‸a; u8 b[n]; } s;"), "n").contains("already means"));
     assert!(refusal(&event("").replace("u8 id", "u8 ‸id"), "kind").contains("role"));
@@ -115,6 +119,8 @@ fn tsdl_is_completed() {
         (event("u8 b[stream.event.header.‸];"), &["id", "timestamp", "words"]),
         (event("u8 b[stream.‸];"), &["packet.context"]),
         (event("u8 b[env.‸];"), &["width"]),
+        (event("u8 n\n u‸"), &["u32", "u8"]),
+        (event("struct s { } a; struct /* struct */ ‸"), &["s"]),
         (event("u‸"), &["u32", "u8", "integer"]),
         (event("integer { size = 8; si‸ } a;"), &["size", "align"]),
         (event("integer { byte_order = ‸ } a;"), &["le", "be", "native"]),
@@ -272,4 +278,11 @@ fn any_position_of_any_broken_text_has_an_answer() {
             }
         }
     }
+}
+
+#[test]
+fn no_number_is_given_after_an_error() {
+    let declared = "u32 c\ninteger { size = 32; align = 32; } := u32";
+    assert_eq!(hover(&event("u8 a; nosuch b; u32 ‸c;")), declared);
+    assert!(hover(&event("u8 ‸a; nosuch b;")).contains("offset     24 bits"));
 }

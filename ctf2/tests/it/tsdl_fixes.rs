@@ -178,3 +178,17 @@ fn an_edit_lands_in_its_own_file() {
         }
     }
 }
+
+#[test]
+fn no_safe_fix_drops_what_may_have_been_meant() {
+    for typed in [
+        "typealias x := u8;",
+        "typealias integer { size = 8; sigend = true; } := u8;",
+        "typealias foo := p; typealias u8 := p;",
+        "clock { name = c; }; clock { name = c; frqe = 5; };",
+        "event { fields := struct { struct { u8 a; }\n u8 b; }; };",
+    ] {
+        let fixed = Checker::new().fix(Input::new("metadata", format!("{START}{typed}")), Safe);
+        assert_eq!(fixed.count, 0, "{typed}");
+    }
+}

@@ -100,7 +100,10 @@ impl Parser<'_, '_> {
         let finding =
             syntax_error(format!("missing `{mark}` after {previous}"), self.after_previous());
         let typed = if mark == ":=" { " :=" } else { mark };
-        self.report(finding.label(format!("add `{mark}` here")).replace(Safe, typed));
+        // After a type among fields, what is missing may be the name of a field.
+        let may_lack_name = mark == ";" && self.depth > 0 && self.previous.kind == Kind::CloseBrace;
+        let applicability = if may_lack_name { Unsafe } else { Safe };
+        self.report(finding.label(format!("add `{mark}` here")).replace(applicability, typed));
     }
 
     /// Reports that the body opened at `open` is not closed where the current token starts.
