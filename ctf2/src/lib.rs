@@ -56,6 +56,7 @@ mod verification;
 
 pub use ctf2_data as data;
 pub use ctf2_diagnostics as diagnostics;
+pub use ctf2_generate as generate;
 pub use ctf2_metadata::{Converted, Reader, files, without_environment};
 pub use ctf2_model as model;
 pub use ctf2_model::Spacing;

@@ -4,7 +4,8 @@ use crate::Rule;
 
 /// Every rule that a diagnostic can have.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let rules = [ctf2_metadata::rules(), ctf2_data::rules()].into_iter().flatten();
+    let rules =
+        [ctf2_metadata::rules(), ctf2_data::rules(), ctf2_generate::rules()].into_iter().flatten();
     #[cfg(feature = "project")]
     let rules = rules.chain(crate::project::RULES.iter().copied());
     rules

@@ -7,6 +7,7 @@ mod diff;
 mod dump;
 mod explain;
 mod extract;
+mod generate;
 mod init;
 mod lsp;
 mod man;
@@ -49,6 +50,8 @@ pub(crate) enum Command {
     Extract(extract::Extract),
     /// Write a trace folder from the JSON that `dump --format json` prints
     Pack(pack::Pack),
+    /// Generate the tracer from its metadata, in C or Rust
+    Generate(generate::Generation),
     /// Start a project: write a ctf2.toml and a first metadata file
     Init(init::Init),
     /// Print the JSON Schema of a dialect or of ctf2.toml, for editors and other validators
@@ -76,6 +79,7 @@ impl Command {
             Self::Stats(stats) => stats.run(),
             Self::Extract(extract) => extract.run(),
             Self::Pack(pack) => pack.run(),
+            Self::Generate(generation) => generation.run(),
             Self::Init(init) => init.run(),
             Self::Schema(schema) => schema.run(),
             Self::Explain(explain) => explain.run(),

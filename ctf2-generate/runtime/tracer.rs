@@ -1,0 +1,169 @@
+/// What the tracer needs from you.
+pub trait Platform {
+    /// The time, in cycles of the stream's clock. It must not go back. Any value will do if there
+    /// is no clock.
+    fn now(&mut self) -> u64;
+
+    /// Takes the next bytes of the data stream. It returns false to refuse them all, in which case
+    /// the event that needed the room is dropped.
+    fn send(&mut self, bytes: &[u8]) -> bool;
+
+    /// Called before each event and flush, for what several tracers share, such as a serial port.
+    fn lock(&mut self) {}
+
+    /// Called after each event and flush.
+    fn unlock(&mut self) {}
+}
+
+/// The writer of one data stream.
+///
+/// Each `trace_` method returns false if its event is dropped: there was no room for it, or an
+/// argument does not fit its field.
+pub struct Tracer<'a, P> {
+    /// The clock, and the way out.
+    pub platform: P,
+    packet: Packet<'a>,
+    /// It is zero from `at` on, so padding needs no writing.
+    buffer: &'a mut [u8],
+    /// Positions are in bits from the start of the buffer.
+    at: usize,
+    /// While no packet is open, this is 0 and nothing fits.
+    limit: usize,
+    first: usize,
+    capacity: usize,
+    carry: u8,
+    last_time: u64,
+    begin_time: u64,
+    sequence_number: u64,
+    reported: u64,
+    discarded: u64,
+}
+
+impl<'a, P: Platform> Tracer<'a, P> {
+    fn start(buffer: &'a mut [u8], platform: P, packet: Packet<'a>) -> Self {
+        buffer.fill(0);
+        let capacity = 8 * buffer.len().min(LARGEST_PACKET);
+        let (limit, first, carry, last_time, begin_time) = (0, 0, 0, 0, 0);
+        let (sequence_number, reported, discarded) = (0, 0, 0);
+        Self {
+            platform,
+            packet,
+            buffer,
+            at: 1,
+            limit,
+            first,
+            capacity,
+            carry,
+            last_time,
+            begin_time,
+            sequence_number,
+            reported,
+            discarded,
+        }
+    }
+
+    /// How many events were dropped.
+    pub fn discarded(&self) -> u64 {
+        self.discarded
+    }
+
+    /// Sends what is in the buffer. It returns false if that was refused, and may be called again.
+    pub fn flush(&mut self) -> bool {
+        let now = self.enter();
+        let has_losses = HAS_PACKETS && self.discarded != self.reported;
+        let is_open = self.limit != 0 || (has_losses && self.make_room(now));
+        let is_done = match (is_open, HAS_PACKETS) {
+            (false, _) => !has_losses,
+            (true, true) => self.close_packet(now),
+            (true, false) => self.hand_over(align_to(self.at, 8)),
+        };
+        self.leave(is_done)
+    }
+
+    fn clear(&mut self, bits: usize) {
+        self.buffer.get_mut(..bits.div_ceil(8)).unwrap_or_default().fill(0);
+    }
+
+    fn send(&mut self, start: usize, end: usize) -> bool {
+        start == end || self.buffer.get(start..end).is_some_and(|bytes| self.platform.send(bytes))
+    }
+
+    /// In a stream with no packets, sends the whole bytes up to `end`, or else takes them back.
+    fn hand_over(&mut self, end: usize) -> bool {
+        let is_sent = self.send(self.at / 8, end / 8);
+        if is_sent {
+            // Alignment counts from the start of the stream, so the position keeps its remainder.
+            self.at = end & (LARGEST_ALIGNMENT - 1);
+            self.carry = self.buffer.get(end / 8).copied().unwrap_or(0);
+        }
+        self.clear(end);
+        put(self.buffer, self.at / 8, &[self.carry]);
+        is_sent
+    }
+
+    fn open_packet(&mut self, now: u64) -> bool {
+        self.begin_time = now;
+        let first = self.start_packet(now, !HAS_PACKETS);
+        if first > self.capacity {
+            return false;
+        }
+        self.at = if HAS_PACKETS { first } else { 0 };
+        if !HAS_PACKETS && !self.hand_over(first) {
+            self.at = 1;
+            return false;
+        }
+        (self.first, self.limit) = (first, self.capacity);
+        if !CLOCK_RUNS_ON {
+            self.last_time = now & BEGIN_TIME_MASK;
+        }
+        true
+    }
+
+    fn close_packet(&mut self, now: u64) -> bool {
+        self.start_packet(now, true);
+        if !self.send(0, self.at.div_ceil(8)) {
+            return false;
+        }
+        self.clear(self.at);
+        self.sequence_number = self.sequence_number.wrapping_add(1);
+        (self.reported, self.limit, self.at) = (self.discarded, 0, 1);
+        true
+    }
+
+    /// Starts a new packet, unless that would give no more room.
+    #[cold]
+    fn make_room(&mut self, now: u64) -> bool {
+        let is_closed =
+            self.limit == 0 || (HAS_PACKETS && self.at != self.first && self.close_packet(now));
+        is_closed && self.capacity != 0 && self.open_packet(now)
+    }
+
+    #[inline]
+    fn enter(&mut self) -> u64 {
+        self.platform.lock();
+        self.platform.now()
+    }
+
+    #[inline]
+    fn leave(&mut self, result: bool) -> bool {
+        self.platform.unlock();
+        result
+    }
+
+    #[cold]
+    fn drop_event(&mut self) -> bool {
+        self.discarded = self.discarded.wrapping_add(1);
+        self.leave(false)
+    }
+
+    #[inline]
+    fn end_event(&mut self, end: usize, now: u64) -> bool {
+        if HAS_PACKETS {
+            self.at = end;
+        } else if !self.hand_over(end) {
+            return self.drop_event();
+        }
+        self.last_time = now;
+        self.leave(true)
+    }
+}
