@@ -71,7 +71,7 @@ fn stream_heading(
     let clock = stream.default_clock_class.as_deref().map(words::clock_name);
     let clock = clock.map(|name| format!(", clock {name}")).unwrap_or_default();
     writeln!(out, "\nstream {}{}: {events}{clock}", stream.id, name.unwrap_or_default())?;
-    writeln!(out, "  packet header and context: {}", layout.packet().size().to_string())
+    writeln!(out, "  packet header and context: {}", layout.packet().size())
 }
 
 fn event_table(
