@@ -46,8 +46,8 @@ static bool open_packet(struct ctf_tracer *tracer, uint64_t now)
     }
     tracer->first = first;
     tracer->limit = tracer->capacity;
-    if (!CLOCK_RUNS_ON)
-        tracer->last_time = now & BEGIN_TIME_MASK;
+    /* This is all that every reader knows of the clock at the start of a packet. */
+    tracer->last_time = now & BEGIN_TIME_MASK;
     return true;
 }
 

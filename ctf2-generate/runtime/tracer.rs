@@ -113,9 +113,8 @@ impl<'a, P: Platform> Tracer<'a, P> {
             return false;
         }
         (self.first, self.limit) = (first, self.capacity);
-        if !CLOCK_RUNS_ON {
-            self.last_time = now & BEGIN_TIME_MASK;
-        }
+        // This is all that every reader knows of the clock at the start of a packet.
+        self.last_time = now & BEGIN_TIME_MASK;
         true
     }
 

@@ -108,7 +108,8 @@ impl Generator {
             read(&document, Goal::Resolve, policy, ()).into_valid()?;
         let metadata = match self.embedded {
             None => None,
-            Some(Dialect::Tsdl) if trace.dialect == Dialect::Tsdl => {
+            // A conversion would lose the comments. Text from packets may lack its signature.
+            Some(Dialect::Tsdl) if document.text().starts_with("/* CTF 1.8") => {
                 Some(document.text().to_owned())
             }
             Some(dialect) => {

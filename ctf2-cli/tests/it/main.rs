@@ -8,6 +8,7 @@ mod editor;
 #[cfg(unix)]
 mod formats;
 mod generated;
+mod generating;
 mod house_rules;
 mod init;
 #[cfg(unix)]

@@ -138,7 +138,7 @@ fn define(
                 let literal = match *value {
                     // The least 64-bit number has no literal of its own.
                     ..-0x7fff => format!("(INT64_C({}) - 1)", value + 1),
-                    ..0 => format!("({value})"),
+                    -0x7fff..0 => format!("({value})"),
                     _ => c.literal(*value as u64),
                 };
                 format!("#define {} {literal}\n", constants.name(name, label))
@@ -187,7 +187,6 @@ fn signature(start: &str, parameters: Vec<String>) -> String {
 fn settings(c: &C, stream: &Stream) -> String {
     let settings = [
         ("HAS_PACKETS", stream.has_packets.to_string()),
-        ("CLOCK_RUNS_ON", stream.clock_runs_on.to_string()),
         ("BEGIN_TIME_MASK", c.literal(stream.begin_time_mask)),
         ("LARGEST_PACKET", format!("UINT32_C({})", stream.largest_packet)),
         ("LARGEST_ALIGNMENT", format!("UINT32_C({})", stream.largest_alignment)),

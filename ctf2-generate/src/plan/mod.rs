@@ -54,7 +54,6 @@ pub(crate) struct Stream {
     pub(crate) events: Vec<Event>,
     /// Whether a packet states its length. If not, each event is handed over as it is written.
     pub(crate) has_packets: bool,
-    pub(crate) clock_runs_on: bool,
     /// The bits of the clock that the start of a packet sets.
     pub(crate) begin_time_mask: u64,
     /// In bytes.
@@ -213,7 +212,6 @@ impl Planner<'_> {
         let mask = |bits: u64| u64::MAX >> (64 - bits);
         Ok(Stream {
             has_packets,
-            clock_runs_on: stream.clock_runs_on(self.trace.dialect),
             begin_time_mask: bits_of(Role::DefaultClockTimestamp).map_or(0, mask),
             largest_packet: lengths
                 .into_iter()

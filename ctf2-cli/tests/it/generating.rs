@@ -1,0 +1,77 @@
+//! `ctf2 generate`: its files and its flags. What tracers write is tested with the library.
+
+use crate::support::Scratch;
+
+const GENERATE: &str = "generate --lang c metadata.tsdl -o out";
+
+fn project() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.run("init").exits(0);
+    scratch
+}
+
+#[test]
+fn check_tells_whether_the_files_are_current() {
+    let (scratch, check) = (project(), format!("{GENERATE} --check"));
+    scratch.run(&check).exits(1);
+    assert!(!scratch.path("out").exists());
+    scratch.run(GENERATE).exits(0);
+    scratch.write("out/ctf.h", scratch.read("out/ctf.h").replace('\n', "\r\n"));
+    scratch.run(&check).exits(0).says("2 files up to date");
+    scratch.write("metadata.tsdl", scratch.read("metadata.tsdl").replace("id = 1", "id = 2"));
+    scratch.run(&check).exits(1).says("out of date: `ctf.h` and `ctf.c`");
+}
+
+#[test]
+fn a_file_of_the_users_is_kept() {
+    let scratch = project();
+    scratch.write("out/ctf.c", "int mine;\n").run(GENERATE).exits(2).says("was not generated");
+    assert_eq!((scratch.list("out").len(), &*scratch.read("out/ctf.c")), (1, "int mine;\n"));
+}
+
+#[test]
+fn a_refusal_names_its_line_and_writes_nothing() {
+    let scratch = project();
+    scratch.write(
+        "more.tsdl",
+        "\nevent { id = 9; fields := struct { integer { size = 65; } wide; }; };",
+    );
+    scratch
+        .run(&format!("{GENERATE} --append more.tsdl"))
+        .exits(1)
+        .says("more.tsdl:2:")
+        .says("65 bits");
+    assert!(!scratch.path("out").exists());
+}
+
+#[test]
+fn the_prefix_names_every_file_and_symbol() {
+    let scratch = project();
+    scratch.run(&format!("{GENERATE} --prefix pump --embed ctf2")).exits(0);
+    assert_eq!(scratch.list("out"), ["pump.c", "pump.h", "pump_metadata.c", "pump_metadata.h"]);
+    for name in scratch.list("out") {
+        assert!(!scratch.read(&format!("out/{name}")).to_lowercase().contains("ctf_"), "{name}");
+    }
+    scratch.run(&format!("{GENERATE} --prefix 1/x")).exits(2);
+}
+
+#[test]
+#[ignore = "needs GCC"]
+fn assertions_hold_a_structure_to_its_event() {
+    let scratch = project();
+    scratch.write(
+        "more.tsdl",
+        "event { name = door; id = 9; fields := struct { uint8_t side; uint32_t angle; }; };",
+    );
+    scratch.run(&format!("{GENERATE} --append more.tsdl --assertions")).exits(0);
+    let compiles = |definition: &str| {
+        let text = format!(
+            "#include \"out/ctf_assertions.h\"\nstruct {definition};\nCTF_ASSERT_DOOR(struct door);\n"
+        );
+        let mut gcc = scratch.write("mine.c", text).program("gcc");
+        gcc.args(["-std=c99", "-fsyntax-only", "mine.c"]).output().unwrap().status.success()
+    };
+    assert!(compiles("__attribute__((packed)) door { char side; unsigned angle; }"));
+    assert!(!compiles("door { char side; unsigned angle; }"));
+    assert!(!compiles("__attribute__((packed)) door { char side; unsigned angle; char more; }"));
+}
