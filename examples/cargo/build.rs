@@ -1,5 +1,7 @@
-//! Upgrades `metadata.tsdl` to CTF 2, as `$OUT_DIR/metadata`.
+//! Generates `$OUT_DIR/ctf.rs` from `metadata.tsdl`: the tracer, and its metadata as CTF 2.
+
+use ctf2_generate::{Dialect, Generator, Language};
 
 fn main() {
-    tsdl2json::build("metadata.tsdl").unwrap();
+    Generator::new(Language::Rust).embed(Dialect::Ctf2).build(["metadata.tsdl"]).unwrap();
 }

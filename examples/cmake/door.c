@@ -1,11 +1,19 @@
 /* Writes the data stream that events.tsdl describes to standard output. */
 #include <stdio.h>
 
-enum state { CLOSED, OPEN };
+#include "ctf.h"
+
+static bool send(void *file, const uint8_t *bytes, size_t count)
+{
+    return fwrite(bytes, 1, count, file) == count;
+}
 
 int main(void)
 {
-    putchar(OPEN);
-    putchar(CLOSED);
-    return fflush(stdout) != 0;
+    uint8_t buffer[CTF_DOOR_MAX_SIZE];
+    struct ctf_tracer tracer;
+    ctf_init(&tracer, &(struct ctf_setup){.buffer = buffer, .size = sizeof buffer, .send = send, .context = stdout});
+    ctf_trace_door(&tracer, CTF_DOOR_STATE_OPEN);
+    ctf_trace_door(&tracer, CTF_DOOR_STATE_CLOSED);
+    return !ctf_flush(&tracer) || tracer.discarded > 0 || fflush(stdout) != 0;
 }
