@@ -17,22 +17,26 @@ static inline void put_8(uint8_t *out, uint8_t value)
     out[0] = value;
 }
 
+/* GCC merges stores of single bytes badly, so they are copied where that is one instruction. */
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__AARCH64EL__))
+#define PUT_LE(out, value, bytewise) __builtin_memcpy(out, &value, sizeof value)
+#else
+#define PUT_LE(out, value, bytewise) bytewise
+#endif
+
 static inline void put_le16(uint8_t *out, uint16_t value)
 {
-    out[0] = (uint8_t)value;
-    out[1] = (uint8_t)(value >> 8);
+    PUT_LE(out, value, (put_8(out, (uint8_t)value), put_8(out + 1, (uint8_t)(value >> 8))));
 }
 
 static inline void put_le32(uint8_t *out, uint32_t value)
 {
-    put_le16(out, (uint16_t)value);
-    put_le16(out + 2, (uint16_t)(value >> 16));
+    PUT_LE(out, value, (put_le16(out, (uint16_t)value), put_le16(out + 2, (uint16_t)(value >> 16))));
 }
 
 static inline void put_le64(uint8_t *out, uint64_t value)
 {
-    put_le32(out, (uint32_t)value);
-    put_le32(out + 4, (uint32_t)(value >> 32));
+    PUT_LE(out, value, (put_le32(out, (uint32_t)value), put_le32(out + 4, (uint32_t)(value >> 32))));
 }
 
 static inline void put_be16(uint8_t *out, uint16_t value)

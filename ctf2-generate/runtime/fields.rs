@@ -12,44 +12,50 @@ const fn is_within(value: u64, lower: u64, upper: u64) -> bool {
 
 #[inline]
 fn put(out: &mut [u8], at: usize, bytes: &[u8]) {
-    if let Some(room) = out.get_mut(at..at + bytes.len()) {
-        room.copy_from_slice(bytes);
+    let room = out.get_mut(at..).unwrap_or_default();
+    room.iter_mut().zip(bytes).for_each(|(old, new)| *old = *new);
+}
+
+#[inline(always)]
+fn put_array<const N: usize>(out: &mut [u8], at: usize, bytes: [u8; N]) {
+    if let Some(room) = out.get_mut(at..).and_then(<[u8]>::first_chunk_mut) {
+        *room = bytes;
     }
 }
 
-#[inline]
+#[inline(always)]
 fn put_8(out: &mut [u8], at: usize, value: u64) {
-    put(out, at, &(value as u8).to_le_bytes());
+    put_array(out, at, (value as u8).to_le_bytes());
 }
 
-#[inline]
+#[inline(always)]
 fn put_le16(out: &mut [u8], at: usize, value: u64) {
-    put(out, at, &(value as u16).to_le_bytes());
+    put_array(out, at, (value as u16).to_le_bytes());
 }
 
-#[inline]
+#[inline(always)]
 fn put_le32(out: &mut [u8], at: usize, value: u64) {
-    put(out, at, &(value as u32).to_le_bytes());
+    put_array(out, at, (value as u32).to_le_bytes());
 }
 
-#[inline]
+#[inline(always)]
 fn put_le64(out: &mut [u8], at: usize, value: u64) {
-    put(out, at, &value.to_le_bytes());
+    put_array(out, at, value.to_le_bytes());
 }
 
-#[inline]
+#[inline(always)]
 fn put_be16(out: &mut [u8], at: usize, value: u64) {
-    put(out, at, &(value as u16).to_be_bytes());
+    put_array(out, at, (value as u16).to_be_bytes());
 }
 
-#[inline]
+#[inline(always)]
 fn put_be32(out: &mut [u8], at: usize, value: u64) {
-    put(out, at, &(value as u32).to_be_bytes());
+    put_array(out, at, (value as u32).to_be_bytes());
 }
 
-#[inline]
+#[inline(always)]
 fn put_be64(out: &mut [u8], at: usize, value: u64) {
-    put(out, at, &value.to_be_bytes());
+    put_array(out, at, value.to_be_bytes());
 }
 
 #[inline]

@@ -1,3 +1,11 @@
+#ifdef __GNUC__
+#define SELDOM(condition) __builtin_expect(condition, 0)
+#define SELDOM_CALLED __attribute__((cold, noinline))
+#else
+#define SELDOM(condition) (condition)
+#define SELDOM_CALLED
+#endif
+
 /* The buffer is zero from `at` on, so padding needs no writing. While no packet is open, `limit`
  * is 0 and nothing fits. */
 static void clear(struct ctf_tracer *tracer, uint32_t bits)
@@ -66,7 +74,7 @@ static bool close_packet(struct ctf_tracer *tracer, uint64_t now)
 }
 
 /* Starts a new packet, unless that would give no more room. */
-static inline bool make_room(struct ctf_tracer *tracer, uint64_t now)
+SELDOM_CALLED static bool make_room(struct ctf_tracer *tracer, uint64_t now)
 {
     if (tracer->limit != 0 && (!HAS_PACKETS || tracer->at == tracer->first || !close_packet(tracer, now)))
         return false;
@@ -75,14 +83,14 @@ static inline bool make_room(struct ctf_tracer *tracer, uint64_t now)
 
 static inline uint64_t enter(struct ctf_tracer *tracer)
 {
-    if (tracer->setup.lock)
+    if (SELDOM(tracer->setup.lock != NULL))
         tracer->setup.lock(tracer->setup.context);
-    return tracer->setup.clock ? tracer->setup.clock(tracer->setup.context) : 0;
+    return HAS_CLOCK ? tracer->setup.clock(tracer->setup.context) : 0;
 }
 
 static inline bool leave(struct ctf_tracer *tracer, bool result)
 {
-    if (tracer->setup.unlock)
+    if (SELDOM(tracer->setup.unlock != NULL))
         tracer->setup.unlock(tracer->setup.context);
     return result;
 }
@@ -99,7 +107,8 @@ static inline bool end_event(struct ctf_tracer *tracer, uint32_t end, uint64_t n
         tracer->at = end;
     else if (!hand_over(tracer, end))
         return drop_event(tracer);
-    tracer->last_time = now;
+    if (HAS_HEADER_FORMS)
+        tracer->last_time = now;
     return leave(tracer, true);
 }
 

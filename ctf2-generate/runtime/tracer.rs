@@ -40,6 +40,7 @@ pub struct Tracer<'a, P> {
 }
 
 impl<'a, P: Platform> Tracer<'a, P> {
+    #[inline]
     fn start(buffer: &'a mut [u8], platform: P, packet: Packet<'a>) -> Self {
         buffer.fill(0);
         let capacity = 8 * buffer.len().min(LARGEST_PACKET);
@@ -68,6 +69,7 @@ impl<'a, P: Platform> Tracer<'a, P> {
     }
 
     /// Sends what is in the buffer. It returns false if that was refused, and may be called again.
+    #[inline]
     pub fn flush(&mut self) -> bool {
         let now = self.enter();
         let has_losses = HAS_PACKETS && self.discarded != self.reported;
@@ -80,10 +82,12 @@ impl<'a, P: Platform> Tracer<'a, P> {
         self.leave(is_done)
     }
 
+    #[inline]
     fn clear(&mut self, bits: usize) {
         self.buffer.get_mut(..bits.div_ceil(8)).unwrap_or_default().fill(0);
     }
 
+    #[inline]
     fn send(&mut self, start: usize, end: usize) -> bool {
         start == end || self.buffer.get(start..end).is_some_and(|bytes| self.platform.send(bytes))
     }
@@ -97,10 +101,11 @@ impl<'a, P: Platform> Tracer<'a, P> {
             self.carry = self.buffer.get(end / 8).copied().unwrap_or(0);
         }
         self.clear(end);
-        put(self.buffer, self.at / 8, &[self.carry]);
+        put_array(self.buffer, self.at / 8, [self.carry]);
         is_sent
     }
 
+    #[inline]
     fn open_packet(&mut self, now: u64) -> bool {
         self.begin_time = now;
         let first = self.start_packet(now, !HAS_PACKETS);
@@ -118,6 +123,7 @@ impl<'a, P: Platform> Tracer<'a, P> {
         true
     }
 
+    #[inline]
     fn close_packet(&mut self, now: u64) -> bool {
         self.start_packet(now, true);
         if !self.send(0, self.at.div_ceil(8)) {

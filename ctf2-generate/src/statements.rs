@@ -4,7 +4,7 @@
 //! The code has the position in the variable `at`. Offsets from that are worked out here, so `at`
 //! moves only where the size of a field depends on the arguments.
 
-use ctf2_model::ByteOrder;
+use ctf2_model::{Bits, ByteOrder};
 
 use crate::interface::{Definitions, Shape, Type, bounds};
 use crate::plan::{
@@ -45,8 +45,16 @@ pub(crate) fn passes(
 ) -> [Pass; 2] {
     [Some(give_up), None].map(|give_up| {
         let cursor = Cursor { known: grain, offset: 0, most: Some(0) };
-        let mut writer =
-            Writer { syntax, definitions, record, give_up, cursor, lines: Vec::new(), depth: 0 };
+        let mut writer = Writer {
+            syntax,
+            definitions,
+            record,
+            give_up,
+            cursor,
+            lines: Vec::new(),
+            run: Vec::new(),
+            depth: 0,
+        };
         for &kept in record.kept.iter().filter(|_| give_up.is_some()) {
             let given = record.kept_from_packet.iter().find(|it| it.0 == kept);
             let given = given.map(|(_, name, ty)| syntax.value(&member(syntax.packet(), name), ty));
@@ -55,6 +63,7 @@ pub(crate) fn passes(
             );
         }
         writer.node(&record.node, place);
+        writer.end_run();
         let Cursor { offset, most, .. } = writer.cursor;
         Pass { lines: writer.lines, end: sum("at", offset), most_bits: most.map(|it| it + offset) }
     })
@@ -68,6 +77,8 @@ struct Writer<'a> {
     give_up: Option<&'a str>,
     cursor: Cursor,
     lines: Vec<String>,
+    /// The latest numbers of whole bytes, which have no lines yet: offset in bytes, layout and value.
+    run: Vec<(u64, Bits, String)>,
     depth: usize,
 }
 
@@ -121,17 +132,21 @@ impl Writer<'_> {
         let is_whole = self.cursor.known >= 8
             && self.cursor.offset.is_multiple_of(8)
             && matches!(bits.length, 8 | 16 | 32 | 64);
-        self.write(if is_whole {
-            syntax.put_bytes(&self.byte(), bits, &value)
+        if is_whole {
+            self.run.extend(self.give_up.is_none().then_some((
+                self.cursor.offset / 8,
+                bits,
+                value,
+            )));
         } else {
             let order = if bits.byte_order == ByteOrder::BigEndian { "be" } else { "le" };
-            format!(
+            self.write(format!(
                 "put_{order}_bits(out, {}, {}, {});",
                 sum("at", self.cursor.offset),
                 bits.length,
                 syntax.wide(&value)
-            )
-        });
+            ));
+        }
         self.cursor.offset += bits.length;
     }
 
@@ -206,6 +221,7 @@ impl Writer<'_> {
             self.refuse_if(&format!("{} == 0", self.value(&unit.source, &inner)));
         }
         self.node(element, &inner);
+        self.end_run();
         let (each, is_plain) = (self.cursor.offset, self.lines.len() == first_line + 1);
         self.settle();
         let most = self
@@ -394,7 +410,28 @@ impl Writer<'_> {
         self.line("}".to_owned());
     }
 
+    /// Writes the numbers of the run, behind one check of bounds if the language has such.
+    fn end_run(&mut self) {
+        let run = std::mem::take(&mut self.run);
+        let window = match &run[..] {
+            [_, .., (offset, bits, _)] => self.syntax.window(offset + bits.length / 8),
+            _ => None,
+        };
+        let is_relative = window.is_some();
+        window.into_iter().for_each(|opening| self.open(opening));
+        for (offset, bits, value) in run {
+            let byte = if is_relative { offset.to_string() } else { sum("at / 8", offset) };
+            self.line(self.syntax.put_bytes(&byte, bits, &value));
+        }
+        if is_relative {
+            self.close();
+        }
+    }
+
     fn line(&mut self, text: String) {
+        if !self.run.is_empty() {
+            self.end_run();
+        }
         self.lines.push(format!("{}{text}", "    ".repeat(self.depth)));
     }
 }

@@ -53,6 +53,8 @@ pub(crate) trait Syntax {
     /// A statement that uses `place`, in a language that warns if nothing does.
     fn ignore(&self, place: &str) -> Option<String>;
 
+    /// The line that opens a block in which `out` is so many bytes from `at`, if that saves checks.
+    fn window(&self, bytes: u64) -> Option<String>;
     /// `byte` is an expression for an index into `out`.
     fn put_bytes(&self, byte: &str, bits: Bits, value: &str) -> String;
     fn put_text(&self, byte: &str, place: &str, room: Option<u64>) -> String;

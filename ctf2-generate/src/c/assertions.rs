@@ -10,7 +10,7 @@ const INTRODUCTION: &str = "#include <stddef.h>
 
 /* Sizes and offsets are in bytes, from the start of their own scope. Each ASSERT macro takes a
  * structure type whose members are named as the fields are, and fails to compile unless they lie
- * as the metadata says. Write it as a statement or a declaration, with a `;`. */
+ * as the metadata says. Write it once, as a declaration with a `;`. */
 ";
 
 pub(crate) fn assertions(prefix: &str, stream: &DataStreamClass) -> File {
@@ -51,7 +51,9 @@ fn scope(constants: &mut Constants, owner: &str, root: &Class) -> String {
         let name = constants.name(owner, own);
         text += &format!("#define {name} {bytes}u\n");
         // A negative length is an error in C99 and C++ alike, and the message quotes this name.
-        checks.push(format!("extern char {name}_differs[{actual} == {name} ? 1 : -1]"));
+        checks.push(format!(
+            "struct {name}_differs {{ char {name}_differs[{actual} == {name} ? 1 : -1]; }}"
+        ));
     };
     let mut end = Some(0_u64);
     for member in root.members().iter().filter(|it| !it.class.is_padding()) {
@@ -60,13 +62,17 @@ fn scope(constants: &mut Constants, owner: &str, root: &Class) -> String {
         else {
             break;
         };
-        let (name, size) = (names.variable(&member.name, false), static_bits(&member.class));
+        let (name, size) = (names.unique(&member.name), static_bits(&member.class));
+        // The structure is the user's, so its member is taken to be spelt as the field is.
+        let is_identifier = member.name.starts_with(|c: char| !c.is_ascii_digit())
+            && member.name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric());
+        let own = if is_identifier { &*member.name } else { &name };
         end = size.and_then(|it| start.checked_add(it));
         // C has no offset and no size of a bit field.
         if start % 8 == 0 && size.is_none_or(|it| it % 8 == 0 && it > 0) {
-            constant(&format!("{name}_offset"), start / 8, format!("offsetof(TYPE, {name})"));
+            constant(&format!("{name}_offset"), start / 8, format!("offsetof(TYPE, {own})"));
             size.inspect(|size| {
-                constant(&format!("{name}_size"), size / 8, format!("sizeof(((TYPE *)0)->{name})"))
+                constant(&format!("{name}_size"), size / 8, format!("sizeof(((TYPE *)0)->{own})"))
             });
         }
     }

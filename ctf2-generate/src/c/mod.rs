@@ -187,6 +187,8 @@ fn signature(start: &str, parameters: Vec<String>) -> String {
 fn settings(c: &C, stream: &Stream) -> String {
     let settings = [
         ("HAS_PACKETS", stream.has_packets.to_string()),
+        ("HAS_CLOCK", stream.has_clock.to_string()),
+        ("HAS_HEADER_FORMS", stream.has_header_forms.to_string()),
         ("BEGIN_TIME_MASK", c.literal(stream.begin_time_mask)),
         ("LARGEST_PACKET", format!("UINT32_C({})", stream.largest_packet)),
         ("LARGEST_ALIGNMENT", format!("UINT32_C({})", stream.largest_alignment)),

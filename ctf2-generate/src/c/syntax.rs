@@ -176,6 +176,10 @@ impl Syntax for C<'_> {
         Some(format!("(void){place};"))
     }
 
+    fn window(&self, _: u64) -> Option<String> {
+        None
+    }
+
     fn put_bytes(&self, byte: &str, bits: Bits, value: &str) -> String {
         let order = match (bits.length, bits.byte_order) {
             (8, _) => "",

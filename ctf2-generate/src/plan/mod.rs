@@ -54,6 +54,9 @@ pub(crate) struct Stream {
     pub(crate) events: Vec<Event>,
     /// Whether a packet states its length. If not, each event is handed over as it is written.
     pub(crate) has_packets: bool,
+    pub(crate) has_clock: bool,
+    /// Whether the time since the last event chooses among the forms of some header.
+    pub(crate) has_header_forms: bool,
     /// The bits of the clock that the start of a packet sets.
     pub(crate) begin_time_mask: u64,
     /// In bytes.
@@ -210,8 +213,12 @@ impl Planner<'_> {
             ));
         }
         let mask = |bits: u64| u64::MAX >> (64 - bits);
+        let has_forms =
+            |root: &Node| matches!(&root.content, Content::Forms(forms) if forms.len() > 1);
         Ok(Stream {
             has_packets,
+            has_clock: stream.default_clock_class.is_some(),
+            has_header_forms: nodes().flat_map(Node::children).any(has_forms),
             begin_time_mask: bits_of(Role::DefaultClockTimestamp).map_or(0, mask),
             largest_packet: lengths
                 .into_iter()

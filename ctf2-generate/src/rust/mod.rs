@@ -179,6 +179,7 @@ fn constructor(stream: &Stream) -> String {
     let room = if stream.has_packets { "one packet" } else { "the largest event" };
     format!(
         "/// A tracer whose `buffer` has room for {room}.
+#[inline]
 pub fn new(buffer: &'a mut [u8], platform: P{parameter}) -> Self {{
     Self::start(buffer, platform, {packet})
 }}
@@ -200,6 +201,7 @@ fn start_packet(rust: &Rust, stream: &Stream) -> String {
     format!(
         "
 /// Returns where the packet header and context end. It writes them if it is asked to, and they fit.
+#[inline]
 fn start_packet(&mut self, now: u64, writes: bool) -> usize {{
     let mut at = 0;
 {measure}    if !writes || {end} > self.capacity {{

@@ -182,6 +182,10 @@ impl Syntax for Rust<'_> {
         None
     }
 
+    fn window(&self, bytes: u64) -> Option<String> {
+        Some(format!("if let Some(out) = out.get_mut(at / 8..at / 8 + {bytes}) {{"))
+    }
+
     fn put_bytes(&self, byte: &str, bits: Bits, value: &str) -> String {
         let order = if bits.byte_order == ByteOrder::BigEndian { "be" } else { "le" };
         let function = if bits.length == 8 {
