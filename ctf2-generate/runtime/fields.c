@@ -126,15 +126,15 @@ static inline uint64_t double_bits(double value)
     return bits;
 }
 
-static inline size_t text_length(const char *text)
+static inline size_t c_string_length(const char *text)
 {
     return text ? strlen(text) : 0;
 }
 
-static inline void put_text(uint8_t *out, const char *text)
+static inline void put_text(uint8_t *out, const char *text, size_t length)
 {
     if (text)
-        memcpy(out, text, strlen(text));
+        memcpy(out, text, length);
 }
 
 /* A longer text is cut before the first character that does not fit. */

@@ -41,6 +41,19 @@ static bool hand_over(struct ctf_tracer *tracer, uint32_t end)
     return is_sent;
 }
 
+/* A reader would take the padding for the start of the next event, so there may be none. */
+static bool send_last_bits(struct ctf_tracer *tracer)
+{
+    const bool ends_stream = !RECORDS_START_ON_BYTES && tracer->at % 8 != 0;
+    if (!hand_over(tracer, align_to(tracer->at, 8)))
+        return false;
+    if (ends_stream) {
+        tracer->limit = tracer->capacity = 0;
+        tracer->at = 1;
+    }
+    return true;
+}
+
 static bool open_packet(struct ctf_tracer *tracer, uint64_t now)
 {
     tracer->begin_time = now;
@@ -118,5 +131,5 @@ bool ctf_flush(struct ctf_tracer *tracer)
     const bool has_losses = HAS_PACKETS && tracer->discarded != tracer->reported;
     if (tracer->limit == 0 && !(has_losses && make_room(tracer, now)))
         return leave(tracer, !has_losses);
-    return leave(tracer, HAS_PACKETS ? close_packet(tracer, now) : hand_over(tracer, align_to(tracer->at, 8)));
+    return leave(tracer, HAS_PACKETS ? close_packet(tracer, now) : send_last_bits(tracer));
 }

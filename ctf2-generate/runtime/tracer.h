@@ -38,4 +38,5 @@ void ctf_init(struct ctf_tracer *tracer, const struct ctf_setup *setup);
 bool ctf_flush(struct ctf_tracer *tracer);
 
 /* Each function below returns false if its event is dropped: there was no room for it, or an
- * argument does not fit its field. No argument may change during the call. */
+ * argument does not fit its field. Only a text of static length is cut to fit. What an
+ * argument points to must lie outside the buffer, and not change during the call. */

@@ -77,7 +77,7 @@ impl<'a, P: Platform> Tracer<'a, P> {
         let is_done = match (is_open, HAS_PACKETS) {
             (false, _) => !has_losses,
             (true, true) => self.close_packet(now),
-            (true, false) => self.hand_over(align_to(self.at, 8)),
+            (true, false) => self.send_last_bits(),
         };
         self.leave(is_done)
     }
@@ -102,6 +102,17 @@ impl<'a, P: Platform> Tracer<'a, P> {
         }
         self.clear(end);
         put_array(self.buffer, self.at / 8, [self.carry]);
+        is_sent
+    }
+
+    /// A reader would take the padding for the start of the next event, so there may be none.
+    #[inline]
+    fn send_last_bits(&mut self) -> bool {
+        let ends_stream = !RECORDS_START_ON_BYTES && self.at & 7 != 0;
+        let is_sent = self.hand_over(align_to(self.at, 8));
+        if is_sent && ends_stream {
+            (self.limit, self.capacity, self.at) = (0, 0, 1);
+        }
         is_sent
     }
 

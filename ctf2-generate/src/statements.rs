@@ -195,7 +195,7 @@ impl Writer<'_> {
         }
         let (count, is_terminated) =
             (syntax.count(place, true), matches!(extent, Extent::Terminated));
-        if let Some(holds_zero) = syntax.holds_zero(place).filter(|_| is_terminated) {
+        if let Some(holds_zero) = syntax.holds_zero(place) {
             self.refuse_if(&holds_zero);
         }
         self.check_count(&count, extent, 8);

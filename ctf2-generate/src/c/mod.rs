@@ -81,7 +81,7 @@ pub(crate) fn files(prefix: &str, stream: &Stream) -> [File; 2] {
         declarations +=
             &format!("\n/* The event {name}. */\n#define {id} {}\n", c.literal(event.id));
         declarations.extend(
-            passes[0].most_bits.map(|bits| format!("#define {size} {}\n", bits.div_ceil(8))),
+            passes[0].most_bits.map(|bits| format!("#define {size} {}\n", stream.room_for(bits))),
         );
         declarations += &format!("{signature};\n");
         source += &format!("\n{signature}\n{}", body(event, &passes));
@@ -189,6 +189,7 @@ fn settings(c: &C, stream: &Stream) -> String {
         ("HAS_PACKETS", stream.has_packets.to_string()),
         ("HAS_CLOCK", stream.has_clock.to_string()),
         ("HAS_HEADER_FORMS", stream.has_header_forms.to_string()),
+        ("RECORDS_START_ON_BYTES", stream.records_start_on_bytes.to_string()),
         ("BEGIN_TIME_MASK", c.literal(stream.begin_time_mask)),
         ("LARGEST_PACKET", format!("UINT32_C({})", stream.largest_packet)),
         ("LARGEST_ALIGNMENT", format!("UINT32_C({})", stream.largest_alignment)),
@@ -231,11 +232,19 @@ fn body(event: &Event, [measure, write]: &[Pass; 2]) -> String {
     } else {
         format!(" && {end} != tracer->at")
     };
+    let texts = event.record.parameters.iter().filter(|(name, ty)| {
+        *ty == Type::Text
+            && write.lines.iter().any(|it| it.ends_with(&format!(", {name}, {name}_length);")))
+    });
+    let lengths = indented(
+        1,
+        texts.map(|(name, _)| format!("const size_t {name}_length = c_string_length({name});")),
+    );
     let again = indented(3, (!measure.lines.is_empty()).then_some("at = tracer->at;"));
     let (measure, write) = (indented(2, &measure.lines), indented(3, &write.lines));
     format!(
         "{{
-    const uint64_t now = enter(tracer);
+{lengths}    const uint64_t now = enter(tracer);
     do {{
         uint32_t at = tracer->at;
 {measure}        if ({end} <= tracer->limit{is_something}) {{

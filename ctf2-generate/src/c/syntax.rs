@@ -98,7 +98,12 @@ impl Syntax for C<'_> {
     }
 
     fn count(&self, place: &str, is_text: bool) -> String {
-        if is_text { format!("text_length({place})") } else { format!("{place}_length") }
+        // The length of a parameter is taken once, so that it holds even if the text changes.
+        if is_text && place.contains(['.', '[', '*']) {
+            format!("c_string_length({place})")
+        } else {
+            format!("{place}_length")
+        }
     }
 
     fn count_as_value(&self, count: &str) -> String {
@@ -192,7 +197,7 @@ impl Syntax for C<'_> {
     fn put_text(&self, byte: &str, place: &str, room: Option<u64>) -> String {
         match room {
             Some(room) => format!("put_bounded_text(out + {byte}, {place}, {room});"),
-            None => format!("put_text(out + {byte}, {place});"),
+            None => format!("put_text(out + {byte}, {place}, {});", self.count(place, true)),
         }
     }
 

@@ -120,7 +120,7 @@ impl Planner<'_> {
             self.path.1.pop();
             let (node, ty) = planned?;
             let name = (ty != Type::Nothing)
-                .then(|| names.variable(&member.name, matches!(ty, Type::Slice(_))));
+                .then(|| names.variable(&member.name, matches!(ty, Type::Slice(_) | Type::Text)));
             if let (Some(target), Some(name)) = (decided[position], &name)
                 && let Content::Number(number) = &mut nodes[target].1.content
             {

@@ -57,6 +57,7 @@ pub(crate) struct Stream {
     pub(crate) has_clock: bool,
     /// Whether the time since the last event chooses among the forms of some header.
     pub(crate) has_header_forms: bool,
+    pub(crate) records_start_on_bytes: bool,
     /// The bits of the clock that the start of a packet sets.
     pub(crate) begin_time_mask: u64,
     /// In bytes.
@@ -64,6 +65,14 @@ pub(crate) struct Stream {
     pub(crate) largest_alignment: u64,
     /// A number of bits that divides the position of every record.
     pub(crate) grain: u64,
+}
+
+impl Stream {
+    /// The bytes of the buffer that a record of `bits` can need. With no packets, a record starts
+    /// where it lies within the largest alignment.
+    pub(crate) fn room_for(&self, bits: u64) -> u64 {
+        (bits + if self.has_packets { 0 } else { self.largest_alignment - self.grain }).div_ceil(8)
+    }
 }
 
 pub(crate) struct Event {
@@ -215,10 +224,15 @@ impl Planner<'_> {
         let mask = |bits: u64| u64::MAX >> (64 - bits);
         let has_forms =
             |root: &Node| matches!(&root.content, Content::Forms(forms) if forms.len() > 1);
+        let has_header_forms = nodes().flat_map(Node::children).any(has_forms);
+        let starts_on_byte =
+            |it: &Event| it.record.node.children().first().is_none_or(|it| it.alignment >= 8);
+        let records_start_on_bytes = events.iter().all(starts_on_byte);
         Ok(Stream {
             has_packets,
             has_clock: stream.default_clock_class.is_some(),
-            has_header_forms: nodes().flat_map(Node::children).any(has_forms),
+            has_header_forms,
+            records_start_on_bytes,
             begin_time_mask: bits_of(Role::DefaultClockTimestamp).map_or(0, mask),
             largest_packet: lengths
                 .into_iter()

@@ -17,7 +17,7 @@ const TRACER: &str = include_str!("../../runtime/tracer.rs");
 const ALLOWED: &str = "#[allow(dead_code, missing_docs, unreachable_pub, unused_assignments, unused_mut, unused_variables)]
 #[allow(clippy::enum_variant_names, clippy::large_enum_variant, clippy::too_many_arguments, clippy::type_complexity)]
 #[allow(clippy::assign_op_pattern, clippy::collapsible_if, clippy::collapsible_match, clippy::disallowed_names)]
-#[allow(clippy::if_same_then_else, clippy::int_plus_one, clippy::needless_ifs, clippy::upper_case_acronyms)]";
+#[allow(clippy::if_same_then_else, clippy::int_plus_one, clippy::needless_ifs, clippy::nonminimal_bool, clippy::upper_case_acronyms)]";
 
 const DERIVED: &str = "#[derive(Clone, Copy, Debug, PartialEq)]";
 
@@ -56,7 +56,7 @@ pub(crate) fn file(
 fn module(stream: &Stream) -> String {
     let rust = Rust(&stream.definitions);
     let mut constants = Names::without(
-        "has_packets begin_time_mask largest_packet largest_alignment most_bits metadata",
+        "has_packets records_start_on_bytes begin_time_mask largest_packet largest_alignment most_bits metadata",
     );
     let mut constant = |owner: &str, own: &str| {
         constants.unique_whole(&format!("{owner}_{own}")).to_ascii_uppercase()
@@ -76,7 +76,7 @@ fn module(stream: &Stream) -> String {
         text.extend(
             passes[0]
                 .most_bits
-                .map(|bits| format!("pub const {size}: usize = {};\n", bits.div_ceil(8))),
+                .map(|bits| format!("pub const {size}: usize = {};\n", stream.room_for(bits))),
         );
         methods += &method(&rust, event, &passes);
     }
@@ -160,9 +160,17 @@ fn structure(rust: &Rust, name: &str, members: &[Named]) -> String {
 }
 
 fn settings(stream: &Stream) -> String {
-    let Stream { has_packets, begin_time_mask, largest_packet, largest_alignment, .. } = stream;
+    let Stream {
+        has_packets,
+        records_start_on_bytes,
+        begin_time_mask,
+        largest_packet,
+        largest_alignment,
+        ..
+    } = stream;
     format!(
         "const HAS_PACKETS: bool = {has_packets};
+const RECORDS_START_ON_BYTES: bool = {records_start_on_bytes};
 const BEGIN_TIME_MASK: u64 = {begin_time_mask:#x};
 const LARGEST_PACKET: usize = {largest_packet};
 const LARGEST_ALIGNMENT: usize = {largest_alignment};

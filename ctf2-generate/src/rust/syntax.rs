@@ -111,7 +111,7 @@ impl Syntax for Rust<'_> {
     }
 
     fn holds_zero(&self, text: &str) -> Option<String> {
-        Some(format!("{text}.as_bytes().contains(&0)"))
+        Some(format!("{text}.bytes().any(|byte| byte == 0)"))
     }
 
     fn is_present(&self, place: &str) -> String {
