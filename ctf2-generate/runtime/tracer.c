@@ -23,35 +23,17 @@ void ctf_init(struct ctf_tracer *tracer, const struct ctf_setup *setup)
     clear(tracer, tracer->capacity);
 }
 
-/* In a stream with no packets, sends the whole bytes up to `end`, or else takes them back. */
+/* In a stream with no packets, sends the bytes from `at` up to `end`, or else takes them back. */
 static bool hand_over(struct ctf_tracer *tracer, uint32_t end)
 {
-    uint8_t *const out = tracer->setup.buffer;
+    const struct ctf_setup *const setup = &tracer->setup;
     const uint32_t start = tracer->at / 8;
-    const bool is_sent =
-        end / 8 == start || tracer->setup.send(tracer->setup.context, out + start, end / 8 - start);
-    if (is_sent) {
-        /* Alignment counts from the start of the stream, so the position keeps its remainder. */
-        tracer->at = end % LARGEST_ALIGNMENT;
-        tracer->carry = end % 8 != 0 ? out[end / 8] : 0;
-    }
+    const bool is_sent = end / 8 == start || setup->send(setup->context, setup->buffer + start, end / 8 - start);
     clear(tracer, end);
-    if (tracer->carry != 0)
-        out[tracer->at / 8] = tracer->carry;
+    /* Alignment counts from the start of the stream, so the position keeps its remainder. */
+    if (is_sent)
+        tracer->at = end % LARGEST_ALIGNMENT;
     return is_sent;
-}
-
-/* A reader would take the padding for the start of the next event, so there may be none. */
-static bool send_last_bits(struct ctf_tracer *tracer)
-{
-    const bool ends_stream = !RECORDS_START_ON_BYTES && tracer->at % 8 != 0;
-    if (!hand_over(tracer, align_to(tracer->at, 8)))
-        return false;
-    if (ends_stream) {
-        tracer->limit = tracer->capacity = 0;
-        tracer->at = 1;
-    }
-    return true;
 }
 
 static bool open_packet(struct ctf_tracer *tracer, uint64_t now)
@@ -127,9 +109,10 @@ static inline bool end_event(struct ctf_tracer *tracer, uint32_t end, uint64_t n
 
 bool ctf_flush(struct ctf_tracer *tracer)
 {
+    if (!HAS_PACKETS)
+        return true;
     const uint64_t now = enter(tracer);
-    const bool has_losses = HAS_PACKETS && tracer->discarded != tracer->reported;
-    if (tracer->limit == 0 && !(has_losses && make_room(tracer, now)))
-        return leave(tracer, !has_losses);
-    return leave(tracer, HAS_PACKETS ? close_packet(tracer, now) : send_last_bits(tracer));
+    const bool has_losses = tracer->discarded != tracer->reported;
+    const bool is_open = tracer->limit != 0 || (has_losses && make_room(tracer, now));
+    return leave(tracer, is_open ? close_packet(tracer, now) : !has_losses);
 }

@@ -22,7 +22,6 @@ struct ctf_tracer {
     uint32_t limit;
     uint32_t first;
     uint32_t capacity;
-    uint8_t carry;
     struct ctf_setup setup;
     uint64_t last_time;
     uint64_t begin_time;

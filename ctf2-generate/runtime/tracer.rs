@@ -31,7 +31,6 @@ pub struct Tracer<'a, P> {
     limit: usize,
     first: usize,
     capacity: usize,
-    carry: u8,
     last_time: u64,
     begin_time: u64,
     sequence_number: u64,
@@ -44,7 +43,7 @@ impl<'a, P: Platform> Tracer<'a, P> {
     fn start(buffer: &'a mut [u8], platform: P, packet: Packet<'a>) -> Self {
         buffer.fill(0);
         let capacity = 8 * buffer.len().min(LARGEST_PACKET);
-        let (limit, first, carry, last_time, begin_time) = (0, 0, 0, 0, 0);
+        let (limit, first, last_time, begin_time) = (0, 0, 0, 0);
         let (sequence_number, reported, discarded) = (0, 0, 0);
         Self {
             platform,
@@ -54,7 +53,6 @@ impl<'a, P: Platform> Tracer<'a, P> {
             limit,
             first,
             capacity,
-            carry,
             last_time,
             begin_time,
             sequence_number,
@@ -71,14 +69,13 @@ impl<'a, P: Platform> Tracer<'a, P> {
     /// Sends what is in the buffer. It returns false if that was refused, and may be called again.
     #[inline]
     pub fn flush(&mut self) -> bool {
+        if !HAS_PACKETS {
+            return true;
+        }
         let now = self.enter();
-        let has_losses = HAS_PACKETS && self.discarded != self.reported;
+        let has_losses = self.discarded != self.reported;
         let is_open = self.limit != 0 || (has_losses && self.make_room(now));
-        let is_done = match (is_open, HAS_PACKETS) {
-            (false, _) => !has_losses,
-            (true, true) => self.close_packet(now),
-            (true, false) => self.send_last_bits(),
-        };
+        let is_done = if is_open { self.close_packet(now) } else { !has_losses };
         self.leave(is_done)
     }
 
@@ -92,26 +89,13 @@ impl<'a, P: Platform> Tracer<'a, P> {
         start == end || self.buffer.get(start..end).is_some_and(|bytes| self.platform.send(bytes))
     }
 
-    /// In a stream with no packets, sends the whole bytes up to `end`, or else takes them back.
+    /// In a stream with no packets, sends the bytes from `at` up to `end`, or else takes them back.
     fn hand_over(&mut self, end: usize) -> bool {
         let is_sent = self.send(self.at / 8, end / 8);
+        self.clear(end);
         if is_sent {
             // Alignment counts from the start of the stream, so the position keeps its remainder.
             self.at = end & (LARGEST_ALIGNMENT - 1);
-            self.carry = self.buffer.get(end / 8).copied().unwrap_or(0);
-        }
-        self.clear(end);
-        put_array(self.buffer, self.at / 8, [self.carry]);
-        is_sent
-    }
-
-    /// A reader would take the padding for the start of the next event, so there may be none.
-    #[inline]
-    fn send_last_bits(&mut self) -> bool {
-        let ends_stream = !RECORDS_START_ON_BYTES && self.at & 7 != 0;
-        let is_sent = self.hand_over(align_to(self.at, 8));
-        if is_sent && ends_stream {
-            (self.limit, self.capacity, self.at) = (0, 0, 1);
         }
         is_sent
     }

@@ -189,7 +189,6 @@ fn settings(c: &C, stream: &Stream) -> String {
         ("HAS_PACKETS", stream.has_packets.to_string()),
         ("HAS_CLOCK", stream.has_clock.to_string()),
         ("HAS_HEADER_FORMS", stream.has_header_forms.to_string()),
-        ("RECORDS_START_ON_BYTES", stream.records_start_on_bytes.to_string()),
         ("BEGIN_TIME_MASK", c.literal(stream.begin_time_mask)),
         ("LARGEST_PACKET", format!("UINT32_C({})", stream.largest_packet)),
         ("LARGEST_ALIGNMENT", format!("UINT32_C({})", stream.largest_alignment)),

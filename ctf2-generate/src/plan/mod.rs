@@ -57,7 +57,6 @@ pub(crate) struct Stream {
     pub(crate) has_clock: bool,
     /// Whether the time since the last event chooses among the forms of some header.
     pub(crate) has_header_forms: bool,
-    pub(crate) records_start_on_bytes: bool,
     /// The bits of the clock that the start of a packet sets.
     pub(crate) begin_time_mask: u64,
     /// In bytes.
@@ -79,6 +78,7 @@ pub(crate) struct Event {
     pub(crate) identifier: String,
     pub(crate) name: Option<String>,
     pub(crate) id: u64,
+    site: Site,
     pub(crate) record: Record,
 }
 
@@ -142,7 +142,7 @@ pub(crate) fn stream(
         let identifier = names.unique(&name.clone().unwrap_or_else(|| format!("event_{id}")));
         planner.event = Some(event);
         match planner.record(record_scopes, &identifier) {
-            Ok(record) => events.push(Event { identifier, name, id, record }),
+            Ok(record) => events.push(Event { identifier, name, id, site: event.site, record }),
             // A fault in a shared class is reported once.
             Err(fault) if reported.insert(trace.origins.place(fault.place().clone()).span()) => {
                 findings.push(*fault)
@@ -211,8 +211,10 @@ impl Planner<'_> {
         let nodes = || events.iter().map(|it| &it.record.node).chain([&packet.node]);
         let grain = nodes().map(Node::grain).min().unwrap_or(8);
         let site = context.as_ref().map_or(stream.site, |it| it.site);
-        if has_packets && lengths.contains(&None) && grain < 8 {
-            let reason = "a packet can end within a byte, so it needs both a content length and a total length";
+        let unaligned = nodes().position(|it| it.end_bit(Some(0)) != Some(0));
+        if let Some(position) = unaligned.filter(|_| lengths.contains(&None)) {
+            let site = events.get(position).map_or(site, |it| it.site);
+            let reason = "this can end within a byte, so a packet must state both its content length and its total length";
             return Err(refusal(site, reason));
         }
         if !has_packets && has_role(context, Role::PacketEndDefaultClockTimestamp) {
@@ -225,14 +227,10 @@ impl Planner<'_> {
         let has_forms =
             |root: &Node| matches!(&root.content, Content::Forms(forms) if forms.len() > 1);
         let has_header_forms = nodes().flat_map(Node::children).any(has_forms);
-        let starts_on_byte =
-            |it: &Event| it.record.node.children().first().is_none_or(|it| it.alignment >= 8);
-        let records_start_on_bytes = events.iter().all(starts_on_byte);
         Ok(Stream {
             has_packets,
             has_clock: stream.default_clock_class.is_some(),
             has_header_forms,
-            records_start_on_bytes,
             begin_time_mask: bits_of(Role::DefaultClockTimestamp).map_or(0, mask),
             largest_packet: lengths
                 .into_iter()
@@ -241,7 +239,11 @@ impl Planner<'_> {
                 .fold(LARGEST_PACKET, u64::min),
             largest_alignment: nodes().map(Node::largest_alignment).fold(8, u64::max),
             // With no packets, only the remainder by the largest alignment is kept.
-            grain: if has_packets { grain } else { grain.min(8) },
+            grain: match (has_packets, unaligned) {
+                (false, _) => 8,
+                (true, None) => grain.max(8),
+                _ => grain,
+            },
             definitions: self.definitions,
             packet,
             events,

@@ -134,6 +134,33 @@ impl Node {
         }
     }
 
+    /// The bit of a byte at which it ends if it follows the bit `start`. `None` depends on the values.
+    pub(crate) fn end_bit(&self, start: Option<u64>) -> Option<u64> {
+        let start = match self.alignment {
+            8.. => Some(0),
+            alignment => start.map(|it| it.next_multiple_of(alignment) % 8),
+        };
+        let same = |a: Option<u64>, b| a.filter(|_| a == b);
+        let children = self.children().into_iter();
+        match &self.content {
+            Content::Number(it) => Some((start? + it.bits.map_or(0, |it| it.length)) % 8),
+            Content::Text(_) => start,
+            Content::Structure(_) => children.fold(start, |at, it| it.end_bit(at)),
+            Content::Array { element, extent: Extent::Static(count), .. }
+                if matches!(element.content, Content::Number(_)) =>
+            {
+                // The ends of the elements repeat after eight.
+                (0..=(count - 1) % 8).fold(start, |at, _| element.end_bit(at))
+            }
+            Content::Array { .. } | Content::Optional { .. } => {
+                children.map(|it| it.end_bit(start)).fold(start, same)
+            }
+            Content::Variant { .. } | Content::Forms(_) => {
+                children.map(|it| it.end_bit(start)).reduce(same)?
+            }
+        }
+    }
+
     pub(crate) fn largest_alignment(&self) -> u64 {
         self.children().into_iter().map(Self::largest_alignment).fold(self.alignment, u64::max)
     }

@@ -56,7 +56,7 @@ pub(crate) fn file(
 fn module(stream: &Stream) -> String {
     let rust = Rust(&stream.definitions);
     let mut constants = Names::without(
-        "has_packets records_start_on_bytes begin_time_mask largest_packet largest_alignment most_bits metadata",
+        "has_packets begin_time_mask largest_packet largest_alignment most_bits metadata",
     );
     let mut constant = |owner: &str, own: &str| {
         constants.unique_whole(&format!("{owner}_{own}")).to_ascii_uppercase()
@@ -160,17 +160,9 @@ fn structure(rust: &Rust, name: &str, members: &[Named]) -> String {
 }
 
 fn settings(stream: &Stream) -> String {
-    let Stream {
-        has_packets,
-        records_start_on_bytes,
-        begin_time_mask,
-        largest_packet,
-        largest_alignment,
-        ..
-    } = stream;
+    let Stream { has_packets, begin_time_mask, largest_packet, largest_alignment, .. } = stream;
     format!(
         "const HAS_PACKETS: bool = {has_packets};
-const RECORDS_START_ON_BYTES: bool = {records_start_on_bytes};
 const BEGIN_TIME_MASK: u64 = {begin_time_mask:#x};
 const LARGEST_PACKET: usize = {largest_packet};
 const LARGEST_ALIGNMENT: usize = {largest_alignment};
