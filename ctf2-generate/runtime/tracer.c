@@ -57,8 +57,11 @@ static bool open_packet(struct ctf_tracer *tracer, uint64_t now)
 static bool close_packet(struct ctf_tracer *tracer, uint64_t now)
 {
     const struct ctf_setup *const setup = &tracer->setup;
-    if (start_packet(tracer, now, true) != tracer->first
-        || !setup->send(setup->context, setup->buffer, (tracer->at + 7) / 8))
+    /* A member of the packet that has grown would overwrite the first event. */
+    if (start_packet(tracer, now, false) != tracer->first)
+        return false;
+    start_packet(tracer, now, true);
+    if (!setup->send(setup->context, setup->buffer, (tracer->at + 7) / 8))
         return false;
     clear(tracer, tracer->at);
     tracer->sequence_number++;

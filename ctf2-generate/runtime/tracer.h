@@ -1,6 +1,6 @@
 /* What the tracer needs from you. A member that you leave out of an initializer is zero. */
 struct ctf_setup {
-    /* Room for one packet, or for the largest event if the stream has no packets. */
+    /* Room for at least the start of a packet and the largest event. */
     uint8_t *buffer;
     size_t size;
     /* The time, in cycles of the stream's clock. It must not go back. NULL if there is no clock. */
@@ -8,10 +8,11 @@ struct ctf_setup {
     /* Takes the next bytes of the data stream, and must not trace. It returns false to refuse
      * them all, in which case the event that needed the room is dropped. */
     bool (*send)(void *context, const uint8_t *bytes, size_t count);
-    /* Called around each event and flush. Set both if threads or interrupts share the tracer. */
+    /* Called around each use of the buffer. Set both if threads or interrupts share the tracer. */
     void (*lock)(void *context);
     void (*unlock)(void *context);
     void *context;
+    /* What these point to must stay as it is for the life of the tracer. */
     struct ctf_packet_fields packet;
 };
 

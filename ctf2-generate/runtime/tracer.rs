@@ -8,10 +8,10 @@ pub trait Platform {
     /// the event that needed the room is dropped.
     fn send(&mut self, bytes: &[u8]) -> bool;
 
-    /// Called before each event and flush, for what several tracers share, such as a serial port.
+    /// Called before each use of the buffer, for what several tracers share, such as a serial port.
     fn lock(&mut self) {}
 
-    /// Called after each event and flush.
+    /// Called after each use of the buffer.
     fn unlock(&mut self) {}
 }
 

@@ -75,3 +75,22 @@ fn assertions_hold_a_structure_to_its_event() {
     assert!(!compiles("door { char side; unsigned angle; }"));
     assert!(!compiles("__attribute__((packed)) door { char side; unsigned angle; char more; }"));
 }
+
+#[test]
+fn the_form_of_a_header_is_the_tracers_alone() {
+    let metadata = |extended: &str, fields: &str| {
+        format!(
+            "/* CTF 1.8 */ typealias integer {{ size = 8; }} := u8;
+            trace {{ major = 1; minor = 8; byte_order = le; }};
+            stream {{ event.header := struct {{
+                enum : u8 {{ compact = 0 ... 254, extended = 255 }} id;
+                variant <id> {{ struct {{ }} compact; struct {{ u8 id; {extended} }} extended; }} v;
+            }}; }};
+            event {{ id = 2; fields := struct {{ {fields} }}; }};"
+        )
+    };
+    let run = |text: String| Scratch::new().write("metadata.tsdl", text).run(GENERATE);
+    run(metadata("", "")).exits(0);
+    run(metadata("u8 cpu;", "")).exits(1).says("no option can hold a field of yours");
+    run(metadata("", "u8 a[stream.event.header.id];")).exits(1).says("the tracer fills in");
+}

@@ -26,7 +26,10 @@ struct Constants<'a> {
 
 impl<'a> Constants<'a> {
     fn new(prefix: &'a str) -> Self {
-        Self { prefix, names: Names::without("h metadata_h assertions_h metadata_size") }
+        Self {
+            prefix,
+            names: Names::without("packet_start_size h  metadata_h assertions_h metadata_size"),
+        }
     }
 
     fn name(&mut self, owner: &str, own: &str) -> String {
@@ -50,6 +53,15 @@ pub(crate) fn files(prefix: &str, stream: &Stream) -> [File; 2] {
     }
     declarations += "/* The members of the packet header and context that are yours to give. */\n";
     declarations += &structure(&c, &format!("{prefix}_packet_fields"), &stream.packet.parameters);
+    let packet =
+        passes(&c, &stream.definitions, &stream.packet, c.packet(), 1 << 32, "return UINT32_MAX;");
+    declarations.extend(packet[0].most_bits.map(|bits| {
+        format!(
+            "#define {}_PACKET_START_SIZE {}\n\n",
+            prefix.to_ascii_uppercase(),
+            bits.div_ceil(8)
+        )
+    }));
     declarations += &prefixed(TRACER_HEADER, prefix);
 
     let mut source =
@@ -57,7 +69,7 @@ pub(crate) fn files(prefix: &str, stream: &Stream) -> [File; 2] {
     source += &format!(
         "{}\n{FIELDS}\n{}\n{}",
         settings(&c, stream),
-        start_packet(&c, stream),
+        start_packet(&c, &packet),
         prefixed(TRACER, prefix)
     );
     for (event, [id, size]) in stream.events.iter().zip(ids) {
@@ -196,10 +208,8 @@ fn settings(c: &C, stream: &Stream) -> String {
     settings.map(|(name, value)| format!("#define {name} {value}\n")).concat()
 }
 
-fn start_packet(c: &C, stream: &Stream) -> String {
-    let [measure, write] =
-        passes(c, &stream.definitions, &stream.packet, c.packet(), 1 << 32, "return UINT32_MAX;");
-    let (prefix, out) = (c.prefix, out(1, &write));
+fn start_packet(c: &C, [measure, write]: &[Pass; 2]) -> String {
+    let (prefix, out) = (c.prefix, out(1, write));
     let (end, written) = (&measure.end, &write.end);
     let (measure, write) = (indented(1, &measure.lines), indented(1, &write.lines));
     format!(

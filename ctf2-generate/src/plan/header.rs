@@ -16,12 +16,21 @@ impl Planner<'_> {
         parameters: &mut Vec<Named>,
     ) -> Planned<Node> {
         let Some((selector_at, variant_at, variant)) = choice_of_form(header) else {
-            return self.members(header, names, parameters);
+            return match header.members().iter().find(|it| replaces_its_selector(header, &it.class))
+            {
+                Some(variant) => Err(refusal(
+                    variant.site,
+                    "the tracer must choose this form of the header, so no option can hold a field of yours",
+                )),
+                None => self.members(header, names, parameters),
+            };
         };
         let shared = self.members_but(header, &[selector_at, variant_at], names, parameters)?;
         let (selector, id) =
             (&header.members()[selector_at].class, self.event.map_or(0, |it| it.id.0));
         let mut forms = Vec::new();
+        self.targets.insert((Scope::EventRecordHeader, variant.selector.path.clone()), None);
+        self.path.1.push(header.members()[variant_at].name.clone());
         for option in &variant.options {
             let values = within(&option.ranges, selector);
             let value = match selector.has_role(Role::EventRecordClassId)
@@ -49,6 +58,12 @@ impl Planner<'_> {
             let own = bits_with_role(&option.class, Role::DefaultClockTimestamp);
             let size = fixed_bits(&option.class);
             forms.push((size, own, Node::structure(1, members)));
+        }
+        self.path.1.pop();
+        // Which form a record takes is not known to its caller.
+        let name = &header.members()[variant_at].name;
+        for ((scope, path), kept) in &mut self.targets {
+            kept.take_if(|_| *scope == Scope::EventRecordHeader && path.first() == Some(name));
         }
         forms.sort_by_key(|&(size, ..)| size);
         let has_own_times = forms.iter().any(|(_, time_bits, _)| time_bits.is_some());
@@ -83,6 +98,15 @@ fn choice_of_form(header: &Class) -> Option<(usize, usize, &Variant)> {
             && member.class.children().all(|it| is_filled_in(it));
         (has_roles && is_tracers).then_some((selector, position, variant))
     })
+}
+
+/// Whether `class` is selected by an ID, and may give another in place of that.
+fn replaces_its_selector(header: &Class, class: &Class) -> bool {
+    let has_id = |class: &Class| class.has_role(Role::EventRecordClassId);
+    let selector = class
+        .location()
+        .and_then(|location| header.members().iter().find(|it| location.path == [it.name.clone()]));
+    has_id(class) && selector.is_some_and(|it| has_id(&it.class))
 }
 
 fn is_filled_in(class: &Class) -> bool {

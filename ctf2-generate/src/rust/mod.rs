@@ -56,7 +56,7 @@ pub(crate) fn file(
 fn module(stream: &Stream) -> String {
     let rust = Rust(&stream.definitions);
     let mut constants = Names::without(
-        "has_packets begin_time_mask largest_packet largest_alignment most_bits metadata",
+        "packet_start_size has_packets begin_time_mask largest_packet largest_alignment most_bits metadata",
     );
     let mut constant = |owner: &str, own: &str| {
         constants.unique_whole(&format!("{owner}_{own}")).to_ascii_uppercase()
@@ -91,7 +91,20 @@ fn module(stream: &Stream) -> String {
             structure(&rust, &format!("PacketFields{lifetime}"), fields)
         ),
     };
-    methods += &start_packet(&rust, stream);
+    let packet = passes(
+        &rust,
+        &stream.definitions,
+        &stream.packet,
+        rust.packet(),
+        1 << 32,
+        "return usize::MAX;",
+    );
+    text.extend(
+        packet[0]
+            .most_bits
+            .map(|bits| format!("\npub const PACKET_START_SIZE: usize = {};\n", bits.div_ceil(8))),
+    );
+    methods += &start_packet(&packet);
     let methods = indented(1, methods.lines());
     format!(
         "{text}\nimpl<'a, P: Platform> Tracer<'a, P> {{\n{methods}}}\n\n{TRACER}\n{}\n{FIELDS}",
@@ -176,9 +189,9 @@ fn constructor(stream: &Stream) -> String {
     } else {
         (", packet: Packet<'a>", "packet")
     };
-    let room = if stream.has_packets { "one packet" } else { "the largest event" };
+
     format!(
-        "/// A tracer whose `buffer` has room for {room}.
+        "/// A tracer whose `buffer` has room for at least the start of a packet and the largest event.
 #[inline]
 pub fn new(buffer: &'a mut [u8], platform: P{parameter}) -> Self {{
     Self::start(buffer, platform, {packet})
@@ -187,15 +200,7 @@ pub fn new(buffer: &'a mut [u8], platform: P{parameter}) -> Self {{
     )
 }
 
-fn start_packet(rust: &Rust, stream: &Stream) -> String {
-    let [measure, write] = passes(
-        rust,
-        &stream.definitions,
-        &stream.packet,
-        rust.packet(),
-        1 << 32,
-        "return usize::MAX;",
-    );
+fn start_packet([measure, write]: &[Pass; 2]) -> String {
     let (end, written) = (&measure.end, &write.end);
     let (measure, write) = (indented(1, &measure.lines), indented(1, &write.lines));
     format!(
