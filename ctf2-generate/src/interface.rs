@@ -97,11 +97,3 @@ impl Integer {
         Self { bits: length.next_power_of_two().max(8), is_signed }
     }
 }
-
-/// The least and the greatest value of an integer of 1 to 64 bits.
-pub(crate) fn bounds(length: u64, is_signed: bool) -> (i128, i128) {
-    match is_signed {
-        true => (-(1 << (length - 1)), (1 << (length - 1)) - 1),
-        false => (0, (1 << length) - 1),
-    }
-}

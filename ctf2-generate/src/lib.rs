@@ -31,12 +31,13 @@ mod syntax;
 use ctf2_diagnostics::{Findings, Policy, Rule};
 use ctf2_metadata::{convert, read};
 use ctf2_model::Spacing;
+use ctf2_validate::Valid;
 use ctf2_validate::front_end::{Document, Goal};
 use ctf2_validate::resolved::TraceClass;
-pub use ctf2_validate::{Dialect, Input, Report, Valid};
+pub use ctf2_validate::{Dialect, Input, Report};
 
 pub use crate::build_script::{BuildError, build};
-use crate::names::{Names, snake_case};
+use crate::names::snake_case;
 
 /// A language in which a tracer can be generated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,10 +133,8 @@ impl Generator {
         findings: &mut Findings,
     ) -> Vec<File> {
         let streams = &trace.data_stream_classes;
-        let mut names = Names::default();
-        let names = streams
-            .iter()
-            .map(|it| (streams.len() > 1).then(|| names.unique(&format!("stream_{}", it.id))));
+        let names =
+            streams.iter().map(|it| (streams.len() > 1).then(|| format!("stream_{}", it.id)));
         let streams = names.zip(streams);
         let prefix = |name: &Option<String>| {
             Vec::from_iter([&self.prefix].into_iter().chain(name).cloned()).join("_")

@@ -5,8 +5,9 @@
 //! moves only where the size of a field depends on the arguments.
 
 use ctf2_model::{Bits, ByteOrder};
+use ctf2_validate::conversion::integer_values;
 
-use crate::interface::{Definitions, Shape, Type, bounds};
+use crate::interface::{Definitions, Shape, Type};
 use crate::plan::{
     Content, Decision, Extent, Kept, Node, Number, Ranges, Record, Selector, Source,
 };
@@ -113,9 +114,10 @@ impl Writer<'_> {
             if let Some(bits) =
                 number.bits.filter(|it| self.may_overflow(&number.source, it.length))
             {
-                self.refuse_if(
-                    &self.is_outside(&wide, &vec![bounds(bits.length, number.is_signed)]),
-                );
+                self.refuse_if(&self.is_outside(
+                    &wide,
+                    &vec![integer_values(bits.length, number.is_signed).into_inner()],
+                ));
             }
             if let Some(kept) = number.kept.filter(|it| self.record.kept.contains(it)) {
                 self.line(format!("{} = {wide};", variable(kept)));

@@ -28,7 +28,7 @@ impl<'a> Constants<'a> {
     fn new(prefix: &'a str) -> Self {
         Self {
             prefix,
-            names: Names::without("packet_start_size h  metadata_h assertions_h metadata_size"),
+            names: Names::without("packet_start_size h metadata_h assertions_h metadata_size"),
         }
     }
 

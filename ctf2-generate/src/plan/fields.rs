@@ -1,12 +1,13 @@
 //! Compound fields, and the lengths and selectors that they decide or must agree with.
 
 use ctf2_model::{Bits, Encoding, RangeSet, Role, Scope};
+use ctf2_validate::conversion::integer_values;
 use ctf2_validate::resolved::{Class, Kind, Length, Location, Optional, Target, Text, Variant};
 
 use super::numbers::{clamped, within};
 use super::{Content, Decision, Extent, Kept, Node, Planned, Planner, Selector, Source, refusal};
 use crate::Language;
-use crate::interface::{Integer, Named, Shape, Type, bounds};
+use crate::interface::{Integer, Named, Shape, Type};
 use crate::names::Names;
 
 impl Planner<'_> {
@@ -261,7 +262,7 @@ impl Planner<'_> {
         location: &Location,
         ranges: Option<&RangeSet>,
     ) -> Planned<Selector> {
-        let possible = bounds(64, location.target == Target::Signed);
+        let possible = integer_values(64, location.target == Target::Signed).into_inner();
         let ranges = ranges.map_or(vec![(1, 1)], |it| clamped(it, possible));
         Ok(Selector { kept: self.keep(class, location)?, ranges })
     }

@@ -1,10 +1,11 @@
 //! Fields that hold one number: the caller's, or one that a role fills in.
 
 use ctf2_model::{Bits, RangeSet, Role, Scope};
+use ctf2_validate::conversion::integer_values;
 use ctf2_validate::resolved::{Class, Kind};
 
 use super::{Content, Node, Planned, Planner, Ranges, Source, State, refusal};
-use crate::interface::{Integer, Shape, Type, bounds};
+use crate::interface::{Integer, Shape, Type};
 use crate::names::Names;
 
 impl Planner<'_> {
@@ -38,7 +39,9 @@ impl Planner<'_> {
 
     fn filled(&self, class: &Class) -> Planned<Option<Source>> {
         const MAGIC: u64 = 0xc1fc_1fc1;
-        let constant = |value: u64| match i128::from(value) <= bounds(length(class), false).1 {
+        let constant = |value: u64| match i128::from(value)
+            <= *integer_values(length(class), false).end()
+        {
             true => Ok(Some(Source::Constant(value.into()))),
             false => Err(refusal(class.site, format!("the ID {value} does not fit this field"))),
         };
@@ -110,7 +113,7 @@ fn is_signed(class: &Class) -> bool {
 
 /// The values of `set` that a field of `class` can have.
 pub(super) fn within(set: &RangeSet, class: &Class) -> Ranges {
-    clamped(set, bounds(length(class).min(64), is_signed(class)))
+    clamped(set, integer_values(length(class).min(64), is_signed(class)).into_inner())
 }
 
 pub(super) fn clamped(set: &RangeSet, (least, most): (i128, i128)) -> Ranges {

@@ -67,6 +67,7 @@ pub struct Path {
 
 /// All definitions and uses of names, in no particular order.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Index {
     /// The definitions.
     pub symbols: Vec<Symbol>,
@@ -97,6 +98,7 @@ pub struct Context {
 
 /// How a name is typed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Spelling {
     /// As it is.
     #[default]

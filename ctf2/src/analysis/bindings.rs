@@ -31,7 +31,7 @@ pub(super) struct Family {
 
 impl Bindings {
     pub(super) fn new(index: Index, trace: &TraceClass) -> Self {
-        let Index { mut symbols, uses: words, mut paths, skipped } = index;
+        let Index { mut symbols, uses: words, mut paths, skipped, .. } = index;
         symbols.sort_by_key(|it| it.name.span);
         paths.retain(|it| !it.steps.is_empty());
         paths.sort_by_key(|it| it.steps[0].span);
