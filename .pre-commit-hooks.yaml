@@ -1,8 +1,8 @@
 - id: ctf2-check
   name: ctf2 check
-  description: Check Common Trace Format metadata. The first run builds ctf2 with Cargo.
-  entry: .ci/pre-commit-hook check
-  language: script
+  description: Check Common Trace Format metadata. The first run installs the Python package.
+  entry: ctf2 check
+  language: python
   files: &metadata (^|/)(metadata|ctf2\.toml)$|\.(tsdl|ctf2)$
   require_serial: true
 

@@ -1,43 +1,11 @@
-//! The `ctf2` program: arguments, files and rendering around the `ctf2` library.
-
-mod commands;
-mod options;
-mod output;
-mod projects;
-mod recording;
-mod status;
-mod targets;
+//! The `ctf2` program. The Python package has its own way in to the same code.
 
 use std::process::ExitCode;
-
-use clap::Parser;
-
-use crate::commands::Command;
-use crate::output::terminal;
-use crate::status::Status;
 
 /// Reading metadata is largely small allocations and page faults, and this makes both cheaper.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Check, upgrade and inspect Common Trace Format metadata
-#[derive(Parser)]
-#[command(name = "ctf2", version, after_help = AFTER_HELP)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
-const AFTER_HELP: &str = "\
-A PATH is a metadata file, a trace folder, or `-` for standard input.
-Exit status: 0 fine (warnings allowed), 1 the input is at fault, 2 the call or the file system is.";
-
 fn main() -> ExitCode {
-    let outcome = match Arguments::try_parse() {
-        Ok(arguments) => arguments.command.run(),
-        Err(usage) if usage.use_stderr() => usage.exit(),
-        // Left to itself, clap ignores a failure to print the help or the version.
-        Err(help) => terminal::with_stdout(|_| help.print()).map(|()| Status::Fine),
-    };
-    outcome.unwrap_or_else(status::report_failure).into()
+    ctf2_cli::run(std::env::args_os()).into()
 }

@@ -69,11 +69,11 @@ impl Sources {
             }
             Err(error) => return Err(cannot_read(error)),
         };
-        let selection = self.choice.selection(&recording)?;
-        note_inner_traces(&recording);
-        let summary = pass(recording, selection)?;
+
+        print_notes(&ctf2::notes_on_inner_traces(&recording));
+        let summary = pass(recording, self.choice.selection())?;
         human::print(&summary.report);
-        print_notes(&summary);
+        print_notes(&summary.notes);
         Ok(Status::of(&summary.report))
     }
 
@@ -134,61 +134,15 @@ pub(crate) fn refuse_unfit_captures(captures: &[PathBuf], metadata: &Path) -> io
     }
 }
 
-pub(crate) fn print_notes(summary: &Summary) {
-    summary.notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
-}
-
-/// A trace folder stands for its own trace alone, so the user is told of any other within it.
-fn note_inner_traces(recording: &Recording) {
-    let folders =
-        || recording.traces().iter().flat_map(Trace::passed_over).filter(|it| it.is_dir());
-    let is_hidden =
-        |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-    let is_read = |metadata: &Path| {
-        recording.traces().iter().any(|it| metadata.with_file_name("").ends_with(it.name()))
-    };
-    let is_unread = |file: &io::Result<PathBuf>| file.as_ref().is_ok_and(|it| !is_read(it));
-    for folder in
-        folders().filter(|it| !is_hidden(it) && ctf2::metadata_files(it).iter().any(is_unread))
-    {
-        terminal::note(format_args!(
-            "note: passed over the traces in {}; name that folder too to read them",
-            folder.display()
-        ));
-    }
-}
-
-pub(crate) fn has_clock(recording: &Recording) -> bool {
-    let mut classes =
-        recording.traces().iter().flat_map(|it| &it.trace_class().data_stream_classes);
-    classes.any(|class| class.default_clock_class.is_some())
+pub(crate) fn print_notes(notes: &[String]) {
+    notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
 }
 
 impl Choice {
-    fn selection(&self, recording: &Recording) -> io::Result<Selection> {
-        use Moment::*;
-        let is_reversed = match self.begin.zip(self.end) {
-            Some(
-                (Cycles(begin), Cycles(end))
-                | (CyclesAfterFirstEvent(begin), CyclesAfterFirstEvent(end)),
-            ) => begin > end,
-            Some(
-                (Nanoseconds(begin), Nanoseconds(end))
-                | (NanosecondsAfterFirstEvent(begin), NanosecondsAfterFirstEvent(end)),
-            ) => begin > end,
-            _ => false,
-        };
-        if is_reversed {
-            return Err(io::Error::other("--begin is later than --end"));
-        }
-        if !has_clock(recording) && self.begin.or(self.end).is_some() {
-            return Err(io::Error::other(
-                "--begin and --end need a clock, and this trace has none",
-            ));
-        }
+    fn selection(&self) -> Selection {
         let mut selection = self.events.iter().fold(Selection::new(), Selection::event);
         selection = self.begin.into_iter().fold(selection, Selection::begin);
         selection = self.end.into_iter().fold(selection, Selection::end);
-        Ok(self.limit.into_iter().fold(selection, Selection::limit))
+        self.limit.into_iter().fold(selection, Selection::limit)
     }
 }

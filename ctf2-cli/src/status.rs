@@ -1,7 +1,6 @@
 //! Exit statuses.
 
 use std::io;
-use std::process::ExitCode;
 
 use ctf2::Report;
 use ctf2::data::Error;
@@ -22,12 +21,6 @@ pub(crate) enum Status {
 impl Status {
     pub(crate) fn of(report: &Report) -> Self {
         if report.has_errors() { Self::BadInput } else { Self::Fine }
-    }
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
     }
 }
 

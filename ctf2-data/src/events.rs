@@ -5,9 +5,7 @@ use std::iter::FusedIterator;
 use ctf2_model::Scope;
 use ctf2_validate::resolved::{DataStreamClass, EventRecordClass};
 
-use crate::decode::Record;
-use crate::merge::{ByPacket, Merge, Step};
-use crate::{Error, Loss, Selection, Trace, Value};
+use crate::{Decoder, Error, Loss, Record, Selection, Step, Trace, Value};
 
 /// One event record.
 #[derive(Clone, Debug)]
@@ -42,24 +40,28 @@ impl<'t> Event<'t> {
     pub fn name(&self) -> Option<&'t str> {
         self.class.identity.name.as_deref()
     }
+}
 
-    fn new(mut record: Record<'_, 't>, name: &'t str, packet_context: Option<Value>) -> Self {
-        let (stream, class) = (record.stream.class, record.class);
-        let (ns, trace) = (record.ns(), &record.stream.classes.trace);
-        let mut read =
-            |scope| Some(Value::read(&mut record.tape, trace.scope(scope, stream, Some(class))?));
+impl<'t> From<Record<'_, 't>> for Event<'t> {
+    fn from(record: Record<'_, 't>) -> Self {
+        let Record { cursor, mut decoded } = record;
+        let (stream, class) = (decoded.stream.class, decoded.class);
+        let trace_class = &decoded.stream.classes.trace;
+        let mut read = |scope| {
+            Some(Value::read(&mut decoded.tape, trace_class.scope(scope, stream, Some(class))?))
+        };
         Self {
             header: read(Scope::EventRecordHeader),
             common_context: read(Scope::EventRecordCommonContext),
             specific_context: read(Scope::EventRecordSpecificContext),
             payload: read(Scope::EventRecordPayload),
-            packet_context,
+            packet_context: cursor.packet_context_value(),
             class,
-            trace: name,
+            trace: record.trace(),
             data_stream_class: stream,
-            file: &record.file.name,
-            cycles: record.cycles,
-            ns,
+            file: &decoded.file.name,
+            cycles: decoded.cycles,
+            ns: record.ns(),
         }
     }
 }
@@ -78,47 +80,37 @@ pub enum Entry<'t> {
 pub struct Entries<'t> {
     traces: &'t [Trace],
     state: State<'t>,
-    packet_contexts: ByPacket<Option<Value>>,
 }
 
 enum State<'t> {
     Unstarted(Selection),
-    /// With the step that the merge has taken, if an error had to be given before it.
-    Running(Box<Merge<'t>>, Option<Option<Step<'t>>>),
+    Running(Box<Decoder<'t>>),
     Over,
 }
 
 impl<'t> Entries<'t> {
     pub(crate) fn new(traces: &'t [Trace], selection: Selection) -> Self {
-        Self { traces, state: State::Unstarted(selection), packet_contexts: ByPacket::default() }
+        Self { traces, state: State::Unstarted(selection) }
     }
 
     fn step(&mut self) -> Result<Option<Entry<'t>>, Error> {
         if let State::Unstarted(selection) = &self.state {
-            let mut merge = Merge::of(self.traces, selection)?;
-            // Under the policy of a trace, a warning could become an error.
-            merge.tally = crate::summary::Tally::new(self.traces, &[]);
-            merge.tally.is_lenient = true;
-            self.state = State::Running(merge.into(), None);
+            selection.refuse_unfit(self.traces)?;
+            self.state = State::Running(Decoder::new(self.traces, selection)?.lenient().into());
         }
-        let State::Running(merge, held) = &mut self.state else { return Ok(None) };
-        loop {
-            let step = held.take().map_or_else(|| merge.advance(), Ok)?;
-            if let Some(mut report) = merge.tally.take_errors() {
-                *held = Some(step);
-                report.close_summary("later events may follow".into());
-                return Err(report.into());
-            }
+        let State::Running(decoder) = &mut self.state else { return Ok(None) };
+        while let Some(step) = decoder.advance()? {
             match step {
-                Some(Step::Record) => break,
-                Some(Step::Loss(loss)) => return Ok(Some(Entry::Loss(*loss))),
-                Some(Step::Pause) => {}
-                None => return Ok(None),
+                Step::Record(record) => return Ok(Some(Entry::Event(record.into()))),
+                Step::Loss(loss) => return Ok(Some(Entry::Loss(loss))),
+                Step::Faults(mut report) if report.has_errors() => {
+                    report.close_summary("later events may follow".into());
+                    return Err(report.into());
+                }
+                Step::Faults(_) | Step::Pause => {}
             }
         }
-        let (cursor, record) = merge.current();
-        let context = self.packet_contexts.get(cursor, || cursor.packet_context_value());
-        Ok(Some(Entry::Event(Event::new(record, cursor.reader.trace.name(), context.clone()))))
+        Ok(None)
     }
 }
 

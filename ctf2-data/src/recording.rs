@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::{
-    Counts, DumpOptions, Entries, Error, ExtractOptions, Selection, Stats, Summary, Trace,
+    Counts, Decoder, DumpOptions, Entries, Error, ExtractOptions, Selection, Stats, Summary, Trace,
 };
 
 /// Traces that are read as one, such as all that an LTTng session wrote.
@@ -48,19 +48,57 @@ impl Recording {
         crate::check::check(&self.traces).map(|tally| tally.summaries())
     }
 
+    /// Gives [`Error::Unsuitable`] if `selection` begins after its end, or has a time when no trace
+    /// has a clock. Each pass that takes a selection starts with this.
+    pub fn refuse_unfit(&self, selection: &Selection) -> Result<(), Error> {
+        selection.refuse_unfit(&self.traces)
+    }
+
     /// The chosen events, and the losses among them, in time order. Errors come as in
     /// [`Trace::events`]. Traces whose clocks cannot be compared come one after another.
     pub fn entries(&self, selection: Selection) -> Entries<'_> {
         Entries::new(&self.traces, selection)
     }
 
+    /// As [`entries`](Self::entries), but faster: it lends each record, and builds no values. It
+    /// gives warnings too, under the [policies](Trace::with_policy) of the traces.
+    ///
+    /// ```
+    /// use ctf2_data::{Field, Recording, Selection, Step, Trace};
+    /// # use ctf2_model::*;
+    /// # let rpm = FixedLengthUnsignedInteger::new(Bits::little_endian(8));
+    /// # let event = EventRecordClass::new(0).payload_field_class(Structure::new().member("rpm", rpm));
+    /// # let metadata = Metadata::new().with(Preamble::default()).with(DataStreamClass::new(0)).with(event);
+    /// # let trace_class = ctf2_validate::validate(&metadata)?.trace_class;
+    ///
+    /// let recording = Recording::from(Trace::in_memory(trace_class, [("stream", vec![30, 12])]));
+    /// let (mut decoder, mut sum) = (recording.decoder(&Selection::new())?, 0);
+    /// while let Some(step) = decoder.advance()? {
+    ///     let Step::Record(record) = step else { continue };
+    ///     let mut fields = record.body();
+    ///     for member in record.class().payload.iter().flat_map(|it| it.members()) {
+    ///         if let Field::Unsigned(rpm) = fields.read(&member.class) {
+    ///             sum += rpm;
+    ///         }
+    ///     }
+    /// }
+    /// assert_eq!(sum, 42);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn decoder(&self, selection: &Selection) -> Result<Decoder<'_>, Error> {
+        self.refuse_unfit(selection)?;
+        Decoder::new(&self.traces, selection)
+    }
+
     /// As [`Trace::dump`]. [`DumpFormat::Json`](crate::DumpFormat::Json) takes only one trace.
     pub fn dump(&self, options: DumpOptions, mut output: impl Write) -> Result<Summary, Error> {
+        self.refuse_unfit(&options.selection)?;
         crate::dump::dump(&self.traces, &options, &mut output)
     }
 
     /// Counts the chosen events, their bytes and the losses among them.
     pub fn stats(&self, selection: &Selection) -> Result<(Stats, Summary), Error> {
+        self.refuse_unfit(selection)?;
         crate::stats::stats(&self.traces, selection)
     }
 
@@ -74,6 +112,7 @@ impl Recording {
         options: &ExtractOptions,
         folder: impl AsRef<Path>,
     ) -> Result<(Option<Counts>, Summary), Error> {
+        self.refuse_unfit(&options.selection)?;
         crate::extract::extract(&self.traces, options, folder.as_ref())
     }
 }

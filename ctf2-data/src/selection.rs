@@ -5,7 +5,7 @@ use ctf2_validate::resolved::EventRecordClass;
 use wildmatch::WildMatch;
 
 use crate::time_range::{Time, TimeRange};
-use crate::{Moment, Trace};
+use crate::{Error, Moment, Trace};
 
 /// Which events to read. At first it has them all.
 ///
@@ -50,6 +50,19 @@ impl Selection {
     /// Stops after `count` events.
     pub fn limit(self, count: u64) -> Self {
         Self { limit: Some(count), ..self }
+    }
+
+    /// Refuses a window of time that can hold no event of `traces`.
+    pub(crate) fn refuse_unfit(&self, traces: &[Trace]) -> Result<(), Error> {
+        let mut classes = traces.iter().flat_map(|it| &it.trace_class().data_stream_classes);
+        let why = if self.range.is_reversed() {
+            "`begin` is later than `end`"
+        } else if !self.range.is_all() && classes.all(|it| it.default_clock_class.is_none()) {
+            "`begin` and `end` need a clock, and this trace has none"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Unsuitable(why.into()))
     }
 
     pub(crate) fn has_every_class(&self) -> bool {

@@ -32,7 +32,7 @@ pub(crate) struct Tally<'t> {
     streams: u64,
     pub(crate) notes: Vec<String>,
     /// Whether to leave the policies of the traces aside.
-    pub(crate) is_lenient: bool,
+    is_lenient: bool,
 }
 
 impl<'t> Tally<'t> {
@@ -77,10 +77,24 @@ impl<'t> Tally<'t> {
         self
     }
 
-    /// Takes the findings so far, and gives them if there is an error among them.
-    pub(crate) fn take_errors(&mut self) -> Option<Report> {
+    /// Leaves the policies of the traces aside from now on, and forgets the counts.
+    pub(crate) fn ignore_policies(&mut self) {
+        self.shares.clear();
+        self.is_lenient = true;
+    }
+
+    pub(crate) fn all_notes(&self) -> Vec<String> {
+        self.traces.iter().flat_map(unread_files).chain(self.notes.iter().cloned()).collect()
+    }
+
+    /// Takes the findings so far, if there are any, and forgets the counts.
+    #[inline]
+    pub(crate) fn take_report(&mut self) -> Option<Report> {
+        if self.shares.is_empty() {
+            return None;
+        }
         let shares =
-            std::mem::take(&mut self.shares).into_iter().filter(|(_, it)| it.0.has_errors());
+            std::mem::take(&mut self.shares).into_iter().filter(|(_, it)| it.0.count() > 0);
         let reports =
             shares.map(|(index, it)| self.traces[index].trace_class().origins.report(it.0));
         reports.reduce(|mut all, report| {

@@ -136,6 +136,22 @@ impl TimeRange {
         self.begin.is_none() && self.end.is_none()
     }
 
+    /// Whether it begins after its end, as far as the two can be compared without a clock.
+    pub(crate) fn is_reversed(&self) -> bool {
+        use Moment::*;
+        match self.begin.zip(self.end) {
+            Some(
+                (Cycles(begin), Cycles(end))
+                | (CyclesAfterFirstEvent(begin), CyclesAfterFirstEvent(end)),
+            ) => begin > end,
+            Some(
+                (Nanoseconds(begin), Nanoseconds(end))
+                | (NanosecondsAfterFirstEvent(begin), NanosecondsAfterFirstEvent(end)),
+            ) => begin > end,
+            _ => false,
+        }
+    }
+
     /// Whether it counts from the first event.
     pub(crate) fn is_relative(&self) -> bool {
         self.anchored(Time::default()) != *self

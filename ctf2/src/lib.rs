@@ -69,6 +69,7 @@ pub use ctf2_validate::{Schema, SchemaError};
 pub use crate::checker::Checker;
 pub use crate::data_check::DataStreams;
 pub use crate::fixing::Fixed;
+pub use crate::recordings::notes_on_inner_traces;
 pub use crate::rules::{rule, rules};
 pub use crate::tree::{metadata_files, tsdl_files};
 pub use crate::verification::Verification;

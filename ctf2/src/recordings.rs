@@ -122,6 +122,23 @@ impl Checker {
     }
 }
 
+/// A note for each folder within a trace of `recording` that holds other traces, which are not read:
+/// a trace folder stands for its own trace alone.
+pub fn notes_on_inner_traces(recording: &Recording) -> Vec<String> {
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    let is_read = |metadata: &Path| {
+        recording.traces().iter().any(|it| metadata.with_file_name("").ends_with(it.name()))
+    };
+    let is_unread = |file: &io::Result<PathBuf>| file.as_ref().is_ok_and(|it| !is_read(it));
+    let others = recording.traces().iter().flat_map(Trace::passed_over);
+    let folders = others.filter(|it| it.is_dir() && !is_hidden(it));
+    let note = |folder: &PathBuf| {
+        format!("passed over the traces in {}; name that folder too to read them", folder.display())
+    };
+    folders.filter(|it| metadata_files(it).iter().any(is_unread)).map(note).collect()
+}
+
 /// Adds the check of each trace of `session` to the report on its metadata. If a file cannot be
 /// read, the traces are checked one by one, so that only its own has no result.
 fn with_data(

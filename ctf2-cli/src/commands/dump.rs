@@ -3,10 +3,10 @@
 use std::{fs, io};
 
 use clap::{Args, ValueEnum};
-use ctf2::data::{DumpFormat, DumpOptions, Error};
+use ctf2::data::{DumpFormat, DumpOptions, Error, Recording};
 
 use crate::output::{progress, terminal};
-use crate::recording::{Sources, has_clock, until_interrupted};
+use crate::recording::{Sources, until_interrupted};
 use crate::status::{Status, cannot_read};
 
 #[derive(Args)]
@@ -75,4 +75,10 @@ impl Dump {
             })
         })
     }
+}
+
+fn has_clock(recording: &Recording) -> bool {
+    let mut classes =
+        recording.traces().iter().flat_map(|it| &it.trace_class().data_stream_classes);
+    classes.any(|class| class.default_clock_class.is_some())
 }

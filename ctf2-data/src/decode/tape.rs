@@ -77,6 +77,17 @@ impl<'a> Tape<'a> {
         })
     }
 
+    /// Passes over the next field, with all that it holds.
+    pub(crate) fn skip(&mut self, class: &Class) {
+        match self.field(class) {
+            Some(Field::Structure(members)) => members.iter().for_each(|it| self.skip(&it.class)),
+            Some(Field::Array(length, element)) => (0..length).for_each(|_| self.skip(element)),
+            Some(Field::Optional(Some(content)) | Field::Wrapper(content)) => self.skip(content),
+            Some(Field::Variant(option)) => self.skip(&option.class),
+            _ => {}
+        }
+    }
+
     fn other_fixed_length(&mut self, class: &Class) -> Option<Field<'a, 'static>> {
         let (bits, word) = (class.bits()?, self.word()?);
         let wide = (bits.length > 64).then(|| bits::read_wide(self.bytes, word, bits));

@@ -40,10 +40,9 @@ impl<'t> Writer<'t> for JsonLines<'t> {
         out.extend_from_slice(self.places.get(cursor, || {
             let mut text = Vec::new();
             place(&mut text, cursor, self.names_traces);
-            let members = cursor.packet_context();
-            if !members.is_empty() {
+            if cursor.packet_context().next().is_some() {
                 text.extend_from_slice(b",\"packetContext\":{");
-                for (member, mut tape) in members {
+                for (member, mut tape) in cursor.packet_context() {
                     json::key(&mut text, &member.name);
                     json::value(&mut text, &mut tape, &member.class, integers);
                 }

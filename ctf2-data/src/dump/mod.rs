@@ -40,7 +40,7 @@ pub enum DumpFormat {
 #[must_use]
 pub struct DumpOptions {
     format: DumpFormat,
-    selection: Selection,
+    pub(crate) selection: Selection,
     has_losses: bool,
     integers: Integers,
 }

@@ -31,7 +31,7 @@ type Rewrite = fn(&[u8]) -> Result<Vec<u8>, Report>;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ExtractOptions {
-    selection: Selection,
+    pub(crate) selection: Selection,
     blanked: Vec<String>,
     rewrite: Option<Rewrite>,
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use ctf2_model::{Role, Scope};
+use ctf2_model::Scope;
 use ctf2_validate::resolved::Member;
 
 use super::Chain;
@@ -25,6 +25,8 @@ pub(crate) struct Cursor<'t> {
     /// The header and the context of the current packet, as on a tape.
     packet_words: Vec<u64>,
     packet_bytes: Vec<u8>,
+    /// The members of the context that have no role, each with the index of its first word.
+    plain_members: Vec<(&'t Member, usize)>,
     /// The parts to go on with, the next one last.
     later: Vec<Part<'t>>,
     window: u64,
@@ -48,6 +50,7 @@ impl<'t> Cursor<'t> {
             packets: 0,
             packet_words: Vec::new(),
             packet_bytes: Vec::new(),
+            plain_members: Vec::new(),
             later: parts[1..].iter().rev().cloned().collect(),
             window,
             reports_progress: true,
@@ -93,6 +96,7 @@ impl<'t> Cursor<'t> {
         words.clone_into(&mut self.packet_words);
         bytes[..self.reader.machine.position.div_ceil(8) as usize]
             .clone_into(&mut self.packet_bytes);
+        self.find_plain_members();
         self.packets += 1;
         if self.reader.is_ruled_out()? {
             self.reader.skip_packet();
@@ -129,17 +133,10 @@ impl<'t> Cursor<'t> {
     }
 
     /// The members of the packet's context that have no role, each with a tape that starts at it.
-    pub(crate) fn packet_context(&self) -> Vec<(&'t Member, Tape<'_>)> {
-        let (mut tape, mut members) = (self.packet_tape(), Vec::new());
-        for (scope, root) in self.reader.packet_scopes() {
-            for member in declared(root.members()) {
-                let has_role = Role::ALL.iter().any(|&it| member.class.has_role(it));
-                members
-                    .extend((scope == Scope::PacketContext && !has_role).then_some((member, tape)));
-                Value::read(&mut tape, &member.class);
-            }
-        }
-        members
+    #[inline]
+    pub(crate) fn packet_context(&self) -> impl Iterator<Item = (&'t Member, Tape<'_>)> {
+        let tape = |start: usize| Tape::new(&self.packet_words[start..], &self.packet_bytes);
+        self.plain_members.iter().map(move |&(member, start)| (member, tape(start)))
     }
 
     /// The same members as a structure, if there are any.
@@ -147,8 +144,21 @@ impl<'t> Cursor<'t> {
         let read = |(member, mut tape): (&Member, Tape)| {
             (member.name.clone(), Value::read(&mut tape, &member.class))
         };
-        let members: Vec<_> = self.packet_context().into_iter().map(read).collect();
+        let members: Vec<_> = self.packet_context().map(read).collect();
         (!members.is_empty()).then_some(Value::Structure(members))
+    }
+
+    fn find_plain_members(&mut self) {
+        let mut tape = Tape::new(&self.packet_words, &self.packet_bytes);
+        self.plain_members.clear();
+        for (scope, root) in self.reader.packet_scopes() {
+            for member in declared(root.members()) {
+                if scope == Scope::PacketContext && !member.class.has_any_role() {
+                    self.plain_members.push((member, self.packet_words.len() - tape.words.len()));
+                }
+                tape.skip(&member.class);
+            }
+        }
     }
 }
 

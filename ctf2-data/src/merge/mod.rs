@@ -24,9 +24,13 @@ pub(crate) enum Step<'t> {
     /// [`Merge::record`] has it.
     Record,
     Loss(Box<Loss<'t>>),
-    /// Nothing, until a live file sends more. It is the time to flush any output.
+    /// Nothing yet: a live file is silent, or many records in a row were not chosen. It is the time
+    /// to flush any output.
     Pause,
 }
+
+/// After so many records that are not chosen, a cursor stalls, so that the caller gets a pause.
+const MOST_PASSED_OVER: usize = 1 << 14;
 
 /// The timeline and the time of what a cursor is at, and the index of the cursor.
 type Key = (Option<usize>, Option<i128>, usize);
@@ -36,7 +40,8 @@ pub(crate) struct Merge<'t> {
     waiting: BinaryHeap<Reverse<Key>>,
     /// The cursor whose step was given last.
     current: Option<usize>,
-    /// The cursors that are at nothing: at first all, and later those that wait for a live file.
+    /// The cursors that are at nothing: at first all, and later those that wait for a live file or
+    /// have passed over many records.
     stalled: Vec<usize>,
     polled: Instant,
     has_paused: bool,
@@ -138,12 +143,17 @@ impl<'t> Merge<'t> {
         self.cursor().zip(self.record()).expect("the last step was a record")
     }
 
-    /// All that was found and counted.
-    pub(crate) fn finish(mut self) -> Tally<'t> {
+    /// Brings into the tally what the readers still hold, as they do when the limit has come.
+    pub(crate) fn close(&mut self) {
         for Cursor { reader, .. } in &mut self.cursors {
             reader.findings.close(reader.file);
             self.tally.add(reader);
         }
+    }
+
+    /// All that was found and counted.
+    pub(crate) fn finish(mut self) -> Tally<'t> {
+        self.close();
         if let Some(latest) = self.latest.filter(|_| self.left > 0) {
             self.tally.notes.extend(self.selection.mistaken_units(latest));
         }
@@ -181,7 +191,7 @@ impl<'t> Merge<'t> {
     fn step(&mut self, index: usize) -> Result<Option<Key>, Error> {
         let is_alone = self.cursors.len() == 1;
         let cursor = &mut self.cursors[index];
-        loop {
+        for _ in 0..MOST_PASSED_OVER {
             match cursor.advance(&mut self.tally) {
                 Ok(true) => cursor.stalled = None,
                 Ok(false) => return Ok(None),
@@ -222,5 +232,7 @@ impl<'t> Merge<'t> {
                 )));
             }
         }
+        self.stalled.push(index);
+        Ok(None)
     }
 }

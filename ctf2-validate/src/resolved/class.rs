@@ -228,6 +228,11 @@ impl Class {
             && (self.roles().contains(&role) || self.children().any(|child| child.has_role(role)))
     }
 
+    /// Whether this class, or one that lies in it, has some role.
+    pub fn has_any_role(&self) -> bool {
+        self.facts.has_role
+    }
+
     /// Whether every field of this class is or holds one whose class `fits`, whatever the data.
     pub fn always_holds(&self, fits: &impl Fn(&Self) -> bool) -> bool {
         match &self.kind {

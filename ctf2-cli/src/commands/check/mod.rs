@@ -177,7 +177,7 @@ impl Check {
         }
         outcomes.into_iter().map(|outcome| match outcome {
             Ok(summary) => {
-                print_notes(&summary);
+                print_notes(&summary.notes);
                 Ok(summary.report)
             }
             Err(Error::Invalid(report)) => Ok(report),
