@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use ctf2_model::Scope;
 use ctf2_validate::Report;
 use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, Member};
 
+use crate::decode::declared;
 use crate::merge::{self, Cursor, Merge};
 use crate::{Error, Fields, Loss, Selection, Trace, decode};
 
@@ -97,21 +99,21 @@ impl<'a, 't> Record<'a, 't> {
         self.decoded.ns()
     }
 
-    /// The members of its packet's context that have no role, such as `cpu_id`, each with its field.
+    /// Each member of its scopes with its field, in the order of decoding: those of the packet's
+    /// context that have no role, and all of the header, the contexts and the payload.
     #[inline]
-    pub fn packet_context(&self) -> impl Iterator<Item = (&'t Member, Fields<'a>)> + use<'a, 't> {
-        self.cursor.packet_context().map(|(member, tape)| (member, Fields(tape)))
-    }
-
-    /// The field of its header, if it has one.
-    pub fn header(&self) -> Fields<'a> {
-        Fields(self.decoded.tape)
-    }
-
-    /// The fields of its common context, its specific context and its payload, of those that it has.
-    #[inline]
-    pub fn body(&self) -> Fields<'a> {
-        Fields(self.decoded.body_tape())
+    pub fn members(&self) -> impl Iterator<Item = (Scope, &'t Member, Fields<'a>)> + use<'a, 't> {
+        let of_packet = self.cursor.packet_context();
+        let of_packet =
+            of_packet.map(|(member, tape)| (Scope::PacketContext, member, Fields(tape)));
+        let own = self.decoded.scopes();
+        let own = own.flat_map(|(scope, root)| declared(root.members()).map(move |it| (scope, it)));
+        let mut tape = self.decoded.tape;
+        of_packet.chain(own.map(move |(scope, member)| {
+            let fields = Fields(tape);
+            tape.skip(&member.class);
+            (scope, member, fields)
+        }))
     }
 }
 

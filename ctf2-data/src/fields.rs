@@ -7,7 +7,8 @@ use ctf2_validate::resolved::{Class, Member, VariantOption};
 use crate::decode::{self, Tape};
 use crate::{float, string};
 
-/// Decoded fields, to be read in order, each with its class. A copy keeps its own place.
+/// A decoded field and those that it holds, to be read in order, each with its class.
+/// A copy keeps its own place.
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub(crate) Tape<'a>);
 

@@ -31,8 +31,12 @@ pub(crate) struct DataFile {
 }
 
 enum Storage {
-    /// With the most bytes that the file was seen to have.
-    Disk(AtomicU64),
+    Disk {
+        /// It stays right if the process changes its folder.
+        absolute_path: PathBuf,
+        /// The most bytes that the file was seen to have.
+        most: AtomicU64,
+    },
     Memory(Vec<u8>),
     Pipe(Mutex<Pipe>),
 }
@@ -62,7 +66,8 @@ impl DataFile {
     }
 
     fn on_disk(name: String, path: PathBuf, size: u64) -> Self {
-        Self::new(name, path, size, Storage::Disk(size.into()))
+        let absolute_path = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
+        Self::new(name, path, size, Storage::Disk { absolute_path, most: size.into() })
     }
 
     /// The data stream files of a trace, by name: its regular files, but for `metadata` and those
@@ -102,7 +107,7 @@ impl DataFile {
 
     /// Makes a file on disk live, so that its reader waits for it to grow.
     pub(crate) fn follow(&self) {
-        if matches!(self.storage, Storage::Disk(_)) {
+        if matches!(self.storage, Storage::Disk { .. }) {
             self.size.store(ENDLESS, Ordering::Relaxed);
         }
     }
@@ -149,8 +154,8 @@ impl DataFile {
                 }
                 Ok(pipe.end())
             }
-            Storage::Disk(most) => loop {
-                let size = fs::metadata(&self.path).map_err(self.failed())?.len();
+            Storage::Disk { absolute_path, most } => loop {
+                let size = fs::metadata(absolute_path).map_err(self.failed())?.len();
                 if size < most.fetch_max(size, Ordering::Relaxed) {
                     return Err(self.failed()(io::Error::other("it shrank while it was followed")));
                 }
@@ -166,7 +171,9 @@ impl DataFile {
     pub(crate) fn read(&self, offset: u64, buffer: &mut [u8]) -> Result<(), Error> {
         let outcome = match &self.storage {
             _ if buffer.is_empty() => Ok(()),
-            Storage::Disk(_) => File::open(&self.path).and_then(|it| read_at(&it, offset, buffer)),
+            Storage::Disk { absolute_path, .. } => {
+                File::open(absolute_path).and_then(|it| read_at(&it, offset, buffer))
+            }
             Storage::Memory(bytes) => (&bytes[offset as usize..]).read_exact(buffer),
             Storage::Pipe(pipe) => lock(pipe).read(offset, buffer),
         };

@@ -50,7 +50,7 @@ impl Recording {
 
     /// Gives [`Error::Unsuitable`] if `selection` begins after its end, or has a time when no trace
     /// has a clock. Each pass that takes a selection starts with this.
-    pub fn refuse_unfit(&self, selection: &Selection) -> Result<(), Error> {
+    pub fn check_selection(&self, selection: &Selection) -> Result<(), Error> {
         selection.refuse_unfit(&self.traces)
     }
 
@@ -75,8 +75,7 @@ impl Recording {
     /// let (mut decoder, mut sum) = (recording.decoder(&Selection::new())?, 0);
     /// while let Some(step) = decoder.advance()? {
     ///     let Step::Record(record) = step else { continue };
-    ///     let mut fields = record.body();
-    ///     for member in record.class().payload.iter().flat_map(|it| it.members()) {
+    ///     for (_, member, mut fields) in record.members() {
     ///         if let Field::Unsigned(rpm) = fields.read(&member.class) {
     ///             sum += rpm;
     ///         }
@@ -86,19 +85,19 @@ impl Recording {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn decoder(&self, selection: &Selection) -> Result<Decoder<'_>, Error> {
-        self.refuse_unfit(selection)?;
+        self.check_selection(selection)?;
         Decoder::new(&self.traces, selection)
     }
 
     /// As [`Trace::dump`]. [`DumpFormat::Json`](crate::DumpFormat::Json) takes only one trace.
     pub fn dump(&self, options: DumpOptions, mut output: impl Write) -> Result<Summary, Error> {
-        self.refuse_unfit(&options.selection)?;
+        self.check_selection(&options.selection)?;
         crate::dump::dump(&self.traces, &options, &mut output)
     }
 
     /// Counts the chosen events, their bytes and the losses among them.
     pub fn stats(&self, selection: &Selection) -> Result<(Stats, Summary), Error> {
-        self.refuse_unfit(selection)?;
+        self.check_selection(selection)?;
         crate::stats::stats(&self.traces, selection)
     }
 
@@ -112,7 +111,7 @@ impl Recording {
         options: &ExtractOptions,
         folder: impl AsRef<Path>,
     ) -> Result<(Option<Counts>, Summary), Error> {
-        self.refuse_unfit(&options.selection)?;
+        self.check_selection(&options.selection)?;
         crate::extract::extract(&self.traces, options, folder.as_ref())
     }
 }

@@ -41,7 +41,8 @@ impl Selection {
     }
 
     /// Keeps only the events whose name fits this pattern, or one that another call gives. In a
-    /// pattern, `*` stands for any text and `?` for one character.
+    /// pattern, `*` stands for any text and `?` for one character. A class that has no name goes by
+    /// its [title](EventRecordClass::title).
     pub fn event(mut self, pattern: impl Into<String>) -> Self {
         self.names.push(pattern.into());
         self
@@ -70,19 +71,20 @@ impl Selection {
     }
 
     pub(crate) fn has_class(&self, class: &EventRecordClass) -> bool {
-        let fits = |name: &String| self.names.iter().any(|it| WildMatch::new(it).matches(name));
-        self.has_every_class() || class.identity.name.as_ref().is_some_and(fits)
+        let fits = |pattern: &String| WildMatch::new(pattern).matches(&class.title());
+        self.has_every_class() || self.names.iter().any(fits)
     }
 
     /// A note for each pattern that no event record class of `traces` fits.
-    pub(crate) fn idle_patterns<'a>(&'a self, traces: &'a [Trace]) -> impl Iterator<Item = String> {
-        let classes = || {
-            let streams = traces.iter().flat_map(|it| &it.trace_class().data_stream_classes);
-            streams
-                .flat_map(|it| &it.event_record_classes)
-                .filter_map(|it| it.identity.name.as_deref())
-        };
-        self.names.iter().filter_map(move |pattern| unmatched("event", pattern, classes))
+    pub(crate) fn idle_patterns(&self, traces: &[Trace]) -> Vec<String> {
+        if self.has_every_class() {
+            return Vec::new();
+        }
+        let streams = traces.iter().flat_map(|it| &it.trace_class().data_stream_classes);
+        let classes = streams.flat_map(|it| &it.event_record_classes);
+        let titles: Vec<_> = classes.map(EventRecordClass::title).collect();
+        let note = |pattern: &String| unmatched("event", pattern, || titles.iter().map(|it| &**it));
+        self.names.iter().filter_map(note).collect()
     }
 
     /// A note for each count of cycles that is far past the `last` event, but near it as nanoseconds.

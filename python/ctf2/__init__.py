@@ -9,8 +9,7 @@ True
 from . import _native
 from ._metadata import check, convert, diff, upgrade
 from ._native import Event, Loss, Table
-from ._recording import Recording
-from ._recording import open as open
+from ._recording import Recording, open
 from ._reports import (
     Change,
     DataError,
@@ -28,7 +27,6 @@ from ._reports import (
 
 __version__ = _native.VERSION
 
-# `open` is left out, so that `from ctf2 import *` does not hide the built-in one.
 __all__ = [
     "Change",
     "DataError",
@@ -49,10 +47,11 @@ __all__ = [
     "check",
     "convert",
     "diff",
+    "open",
     "upgrade",
 ]
 
 # Tracebacks, `help` and pickles name things as users import them.
-for _name in [*__all__, "open"]:
+for _name in __all__:
     if globals()[_name].__module__ != __name__:
         globals()[_name].__module__ = __name__

@@ -56,6 +56,6 @@ class Choice:
     """A window of time, and the most events to read."""
 
     def __init__(self, begin: Moment | None, end: Moment | None, limit: int | None) -> None:
-        if limit is not None and operator.index(limit) < 0:
-            raise ValueError("`limit` is negative")
+        if limit is not None and not 0 <= operator.index(limit) < 2**64:
+            raise ValueError(f"`limit` is a count of events, and cannot be {limit}")
         self.begin, self.end, self.limit = moment(begin), moment(end), limit

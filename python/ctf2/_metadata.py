@@ -56,7 +56,7 @@ def check(
         resync: Go on after damage in the data, and report each gap. It implies `data`.
     """
     options = Options(source, captures, append, deny_warnings, allow, readers)
-    return _native.check(options, schema, bool(data or resync or options.captures), resync)
+    return _native.check(options, schema, bool(data or resync or options.captures), bool(resync))
 
 
 def convert(

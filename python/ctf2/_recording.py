@@ -33,7 +33,8 @@ class Opening:
 class Recording:
     """Traces that are read as one, in time order. `ctf2.open` gives it.
 
-    It keeps no file open, and can be read any number of times, by several threads at once.
+    It keeps no file open, and can be read any number of times, by several threads at once. A
+    pickle of it, as for another process, opens the same paths again.
     """
 
     def __init__(self, opening: Opening) -> None:
@@ -47,7 +48,10 @@ class Recording:
 
     @property
     def event_names(self) -> list[str]:
-        """The names of the events that its metadata declares, sorted."""
+        """The names of the events that its metadata declares, sorted.
+
+        A class that has no name goes by `#` and its ID.
+        """
         return sorted(self._native.event_names())
 
     @overload
@@ -118,6 +122,9 @@ class Recording:
         Nothing is decoded until it is read. The choices are those of `events`.
         """
         return self._native.table(name, Choice(begin, end, limit))
+
+    def __reduce__(self) -> tuple[type["Recording"], tuple[Opening]]:
+        return Recording, (self._opening,)
 
     def __repr__(self) -> str:
         return f"Recording(traces={self.traces!r})"

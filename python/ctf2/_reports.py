@@ -66,7 +66,7 @@ class Diagnostic(Place):
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """All that a check found. It prints as its diagnostics and a summary."""
+    """All that a check found. It prints as its diagnostics and a summary, and is true if `ok`."""
 
     dialect: Literal["ctf2", "proposal", "tsdl"] | None
     """The dialect that was read, if one metadata was."""
@@ -81,6 +81,9 @@ class Report:
     def ok(self) -> bool:
         """Whether there is no error."""
         return self.errors == 0
+
+    def __bool__(self) -> bool:
+        return self.ok
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self.diagnostics), self.summary])
@@ -112,13 +115,16 @@ class Change:
 
 @dataclass(frozen=True, kw_only=True)
 class Diff:
-    """The changes from one metadata to another, the gravest first."""
+    """The changes from one metadata to another, the gravest first. It is true if `ok`."""
 
     ok: bool
     """Whether old traces mean the same, but for the changes that are accepted."""
     changes: list[Change]
     omitted: int
     """How many more changes there are, which are only counted."""
+
+    def __bool__(self) -> bool:
+        return self.ok
 
     def __str__(self) -> str:
         more = [f"and {self.omitted} more"] if self.omitted else []

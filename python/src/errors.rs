@@ -1,8 +1,10 @@
 //! Reports, errors and warnings as Python's.
 
+use std::io;
+
 use ctf2::Report;
 use ctf2::data::Error;
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 /// The class or function `name` of the module `ctf2._reports`.
@@ -27,10 +29,9 @@ pub(crate) fn exception(py: Python, error: Error, class: &str) -> PyErr {
     match error {
         Error::Invalid(faults) => with_report(py, class, &faults),
         Error::Io(error) => error.into(),
-        Error::File { path, source, .. } => match source.raw_os_error() {
-            Some(code) => PyOSError::new_err((code, source.to_string(), path.into_os_string())),
-            None => PyOSError::new_err(format!("{}: {source}", path.display())),
-        },
+        Error::File { ref source, .. } => {
+            io::Error::new(source.kind(), format!("cannot read {error}")).into()
+        }
         other => PyValueError::new_err(other.to_string()),
     }
 }

@@ -110,6 +110,17 @@ impl Event {
         object(py, self.field(name).ok_or_else(|| PyKeyError::new_err(name.to_owned()))?)
     }
 
+    /// As `event[name]`, but `default` if no scope has the field.
+    #[pyo3(signature = (name, default = None))]
+    fn get<'py>(
+        &self,
+        py: Python<'py>,
+        name: &str,
+        default: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        Ok(self.field(name).map(|it| object(py, it)).transpose()?.or(default))
+    }
+
     fn __contains__(&self, name: &str) -> bool {
         self.field(name).is_some()
     }

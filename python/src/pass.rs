@@ -47,7 +47,6 @@ pub(crate) struct Pass {
     failure: Option<Error>,
     /// The faults that are still to be warned of.
     faults: Report,
-    has_warned: bool,
 }
 
 impl Request {
@@ -57,8 +56,8 @@ impl Request {
             .detach(|| OwnedDecoder::try_new(recording.clone(), |it| it.decoder(selection)))
             .map_err(|error| errors::exception(py, error, "DataError"))?;
         errors::warn_of(py, &decoder.with_dependent(|_, it| it.notes()))?;
-        let (failure, faults, has_warned) = Default::default();
-        Ok(Pass { decoder: Some(decoder), raises: *raises, failure, faults, has_warned })
+        let (failure, faults) = Default::default();
+        Ok(Pass { decoder: Some(decoder), raises: *raises, failure, faults })
     }
 }
 
@@ -71,15 +70,14 @@ impl Pass {
                 Ok(true) => {}
                 outcome => (self.decoder, self.failure) = (None, outcome.err()),
             }
+            self.warn(py)?;
         }
-        // The first faults are told at once, for a caller who stops early; the rest at the end.
-        if self.has_warned && self.decoder.is_some() { Ok(()) } else { self.warn(py) }
+        Ok(())
     }
 
     /// Ends the pass, and raises what ended it sooner, if anything did.
     pub(crate) fn finish(&mut self, py: Python) -> PyResult<()> {
         self.decoder = None;
-        self.warn(py)?;
         self.failure.take().map_or(Ok(()), |error| Err(errors::exception(py, error, "DataError")))
     }
 
@@ -87,7 +85,7 @@ impl Pass {
         if self.faults.diagnostics().is_empty() {
             return Ok(());
         }
-        self.has_warned = true;
+
         errors::warn(py, errors::with_report(py, "DataWarning", &std::mem::take(&mut self.faults)))
     }
 

@@ -1,5 +1,6 @@
 //! Traces that are open.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -64,11 +65,11 @@ impl Recording {
         self.recording.traces().iter().any(Trace::is_live)
     }
 
-    fn event_names(&self) -> BTreeSet<&str> {
+    fn event_names(&self) -> BTreeSet<Cow<'_, str>> {
         let traces = self.recording.traces().iter();
         let streams = traces.flat_map(|it| &it.trace_class().data_stream_classes);
         let classes = streams.flat_map(|it| &it.event_record_classes);
-        classes.filter_map(|it| it.identity.name.as_deref()).collect()
+        classes.map(|it| it.title()).collect()
     }
 
     fn events(
@@ -86,7 +87,11 @@ impl Recording {
     fn table(&self, py: Python, name: &str, choice: Choice) -> PyResult<Table> {
         let names = self.event_names();
         if !names.contains(name) {
-            return Err(errors::unknown("event in the metadata", name, names.into_iter()));
+            return Err(errors::unknown(
+                "event in the metadata",
+                name,
+                names.iter().map(|it| &**it),
+            ));
         }
         Ok(Table::new(self.request(py, choice.window()?.event(name))?, name, choice.limit))
     }
@@ -94,7 +99,7 @@ impl Recording {
 
 impl Recording {
     fn request(&self, py: Python, selection: Selection) -> PyResult<Request> {
-        let fit = self.recording.refuse_unfit(&selection);
+        let fit = self.recording.check_selection(&selection);
         fit.map_err(|error| errors::exception(py, error, "DataError"))?;
         Ok(Request { recording: self.recording.clone(), selection, raises: self.raises })
     }
@@ -106,7 +111,7 @@ impl Opening {
             if let Some(file) =
                 self.paths.iter().find(|it| it.is_file() && !it.ends_with("metadata"))
             {
-                return Err(no_streams(&file.to_string_lossy()));
+                return Err(no_streams(&file.to_string_lossy(), "its `metadata=`"));
             }
             return checker.open_recording(&self.paths, &inputs(&self.append)?);
         };

@@ -97,7 +97,7 @@ impl Metadata {
 
     /// The trace folder, for a call that needs the data streams.
     pub(crate) fn streams_folder(&self) -> Result<&Path, Error> {
-        self.folder.as_deref().ok_or_else(|| no_streams(self.input.name()))
+        self.folder.as_deref().ok_or_else(|| no_streams(self.input.name(), "`captures=`"))
     }
 }
 
@@ -105,10 +105,10 @@ pub(crate) fn inputs(sources: &[Source]) -> Result<Vec<Input>, Error> {
     sources.iter().map(|it| Ok(it.read()?.input)).collect()
 }
 
-pub(crate) fn no_streams(name: &str) -> Error {
+/// `option` is what the call needs for a capture.
+pub(crate) fn no_streams(name: &str, option: &str) -> Error {
     Error::Unsuitable(format!(
-        "{name} is no trace: give a folder that holds a file called `metadata`; for a capture, give \
-         its metadata as `metadata=`"
+        "{name} is no trace: give a folder that holds a file called `metadata`, or for a capture {option}"
     ))
 }
 

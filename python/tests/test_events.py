@@ -1,3 +1,5 @@
+import itertools
+import pickle
 from datetime import datetime, timezone
 from pathlib import Path
 
@@ -102,3 +104,18 @@ def test_the_metadata_of_a_capture_can_be_a_text():
 def test_a_wrong_call_names_its_fault(call, kind, words):
     with pytest.raises(kind, match=words):
         call()
+
+
+def test_a_caller_who_stops_early_has_heard_of_every_fault_so_far():
+    text = structure(s={"type": "null-terminated-string"})
+    folder = trace("t", text, b"\xff\0" + b"a\0" * 3000 + b"cut")
+    (folder / "tail").write_bytes(b"a\0" * 9000)
+    with pytest.warns(ctf2.DataWarning) as given:
+        list(itertools.islice(ctf2.open(folder, errors="warn").events(), 5000))
+    assert [it.message.report.ok for it in given] == [True, False]
+
+
+def test_a_recording_survives_a_pickle_and_a_change_of_folder(monkeypatch):
+    recording = pickle.loads(pickle.dumps(ctf2.open("store")))
+    monkeypatch.chdir("blinky")
+    assert [it.get("mode", 7) for it in recording.events(limit=2)] == [0, 7]

@@ -80,7 +80,7 @@ def test_a_repair_is_a_warning_at_the_caller():
 def test_a_diff_says_what_the_program_does():
     diff = ctf2.diff("motor.tsdl", "motor-next.tsdl")
     keys = json_lines("diff", "--format", "json", "motor.tsdl", "motor-next.tsdl")
-    assert not diff.ok
+    assert not diff.ok and not diff and not ctf2.check("mistakes.tsdl") and ctf2.check(TSDL)
     found = [(it.impact, it.code, it.path, it.new.line) for it in diff.changes]
     assert found == [(it["impact"], it["code"], it.get("path"), it["new"]["line"]) for it in keys]
     breaking = [it.code for it in diff.changes if it.impact == "breaking"]

@@ -142,6 +142,14 @@ def test_classes_of_one_name_share_a_table():
     ]
 
 
+def test_a_class_with_no_name_goes_by_its_id():
+    metadata = trace("t", structure(n=unsigned()), b"\7") / "metadata"
+    metadata.write_text(metadata.read_text().replace('"name": "e", ', ""))
+    recording = ctf2.open("t")
+    assert recording.event_names == ["#0"]
+    assert pa.table(recording.table("#0"))["n"].to_pylist() == [7]
+
+
 def test_a_table_has_the_events_of_its_choice():
     recording, choice = ctf2.open("store"), {"begin": "+1ms", "limit": 70}
     events = recording.events("store:write_end", **choice)
@@ -182,10 +190,10 @@ def test_a_fault_never_gives_a_short_table_in_silence(reader):
 
 
 def test_an_ill_formed_string_keeps_its_bytes():
-    folder = trace("t", structure(s=STRING), b"caf\xc3\0")
+    folder = trace("t", structure(s=STRING), b'\xc3\xa9"\xc3\0')
     with pytest.warns(ctf2.DataWarning):
-        assert read(folder)["s"].to_pylist() == [r"caf\xc3"]
-        assert next(ctf2.open(folder).events())["s"] == b"caf\xc3"
+        assert read(folder)["s"].to_pylist() == ['é"\\xc3']
+        assert next(ctf2.open(folder).events())["s"] == b'\xc3\xa9"\xc3'
 
 
 def test_a_time_beyond_int64_is_refused():

@@ -63,10 +63,7 @@ impl<'t> Writer<'t> for Text {
         });
         out.extend_from_slice(place);
         out.push(b' ');
-        match &record.class.identity.name {
-            Some(text) => name(out, text),
-            None => put(out, format_args!("#{}", record.class.id)),
-        }
+        name(out, &record.class.title());
         out.push(b':');
         out.extend_from_slice(context);
         let mut tape = record.body_tape();

@@ -2,6 +2,7 @@
 
 mod causes;
 mod classes;
+mod decoder;
 mod decoding;
 mod extract;
 mod faults;

@@ -12,6 +12,7 @@ mod substitute;
 mod timing;
 mod workarounds;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use ctf2_diagnostics::Site;
@@ -143,6 +144,13 @@ pub struct EventRecordClass {
     pub attributes: SharedMap<Value>,
     /// Where it was written.
     pub site: Site,
+}
+
+impl EventRecordClass {
+    /// Its name, or else `#` and its ID: what a dump shows, and what selects its events.
+    pub fn title(&self) -> Cow<'_, str> {
+        self.identity.name.as_deref().map_or_else(|| format!("#{}", self.id).into(), Cow::from)
+    }
 }
 
 impl TraceClass {

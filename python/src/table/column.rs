@@ -147,7 +147,7 @@ impl Column {
             (Field::String(text), _) => return self.push_bytes(text.as_bytes(), filling),
             (Field::Bytes(bytes), _) => return self.push_bytes(&bytes, filling),
             (Field::IllFormed(bytes), _) => {
-                return self.push_bytes(&Vec::from_iter(bytes.escape_ascii()), filling);
+                return self.push_bytes(escaped(bytes).as_bytes(), filling);
             }
             (Field::Content(content), _) => return self.push(fields, content, filling),
             (Field::Float(number), Values::Floats { numbers, .. }) => numbers.push(number),
@@ -308,6 +308,11 @@ impl Column {
             }
         })
     }
+}
+
+/// `bytes` as text, with `\xNN` for each that is no part of a UTF-8 character.
+fn escaped(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii())).collect()
 }
 
 fn primitives<Type: ArrowPrimitiveType, Wide>(

@@ -2,7 +2,7 @@
 
 use arrow_array::RecordBatch;
 use arrow_schema::{ArrowError, Field, Schema, SchemaRef};
-use ctf2::data::{Error, Fields, Record, Recording};
+use ctf2::data::{Error, Record, Recording};
 use ctf2::model::Scope;
 use ctf2::resolved::{Class, DataStreamClass, EventRecordClass, Kind, TraceClass};
 use foldhash::HashMap;
@@ -66,7 +66,7 @@ impl Rows {
             for stream in &trace.data_stream_classes {
                 for class in &stream.event_record_classes {
                     let is_new = || !rows.routes.contains_key(&address(class));
-                    if class.identity.name.as_deref() == Some(name) && is_new() {
+                    if class.title() == name && is_new() {
                         rows.add_class(trace, stream, class, &mut by_name);
                     }
                 }
@@ -165,34 +165,18 @@ impl Rows {
 
 impl Batch for Rows {
     fn add_record(&mut self, record: Record) -> Result<(), Error> {
-        let (stream, class) = (record.data_stream_class(), record.class());
         // A name with a `*` in it also selects other classes.
-        let Some(route) = self.routes.get(&address(class)) else { return Ok(()) };
+        let Some(route) = self.routes.get(&address(record.class())) else { return Ok(()) };
         let ns =
             record.ns().map(|ns| i64::try_from(ns).map_err(|_| beyond_int64(ns))).transpose()?;
 
         let (mut route, filling) = (route.iter(), &mut self.filling);
-        let mut push = |fields: &mut Fields, class: &Class| {
-            let index = *route.next().expect("the route was made from the same classes");
-            self.fields[index].member.push(fields, class, filling);
-        };
-        record.packet_context().for_each(|(member, mut fields)| push(&mut fields, &member.class));
-        let header = stream.event_record_header.as_deref().map_or(&[][..], Class::members);
-        if header.iter().any(|it| !it.class.has_any_role()) {
-            let mut fields = record.header();
-            for member in declared(header) {
-                match has_column(Scope::EventRecordHeader, &member.class) {
-                    true => push(&mut fields, &member.class),
-                    false => fields.skip(&member.class),
-                }
+        record.members().for_each(|(scope, member, mut fields)| {
+            if has_column(scope, &member.class) {
+                let index = *route.next().expect("the route was made from the same classes");
+                self.fields[index].member.push(&mut fields, &member.class, filling);
             }
-        }
-        let mut fields = record.body();
-        for root in [&stream.event_record_common_context, &class.specific_context, &class.payload] {
-            let members = root.as_deref().map_or(&[][..], Class::members);
-            declared(members).for_each(|member| push(&mut fields, &member.class));
-        }
-
+        });
         match ns {
             Some(ns) => self.ns.push_word(ns as u64, filling),
             None => self.ns.push_null(filling),

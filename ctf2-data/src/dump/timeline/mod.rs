@@ -159,8 +159,7 @@ impl<'t> Writer<'t> for Timeline {
         }
         let (place, args) = (self.place(cursor, &contexts, record.ns()), arguments(record));
         self.last_times.insert(place.process, place.time);
-        let name =
-            record.class.identity.name.clone().unwrap_or_else(|| format!("#{}", record.class.id));
+        let name = record.class.title().into_owned();
         match &*meaning {
             Meaning::Switch { id_fields, name_field }
                 if let Some(id) = integer(&payload, id_fields) =>
