@@ -6,13 +6,13 @@ use walkdir::WalkDir;
 
 #[path = "../../../fuzz/src/graft.rs"]
 mod graft;
-#[path = "../../../fuzz/src/properties.rs"]
+#[path = "../../../fuzz/src/properties/mod.rs"]
 #[expect(unreachable_pub, reason = "the fuzzing crate exports them")]
 mod targets;
 
 #[test]
 fn hold_on_every_case_and_finding() {
-    use targets::{data, fixes, pack, packets, proposal, ratified, tsdl};
+    use targets::*;
 
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = ["cases", "../fuzz/findings"].map(|folder| WalkDir::new(root.join(folder)));
@@ -26,8 +26,12 @@ fn hold_on_every_case_and_finding() {
     for file in files {
         println!("{}", file.path().display());
         // Each target passes over what is not its kind of input.
-        let input = fs::read(file.path()).unwrap();
-        [tsdl, ratified, proposal, packets, data, fixes, pack]
+        let mut input = fs::read(file.path()).unwrap();
+        let metadata = file.path().with_file_name("metadata");
+        if metadata.exists() && metadata != file.path() {
+            input = [&fs::read(metadata).unwrap(), &b"\n--data--\n"[..], &input].concat();
+        }
+        [tsdl, ratified, proposal, packets, fixes, edits, project, data, resync, extract, pack]
             .iter()
             .for_each(|target| target(&input));
     }

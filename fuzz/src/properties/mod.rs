@@ -1,10 +1,11 @@
 //! What must hold for any input, one function to a fuzz target.
 //!
-//! The conformance tests include this file, and run it on their cases and on `findings`.
+//! The conformance tests include this module, and run it on their cases and on `findings`.
 
-use std::io::sink;
+mod data_streams;
+mod editing;
+mod project;
 
-use ctf2::data::{DumpFormat, DumpOptions, Trace, pack_in_memory};
 use ctf2::diagnostics::Applicability;
 use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;
@@ -12,8 +13,9 @@ use ctf2::model::Metadata;
 use ctf2::resolved::TraceClass;
 use ctf2::{Checker, Converted, Dialect, Input, Report, Spacing};
 
-/// What stands between the metadata and the data stream in an input of [`data`].
-const DATA_FOLLOWS: &[u8] = b"\n--data--\n";
+pub use self::data_streams::{data, extract, pack, resync};
+pub use self::editing::edits;
+pub use self::project::project;
 
 /// TSDL.
 pub fn tsdl(input: &[u8]) {
@@ -54,44 +56,6 @@ pub fn packets(input: &[u8]) {
     if input.starts_with(b"\x57\x1d\xd1\x75") || input.starts_with(b"\x75\xd1\x1d\x57") {
         _ = Metadata::from_bytes(input);
         conversions(input, &check(input));
-    }
-}
-
-/// Metadata and one data stream: sound data dumps the same after a trip through `pack`, and
-/// means the same after an upgrade.
-pub fn data(input: &[u8]) {
-    let Some(split) = input.windows(DATA_FOLLOWS.len()).position(|it| it == DATA_FOLLOWS) else {
-        return;
-    };
-    let Ok(trace_class) = load(&input[..split]) else { return };
-    let trace =
-        Trace::in_memory(trace_class, [("stream", input[split + DATA_FOLLOWS.len()..].to_vec())]);
-    let checked = trace.check().unwrap();
-    for format in [DumpFormat::Text, DumpFormat::JsonLines] {
-        let dumped = trace.dump(DumpOptions::new(format), sink()).unwrap();
-        // A check skims what a dump decodes in full.
-        assert_eq!(dumped.counts, checked.counts);
-        assert_eq!(dumped.report.to_string(), checked.report.to_string());
-    }
-    assert!(trace.events().flatten().count() as u64 <= checked.counts.events);
-    let dumped = dump(&trace);
-    if checked.report.diagnostics().is_empty() {
-        let packed = packed(&dumped).expect("`pack` refuses the dump of a sound trace");
-        assert_eq!(String::from_utf8_lossy(&dump(&packed)), String::from_utf8_lossy(&dumped));
-        if let Ok(upgraded) = convert(&input[..split], Dialect::Ctf2)
-            && upgraded.report.diagnostics().is_empty()
-        {
-            let report = trace.verify(load(upgraded.text.as_bytes()).unwrap()).unwrap().report;
-            assert!(!report.has_errors(), "the upgrade changes what the data means:\n{report}");
-        }
-    }
-}
-
-/// The input of `pack`: what it writes decodes.
-pub fn pack(input: &[u8]) {
-    if let Ok(trace) = packed(input) {
-        let report = trace.check().unwrap().report;
-        assert!(!report.has_errors(), "`pack` wrote a trace that does not decode:\n{report}");
     }
 }
 
@@ -192,16 +156,4 @@ fn lay_out(trace: &TraceClass) {
             assert_eq!(layout.record(event).size(), layout.record_size(event));
         }
     }
-}
-
-fn dump(trace: &Trace) -> Vec<u8> {
-    let mut json = Vec::new();
-    trace.dump(DumpOptions::new(DumpFormat::Json), &mut json).unwrap();
-    json
-}
-
-fn packed(json: &[u8]) -> Result<Trace, ctf2::data::Error> {
-    let mut files = pack_in_memory(json, 1 << 20, load)?;
-    let (_, metadata) = files.pop().unwrap();
-    Ok(Trace::in_memory(load(&metadata).unwrap(), files))
 }

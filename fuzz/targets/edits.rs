@@ -1,0 +1,3 @@
+#![no_main]
+
+ctf2_fuzz::target!(edits);
