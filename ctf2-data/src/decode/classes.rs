@@ -10,6 +10,7 @@ use ctf2_validate::resolved::{
 use foldhash::HashMap;
 
 use super::compile::skimmable_bits;
+use super::fixed_header::FixedHeader;
 use super::packet::NAMED_FIELDS;
 use super::plan::{Plan, Plans};
 use super::shortcut::Shortcut;
@@ -35,6 +36,7 @@ pub(crate) struct Classes {
 pub(crate) struct StreamPlans {
     pub(crate) packet_context: Plan,
     pub(crate) header: Plans,
+    pub(super) fixed_header: Option<FixedHeader>,
     pub(crate) common_context: Option<Plans>,
     /// Whether a packet takes the clock as the one before left it, rather than at 0.
     pub(crate) clock_runs_on: bool,
@@ -44,7 +46,7 @@ pub(crate) struct StreamPlans {
     pub(crate) id_bits: Option<u64>,
     /// Whether the packet context has a field to which CTF 1.8 gives meaning, and CTF 2 no role.
     pub(crate) has_named_fields: bool,
-    shortcut: OnceLock<Option<Shortcut>>,
+    shortcut: OnceLock<Shortcut>,
     widest_alignment: OnceLock<u64>,
     ids: Ids,
     names: OnceLock<HashMap<String, u64>>,
@@ -125,9 +127,11 @@ impl Classes {
         let has_id = has_role(header, Role::EventRecordClassId);
         let narrowest = |role| narrowest(header.as_deref()?, role);
         let is_named = |it: &Member| NAMED_FIELDS.contains(&&*it.name);
+        let header_plans = Plans::new(&[(Scope::EventRecordHeader, header)], visible);
         StreamPlans {
             packet_context: Plan::keeping(&[(Scope::PacketContext, context)], visible),
-            header: Plans::new(&[(Scope::EventRecordHeader, header)], visible),
+            fixed_header: FixedHeader::new(&header_plans.keeping),
+            header: header_plans,
             common_context: common
                 .is_some()
                 .then(|| Plans::new(&[(Scope::EventRecordCommonContext, common)], visible)),
@@ -154,7 +158,8 @@ impl<'t> Stream<'t> {
 
     #[inline]
     pub(crate) fn shortcut(self) -> Option<&'t Shortcut> {
-        self.plans.shortcut.get_or_init(|| Shortcut::new(self)).as_ref()
+        self.plans.fixed_header.as_ref()?;
+        Some(self.plans.shortcut.get_or_init(|| Shortcut::new(self)))
     }
 
     /// The greatest alignment of any scope of its records.

@@ -143,7 +143,10 @@ impl Machine {
     ) -> Result<usize, Stop> {
         let start = self.position;
         (self.roles.event_record_class_id, self.empty_fields) = (0, 0);
-        let position = self.steps::<KEEP>(stream.plans.header.get::<KEEP>(), view, start)?;
+        let position = match KEEP.then(|| self.fixed_header(stream, view)).flatten() {
+            Some(position) => position,
+            None => self.steps::<KEEP>(stream.plans.header.get::<KEEP>(), view, start)?,
+        };
         let id = self.roles.event_record_class_id;
         let Some(index) = stream.event_index(id) else {
             (self.stopped_at, self.position) = (start, position);
@@ -164,6 +167,18 @@ impl Machine {
             bits if !KEEP && bits > event.skimmable_bits => Err(Stop::TooManyFields),
             _ => Ok(index),
         }
+    }
+
+    /// Keeps the header of a record with no plan, if that can be done, and gives the position after it.
+    #[inline(always)]
+    fn fixed_header(&mut self, stream: Stream, view: &View) -> Option<u64> {
+        let is_in_view = self.position.is_multiple_of(8) && self.position >= view.base;
+        let header = stream.plans.fixed_header.as_ref().filter(|_| is_in_view)?;
+        let opening = view.bytes.get(view.index(self.position)..)?.first_chunk()?;
+        let form = header.form(opening)?;
+        let end = view.reach(self.position, form.length).ok()?;
+        form.keep(opening, self);
+        Some(end)
     }
 
     /// Runs `plan` from `position`, and gives the position after it.

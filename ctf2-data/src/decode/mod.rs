@@ -7,6 +7,7 @@
 mod classes;
 mod compile;
 mod fields;
+mod fixed_header;
 mod machine;
 mod packet;
 mod plan;

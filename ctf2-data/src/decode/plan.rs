@@ -35,7 +35,7 @@ pub(super) struct RunField {
     /// In bytes, from the start of the run.
     pub(super) offset: usize,
     pub(super) length: u64,
-    order: ByteOrder,
+    pub(super) order: ByteOrder,
     /// The sign bit of a signed field, or 0 for an unsigned one.
     sign: u64,
 }
@@ -43,6 +43,10 @@ pub(super) struct RunField {
 impl RunField {
     pub(super) fn new(length: u64, order: ByteOrder, is_signed: bool) -> Self {
         Self { offset: 0, length, order, sign: u64::from(is_signed) << (length - 1) }
+    }
+
+    pub(super) fn is_signed(&self) -> bool {
+        self.sign != 0
     }
 
     #[inline(always)]

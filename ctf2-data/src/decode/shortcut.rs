@@ -6,29 +6,25 @@
 
 use std::sync::OnceLock;
 
-use ctf2_model::{ByteOrder, Encoding, Role};
+use ctf2_model::{ByteOrder, Encoding};
 
 use super::classes::Stream;
 use super::plan::{Count, Op, Plan, Step, Usage};
 use super::record::Recent;
 use super::{Machine, Mark, View};
 use crate::roles::RoleSet;
-use crate::{bits, clock, string};
+use crate::{bits, string};
 
 /// The shortcut through the records of one data stream class.
 #[derive(Debug)]
 pub(crate) struct Shortcut {
-    header: Header,
     /// The layout of each event record class, by ID. `None` if the shortcut cannot skim it.
     bodies: Vec<OnceLock<Option<Body>>>,
 }
 
 impl Shortcut {
-    /// Returns a shortcut for `stream`, if its event record header is simple enough.
-    pub(crate) fn new(stream: Stream) -> Option<Self> {
-        let mut short = Header { ids: stream.small_ids() as u64, ..Header::default() };
-        short.add(&stream.plans.header.skimming).filter(|()| short.length.is_multiple_of(8))?;
-        Some(Self { bodies: (0..short.ids).map(|_| OnceLock::new()).collect(), header: short })
+    pub(crate) fn new(stream: Stream) -> Self {
+        Self { bodies: (0..stream.small_ids()).map(|_| OnceLock::new()).collect() }
     }
 
     /// Takes `machine` over as many records as it can. Their clock never goes back.
@@ -40,108 +36,25 @@ impl Shortcut {
         machine: &mut Machine,
         recent: &mut Recent,
     ) {
-        if !machine.position.is_multiple_of(8) {
-            return;
-        }
-        let (bytes, header) = (view.between(view.base, view.limit), self.header);
+        let header = stream.plans.fixed_header.as_ref();
+        let Some(header) = header.filter(|_| machine.position.is_multiple_of(8)) else { return };
+        let bytes = view.between(view.base, view.limit);
         let (mut start, mut now) = (view.index(machine.position), machine.roles.clock);
         let mark = |index: usize, clock| Mark::at_byte(view.base + 8 * index as u64, clock);
-        while let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) {
-            let id = header.id.read(window, header.is_big_endian);
-            let stamp = header.timestamp.read(window, header.is_big_endian);
-            let time = clock::update_masked(now, stamp, header.timestamp.mask);
+        while let Some(opening) = bytes.get(start..).and_then(<[u8]>::first_chunk)
+            && let Some(form) = header.form(opening)
+        {
+            let (id, time) = (form.id.read(opening), form.time(opening, now));
             let Some(body) = usize::try_from(id).ok().and_then(|id| self.bodies.get(id)) else {
                 break;
             };
-            let Some(body) = body.get_or_init(|| Body::new(stream, id, header.length)) else {
-                break;
-            };
-            let Some(end) = body.end(bytes, start).filter(|_| time >= now) else { break };
+            let Some(body) = body.get_or_init(|| Body::new(stream, id)) else { break };
+            let end = body.end(bytes, start, form.length / 8);
+            let Some(end) = end.filter(|_| time >= now) else { break };
             recent.push(mark(start, now), body.class);
             (start, now) = (end, time);
         }
         machine.rewind(mark(start, now));
-    }
-}
-
-/// A header with an ID and a timestamp at fixed places. Of one with a variant, as LTTng's, this is
-/// the form for the lowest IDs.
-#[derive(Clone, Copy, Debug, Default)]
-struct Header {
-    /// The length in bits.
-    length: u64,
-    id: Number,
-    timestamp: Number,
-    is_big_endian: bool,
-    /// This form of the header is used for the IDs below this number.
-    ids: u64,
-    id_slot: Option<u32>,
-}
-
-/// Some bits of the eight bytes from `offset` on. With no bits, it is 0.
-#[derive(Clone, Copy, Debug, Default)]
-struct Number {
-    offset: u8,
-    shift: u8,
-    mask: u64,
-}
-
-impl Number {
-    const OFFSETS: usize = 16;
-
-    #[inline]
-    fn read(self, window: &[u8; Self::OFFSETS + 8], is_big_endian: bool) -> u64 {
-        let offset = usize::from(self.offset) % Self::OFFSETS;
-        let word = u64::from_le_bytes(std::array::from_fn(|index| window[offset + index]));
-        (if is_big_endian { word.swap_bytes() } else { word }) >> self.shift & self.mask
-    }
-}
-
-impl Header {
-    fn add(&mut self, plan: &Plan) -> Option<()> {
-        (plan.alignment <= 8).then_some(())?;
-        self.length = bits::align(self.length, plan.alignment);
-        for Op { lead, step } in &plan.ops {
-            self.length = self.length.checked_add(*lead)?;
-            match step {
-                Step::End => {}
-                Step::Whole { length, order, usage } => {
-                    self.field((*length).into(), *order, *usage)?
-                }
-                Step::Bits(bits, usage) if !bits.is_reversed() => {
-                    self.field(bits.length, bits.byte_order, *usage)?;
-                }
-                Step::Choice(choice) if Some(choice.selector.slot) == self.id_slot => {
-                    let &(0, last, index) = choice.ranges.first()? else { return None };
-                    self.ids = self.ids.min(u64::try_from(last + 1).ok()?);
-                    self.add(&choice.plans[index])?;
-                }
-                _ => return None,
-            }
-        }
-        Some(())
-    }
-
-    /// Takes one ID and one timestamp, of one byte order.
-    fn field(&mut self, length: u64, order: ByteOrder, usage: Usage) -> Option<()> {
-        let (offset, before) = (self.length / 8, self.length % 8);
-        let after = 64_u64.checked_sub(length)?.checked_sub(before)?;
-        let (is_big_endian, is_first) =
-            (order == ByteOrder::BigEndian, self.id.mask | self.timestamp.mask == 0);
-        let fits = offset < Number::OFFSETS as u64 && !usage.is_signed;
-        (fits && (is_first || is_big_endian == self.is_big_endian)).then_some(())?;
-        let is = |role, number: Number| usage.roles == RoleSet::new(&[role]) && number.mask == 0;
-        let shift = if is_big_endian { after } else { before } as u8;
-        let number = Number { offset: offset as u8, shift, mask: bits::mask(length) };
-        if is(Role::EventRecordClassId, self.id) {
-            (self.id, self.id_slot) = (number, usage.slot);
-        } else if is(Role::DefaultClockTimestamp, self.timestamp) {
-            self.timestamp = number;
-        } else {
-            return None;
-        }
-        (self.length, self.is_big_endian) = (self.length + length, is_big_endian);
-        Some(())
     }
 }
 
@@ -150,7 +63,7 @@ impl Header {
 struct Body {
     /// The index of that class.
     class: usize,
-    /// The bytes before the first hop, with those of the header, and the most in all.
+    /// The bytes before the first hop, and the most in a record.
     lead: u32,
     most: u32,
     hops: Vec<Hop>,
@@ -172,12 +85,12 @@ struct Hop {
 
 impl Body {
     #[cold]
-    fn new(stream: Stream, id: u64, header_bits: u64) -> Option<Self> {
+    fn new(stream: Stream, id: u64) -> Option<Self> {
         let class = stream.event_index(id)?;
         let event = stream.event_plans(class);
         let most = u32::try_from(event.skimmable_bits / 8).ok()?;
         let mut body = Self { class, lead: 0, most, hops: Vec::new() };
-        body.pass(header_bits)?;
+
         let mut plans = stream.plans.common_context.iter().chain([&event.body]);
         plans.try_for_each(|plans| body.add(&plans.skimming)).map(|()| body)
     }
@@ -219,8 +132,8 @@ impl Body {
 
     /// The index after the record at `start`, if `bytes` hold it and its strings are short ASCII.
     #[inline]
-    fn end(&self, bytes: &[u8], start: usize) -> Option<usize> {
-        let (mut end, mut doubt) = (start as u64 + u64::from(self.lead), 0);
+    fn end(&self, bytes: &[u8], start: usize, header_bytes: u64) -> Option<usize> {
+        let (mut end, mut doubt) = (start as u64 + header_bytes + u64::from(self.lead), 0);
         for hop in &self.hops {
             let chunk = bytes.get(usize::try_from(end).ok()?..)?.first_chunk()?;
             let (text, stop) = string::ascii_prefix(chunk);

@@ -106,7 +106,7 @@ impl<'a> Tape<'a> {
     }
 
     #[inline]
-    fn slice(&mut self) -> Option<&'a [u8]> {
+    pub(crate) fn slice(&mut self) -> Option<&'a [u8]> {
         let (start, length) = (self.word()? as usize, self.word()? as usize);
         self.bytes.get(start..start + length)
     }

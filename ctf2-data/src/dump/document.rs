@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use ctf2_model::Encoding;
 
-use super::template::Templates;
+use super::json_templates::Templates;
 use super::{DumpOptions, Sink, json};
 use crate::check::check_part;
 use crate::data_streams::Arrangement;

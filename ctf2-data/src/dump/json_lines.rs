@@ -1,7 +1,7 @@
 //! Events and losses as JSON, one object on a line.
 
 use super::json::{self, Integers};
-use super::template::Templates;
+use super::json_templates::Templates;
 use super::{DumpOptions, Writer};
 use crate::Loss;
 use crate::decode::Record;

@@ -3,8 +3,10 @@
 mod document;
 pub(crate) mod json;
 mod json_lines;
+mod json_templates;
 mod template;
 mod text;
+mod text_fields;
 mod timeline;
 
 use std::io::Write;

@@ -1,77 +1,114 @@
 //! Events as lines for people.
 
-use std::fmt::Display;
-use std::io::Write;
+use std::ops::Range;
 use std::time::{Duration, UNIX_EPOCH};
 
-use ctf2_diagnostics::wording::{counted, visible, visible_char};
-use ctf2_model::{ClockOrigin, DisplayBase, Integer, RangeSet};
-use ctf2_validate::resolved::{Class, Kind};
+use ctf2_diagnostics::wording::counted;
+use ctf2_model::ClockOrigin;
+use foldhash::HashMap;
 
+use super::template::{Literal, Notation, Template};
+use super::text_fields::{TextFields, name, put};
 use super::{Writer, json, place_name};
+use crate::Loss;
 use crate::clock::NS_PER_SECOND;
-use crate::decode::{Field, Record, Tape, declared};
+use crate::decode::{Record, class_key};
 use crate::merge::{ByPacket, Cursor};
-use crate::{Loss, float, string};
 
 /// The times that have a date with a year of four digits.
-const DATES: std::ops::Range<i128> = 0..253_402_300_800 * NS_PER_SECOND;
-
-fn put(out: &mut Vec<u8>, text: impl Display) {
-    write!(out, "{text}").expect("a vector takes any text");
-}
+const DATES: Range<i128> = 0..253_402_300_800 * NS_PER_SECOND;
 
 #[derive(Default)]
-pub(super) struct Text {
+pub(super) struct Text<'t> {
+    fields: TextFields,
+    /// For each event record class that has been met, its name and the template of its fields.
+    classes: HashMap<usize, (Literal, Template<'t, TextFields>)>,
     /// For the events of a packet, their place and the packet's context.
-    places: ByPacket<(Vec<u8>, Vec<u8>)>,
+    places: ByPacket<(Literal, Literal)>,
     /// The timeline and the time of the last event.
     last: Option<(Option<usize>, i128)>,
+    second: Second,
     names_traces: bool,
 }
 
-impl Text {
+/// The second of the last time that was written, since most times share that with the one before.
+#[derive(Default)]
+struct Second {
+    times: Range<i128>,
+    is_date: bool,
+    /// The text of a time in it, up to the point.
+    whole: Literal,
+}
+
+impl Text<'_> {
     pub(super) fn new(names_traces: bool) -> Self {
         Self { names_traces, ..Self::default() }
     }
+
+    /// Either form can be given to `--begin` and `--end`.
+    #[inline]
+    fn time(&mut self, out: &mut Vec<u8>, ns: i128, cursor: &Cursor) {
+        let clock = cursor.reader.stream.and_then(|it| it.class.default_clock_class.as_ref());
+        let is_date = clock.is_some_and(|it| matches!(it.origin, Some(ClockOrigin::UnixEpoch)));
+        if !DATES.contains(&ns) {
+            return seconds(out, ns);
+        }
+        if !self.second.times.contains(&ns) || self.second.is_date != is_date {
+            self.second = Second::new(ns, is_date);
+        }
+        self.second.whole.write(out);
+        out.extend_from_slice(&nine_digits((ns - self.second.times.start) as u32));
+        out.push(if is_date { b'Z' } else { b's' });
+    }
 }
 
-impl<'t> Writer<'t> for Text {
+impl Second {
+    #[cold]
+    fn new(ns: i128, is_date: bool) -> Self {
+        let count = ns / NS_PER_SECOND;
+        let date =
+            humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(count as u64));
+        let whole = if is_date { date.to_string().replace('Z', ".") } else { format!("{count}.") };
+        let times = count * NS_PER_SECOND..(count + 1) * NS_PER_SECOND;
+        Self { times, is_date, whole: Literal::new(whole.as_bytes()) }
+    }
+}
+
+impl<'t> Writer<'t> for Text<'t> {
     /// `[time] (+since the last) file name: { packet context } { contexts } { payload }`
+    #[inline]
     fn record(&mut self, out: &mut Vec<u8>, cursor: &Cursor<'t>, record: Record<'_, 't>) {
         if let Some(ns) = record.ns() {
             let last =
                 self.last.replace((cursor.timeline, ns)).filter(|it| it.0 == cursor.timeline);
-            let since = ns - last.map_or(ns, |it| it.1);
             out.push(b'[');
-            time(out, ns, cursor);
-            out.extend_from_slice(if since < 0 { b"] (" } else { b"] (+" });
-            seconds(out, since);
-            out.extend_from_slice(b") ");
-        }
-        let (place, context) = self.places.get(cursor, || {
-            let (mut place, mut context) = (Vec::new(), Vec::new());
-            name(&mut place, &place_name(cursor, self.names_traces));
-            for (member, mut tape) in cursor.packet_context() {
-                context.extend_from_slice(if context.is_empty() { b" { " } else { b", " });
-                name(&mut context, &member.name);
-                context.extend_from_slice(b" = ");
-                value(&mut context, &mut tape, &member.class);
+            self.time(out, ns, cursor);
+            match ns - last.map_or(ns, |it| it.1) {
+                since @ 0..NS_PER_SECOND => {
+                    out.extend_from_slice(b"] (+0.");
+                    out.extend_from_slice(&nine_digits(since as u32));
+                    out.extend_from_slice(b"s) ");
+                }
+                since => {
+                    out.extend_from_slice(if since < 0 { b"] (" } else { b"] (+" });
+                    seconds(out, since);
+                    out.extend_from_slice(b") ");
+                }
             }
-            context.extend_from_slice(if context.is_empty() { b"" } else { b" }" });
-            (place, context)
-        });
-        out.extend_from_slice(place);
-        out.push(b' ');
-        name(out, &record.class.title());
-        out.push(b':');
-        out.extend_from_slice(context);
-        let mut tape = record.body_tape();
-        for (_, root) in record.body() {
-            out.push(b' ');
-            value(out, &mut tape, root);
         }
-        out.push(b'\n');
+        let (place, context) =
+            self.places.get(cursor, || of_packet(cursor, self.names_traces, &mut self.fields));
+        let (title, template) = self.classes.entry(class_key(record.class)).or_insert_with(|| {
+            let mut title = vec![b' '];
+            name(&mut title, &record.class.title());
+            title.push(b':');
+            let scopes = record.body().map(|(_, root)| (vec![b' '], root));
+            (Literal::new(&title), Template::new(scopes, b"\n"))
+        });
+        place.write(out);
+        title.write(out);
+        context.write(out);
+        template.write(out, &mut record.body_tape(), &mut self.fields);
     }
 
     /// `-- file: 3 events discarded, between [time] and [time]`
@@ -86,7 +123,7 @@ impl<'t> Writer<'t> for Text {
         for (words, ns) in words.into_iter().zip([loss.begin_ns, loss.end_ns]) {
             if let Some(ns) = ns {
                 put(out, words);
-                time(out, ns, cursor);
+                self.time(out, ns, cursor);
             }
         }
         out.push(b'\n');
@@ -107,111 +144,43 @@ pub(super) fn loss_words(loss: &Loss) -> String {
     Vec::from_iter(parts).join(", ")
 }
 
-/// Either form can be given to `--begin` and `--end`.
-fn time(out: &mut Vec<u8>, ns: i128, cursor: &Cursor) {
-    let clock = cursor.reader.stream.and_then(|it| it.class.default_clock_class.as_ref());
-    if clock.is_some_and(|it| it.origin == Some(ClockOrigin::UnixEpoch)) && DATES.contains(&ns) {
-        let since_epoch = Duration::new((ns / NS_PER_SECOND) as u64, (ns % NS_PER_SECOND) as u32);
-        put(out, humantime::format_rfc3339_nanos(UNIX_EPOCH + since_epoch));
-    } else {
-        seconds(out, ns);
+/// The place of the current packet of `cursor`, and its context.
+#[cold]
+fn of_packet(cursor: &Cursor, names_traces: bool, fields: &mut TextFields) -> (Literal, Literal) {
+    let (file, mut place, mut context) = (place_name(cursor, names_traces), Vec::new(), Vec::new());
+    // With no time the place opens its line, and CI services obey a line that opens with `::`.
+    if file.trim_start().is_empty() || file.trim_start().starts_with("::") {
+        place.extend_from_slice(b"./");
     }
+    name(&mut place, &file);
+    for (index, (member, mut tape)) in cursor.packet_context().enumerate() {
+        context.extend((index == 0).then_some(b' '));
+        TextFields::before_member(&mut context, &member.name, index == 0);
+        fields.value(&mut context, &mut tape, &member.class);
+    }
+    if !context.is_empty() {
+        TextFields::after_members(&mut context, false);
+    }
+    (Literal::new(&place), Literal::new(&context))
+}
+
+/// A number below 10^9, with zeros before it.
+#[inline]
+fn nine_digits(number: u32) -> [u8; 9] {
+    const TRIPLES: [[u8; 3]; 1000] = {
+        let (mut all, mut n) = ([[0; 3]; 1000], 0);
+        while n < 1000 {
+            all[n] = [b'0' + (n / 100) as u8, b'0' + (n / 10 % 10) as u8, b'0' + (n % 10) as u8];
+            n += 1;
+        }
+        all
+    };
+    let triples = [1_000_000, 1000, 1].map(|unit| TRIPLES[(number / unit % 1000) as usize]);
+    std::array::from_fn(|index| triples[index / 3][index % 3])
 }
 
 fn seconds(out: &mut Vec<u8>, ns: i128) {
     out.extend((ns < 0).then_some(b'-'));
     json::decimal(out, ns.unsigned_abs(), 9);
     out.push(b's');
-}
-
-fn name(out: &mut Vec<u8>, text: &str) {
-    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
-        out.extend_from_slice(text.as_bytes());
-    } else {
-        put(out, visible(text));
-    }
-}
-
-fn value(out: &mut Vec<u8>, tape: &mut Tape, class: &Class) {
-    match tape.field(class) {
-        Some(Field::Unsigned(number)) => integer(out, number.into(), class),
-        Some(Field::Signed(number)) => integer(out, number.into(), class),
-        Some(Field::Structure([])) => put(out, "{}"),
-        Some(Field::Structure(members)) => {
-            for (index, member) in declared(members).enumerate() {
-                out.extend_from_slice(if index == 0 { b"{ " } else { b", " });
-                name(out, &member.name);
-                out.extend_from_slice(b" = ");
-                value(out, tape, &member.class);
-            }
-            out.extend_from_slice(b" }");
-        }
-        Some(Field::Array(length, element)) => {
-            out.push(b'[');
-            for index in 0..length {
-                out.extend_from_slice(if index == 0 { b"" } else { b", " });
-                value(out, tape, element);
-            }
-            out.push(b']');
-        }
-        Some(Field::String(bytes, encoding)) => match string::decode(bytes, encoding) {
-            Some(text) => quote(out, &text),
-            None => put(out, format_args!("b\"{}\"", bytes.escape_ascii())),
-        },
-        Some(Field::Blob(bytes)) => json::hex(out, "<", bytes, ">"),
-        Some(Field::Wide(bytes)) => json::hex(out, "0x", &bytes, ""),
-        Some(Field::Float(bits, length)) => match float::from_bits(bits, length) {
-            number if number.is_finite() => json::finite(out, number, length),
-            number => put(out, number),
-        },
-        Some(Field::Boolean(truth)) => put(out, truth),
-        Some(Field::Variant(option)) => value(out, tape, &option.class),
-        Some(Field::Optional(Some(content)) | Field::Wrapper(content)) => value(out, tape, content),
-        Some(Field::Null) => put(out, "null"),
-        Some(Field::Optional(None)) | None => put(out, "none"),
-    }
-}
-
-/// A string with nothing in it that would act on a terminal.
-fn quote(out: &mut Vec<u8>, text: &str) {
-    if text.chars().all(|c| visible_char(c) == c) {
-        json::string(out, text);
-    } else {
-        put(out, format_args!("{text:?}"));
-    }
-}
-
-/// A number in its preferred base, with its labels or its flags.
-fn integer(out: &mut Vec<u8>, number: Integer, class: &Class) {
-    let base = match &class.kind {
-        Kind::Integer(integer) => integer.preferred_display_base,
-        _ => DisplayBase::Hexadecimal,
-    };
-    let (sign, magnitude) =
-        (if number.get() < 0 { "-" } else { "" }, number.get().unsigned_abs() as u64);
-    out.extend_from_slice(sign.as_bytes());
-    match base {
-        DisplayBase::Decimal => json::integer(out, magnitude),
-        DisplayBase::Hexadecimal => put(out, format_args!("{magnitude:#x}")),
-        DisplayBase::Octal => put(out, format_args!("{magnitude:#o}")),
-        DisplayBase::Binary => put(out, format_args!("{magnitude:#b}")),
-    }
-    let has_flag =
-        |indexes: &RangeSet| (0..64).any(|bit| magnitude >> bit & 1 == 1 && indexes.contains(bit));
-    match &class.kind {
-        Kind::Integer(integer) => {
-            labels(out, integer.mappings.iter().filter(|it| it.1.contains(number)))
-        }
-        Kind::BitMap(_, flags) => labels(out, flags.iter().filter(|it| has_flag(it.1))),
-        _ => {}
-    }
-}
-
-fn labels<'a>(out: &mut Vec<u8>, labels: impl Iterator<Item = (&'a str, &'a RangeSet)>) {
-    let start = out.len();
-    for (label, _) in labels {
-        put(out, if out.len() == start { " (" } else { " | " });
-        name(out, label);
-    }
-    out.extend((out.len() > start).then_some(b')'));
 }

@@ -32,8 +32,21 @@ pub(crate) enum Step<'t> {
 /// After so many records that are not chosen, a cursor stalls, so that the caller gets a pause.
 const MOST_PASSED_OVER: usize = 1 << 14;
 
-/// The timeline and the time of what a cursor is at, and the index of the cursor.
-type Key = (Option<usize>, Option<i128>, usize);
+/// Where a cursor is in the order. What has no timeline or no time comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    timeline: u32,
+    ns: i128,
+    cursor: u32,
+}
+
+impl Key {
+    #[inline]
+    fn new(cursor: &Cursor, ns: Option<i128>) -> Self {
+        let timeline = cursor.timeline.map_or(0, |it| it as u32 + 1);
+        Self { timeline, ns: ns.unwrap_or(i128::MIN), cursor: cursor.index as u32 }
+    }
+}
 
 pub(crate) struct Merge<'t> {
     cursors: Vec<Cursor<'t>>,
@@ -111,7 +124,7 @@ impl<'t> Merge<'t> {
                 _ => Some(key),
             },
         };
-        self.current = earliest.map(|(.., index)| index);
+        self.current = earliest.map(|key| key.cursor as usize);
         let Some(cursor) = self.current.map(|index| &self.cursors[index]) else { return Ok(None) };
         Ok(Some(match cursor.loss {
             Some(lost) => Step::Loss(lost.told(&cursor.reader).into()),
@@ -204,7 +217,7 @@ impl<'t> Merge<'t> {
             }
             if let Some(lost) = cursor.loss {
                 let Loss { begin_ns, end_ns, .. } = lost.told(&cursor.reader);
-                return Ok(Some((cursor.timeline, begin_ns.or(end_ns), index)));
+                return Ok(Some(Key::new(cursor, begin_ns.or(end_ns))));
             }
             let Some(record) = cursor.reader.record() else { continue };
             if !cursor.range.is_all() {
@@ -225,11 +238,7 @@ impl<'t> Merge<'t> {
                     .or_insert_with(|| self.selection.has_class(record.class))
             };
             if cursor.range.holds(&record) && (self.selection.has_every_class() || is_chosen()) {
-                return Ok(Some((
-                    cursor.timeline,
-                    if is_alone { None } else { record.ns() },
-                    index,
-                )));
+                return Ok(Some(Key::new(cursor, if is_alone { None } else { record.ns() })));
             }
         }
         self.stalled.push(index);

@@ -60,8 +60,7 @@ impl Scanner<'_, '_> {
     /// Reads the string whose opening quote is at the cursor.
     pub(super) fn string(&mut self) -> Result<Token, Damage> {
         let start = self.at;
-        let inside = self.text.as_bytes()[start + 1..].iter();
-        self.at += 1 + inside.take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count();
+        self.at += 1 + plain_length(&self.text.as_bytes()[start + 1..]);
         if self.peek() != Some(b'"') {
             return self.rest_of_string(start, b'"');
         }
@@ -112,6 +111,7 @@ impl Scanner<'_, '_> {
     }
 
     /// Fails if the string that has just ended is followed directly by a quote or a letter.
+    #[inline]
     pub(super) fn check_quotes(&self) -> Result<(), Damage> {
         let (before, rest) = self.text.as_bytes().split_at(self.at);
         if !before.ends_with(b"\"") {
@@ -294,4 +294,23 @@ fn requoted(written: &str) -> Option<String> {
     let inside = inside.strip_suffix(QUOTES).unwrap_or(inside);
     let escaped = inside.replace("\\'", "'").replace("\\\"", "\"").replace('"', "\\\"");
     Some(format!("\"{escaped}\"")).filter(|it| serde_json::from_str::<String>(it).is_ok())
+}
+
+/// How many bytes come before the first quote, backslash or control character. It looks at eight at
+/// a time.
+#[inline]
+fn plain_length(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    // The top bit of the first byte below `bound` is the lowest that this sets.
+    let below =
+        |word: u64, bound: u8| word.wrapping_sub(ONES * u64::from(bound)) & !word & (ONES << 7);
+    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+    let (words, rest) = bytes.as_chunks();
+    for (index, word) in words.iter().copied().map(u64::from_le_bytes).enumerate() {
+        let stops = equal(word, b'"') | equal(word, b'\\') | below(word, b' ');
+        if stops != 0 {
+            return 8 * index + stops.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count()
 }

@@ -63,6 +63,7 @@ impl Token {
     }
 
     /// Whether the token stands for `expected`.
+    #[inline]
     pub(super) fn is(self, expected: &str, text: &str) -> bool {
         match self.has_escapes {
             true => self.unescaped(text).as_deref() == Some(expected),
@@ -177,6 +178,7 @@ impl<'a> Node<'a> {
     }
 
     /// The key, if the value is a property.
+    #[inline]
     pub(crate) fn key(self) -> Option<Cow<'a, str>> {
         self.key_span().map(|_| self.item().key.text(self.tree.text))
     }
