@@ -7,6 +7,9 @@ use crate::reader::{Continuity, Item, Reader};
 use crate::summary::Tally;
 use crate::{Error, Summary, Trace};
 
+/// Less data is checked in a few milliseconds, of which threads would add a good part.
+const BYTES_WORTH_THREADS: u64 = 16 << 20;
+
 impl Trace {
     /// Decodes every packet and event record, and reports what is wrong with them.
     ///
@@ -68,12 +71,12 @@ pub(crate) fn for_each_stream<'t>(
 ) -> Result<Tally<'t>, Error> {
     traces.iter().try_for_each(Trace::settle)?;
     let streams = data_streams(traces, Arrangement::WithoutRepeats)?;
-    let found = match &streams[..] {
-        [only] => pass(only),
-        streams => {
-            let join = |a: Result<Tally<'t>, _>, b: Result<Tally<'t>, _>| Ok(a?.join(b?));
-            streams.par_iter().map(&pass).reduce(|| Ok(Tally::new(traces, &[])), join)
-        }
+    let nothing = || Ok(Tally::new(traces, &[]));
+    let join = |a: Result<Tally<'t>, _>, b: Result<Tally<'t>, _>| Ok(a?.join(b?));
+    let is_large = traces.iter().map(Trace::size).sum::<u64>() >= BYTES_WORTH_THREADS;
+    let found = match streams.len() > 1 && is_large {
+        true => streams.par_iter().map(&pass).reduce(nothing, join),
+        false => streams.iter().map(&pass).fold(nothing(), join),
     };
     Ok(Tally::new(traces, &streams).join(found?))
 }

@@ -31,7 +31,7 @@ pub(crate) fn ascii_prefix(chunk: &[u8; 16]) -> (usize, u8) {
     let word = u128::from_le_bytes(*chunk);
     // The top bit of that byte is the lowest one set here.
     let length = ((word.wrapping_sub(ONES) | word) & (ONES << 7)).trailing_zeros() as usize / 8;
-    (length, chunk[length % 16])
+    (length, (word >> (8 * (length % 16))) as u8)
 }
 
 /// Whether [`decode`] would succeed.

@@ -1,10 +1,11 @@
 //! Races `ctf2` against Babeltrace, and prints the tables of `docs/speed.md`.
 //!
-//! Run it as `BABELTRACE=/path/to/babeltrace2 cargo bench`. Without the variable, only `ctf2` runs.
+//! Run it as `BABELTRACE=/path/to/babeltrace2 cargo bench --bench speed [-- TRACE...]`. It takes the
+//! traces that are named, or else generates its own in two sizes. Without the variable, only `ctf2` runs.
 
 mod workload;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
@@ -13,26 +14,39 @@ use wait4::Wait4;
 use crate::workload::Names;
 
 const CTF2: &str = env!("CARGO_BIN_EXE_ctf2");
-const EVENT_CLASSES: u32 = 15_000;
-const PACKETS: u32 = 400;
-const RUNS: usize = 5;
+const EVENT_CLASSES: u32 = 5_000;
+const CPUS: u32 = 4;
+const PACKETS_OF_CPU: u32 = 15;
 
-/// What is measured, the arguments of `ctf2`, and Babeltrace's trace and whether it prints events.
-type Work = (&'static str, &'static str, Option<(&'static str, bool)>);
+/// The arguments of `ctf2` before its input, and the sink with which Babeltrace does the like.
+type Work = (&'static str, Option<&'static str>);
 
-const WORKS: &[Work] = &[
-    ("check a small file", "check small", Some(("small", false))),
-    ("check CTF 2", "check ctf2", Some(("ctf2", false))),
-    ("the same, with no name repeated", "check distinct", Some(("distinct", false))),
-    ("check TSDL", "check tsdl", Some(("tsdl", false))),
-    ("upgrade TSDL", "upgrade tsdl", Some(("tsdl", false))),
-    ("`check --data`", "check --data events", Some(("events", false))),
-    ("`dump --format jsonl`", "dump --format jsonl events", Some(("events", true))),
-    ("check the proposal", "check proposal", None),
-    ("`convert --to tsdl`", "convert --to tsdl ctf2", None),
-    ("`diff`", "diff tsdl ctf2", None),
-    ("`show --format json`", "show --format json ctf2", None),
-    ("`pack`", "pack events.json -o packed", None),
+const CHECK: Work = ("check", Some("dummy"));
+const ON_EVENTS: [Work; 3] = [
+    ("check --data", Some("dummy")),
+    ("dump", Some("text")),
+    ("dump --format jsonl", Some("text")),
+];
+
+/// Each with the input that [`prepare`] writes for it.
+const ON_GENERATED: &[(Work, &str)] = &[
+    (CHECK, "small"),
+    (CHECK, "ctf2"),
+    (CHECK, "distinct"),
+    (CHECK, "tsdl"),
+    (("upgrade", Some("dummy")), "tsdl"),
+    (ON_EVENTS[0], "events"),
+    (ON_EVENTS[1], "events"),
+    (ON_EVENTS[2], "events"),
+    (("check", None), "proposal"),
+    (("convert --to tsdl", None), "ctf2"),
+    (("diff tsdl", None), "ctf2"),
+    (("show --format json", None), "ctf2"),
+    (("generate --lang c -o written", None), "ctf2"),
+    (("stats", None), "events"),
+    (("dump --format trace-event", None), "events"),
+    (("extract -o written", None), "events"),
+    (("pack -o written", None), "events.json"),
 ];
 
 #[derive(Clone, Copy)]
@@ -41,53 +55,74 @@ struct Cost {
     megabytes: f64,
 }
 
-impl Cost {
-    const UNKNOWN: Self = Self { seconds: f64::INFINITY, megabytes: 0.0 };
-
-    fn least(self, other: Self) -> Self {
-        if other.seconds < self.seconds { other } else { self }
-    }
+fn main() -> io::Result<()> {
+    // Cargo adds `--bench`, and runs this in the folder of its package.
+    let start = env::var_os("PWD").map(PathBuf::from).unwrap_or_default();
+    let named = env::args().skip(1).filter(|it| it != "--bench");
+    let traces: Vec<_> = named.map(|it| start.join(it)).collect();
+    if traces.is_empty() { on_generated() } else { on_traces(&traces) }
 }
 
-fn main() -> io::Result<()> {
-    let babeltrace = env::var("BABELTRACE").ok();
+fn on_traces(traces: &[PathBuf]) -> io::Result<()> {
+    let scratch = tempfile::tempdir()?;
+    println!("| Trace | Work | CPU time | Peak memory | Babeltrace | Ratio |");
+    println!("| --- | --- | --: | --: | --: | --: |");
+    for trace in traces {
+        let has_streams = fs::read_dir(trace)?.count() > 1;
+        for work in if has_streams { &ON_EVENTS[..] } else { &[CHECK] } {
+            let ([cost], theirs) = race(*work, &trace.to_string_lossy(), [scratch.path()], 7)?;
+            let name = trace.file_name().unwrap_or_default().display();
+            println!("| {name} | `{}` | {} |", work.0, cells(cost, theirs));
+        }
+    }
+    Ok(())
+}
+
+fn on_generated() -> io::Result<()> {
     let [usual, tenfold] = [(); 2].map(|()| tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")));
     let (usual, tenfold) = (usual?, tenfold?);
     prepare(usual.path(), 1)?;
     prepare(tenfold.path(), 10)?;
-    for name in ["ctf2/metadata", "tsdl/metadata", "proposal", "events/stream", "events.json"] {
-        println!("{name}: {:.1} MB", fs::metadata(usual.path().join(name))?.len() as f64 / 1e6);
-    }
-
     println!(
-        "\n| Work | CPU time | Peak memory | Babeltrace | Ratio | Time at 10× | Memory at 10× |"
+        "| Work | CPU time | Peak memory | Babeltrace | Ratio | Time at 10× | Memory at 10× |"
     );
     println!("| --- | --: | --: | --: | --: | --: | --: |");
-    for &(name, arguments, rival) in WORKS {
-        let arguments: Vec<_> = arguments.split(' ').collect();
-        let (mut cost, mut large, mut theirs) = (Cost::UNKNOWN, Cost::UNKNOWN, None);
-        // In turn, so that a slow spell of the machine hits all three alike.
-        for _ in 0..RUNS {
-            cost = cost.least(measure(usual.path(), CTF2, &arguments)?);
-            large = large.least(measure(tenfold.path(), CTF2, &arguments)?);
-            if let Some((program, (trace, prints))) = babeltrace.as_ref().zip(rival) {
-                let inputs = format!("inputs=[\"{trace}\"]");
-                let sink = if prints { "text" } else { "dummy" };
-                let arguments = ["-c", "src.ctf.fs", "-p", &inputs, "-o", sink];
-                let run = measure(usual.path(), program, &arguments)?;
-                theirs = Some(run.least(theirs.unwrap_or(run)));
-            }
-        }
-        let race = theirs.map_or(" | ".to_owned(), |Cost { seconds, .. }| {
-            format!("{seconds:.3} s | {:.0}×", seconds / cost.seconds)
-        });
+    for &(work, input) in ON_GENERATED {
+        let ([cost, large], theirs) = race(work, input, [usual.path(), tenfold.path()], 3)?;
         let (time, memory) = (large.seconds / cost.seconds, large.megabytes / cost.megabytes);
-        println!(
-            "| {name} | {:.3} s | {:.0} MB | {race} | {time:.1}× | {memory:.1}× |",
-            cost.seconds, cost.megabytes
-        );
+        println!("| `{} {input}` | {} | {time:.1}× | {memory:.1}× |", work.0, cells(cost, theirs));
     }
     Ok(())
+}
+
+/// The best of some `runs` of `work` in each of the `folders`, and of Babeltrace's in the first.
+fn race<const N: usize>(
+    (arguments, sink): Work,
+    input: &str,
+    folders: [&Path; N],
+    runs: usize,
+) -> io::Result<([Cost; N], Option<f64>)> {
+    let arguments: Vec<_> = arguments.split(' ').chain([input]).collect();
+    let (mut best, mut theirs) = ([Cost { seconds: f64::INFINITY, megabytes: 0.0 }; N], None);
+    // In turn, so that a slow spell of the machine hits all alike.
+    for _ in 0..runs {
+        for (best, folder) in best.iter_mut().zip(folders) {
+            let cost = measure(folder, CTF2, &arguments)?;
+            *best = if cost.seconds < best.seconds { cost } else { *best };
+        }
+        if let Some((program, sink)) = env::var("BABELTRACE").ok().zip(sink) {
+            let inputs = format!("inputs=[{input:?}]");
+            let run =
+                measure(folders[0], &program, &["-c", "src.ctf.fs", "-p", &inputs, "-o", sink])?;
+            theirs = Some(run.seconds.min(theirs.unwrap_or(f64::INFINITY)));
+        }
+    }
+    Ok((best, theirs))
+}
+
+fn cells(Cost { seconds, megabytes }: Cost, theirs: Option<f64>) -> String {
+    let race = theirs.map_or(" | ".to_owned(), |it| format!("{it:.3} s | {:.0}×", it / seconds));
+    format!("{seconds:.3} s | {megabytes:.0} MB | {race}")
 }
 
 /// Writes the inputs. It holds none in memory: a child's peak includes that of its parent.
@@ -119,7 +154,9 @@ fn prepare(folder: &Path, scale: u32) -> io::Result<()> {
         workload::write_metadata(create(tsdl)?, classes, names)?;
         derive(&format!("upgrade {tsdl}"), ctf2)?;
     }
-    workload::write_stream(create("events/stream")?, PACKETS * scale)?;
+    for cpu in 0..CPUS {
+        workload::write_stream(create(&format!("events/cpu{cpu}"))?, cpu, PACKETS_OF_CPU * scale)?;
+    }
     derive("convert --to proposal ctf2", "proposal")?;
     derive("dump --format json events", "events.json")
 }
@@ -132,7 +169,7 @@ fn measure(folder: &Path, program: &str, arguments: &[&str]) -> io::Result<Cost>
     if !used.status.success() {
         return Err(io::Error::other(format!("{command:?} failed")));
     }
-    _ = fs::remove_dir_all(folder.join("packed"));
+    _ = fs::remove_dir_all(folder.join("written"));
     let seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
     Ok(Cost { seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
 }

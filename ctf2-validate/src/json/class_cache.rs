@@ -1,19 +1,21 @@
 //! Tracers spell out the same field classes and members thousands of times. Each is read once,
-//! and later found by its text. This saves a third of the work of checking a kernel trace's metadata.
+//! and later found by its text. A plain check also passes over a whole payload that it has passed before.
 
-use ctf2_model::{FieldClass, Member};
+use ctf2_model::{FieldClass, Member, NullTerminatedString, Scope, Structure};
 use foldhash::HashMap;
 
 const LONGEST_TEXT: usize = 4096;
 const MOST_OF_A_KIND: usize = 4096;
-/// A member, an array, its element, and the mappings of that.
-const MOST_NESTED_OBJECTS: usize = 4;
+/// A payload, a member, an array, its element, and the mappings of that.
+const MOST_NESTED_OBJECTS: usize = 5;
 
 /// The small field classes and members that were read without a fault.
 #[derive(Default)]
 pub(crate) struct ClassCache {
     pub(crate) classes: Known<FieldClass>,
     pub(crate) members: Known<Member>,
+    /// The payloads that passed every rule, and would in any other event record class too.
+    pub(crate) payloads: Known<()>,
     /// Keeps the cache empty, so that a test can compare the results.
     pub(crate) is_off: bool,
 }
@@ -28,6 +30,12 @@ impl ClassCache {
     pub(crate) fn remember_member(&mut self, text: &str, member: &Member) {
         if !self.is_off && is_shallow(&member.field_class) && member.attributes.is_empty() {
             self.members.insert(text, member);
+        }
+    }
+
+    pub(crate) fn remember_payload(&mut self, text: &str) {
+        if !self.is_off {
+            self.payloads.insert(text, &());
         }
     }
 }
@@ -57,7 +65,7 @@ impl<T: Clone> Known<T> {
 
     /// The index and the length of the known object with which `text` starts.
     pub(super) fn find_at_start(&self, text: &[u8]) -> Option<(u16, usize)> {
-        let object = small_object(text)?;
+        let object = (!self.values.is_empty()).then(|| small_object(text))??;
         Some((*self.indexes.get(object)?, object.len()))
     }
 
@@ -79,6 +87,36 @@ fn small_object(text: &[u8]) -> Option<&[u8]> {
         }
     }
     None
+}
+
+/// Whether the rules find the same in this `payload` wherever it stands, and it surely holds bits, as
+/// the [stand-in](payload_stand_in) does.
+pub(crate) fn stands_alone(payload: &FieldClass) -> bool {
+    fn is_closed(class: &FieldClass) -> bool {
+        let location = match class {
+            FieldClass::DynamicLengthArray(it) => Some(&it.length_field_location),
+            FieldClass::DynamicLengthString(it) => Some(&it.length_field_location),
+            FieldClass::DynamicLengthBlob(it) => Some(&it.length_field_location),
+            FieldClass::Alias(_) | FieldClass::Optional(_) | FieldClass::Variant(_) => {
+                return false;
+            }
+            _ => None,
+        };
+        location.and_then(|it| it.origin).is_none_or(|it| it == Scope::EventRecordPayload)
+            && class.children().all(is_closed)
+    }
+    let is_integer = |class: &FieldClass| {
+        matches!(
+            class,
+            FieldClass::FixedLengthUnsignedInteger(_) | FieldClass::FixedLengthSignedInteger(_)
+        )
+    };
+    payload.children().any(is_integer) && is_closed(payload)
+}
+
+/// What the rules get in place of a payload that is passed over.
+pub(crate) fn payload_stand_in() -> FieldClass {
+    Structure::new().member("", NullTerminatedString::new()).into()
 }
 
 /// The limits on nesting are not checked inside a cached class, so it must hold nothing that nests.

@@ -167,7 +167,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         Ok(())
     }
 
-    /// Steps over a field class or a member that is in the cache.
+    /// Steps over a field class, a member or a payload that is in the cache.
     fn skip_cached(&mut self, key: Token) -> Option<(u16, Token)> {
         let cache = self.cache.filter(|_| self.open.len() <= MAX_JSON_DEPTH / 2)?;
         let (text, start) = (self.scanner.text, self.scanner.at);
@@ -180,6 +180,9 @@ impl<'t, 'a> Parser<'t, 'a> {
             // Under any other parent, as in `extensions`, the key is the user's own.
             true if names_class(key) && (parent.span == Span::default() || names_class(parent)) => {
                 cache.classes.find_at_start(rest)?
+            }
+            true if self.open.len() == 1 && key.is("payload-field-class", text) => {
+                cache.payloads.find_at_start(rest)?
             }
             _ => return None,
         };

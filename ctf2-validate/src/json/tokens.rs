@@ -58,6 +58,7 @@ impl Scanner<'_, '_> {
     }
 
     /// Reads the string whose opening quote is at the cursor.
+    #[inline]
     pub(super) fn string(&mut self) -> Result<Token, Damage> {
         let start = self.at;
         self.at += 1 + plain_length(&self.text.as_bytes()[start + 1..]);
@@ -70,12 +71,17 @@ impl Scanner<'_, '_> {
 
     /// Reads a string that is a value. If only its closing quote is missing at the end of a line,
     /// that is reported and parsing goes on.
+    #[inline]
     pub(super) fn string_value(&mut self) -> Result<(Kind, Token), Damage> {
         let start = self.at;
-        let damage = match self.string() {
-            Ok(token) => return Ok((Kind::String, token)),
-            Err(damage) => damage,
-        };
+        match self.string() {
+            Ok(token) => Ok((Kind::String, token)),
+            Err(damage) => self.unclosed_value(start, damage),
+        }
+    }
+
+    #[cold]
+    fn unclosed_value(&mut self, start: usize, damage: Damage) -> Result<(Kind, Token), Damage> {
         let line = self.text[start..self.at].trim_ascii_end();
         let value = match (line.strip_suffix(','), self.text[self.at..].trim_ascii_start()) {
             _ if line.contains(['{', '}', '[', ']']) => return Err(damage),
@@ -144,6 +150,7 @@ impl Scanner<'_, '_> {
         is_lone
     }
 
+    #[cold]
     fn rest_of_string(&mut self, start: usize, quote: u8) -> Result<Token, Damage> {
         let mut has_escapes = false;
         loop {

@@ -9,8 +9,9 @@ use ctf2_model::{
 use super::drafts::draft_properties;
 use super::keys::fragment_keys;
 use super::reader::Reader;
-use crate::json::{Kind, Node, Object, WRONG_JSON_TYPE};
+use crate::json::{Kind, Node, Object, WRONG_JSON_TYPE, payload_stand_in, stands_alone};
 use crate::rules::{BROKEN_NAME, Lost, broken_class};
+use crate::session::Goal;
 
 impl Reader<'_> {
     pub(super) fn fragment(&mut self, node: Node) -> Option<Fragment> {
@@ -126,6 +127,17 @@ impl Reader<'_> {
     }
 
     fn scope(&mut self, object: &Object, scope: Scope) -> Option<FieldClass> {
-        Some(self.field_class(object.get(scope.property())?).unwrap_or_else(broken_class))
+        let node = object.get(scope.property())?;
+        if node.cache_index().is_some() {
+            return Some(payload_stand_in());
+        }
+        let class = self.field_class(node).unwrap_or_else(broken_class);
+        if scope == Scope::EventRecordPayload
+            && self.session.goal() == Goal::Check
+            && stands_alone(&class)
+        {
+            self.new_payload = Some(node.span());
+        }
+        Some(class)
     }
 }

@@ -60,6 +60,8 @@ pub(super) struct Reader<'s> {
     pub(super) wants_trace_class_uuid: bool,
     /// The preamble, if it has no `uuid`.
     pub(super) preamble_without_uuid: Option<Span>,
+    /// The payload of the fragment, if it is to be cached once the rules have passed it.
+    pub(super) new_payload: Option<Span>,
     /// Whether the fragment has placeholders that the shared rules were not told of.
     has_hidden_placeholders: bool,
 }
@@ -75,6 +77,7 @@ impl<'s> Reader<'s> {
             depth,
             wants_trace_class_uuid,
             preamble_without_uuid: None,
+            new_payload: None,
             has_hidden_placeholders,
         }
     }
@@ -112,6 +115,9 @@ impl<'s> Reader<'s> {
             None => self.session.validator.skip_fragment(),
         }
         self.findings().mute(false);
+        if let Some(span) = self.new_payload.take().filter(|_| self.is_faultless()) {
+            self.cache.remember_payload(&root.source()[span.range()]);
+        }
     }
 
     pub(super) fn finish(self) {

@@ -301,9 +301,9 @@ mod tests {
     use crate::document::Document;
     use crate::session::{Goal, Session};
 
-    fn outcome(text: &str, is_off: bool) -> (String, Metadata) {
+    fn outcome(text: &str, goal: Goal, is_off: bool) -> (String, Metadata) {
         let document = Document::new(Input::new("metadata", text)).unwrap();
-        let mut session = Session::new(&document, Goal::Check, Default::default(), Metadata::new());
+        let mut session = Session::new(&document, goal, Default::default(), Metadata::new());
         read_with(&mut session, ClassCache { is_off, ..ClassCache::default() });
         let outcome = session.finish();
         (format!("{:?}", outcome.report.diagnostics()), outcome.output)
@@ -312,17 +312,20 @@ mod tests {
     #[test]
     fn the_class_cache_changes_no_result() {
         let byte = || FixedLengthUnsignedInteger::new(Bits::little_endian(8));
-        let payload = Structure::new()
+        let plain = Structure::new()
             .member("count", byte())
-            .member("state", byte().mappings([("on {", 1..=1)]))
             .member("bytes", DynamicLengthArray::new(FieldLocation::relative(["count"]), byte()));
-        let event = |id| EventRecordClass::new(id).payload_field_class(payload.clone());
+        let braced = plain.clone().member("state", byte().mappings([("on {", 1..=1)]));
+        let payloads = [&plain, &braced, &plain];
+        let event =
+            |id: u64| EventRecordClass::new(id).payload_field_class(payloads[id as usize].clone());
         let header = Structure::new().member("id", byte().roles([Role::EventRecordClassId]));
         let stream = DataStreamClass::new(0).event_record_header_field_class(header);
         let start = Metadata::new().with(Preamble::default()).with(stream);
-        let metadata = start.with(event(0)).with(event(1));
+        let metadata = start.with(event(0)).with(event(1)).with(event(2));
         let text = metadata.to_text(Spacing::Pretty).unwrap();
-        assert_eq!(outcome(&text, false), ("[]".to_owned(), metadata));
+        assert_ne!(outcome(&text, Goal::Check, false).1, metadata, "no payload is passed over");
+        assert_eq!(outcome(&text, Goal::Resolve, false), ("[]".to_owned(), metadata));
 
         // Each mistake goes on each line, so it comes before, beside and inside cached classes.
         let lines = Vec::from_iter(text.lines());
@@ -331,7 +334,10 @@ mod tests {
                 for resume in [at, at + 1] {
                     let text =
                         [&lines[..at], &[mistake], &lines[resume..], &[""]].concat().join("\n");
-                    assert_eq!(outcome(&text, false), outcome(&text, true), "{text}");
+                    let both = |goal| [false, true].map(|is_off| outcome(&text, goal, is_off));
+                    let ([checked, plainly_checked], [loaded, plainly_loaded]) =
+                        (both(Goal::Check), both(Goal::Resolve));
+                    assert_eq!((checked.0, loaded), (plainly_checked.0, plainly_loaded), "{text}");
                 }
             }
         }

@@ -103,6 +103,9 @@ impl<'t> Lowerer<'_, 't> {
             let finding = not_in_ratified(self.session.goal(), what(), why);
             let finding = finding.related(misfit.field_type.site, "this is of another kind");
             self.cannot_convert(path.site, finding);
+        } else if binding.was_reported && binding.targets.iter().any(|it| it.has_union_in_choice) {
+            let why = "without the union's name, it could lead to another field in a choice that lacks its own";
+            self.cannot_convert(path.site, not_in_ratified(self.session.goal(), what(), why));
         }
         let members = &binding.targets.first()?.members;
         if binding.targets.iter().any(|it| it.members != *members) {
