@@ -6,7 +6,7 @@ use std::ops::Range;
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use crate::Place;
-use crate::wording::{visible, visible_char};
+use crate::wording::log_line;
 
 /// A longer line is clipped to about this many bytes.
 const WIDTH: usize = 160;
@@ -80,7 +80,7 @@ impl Excerpts {
             let start = text.len();
             text += &piece.shown();
             text += if piece.is_cut[1] { "…\n" } else { "\n" };
-            let file = safe(files[piece.file].0);
+            let file = log_line(files[piece.file].0);
             lines.push(Line { file, number: piece.number, shown: start..text.len() });
         }
         let labels = marks.into_iter().enumerate().map(|(index, (piece, range, label, column))| {
@@ -88,8 +88,8 @@ impl Excerpts {
             let span =
                 start + piece.shown_offset(range.start)..start + piece.shown_offset(range.end);
             match index {
-                0 => (LabeledSpan::new_primary_with_span(label.map(safe), span), column),
-                _ => (LabeledSpan::new_with_span(label.map(safe), span), column),
+                0 => (LabeledSpan::new_primary_with_span(label.map(log_line), span), column),
+                _ => (LabeledSpan::new_with_span(label.map(log_line), span), column),
             }
         });
         Self { labels: labels.collect(), text, lines }
@@ -149,8 +149,8 @@ impl<'a> Piece<'a> {
 
     fn shown(&self) -> String {
         let text = self.text.strip_suffix('\r').unwrap_or(self.text);
-        let shown = text.chars().map(|c| if c == '\t' { c } else { visible_char(c) });
-        without_log_commands(self.is_cut[0].then_some('…').into_iter().chain(shown).collect())
+        let shown = Vec::from_iter(text.split('\t').map(log_line)).join("\t");
+        if self.is_cut[0] { format!("…{shown}") } else { shown }
     }
 
     /// Turns an offset in the file into one in [`shown`](Self::shown).
@@ -159,16 +159,6 @@ impl<'a> Piece<'a> {
         let characters = usize::from(self.is_cut[0]) + before.chars().count();
         self.shown().chars().take(characters).map(char::len_utf8).sum()
     }
-}
-
-/// A user's text that can act on neither a terminal nor a CI log.
-pub(crate) fn safe(text: &str) -> String {
-    without_log_commands(visible(text).to_string())
-}
-
-/// CI services obey `##[` in a log. A look-alike of the same width keeps the underlines in place.
-fn without_log_commands(text: String) -> String {
-    text.replace("##[", "#♯[")
 }
 
 impl fmt::Display for Excerpts {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use miette::{LabeledSpan, SourceCode};
 
-use crate::excerpts::safe;
+use crate::wording::log_line;
 use crate::{Diagnostic, Excerpts, Place, Report, Severity};
 
 impl Diagnostic {
@@ -38,7 +38,7 @@ impl miette::Diagnostic for Diagnostic {
         // miette can label only text, so the labels of other places go above the help.
         let outside_text = self.labelled_places().filter(|(place, _)| place.line().is_none());
         let notes = outside_text.filter_map(|(place, label)| Some(format!("{place}: {}", label?)));
-        let lines = notes.chain(self.help().map(str::to_owned)).map(|line| safe(&line));
+        let lines = notes.chain(self.help().map(str::to_owned)).map(|line| log_line(&line));
         Some(Box::new(lines.reduce(|all, line| all + "\n" + &line)?))
     }
 

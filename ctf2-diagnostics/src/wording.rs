@@ -1,5 +1,6 @@
 //! The parts from which messages are made.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 /// A name longer than this is clipped in messages, and gets no suggestion.
@@ -7,6 +8,8 @@ const LONGEST_NAME: usize = 80;
 /// How many names are tried for a suggestion, and listed as what exists.
 const MOST_TRIED: usize = 5_000;
 const MOST_LISTED: usize = 12;
+/// CI services obey a command that starts with this, anywhere in a line of a log.
+const LOG_COMMAND: &str = "##[";
 
 /// A user's text in backticks, clipped, with control characters made visible.
 pub fn quoted(text: &str) -> impl Display {
@@ -22,8 +25,29 @@ pub fn visible(text: &str) -> impl Display {
 }
 
 /// A [`visible`] line for a log, in which CI services cannot take `##[` for a command.
+///
+/// It has one character for each of `text`, so underlines stay in place.
 pub fn log_line(text: &str) -> String {
-    visible(text).to_string().replace("##[", r"##\[")
+    visible(text).to_string().replace(LOG_COMMAND, "#♯[")
+}
+
+/// JSON text with the same value, in whose strings all that [`log_line`] would change is escaped.
+pub fn inert_json(json: &str) -> Cow<'_, str> {
+    // JSON itself has no room in a string for the controls below DEL.
+    let acts = |c: char| c >= '\x7f' && visible_char(c) != c;
+    let may_act = !json.is_ascii() || json.contains('\x7f');
+    if !json.contains(LOG_COMMAND) && !(may_act && json.contains(acts)) {
+        return json.into();
+    }
+    let mut inert = String::with_capacity(json.len());
+    for c in json.chars() {
+        if acts(c) || (c == '[' && inert.ends_with("##")) {
+            _ = write!(inert, "\\u{:04x}", u32::from(c));
+        } else {
+            inert.push(c);
+        }
+    }
+    inert.into()
 }
 
 /// The character itself, or a picture of it if it would act on a terminal.
@@ -32,7 +56,8 @@ pub fn visible_char(c: char) -> char {
     match c {
         '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(c)).unwrap_or(c),
         '\x7f' => '␡',
-        // C1 controls, line separators and the overrides of text direction.
+        // C1 controls, line separators and the overrides and marks of text direction.
+        '\u{61c}' | '\u{200e}' | '\u{200f}' => '�',
         '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '�',
         _ => c,
     }
@@ -117,6 +142,14 @@ mod tests {
         assert_eq!(nearest("lenght", ["length", "roles"]), Some("length"));
         assert_eq!(nearest("n", ["k"]), None);
         assert_eq!(nearest("colour", ["length", "roles"]), None);
+    }
+
+    #[test]
+    fn json_escapes_only_what_acts() {
+        assert_eq!(inert_json("[\"é#[\\\\##\",\n[]]"), "[\"é#[\\\\##\",\n[]]");
+        assert_eq!(inert_json("\"###[\""), r####""###\u005b""####);
+        assert_eq!(inert_json("\"\x7f\""), r#""\u007f""#);
+        assert_eq!(inert_json("\"é\u{85}\u{61c}\""), r#""é\u0085\u061c""#);
     }
 
     #[test]

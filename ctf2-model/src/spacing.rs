@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter, Serializer};
 
-use crate::value::{escape_delete, split_at_string};
+use crate::value::{escape_controls, split_at_string};
 
 /// How much white space written JSON has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub(crate) fn json_line(prefix: &[u8], model: &impl Serialize, spacing: Spacing)
     };
     written.expect("the keys of the models are strings, and a vector takes any write");
     text.push(b'\n');
-    escape_delete(String::from_utf8(text).expect("serde_json writes UTF-8"))
+    escape_controls(String::from_utf8(text).expect("serde_json writes UTF-8"))
 }
 
 /// Starts a line for each property, and for each object in an array.

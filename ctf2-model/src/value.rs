@@ -1,7 +1,9 @@
 //! Attributes and extensions (§5.1, §5.2): the only untyped JSON in the model.
 
+use std::borrow::Cow;
 use std::fmt;
 
+use ctf2_diagnostics::wording::inert_json;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -80,15 +82,15 @@ impl Value {
             }
             rest = after;
         }
-        RawValue::from_string(escape_delete(text)).map(Self)
+        RawValue::from_string(escape_controls(text)).map(Self)
     }
 }
 
-/// Escapes each DEL character in a JSON text, since some readers refuse a raw one.
-pub(crate) fn escape_delete(json: String) -> String {
-    match memchr::memchr(0x7f, json.as_bytes()) {
-        Some(_) => json.replace('\x7f', "\\u007f"),
-        None => json,
+/// Escapes what would act on a terminal or a log. That includes DEL, which some readers refuse.
+pub(crate) fn escape_controls(json: String) -> String {
+    match inert_json(&json) {
+        Cow::Owned(escaped) => escaped,
+        Cow::Borrowed(_) => json,
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
 use ctf2::data::{Figures, Stats};
-use ctf2::diagnostics::wording::counted;
+use ctf2::diagnostics::wording::{counted, log_line};
 
 use crate::output::{json, progress, terminal};
 use crate::recording::Sources;
@@ -56,7 +56,7 @@ fn tables(out: &mut impl Write, stats: &Stats) -> io::Result<()> {
         writeln!(out, "{:>width$}  {:>width$}  {:>12}  {heading}", "Count", "Bytes", "Events/s")?;
         for row in rows {
             let rate = row.rate.map_or_else(|| "-".into(), |rate| format!("{rate:.1}"));
-            let name = terminal::inert(row.name.as_deref().unwrap_or("(no name)"));
+            let name = log_line(row.name.as_deref().unwrap_or("(no name)"));
             writeln!(
                 out,
                 "{:>width$}  {:>width$}  {rate:>12}  {name}{}",

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use ctf2::diagnostics::wording::visible;
+use ctf2::diagnostics::wording::log_line;
 use ctf2::{Diagnostic, Place};
 
 use super::terminal::Stdout;
@@ -39,8 +39,7 @@ pub(crate) fn annotate(
 }
 
 fn data(text: &str) -> String {
-    let escaped = text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    visible(&escaped).to_string()
+    log_line(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
 }
 
 fn property(text: &str) -> String {

@@ -5,7 +5,7 @@ use std::io;
 
 use clap::builder::styling::{AnsiColor, Style};
 use ctf2::diagnostics::Excerpts;
-use ctf2::diagnostics::wording::visible;
+use ctf2::diagnostics::wording::log_line;
 use ctf2::{Diagnostic, Place, Report, Severity};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
@@ -51,13 +51,13 @@ impl Card<'_> {
     pub(crate) fn render(&self, has_color: bool) -> String {
         let styled = |style: Style| if has_color { style } else { Style::new() };
         let (bold, heading) = (styled(Style::new().bold()), styled(self.color.on_default().bold()));
-        let message = visible(self.message);
+        let message = log_line(self.message);
         let mut text = format!("{heading}{}{heading:#}: {bold}{message}{bold:#}\n", self.heading);
         let (in_text, elsewhere): (Vec<_>, Vec<_>) =
             self.places.iter().copied().partition(|(place, _)| place.line().is_some());
         for (place, label) in elsewhere {
-            let label = label.map(|label| format!(": {}", visible(label))).unwrap_or_default();
-            _ = writeln!(text, "   ─▶ {place}{label}");
+            let label = label.map(|label| format!(": {}", log_line(label))).unwrap_or_default();
+            _ = writeln!(text, "   ─▶ {}{label}", log_line(&place.to_string()));
         }
         // miette draws in the order of the file, but the main place is to come first.
         let main = in_text.first().map(|(place, _)| *place);
@@ -67,10 +67,9 @@ impl Card<'_> {
         text += &draw(&far, has_color);
         if let Some(help) = self.help {
             let style = styled(AnsiColor::Cyan.on_default());
-            _ = writeln!(text, "  {style}help:{style:#} {}", visible(help));
+            _ = writeln!(text, "  {style}help:{style:#} {}", log_line(help));
         }
-        // CI services obey `##[` in a log. The excerpts use the same look-alike.
-        text.replace("##[", "#♯[") + "\n"
+        text + "\n"
     }
 }
 

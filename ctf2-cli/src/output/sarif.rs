@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use ctf2::diagnostics::wording::inert_json;
 use ctf2::diagnostics::{Edit, Fix};
 use ctf2::{Diagnostic, Place, Report};
 use serde_json::{Value, json};
@@ -133,7 +134,7 @@ impl Log {
                 "results": self.results,
             }],
         });
-        super::json::write_line(out, &serde_json::to_string_pretty(&log)?)
+        writeln!(out, "{}", inert_json(&serde_json::to_string_pretty(&log)?))
     }
 }
 

@@ -1,5 +1,8 @@
 //! Fields as JSON, in forms that lose nothing.
 
+use std::borrow::Cow;
+
+use ctf2_diagnostics::wording::inert_json;
 use ctf2_model::{Encoding, Scope};
 use ctf2_validate::resolved::Class;
 
@@ -165,21 +168,31 @@ pub(super) fn text(out: &mut Vec<u8>, bytes: &[u8], encoding: Encoding) {
         return;
     }
     match crate::string::decode(bytes, encoding) {
-        Some(text) => serialize(out, &text),
+        Some(text) => escaped_string(out, &text),
         None => hex(out, "{\"bytes\":\"", bytes, "\"}"),
     }
 }
 
 pub(crate) fn string(out: &mut Vec<u8>, text: &str) {
     if !plain_string(out, text.as_bytes()) {
-        serialize(out, text);
+        escaped_string(out, text);
+    }
+}
+
+fn escaped_string(out: &mut Vec<u8>, text: &str) {
+    let start = out.len();
+    serialize(out, text);
+    if let Ok(Cow::Owned(inert)) = str::from_utf8(&out[start..]).map(inert_json) {
+        out.truncate(start);
+        out.extend_from_slice(inert.as_bytes());
     }
 }
 
 /// Writes a string if it is ASCII that needs no escape, and says whether it was.
 #[inline]
 fn plain_string(out: &mut Vec<u8>, bytes: &[u8]) -> bool {
-    let is_plain = bytes.iter().all(|byte| matches!(byte, b' ' | b'!' | b'#'..=b'[' | b']'..=b'~'));
+    // `#` is left out, since it may start a command in a log.
+    let is_plain = bytes.iter().all(|byte| matches!(byte, b' ' | b'!' | b'$'..=b'[' | b']'..=b'~'));
     if is_plain {
         out.push(b'"');
         out.extend_from_slice(bytes);

@@ -31,11 +31,13 @@ impl Block {
 pub(super) fn literal(text: &str) -> impl Display {
     fmt::from_fn(move |f| {
         f.write_char('"')?;
-        for c in text.chars() {
+        for (at, c) in text.char_indices() {
             match c {
                 '"' | '\\' => write!(f, "\\{c}")?,
                 '\n' => f.write_str("\\n")?,
                 '\t' => f.write_str("\\t")?,
+                // CI services obey `##[` in a log.
+                '[' if text[..at].ends_with("##") => f.write_str("\\133")?,
                 // Always three octal digits, so that a following digit is not read as a fourth.
                 _ if c.is_ascii_control() => write!(f, "\\{:03o}", u32::from(c))?,
                 _ => f.write_char(c)?,

@@ -10,7 +10,6 @@ use serde::{Serialize, Serializer};
 
 use super::selection::{Detail, Selection};
 use super::words;
-use crate::output::json::write_line;
 
 /// The most ranges to list for one option. An alias would repeat a long list at each of its uses.
 const MOST_RANGES: usize = 64;
@@ -95,7 +94,7 @@ struct Field<'a> {
 }
 
 pub(super) fn write(out: &mut impl Write, selection: &Selection<'_>) -> io::Result<()> {
-    write_line(out, &serde_json::to_string(&Document::new(selection))?)
+    crate::output::json::write(out, &Document::new(selection))
 }
 
 impl<'a> Document<'a> {

@@ -1,26 +1,30 @@
-//! The words in which the text and the page describe a trace. All of them are safe on a terminal.
+//! The words in which the text and the page describe a trace. Names in them are safe on a terminal and in a log.
 
 use std::collections::HashMap;
 
-use ctf2::diagnostics::wording::{counted, visible};
+use ctf2::diagnostics::wording::{counted, log_line};
 use ctf2::layout::{Field, FieldId, Offset, Part, clipped, scope_label};
 use ctf2::model::{ByteOrder, ClockOrigin, EnvironmentValue, RangeSet};
 use ctf2::resolved::{Class, ClockClass, Identity, Kind, TraceClass};
 
 pub(super) fn shown(name: &str) -> String {
-    visible(&clipped(name)).to_string()
+    log_line(&clipped(name))
 }
 
 pub(super) fn name(identity: &Identity) -> String {
     identity.name.as_deref().map_or_else(|| "(no name)".to_owned(), shown)
 }
 
+pub(super) fn value(entry: &EnvironmentValue) -> String {
+    match entry {
+        EnvironmentValue::Integer(integer) => integer.to_string(),
+        EnvironmentValue::String(text) => text.clone(),
+    }
+}
+
 /// The tracer and its version, from the environment entries that tracers agree on.
 pub(super) fn producer(trace: &TraceClass) -> Option<String> {
-    let entry = |key| match trace.environment.get(key)? {
-        EnvironmentValue::Integer(integer) => Some(integer.to_string()),
-        EnvironmentValue::String(text) => Some(text.clone()),
-    };
+    let entry = |key| trace.environment.get(key).map(value);
     let name = entry("tracer_name").or_else(|| trace.identity.namespace.clone())?;
     let patch = entry("tracer_patch").or_else(|| entry("tracer_patchlevel"));
     let numbers = [entry("tracer_major"), entry("tracer_minor"), patch];
