@@ -96,7 +96,11 @@ class Diagram {
       const width = Math.min(LINE_BITS - (at % LINE_BITS), end - at);
       const skipped = at > start && end - at > 2 * LINE_BITS ? Math.floor((end - at - 1) / LINE_BITS) * LINE_BITS : 0;
       const text = skipped ? `⋮ ${skipped} bits` : undefined;
-      this.lineAt(row, at).append(placed(cell(text), at % LINE_BITS, width));
+      // Under a whole line of itself a field goes on, with no border and no second label.
+      const goesOn = at - start >= LINE_BITS;
+      const piece = cell(text ?? (goesOn ? "\u00a0" : undefined));
+      piece.classList.toggle("continued", goesOn);
+      this.lineAt(row, at).append(placed(piece, at % LINE_BITS, width));
       at += skipped || width;
     }
   }
@@ -121,6 +125,12 @@ class Diagram {
     cell.dataset.key = row.key;
     return cell;
   }
+}
+
+function legend() {
+  const meanings = { role: "has a role", number: "number", text: "text or bytes", array: "array or choice", varies: "size varies" };
+  const samples = Object.entries(meanings).map(([className, text]) => element("span", { className }, text));
+  return element("p", { className: "legend" }, ...samples);
 }
 
 function placed(cell, column, width) {

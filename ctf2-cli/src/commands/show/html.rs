@@ -5,6 +5,7 @@
 
 use std::io::{self, Write};
 
+use ctf2::diagnostics::wording::inert_json;
 use ctf2::layout::{Field, FieldId, ScopeLayout, StreamLayout, TraceLayout};
 use ctf2::resolved::{DataStreamClass, EventRecordClass, Kind};
 use serde::Serialize;
@@ -21,6 +22,7 @@ const SCRIPT: &str = concat!(include_str!("diagram.js"), include_str!("page.js")
 struct Overview {
     file: String,
     facts: Vec<(&'static str, String)>,
+    environment: Vec<(String, String)>,
     /// Whether the events were asked for by name, so that the page opens on the first.
     has_chosen_events: bool,
     header: Vec<Scope>,
@@ -83,9 +85,13 @@ pub(super) fn write(out: &mut dyn Write, selection: &Selection<'_>) -> io::Resul
     let layout = TraceLayout::new(selection.trace);
     out.write_all(head.as_bytes())?;
     line(out, "trace", &overview(selection, &layout))?;
-    for (stream, events) in &selection.streams {
+    let mut streams = Vec::from_iter(&selection.streams);
+    streams.sort_by_key(|(stream, _)| stream.id);
+    for (stream, events) in streams {
         let layout = layout.stream(stream);
         line(out, "stream", &Stream::new(stream, &layout))?;
+        let mut events = events.clone();
+        events.sort_by_key(|it| it.id);
         events.iter().try_for_each(|event| line(out, "event", &Event::new(event, &layout)))?;
     }
     out.write_all(tail.as_bytes())
@@ -93,7 +99,7 @@ pub(super) fn write(out: &mut dyn Write, selection: &Selection<'_>) -> io::Resul
 
 /// With no `<` in it, no name can end the element that holds the data.
 fn line(out: &mut dyn Write, kind: &str, item: &impl Serialize) -> io::Result<()> {
-    writeln!(out, "{}", serde_json::to_string(&(kind, item))?.replace('<', "\\u003c"))
+    writeln!(out, "{}", inert_json(&serde_json::to_string(&(kind, item))?).replace('<', "\\u003c"))
 }
 
 fn overview(selection: &Selection<'_>, layout: &TraceLayout) -> Overview {
@@ -102,9 +108,12 @@ fn overview(selection: &Selection<'_>, layout: &TraceLayout) -> Overview {
     facts.extend(words::producer(trace).map(|it| ("Producer", shown(&it))));
     facts.extend(trace.uuid.map(|it| ("UUID", it.to_string())));
     facts.extend(trace.clock_classes.iter().map(|it| ("Clock", words::clock(it))));
+    let entries = trace.environment.iter();
+    let environment =
+        entries.map(|(key, value)| (shown(key), shown(&words::value(value)))).collect();
     let header = layout.packet_header().map(Scope::new).into_iter().collect();
     let has_chosen_events = selection.detail == Detail::Records;
-    Overview { file: shown(trace.origins.file()), facts, has_chosen_events, header }
+    Overview { file: shown(trace.origins.file()), facts, environment, has_chosen_events, header }
 }
 
 impl Stream {

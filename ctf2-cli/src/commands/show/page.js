@@ -1,8 +1,11 @@
 // Lists and searches the events, and shows the one that the address names:
-// `#STREAM/EVENT/FIELD`, where the event `packet` is the packet header and context.
+// `#STREAM/EVENT/FIELD`, where the event `packet` is the packet header and context, and `record`
+// is the start that all records of the stream share.
 
 const FIRST_RECORD_SCOPE = 2;
 const PAGE_ROWS = 300;
+// The first view draws so many streams. Its table leads to the others.
+const MOST_PREVIEWS = 4;
 
 const byId = (id) => document.getElementById(id);
 const trace = readData(byId("data").textContent);
@@ -45,6 +48,9 @@ function pathOf(row) {
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 const letters = (n) => (n < 26 ? "" : letters(Math.floor(n / 26) - 1)) + String.fromCharCode(65 + (n % 26));
 const tableRow = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+const scrolling = (wide) => element("div", { className: "scrolling" }, wide);
+// A long name may wrap after each of its words.
+const breakable = (name) => name.split(/(?<=[_:./])(?![_:./])/).flatMap((word) => [word, element("wbr")]);
 
 // Fills `parent` a page at a time. Returns a button for the next page, and a way to reach any item.
 function paged(parent, items, draw) {
@@ -59,13 +65,14 @@ function paged(parent, items, draw) {
   return { button, reach };
 }
 
-// The layout of an event record, or of the packets of a stream if there is no event.
+// The layout of an event record. With no event, that of the packets of a stream, or with
+// `isRecord` that of the start of each of its records.
 class LayoutView {
-  constructor(stream, event) {
+  constructor(stream, event, isRecord = Boolean(event)) {
     const scopes = [...trace.header, ...stream.scopes, ...(event?.scopes ?? [])];
     const read = scopes.map((scope) => ({ ...scope, rows: readScope(scope) }));
-    const own = read.filter((scope) => scope.number >= FIRST_RECORD_SCOPE === Boolean(event));
-    Object.assign(this, { stream, event, rows: own.flatMap((scope) => scope.rows) });
+    const own = read.filter((scope) => scope.number >= FIRST_RECORD_SCOPE === isRecord);
+    Object.assign(this, { stream, event, isRecord, rows: own.flatMap((scope) => scope.rows) });
     this.omitted = own.reduce((sum, scope) => sum + scope.omitted, 0);
     this.byKey = new Map(read.flatMap((scope) => scope.rows).map((row) => [row.key, row]));
     const anchors = new Set(this.rows.map((row) => row.anchor).filter(Boolean));
@@ -78,24 +85,34 @@ class LayoutView {
 
   link(key) {
     const isInPacket = parseInt(key) < FIRST_RECORD_SCOPE;
-    return `#${this.stream.id}/${isInPacket ? "packet" : this.event.id}/${key}`;
+    return `#${this.stream.id}/${isInPacket ? "packet" : (this.event?.id ?? "record")}/${key}`;
   }
 
   sourcePath(row) {
     return row.source.key ? pathOf(this.byKey.get(row.source.key)) : "an unlisted field";
   }
 
-  draw() {
-    const { stream, event, rows } = this;
+  diagram() {
+    const absent = this.isRecord ? "The records have no fields here." : "Packets have no header and no context: the data starts with a record.";
+    return this.rows.length ? scrolling(Diagram.of(this, this.rows.filter((row) => !row.parent))) : element("p", {}, absent);
+  }
+
+  heading() {
+    const { stream, event } = this;
     const packet = element("a", { href: `#${stream.id}/packet` }, `stream ${stream.id}`);
+    if (event) return [element("h1", {}, ...breakable(event.name)), element("p", {}, `ID ${event.id} in `, packet, `: ${event.size}`)];
+    if (this.isRecord) return [element("h1", {}, "The start of each record"), element("p", {}, "In ", packet)];
+    return [element("h1", {}, `Packets of stream ${stream.id}`), element("p", {}, stream.size)];
+  }
+
+  draw() {
     const heads = ["Offset", "Size", "Align", "Pad", "Field", "Type", "Order", "Notes"];
-    const table = element("table", { className: "fields" }, tableRow("th", heads));
-    this.pages = paged(table, rows, (row) => this.tableRow(row));
+    const table = element("table", { className: "fields", hidden: !this.rows.length }, tableRow("th", heads));
+    this.pages = paged(table, this.rows, (row) => this.tableRow(row));
     return [
-      element("h1", {}, event ? event.name : `Packets of stream ${stream.id}`),
-      event ? element("p", {}, `ID ${event.id} in `, packet, `: ${event.size}`) : element("p", {}, stream.size),
-      Diagram.of(this, rows.filter((row) => !row.parent)),
-      table,
+      ...this.heading(),
+      this.diagram(),
+      scrolling(table),
       this.pages.button,
       element("p", {}, this.omitted ? `Too many to list: ${counted(this.omitted, "more field")}.` : ""),
       element("p", {}, this.anchors.size ? "A letter stands for an offset that depends on the data." : ""),
@@ -125,32 +142,69 @@ class LayoutView {
   }
 }
 
+function section(title, ...content) {
+  return element("section", {}, element("h2", {}, title), ...content);
+}
+
+function pagedTable(heads, items, cells) {
+  const table = element("table", {}, heads && tableRow("th", heads));
+  return [scrolling(table), paged(table, items, (item) => tableRow("td", cells(item))).button];
+}
+
+function entries(title, pairs) {
+  const node = section(title, ...pagedTable(null, pairs, (pair) => pair));
+  node.className = "entries";
+  return pairs.length ? node : null;
+}
+
+// The diagram of what a stream's packets or records start with, under a link to its table.
+function preview(title, stream, isRecord) {
+  const view = new LayoutView(stream, null, isRecord);
+  const link = element("a", { href: `#${stream.id}/${isRecord ? "record" : "packet"}` }, title);
+  if (!view.rows.length) return isRecord ? null : section(title, view.diagram());
+  return section(link, isRecord ? null : element("p", {}, stream.size), view.diagram());
+}
+
 function overview() {
-  const facts = element("table");
-  const factPages = paged(facts, trace.facts, (fact) => tableRow("td", fact));
-  const streams = element("table", {}, tableRow("th", ["Stream", "Events", "Clock", "Packet header and context"]));
-  const streamPages = paged(streams, [...trace.streams.values()], ({ id, name, events, clock, size }) => {
+  const streams = [...trace.streams.values()];
+  const heads = ["Stream", "Events", "Clock"];
+  const listing = pagedTable(heads, streams, ({ id, name, events, clock }) => {
     const link = element("a", { href: `#${id}/packet` }, name === null ? id : `${id} (${name})`);
-    return tableRow("td", [link, String(events.size), clock ?? "none", size]);
+    return [link, String(events.size), clock ?? "none"];
   });
-  return [element("h1", {}, trace.file), facts, factPages.button, streams, streamPages.button];
+  const previews = streams.slice(0, MOST_PREVIEWS).flatMap((stream) => [
+    preview(`A packet of stream ${stream.id}`, stream, false),
+    preview(`The start of each record of stream ${stream.id}`, stream, true),
+  ]);
+  const facts = [entries("Trace", trace.facts), entries("Environment", trace.environment), section("Streams", ...listing)];
+  const columns = [facts, [...previews, legend()]].map((sections) => element("div", {}, ...sections));
+  return [element("h1", {}, ...breakable(trace.file)), element("div", { className: "columns" }, ...columns)];
 }
 
 let shown = {};
+let listed;
 
 function route() {
   const [streamId, eventId, key] = location.hash.slice(1).split("/");
   const address = `#${streamId}/${eventId}`;
   if (shown.address !== address) {
     const stream = trace.streams.get(streamId);
-    const view = stream && new LayoutView(stream, stream.events.get(eventId));
+    const event = stream?.events.get(eventId);
+    const view = stream && new LayoutView(stream, event, Boolean(event) || eventId === "record");
     shown = { address, view };
     byId("view").replaceChildren(...(view ? view.draw() : overview()));
     byId("view").scrollTop = 0;
     document.title = view?.event ? `${view.event.name} · ${trace.file}` : trace.file;
     byId("events").querySelectorAll("a").forEach(markCurrent);
+    showCurrent(event);
   }
   shown.view?.mark(key);
+}
+
+// An address can name an event that is far down the list.
+function showCurrent(event) {
+  listed.reach(listed.events.indexOf(event) + 1);
+  byId("events").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 }
 
 function markCurrent(link) {
@@ -160,7 +214,7 @@ function markCurrent(link) {
 
 function eventLink({ stream, id, name, bits }) {
   const number = element("small", {}, trace.streams.size > 1 ? `${stream.id}/${id}` : id);
-  const parts = [number, element("span", { className: "name" }, name), element("small", {}, bits)];
+  const parts = [number, element("span", { className: "name" }, ...breakable(name)), element("small", {}, bits)];
   return markCurrent(element("a", { href: `#${stream.id}/${id}`, title: `${name}: ${bits} bits` }, ...parts));
 }
 
@@ -178,10 +232,15 @@ function search() {
   const total = counted(trace.events.length, "event class");
   byId("count").textContent = words.length ? `${found.length} of ${total}` : total;
   const list = element("div");
-  byId("events").replaceChildren(list, paged(list, found, eventLink).button);
+  listed = { events: found, ...paged(list, found, eventLink) };
+  byId("events").replaceChildren(list, listed.button);
+  byId("events").scrollTop = 0;
 }
 
-byId("home").textContent = trace.file;
+byId("home").append(...breakable(trace.file));
+byId("events").addEventListener("scroll", ({ target }) => {
+  if (target.scrollTop + 2 * target.clientHeight > target.scrollHeight) listed.button.click();
+});
 byId("search").addEventListener("input", search);
 byId("search").addEventListener("keydown", (press) => {
   if (press.key === "Enter") byId("events").querySelector("a")?.click();
