@@ -1,6 +1,7 @@
 //! The `ctf2` program: arguments, files and rendering around the `ctf2` library.
 
 mod commands;
+mod folder_lock;
 mod options;
 mod output;
 mod projects;

@@ -52,6 +52,10 @@ impl Folder {
     /// lost even to a second run that passes the same test at the same moment.
     pub(crate) fn commit(mut self) -> Result<(), Error> {
         self.sync().map_err(Error::at(&self.path))?;
+        for name in self.names.iter().filter(|name| is_metadata(name)) {
+            let named = fs::rename(self.draft_path(name), self.draft.path().join(name));
+            named.map_err(Error::at(&self.path))?;
+        }
         refuse_existing(&self.path)?;
         if let Err(error) = fs::rename(self.draft.path(), &self.path) {
             return refuse_existing(&self.path).and(Err(Error::at(&self.path)(error)));
@@ -60,16 +64,27 @@ impl Folder {
         Ok(())
     }
 
+    /// Metadata gets its name last. Some readers search hidden folders too, and would take the
+    /// draft of a killed run for a trace.
+    fn draft_path(&self, name: &str) -> PathBuf {
+        let path = self.draft.path().join(name);
+        if is_metadata(name) { path.with_file_name(".metadata.draft") } else { path }
+    }
+
     /// Flushes every file to the disk, in parallel: many flushes at once take as long as one.
     fn sync(&self) -> io::Result<()> {
         const AT_ONCE: usize = 16;
         let sync =
-            |name| File::options().write(true).open(self.draft.path().join(name))?.sync_all();
+            |name: &String| File::options().write(true).open(self.draft_path(name))?.sync_all();
         match ThreadPoolBuilder::new().num_threads(self.names.len().min(AT_ONCE)).build() {
             Ok(pool) => pool.install(|| self.names.par_iter().try_for_each(sync)),
             Err(_) => self.names.iter().try_for_each(sync),
         }
     }
+}
+
+fn is_metadata(name: &str) -> bool {
+    Path::new(name).ends_with("metadata")
 }
 
 fn refuse_existing(path: &Path) -> Result<(), Error> {
@@ -81,7 +96,7 @@ impl Destination for Folder {
     type File = BufWriter<File>;
 
     fn open(&mut self, name: &str) -> io::Result<Self::File> {
-        let path = self.draft.path().join(name);
+        let path = self.draft_path(name);
         path.parent().map(fs::create_dir_all).transpose()?;
         let mut file =
             File::options().write(true).create_new(!self.names.contains(name)).open(path)?;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 /// Replaces the content of `path`, or creates it. An error names the file.
 ///
@@ -17,14 +17,60 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
         Ok(_) if links_from(path).any(|it| is_descriptor(&it)) => {
             File::options().append(true).open(path)?.write_all(content)
         }
-        existing => {
-            let target = follow_links(path)?;
-            stage(&target, content, existing.ok().as_ref())?.persist(&target)?;
-            sync_folder(&target);
-            Ok(())
-        }
+        _ => Draft::stage(path, content)?.persist(NamedTempFile::persist),
     };
     write().map_err(|error| cannot_write(path, &error))
+}
+
+/// The new content of a regular file, on the disk but not yet under its name.
+///
+/// To write files that belong together, draft them all and then commit each. A full disk then
+/// changes none. A draft that is dropped leaves nothing. Each error names the file.
+#[derive(Debug)]
+#[must_use]
+pub struct Draft {
+    path: PathBuf,
+    /// Where the symbolic links from `path` end.
+    target: PathBuf,
+    staged: NamedTempFile,
+}
+
+impl Draft {
+    /// Writes `content` to a hidden file, with the permissions of `path` if that exists.
+    pub fn new(path: &Path, content: &[u8]) -> io::Result<Self> {
+        Self::stage(path, content).map_err(|error| cannot_write(path, &error))
+    }
+
+    /// Replaces the file, or creates it. A symbolic link stays, and its target gets the content.
+    pub fn commit(self) -> io::Result<()> {
+        let path = self.path.clone();
+        self.persist(NamedTempFile::persist).map_err(|error| cannot_write(&path, &error))
+    }
+
+    /// Creates the file, and fails if it exists.
+    pub fn commit_new(self) -> io::Result<()> {
+        let path = self.path.clone();
+        self.persist(NamedTempFile::persist_noclobber).map_err(|error| cannot_write(&path, &error))
+    }
+
+    fn stage(path: &Path, content: &[u8]) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|it| !it.is_file()) {
+            return Err(io::Error::other("it is no regular file"));
+        }
+        let target = follow_links(path)?;
+        let staged = stage(&target, content, existing.as_ref())?;
+        Ok(Self { path: path.to_owned(), target, staged })
+    }
+
+    fn persist(
+        self,
+        rename: fn(NamedTempFile, PathBuf) -> Result<File, PersistError>,
+    ) -> io::Result<()> {
+        rename(self.staged, self.target.clone())?;
+        sync_folder(&self.target);
+        Ok(())
+    }
 }
 
 /// Replaces `original`, the content of `path`, with `content`, and returns the path of a backup

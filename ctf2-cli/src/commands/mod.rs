@@ -8,6 +8,7 @@ mod dump;
 mod explain;
 mod extract;
 mod generate;
+mod generated_files;
 mod init;
 mod lsp;
 mod man;

@@ -30,6 +30,21 @@ fn a_file_of_the_users_is_kept() {
 }
 
 #[test]
+fn an_old_output_is_noticed_and_removed() {
+    let (scratch, check) = (project(), format!("{GENERATE} --check"));
+    for flags in ["--embed tsdl", "--assertions", "--prefix ctf_b"] {
+        scratch.run(&format!("{GENERATE} {flags}")).exits(0);
+    }
+    scratch.write("out/ctf_stream_7.h", scratch.read("out/ctf.h"));
+    scratch.write("out/ctf_stream_7.c", "int mine;\n");
+    scratch.run(&check).exits(1).says("`ctf_metadata.c`, `ctf_metadata.h` and `ctf_stream_7.h`");
+    scratch.run(GENERATE).exits(0).says("removed `ctf_stream_7.h`");
+    let kept = ["ctf.c", "ctf.h", "ctf_assertions.h", "ctf_b.c", "ctf_b.h", "ctf_stream_7.c"];
+    assert_eq!(scratch.list("out"), kept);
+    scratch.run(&check).exits(0);
+}
+
+#[test]
 fn a_refusal_names_its_line_and_writes_nothing() {
     let scratch = project();
     scratch.write(

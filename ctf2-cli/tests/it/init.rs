@@ -25,14 +25,6 @@ fn nothing_is_written_if_either_name_is_taken() {
     }
 }
 
-#[cfg(unix)]
-#[test]
-fn a_failure_to_write_leaves_no_file() {
-    let scratch = Scratch::new();
-    scratch.run_in_shell("trap '' XFSZ; ulimit -f 1", "init").exits(2).says("cannot write");
-    assert_eq!(scratch.list("."), [""; 0]);
-}
-
 #[test]
 fn of_runs_at_once_exactly_one_writes() {
     for _ in 0..10 {

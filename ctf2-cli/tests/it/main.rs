@@ -10,7 +10,11 @@ mod formats;
 mod generated;
 mod generating;
 mod house_rules;
+#[cfg(unix)]
+mod inert_output;
 mod init;
+#[cfg(unix)]
+mod interruptions;
 #[cfg(unix)]
 mod language_server;
 mod library_reports;

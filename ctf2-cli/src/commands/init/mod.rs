@@ -1,12 +1,13 @@
 //! `ctf2 init`. The folders beside this file are the projects that it writes.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use clap::{Args, ValueEnum};
+use ctf2::files::Draft;
 use ctf2::project;
 
+use crate::folder_lock::FolderLock;
 use crate::output::terminal;
 use crate::status::Status;
 
@@ -47,13 +48,20 @@ impl Init {
         let is_here = self.folder == Path::new(".");
         let [source, listing] = [name, project::FILE_NAME]
             .map(|name| if is_here { name.into() } else { self.folder.join(name) });
-        if let Some(taken) = [&listing, &source].iter().find(|it| it.symlink_metadata().is_ok()) {
-            return Err(cannot_write(taken, &io::ErrorKind::AlreadyExists.into()));
+        let _lock = FolderLock::new(&self.folder)?;
+        // The project file comes last, so that it never names a file that is missing. So a run
+        // that was killed may have left the metadata alone.
+        let has_source =
+            source.is_file() && fs::read(&source).is_ok_and(|it| it == metadata.as_bytes());
+        let missing = &[(&source, metadata), (&listing, project)][usize::from(has_source)..];
+        if let Some((taken, _)) = missing.iter().rfind(|it| it.0.symlink_metadata().is_ok()) {
+            let taken = taken.display();
+            return Err(io::Error::other(format!(
+                "{taken} exists already, and `init` overwrites nothing"
+            )));
         }
-        fs::create_dir_all(&self.folder).map_err(|error| cannot_write(&self.folder, &error))?;
-        // The project file comes last, so that it never names a file that is missing.
-        self.create(&source, metadata)?;
-        self.create(&listing, project).inspect_err(|_| _ = fs::remove_file(&source))?;
+        let drafts = missing.iter().map(|(path, text)| Draft::new(path, text.as_bytes()));
+        drafts.collect::<io::Result<Vec<_>>>()?.into_iter().try_for_each(Draft::commit_new)?;
 
         let source = source.display();
         let place = if is_here { String::new() } else { format!(" in {}", self.folder.display()) };
@@ -63,27 +71,4 @@ impl Init {
         ));
         Ok(Status::Fine)
     }
-
-    /// The file appears whole, and only if its name is still free.
-    fn create(&self, path: &Path, text: &str) -> io::Result<()> {
-        let create = || {
-            // Opened by hand, so that the file follows the umask.
-            let open = |path: &Path| File::create_new(path);
-            let mut staged = tempfile::Builder::new().make_in(&self.folder, open)?;
-            staged.as_file_mut().write_all(text.as_bytes())?;
-            staged.as_file().sync_all()?;
-            staged.persist_noclobber(path)?;
-            Ok(())
-        };
-        create().map_err(|error| cannot_write(path, &error))
-    }
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::other(match error.kind() {
-        io::ErrorKind::AlreadyExists => {
-            format!("{} exists already, and `init` overwrites nothing", path.display())
-        }
-        _ => format!("cannot write {}: {error}", path.display()),
-    })
 }
