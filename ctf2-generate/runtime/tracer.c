@@ -99,6 +99,14 @@ static inline bool drop_event(struct ctf_tracer *tracer)
     return leave(tracer, false);
 }
 
+/* Drops an event that is partly written, since a text in it has grown past the room. */
+static inline bool take_back(struct ctf_tracer *tracer)
+{
+    const uint32_t start = (tracer->at + 7) / 8;
+    memset(tracer->setup.buffer + start, 0, tracer->limit / 8 - start);
+    return drop_event(tracer);
+}
+
 static inline bool end_event(struct ctf_tracer *tracer, uint32_t end, uint64_t now)
 {
     if (HAS_PACKETS)

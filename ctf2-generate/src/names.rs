@@ -18,7 +18,7 @@ const KEYWORDS: &str = "abstract alignas alignof and and_eq as asm assert async 
 
 /// What the body of a generated function refers to, and the starts of further such names.
 const IN_BODIES: &str = "align_to at double_bits drop_event end_event enter float_bits is_within \
-    leb128_bits make_room mirrored now out put c_string_length tracer writes";
+    leb128_bits make_room mirrored now out put c_string_length take_back tracer writes";
 const NUMBERED_IN_BODIES: [&str; 3] = ["put_", "kept_", "item_"];
 
 /// The identifiers of one name space, in snake case.

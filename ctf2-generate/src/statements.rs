@@ -44,6 +44,7 @@ pub(crate) fn passes(
     grain: u64,
     give_up: &str,
 ) -> [Pass; 2] {
+    let mut may_grow = false;
     [Some(give_up), None].map(|give_up| {
         let cursor = Cursor { known: grain, offset: 0, most: Some(0) };
         let mut writer = Writer {
@@ -51,6 +52,8 @@ pub(crate) fn passes(
             definitions,
             record,
             give_up,
+            root: place,
+            may_grow,
             cursor,
             lines: Vec::new(),
             run: Vec::new(),
@@ -64,6 +67,8 @@ pub(crate) fn passes(
             );
         }
         writer.node(&record.node, place);
+        writer.check_room(&sum("at", writer.cursor.offset));
+        may_grow = writer.may_grow;
         writer.end_run();
         let Cursor { offset, most, .. } = writer.cursor;
         Pass { lines: writer.lines, end: sum("at", offset), most_bits: most.map(|it| it + offset) }
@@ -76,6 +81,10 @@ struct Writer<'a> {
     record: &'a Record,
     /// Present in the pass that measures.
     give_up: Option<&'a str>,
+    /// The place of the whole record.
+    root: &'a str,
+    /// Whether a text can be longer than it was measured, so that each write must check its room.
+    may_grow: bool,
     cursor: Cursor,
     lines: Vec<String>,
     /// The latest numbers of whole bytes, which have no lines yet: offset in bytes, layout and value.
@@ -124,9 +133,11 @@ impl Writer<'_> {
             }
         }
         let Some(bits) = number.bits else {
+            let size = format!("leb128_bits({wide}, {})", number.is_signed);
+            self.check_room(&sum(&format!("at + {size}"), self.cursor.offset));
             self.write(syntax.put_leb128(&self.byte(), &wide, number.is_signed));
             let most = self.cursor.most.map(|it| it + self.cursor.offset + 80);
-            self.advance_by(&format!("leb128_bits({wide}, {})", number.is_signed), 8);
+            self.advance_by(&size, 8);
             return self.cursor.most = most;
         };
         let value =
@@ -142,6 +153,7 @@ impl Writer<'_> {
             )));
         } else {
             let order = if bits.byte_order == ByteOrder::BigEndian { "be" } else { "le" };
+            self.check_room(&sum("at", self.cursor.offset + bits.length));
             self.write(format!(
                 "put_{order}_bits(out, {}, {}, {});",
                 sum("at", self.cursor.offset),
@@ -192,8 +204,19 @@ impl Writer<'_> {
     fn text(&mut self, extent: Extent, place: &str) {
         let syntax = self.syntax;
         if let Extent::Static(bytes) = extent {
+            self.check_room(&sum("at", self.cursor.offset + 8 * bytes));
             self.write(syntax.put_text(&self.byte(), place, Some(bytes)));
             return self.cursor.offset += 8 * bytes;
+        }
+        let item = format!("item_{}", self.depth);
+        if let Some(pinning) = syntax.pin_text(place, &item) {
+            self.may_grow = true;
+            if self.give_up.is_none() {
+                self.open("{".to_owned());
+                pinning.into_iter().for_each(|it| self.line(it));
+                self.text(extent, &item);
+                return self.close();
+            }
         }
         let (count, is_terminated) =
             (syntax.count(place, true), matches!(extent, Extent::Terminated));
@@ -201,6 +224,8 @@ impl Writer<'_> {
             self.refuse_if(&holds_zero);
         }
         self.check_count(&count, extent, 8);
+        let size = product(&syntax.count_as_value(&count), 8);
+        self.check_room(&sum(&format!("at + {size}"), self.cursor.offset));
         self.write(syntax.put_text(&self.byte(), place, None));
         self.advance_by(&syntax.count_as_bits(&count, 8), 8);
         self.cursor.offset += if is_terminated { 8 } else { 0 };
@@ -396,6 +421,12 @@ impl Writer<'_> {
         self.close();
     }
 
+    fn check_room(&mut self, end: &str) {
+        if self.may_grow && self.give_up.is_none() {
+            self.syntax.check_room(self.root, end).into_iter().for_each(|it| self.line(it));
+        }
+    }
+
     fn write(&mut self, statement: String) {
         if self.give_up.is_none() {
             self.line(statement);
@@ -415,6 +446,9 @@ impl Writer<'_> {
     /// Writes the numbers of the run, behind one check of bounds if the language has such.
     fn end_run(&mut self) {
         let run = std::mem::take(&mut self.run);
+        if let Some((offset, bits, _)) = run.last() {
+            self.check_room(&sum("at", 8 * offset + bits.length));
+        }
         let window = match &run[..] {
             [_, .., (offset, bits, _)] => self.syntax.window(offset + bits.length / 8),
             _ => None,

@@ -53,6 +53,17 @@ pub(crate) trait Syntax {
     /// A statement that uses `place`, in a language that warns if nothing does.
     fn ignore(&self, place: &str) -> Option<String>;
 
+    /// If the text at `place` can grow between the passes, the statements that give it the place
+    /// `variable`, with a length that holds.
+    fn pin_text(&self, _place: &str, _variable: &str) -> Option<[String; 2]> {
+        None
+    }
+    /// In a language that checks no bounds, the statement that gives up the record at `root` if
+    /// the position `end` is past its room.
+    fn check_room(&self, _root: &str, _end: &str) -> Option<String> {
+        None
+    }
+
     /// The line that opens a block in which `out` is so many bytes from `at`, if that saves checks.
     fn window(&self, bytes: u64) -> Option<String>;
     /// `byte` is an expression for an index into `out`.

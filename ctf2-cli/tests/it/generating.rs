@@ -1,6 +1,6 @@
 //! `ctf2 generate`: its files and its flags. What tracers write is tested with the library.
 
-use crate::support::Scratch;
+use crate::support::{Run, Scratch};
 
 const GENERATE: &str = "generate --lang c metadata.tsdl -o out";
 
@@ -89,6 +89,27 @@ fn assertions_hold_a_structure_to_its_event() {
     assert!(compiles("__attribute__((packed)) door { char side; unsigned angle; }"));
     assert!(!compiles("door { char side; unsigned angle; }"));
     assert!(!compiles("__attribute__((packed)) door { char side; unsigned angle; char more; }"));
+}
+
+#[test]
+#[ignore = "needs GCC, with its sanitizers"]
+fn a_text_that_grows_during_a_call_stays_within_the_buffer() {
+    let metadata = "/* CTF 1.8 */ typealias integer { size = 8; } := u8;
+        trace { major = 1; minor = 8; byte_order = le; };
+        stream { packet.context := struct { integer { size = 16; } packet_size; string host; u8 cpu; }; };
+        event { name = e; fields := struct {
+            struct { u8 before; string text; integer { size = 3; } bits; } items[2];
+            string plain;
+            integer { size = 8; encoding = UTF8; } fixed[4];
+            integer { size = 32; align = 32; } after;
+        }; };";
+    let scratch = Scratch::new();
+    scratch.write("metadata.tsdl", metadata).run(GENERATE).exits(0);
+    let mut gcc = scratch.write("main.c", include_str!("growing_text.c")).program("gcc");
+    gcc.args("-std=c99 -fsanitize=address -Dstrlen=growing_length main.c out/ctf.c".split(' '));
+    Run::from(gcc.output().unwrap()).exits(0);
+    let mut program = scratch.program(scratch.path("a.out").to_str().unwrap());
+    Run::from(program.env("ASAN_OPTIONS", "detect_leaks=0").output().unwrap()).exits(0);
 }
 
 #[test]

@@ -99,7 +99,7 @@ impl Syntax for C<'_> {
 
     fn count(&self, place: &str, is_text: bool) -> String {
         // The length of a parameter is taken once, so that it holds even if the text changes.
-        if is_text && place.contains(['.', '[', '*']) {
+        if is_text && !is_variable(place) {
             format!("c_string_length({place})")
         } else {
             format!("{place}_length")
@@ -181,6 +181,22 @@ impl Syntax for C<'_> {
         Some(format!("(void){place};"))
     }
 
+    fn pin_text(&self, place: &str, variable: &str) -> Option<[String; 2]> {
+        (!is_variable(place)).then(|| {
+            [
+                format!("const char *const {variable} = {place};"),
+                format!("const size_t {variable}_length = c_string_length({variable});"),
+            ]
+        })
+    }
+
+    fn check_room(&self, root: &str, end: &str) -> Option<String> {
+        Some(match root == self.packet() {
+            true => format!("if ({end} > tracer->capacity) return UINT32_MAX;"),
+            false => format!("if ({end} > tracer->limit) return take_back(tracer);"),
+        })
+    }
+
     fn window(&self, _: u64) -> Option<String> {
         None
     }
@@ -204,6 +220,10 @@ impl Syntax for C<'_> {
     fn put_leb128(&self, byte: &str, value: &str, is_signed: bool) -> String {
         format!("put_leb128(out + {byte}, {value}, {is_signed});")
     }
+}
+
+fn is_variable(place: &str) -> bool {
+    !place.contains(['.', '[', '*'])
 }
 
 fn cast(bits: u64, value: &str) -> String {
