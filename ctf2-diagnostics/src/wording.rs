@@ -36,7 +36,8 @@ pub fn inert_json(json: &str) -> Cow<'_, str> {
     // JSON itself has no room in a string for the controls below DEL.
     let acts = |c: char| c >= '\x7f' && visible_char(c) != c;
     let may_act = !json.is_ascii() || json.contains('\x7f');
-    if !json.contains(LOG_COMMAND) && !(may_act && json.contains(acts)) {
+    let needs_escapes = json.contains(LOG_COMMAND) || (may_act && json.contains(acts));
+    if !needs_escapes {
         return json.into();
     }
     let mut inert = String::with_capacity(json.len());
