@@ -1,6 +1,7 @@
 //! A rename, across all the entries that share a file.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use lsp_server::ErrorCode;
 use lsp_types::{RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit};
@@ -18,6 +19,7 @@ pub(crate) fn rename(workspace: &mut Workspace, params: RenameParams) -> Answer<
         )
     })?;
     let mut untried = workspace.project_of(&text_document.uri);
+    untried.retain(|it| !Rc::ptr_eq(it, &own));
     // By file and position, so that the edits of a shared file come once.
     let mut edits = BTreeMap::new();
     let mut next = Some((own, text_document.uri, position));
@@ -34,9 +36,12 @@ pub(crate) fn rename(workspace: &mut Workspace, params: RenameParams) -> Answer<
                 edits.insert((found.uri.to_string(), found.range.start), (found.uri, edit));
             }
         }
-        next = std::iter::from_fn(|| untried.pop()).find_map(|other| {
-            let (uri, edit) = edits.values().find(|(uri, _)| other.file(uri).is_some())?;
-            Some((other, uri.clone(), edit.range.start))
+        // An entry that shares no edited file stays, since a later edit may be in one of its files.
+        let shared = untried.iter().enumerate().find_map(|(index, other)| {
+            Some((index, edits.values().find(|(uri, _)| other.file(uri).is_some())?))
+        });
+        next = shared.map(|(index, (uri, edit))| {
+            (untried.swap_remove(index), uri.clone(), edit.range.start)
         });
     }
     Ok(workspace_edit(edits.into_values()))

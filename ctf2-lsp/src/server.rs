@@ -56,7 +56,7 @@ impl Server {
             }
             Ok(Message::Response(_)) => {}
             Err(error) => {
-                self.workspace.doubt_texts();
+                self.workspace.mark_texts_stale();
                 self.log(&error.to_string());
             }
         }

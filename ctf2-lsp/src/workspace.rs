@@ -74,17 +74,17 @@ impl Workspace {
         self.forget_saved_files();
     }
 
-    /// Has the project file, and the files that are not open, read again.
+    /// Drops what was read from disk, so that the project file and closed files are read again.
     pub(crate) fn forget_saved_files(&mut self) {
         self.documents.values_mut().for_each(|it| it.metadata = None);
         self.has_changed = true;
     }
 
-    pub(crate) fn doubt_texts(&mut self) {
+    pub(crate) fn mark_texts_stale(&mut self) {
         self.documents.values_mut().for_each(|it| it.may_be_stale = true);
     }
 
-    /// The metadata of an open document, unless an edit that rests on it could do harm.
+    /// The metadata of an open document, unless its text may be stale or its project file has a fault.
     pub(crate) fn editable(&mut self, uri: &Uri) -> Option<Rc<Metadata>> {
         self.documents.get(uri.as_str()).filter(|it| !it.may_be_stale)?;
         self.metadata(uri).filter(|it| it.project_faults.is_none())

@@ -90,6 +90,23 @@ fn fix_all_makes_the_safe_fixes_and_no_guess() {
 }
 
 #[test]
+fn a_rename_reaches_the_entries_that_only_other_entries_share_a_file_with() {
+    let scratch = Scratch::new();
+    let event = "event { fields := struct { u8 level; }; };\n";
+    scratch.write("old.tsdl", START).write("new.tsdl", START);
+    scratch.write("own.tsdl", event).write("shared.tsdl", event);
+    let entries = [["old", "own"], ["old", "shared"], ["new", "shared"]]
+        .map(|[base, app]| format!("[[metadata]]\nfiles = ['{base}.tsdl', '{app}.tsdl']\n"));
+    scratch.write("ctf2.toml", entries.concat());
+    let uri = |name: &str| format!("file://{}", scratch.path(name).display());
+
+    let mut editor = Editor::start();
+    editor.open(&uri("own.tsdl"), "tsdl", event);
+    let rename = editor.ask("textDocument/rename", at(&uri("own.tsdl"), event, "u8")).unwrap();
+    assert_eq!(edited(START, &rename["changes"][uri("new.tsdl")]), START.replace("u8", "byte"));
+}
+
+#[test]
 fn joined_files_are_one_metadata() {
     let scratch = Scratch::new();
     let base = format!("\u{feff}{START}event {{ id = 1; }};\n");
