@@ -1,4 +1,6 @@
 //! The `ctf2` program: arguments, files and rendering around the `ctf2` library.
+//!
+//! Unstable: the library exists for the Python package, and may change in any release.
 
 mod commands;
 mod options;

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use ctf2::{Checker, Input};
 use rayon::prelude::*;
 
-const METADATA: &str = "metadata";
 /// What diagnostics call `-`.
 pub(crate) const STANDARD_INPUT: &str = "<stdin>";
 
@@ -27,18 +26,9 @@ impl Target {
     /// The metadata of a command that takes one: a file, a trace folder, or `-`. A folder with
     /// exactly one trace beneath it stands for that trace.
     pub(crate) fn one(path: &Path) -> io::Result<Self> {
-        if path.join(METADATA).is_file() {
-            return Ok(Self::File(path.join(METADATA)));
-        }
-        let mut found = Self::all(&[path.to_owned()]).into_iter();
-        match (found.next().expect("a path gives a target or an error")?, found.len()) {
-            (only, 0) => Ok(only),
-            (first, others) => Err(io::Error::other(format!(
-                "{} holds {} traces, and this command takes one, such as {}",
-                path.display(),
-                others + 1,
-                first.folder().unwrap_or(path).display(),
-            ))),
+        match Self::file(path) {
+            Self::File(path) => ctf2::metadata_file(&path).map(Self::File),
+            Self::StandardInput => Ok(Self::StandardInput),
         }
     }
 

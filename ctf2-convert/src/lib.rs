@@ -30,9 +30,14 @@ pub use ctf2_validate::Report;
 use ctf2_validate::front_end::{Document, Goal, Session, check_proposal};
 use ctf2_validate::{Dialect, Input};
 
-pub use crate::clock_restarts::clock_restarts;
-pub use crate::to_proposal::proposal_of;
-pub use crate::upgrade::Upgrade;
+use crate::stages::{Upgrade, clock_restarts, proposal_of};
+
+/// Unstable: the stages of a conversion, which are public only for the toolkit's own crates.
+pub mod stages {
+    pub use crate::clock_restarts::clock_restarts;
+    pub use crate::to_proposal::proposal_of;
+    pub use crate::upgrade::Upgrade;
+}
 
 /// Metadata in its new dialect.
 #[derive(Clone, Debug)]

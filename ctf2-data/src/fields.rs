@@ -12,10 +12,11 @@ use crate::{float, string};
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub(crate) Tape<'a>);
 
-/// One of some [`Fields`]. What a compound field holds comes next.
+/// A field, as [`Fields::read`] gives it. After a compound field, the next reads give its content.
 ///
 /// The list is closed, as that of the [kinds](ctf2_validate::resolved::Kind) is.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Field<'a, 'c> {
     /// An optional field that is not there.
     Absent,

@@ -13,7 +13,7 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// Those of `class`, if it has any and its fields have at most 64 bits.
+    /// The labels of `class`, if it has any and its fields have at most 64 bits.
     pub fn of(class: &Class) -> Option<Self> {
         let (mappings, are_flags) = match &class.kind {
             _ if class.bits().is_some_and(|bits| bits.length > 64) => return None,
@@ -26,12 +26,12 @@ impl Labels {
         (!names.is_empty()).then_some(Self { names, index, are_flags })
     }
 
-    /// Whether one value can have several.
+    /// Whether one value can have several labels.
     pub fn can_be_several(&self) -> bool {
         self.are_flags || self.index.has_overlap()
     }
 
-    /// Those that `value` has, in the order of the metadata.
+    /// The labels that `value` has, in the order of the metadata.
     pub fn of_value(&self, value: i128) -> impl Iterator<Item = &str> {
         let mut found: Vec<_> = match self.are_flags {
             true => {

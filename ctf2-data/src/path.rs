@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use ctf2_model::Scope;
+use ctf2_validate::conversion::is_identifier;
 use ctf2_validate::resolved::{Location, Name};
 
 /// The key of a scope in the JSON forms of a packet or an event.
@@ -62,15 +63,11 @@ impl FieldPath {
 
 impl Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = |name: &str| {
-            name.starts_with(|c: char| !c.is_ascii_digit())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        };
-        if !matches!(self.0.last(), Some(Step::Member(name)) if is_plain(name)) {
+        if !matches!(self.0.last(), Some(Step::Member(name)) if is_identifier(name)) {
             f.write_str(".")?;
         }
         self.0.iter().rev().try_for_each(|step| match step {
-            Step::Member(name) if is_plain(name) => write!(f, ".{name}"),
+            Step::Member(name) if is_identifier(name) => write!(f, ".{name}"),
             Step::Member(name) => write!(f, "[{}]", serde_json::Value::from(&**name)),
             Step::Index(index) => write!(f, "[{index}]"),
             Step::Parent => Ok(()),

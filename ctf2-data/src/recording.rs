@@ -61,7 +61,7 @@ impl Recording {
     }
 
     /// As [`entries`](Self::entries), but faster: it lends each record, and builds no values. It
-    /// gives warnings too, under the [policies](Trace::with_policy) of the traces.
+    /// gives warnings too, but for those that a trace [allows](Trace::allow).
     ///
     /// ```
     /// use ctf2_data::{Field, Recording, Selection, Step, Trace};

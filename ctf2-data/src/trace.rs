@@ -111,19 +111,27 @@ impl Trace {
         self.files.iter().any(DataFile::is_live)
     }
 
-    /// Readies its files for a pass that reads them more than once.
+    /// Saves pipes and devices to temporary files, for a pass that reads them more than once.
     pub(crate) fn settle(&self) -> Result<(), Error> {
         self.files.iter().try_for_each(DataFile::settle)
     }
 
-    /// Returns the trace with this policy for the warnings of [`check`](Self::check),
-    /// [`dump`](Self::dump) and [`verify`](Self::verify).
+    /// Leaves out the warnings about the data that have this code. Errors cannot be allowed.
     #[must_use]
-    pub fn with_policy(self, policy: Policy) -> Self {
-        Self { policy, ..self }
+    pub fn allow(mut self, code: impl Into<String>) -> Self {
+        self.policy.allowed.push(code.into());
+        self
     }
 
-    /// What tells it from the other traces of a [`Recording`](crate::Recording): at first, its folder.
+    /// Sets whether the warnings that are not allowed count as errors in a report.
+    /// [`events`](Self::events) goes on through them in any case.
+    #[must_use]
+    pub fn deny_warnings(mut self, deny: bool) -> Self {
+        self.policy.deny_warnings = deny;
+        self
+    }
+
+    /// The trace's name within a [`Recording`](crate::Recording). The default is its folder.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -143,14 +151,14 @@ impl Trace {
         self.files.iter().filter(|file| !file.is_live()).map(DataFile::size).sum()
     }
 
-    /// Has `advance` called with each further count of bytes read. One pass adds up to
+    /// Calls `advance` with the number of bytes read since its last call. One pass adds up to
     /// [`size`](Self::size).
     #[must_use]
     pub fn on_progress(self, advance: impl Fn(u64) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Box::new(advance)), ..self }
     }
 
-    /// The metadata as a file of its own. Out of its packets, TSDL is known only by its signature.
+    /// The metadata as a file of its own. TSDL from packets gets the signature that readers need.
     pub(crate) fn plain_metadata(&self) -> Cow<'_, [u8]> {
         let TraceClass { origins, dialect, .. } = self.trace_class();
         let text = origins.bytes().unwrap_or_default();

@@ -32,7 +32,8 @@ impl Example {
     pub(crate) const EMPTY: Self =
         Self { template: "", text: "", data: None, other_file: None, alongside: None };
 
-    /// An example that belongs to no rule: `text` in the hole of `template`, and a data stream.
+    /// Unstable: an example that belongs to no rule: `text` in the hole of `template`, and a data
+    /// stream.
     pub const fn new(template: &'static str, text: &'static str, data: &'static str) -> Self {
         Self { template, text, data: Some(data), ..Self::EMPTY }
     }

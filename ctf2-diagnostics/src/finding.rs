@@ -46,7 +46,7 @@ impl From<Site> for At {
 }
 
 impl Site {
-    /// A property of what was written here.
+    /// Unstable: a property of what was written here.
     pub fn property(self, key: &'static str) -> At {
         At::Site(self, vec![key.into()])
     }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use crate::{Place, Source, Span};
 
-/// How far a [`Fix`] can be trusted. The safe kind is the lesser.
+/// How far a [`Fix`] can be trusted. `Safe` sorts before `Unsafe`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Applicability {
     /// There is one repair, and it keeps the meaning.
     Safe,
@@ -44,17 +45,17 @@ impl Fix {
 }
 
 impl Edit {
-    /// The text that goes, which is empty for an insertion.
+    /// The text to replace, which is empty for an insertion.
     pub fn place(&self) -> &Place {
         &self.place
     }
 
-    /// The same in bytes of the file as it is saved, in which a byte order mark counts too.
+    /// The bytes to replace in the file as it is saved, in which a byte order mark counts too.
     pub fn bytes(&self) -> Range<usize> {
         self.bytes.clone()
     }
 
-    /// The text that comes. Its lines end as those of the file do.
+    /// The new text. Its lines end as those of the file do.
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -1,5 +1,8 @@
 //! Sources, rules, diagnostics and reports. This crate knows nothing of the formats that it serves.
 //!
+//! Unstable: this crate is an inner part of the `ctf2` toolkit, and may change in any release.
+//! What users need of it is in `ctf2` and `ctf2::diagnostics`.
+//!
 //! A check declares its [`Rule`]s with [`rules!`], and pushes a [`Finding`] for each fault. Findings
 //! are cheap: only those that will be shown get a line, from a [`Locate`], and become the
 //! [`Diagnostic`]s of a [`Report`].

@@ -41,29 +41,29 @@ impl Locate for Arc<Source> {
 }
 
 impl Place {
-    /// A file as a whole.
+    /// Unstable: a file as a whole.
     pub fn whole_file(file: impl Into<String>) -> Self {
         Self { file: file.into(), ..Self::default() }
     }
 
-    /// Some text of `source`.
+    /// Unstable: some text of `source`.
     pub fn in_text(source: Arc<Source>, span: Span) -> Self {
         let file = source.file(span.start as usize).0.to_owned();
         Self { text: Some((source, span)), ..Self::whole_file(file) }
     }
 
-    /// A byte of a binary file.
+    /// Unstable: a byte of a binary file.
     pub fn at_byte(file: impl Into<String>, offset: u64) -> Self {
         Self { byte_offset: Some(offset), ..Self::whole_file(file) }
     }
 
-    /// Adds the JSON pointer.
+    /// Unstable: adds the JSON pointer.
     #[must_use]
     pub fn with_pointer(self, pointer: &Pointer) -> Self {
         Self { pointer: Some(pointer.to_string()), ..self }
     }
 
-    /// Its span in the text of all the files.
+    /// Unstable: its span in the text of all the files.
     pub fn span(&self) -> Option<Span> {
         self.text.as_ref().map(|&(_, span)| span)
     }

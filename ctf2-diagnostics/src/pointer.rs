@@ -52,17 +52,18 @@ impl fmt::Display for Pointer {
     }
 }
 
-/// A [`Pointer`] in four bytes: its number in a table that the [`Locate`](crate::Locate) keeps.
+/// Where a part of a model was written. It is the number of a [`Pointer`] in a table, so it means
+/// something only together with the model that it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site(u32);
 
 impl Site {
-    /// The entry at `index` of the table.
+    /// Unstable: the entry at `index` of the table.
     pub const fn new(index: u32) -> Self {
         Self(index)
     }
 
-    /// Its index in the table.
+    /// Unstable: its index in the table.
     pub const fn index(self) -> usize {
         self.0 as usize
     }

@@ -102,12 +102,12 @@ impl<Dialect> Report<Dialect> {
         Vec::from_iter(parts.into_iter().flatten()).join("; ")
     }
 
-    /// Says in which dialect the input is.
+    /// Unstable: says in which dialect the input is.
     pub fn set_dialect(&mut self, dialect: Dialect) {
         self.0.dialect = Some(dialect);
     }
 
-    /// Sets the first words of the summary, which say what was read.
+    /// Unstable: sets the first words of the summary, which say what was read.
     pub fn open_summary(&mut self, words: String) {
         self.0.opening = Some(words);
     }

@@ -4,13 +4,12 @@
 //! The code has the position in the variable `at`. Offsets from that are worked out here, so `at`
 //! moves only where the size of a field depends on the arguments.
 
-use ctf2_model::{Bits, ByteOrder};
-use ctf2_validate::conversion::integer_values;
+use ctf2_model::{Bits, ByteOrder, Integer, IntegerRange};
+use ctf2_validate::conversion::capacity;
+use foldhash::HashSet;
 
 use crate::interface::{Definitions, Shape, Type};
-use crate::plan::{
-    Content, Decision, Extent, Kept, Node, Number, Ranges, Record, Selector, Source,
-};
+use crate::plan::{Content, Decision, Extent, Kept, Node, Number, Record, Selector, Source};
 use crate::syntax::Syntax;
 
 /// The bits that dynamic fields may take in all. The runtime has the same number as `MOST_BITS`.
@@ -32,6 +31,10 @@ pub(crate) struct Pass {
     /// An expression for the position after the record.
     pub(crate) end: String,
     pub(crate) most_bits: Option<u64>,
+    /// Whether a statement writes to `out`.
+    pub(crate) uses_out: bool,
+    /// The places of the texts whose lengths the statements use.
+    pub(crate) counted_texts: HashSet<String>,
 }
 
 /// The statements that measure `record`, and those that write it. `give_up` is the statement for
@@ -55,6 +58,8 @@ pub(crate) fn passes(
             lines: Vec::new(),
             run: Vec::new(),
             depth: 0,
+            uses_out: false,
+            counted_texts: HashSet::default(),
         };
         for &kept in record.kept.iter().filter(|_| give_up.is_some()) {
             let given = record.kept_from_packet.iter().find(|it| it.0 == kept);
@@ -66,7 +71,9 @@ pub(crate) fn passes(
         writer.node(&record.node, place);
         writer.end_run();
         let Cursor { offset, most, .. } = writer.cursor;
-        Pass { lines: writer.lines, end: sum("at", offset), most_bits: most.map(|it| it + offset) }
+        let Writer { lines, uses_out, counted_texts, .. } = writer;
+        let (end, most_bits) = (sum("at", offset), most.map(|it| it + offset));
+        Pass { lines, end, most_bits, uses_out, counted_texts }
     })
 }
 
@@ -81,6 +88,8 @@ struct Writer<'a> {
     /// The latest numbers of whole bytes, which have no lines yet: offset in bytes, layout and value.
     run: Vec<(u64, Bits, String)>,
     depth: usize,
+    uses_out: bool,
+    counted_texts: HashSet<String>,
 }
 
 impl Writer<'_> {
@@ -114,10 +123,9 @@ impl Writer<'_> {
             if let Some(bits) =
                 number.bits.filter(|it| self.may_overflow(&number.source, it.length))
             {
-                self.refuse_if(&self.is_outside(
-                    &wide,
-                    &vec![integer_values(bits.length, number.is_signed).into_inner()],
-                ));
+                self.refuse_if(
+                    &self.is_outside(&wide, &[capacity(Some(bits.length), number.is_signed)]),
+                );
             }
             if let Some(kept) = number.kept.filter(|it| self.record.kept.contains(it)) {
                 self.line(format!("{} = {wide};", variable(kept)));
@@ -195,6 +203,7 @@ impl Writer<'_> {
             self.write(syntax.put_text(&self.byte(), place, Some(bytes)));
             return self.cursor.offset += 8 * bytes;
         }
+        self.counted_texts.insert(place.to_owned());
         let (count, is_terminated) =
             (syntax.count(place, true), matches!(extent, Extent::Terminated));
         if let Some(holds_zero) = syntax.holds_zero(place) {
@@ -276,7 +285,7 @@ impl Writer<'_> {
         place: &str,
     ) {
         if let Some(Selector { kept, ranges }) = selector {
-            let is_absent = self.is_outside(&variable(*kept), ranges);
+            let is_absent = self.is_outside(&variable(*kept), &ranges.0);
             self.refuse_if(&format!("({is_absent}) == ({})", self.syntax.is_present(place)));
         }
         self.settle();
@@ -299,7 +308,7 @@ impl Writer<'_> {
                 syntax.case(place, choice, index, &format!("item_{}", self.depth));
             self.open(opening);
             if let Some(Selector { kept, ranges }) = selector {
-                self.refuse_if(&self.is_outside(&variable(*kept), ranges));
+                self.refuse_if(&self.is_outside(&variable(*kept), &ranges.0));
             }
             ends.push(self.branch(start, node, &inner));
             syntax.end_of_case().into_iter().for_each(|it| self.line(it.to_owned()));
@@ -375,9 +384,9 @@ impl Writer<'_> {
         self.cursor = Cursor { known, offset: 0, most: None };
     }
 
-    fn is_outside(&self, value: &str, ranges: &Ranges) -> String {
-        let literal = |it: i128| self.syntax.literal(it as u64);
-        let each = ranges.iter().map(|&(lower, upper)| match lower == upper {
+    fn is_outside(&self, value: &str, ranges: &[IntegerRange]) -> String {
+        let literal = |it: Integer| self.syntax.literal(it.get() as u64);
+        let each = ranges.iter().map(|&IntegerRange { lower, upper }| match lower == upper {
             true => format!("{value} != {}", literal(lower)),
             false => format!("!is_within({value}, {}, {})", literal(lower), literal(upper)),
         });
@@ -398,6 +407,7 @@ impl Writer<'_> {
 
     fn write(&mut self, statement: String) {
         if self.give_up.is_none() {
+            self.uses_out = true;
             self.line(statement);
         }
     }
@@ -423,7 +433,7 @@ impl Writer<'_> {
         window.into_iter().for_each(|opening| self.open(opening));
         for (offset, bits, value) in run {
             let byte = if is_relative { offset.to_string() } else { sum("at / 8", offset) };
-            self.line(self.syntax.put_bytes(&byte, bits, &value));
+            self.write(self.syntax.put_bytes(&byte, bits, &value));
         }
         if is_relative {
             self.close();

@@ -1,5 +1,7 @@
 //! The language server of `ctf2 lsp`, for TSDL and both JSON dialects.
 //!
+//! Unstable: this crate is an inner part of the `ctf2` toolkit, and may change in any release.
+//!
 //! It only speaks the protocol. All that it knows of metadata comes from [`ctf2::analysis`].
 
 mod actions;

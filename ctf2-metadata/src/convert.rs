@@ -1,6 +1,6 @@
 //! Writes metadata in any dialect.
 
-use ctf2_convert::{Upgrade, clock_restarts, proposal_of};
+use ctf2_convert::stages::{Upgrade, clock_restarts, proposal_of};
 use ctf2_diagnostics::{Finding, Findings, Policy, Severity};
 use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_model::{Metadata, Spacing, proposal};

@@ -1,8 +1,9 @@
 //! Common Trace Format metadata in any dialect, at a size that suits a build script.
 //!
-//! This crate is a part of the `ctf2` toolkit. Use `ctf2` in a program, and `tsdl2json` in a build
-//! script.
+//! Unstable: this crate is an inner part of the `ctf2` toolkit, and may change in any release. Use
+//! `ctf2` in a program, and `tsdl2json` or `ctf2-generate` in a build script.
 
+pub mod build_script;
 mod convert;
 mod environment;
 pub mod files;

@@ -27,7 +27,8 @@ macro_rules! fragments {
             pub(crate) const SCHEMAS: &[crate::schema::Kind] =
                 &[$(crate::schema::Kind::named::<$kind>($name)),+];
 
-            /// For each value of `type`, the keys that such an object can have, `type` included.
+            /// Unstable: for each value of `type`, the keys that such an object can have, `type`
+            /// included.
             pub const KEYS_BY_TYPE: &[(&str, &[&str])] =
                 &[$(($name, joined!(&["type"], $kind::KEYS))),+];
         }

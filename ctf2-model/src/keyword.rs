@@ -23,7 +23,7 @@ macro_rules! keywords {
                 }
             }
 
-            /// What it means, in a line for people.
+            /// Unstable: what it means, in a line for people.
             pub const fn description(self) -> &'static str {
                 match self {
                     $(Self::$variant => $summary.trim_ascii(),)+

@@ -42,6 +42,9 @@
 //! A class that holds others is dropped without recursion, so no depth overflows the stack there.
 //! The price is that its fields cannot be moved out: use [`std::mem::take`]. Cloning, comparing and
 //! serde do recurse, which is safe for any model that can be read or written.
+//!
+//! An item whose description starts with "Unstable" is public only for the toolkit's own crates, and
+//! may change in any release.
 
 mod clock;
 mod deserialize;

@@ -55,7 +55,8 @@ macro_rules! declare_object {
         }
 
         impl $name {
-            /// The JSON keys of the properties, less the one that tells the kind of the object.
+            /// Unstable: the JSON keys of the properties, less the one that tells the kind of the
+            /// object.
             pub const KEYS: &[&str] = $crate::object::joined!($($Group::KEYS,)? &[
                 $($($crate::object::key!($required),)*)?
                 $($($crate::object::key!($stated),)*)?

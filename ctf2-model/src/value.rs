@@ -44,7 +44,7 @@ impl Value {
         self.0.get()
     }
 
-    /// How many arrays and objects lie one inside another here.
+    /// Unstable: how many arrays and objects lie one inside another here.
     pub fn depth(&self) -> usize {
         let (mut rest, mut depth, mut deepest) = (self.as_json(), 0, 0);
         while !rest.is_empty() {

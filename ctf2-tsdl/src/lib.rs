@@ -1,7 +1,7 @@
 //! Reads and writes TSDL, the metadata language of CTF 1.8.
 //!
-//! This crate is a part of the `ctf2` toolkit. Use `ctf2` in a program, and `tsdl2json` in a build
-//! script.
+//! Unstable: this crate is an inner part of the `ctf2` toolkit, and may change in any release. Use
+//! `ctf2` in a program, and `tsdl2json` or `ctf2-generate` in a build script.
 
 mod conventions;
 mod description;

@@ -1,4 +1,4 @@
-//! The text around the examples of rules, in ratified CTF 2. An example goes in place of `□`.
+//! Unstable: the text around the examples of rules, in ratified CTF 2. An example replaces `□`.
 
 /// The example is the whole file.
 pub const FILE: &str = "□";

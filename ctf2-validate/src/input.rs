@@ -40,7 +40,7 @@ impl Input {
         Self::read_sized(name.into(), reader, 0)
     }
 
-    /// Has `other` read after this, as one text. Each diagnostic names its own file.
+    /// Joins `other` to the end, so that both are read as one text. Each diagnostic names its own file.
     ///
     /// [`name`](Self::name) and [`bytes`](Self::bytes) stay those of the first file.
     #[must_use]

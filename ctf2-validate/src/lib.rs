@@ -17,6 +17,9 @@
 //!
 //! Metadata that passes yields its [`resolved`] classes. To check a file in any dialect, use the
 //! `ctf2` crate.
+//!
+//! An item whose description starts with "Unstable" is public only for the toolkit's own crates, and
+//! may change in any release.
 
 mod damage;
 mod dialect;
@@ -24,6 +27,7 @@ mod document;
 #[cfg(feature = "editing")]
 pub mod editing;
 pub mod example_templates;
+mod identifier;
 mod input;
 mod json;
 mod limit;
@@ -86,7 +90,7 @@ pub fn rules() -> Vec<&'static Rule> {
     [of_input, json::rules(), ratified::rules(), rules::rules(), proposal::rules()].concat()
 }
 
-/// What the front end of a dialect works with.
+/// Unstable: what the front end of a dialect works with.
 ///
 /// A [`Document`](front_end::Document) tells its dialect. The front end of that dialect reads it
 /// into a [`Session`], which runs the shared rules on each fragment.
@@ -113,11 +117,12 @@ pub mod front_end {
     pub use crate::span_table::{SpanNode, SpanTable};
 }
 
-/// What a conversion to the proposal shares with the lowering that comes back from it.
+/// Unstable: what the crates share that write metadata or code from resolved classes.
 ///
 /// Notes are attributes that carry what one dialect cannot say. Labels must select exactly the
 /// values that the ranges of options did.
 pub mod conversion {
+    pub use crate::identifier::is_identifier;
     pub use crate::limit::BYTES_OF_A_SMALL_TYPE;
     pub use crate::proposal::loss::content_size_alone;
     pub use crate::proposal::notes::{

@@ -30,11 +30,11 @@ pub struct Origins {
 }
 
 impl Origins {
-    /// The step from a field to the name of its type, where that is defined.
+    /// Unstable: the step from a field to the name of its type, where that is defined.
     pub const TYPE_NAME: &str = "type-name";
-    /// The step from a field to the definition of its type.
+    /// Unstable: the step from a field to the definition of its type.
     pub const TYPE_DEFINITION: &str = "type-definition";
-    /// The step from the trace class to the byte order of the types that state none.
+    /// Unstable: the step from the trace class to the byte order of the types that state none.
     pub const DEFAULT_BYTE_ORDER: &str = "default-byte-order";
 
     /// The name of the metadata file.
@@ -47,28 +47,29 @@ impl Origins {
         Some(self.source.as_ref()?.text())
     }
 
-    /// The text of all the files, which is empty if the metadata was built in code.
+    /// Unstable: the text of all the files, which is empty if the metadata was built in code.
     pub fn source(&self) -> Arc<Source> {
         self.source.clone().unwrap_or_default()
     }
 
-    /// Whether the text came in metadata packets.
+    /// Unstable: whether the text came in metadata packets.
     pub fn is_packetized(&self) -> bool {
         self.is_packetized
     }
 
-    /// The text as it was saved, with any byte order mark and any bytes that are not UTF-8.
+    /// Unstable: the text as it was saved, with any byte order mark and any bytes that are not UTF-8.
     pub fn bytes(&self) -> Option<&[u8]> {
         let source = self.source.as_ref()?;
         Some(self.original.as_deref().unwrap_or(source.text().as_bytes()))
     }
 
-    /// The place of `at`. It may have to read a fragment again, so ask only for what is shown.
+    /// The place of `at`, such as the [`Site`] of a class. It may have to read a fragment again, so
+    /// ask only for what is shown.
     pub fn place(&self, at: impl Into<At>) -> Place {
         Locate::place(self, at.into())
     }
 
-    /// The text that a part of `site` was lowered from, unless the dialect is not lowered.
+    /// Unstable: the text that a part of `site` was lowered from, unless the dialect is not lowered.
     pub fn lowered_span(&self, site: Site, steps: &[Step]) -> Option<Span> {
         let dialect = self.dialect.filter(|&dialect| dialect != Dialect::Ctf2)?;
         let pointer = steps.iter().cloned().fold(self.sites.pointer(site), Pointer::then);
@@ -80,18 +81,20 @@ impl Origins {
         }
     }
 
-    /// The name of the type of the field at `site`, if lowering spelt that out and made no alias.
+    /// Unstable: the name of the type of the field at `site`, if lowering spelt that out and made no
+    /// alias.
     pub fn type_name(&self, site: Site) -> Option<&str> {
         self.lowered_text(site, Self::TYPE_NAME)
     }
 
-    /// The text of one part of `site`, if lowering recorded that very part.
+    /// Unstable: the text of one part of `site`, if lowering recorded that very part.
     pub fn lowered_text(&self, site: Site, key: &'static str) -> Option<&str> {
         let part = self.lowered_span(site, &[key.into()]);
         self.text()?.get(part.filter(|_| part != self.lowered_span(site, &[]))?.range())
     }
 
-    /// Restates where `findings` are as pointers into the model, for other origins to place.
+    /// Unstable: restates where `findings` are as pointers into the model, for other origins to
+    /// place.
     pub fn turn_places_into_pointers(&self, findings: &mut Findings) {
         for at in findings.kept().iter_mut().flat_map(|finding| finding.places_mut()) {
             let pointer = match &*at {
@@ -102,7 +105,7 @@ impl Origins {
         }
     }
 
-    /// The report of `findings`, sorted by place.
+    /// Unstable: the report of `findings`, sorted by place.
     pub fn report(&self, findings: Findings) -> Report {
         let mut report = findings.into_report(self);
         self.dialect.into_iter().for_each(|dialect| report.set_dialect(dialect));

@@ -49,7 +49,7 @@ impl DataStreams {
                 true => Trace::from_captures(trace_class, paths)?,
                 false => Trace::open(trace_class, &paths[0])?,
             };
-            Ok((self.on_open)(trace.with_policy(checker.policy.clone())))
+            Ok((self.on_open)(checker.apply_policy(trace)))
         })
     }
 }

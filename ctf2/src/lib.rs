@@ -30,6 +30,9 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 //!
+//! An item whose description starts with "Unstable" is public only for the toolkit's own crates, and
+//! may change in any release.
+//!
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `analysis` | What an editor asks about metadata, even with errors: `Checker::analyze` |
@@ -41,8 +44,10 @@
 pub mod analysis;
 mod checker;
 mod data_check;
+pub mod diagnostics;
 pub mod diff;
 mod fixing;
+mod generating;
 #[cfg(feature = "schema")]
 mod house_rules;
 pub mod layout;
@@ -55,7 +60,6 @@ mod tree;
 mod verification;
 
 pub use ctf2_data as data;
-pub use ctf2_diagnostics as diagnostics;
 pub use ctf2_generate as generate;
 pub use ctf2_metadata::{Converted, Reader, files, without_environment};
 pub use ctf2_model as model;
@@ -71,5 +75,5 @@ pub use crate::data_check::DataStreams;
 pub use crate::fixing::Fixed;
 pub use crate::recordings::notes_on_inner_traces;
 pub use crate::rules::{rule, rules};
-pub use crate::tree::{metadata_files, tsdl_files};
+pub use crate::tree::{metadata_file, metadata_files, tsdl_files};
 pub use crate::verification::Verification;

@@ -30,8 +30,7 @@ impl Opener {
         }
         let (report, trace_class) = checker.check_document(Goal::Resolve, document);
         let Some(trace_class) = trace_class else { return Err(report.into()) };
-        let model =
-            Trace::in_memory(trace_class, None::<(&str, _)>).with_policy(checker.policy.clone());
+        let model = checker.apply_policy(Trace::in_memory(trace_class, None::<(&str, _)>));
         let trace = model.sibling(folder)?;
         self.known.insert(document.text().into(), model);
         Ok((trace, Some(report)))

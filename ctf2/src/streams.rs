@@ -30,7 +30,13 @@ impl Checker {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn open(&self, trace_class: TraceClass, folder: impl AsRef<Path>) -> Result<Trace, Error> {
-        Ok(Trace::open(trace_class, folder)?.with_policy(self.policy.clone()))
+        Ok(self.apply_policy(Trace::open(trace_class, folder)?))
+    }
+
+    /// Returns `trace` with this checker's policy on warnings.
+    pub(crate) fn apply_policy(&self, trace: Trace) -> Trace {
+        let trace = trace.deny_warnings(self.policy.deny_warnings);
+        self.policy.allowed.iter().fold(trace, Trace::allow)
     }
 
     /// [`data::pack`](crate::data::pack), for metadata in any dialect.

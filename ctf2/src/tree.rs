@@ -33,6 +33,25 @@ pub fn metadata_files(folder: &Path) -> Vec<io::Result<PathBuf>> {
     found
 }
 
+/// The one metadata file that `path` stands for: itself unless it is a folder, or else the file
+/// `metadata` in it, or else that of the only trace beneath it.
+///
+/// Several traces are an error of the kind `InvalidInput`, and none is as in [`metadata_files`].
+pub fn metadata_file(path: &Path) -> io::Result<PathBuf> {
+    let mut files = match path.join("metadata") {
+        _ if !path.is_dir() => return Ok(path.into()),
+        own if own.is_file() => return Ok(own),
+        _ => metadata_files(path),
+    };
+    let (count, first) = (files.len(), files.swap_remove(0)?);
+    if count > 1 {
+        let (path, first) = (path.display(), first.parent().unwrap_or(path).display());
+        let message = format!("{path} holds {count} traces: name one of them, such as {first}");
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+    }
+    Ok(first)
+}
+
 /// The files that end in `.tsdl`, on the same walk as that of [`metadata_files`]. A folder that
 /// cannot be read is left out.
 pub fn tsdl_files(folder: &Path) -> Vec<PathBuf> {

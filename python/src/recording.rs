@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use ctf2::Checker;
 use ctf2::data::{self, Error, Moment, Selection, Trace};
-use ctf2::diagnostics::Policy;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -116,10 +115,9 @@ impl Opening {
             return checker.open_recording(&self.paths, &inputs(&self.append)?);
         };
         let input = metadata.read()?.append(&self.append)?.input;
-        let (name, mut policy) = (input.name().to_owned(), Policy::default());
-        policy.allowed = self.allow;
+        let name = input.name().to_owned();
         let trace = Trace::from_captures(checker.load(input)?.trace_class, &self.paths)?;
-        Ok(trace.with_name(name).with_policy(policy).into())
+        Ok(self.allow.iter().fold(trace.with_name(name), Trace::allow).into())
     }
 }
 

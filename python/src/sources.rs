@@ -90,7 +90,7 @@ impl Metadata {
         Ok(Self { input: inputs(appended)?.into_iter().fold(self.input, Input::append), ..self })
     }
 
-    /// `checker`, with what it leaves open taken from the entry.
+    /// Returns `checker` with the entry's settings for those that the caller did not give.
     pub(crate) fn checker(&self, checker: &Checker) -> Checker {
         self.entry.iter().fold(checker.clone(), Checker::or_entry)
     }
@@ -114,18 +114,10 @@ pub(crate) fn no_streams(name: &str, option: &str) -> Error {
 
 /// The file at `path`, or the metadata of the one trace there.
 fn sole_file(path: &Path) -> Result<PathBuf, Error> {
-    let mut files = match path.join("metadata") {
-        _ if !path.is_dir() => return Ok(path.into()),
-        own if own.is_file() => return Ok(own),
-        _ => ctf2::metadata_files(path),
-    };
-    let (count, first) = (files.len(), files.swap_remove(0).map_err(Error::Io)?);
-    if count > 1 {
-        let (path, first) = (path.display(), first.display());
-        let why = format!("{path} holds {count} traces, and this takes one, such as {first}");
-        return Err(Error::Unsuitable(why));
-    }
-    Ok(first)
+    ctf2::metadata_file(path).map_err(|error| match error.kind() {
+        io::ErrorKind::InvalidInput => Error::Unsuitable(error.to_string()),
+        _ => Error::Io(error),
+    })
 }
 
 fn trace_folder(file: &Path) -> Option<PathBuf> {

@@ -1,16 +1,18 @@
 //! The upgrade as a step of a Cargo build script.
 
+use std::env;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fmt, fs};
 
 use ctf2_diagnostics::Policy;
-use ctf2_diagnostics::wording::visible;
-use ctf2_metadata::files::write_atomically;
+use ctf2_metadata::build_script::{BuildError, pass_on_warnings, rerun_if_changed, save};
 use ctf2_metadata::{Converted, Reader, convert};
 use ctf2_model::Spacing;
 use ctf2_validate::front_end::Document;
-use ctf2_validate::{Dialect, Input, Report};
+use ctf2_validate::{Dialect, Input};
+
+const NO_OUT_DIR: &str =
+    "`OUT_DIR` is not set: outside a build script, give `Builder::output` an absolute path";
 
 /// Upgrades the metadata at `input` to `$OUT_DIR/metadata`, and returns that path.
 ///
@@ -101,119 +103,43 @@ impl Builder {
     /// An output that already has the right content is not touched, and neither is any on an error.
     pub fn build(self) -> Result<PathBuf, BuildError> {
         let out_dir = env::var_os("OUT_DIR").map(PathBuf::from);
-        self.run(out_dir, &mut io::stdout().lock()).map_err(|cause| BuildError(Box::new(cause)))
+        self.run(out_dir, &mut io::stdout().lock())
     }
 
-    fn run(self, out_dir: Option<PathBuf>, cargo: &mut impl Write) -> Result<PathBuf, Cause> {
-        for input in &self.inputs {
-            tell(cargo, "rerun-if-changed", &input.to_string_lossy());
-        }
+    fn run(self, out_dir: Option<PathBuf>, cargo: &mut impl Write) -> Result<PathBuf, BuildError> {
+        self.inputs.iter().for_each(|input| rerun_if_changed(cargo, input));
         let output = match out_dir {
             _ if self.output.is_absolute() => self.output.clone(),
             Some(out_dir) => out_dir.join(&self.output),
-            None => return Err(Cause::NoOutDir),
+            None => return Err(io::Error::other(NO_OUT_DIR).into()),
         };
         let mut input = load(&self.inputs[0], &output)?;
         for path in &self.inputs[1..] {
             input = input.append(load(path, &output)?);
         }
-        let document = Document::new(input).map_err(Cause::Refused)?;
+        let document = Document::new(input)?;
         let Converted { text, report, .. } =
-            convert(&document, self.dialect, self.spacing, self.policy, &self.readers)
-                .map_err(Cause::Refused)?;
-        for warning in report.diagnostics() {
-            tell(cargo, "warning", &warning.to_string());
-        }
-        if report.omitted() > 0 {
-            tell(cargo, "warning", &report.summary());
-        }
-        save(&output, text.as_bytes()).map_err(Cause::File)?;
+            convert(&document, self.dialect, self.spacing, self.policy, &self.readers)?;
+        pass_on_warnings(cargo, &report);
+        save(&output, text.as_bytes())?;
         Ok(output)
     }
 }
 
-/// Prints an instruction for Cargo. Line breaks become visible, since one would start another.
-fn tell(cargo: &mut impl Write, key: &str, value: &str) {
-    // If nobody reads the instructions, the output is still wanted.
-    let _ = writeln!(cargo, "cargo::{key}={}", visible(value));
-}
-
-fn load(path: &Path, output: &Path) -> Result<Input, Cause> {
-    let input = Input::read(path).map_err(Cause::File)?;
+fn load(path: &Path, output: &Path) -> io::Result<Input> {
+    let input = Input::read(path)?;
     let [source, target] = [Path::new(input.name()), output].map(|path| path.canonicalize().ok());
     if source.is_some() && source == target {
-        return Err(Cause::OutputIsInput(output.to_owned()));
+        let output = output.display();
+        return Err(io::Error::other(format!("the output would replace the input {output}")));
     }
     Ok(input)
 }
 
-fn save(path: &Path, content: &[u8]) -> io::Result<()> {
-    if fs::read(path).is_ok_and(|old| old == content) {
-        return Ok(());
-    }
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder).map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display()))
-        })?;
-    }
-    write_atomically(path, content)
-}
-
-/// Why a build failed.
-///
-/// It prints `file:line:column: message` for each fault of the metadata, with `Debug` too, so that
-/// `unwrap` reads well.
-pub struct BuildError(Box<Cause>);
-
-#[derive(Debug)]
-enum Cause {
-    Refused(Report),
-    /// The error names the file.
-    File(io::Error),
-    NoOutDir,
-    OutputIsInput(PathBuf),
-}
-
-impl BuildError {
-    /// The diagnostics, if the metadata is at fault rather than a file or an option.
-    pub fn report(&self) -> Option<&Report> {
-        match &*self.0 {
-            Cause::Refused(report) => Some(report),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.0 {
-            Cause::Refused(report) => report.fmt(f),
-            Cause::File(error) => visible(&error.to_string()).fmt(f),
-            Cause::NoOutDir => {
-                f.write_str("`OUT_DIR` is not set: outside a build script, give `Builder::output` an absolute path")
-            }
-            Cause::OutputIsInput(path) => write!(f, "the output would replace the input {}", visible(&path.to_string_lossy())),
-        }
-    }
-}
-
-impl fmt::Debug for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\n{self}")
-    }
-}
-
-impl std::error::Error for BuildError {}
-
-#[cfg(feature = "miette")]
-impl miette::Diagnostic for BuildError {
-    fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
-        self.report()?.related()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
@@ -236,7 +162,7 @@ mod tests {
 
     #[test]
     fn a_relative_output_needs_out_dir() {
-        let cause = Builder::new("metadata.tsdl").run(None, &mut io::sink()).unwrap_err();
-        assert!(matches!(cause, Cause::NoOutDir));
+        let error = Builder::new("metadata.tsdl").run(None, &mut io::sink()).unwrap_err();
+        assert_eq!(error.to_string(), NO_OUT_DIR);
     }
 }

@@ -40,12 +40,13 @@
 mod builder;
 
 pub use ctf2_metadata::Reader;
+pub use ctf2_metadata::build_script::BuildError;
 pub use ctf2_model::{Metadata, Spacing};
 use ctf2_validate::Input;
 use ctf2_validate::front_end::Document;
 pub use ctf2_validate::{Dialect, Report};
 
-pub use crate::builder::{BuildError, Builder, build};
+pub use crate::builder::{Builder, build};
 
 /// Metadata that was upgraded.
 #[derive(Clone, Debug)]

@@ -90,7 +90,7 @@ fn explain(out: &mut impl Write, rule: &Rule) -> io::Result<()> {
         Some(Applicability::Unsafe) => {
             writeln!(out, "Example fixed by: ctf2 check --fix --unsafe-fixes")?
         }
-        None => {}
+        _ => {}
     }
     let mut shown = String::new();
     for (file, [bad, mended]) in rule.example().shown_files() {

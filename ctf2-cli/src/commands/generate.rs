@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use clap::{Args, ValueEnum};
+use ctf2::Checker;
 use ctf2::diagnostics::wording::{counted, list};
 use ctf2::files::write_atomically;
 use ctf2::generate::{File, Generator, Language};
@@ -78,14 +79,10 @@ impl Generation {
             return Ok(Status::BadInput);
         };
         let entry = entries.first().filter(|_| appended.inputs().is_empty());
-        match generator
-            .generate(appended.after(entry.map_or_else(|| target.read(), |it| it.read())?))
-        {
+        let input = appended.after(entry.map_or_else(|| target.read(), |it| it.read())?);
+        match entry.map_or_else(Checker::new, |it| it.checker()).generate(input, generator) {
             Ok(generated) => {
-                let is_wanted = |code: &str| {
-                    code != "record-separator" || !entry.is_some_and(|it| it.is_upgraded())
-                };
-                if generated.report.diagnostics().iter().any(|it| is_wanted(it.code())) {
+                if generated.report.warnings() > 0 {
                     human::print_with_summary(&generated.report);
                 }
                 self.save(&generated.files)

@@ -102,7 +102,7 @@ fn rule_section(rule: &Rule) -> String {
     let own = report.diagnostics().iter().find(|it| it.code() == rule.code());
     let fix = own.and_then(|it| it.fix()).map_or("", |it| match it.applicability() {
         Applicability::Safe => " `--fix` mends the example.",
-        Applicability::Unsafe => " `--fix --unsafe-fixes` mends the example.",
+        _ => " `--fix --unsafe-fixes` mends the example.",
     });
     let mut section = format!(
         "\n## {}\n\n{}\n\nSee {}. `ctf2 {}` gives this {}.{repair}{fix}\n",

@@ -30,6 +30,24 @@ fn a_file_of_the_users_is_kept() {
 }
 
 #[test]
+fn the_entry_of_a_project_leaves_out_warnings() {
+    let scratch = Scratch::new();
+    let warnings = |settings: &str, arguments: &str| {
+        scratch.write("ctf2.toml", format!("[[metadata]]\nfiles = ['metadata.tsdl']\n{settings}"));
+        scratch.run(&format!("{GENERATE} {arguments}")).exits(0).stderr.contains("warning")
+    };
+    for arguments in ["", "--embed ctf2"] {
+        scratch.write("metadata.tsdl", "trace { major = 1; minor = 8; byte_order = le; };");
+        assert!(warnings("", arguments));
+        assert!(!warnings("allow = ['missing-signature']", arguments));
+        let typed = "{\"type\": \"preamble\", \"version\": 2}\n{\"type\": \"data-stream-class\"}\n";
+        scratch.write("metadata.tsdl", typed);
+        assert!(warnings("", arguments));
+        assert!(!warnings("upgraded = true", arguments));
+    }
+}
+
+#[test]
 fn a_refusal_names_its_line_and_writes_nothing() {
     let scratch = project();
     scratch.write(

@@ -1,6 +1,6 @@
 //! Short ways to write and run metadata.
 
-use ctf2_convert::Upgrade;
+use ctf2_convert::stages::Upgrade;
 use ctf2_diagnostics::Policy;
 use ctf2_model::{Metadata, Spacing, proposal};
 use ctf2_validate::front_end::{Document, Goal, Session, read_proposal, read_ratified};

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ctf2_data::{DumpFormat, DumpOptions, Moment, Trace};
-use ctf2_diagnostics::Policy;
 
 use crate::support::*;
 
@@ -128,9 +127,7 @@ fn files_checked_side_by_side_give_what_they_give_in_turn() {
 
 #[test]
 fn events_go_through_warnings_even_if_a_check_denies_them() {
-    let mut policy = Policy::default();
-    policy.deny_warnings = true;
-    let trace = trace_of([("a", packet(0, 0, 3, &[1]))]).with_policy(policy);
+    let trace = trace_of([("a", packet(0, 0, 3, &[1]))]).deny_warnings(true);
     assert!(trace.check().unwrap().report.has_errors());
     assert_eq!(cycles(&trace), [1]);
 }

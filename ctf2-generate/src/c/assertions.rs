@@ -1,5 +1,6 @@
 //! A header that holds a hand-written tracer to the metadata when it is compiled.
 
+use ctf2_validate::conversion::is_identifier;
 use ctf2_validate::resolved::{Blob, Class, DataStreamClass, Kind, Length, Text};
 
 use super::{Constants, header};
@@ -64,9 +65,7 @@ fn scope(constants: &mut Constants, owner: &str, root: &Class) -> String {
         };
         let (name, size) = (names.unique(&member.name), static_bits(&member.class));
         // The structure is the user's, so its member is taken to be spelt as the field is.
-        let is_identifier = member.name.starts_with(|c: char| !c.is_ascii_digit())
-            && member.name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric());
-        let own = if is_identifier { &*member.name } else { &name };
+        let own = if is_identifier(&member.name) { &*member.name } else { &name };
         end = size.and_then(|it| start.checked_add(it));
         // C has no offset and no size of a bit field.
         if start % 8 == 0 && size.is_none_or(|it| it % 8 == 0 && it > 0) {

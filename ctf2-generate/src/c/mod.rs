@@ -229,8 +229,7 @@ static uint32_t start_packet(struct {prefix}_tracer *tracer, uint64_t now, bool 
 
 /// The declaration of `out`, if the pass uses that.
 fn out(level: usize, write: &Pass) -> String {
-    let is_used = write.lines.iter().any(|it| it.trim_start().starts_with("put_"));
-    indented(level, is_used.then_some("uint8_t *const out = tracer->setup.buffer;"))
+    indented(level, write.uses_out.then_some("uint8_t *const out = tracer->setup.buffer;"))
 }
 
 fn body(event: &Event, [measure, write]: &[Pass; 2]) -> String {
@@ -241,10 +240,8 @@ fn body(event: &Event, [measure, write]: &[Pass; 2]) -> String {
     } else {
         format!(" && {end} != tracer->at")
     };
-    let texts = event.record.parameters.iter().filter(|(name, ty)| {
-        *ty == Type::Text
-            && write.lines.iter().any(|it| it.ends_with(&format!(", {name}, {name}_length);")))
-    });
+    let texts =
+        event.record.parameters.iter().filter(|(name, _)| write.counted_texts.contains(name));
     let lengths = indented(
         1,
         texts.map(|(name, _)| format!("const size_t {name}_length = c_string_length({name});")),

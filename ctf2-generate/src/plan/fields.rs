@@ -1,10 +1,10 @@
 //! Compound fields, and the lengths and selectors that they decide or must agree with.
 
 use ctf2_model::{Bits, Encoding, RangeSet, Role, Scope};
-use ctf2_validate::conversion::integer_values;
+use ctf2_validate::conversion::{capacity, within};
 use ctf2_validate::resolved::{Class, Kind, Length, Location, Optional, Target, Text, Variant};
 
-use super::numbers::{clamped, within};
+use super::numbers::possible;
 use super::{Content, Decision, Extent, Kept, Node, Planned, Planner, Selector, Source, refusal};
 use crate::Language;
 use crate::interface::{Integer, Named, Shape, Type};
@@ -147,7 +147,7 @@ impl Planner<'_> {
             .filter(|_| location.scope == self.path.0 && outer == self.path.1)?;
         let target = &members.members[position].class;
         let is_one_value =
-            |set: &RangeSet| matches!(within(set, target)[..], [(lower, upper)] if lower == upper);
+            |set: &RangeSet| matches!(possible(set, target).0[..], [it] if it.lower == it.upper);
         let is_decided = match &class.kind {
             Kind::Variant(variant) => variant.options.iter().all(|it| is_one_value(&it.ranges)),
             Kind::Optional(_) => location.target == Target::Boolean,
@@ -262,8 +262,8 @@ impl Planner<'_> {
         location: &Location,
         ranges: Option<&RangeSet>,
     ) -> Planned<Selector> {
-        let possible = integer_values(64, location.target == Target::Signed).into_inner();
-        let ranges = ranges.map_or(vec![(1, 1)], |it| clamped(it, possible));
+        let bounds = capacity(None, location.target == Target::Signed);
+        let ranges = ranges.map_or_else(|| RangeSet::from(1..=1_u64), |it| within(it, bounds));
         Ok(Selector { kept: self.keep(class, location)?, ranges })
     }
 
@@ -315,8 +315,8 @@ fn decision(class: &Class, node: &Node, target: &Class) -> Decision {
         (Kind::String(text), _) => Decision::Length(text.encoding.code_unit_bytes() as u64),
         (Kind::Optional(_), _) => Decision::Presence,
         (Kind::Variant(variant), &Content::Variant { definition, .. }) => {
-            let values = variant.options.iter().flat_map(|it| within(&it.ranges, target));
-            Decision::Choice(definition, values.map(|(value, _)| value).collect())
+            let values = variant.options.iter().flat_map(|it| possible(&it.ranges, target).0);
+            Decision::Choice(definition, values.map(|it| it.lower.get()).collect())
         }
         _ => Decision::Length(1),
     }

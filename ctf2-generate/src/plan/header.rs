@@ -3,7 +3,7 @@
 use ctf2_model::{Role, Scope};
 use ctf2_validate::resolved::{Class, Kind, Variant};
 
-use super::numbers::within;
+use super::numbers::possible;
 use super::{Content, Node, Planned, Planner, Source, refusal};
 use crate::interface::Named;
 use crate::names::Names;
@@ -32,15 +32,12 @@ impl Planner<'_> {
         self.targets.insert((Scope::EventRecordHeader, variant.selector.path.clone()), None);
         self.path.1.push(header.members()[variant_at].name.clone());
         for option in &variant.options {
-            let values = within(&option.ranges, selector);
+            let values = possible(&option.ranges, selector);
             let value = match selector.has_role(Role::EventRecordClassId)
                 && !option.class.has_role(Role::EventRecordClassId)
             {
-                true => values
-                    .iter()
-                    .any(|&(lower, upper)| (lower..=upper).contains(&id.into()))
-                    .then_some(id.into()),
-                false => values.first().map(|&(lower, _)| lower),
+                true => values.contains(id).then_some(id.into()),
+                false => values.0.first().map(|it| it.lower.get()),
             };
             // An option is refused if its own ID field is too narrow.
             let (Some(value), Ok((node, _))) = (value, self.field(&option.class, "header", false))

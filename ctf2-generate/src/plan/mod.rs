@@ -16,7 +16,7 @@ use ctf2_validate::resolved::{
 use foldhash::HashMap;
 
 pub(crate) use self::node::{
-    Content, Decision, Extent, Kept, Node, Number, Ranges, Selector, Source, State,
+    Content, Decision, Extent, Kept, Node, Number, Selector, Source, State,
 };
 use crate::Language;
 use crate::interface::{Definitions, Named, Type};

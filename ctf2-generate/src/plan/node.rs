@@ -1,6 +1,6 @@
 //! A field as a tracer writes it: its layout, and where its value comes from.
 
-use ctf2_model::Bits;
+use ctf2_model::{Bits, RangeSet};
 
 use crate::interface::Type;
 
@@ -9,9 +9,6 @@ pub(crate) struct Node {
     pub(crate) alignment: u64,
     pub(crate) content: Content,
 }
-
-/// Ranges of values, each with both bounds.
-pub(crate) type Ranges = Vec<(i128, i128)>;
 
 /// The number of a field whose value is kept, since a later one must agree with it.
 pub(crate) type Kept = usize;
@@ -95,7 +92,7 @@ pub(crate) enum Extent {
 #[derive(Clone, Debug)]
 pub(crate) struct Selector {
     pub(crate) kept: Kept,
-    pub(crate) ranges: Ranges,
+    pub(crate) ranges: RangeSet,
 }
 
 impl Node {

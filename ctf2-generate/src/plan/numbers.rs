@@ -1,10 +1,10 @@
 //! Fields that hold one number: the caller's, or one that a role fills in.
 
 use ctf2_model::{Bits, RangeSet, Role, Scope};
-use ctf2_validate::conversion::integer_values;
+use ctf2_validate::conversion::{capacity, integer_values, within};
 use ctf2_validate::resolved::{Class, Kind};
 
-use super::{Content, Node, Planned, Planner, Ranges, Source, State, refusal};
+use super::{Content, Node, Planned, Planner, Source, State, refusal};
 use crate::interface::{Integer, Shape, Type};
 use crate::names::Names;
 
@@ -83,7 +83,7 @@ impl Planner<'_> {
             &Kind::Float(Bits { length: bits @ (32 | 64), .. }) => return Type::Float { bits },
             Kind::Integer(it) if !it.mappings.is_empty() => {
                 let labels = it.mappings.iter().filter_map(|(label, ranges)| {
-                    let &(first, _) = within(ranges, class).first()?;
+                    let first = possible(ranges, class).0.first()?.lower.get();
                     Some((names.unique(label), first))
                 });
                 Shape::Labels(integer, labels.collect())
@@ -112,11 +112,6 @@ fn is_signed(class: &Class) -> bool {
 }
 
 /// The values of `set` that a field of `class` can have.
-pub(super) fn within(set: &RangeSet, class: &Class) -> Ranges {
-    clamped(set, integer_values(length(class).min(64), is_signed(class)).into_inner())
-}
-
-pub(super) fn clamped(set: &RangeSet, (least, most): (i128, i128)) -> Ranges {
-    let ranges = set.0.iter().map(|it| (it.lower.get().max(least), it.upper.get().min(most)));
-    ranges.filter(|(lower, upper)| lower <= upper).collect()
+pub(super) fn possible(set: &RangeSet, class: &Class) -> RangeSet {
+    within(set, capacity(Some(length(class)), is_signed(class)))
 }

@@ -46,7 +46,8 @@ macro_rules! field_classes {
             /// The values that the `type` property can have.
             pub const TYPE_NAMES: &[&str] = &[$($name),+];
 
-            /// For each value of `type`, the keys that such an object can have, `type` included.
+            /// Unstable: for each value of `type`, the keys that such an object can have, `type`
+            /// included.
             pub const KEYS_BY_TYPE: &[(&str, &[&str])] =
                 &[$(($name, joined!(&["type"], $class::KEYS))),+];
 

@@ -1,4 +1,4 @@
-//! What a front end tells an editor about a text, however broken that is.
+//! Unstable: what a front end tells an editor about a text, however broken that is.
 //!
 //! It is all syntax, and is worked out only on request, so a check pays nothing for it.
 

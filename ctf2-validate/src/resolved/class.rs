@@ -233,7 +233,8 @@ impl Class {
         self.facts.has_role
     }
 
-    /// Whether every field of this class is or holds one whose class `fits`, whatever the data.
+    /// Unstable: whether every field of this class is or holds one whose class `fits`, whatever the
+    /// data.
     pub fn always_holds(&self, fits: &impl Fn(&Self) -> bool) -> bool {
         match &self.kind {
             Kind::Structure(_) | Kind::Array(Array { length: Length::Static(1..), .. }) => {
@@ -261,13 +262,14 @@ impl Class {
         self.facts.has_location
     }
 
-    /// The number of classes with aliases expanded, this one included.
+    /// Unstable: the number of classes with aliases expanded, this one included.
     pub fn weight(&self) -> u64 {
         self.facts.weight.into()
     }
 
-    /// If this is the class of a proposal's union, the union's other fields whose ends only the data
-    /// can tell. Each starts where a field of this class does, aligns itself, and must end with it.
+    /// Unstable: if this is the class of a proposal's union, the union's other fields whose ends only
+    /// the data can tell. Each starts where a field of this class does, aligns itself, and must end
+    /// with it.
     ///
     /// Only metadata that is loaded for decoding has any, and they are not among the
     /// [`children`](Self::children). Their locations are bound as if each stood in place of this

@@ -8,7 +8,8 @@ use super::{Class, DataStreamClass, TraceClass};
 use crate::Dialect;
 
 impl DataStreamClass {
-    /// Whether a packet starts with the clock value that the one before left, under `dialect`.
+    /// Unstable: whether a packet starts with the clock value that the one before left, under
+    /// `dialect`.
     ///
     /// Ratified CTF 2 starts again from 0 in each packet, and the proposal never does. In CTF 1.8 a
     /// packet's own timestamp is a whole clock value, and without one the clock runs on.
@@ -22,16 +23,17 @@ impl DataStreamClass {
             }
     }
 
-    /// Whether there is a clock, and the packet context has no field for its value, not even one
-    /// that takes no bits.
+    /// Unstable: whether there is a clock, and the packet context has no field for its value, not
+    /// even one that takes no bits.
     pub fn lacks_beginning_time(&self) -> bool {
         self.default_clock_class.is_some()
             && !self.has_empty_beginning_time
             && !has_role(&self.packet_context, Role::DefaultClockTimestamp)
     }
 
-    /// Whether the time of an event can depend on earlier packets, under `dialect`: the clock runs
-    /// on, a data stream can have several packets, and timestamps hold only a part of the clock.
+    /// Unstable: whether the time of an event can depend on earlier packets, under `dialect`: the
+    /// clock runs on, a data stream can have several packets, and timestamps hold only a part of the
+    /// clock.
     pub fn times_depend_on_earlier_packets(&self, trace: &TraceClass, dialect: Dialect) -> bool {
         let (context, header) = (&self.packet_context, &self.event_record_header);
         // Files that give the same data stream ID are packets of one data stream.
@@ -48,7 +50,7 @@ impl DataStreamClass {
     }
 }
 
-/// Whether a scope that may be absent has a field with `role`.
+/// Unstable: whether a scope that may be absent has a field with `role`.
 pub fn has_role(scope: &Option<Arc<Class>>, role: Role) -> bool {
     scope.as_ref().is_some_and(|root| root.has_role(role))
 }

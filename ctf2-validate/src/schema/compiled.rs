@@ -50,7 +50,8 @@ impl Schema {
         Ok(Self(Arc::new(Compiled { json, validator })))
     }
 
-    /// Applies it to metadata that has no error: to `lowered` if that is given, else to the text.
+    /// Unstable: applies it to metadata that has no error: to `lowered` if that is given, else to the
+    /// text.
     pub fn check(&self, origins: &Origins, lowered: Option<&Metadata>, findings: &mut Findings) {
         let Compiled { json, validator } = &*self.0;
         let applied = on_large_stack(|| {

@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use ctf2_diagnostics::Span;
 use ctf2_diagnostics::wording::quoted;
+use ctf2_validate::conversion::is_identifier;
 use ctf2_validate::editing::{Spelling, SymbolKind};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
@@ -148,9 +149,4 @@ impl Understood {
         roots.chain([&self.trace.packet_header]).flatten().for_each(|root| add(root, &mut state));
         state.finish()
     }
-}
-
-fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic())
-        && name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric())
 }

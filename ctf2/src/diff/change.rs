@@ -53,7 +53,7 @@ pub struct Change {
     pub(super) consequence: Option<String>,
     pub(super) old: Option<Place>,
     pub(super) new: Option<Place>,
-    pub(super) mark: Place,
+    pub(super) annotation_place: Place,
     pub(super) is_accepted: bool,
     pub(super) subjects: Vec<Subject>,
     pub(super) occurrences: usize,
@@ -111,8 +111,8 @@ impl Change {
 
     /// Where to annotate the new metadata: the [new place](Self::new_place) if there is one, and
     /// otherwise the nearest class that is still there.
-    pub fn mark(&self) -> &Place {
-        &self.mark
+    pub fn annotation_place(&self) -> &Place {
+        &self.annotation_place
     }
 
     /// Whether its code is one of those given to [`Diff::allowing`](super::Diff::allowing).

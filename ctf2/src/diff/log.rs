@@ -155,8 +155,8 @@ impl<'a> Log<'a> {
         kept.sort_by_key(|it| it.sites.new.or(holder(it)));
         for it in kept {
             it.change.new = place(new, it.sites.new, &it.steps.new);
-            let mark = it.change.new.clone().or_else(|| place(new, holder(it), &[]));
-            it.change.mark = mark.unwrap_or_else(|| new.origins.place(At::File));
+            let nearest = it.change.new.clone().or_else(|| place(new, holder(it), &[]));
+            it.change.annotation_place = nearest.unwrap_or_else(|| new.origins.place(At::File));
         }
         let changes = self.kept.into_iter().map(|it| it.change).collect();
         Diff { changes, counts: self.counts, accepted: self.accepted }
@@ -182,7 +182,7 @@ impl<'a> Log<'a> {
             consequence,
             old: None,
             new: None,
-            mark: Place::default(),
+            annotation_place: Place::default(),
             is_accepted,
             subjects: Vec::new(),
             occurrences: 0,

@@ -111,8 +111,8 @@ impl Entry {
         &self.allowed_changes
     }
 
-    /// Whether the build upgrades the files. CTF 2 then needs no record separators, and readers are
-    /// held to the result.
+    /// Whether the build upgrades the files. CTF 2 then needs no record separators, and the readers
+    /// are checked against the upgraded metadata.
     pub fn is_upgraded(&self) -> bool {
         self.is_upgraded
     }

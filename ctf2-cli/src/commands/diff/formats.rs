@@ -40,7 +40,13 @@ pub(super) fn short(out: &mut impl Write, change: &Change) -> io::Result<()> {
 pub(super) fn github(out: &mut impl Write, change: &Change, fails: bool) -> io::Result<()> {
     let old = change.old_place().map(|place| format!("was {place}"));
     let lines = Vec::from_iter([change.headline()].into_iter().chain(notes(change)).chain(old));
-    annotate(out, level(change, fails).unwrap_or("notice"), change.mark(), &heading(change), &lines)
+    annotate(
+        out,
+        level(change, fails).unwrap_or("notice"),
+        change.annotation_place(),
+        &heading(change),
+        &lines,
+    )
 }
 
 pub(super) fn sarif(log: &mut sarif::Log, change: &Change, fails: bool) {
@@ -62,8 +68,8 @@ pub(super) fn sarif(log: &mut sarif::Log, change: &Change, fails: bool) {
     let entry = sarif::Entry {
         level: level(change, fails).unwrap_or("note"),
         lines: [headline].into_iter().chain(notes(change)).collect(),
-        file: change.mark().file(),
-        place: Some(change.mark()),
+        file: change.annotation_place().file(),
+        place: Some(change.annotation_place()),
         related: Vec::from_iter(change.old_place().map(|place| (place, format!("was {place}")))),
         is_suppressed: change.is_accepted(),
     };

@@ -62,8 +62,8 @@ macro_rules! field_types {
                 }
             }
 
-            /// Sets the `alignment` property, or leaves it out if that is the default of the kind.
-            /// The name of an alias and an unknown kind stay as they are.
+            /// Unstable: sets the `alignment` property, or leaves it out if that is the default of
+            /// the kind. The name of an alias and an unknown kind stay as they are.
             pub fn set_alignment(&mut self, alignment: Alignment) {
                 let stated = (alignment != self.default_alignment()).then(|| alignment.get().into());
                 match self {
@@ -131,7 +131,8 @@ field_types! {
 }
 
 impl FieldType {
-    /// The alignment of a field type of this kind that states none, which is also the least.
+    /// Unstable: the alignment of a field type of this kind that states none, which is also the
+    /// least.
     pub fn default_alignment(&self) -> Alignment {
         match self.kind() {
             Some("string" | "varbitarray" | "varbool" | "varint" | "varenum") => Alignment::BYTE,
