@@ -19,7 +19,10 @@ pub(crate) trait Generic {
     type Into<T>: Into<T>;
     type IntoIterator<T>: IntoIterator<Item = T>;
     type Load: FnOnce(&[u8]) -> Result<ctf2::resolved::TraceClass, ctf2::Report>;
+    type MapTrace: FnMut(ctf2::data::Trace) -> ctf2::data::Trace;
+    type OnOpen: Fn(ctf2::data::Trace) -> ctf2::data::Trace + Send + Sync + 'static;
     type PartialEq: PartialEq;
+    type Prepare: Fn(ctf2::data::Recording) -> ctf2::data::Recording + Sync;
     type Progress: Fn(u64) + Send + Sync + 'static;
     type Read: Read;
     type Send: Send;

@@ -8,12 +8,22 @@
 #[macro_use]
 mod macros;
 
+mod analysis;
+mod checking;
 mod convert;
 mod data;
+mod data_recordings;
+mod diagnostics;
 mod facade;
+mod generate;
 mod model;
+mod model_writing;
+mod project;
 mod proposal;
+mod proposal_writing;
 mod resolved;
+mod resolved_origins;
+mod showing;
 mod upgrade;
 mod validate;
 
