@@ -25,7 +25,7 @@ types! {
     Counts: Sized {
         fields unread_bytes: u64;
     }
-    Decoder<'a>: Debug {
+    Decoder<'a>: Debug, Send, Sync {
         fn advance(&mut Self) -> Result<Option<Step<'_, 'a>>, Error>;
         fn notes(&Self) -> Vec<String>;
     }
