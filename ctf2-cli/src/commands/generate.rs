@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use ctf2::Checker;
 use ctf2::generate::{Generator, Language};
 
 use super::generated_files::{Kind, OutputFolder};
@@ -74,14 +75,10 @@ impl Generation {
             return Ok(Status::BadInput);
         };
         let entry = entries.first().filter(|_| appended.inputs().is_empty());
-        match generator
-            .generate(appended.after(entry.map_or_else(|| target.read(), |it| it.read())?))
-        {
+        let input = appended.after(entry.map_or_else(|| target.read(), |it| it.read())?);
+        match entry.map_or_else(Checker::new, |it| it.checker()).generate(input, generator) {
             Ok(generated) => {
-                let is_wanted = |code: &str| {
-                    code != "record-separator" || !entry.is_some_and(|it| it.is_upgraded())
-                };
-                if generated.report.diagnostics().iter().any(|it| is_wanted(it.code())) {
+                if generated.report.warnings() > 0 {
                     human::print_with_summary(&generated.report);
                 }
                 let kind = if self.assertions { Kind::Assertions } else { Kind::Tracer(language) };

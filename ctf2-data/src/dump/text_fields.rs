@@ -159,14 +159,11 @@ fn quote(out: &mut Vec<u8>, bytes: &[u8], encoding: Encoding) {
         out.extend_from_slice(bytes);
         return out.push(b'"');
     }
-    let quoted = match string::decode(bytes, encoding) {
-        Some(text) if text.chars().all(|c| visible_char(c) == c) => {
-            serde_json::Value::from(text).to_string()
-        }
-        Some(text) => format!("{text:?}"),
-        None => format!("b\"{}\"", bytes.escape_ascii()),
-    };
-    put(out, log_line(&quoted));
+    match string::decode(bytes, encoding) {
+        Some(text) if text.chars().all(|c| visible_char(c) == c) => json::string(out, &text),
+        Some(text) => put(out, format!("{text:?}").replace("##[", r"##\u{5b}")),
+        None => put(out, format!("b\"{}\"", bytes.escape_ascii()).replace("##[", r"##\x5b")),
+    }
 }
 
 /// As `{:#x}`, which takes several times as long.
