@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use ctf2_diagnostics::wording::quoted;
-use ctf2_model::{Encoding, Map, RangeSet};
+use ctf2_model::{Encoding, Mappings};
 
-use super::{InputValue, Outcome, ValueError};
+use super::lookups::LabelValues;
+use super::{InputValue, Lookups, Outcome, ValueError};
 use crate::bits::mask;
 use crate::{float, string};
 
@@ -41,14 +42,18 @@ fn other_integer(value: &InputValue, least: i128, most: i128) -> Outcome<i128> {
 }
 
 /// The integer that `text` is the label of. A string that spells a number stays one.
-pub(super) fn label<'a>(text: &'a str, mappings: &Map<RangeSet>) -> Outcome<InputValue<'a>> {
+pub(super) fn label<'a>(
+    text: &'a str,
+    mappings: &Mappings,
+    lookups: &Lookups,
+) -> Outcome<InputValue<'a>> {
     if mappings.is_empty() || text.starts_with("0x") || text.parse::<i128>().is_ok() {
         return Ok(InputValue::String(text));
     }
     let unknown = || ValueError::unknown("label", text, mappings.iter().map(|(label, _)| label));
-    match &mappings.get(text).ok_or_else(unknown)?.merged().0[..] {
-        [only] if only.lower == only.upper => Ok(InputValue::Integer(only.lower.get())),
-        _ => {
+    match lookups.label(mappings, text).ok_or_else(unknown)? {
+        LabelValues::One(number) => Ok(InputValue::Integer(number)),
+        LabelValues::NoneOrSeveral => {
             Err(ValueError::new(format!("the label {} stands for no single integer", quoted(text)))
                 .help("give the integer"))
         }
@@ -152,7 +157,7 @@ pub(super) fn text<'a>(value: &InputValue<'a>, encoding: Encoding) -> Outcome<Co
 }
 
 pub(super) fn blob(value: &InputValue) -> Outcome<Vec<u8>> {
-    let byte = |element: &InputValue| match *element {
+    let byte = |element: InputValue| match element {
         InputValue::Integer(number @ -128..=255) => Some(number as u8),
         _ => None,
     };

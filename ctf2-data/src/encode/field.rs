@@ -1,16 +1,17 @@
 //! Encodes input values according to their field classes.
 
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use ctf2_diagnostics::wording::{counted, quoted};
-use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_BYTES};
+use ctf2_model::limits::{MAX_EMPTY_FIELDS, MAX_RECORD_BYTES, MAX_RECORD_FIELDS};
 use ctf2_model::{Bits, ByteOrder, Scope, Uuid};
 use ctf2_validate::resolved::{
-    Class, Kind, Length, Location, Optional, Structure, Substitute, Target, Variant, VariantOption,
+    Class, Kind, Length, Location, Optional, Structure, Substitute, Target, Variant,
 };
 
 use super::packet_lengths::LateField;
-use super::{InputValue, Outcome, ValueError};
+use super::{Elements, InputValue, Lookups, Outcome, ValueError};
 use crate::bits;
 use crate::decode::{Classes, declared};
 use crate::location_targets::{Node, Visible};
@@ -35,6 +36,9 @@ pub(super) struct Fields {
     start: u64,
     /// How many fields the current record has in array elements that take no bits.
     empty_fields: u64,
+    /// How many values the decoder will have for the current record.
+    values: usize,
+    pub(super) lookups: Rc<Lookups>,
     checkpoint: Checkpoint,
     byte_order: Option<ByteOrder>,
     slots: Vec<Option<i128>>,
@@ -68,18 +72,18 @@ pub(super) fn too_large(what: &str) -> Box<ValueError> {
 }
 
 impl Fields {
-    pub(super) fn new(classes: &Classes) -> Self {
+    pub(super) fn new(classes: &Classes, lookups: Rc<Lookups>) -> Self {
         let stream_id = match &classes.trace.data_stream_classes[..] {
             [only] => Some(only.id.0),
             _ => None,
         };
-        Self { uuid: classes.trace.uuid, stream_id, ..Self::default() }
+        Self { uuid: classes.trace.uuid, stream_id, lookups, ..Self::default() }
     }
 
     pub(super) fn start_record(&mut self, cycles: Option<u64>, event_id: Option<u64>) {
         (self.start, self.cycles, self.event_id) = (self.position, cycles, event_id);
         self.roles.event_record_class_id = 0;
-        (self.timestamp_length, self.empty_fields) = (None, 0);
+        (self.timestamp_length, self.empty_fields, self.values) = (None, 0, 0);
         let last_byte = self.bytes.last().copied().unwrap_or(0);
         self.checkpoint = Checkpoint {
             clock: self.roles.clock,
@@ -99,7 +103,7 @@ impl Fields {
         let Checkpoint { clock, file_clock, byte_order, last_byte } = self.checkpoint;
         self.file_clock = file_clock;
         (self.position, self.roles.clock, self.byte_order) = (self.start, clock, byte_order);
-        (self.roles.event_record_class_id, self.empty_fields) = (0, 0);
+        (self.roles.event_record_class_id, self.empty_fields, self.values) = (0, 0, 0);
         self.bytes.truncate((self.start - self.base).div_ceil(8) as usize);
         if let Some(byte) = self.bytes.last_mut() {
             *byte = last_byte;
@@ -151,14 +155,19 @@ impl Fields {
             }
             _ => value,
         };
+        self.values += match class.kind {
+            Kind::Structure(_) => 0,
+            Kind::String(_) | Kind::Blob(_) => 2,
+            _ => 1,
+        };
         match &class.kind {
             Kind::Structure(structure) => self.structure(structure, value, place),
             Kind::Optional(optional) => self.optional(optional, value, place),
             Kind::Variant(variant) => self.variant(variant, value, place),
             Kind::Array(array) => {
                 let elements = self.elements(&array.length, required(value)?, place)?;
-                (0..).zip(elements).try_for_each(|(index, element)| {
-                    let outcome = self.element(&array.element, element, place);
+                (0..).zip(elements.iter()).try_for_each(|(index, element)| {
+                    let outcome = self.element(&array.element, &element, place);
                     outcome.map_err(|error| error.under(|path| path.in_element(index)))
                 })
             }
@@ -176,7 +185,9 @@ impl Fields {
             (Kind::Optional(optional), _) => (&optional.content, value),
             (Kind::Variant(variant), _) => {
                 let selector = self.value(&variant.selector, place).ok();
-                let Some(option) = selector.and_then(|it| option(variant, it)) else { return true };
+                let Some(option) = selector.and_then(|it| self.lookups.option(variant, it)) else {
+                    return true;
+                };
                 (&option.class, value)
             }
             _ => return true,
@@ -189,6 +200,10 @@ impl Fields {
         self.field(class, Some(value), place)?;
         if self.position == start {
             self.empty_fields += class.weight();
+        } else if self.values > MAX_RECORD_FIELDS {
+            return Err(ValueError::new(format!(
+                "there are too many fields: the limit MAX_RECORD_FIELDS is {MAX_RECORD_FIELDS}"
+            )));
         }
         if self.empty_fields > MAX_EMPTY_FIELDS as u64 {
             return Err(ValueError::new(format!(
@@ -229,9 +244,9 @@ impl Fields {
         place: Place,
     ) -> Outcome {
         let selector = self.select(&optional.selector, place)?;
-        let is_enabled = match (&optional.ranges, ctf2_model::Integer::new(selector)) {
-            (Some(ranges), Some(it)) if optional.selector.target != Target::Boolean => {
-                ranges.contains(it)
+        let is_enabled = match &optional.ranges {
+            Some(ranges) if optional.selector.target != Target::Boolean => {
+                self.lookups.holds(ranges, selector)
             }
             _ => selector != 0,
         };
@@ -245,7 +260,7 @@ impl Fields {
 
     fn variant(&mut self, variant: &Variant, value: Option<&InputValue>, place: Place) -> Outcome {
         let selector = self.select(&variant.selector, place)?;
-        match option(variant, selector) {
+        match self.lookups.option(variant, selector) {
             Some(option) => self.field(&option.class, value, place),
             None => {
                 let source = name_of(&variant.selector);
@@ -259,8 +274,8 @@ impl Fields {
         length: &Length,
         value: &InputValue<'v>,
         place: Place,
-    ) -> Outcome<&'v [InputValue<'v>]> {
-        let InputValue::Array(elements) = value else {
+    ) -> Outcome<Elements<'v>> {
+        let &InputValue::Array(elements) = value else {
             return Err(ValueError::expected("an array", value));
         };
         match self.length(length, place)? {
@@ -302,7 +317,7 @@ impl Fields {
     /// Moves on by `length` bits, which are zeros unless written, and gives their offset in `bytes`.
     fn advance(&mut self, length: u64) -> Outcome<u64> {
         let (offset, end) = (self.position - self.base, self.position.saturating_add(length));
-        if (end - self.start) / 8 > MAX_RECORD_BYTES as u64 {
+        if end.div_ceil(8) - self.start / 8 > MAX_RECORD_BYTES as u64 {
             return Err(too_large("the field"));
         }
         self.position = end;
@@ -341,11 +356,6 @@ impl Fields {
             || ValueError::new(format!("it depends on {}, which is not there", name_of(location)));
         self.slots[place.targets.slot(location)].ok_or_else(absent)
     }
-}
-
-fn option(variant: &Variant, selector: i128) -> Option<&VariantOption> {
-    let selector = ctf2_model::Integer::new(selector)?;
-    variant.options.iter().find(|option| option.ranges.contains(selector))
 }
 
 pub(super) fn required<T>(value: Option<T>) -> Outcome<T> {

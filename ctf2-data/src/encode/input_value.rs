@@ -2,6 +2,8 @@
 
 use ctf2_diagnostics::wording::{list, quoted};
 
+use super::Elements;
+
 /// A value for a field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum InputValue<'a> {
@@ -13,7 +15,7 @@ pub(crate) enum InputValue<'a> {
     /// The bytes of a string or a BLOB, or the bits of a number with the most significant first.
     /// Only `extract` has these.
     Bytes(&'a [u8]),
-    Array(&'a [InputValue<'a>]),
+    Array(Elements<'a>),
     Object(&'a [(&'a str, InputValue<'a>)]),
 }
 

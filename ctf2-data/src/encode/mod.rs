@@ -1,22 +1,27 @@
 //! The encoder: from values to packets, with the lengths worked out.
 
 mod convert;
+mod elements;
 mod field;
 mod input_value;
+mod lookups;
 mod packet_lengths;
 mod record_header;
 mod scalar;
 mod value_error;
 
 use std::io::{self, Seek, SeekFrom, Write};
+use std::rc::Rc;
 
 use ctf2_model::limits::MAX_RECORD_BYTES;
 use ctf2_model::{Role, Scope};
 use foldhash::HashMap;
 
 pub(crate) use self::convert::{code_units, integer};
+pub(crate) use self::elements::{ArrayBuilder, Elements};
 use self::field::Fields;
 pub(crate) use self::input_value::{InputRecord, InputValue};
+pub(crate) use self::lookups::Lookups;
 use self::value_error::Outcome;
 pub(crate) use self::value_error::{Failure, ValueError};
 use crate::decode::{Classes, Stream};
@@ -30,6 +35,7 @@ impl<T: Write + Seek> Output for T {}
 /// Writes the packets of one file.
 pub(crate) struct Encoder<'a> {
     classes: &'a Classes,
+    lookups: Rc<Lookups>,
     /// The clock after the last packet of each data stream in the file, by [`stream_key`].
     clocks: HashMap<Option<(u64, u64)>, u64>,
     /// See [`Fields::file_clock`].
@@ -46,8 +52,8 @@ pub(crate) struct OpenPacket<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    pub(crate) fn new(classes: &'a Classes) -> Self {
-        Self { classes, clocks: HashMap::default(), file_clock: 0, is_closed: false }
+    pub(crate) fn new(classes: &'a Classes, lookups: Rc<Lookups>) -> Self {
+        Self { classes, lookups, clocks: HashMap::default(), file_clock: 0, is_closed: false }
     }
 
     /// `begin` is the time of the first record. Without it, a packet whose context leaves out its
@@ -65,7 +71,7 @@ impl<'a> Encoder<'a> {
             return Err(error.help("move these events into that packet").into());
         }
         let (classes, targets) = (self.classes, self.classes.shared_targets());
-        let mut fields = Fields::new(classes);
+        let mut fields = Fields::new(classes, self.lookups.clone());
         let root = classes.trace.packet_header.as_deref();
         fields.scope(Scope::PacketHeader, root, header, targets)?;
         let id = fields.roles.value(Role::DataStreamClassId).unwrap_or(0);

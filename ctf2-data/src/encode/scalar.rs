@@ -49,7 +49,9 @@ impl Fields {
         let (position, is_target) = (self.position, place.node.and_then(Node::slot).is_some());
         let stand_in = || class.roles.iter().find_map(|&role| self.stand_in(role, class));
         let chosen = match value {
-            Some(InputValue::String(text)) => &convert::label(text, &class.mappings)?,
+            Some(InputValue::String(text)) => {
+                &convert::label(text, &class.mappings, &self.lookups)?
+            }
             Some(value) => value,
             None => &InputValue::Integer(required(stand_in())?.into()),
         };

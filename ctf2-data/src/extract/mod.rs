@@ -6,6 +6,7 @@ mod writer;
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Component, Path};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ctf2_diagnostics::wording::{list, quoted};
@@ -17,7 +18,7 @@ use self::values::Copier;
 use self::writer::ChainWriter;
 use crate::data_streams::Arrangement;
 use crate::destination::{Destination, Folder};
-use crate::encode::Failure;
+use crate::encode::{Failure, Lookups};
 use crate::file::FileNames;
 use crate::merge::{Chain, Merge, Step, plan};
 use crate::selection::unmatched;
@@ -62,6 +63,7 @@ struct Output {
     /// For each trace, the start of the paths of its files, and their names so far.
     traces: Vec<(String, FileNames)>,
     copier: Copier,
+    lookups: Rc<Lookups>,
     counts: Counts,
     notes: Vec<String>,
 }
@@ -108,8 +110,14 @@ pub(crate) fn extract(
     refuse_idle_patterns(traces, &options.blanked)?;
     let prefixes = prefixes(traces)?.into_iter().map(|it| (it, FileNames::default()));
     let (copier, counts, notes) = (Copier::new(&options.blanked), Counts::default(), Vec::new());
-    let mut output =
-        Output { folder: Folder::new(folder)?, traces: prefixes.collect(), copier, counts, notes };
+    let mut output = Output {
+        folder: Folder::new(folder)?,
+        traces: prefixes.collect(),
+        copier,
+        lookups: Rc::default(),
+        counts,
+        notes,
+    };
     traces.iter().try_for_each(Trace::settle)?;
     let (chains, mut tally) = plan(traces, &options.selection, Arrangement::InOrder)?;
     for part in chains.iter().flat_map(|it| &it.parts) {

@@ -9,7 +9,7 @@ use ctf2_validate::resolved::{Class, Member, Name};
 use wildmatch::WildMatch;
 
 use crate::decode::{Field, PACKET_COUNT, Record, Tape, declared};
-use crate::encode::{InputRecord, InputValue};
+use crate::encode::{ArrayBuilder, InputRecord, InputValue};
 use crate::location_targets::{Node, Visible};
 use crate::merge::Cursor;
 
@@ -126,10 +126,9 @@ impl Copier {
                 );
             }
             Some(Field::Array(length, element)) => {
-                let elements = (0..length).map(|_| self.field(arena, tape, element, place));
-                return InputValue::Array(
-                    ArenaVec::from_iter_in(elements, arena).into_bump_slice(),
-                );
+                let mut elements = ArrayBuilder::new(arena);
+                (0..length).for_each(|_| elements.push(self.field(arena, tape, element, place)));
+                return elements.finish();
             }
             Some(Field::Optional(Some(content))) => return self.field(arena, tape, content, place),
             Some(Field::Variant(option)) => {

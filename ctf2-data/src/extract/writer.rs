@@ -136,8 +136,8 @@ impl<'o, 't> ChainWriter<'o, 't> {
         if !self.file.as_ref().is_some_and(is_same) {
             self.close_file(begin)?;
             let (name, bytes) = self.output.create(reader.trace_index, &reader.file.name)?;
-            let (source, trace_index, encoder) =
-                (reader.file, reader.trace_index, Encoder::new(&reader.trace.classes));
+            let (source, trace_index) = (reader.file, reader.trace_index);
+            let encoder = Encoder::new(&reader.trace.classes, self.output.lookups.clone());
             self.file = Some(OpenFile {
                 name,
                 source,

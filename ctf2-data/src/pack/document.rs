@@ -9,6 +9,7 @@ use std::path::{Component, Path};
 use bumpalo::Bump;
 use ctf2_diagnostics::wording::quoted;
 use ctf2_model::Encoding;
+use ctf2_model::limits::MAX_METADATA_BYTES;
 use ctf2_validate::resolved::TraceClass;
 use ctf2_validate::{Input, Report};
 use foldhash::HashSet;
@@ -92,6 +93,13 @@ fn metadata_text(value: &InputValue, home: Option<&Path>) -> Result<Vec<u8>, Box
     if !is_plain_name(name) {
         return Err(ValueError::new(format!(
             "{} is not the plain name of a file beside the document",
+            quoted(name)
+        )));
+    }
+    // An input that is too large holds only its opening, which must not pass for the whole.
+    if home.join(name).metadata().is_ok_and(|it| it.len() > MAX_METADATA_BYTES as u64) {
+        return Err(ValueError::new(format!(
+            "{} has too many bytes: the limit MAX_METADATA_BYTES is {MAX_METADATA_BYTES}",
             quoted(name)
         )));
     }

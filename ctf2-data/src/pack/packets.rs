@@ -1,6 +1,7 @@
 //! Encodes each packet of a document into its file, and each event as it comes.
 
 use std::io::Write;
+use std::rc::Rc;
 
 use bumpalo::Bump;
 use ctf2_model::Role;
@@ -9,7 +10,9 @@ use foldhash::{HashMap, HashSet};
 use super::visitor::{Place, Unread, later};
 use crate::decode::Classes;
 use crate::destination::Destination;
-use crate::encode::{Encoder, Failure, InputRecord, InputValue, OpenPacket, ValueError, integer};
+use crate::encode::{
+    Encoder, Failure, InputRecord, InputValue, Lookups, OpenPacket, ValueError, integer,
+};
 use crate::path::FieldPath;
 use crate::{Counts, Error};
 
@@ -21,6 +24,7 @@ pub(super) struct Packer<'d, 'c, D: Destination> {
     files: HashMap<String, (Encoder<'c>, bool)>,
     /// The class and the ID of each data stream that has an ID.
     streams: HashSet<(u64, u64)>,
+    lookups: Rc<Lookups>,
     counts: Counts,
 }
 
@@ -29,15 +33,16 @@ type Scopes<'a> = [Option<&'a InputValue<'a>>; 2];
 
 impl<'d, 'c, D: Destination> Packer<'d, 'c, D> {
     pub(super) fn new(destination: &'d mut D) -> Self {
-        let (files, streams, counts) = Default::default();
-        Self { destination, open: None, files, streams, counts }
+        let (files, streams, lookups, counts) = Default::default();
+        Self { destination, open: None, files, streams, lookups, counts }
     }
 
     /// Makes the file `name` the open one.
     pub(super) fn turn_to(&mut self, name: &str, classes: &'c Classes) -> Result<(), Error> {
         if self.open.as_ref().is_none_or(|open| open.0 != name) {
             self.open_file(name)?;
-            self.files.entry(name.into()).or_insert_with(|| (Encoder::new(classes), false));
+            let encoder = || Encoder::new(classes, self.lookups.clone());
+            self.files.entry(name.into()).or_insert_with(|| (encoder(), false));
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use super::input::{Input, Progress};
 use crate::Error;
-use crate::encode::{InputValue, ValueError};
+use crate::encode::{ArrayBuilder, Elements, InputValue, ValueError};
 
 /// Reads the one JSON value of `source` with `read`.
 pub(super) fn read_document(
@@ -79,7 +79,7 @@ type ReadItem<'a, 'v> = &'a mut dyn FnMut(Option<&'v str>, Unread) -> Result<(),
 impl Unread<'_> {
     /// Reads the whole value into `arena`.
     pub(super) fn value<'v>(self, arena: &'v Bump) -> Result<InputValue<'v>, Error> {
-        let (mut members, mut elements) = (ArenaVec::new_in(arena), ArenaVec::new_in(arena));
+        let (mut members, mut elements) = (ArenaVec::new_in(arena), ArrayBuilder::new(arena));
         let found = self.visit(arena, &mut |key, item| {
             item.value(arena).map(|value| match key {
                 Some(key) => members.push((key, value)),
@@ -88,7 +88,7 @@ impl Unread<'_> {
         })?;
         Ok(match found {
             InputValue::Object(_) => InputValue::Object(members.into_bump_slice()),
-            InputValue::Array(_) => InputValue::Array(elements.into_bump_slice()),
+            InputValue::Array(_) => elements.finish(),
             scalar => scalar,
         })
     }
@@ -287,7 +287,7 @@ impl<'de, 'v> de::Visitor<'de> for Visitor<'_, 'v> {
                 break;
             }
         }
-        Ok(InputValue::Array(&[]))
+        Ok(InputValue::Array(Elements::Any(&[])))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Self::Value, A::Error> {

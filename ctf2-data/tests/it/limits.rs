@@ -76,6 +76,39 @@ fn the_fields_of_a_record() {
 }
 
 #[test]
+#[ignore = "needs half a minute and 500 MB"]
+fn pack_writes_no_more_fields_than_decode() {
+    // A string counts as two, and the length and the array as one each.
+    let metadata = array_of(json!({"type": "null-terminated-string"}));
+    let packed = |length: usize| {
+        let event = json!({"payload": {"n": length, "x": "@"}});
+        let document = json!({"metadata": metadata, "packets": [{"events": [event]}]});
+        let strings = format!("[{}[]]", "[],".repeat(length - 1));
+        pack(&document.to_string().replace(r#""@""#, &strings))
+    };
+    let most = MAX_RECORD_FIELDS / 2 - 1;
+    let (_, bytes) = packed(most).unwrap().remove(0);
+    assert_eq!(faults(&trace(&metadata, bytes)), []);
+    assert_holds(&packed(most + 1).unwrap_err().to_string(), "MAX_RECORD_FIELDS");
+    let past = trace(&metadata, [&count(most + 1)[..], &vec![0; most + 1]].concat());
+    assert_holds(&only_fault(&past).0, "MAX_RECORD_FIELDS");
+}
+
+#[test]
+#[ignore = "needs a few seconds and 300 MB"]
+fn pack_writes_no_more_bytes_than_decode() {
+    let packed = |bits| {
+        let text = json!({"type": "static-length-string", "length": MAX_RECORD_BYTES - 1});
+        let metadata = payload([("a", text), ("b", unsigned(bits))]);
+        let events = json!([{"events": [{"payload": {"a": "", "b": 0}}]}]);
+        pack(&document_of(&metadata, events).to_string()).unwrap_err()
+    };
+    // It is let through to a destination that is too small for it.
+    assert!(matches!(packed(8), Error::File { .. }));
+    assert_holds(&packed(9).to_string(), "MAX_RECORD_BYTES");
+}
+
+#[test]
 #[ignore = "needs a few seconds and 300 MB"]
 fn the_bytes_of_a_record() {
     let blob = json!({"type": "dynamic-length-blob", "length-field-location": {"path": ["n"]}});

@@ -323,3 +323,24 @@ fn a_fault_has_its_offset_and_path_in_any_order_of_keys() {
     let Err(Error::Pack(error)) = pack(r#"{"format":[1,{"a":?}]}"#) else { panic!() };
     assert_eq!((&*error.path(), error.byte_offset()), (".format[1].a", 18));
 }
+
+#[test]
+fn finds_one_of_many_labels_options_and_ranges() {
+    let mappings: Json = (0..40).map(|n| (format!("l{n}"), json!([[n, n]]))).collect();
+    let location = json!({"path": ["t"]});
+    let option = |n: u64| json!({"selector-field-ranges": [[n, n]], "field-class": unsigned(8 + 8 * (n % 3))});
+    let variant = json!({"type": "variant", "selector-field-location": location, "options": Vec::from_iter((0..39).map(option))});
+    let even = Vec::from_iter((0..20).map(|n| [2 * n, 2 * n]));
+    let optional = json!({"type": "optional", "selector-field-location": location, "selector-field-ranges": even, "field-class": unsigned(8)});
+    let metadata =
+        payload([("t", with(unsigned(8), "mappings", mappings)), ("v", variant), ("o", optional)]);
+    let packed = |payload: Json| {
+        pack(&document_of(&metadata, json!([{"events": [{"payload": payload}]}])).to_string())
+    };
+    assert_eq!(packed(json!({"t": "l38", "v": 1, "o": 2})).unwrap()[0].1, [38, 1, 0, 0, 2]);
+    assert_eq!(packed(json!({"t": "l37", "v": 1, "o": null})).unwrap()[0].1, [37, 1, 0]);
+    assert_holds(
+        &packed(json!({"t": "l39", "v": 1})).unwrap_err().to_string(),
+        "selects no option",
+    );
+}
