@@ -52,7 +52,9 @@ impl Blocks {
             has_stream_id: has_top_role(header, Role::DataStreamClassId),
         };
         builder.fields.has_several_streams = trace.data_stream_classes.len() > 1;
-        let root = builder.fields.add_scope(Scope::PacketHeader, header);
+        let dependents =
+            header.into_iter().chain(trace.data_stream_classes.iter().flat_map(stream_roots));
+        let root = builder.fields.add_scope(Scope::PacketHeader, header, dependents);
         if let [_, second, ..] = &trace.data_stream_classes[..] {
             builder.require_id(header, Role::DataStreamClassId, "data stream", second.site);
         }
@@ -84,6 +86,19 @@ impl Blocks {
 /// The key of `scope` in its block, such as `packet.header`.
 pub(super) fn scope_key(scope: Scope) -> &'static str {
     scope_path(scope).split_once('.').unwrap_or_default().1
+}
+
+/// The root structures of a data stream class and of its event record classes.
+fn stream_roots(stream: &DataStreamClass) -> impl Iterator<Item = &Class> {
+    let own =
+        [&stream.packet_context, &stream.event_record_header, &stream.event_record_common_context];
+    own.into_iter()
+        .filter_map(Option::as_deref)
+        .chain(stream.event_record_classes.iter().flat_map(event_roots))
+}
+
+fn event_roots(event: &EventRecordClass) -> impl Iterator<Item = &Class> {
+    [&event.specific_context, &event.payload].into_iter().filter_map(Option::as_deref)
 }
 
 fn has_top_role(scope: Option<&Class>, role: Role) -> bool {
@@ -151,7 +166,7 @@ impl<'a> Builder<'a, '_> {
             (Scope::EventRecordHeader, &stream.event_record_header),
             (Scope::EventRecordCommonContext, &stream.event_record_common_context),
         ]
-        .map(|(scope, class)| self.fields.add_scope(scope, class.as_deref()));
+        .map(|(scope, class)| self.fields.add_scope(scope, class.as_deref(), stream_roots(stream)));
         if let [_, second, ..] = &stream.event_record_classes[..] {
             self.require_event_id(stream, second.site);
         }
@@ -195,8 +210,13 @@ impl<'a> Builder<'a, '_> {
         let first_node = self.fields.nodes.len();
         let mut block = self.event_block(stream, event);
         let context = event.specific_context.as_deref();
-        let context = self.fields.add_scope(Scope::EventRecordSpecificContext, context);
-        let payload = self.fields.add_scope(Scope::EventRecordPayload, event.payload.as_deref());
+        let context =
+            self.fields.add_scope(Scope::EventRecordSpecificContext, context, event_roots(event));
+        let payload = self.fields.add_scope(
+            Scope::EventRecordPayload,
+            event.payload.as_deref(),
+            event_roots(event),
+        );
         block.scopes = self.fold([context, payload]);
         if let Some(&(Scope::EventRecordPayload, payload)) = block.scopes.last()
             && event.payload.as_ref().is_some_and(|it| it.alias.is_none())

@@ -11,8 +11,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::attributes::{Loss, loss};
 use super::labels::Labels;
+use super::location_paths::{LocationPaths, Prefix};
 use super::notes::{Notes, Topic};
-use super::types::{self, Layout};
+use super::types::{self, Layout, TypeId};
 
 /// The index of a node. A node comes after its parent and its earlier siblings.
 pub(super) type NodeId = usize;
@@ -30,8 +31,20 @@ pub(super) struct Node<'a> {
     /// The members that a structure has in the source, in order.
     pub(super) members: Vec<NodeId>,
     pub(super) by_spelling: HashMap<Name, NodeId>,
+    /// Set if later uses of the class may repeat this one.
+    pub(super) standalone: Option<Standalone>,
     /// Whether nodes are still being added below it.
     pub(super) is_open: bool,
+}
+
+/// A structure with no role, which no location leads into or out of, and all else that decides its
+/// type. Only its first use is expanded, since nested aliases can have millions of uses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Standalone {
+    class: *const Class,
+    scope: Scope,
+    is_root: bool,
+    is_in_array: bool,
 }
 
 pub(super) enum Shape<'a> {
@@ -40,6 +53,8 @@ pub(super) enum Shape<'a> {
     Float(Layout),
     String,
     Struct(&'a Structure, Alignment),
+    /// A later use of a structure, which has the type of the first.
+    Repeat(Standalone),
     /// A structure added around one field, to give it an alignment or a name that TSDL needs.
     Wrapper(Alignment),
     /// A variant and its tag.
@@ -79,6 +94,11 @@ pub(super) struct Fields<'a, 'n> {
     pub(super) labels_of: HashMap<*const Class, Rc<Labels>>,
     pub(super) no_labels: Rc<Labels>,
     pub(super) copied_labels: usize,
+    pub(super) paths: LocationPaths<'a>,
+    /// The path of the field that is being added, if some location leads there.
+    pub(super) prefix: Option<Prefix>,
+    /// The structures that have been expanded, with their types once they are folded.
+    pub(super) standalones: HashMap<Standalone, Option<TypeId>>,
     /// The sites whose attributes have been checked, so that a class with many uses warns once.
     noted: HashSet<Site>,
 }
@@ -95,15 +115,28 @@ impl<'a, 'n> Fields<'a, 'n> {
             labels_of: HashMap::default(),
             no_labels: Rc::default(),
             copied_labels: 0,
+            paths: LocationPaths::default(),
+            prefix: None,
+            standalones: HashMap::default(),
             noted: HashSet::default(),
         }
     }
 
-    /// Adds the fields of a scope, and returns its root.
-    pub(super) fn add_scope(&mut self, scope: Scope, class: Option<&'a Class>) -> Option<NodeId> {
+    /// Adds the fields of a scope, and returns its root. `dependents` are the roots of all the
+    /// scopes whose locations may lead into it.
+    pub(super) fn add_scope(
+        &mut self,
+        scope: Scope,
+        class: Option<&'a Class>,
+        dependents: impl Iterator<Item = &'a Class>,
+    ) -> Option<NodeId> {
         self.scope = scope;
         self.roots.insert(scope, self.nodes.len());
-        Some(self.add(class?, Slot::default()))
+        let class = class?;
+        self.paths = LocationPaths::default();
+        dependents.for_each(|root| self.paths.gather(root, scope));
+        self.prefix = self.paths.start();
+        Some(self.add(class, Slot::default()))
     }
 
     pub(super) fn add(&mut self, class: &'a Class, slot: Slot<'a>) -> NodeId {
@@ -129,7 +162,16 @@ impl<'a, 'n> Fields<'a, 'n> {
         self.note_attributes(id, class.site, &class.attributes);
         self.check_roles(id, slot.role);
         match &class.kind {
-            Kind::Structure(structure) => self.fill_struct(id, structure),
+            Kind::Structure(structure) => match self.standalone(id) {
+                Some(it) if self.standalones.contains_key(&it) => {
+                    self.nodes[id].shape = Shape::Repeat(it)
+                }
+                standalone => {
+                    self.standalones.extend(standalone.map(|it| (it, None)));
+                    self.nodes[id].standalone = standalone;
+                    self.fill_struct(id, structure);
+                }
+            },
             Kind::Array(array) => self.fill_array(id, array),
             Kind::Variant(variant) => self.fill_variant(id, variant),
             Kind::Optional(optional) => self.fill_optional(id, optional),
@@ -137,6 +179,21 @@ impl<'a, 'n> Fields<'a, 'n> {
         }
         self.nodes[id].is_open = false;
         id
+    }
+
+    fn standalone(&self, id: NodeId) -> Option<Standalone> {
+        let Node { class, scope, parent, .. } = self.nodes[id];
+        let is_alone = self.prefix.is_none() && !class.has_location() && !class.has_any_role();
+        is_alone.then(|| Standalone {
+            class,
+            scope,
+            is_root: parent.is_none(),
+            is_in_array: self.is_in_array(id),
+        })
+    }
+
+    pub(super) fn is_in_array(&self, id: NodeId) -> bool {
+        self.ancestry(id).any(|id| matches!(self.nodes[id].shape, Shape::Array(_)))
     }
 
     pub(super) fn open(&mut self, class: &'a Class, slot: &Slot<'a>) -> NodeId {
@@ -155,6 +212,7 @@ impl<'a, 'n> Fields<'a, 'n> {
             children: Vec::new(),
             members: Vec::new(),
             by_spelling: HashMap::default(),
+            standalone: None,
             is_open: true,
         });
         id

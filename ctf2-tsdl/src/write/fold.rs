@@ -13,6 +13,11 @@ impl Fields<'_, '_> {
     /// Fold a scope only once no later variant can add a label to it.
     pub(super) fn fold(&mut self, id: NodeId, hint: &Name, types: &mut Types) -> (TypeId, Start) {
         let node = &self.nodes[id];
+        if let Shape::Repeat(structure) = &node.shape {
+            let it = self.standalones[structure]
+                .expect("uses are folded in the order in which they were added");
+            return (it, Some(id));
+        }
         let own_hint = node.class.alias.as_ref().or(node.spelling.as_ref()).unwrap_or(hint).clone();
         let mut outermost = Some(id);
         let mut children = Vec::with_capacity(node.children.len());
@@ -29,7 +34,9 @@ impl Fields<'_, '_> {
         }
         let (it, start) = self.shape_as_type(id, children, types);
         let outermost = outermost.min(start);
-        (types.add(it, &own_hint, outermost == Some(id)), outermost)
+        let it = types.add(it, &own_hint, outermost == Some(id));
+        self.standalones.extend(self.nodes[id].standalone.map(|structure| (structure, Some(it))));
+        (it, outermost)
     }
 
     fn shape_as_type(
@@ -46,6 +53,7 @@ impl Fields<'_, '_> {
                 let container = types.add(Type::Integer(integer.clone()), &Name::default(), true);
                 Type::Enum { container, labels: labels.clone() }
             }
+            Shape::Repeat(_) => unreachable!("a repeat has the type of the first use"),
             Shape::Float(layout) => Type::Float(*layout),
             Shape::String | Shape::Refused => Type::String,
             &Shape::Struct(_, alignment) | &Shape::Wrapper(alignment) => {

@@ -8,6 +8,8 @@ use ctf2_validate::resolved::Name;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
+use super::names::Suffixes;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Labels {
     list: Vec<(Name, RangeSet)>,
@@ -16,6 +18,8 @@ pub(super) struct Labels {
     by_values: HashMap<RangeSet, Vec<usize>>,
     /// A running hash of `list`, so that each use of a large enumeration need not hash it again.
     digest: u64,
+    /// The suffixes of new labels, which go on from one variant to the next.
+    pub(super) suffixes: Suffixes,
 }
 
 impl Labels {

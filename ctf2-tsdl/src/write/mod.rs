@@ -12,6 +12,7 @@ mod clocks;
 mod fields;
 mod fold;
 mod labels;
+mod location_paths;
 mod names;
 mod notes;
 mod references;

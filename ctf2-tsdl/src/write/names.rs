@@ -10,16 +10,19 @@ fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
+/// With no early exit, the compiler tests many bytes at once.
+fn is_word(text: &str) -> bool {
+    text.bytes().fold(true, |so_far, byte| so_far & is_word_character(byte.into()))
+}
+
 /// Whether `text` is a valid TSDL identifier and not a keyword.
 pub(super) fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit())
-        && text.chars().all(is_word_character)
-        && !is_keyword(text)
+    text.starts_with(|c: char| !c.is_ascii_digit()) && is_word(text) && !is_keyword(text)
 }
 
 /// `text` with an underscore for each character that no identifier has.
 pub(super) fn word(text: &str) -> Cow<'_, str> {
-    if text.chars().all(is_word_character) {
+    if is_word(text) {
         return text.into();
     }
     let trimmed = text.trim_matches(|c| !is_word_character(c));
@@ -57,7 +60,7 @@ pub(super) fn shared_words<'a>(one: &'a str, other: &str) -> &'a str {
 }
 
 /// Hands out `name`, `name_2`, `name_3`, and never tries one twice.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Suffixes(HashMap<String, usize>);
 
 impl Suffixes {

@@ -60,13 +60,16 @@ impl Fields<'_, '_> {
         }
         let is_number = class.bits().is_some() && !matches!(class.kind, Kind::Float(_));
         let is_mapped = class.roles().contains(&Role::DefaultClockTimestamp);
-        let is_in_array =
-            || self.ancestry(parent).any(|id| matches!(self.nodes[id].shape, Shape::Array(_)));
         match (self.scope, name) {
             (Scope::EventRecordHeader, "id") => {
                 is_number && matches!(self.nodes[parent].shape, Shape::Struct(..))
             }
-            _ => is_time_name(self.scope, name) && is_number && !is_mapped && !is_in_array(),
+            _ => {
+                is_time_name(self.scope, name)
+                    && is_number
+                    && !is_mapped
+                    && !self.is_in_array(parent)
+            }
         }
     }
 

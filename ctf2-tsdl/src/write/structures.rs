@@ -25,7 +25,9 @@ impl<'a> Fields<'a, '_> {
 
     /// Adds the members of `owner`, which is the body itself or a structure dissolved into it.
     fn add_members(&mut self, body: &mut Body, owner: NodeId, structure: &'a Structure) {
+        let prefix = self.prefix;
         for member in &structure.members {
+            self.prefix = prefix.and_then(|it| self.paths.step(it, &member.name));
             let id = self.nodes.len();
             self.nodes[owner].members.push(id);
             let is_top = self.nodes[body.id].parent.is_none();
@@ -38,6 +40,7 @@ impl<'a> Fields<'a, '_> {
             }
             self.note_attributes(id, member.site, &member.attributes);
         }
+        self.prefix = prefix;
     }
 
     /// Flattens `inner` into its parent. An empty structure stays if its alignment is needed.
@@ -111,7 +114,7 @@ impl<'a> Fields<'a, '_> {
 #[derive(Default)]
 pub(super) struct Siblings {
     pub(super) shown: HashSet<Box<str>>,
-    pub(super) suffixes: Suffixes,
+    suffixes: Suffixes,
 }
 
 impl Siblings {

@@ -1,5 +1,6 @@
 //! Variants and optionals. TSDL selects an option by the label of its name (§4.2.2).
 
+use std::mem::take;
 use std::rc::Rc;
 
 use ctf2_diagnostics::Site;
@@ -123,12 +124,19 @@ impl<'a> Fields<'a, '_> {
         let stem =
             request.name.map(word).filter(|it| !it.is_empty()).unwrap_or(request.fallback.into());
         let Selection { variant, tags, siblings, values } = selection;
-        let name = siblings.suffixes.first_free(&stem, |name| {
+        let mut suffixes =
+            self.labels_mut(tags[0]).map(|it| take(&mut it.suffixes)).unwrap_or_default();
+        let is_free = |name: &str| {
             let spelling = escaped(name);
             admits(&siblings.shown, &spelling)
                 && !self.is_special(*variant, name, request.class)
                 && tags.iter().all(|&tag| !self.labels_at(tag).contains(&spelling))
-        });
+        };
+        let name =
+            if is_free(&stem) { stem.into_owned() } else { suffixes.first_free(&stem, is_free) };
+        if let Some(labels) = self.labels_mut(tags[0]) {
+            labels.suffixes = suffixes;
+        }
         let label = Name::from(escaped(&name));
         for &tag in tags.iter() {
             // Rename a matching label that is not an identifier: no other variant can be using it.

@@ -38,6 +38,23 @@ fn each_case_gives_its_warnings_and_tsdl_with_none() {
 }
 
 #[test]
+fn a_repeated_structure_differs_only_where_a_selector_is_in_it() {
+    let alias = json!({"type": "field-class-alias", "name": "flags", "field-class": structure([("s", byte())])});
+    let ranges = |value: u8| json!({"selector-field-ranges": [[value, value]]});
+    let on = |value| with(optional(&["c", "s"], byte()), ranges(value));
+    let uses = ["a", "b", "c", "d"].map(|name| (name, json!("flags")));
+    let members = uses.into_iter().chain([("x", on(1)), ("y", on(2)), ("z", on(3))]);
+    let text = convert(&metadata([alias, stream(json!({})), event(0, "e", structure(members))]))
+        .unwrap()
+        .text;
+    let has_alias = ["a", "b", "c", "d"].map(|it| text.contains(&format!("struct flags {it};")));
+    assert_eq!(has_alias, [true, true, false, true], "{text}");
+    for label in ["present = 1,", "present_2 = 2,", "present_3 = 3,"] {
+        assert!(text.contains(label), "{text}");
+    }
+}
+
+#[test]
 fn converting_the_tsdl_again_changes_nothing() {
     for case in cases::all() {
         let once = convert(&convert(&case.metadata).unwrap().text).unwrap().text;
