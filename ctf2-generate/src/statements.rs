@@ -381,7 +381,7 @@ impl Writer<'_> {
             true => format!("{value} != {}", literal(lower)),
             false => format!("!is_within({value}, {}, {})", literal(lower), literal(upper)),
         });
-        each.reduce(|all, next| format!("{all} && {next}"))
+        each.reduce(|all, next| all + " && " + &next)
             .unwrap_or_else(|| format!("is_within({value}, {value}, {value})"))
     }
 

@@ -3,6 +3,8 @@
 mod assertions;
 mod syntax;
 
+use std::collections::HashSet;
+
 pub(crate) use self::assertions::assertions;
 use self::syntax::C;
 use crate::interface::{Definition, Named, Shape, Type};
@@ -241,10 +243,16 @@ fn body(event: &Event, [measure, write]: &[Pass; 2]) -> String {
     } else {
         format!(" && {end} != tracer->at")
     };
-    let texts = event.record.parameters.iter().filter(|(name, ty)| {
-        *ty == Type::Text
-            && write.lines.iter().any(|it| it.ends_with(&format!(", {name}, {name}_length);")))
-    });
+    let last_arguments: HashSet<_> = write
+        .lines
+        .iter()
+        .filter_map(|it| Some(it.strip_suffix("_length);")?.rsplit_once(", ")?.1))
+        .collect();
+    let texts = event
+        .record
+        .parameters
+        .iter()
+        .filter(|(name, ty)| *ty == Type::Text && last_arguments.contains(&**name));
     let lengths = indented(
         1,
         texts.map(|(name, _)| format!("const size_t {name}_length = c_string_length({name});")),
