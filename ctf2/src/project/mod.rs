@@ -78,7 +78,8 @@ impl Project {
 
     /// The first entry that lists `file`, however its path is spelt.
     pub fn entry_of(&self, file: &Path) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.position(file).is_some())
+        let identity = file.canonicalize().ok()?;
+        self.entries.iter().find(|entry| entry.identities.contains(&identity))
     }
 }
 

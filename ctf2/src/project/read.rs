@@ -138,10 +138,11 @@ impl Resolver<'_> {
             let finding = fault(written.files.span(), "this entry lists no file");
             self.findings.push(finding.help("name at least one, or remove the entry"));
         }
-        let (mut files, mut identities) = (Vec::new(), Vec::new());
+        let (mut files, mut identities, mut seen) =
+            (Vec::new(), Vec::new(), foldhash::HashSet::default());
         for word in written.files.get_ref() {
             let Some((file, identity)) = self.file(word) else { continue };
-            if identities.contains(&identity) {
+            if !seen.insert(identity.clone()) {
                 let message = format!("{} is in this entry already", quoted(word.get_ref()));
                 self.findings.push(fault(word.span(), message).help("list each file once"));
             }
