@@ -23,6 +23,8 @@ pub struct Policy {
     pub waived: Option<&'static str>,
     /// Whether a finding with a fix is kept even past [`MAX_DIAGNOSTICS`].
     pub keeps_fixes: bool,
+    /// Whether a misspelt name gets its suggestion even past [`MAX_DIAGNOSTICS`].
+    pub keeps_suggestions: bool,
 }
 
 /// The findings about one input: all are counted, and no more are kept than can be shown.
@@ -130,9 +132,15 @@ impl Findings {
         self.has_errors() || self.allows_stand_ins
     }
 
-    /// Whether further errors will only be counted, so that a costly suggestion is wasted.
+    /// Whether further errors will only be counted, so that costly advice is wasted.
     pub fn is_full(&self) -> bool {
         self.errors >= MAX_DIAGNOSTICS && !self.policy.keeps_fixes
+    }
+
+    /// Whether a search among the user's names for a further error is of use. It can only give an
+    /// unsafe fix.
+    pub fn wants_suggestions(&self) -> bool {
+        self.errors < MAX_DIAGNOSTICS || self.policy.keeps_suggestions
     }
 
     /// Silences the shared rules at and below `pointer`, to avoid follow-up errors: the front end

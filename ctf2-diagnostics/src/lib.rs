@@ -27,6 +27,7 @@
 //! implement `miette::Diagnostic`.
 
 mod diagnostic;
+mod edit_distance;
 mod example;
 #[cfg(feature = "miette")]
 mod excerpts;

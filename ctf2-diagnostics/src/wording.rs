@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
+use crate::edit_distance::{MOST_EDITS, edit_distance};
+
 /// A name longer than this is clipped in messages, and gets no suggestion.
 const LONGEST_NAME: usize = 80;
 /// How many names are tried for a suggestion, and listed as what exists.
@@ -43,17 +45,14 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     if name.len() > LONGEST_NAME {
         return None;
     }
-    let folded = |name: &str| name.to_lowercase().replace(['_', ' '], "-");
-    let wanted = folded(name);
-    let tolerance = (name.len().div_ceil(3)).min(4);
-    let close = candidates.into_iter().take(MOST_TRIED).filter_map(|candidate| {
-        if candidate == name || candidate.len().abs_diff(name.len()) > tolerance {
-            return None;
-        }
-        let distance = strsim::osa_distance(&wanted, &folded(candidate));
-        (distance <= tolerance && distance < name.len()).then_some((distance, candidate))
-    });
-    close.min().map(|(_, candidate)| candidate)
+    let tolerance = name.len().div_ceil(3).min(MOST_EDITS);
+    let most = tolerance.min(name.len().checked_sub(1)?);
+    let is_plausible = |it: &&str| *it != name && it.len().abs_diff(name.len()) <= tolerance;
+    let candidates = Vec::from_iter(candidates.into_iter().take(MOST_TRIED).filter(is_plausible));
+    let within =
+        |most| candidates.iter().filter_map(|&it| Some((edit_distance(name, it, most)?, it))).min();
+    // Most slips are one edit, and a search for those is the quickest.
+    within(most.min(1)).or_else(|| within(most)).map(|(_, candidate)| candidate)
 }
 
 /// Whether `short` is `full` with words cut or left out, as `align` is `minimum-alignment`.

@@ -44,8 +44,8 @@ impl Reporter<'_> {
         self.0.count.get()
     }
 
-    /// Whether further errors will only be counted, so that a costly hint is wasted.
-    pub(crate) fn is_full(self) -> bool {
-        self.0.findings.borrow().is_full()
+    /// Whether a search among the user's names for a further error is of use.
+    pub(crate) fn wants_suggestions(self) -> bool {
+        self.0.findings.borrow().wants_suggestions()
     }
 }

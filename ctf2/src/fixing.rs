@@ -79,7 +79,7 @@ impl Checker {
         let is_packetized = Document::new(input.clone()).is_ok_and(|it| it.is_packetized());
         let size: usize = input.files().map(|(_, bytes)| bytes.len()).sum();
         let rounds = (ROUND_BYTES / size.max(1)).clamp(ROUND_LIMITS.0, ROUND_LIMITS.1);
-        let mut state = self.examine(input, 0);
+        let mut state = self.examine(input, 0, most);
         let mut best = state.clone();
         let mut seen = HashSet::default();
         seen.insert(fingerprint(&state.input, seen.hasher()));
@@ -113,7 +113,7 @@ impl Checker {
         let mut step = |from: &State, fixes: &[&Fix]| {
             let (input, count) = apply(&from.input, fixes);
             let is_new = seen.insert(fingerprint(&input, seen.hasher()));
-            is_new.then(|| self.examine(input, from.count + count))
+            is_new.then(|| self.examine(input, from.count + count, most))
         };
         let mut state = step(start, batch)?;
         for _ in 0..MOST_FOLLOW_UPS {
@@ -126,9 +126,10 @@ impl Checker {
         Some(state).filter(|it| it.badness() <= start.badness())
     }
 
-    fn examine(&self, input: Input, count: usize) -> State {
+    fn examine(&self, input: Input, count: usize, most: Applicability) -> State {
         let mut policy = self.policy.clone();
         (policy.keeps_fixes, policy.deny_warnings, policy.repairs) = (true, false, false);
+        policy.keeps_suggestions = most >= Applicability::Unsafe;
         let report = Document::new(input.clone())
             .map_or_else(|it| it, |it| read(&it, Goal::Check, policy, ()).report);
         State { input, report, count }

@@ -189,7 +189,7 @@ impl Lowerer<'_, '_> {
         if self.reported.insert((rule.code(), span)) {
             let finding = Finding::new(rule, message).at(span);
             let is_shown = if rule.severity() == Severity::Error {
-                !self.session.findings().is_full()
+                self.session.findings().wants_suggestions()
             } else {
                 self.warnings += 1;
                 self.warnings <= MAX_DIAGNOSTICS
@@ -215,7 +215,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn report_expansion(&mut self, span: Span) {
-        let what = "the uses of named types add too many fields";
+        let what = "the uses of types, lengths and tags add too many fields";
         self.session
             .report(limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION).at(span));
     }

@@ -30,12 +30,7 @@ impl Resolver<'_, '_> {
             };
             let message = format!("the type {} is not declared", quoted(&name.text));
             let finding = Finding::new(&UNDECLARED_TYPE, message).at(name.span).label(label);
-            let is_shown = !self.reporter.is_full();
-            self.reporter.report(if is_shown {
-                self.explain(name, uses.top_level, finding)
-            } else {
-                finding
-            });
+            self.reporter.report(self.explain(name, uses.top_level, finding));
         }
     }
 
@@ -83,6 +78,7 @@ impl Resolver<'_, '_> {
             None if matches!(last_word, "integer" | "floating_point") => {
                 finding.help(format!("give its attributes in braces: `{last_word} {{ … }}`"))
             }
+            None if !self.reporter.wants_suggestions() => finding,
             None if matches!(words[..], ["struct" | "enum" | "variant", _]) => finding
                 .help("declare it above, with its body in braces")
                 .suggest(&name.text, declared.names()),

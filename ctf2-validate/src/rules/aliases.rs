@@ -9,6 +9,7 @@ use ctf2_model::FieldClassAlias;
 
 use super::field_classes::Context;
 use super::references::Wanted;
+use super::reporter::Expense;
 use super::{Lost, Validator};
 use crate::example_templates;
 use crate::json::fixes::{in_ratified, wrap_in_object};
@@ -79,7 +80,11 @@ impl Validator {
             // Only scopes expand aliases, so a use inside another alias spends no budget yet.
             Some((_, class)) if context.defined_alias.is_some() => return class.clone(),
             Some((_, class))
-                if self.reporter.spend(class.facts.full_weight() as usize - 1, site) =>
+                if self.reporter.spend(
+                    Expense::Aliases,
+                    class.facts.full_weight() as usize - 1,
+                    site,
+                ) =>
             {
                 return class.clone();
             }
@@ -108,7 +113,7 @@ impl Validator {
                 true => finding
                     .help(format!(r#"a string names an alias; write `{{"type": "{name}"}}`"#))
                     .fix_with(Unsafe, in_ratified(wrap_in_object("type"))),
-                false if reporter.findings.is_full() => finding,
+                false if !reporter.findings.wants_suggestions() => finding,
                 false => finding.suggest(name, names),
             }
         });

@@ -148,7 +148,7 @@ impl Validator {
             let finding =
                 Finding::new(&UNKNOWN_CLOCK, message).at(site.property("default-clock-class-id"));
             let ids = || clocks.iter().map(|clock| clock.id.as_str());
-            if clocks.is_empty() || reporter.findings.is_full() {
+            if clocks.is_empty() || !reporter.findings.wants_suggestions() {
                 return finding;
             }
             match clocks.iter().find(|clock| clock.name.as_deref() == Some(id)) {

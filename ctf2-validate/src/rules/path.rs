@@ -300,7 +300,7 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
     ) -> Option<T> {
         let reporter = &*self.dependent.reporter;
         let names: Vec<_> =
-            names.take(if reporter.findings.is_full() { 0 } else { 5_000 }).collect();
+            names.take(if reporter.findings.wants_suggestions() { 5_000 } else { 0 }).collect();
         if reporter.findings.has_errors() && names.contains(&BROKEN_NAME) {
             return None;
         }

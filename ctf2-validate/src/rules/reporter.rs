@@ -19,13 +19,22 @@ pub(super) struct Reporter {
     lost: Vec<Lost>,
     /// The findings so far, by code and place, so that a fault in an alias is reported only once.
     said: HashSet<(&'static str, Pointer)>,
-    expansion: usize,
+    /// What has been charged to `MAX_ALIAS_EXPANSION`, by [`Expense`].
+    expenses: [usize; 2],
+}
+
+/// Work that the size of the text does not bound.
+#[derive(Clone, Copy)]
+pub(super) enum Expense {
+    Aliases,
+    /// Following field locations through variants, and holding ranges against their selectors.
+    Locations,
 }
 
 impl Reporter {
     pub(super) fn new(dialect: Dialect, findings: Findings) -> Self {
         let (sites, lost, said) = Default::default();
-        Self { findings, sites, words: Words::of(dialect), dialect, lost, said, expansion: 0 }
+        Self { findings, sites, words: Words::of(dialect), dialect, lost, said, expenses: [0; 2] }
     }
 
     /// Reports a finding, and gives its index among those kept.
@@ -80,14 +89,23 @@ impl Reporter {
             && self.lost.iter().any(|&it| it == kind || it == Lost::Fragment)
     }
 
-    /// Charges alias expansion to `MAX_ALIAS_EXPANSION`. Gives `false` once that limit is passed.
-    pub(super) fn spend(&mut self, classes: usize, site: Site) -> bool {
-        let was_within = self.expansion <= MAX_ALIAS_EXPANSION;
-        self.expansion = self.expansion.saturating_add(classes);
-        let is_within = self.expansion <= MAX_ALIAS_EXPANSION;
+    /// Charges work to `MAX_ALIAS_EXPANSION`. Gives `false` once that limit is passed.
+    pub(super) fn spend(&mut self, expense: Expense, amount: usize, site: Site) -> bool {
+        let fits = |[aliases, locations]: [usize; 2]| {
+            aliases.saturating_add(locations) <= MAX_ALIAS_EXPANSION
+        };
+        let was_within = fits(self.expenses);
+        self.expenses[expense as usize] = self.expenses[expense as usize].saturating_add(amount);
+        let is_within = fits(self.expenses);
         if was_within && !is_within {
-            let what = format!("named {}s expand to too many fields", self.words.field_class);
-            let finding = limit_exceeded(&what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION);
+            let what = match self.expenses {
+                [aliases, locations] if aliases < locations => {
+                    "lengths and selectors lead through too many fields and ranges"
+                }
+                _ if self.dialect == Dialect::Tsdl => "the uses of types add too many fields",
+                _ => "aliases expand to too many fields",
+            };
+            let finding = limit_exceeded(what, "MAX_ALIAS_EXPANSION", MAX_ALIAS_EXPANSION);
             self.findings
                 .push(finding.at(self.sites.pointer(site)).label("the limit is passed here"));
         }

@@ -6,7 +6,7 @@ use ctf2_diagnostics::{At, Finding, Site, rules};
 use ctf2_model::{RangeSet, Scope};
 
 use super::properties::{SELECTOR_LOCATION, SELECTOR_RANGES, range_at};
-use super::reporter::Reporter;
+use super::reporter::{Expense, Reporter};
 use crate::conversion::integer_values;
 use crate::json::fixes::in_ratified;
 use crate::json::with_holder;
@@ -89,7 +89,7 @@ impl Dependent<'_> {
     }
 
     pub(super) fn spend(&mut self, classes: usize) -> Option<()> {
-        self.reporter.spend(classes, self.used).then_some(())
+        self.reporter.spend(Expense::Locations, classes, self.used).then_some(())
     }
 
     /// A property of the location.

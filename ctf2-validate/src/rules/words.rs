@@ -7,7 +7,6 @@ use crate::Dialect;
 /// The vocabulary of one dialect. Each field is named after the ratified word.
 #[derive(Debug)]
 pub(super) struct Words {
-    pub(super) field_class: &'static str,
     pub(super) alias: &'static str,
     pub(super) member: &'static str,
     pub(super) option: &'static str,
@@ -23,7 +22,6 @@ pub(super) struct Words {
 }
 
 const CTF2: Words = Words {
-    field_class: "field class",
     alias: "alias",
     member: "member",
     option: "option",
@@ -46,7 +44,6 @@ const CTF2: Words = Words {
 };
 
 const PROPOSAL: Words = Words {
-    field_class: "field type",
     member: "field",
     option: "choice",
     location: "field path",
@@ -66,7 +63,6 @@ const PROPOSAL: Words = Words {
 };
 
 const TSDL: Words = Words {
-    field_class: "type",
     member: "field",
     location: "reference",
     selector: "tag",

@@ -1,7 +1,7 @@
 //! The limits on metadata, from either side, in each dialect. Test threads have 2 MB of stack.
 
 use ctf2::data::{DumpFormat, DumpOptions, Trace};
-use ctf2::diagnostics::MAX_DIAGNOSTICS;
+use ctf2::diagnostics::{Applicability, MAX_DIAGNOSTICS};
 use ctf2::diff::Diff;
 use ctf2::layout::TraceLayout;
 use ctf2::model::limits::*;
@@ -169,6 +169,22 @@ fn alias_expansion() {
 }
 
 #[test]
+fn locations_through_variants_are_not_blamed_on_aliases() {
+    const OPTIONS: usize = 2_000;
+    let byte = r#"{"type":"fixed-length-unsigned-integer","length":8,"byte-order":"big-endian"}"#;
+    let option = |n| format!(r#"{{"selector-field-ranges":[[{n},{n}]],"field-class":{byte}}}"#);
+    let options = Vec::from_iter((0..OPTIONS).map(option)).join(",");
+    let variant = format!(
+        r#"{{"type":"variant","selector-field-location":{{"path":["m0"]}},"options":[{options}]}}"#
+    );
+    let blob = r#"{"type":"dynamic-length-blob","length-field-location":{"path":["m1"]}}"#;
+    let blobs = vec![blob.to_owned(); MAX_ALIAS_EXPANSION / OPTIONS + 1];
+    let payload =
+        structure(Dialect::Ctf2, [byte.replace('8', "16"), variant].into_iter().chain(blobs));
+    assert_refused(&check(&metadata(Dialect::Ctf2, &[], &payload)), "lengths and selectors lead");
+}
+
+#[test]
 fn diagnostics() {
     for dialect in DIALECTS {
         for (mistakes, omitted) in [(MAX_DIAGNOSTICS, 0), (MAX_DIAGNOSTICS + 1, 1)] {
@@ -180,6 +196,22 @@ fn diagnostics() {
             );
             assert_eq!(report.summary().contains("MAX_DIAGNOSTICS"), omitted > 0);
         }
+    }
+}
+
+#[test]
+fn misspelt_names_past_the_shown_ones_are_fixed() {
+    for dialect in DIALECTS {
+        let with_uses = |stem: &str| {
+            let indexes = 0..=MAX_DIAGNOSTICS;
+            let alias =
+                |index| (format!("counter{index}"), structure(dialect, [named(dialect, "t0")]));
+            let uses = indexes.clone().map(|index| named(dialect, &format!("{stem}{index}")));
+            metadata(dialect, &Vec::from_iter(indexes.map(alias)), &structure(dialect, uses))
+        };
+        let fixed =
+            Checker::new().fix(Input::new("metadata", with_uses("cuonter")), Applicability::Unsafe);
+        assert_eq!(str::from_utf8(fixed.input.bytes()).unwrap(), with_uses("counter"));
     }
 }
 

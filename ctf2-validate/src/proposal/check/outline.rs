@@ -178,7 +178,7 @@ impl<'m> Checker<'_, 'm> {
             None if what == Defined::Alias && FieldType::KINDS.contains(&text) => finding
                 .help(format!(r#"a string names an alias; write `{{"field-type": "{text}", …}}`"#))
                 .fix_with(Unsafe, wrap_in_object("field-type")),
-            None if self.session.findings().is_full() => finding,
+            None if !self.session.findings().wants_suggestions() => finding,
             None => {
                 let names =
                     self.outline.definitions.keys().filter(|it| it.0 == what).map(|it| it.1);

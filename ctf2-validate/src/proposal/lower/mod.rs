@@ -185,7 +185,7 @@ impl<'s, 't> Lowerer<'s, 't> {
 
     /// Whether an error for `key` would be shown. Looking for a name to suggest is costly.
     fn would_show(&mut self, key: Site) -> bool {
-        !self.session.findings().is_full() && !self.context.reported.contains(&(key, true))
+        self.session.findings().wants_suggestions() && !self.context.reported.contains(&(key, true))
     }
 
     fn warn_of_loss(&mut self, warning: Finding) {
