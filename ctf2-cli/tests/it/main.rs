@@ -14,6 +14,7 @@ mod init;
 #[cfg(unix)]
 mod language_server;
 mod library_reports;
+mod limits;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]

@@ -1,0 +1,178 @@
+//! Each command holds to each limit that applies to it. The libraries test the costly ones at the
+//! limit itself.
+
+use std::fs::File;
+use std::io::{Seek, SeekFrom, Write};
+
+use ctf2::model::limits::*;
+use serde_json::json;
+
+use crate::support::{Run, Scratch};
+
+/// The commands that read the trace in the folder `t`, but for its data.
+const ON_METADATA: [&str; 11] = [
+    "check t",
+    "check --fix t/metadata",
+    "upgrade t",
+    "convert --to proposal t",
+    "convert --to tsdl t",
+    "show --event 0 t",
+    "show --format json t",
+    "show --format html t",
+    "diff t t",
+    "generate --lang c -o c t",
+    "generate --lang rust -o rust t",
+];
+
+const ON_DATA: [&str; 8] = [
+    "check --data t",
+    "dump t",
+    "dump --format json t",
+    "dump --format jsonl t",
+    "dump --format trace-event t",
+    "stats t",
+    "extract -o extracted t",
+    "extract --blank m -o blanked t",
+];
+
+const BYTE: &str = r#"{"type":"fixed-length-unsigned-integer","length":8,"alignment":8,"byte-order":"little-endian"}"#;
+
+fn structure(members: &[(&str, &str)]) -> String {
+    let members =
+        members.iter().map(|(name, class)| format!(r#"{{"name":"{name}","field-class":{class}}}"#));
+    format!(r#"{{"type":"structure","member-classes":[{}]}}"#, Vec::from_iter(members).join(","))
+}
+
+/// Metadata with `aliases`, and one event record class whose payload is `payload`.
+fn metadata(aliases: &[String], payload: &str) -> String {
+    let alias = |(index, class)| {
+        format!(r#"{{"type":"field-class-alias","name":"t{index}","field-class":{class}}}"#)
+    };
+    let timestamp = BYTE.replace('}', r#","roles":["default-clock-timestamp"]}"#);
+    let header = structure(&[("timestamp", &timestamp)]);
+    let start = [
+        r#"{"type":"preamble","version":2}"#.to_owned(),
+        r#"{"type":"clock-class","id":"c","frequency":1000}"#.to_owned(),
+        format!(
+            r#"{{"type":"data-stream-class","default-clock-class-id":"c","event-record-header-field-class":{header}}}"#
+        ),
+    ];
+    let event =
+        format!(r#"{{"type":"event-record-class","name":"e","payload-field-class":{payload}}}"#);
+    let fragments = start.into_iter().chain(aliases.iter().enumerate().map(alias)).chain([event]);
+    fragments.map(|it| format!("\x1e{it}\n")).collect()
+}
+
+/// The trace `t`, with one record.
+fn trace(metadata: &str, payload: &[u8]) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("t/metadata", metadata).write("t/stream", [&[0], payload].concat());
+    scratch
+}
+
+#[track_caller]
+fn assert_outcome(run: Run, command: &str, refusal: Option<&str>) {
+    assert_eq!(run.status, Some(refusal.is_some().into()), "{command}: {}", run.stderr);
+    assert!(run.stderr.contains(refusal.unwrap_or_default()), "{command}: {}", run.stderr);
+}
+
+/// Runs every command on `metadata`, whose payload is one byte.
+fn run_all(metadata: &str, refusal: Option<&str>) {
+    let scratch = trace(metadata, &[7]);
+    for command in ON_METADATA.iter().chain(&ON_DATA) {
+        assert_outcome(scratch.run(command), command, refusal);
+    }
+    scratch.write("t.json", json!({"metadata": metadata, "packets": []}).to_string());
+    assert_outcome(scratch.run("pack t.json -o packed"), "pack", refusal);
+}
+
+#[test]
+fn field_class_depth() {
+    let nested =
+        |depth| metadata(&[], &(1..depth).fold(BYTE.to_owned(), |it, _| structure(&[("m", &it)])));
+    run_all(&nested(MAX_FIELD_CLASS_DEPTH), None);
+    run_all(&nested(MAX_FIELD_CLASS_DEPTH + 1), Some("MAX_FIELD_CLASS_DEPTH"));
+}
+
+#[test]
+fn json_depth() {
+    // The fragment and its attributes are two levels.
+    let nested = |depth: usize| {
+        let [opening, closing] = ["[", "]"].map(|it| it.repeat(depth - 2));
+        let attributes = format!(r#""version":2,"attributes":{{"a":{opening}{closing}}}"#);
+        metadata(&[], &structure(&[("m", BYTE)])).replace(r#""version":2"#, &attributes)
+    };
+    run_all(&nested(MAX_JSON_DEPTH), None);
+    run_all(&nested(MAX_JSON_DEPTH + 1), Some("MAX_JSON_DEPTH"));
+}
+
+#[test]
+fn alias_expansion() {
+    // The alias `tN` stands for 2^(N + 1) - 1 classes, and a use adds all but one of them.
+    let levels = MAX_ALIAS_EXPANSION.ilog2();
+    let pair =
+        |level| structure(&[("a", &format!("\"t{level}\"")), ("b", &format!("\"t{level}\""))]);
+    let mut aliases = Vec::from_iter([BYTE.to_owned()].into_iter().chain((0..levels).map(pair)));
+    aliases.push(structure(&[("a", BYTE)]));
+    let adding = |mut left: usize| {
+        let sizes = (1..=levels).rev().map(|level| (level, (2 << level) - 2));
+        let mut uses = Vec::new();
+        for (level, added) in sizes.chain([(levels + 1, 1)]) {
+            uses.extend(std::iter::repeat_n(level, left / added));
+            left %= added;
+        }
+        let uses =
+            uses.iter().enumerate().map(|(at, level)| (format!("m{at}"), format!("\"t{level}\"")));
+        let uses = Vec::from_iter(uses);
+        metadata(&aliases, &structure(&Vec::from_iter(uses.iter().map(|it| (&*it.0, &*it.1)))))
+    };
+    let scratch = trace(&adding(MAX_ALIAS_EXPANSION), &[]);
+    for command in ["check t", "upgrade t", "convert --to tsdl t"] {
+        assert_outcome(scratch.run(command), command, None);
+    }
+    let refusal = "aliases expand to too many fields: the limit MAX_ALIAS_EXPANSION";
+    run_all(&adding(MAX_ALIAS_EXPANSION + 1), Some(refusal));
+}
+
+#[test]
+fn metadata_bytes() {
+    let scratch = trace("", &[]);
+    let file = File::create(scratch.path("t/metadata")).unwrap();
+    file.set_len(MAX_METADATA_BYTES as u64 + 1).unwrap();
+    scratch.write("t/t.json", r#"{"metadata": "external:metadata", "packets": []}"#);
+    for command in ON_METADATA.iter().chain(&ON_DATA).chain(&["pack t/t.json -o packed"]) {
+        assert_outcome(scratch.run(command), command, Some("MAX_METADATA_BYTES"));
+    }
+}
+
+#[test]
+fn empty_fields() {
+    for (more, refusal) in [(0, None), (1, Some("MAX_EMPTY_FIELDS"))] {
+        let array = json!({"type": "static-length-array", "length": MAX_EMPTY_FIELDS + more,
+            "element-field-class": {"type": "structure"}});
+        let scratch = trace(&metadata(&[], &structure(&[("m", &array.to_string())])), &[]);
+        for command in ON_DATA {
+            assert_outcome(scratch.run(command), command, refusal);
+        }
+    }
+}
+
+#[test]
+fn record_bytes() {
+    // The timestamp is one byte more.
+    let text = json!({"type": "static-length-string", "length": MAX_RECORD_BYTES});
+    let metadata = metadata(&[], &structure(&[("m", &text.to_string())]));
+    let scratch = trace(&metadata, &[]);
+    // The last byte is no zero, which spares the reader a search for where the zeros begin.
+    let mut file = File::create(scratch.path("t/stream")).unwrap();
+    file.seek(SeekFrom::Start(MAX_RECORD_BYTES as u64)).unwrap();
+    file.write_all(b"a").unwrap();
+    let events = json!([{"cycles": 0, "payload": {"m": ""}}]);
+    scratch.write(
+        "t.json",
+        json!({"metadata": metadata, "packets": [{"events": events}]}).to_string(),
+    );
+    for command in ON_DATA.iter().chain(&["pack t.json -o packed"]) {
+        assert_outcome(scratch.run(command), command, Some("MAX_RECORD_BYTES"));
+    }
+}
