@@ -11,8 +11,8 @@ pub const MAX_FIELD_CLASS_DEPTH: usize = 128;
 /// How many JSON arrays and objects may lie one inside another. A structure takes three.
 pub const MAX_JSON_DEPTH: usize = 512;
 
-/// How many field classes the uses of aliases may add to a metadata stream, in all. The options through which
-/// field locations lead, and the ranges of selectors, count too.
+/// How many field classes the uses of aliases may add to a metadata stream, in all. The options
+/// through which field locations lead, and the ranges of selectors, count too.
 pub const MAX_ALIAS_EXPANSION: usize = 2_000_000;
 
 /// The stack on which a user's JSON Schema is applied, in bytes. Its validator recurses.

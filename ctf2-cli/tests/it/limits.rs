@@ -102,7 +102,12 @@ fn json_depth() {
         let attributes = format!(r#""version":2,"attributes":{{"a":{opening}{closing}}}"#);
         metadata(&[], &structure(&[("m", BYTE)])).replace(r#""version":2"#, &attributes)
     };
-    run_all(&nested(MAX_JSON_DEPTH), None);
+    let scratch = trace(&nested(MAX_JSON_DEPTH), &[7]);
+    for command in ON_METADATA.iter().chain(&ON_DATA) {
+        // The proposal has its fragments in an array, which is one level more.
+        let refusal = command.contains("proposal").then_some("MAX_JSON_DEPTH");
+        assert_outcome(scratch.run(command), command, refusal);
+    }
     run_all(&nested(MAX_JSON_DEPTH + 1), Some("MAX_JSON_DEPTH"));
 }
 
