@@ -18,6 +18,7 @@ mod interruptions;
 #[cfg(unix)]
 mod language_server;
 mod library_reports;
+mod limits;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
