@@ -10,8 +10,8 @@ const LONGEST_NAME: usize = 80;
 /// How many names are tried for a suggestion, and listed as what exists.
 const MOST_TRIED: usize = 5_000;
 const MOST_LISTED: usize = 12;
-/// CI services obey a command that starts with this, anywhere in a line of a log.
-const LOG_COMMAND: &str = "##[";
+/// CI services obey a command that starts with one of these and a `[`, anywhere in a line of a log.
+const LOG_COMMANDS: [&str; 2] = ["##", "##vso"];
 
 /// A user's text in backticks, clipped, with control characters made visible.
 pub fn quoted(text: &str) -> impl Display {
@@ -26,11 +26,19 @@ pub fn visible(text: &str) -> impl Display {
     fmt::from_fn(move |f| text.chars().try_for_each(|c| f.write_char(visible_char(c))))
 }
 
-/// A [`visible`] line for a log, in which CI services cannot take `##[` for a command.
+/// A [`visible`] line for a log, in which CI services can take nothing for a command.
 ///
 /// It has one character for each of `text`, so underlines stay in place.
 pub fn log_line(text: &str) -> String {
-    visible(text).to_string().replace(LOG_COMMAND, "#♯[")
+    let disarmed = |line: String, start| {
+        line.replace(&format!("{start}["), &format!("#♯{}[", str::trim_start_matches(start, '#')))
+    };
+    LOG_COMMANDS.into_iter().fold(visible(text).to_string(), disarmed)
+}
+
+/// Whether a `[` after `text` would open a command in a log.
+pub fn ends_in_log_command(text: &str) -> bool {
+    LOG_COMMANDS.iter().any(|start| text.ends_with(start))
 }
 
 /// JSON text with the same value, in whose strings all that [`log_line`] would change is escaped.
@@ -38,13 +46,13 @@ pub fn inert_json(json: &str) -> Cow<'_, str> {
     // JSON itself has no room in a string for the controls below DEL.
     let acts = |c: char| c >= '\x7f' && visible_char(c) != c;
     let may_act = !json.is_ascii() || json.contains('\x7f');
-    let needs_escapes = json.contains(LOG_COMMAND) || (may_act && json.contains(acts));
+    let needs_escapes = json.contains("##") || (may_act && json.contains(acts));
     if !needs_escapes {
         return json.into();
     }
     let mut inert = String::with_capacity(json.len());
     for c in json.chars() {
-        if acts(c) || (c == '[' && inert.ends_with("##")) {
+        if acts(c) || (c == '[' && ends_in_log_command(&inert)) {
             _ = write!(inert, "\\u{:04x}", u32::from(c));
         } else {
             inert.push(c);

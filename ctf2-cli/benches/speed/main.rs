@@ -68,8 +68,11 @@ fn on_traces(traces: &[PathBuf]) -> io::Result<()> {
     println!("| Trace | Work | CPU time | Peak memory | Babeltrace | Ratio |");
     println!("| --- | --- | --: | --: | --: | --: |");
     for trace in traces {
-        let has_streams = fs::read_dir(trace)?.count() > 1;
-        for work in if has_streams { &ON_EVENTS[..] } else { &[CHECK] } {
+        let recording =
+            ctf2::Checker::new().open_recording([trace], &[]).map_err(io::Error::other)?;
+        let has_data = recording.traces().iter().any(|it| it.size() > 0);
+        // Babeltrace cannot be made to load only the metadata of a trace that has data.
+        for work in if has_data { &ON_EVENTS[..] } else { &[CHECK] } {
             let ([cost], theirs) = race(*work, &trace.to_string_lossy(), [scratch.path()], 7)?;
             let name = trace.file_name().unwrap_or_default().display();
             println!("| {name} | `{}` | {} |", work.0, cells(cost, theirs));

@@ -103,6 +103,12 @@ fn prefix(text: &str) -> Result<String, &'static str> {
         !it.is_empty() && it.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
     };
     let text = text.strip_suffix('_').unwrap_or(text);
+    let is_of_stream = text.rsplit_once("_stream_").is_some_and(|it| it.1.parse::<u64>().is_ok());
+    if is_of_stream || text.ends_with("_metadata") || text.ends_with("_assertions") {
+        return Err(
+            "it ends as the files of a shorter prefix do, which would replace or remove its own",
+        );
+    }
     match text.starts_with(|c: char| c.is_ascii_lowercase()) && text.split('_').all(is_word) {
         true => Ok(text.to_owned()),
         false => Err("write it in lower-case letters and digits, with `_` between words"),

@@ -35,6 +35,9 @@ fn an_old_output_is_noticed_and_removed() {
     for flags in ["--embed tsdl", "--assertions", "--prefix ctf_b"] {
         scratch.run(&format!("{GENERATE} {flags}")).exits(0);
     }
+    for prefix in ["ctf_metadata", "ctf_stream_1"] {
+        scratch.run(&format!("{GENERATE} --prefix {prefix}")).exits(2).says("a shorter prefix");
+    }
     scratch.write("out/ctf_stream_7.h", scratch.read("out/ctf.h"));
     scratch.write("out/ctf_stream_7.c", "int mine;\n");
     scratch.run(&check).exits(1).says("`ctf_metadata.c`, `ctf_metadata.h` and `ctf_stream_7.h`");

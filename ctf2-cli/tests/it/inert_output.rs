@@ -9,7 +9,7 @@ const ACTING: &str = "\x1b\r\x7f\u{80}\u{85}\u{9b}\u{9f}\u{61c}\u{200e}\u{200f}\
 /// Plain ASCII takes fast paths, so it is tried on its own.
 fn texts() -> [String; 3] {
     [
-        "::error::x##[error]y".into(),
+        "::error::x##[error]y##vso[z]".into(),
         format!("::a{ACTING}\n::error::###[b]"),
         "::\u{200f}\u{61c}".into(),
     ]
@@ -59,7 +59,10 @@ fn inert(run: Run, arguments: &str) -> Run {
         let is_ours = arguments.contains("github") && line.starts_with("::error file=");
         let opens = line.trim_start().starts_with("::") && !is_ours;
         let acts = line.contains(|c| ACTING.contains(c));
-        assert!(!opens && !acts && !line.contains("##["), "{arguments}: {line:?}");
+        assert!(
+            !opens && !acts && !line.contains("##[") && !line.contains("##vso["),
+            "{arguments}: {line:?}"
+        );
     }
     run
 }

@@ -23,10 +23,17 @@ pub(super) struct Form {
     pub(super) length: u64,
     pub(super) id: Number,
     timestamp: Number,
-    /// The number that selects this form, and its least and greatest value in it.
-    selector: (Number, u64, u64),
+    selector: Selector,
     /// What a plan would put on the tape, each with its slot if a location leads to it.
     words: Vec<(Word, Option<u32>)>,
+}
+
+/// The number that selects a form, and the values with which it does.
+#[derive(Clone, Copy, Debug, Default)]
+struct Selector {
+    number: Number,
+    least: u64,
+    greatest: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,9 +65,9 @@ impl Number {
 impl FixedHeader {
     /// The header that `keeping` decodes, if it is simple enough.
     pub(super) fn new(keeping: &Plan) -> Option<Self> {
-        let form = |range| {
+        let form = |range_index| {
             let mut form = Form::default();
-            form.add(keeping, range).filter(|()| form.length.is_multiple_of(8)).map(|()| form)
+            form.add(keeping, range_index).filter(|()| form.length.is_multiple_of(8)).map(|()| form)
         };
         let first = form(0)?;
         Some(Self { forms: [first.clone(), form(1).unwrap_or(first)] })
@@ -69,10 +76,10 @@ impl FixedHeader {
     /// The form of the header with which `opening` starts, unless only a plan can read it.
     #[inline]
     pub(super) fn form(&self, opening: &Opening) -> Option<&Form> {
-        let (selector, _, last_of_first) = self.forms[0].selector;
-        let value = selector.read(opening);
-        let form = &self.forms[usize::from(value > last_of_first)];
-        (form.selector.1..=form.selector.2).contains(&value).then_some(form)
+        let first = self.forms[0].selector;
+        let value = first.number.read(opening);
+        let form = &self.forms[usize::from(value > first.greatest)];
+        (form.selector.least..=form.selector.greatest).contains(&value).then_some(form)
     }
 }
 
@@ -83,7 +90,7 @@ impl Form {
         clock::update_masked(clock, self.timestamp.read(opening), self.timestamp.mask)
     }
 
-    /// Leaves `machine` as the plan that keeps would, but for its position.
+    /// Puts the values on the tape of `machine`, and sets its slots, its ID and its clock.
     #[inline]
     pub(super) fn keep(&self, opening: &Opening, machine: &mut Machine) {
         for &(word, slot) in &self.words {
@@ -100,8 +107,8 @@ impl Form {
         machine.roles.clock = self.time(opening, machine.roles.clock);
     }
 
-    /// Adds the fields of `plan`. Of a variant it takes the option for the `range` of that index.
-    fn add(&mut self, plan: &Plan, range: usize) -> Option<()> {
+    /// Adds the fields of `plan`. At a variant, `range_index` says which range of selector values to follow.
+    fn add(&mut self, plan: &Plan, range_index: usize) -> Option<()> {
         self.align(plan.alignment)?;
         for Op { lead, step } in &plan.ops {
             self.length = self.length.checked_add(*lead).filter(|&it| it < 1 << 16)?;
@@ -118,13 +125,17 @@ impl Form {
                 Step::Bits(bits, usage) if !bits.is_reversed() => {
                     self.field(bits.length, bits.byte_order, *usage)?;
                 }
-                Step::Choice(choice) if self.selector.0.mask == 0 => {
+                Step::Choice(choice) if self.selector.number.mask == 0 => {
                     let source = self.words.iter().rfind(|it| it.1 == Some(choice.selector.slot));
                     let &(Word::Number(number), _) = source? else { return None };
-                    let &(least, greatest, index) = choice.ranges.get(range)?;
-                    self.selector = (number, least.try_into().ok()?, greatest.try_into().ok()?);
+                    let &(least, greatest, index) = choice.ranges.get(range_index)?;
+                    self.selector = Selector {
+                        number,
+                        least: least.try_into().ok()?,
+                        greatest: greatest.try_into().ok()?,
+                    };
                     self.words.push((Word::Option(index as u64), None));
-                    self.add(&choice.plans[index], range)?;
+                    self.add(&choice.plans[index], range_index)?;
                 }
                 _ => return None,
             }

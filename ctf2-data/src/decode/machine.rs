@@ -169,7 +169,7 @@ impl Machine {
         }
     }
 
-    /// Keeps the header of a record with no plan, if that can be done, and gives the position after it.
+    /// Decodes the header of a record with no plan, if it is a fixed one, and gives the position after it.
     #[inline(always)]
     fn fixed_header(&mut self, stream: Stream, view: &View) -> Option<u64> {
         let is_in_view = self.position.is_multiple_of(8) && self.position >= view.base;

@@ -188,11 +188,16 @@ fn escaped_string(out: &mut Vec<u8>, text: &str) {
     }
 }
 
-/// Writes a string if it is ASCII that needs no escape, and says whether it was.
+/// Whether `text` is ASCII that needs no escape. `#` is left out, since it may start a command in a log.
 #[inline]
-fn plain_string(out: &mut Vec<u8>, bytes: &[u8]) -> bool {
-    // `#` is left out, since it may start a command in a log.
-    let is_plain = bytes.iter().all(|byte| matches!(byte, b' ' | b'!' | b'$'..=b'[' | b']'..=b'~'));
+pub(super) fn is_plain(text: &[u8]) -> bool {
+    text.iter().all(|byte| matches!(byte, b' ' | b'!' | b'$'..=b'[' | b']'..=b'~'))
+}
+
+/// Writes a string if it [is plain](is_plain), and says whether it was.
+#[inline]
+pub(super) fn plain_string(out: &mut Vec<u8>, bytes: &[u8]) -> bool {
+    let is_plain = is_plain(bytes);
     if is_plain {
         out.push(b'"');
         out.extend_from_slice(bytes);

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use ctf2_diagnostics::wording::{log_line, visible_char};
+use ctf2_diagnostics::wording::{ends_in_log_command, log_line, visible_char};
 use ctf2_model::{DisplayBase, Encoding};
 use ctf2_validate::resolved::{Class, Kind};
 use foldhash::HashMap;
@@ -42,10 +42,9 @@ impl Notation for TextFields {
     }
 
     fn hole(class: &Class) -> Hole {
-        let is_plain =
-            class.substitute().is_none() && class.bits().is_none_or(|it| it.length <= 64);
+        let is_word = class.substitute().is_none() && class.bits().is_none_or(|it| it.length <= 64);
         match &class.kind {
-            Kind::Integer(integer) if is_plain && integer.mappings.is_empty() => {
+            Kind::Integer(integer) if is_word && integer.mappings.is_empty() => {
                 match (integer.preferred_display_base, integer.is_signed) {
                     (DisplayBase::Decimal, false) => Hole::Unsigned,
                     (DisplayBase::Decimal, true) => Hole::Signed,
@@ -140,29 +139,29 @@ pub(super) fn put(out: &mut Vec<u8>, text: impl Display) {
 }
 
 pub(super) fn name(out: &mut Vec<u8>, text: &str) {
-    match is_plain(text.as_bytes()) {
+    match json::is_plain(text.as_bytes()) {
         true => out.extend_from_slice(text.as_bytes()),
         false => put(out, log_line(text)),
     }
 }
 
-/// Whether `text` needs no escape, in quotes or out of them.
-#[inline]
-fn is_plain(text: &[u8]) -> bool {
-    text.iter().all(|byte| matches!(byte, b' ' | b'!' | b'$'..=b'[' | b']'..=b'~'))
-}
-
 #[inline]
 fn quote(out: &mut Vec<u8>, bytes: &[u8], encoding: Encoding) {
-    if encoding == Encoding::Utf8 && is_plain(bytes) {
-        out.push(b'"');
-        out.extend_from_slice(bytes);
-        return out.push(b'"');
+    if encoding == Encoding::Utf8 && json::plain_string(out, bytes) {
+        return;
     }
-    match string::decode(bytes, encoding) {
-        Some(text) if text.chars().all(|c| visible_char(c) == c) => json::string(out, &text),
-        Some(text) => put(out, format!("{text:?}").replace("##[", r"##\u{5b}")),
-        None => put(out, format!("b\"{}\"", bytes.escape_ascii()).replace("##[", r"##\x5b")),
+    let quoted = match string::decode(bytes, encoding) {
+        Some(text) if text.chars().all(|c| visible_char(c) == c) => {
+            return json::string(out, &text);
+        }
+        Some(text) => format!("{text:?}"),
+        None => format!("b\"{}\"", bytes.escape_ascii()),
+    };
+    for (index, c) in quoted.char_indices() {
+        match c {
+            '[' if ends_in_log_command(&quoted[..index]) => put(out, r"\x5b"),
+            _ => put(out, c),
+        }
     }
 }
 

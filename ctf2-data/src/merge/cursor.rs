@@ -35,7 +35,7 @@ pub(crate) struct Cursor<'t> {
     pub(super) loss: Option<Lost>,
     holds_record: bool,
     /// Since when it has waited for a live file.
-    pub(super) stalled: Option<Instant>,
+    pub(super) silent_since: Option<Instant>,
 }
 
 impl<'t> Cursor<'t> {
@@ -56,7 +56,7 @@ impl<'t> Cursor<'t> {
             reports_progress: true,
             loss: None,
             holds_record: false,
-            stalled: None,
+            silent_since: None,
         }
     }
 

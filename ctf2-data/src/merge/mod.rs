@@ -193,9 +193,12 @@ impl<'t> Merge<'t> {
         Ok(self.has_paused)
     }
 
+    /// Whether a stalled cursor may yet have the earliest event. One that is not silent has only
+    /// paused in its search, and always may.
     fn must_wait(&self) -> bool {
-        let is_recent =
-            |&index: &usize| self.cursors[index].stalled.is_none_or(|it| it.elapsed() < PATIENCE);
+        let is_recent = |&index: &usize| {
+            self.cursors[index].silent_since.is_none_or(|it| it.elapsed() < PATIENCE)
+        };
         !self.stalled.is_empty() && (self.waiting.is_empty() || self.stalled.iter().any(is_recent))
     }
 
@@ -206,10 +209,10 @@ impl<'t> Merge<'t> {
         let cursor = &mut self.cursors[index];
         for _ in 0..MOST_PASSED_OVER {
             match cursor.advance(&mut self.tally) {
-                Ok(true) => cursor.stalled = None,
+                Ok(true) => cursor.silent_since = None,
                 Ok(false) => return Ok(None),
                 Err(error) if is_pending(&error) => {
-                    cursor.stalled.get_or_insert_with(Instant::now);
+                    cursor.silent_since.get_or_insert_with(Instant::now);
                     self.stalled.push(index);
                     return Ok(None);
                 }

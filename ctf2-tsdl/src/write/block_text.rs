@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
+use ctf2_diagnostics::wording::ends_in_log_command;
 use ctf2_model::Scope;
 
 use super::types::TypeId;
@@ -36,8 +37,7 @@ pub(super) fn literal(text: &str) -> impl Display {
                 '"' | '\\' => write!(f, "\\{c}")?,
                 '\n' => f.write_str("\\n")?,
                 '\t' => f.write_str("\\t")?,
-                // CI services obey `##[` in a log.
-                '[' if text[..at].ends_with("##") => f.write_str("\\133")?,
+                '[' if ends_in_log_command(&text[..at]) => f.write_str("\\133")?,
                 // Always three octal digits, so that a following digit is not read as a fourth.
                 _ if c.is_ascii_control() => write!(f, "\\{:03o}", u32::from(c))?,
                 _ => f.write_char(c)?,

@@ -1,7 +1,7 @@
 //! Tracers spell out the same field classes and members thousands of times. Each is read once,
 //! and later found by its text. A plain check also passes over a whole payload that it has passed before.
 
-use ctf2_model::{FieldClass, Member, NullTerminatedString, Scope, Structure};
+use ctf2_model::{FieldClass, FieldLocation, Member, NullTerminatedString, Scope, Structure};
 use foldhash::HashMap;
 
 const LONGEST_TEXT: usize = 4096;
@@ -102,8 +102,11 @@ pub(crate) fn stands_alone(payload: &FieldClass) -> bool {
             }
             _ => None,
         };
-        location.and_then(|it| it.origin).is_none_or(|it| it == Scope::EventRecordPayload)
-            && class.children().all(is_closed)
+        // A longer path can count towards a limit at each use.
+        let is_near = |it: &FieldLocation| {
+            it.path.len() == 1 && it.origin.is_none_or(|it| it == Scope::EventRecordPayload)
+        };
+        location.is_none_or(is_near) && class.children().all(is_closed)
     }
     let is_integer = |class: &FieldClass| {
         matches!(

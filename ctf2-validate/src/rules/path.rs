@@ -167,7 +167,9 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
             return self.through_array(array, last);
         }
         let may_be_absent = self.absence.is_some();
-        if let Some(finding) = self.absence {
+        // The proposal has a rule of its own for this, `path-fails-in-choice`.
+        let is_proposal = self.dependent.reporter.dialect == Dialect::Proposal;
+        if let Some(finding) = self.absence.filter(|_| !is_proposal) {
             self.dependent.report(finding);
         }
         Some(Found { scope: self.scope, path: self.path, targets, may_be_absent })

@@ -70,7 +70,7 @@ class Diagram {
     const cell = (text) => element("span", { className: "cell padding", title: `${row.padding} bits of padding` }, text);
     if (size === 0) return;
     if (start >= 0) {
-      this.span(row, start, size, (text) => cell(text ?? "padding"));
+      this.span(row, start, size, (text) => cell(text ?? (size < 4 ? "\u00a0" : "padding")));
     } else {
       const whole = cell(`${row.padding} bits of padding`);
       whole.classList.add("varies");
@@ -95,7 +95,7 @@ class Diagram {
     for (let at = start, end = start + size; at < end; ) {
       const width = Math.min(LINE_BITS - (at % LINE_BITS), end - at);
       const skipped = at > start && end - at > 2 * LINE_BITS ? Math.floor((end - at - 1) / LINE_BITS) * LINE_BITS : 0;
-      const text = skipped ? `⋮ ${skipped} bits` : undefined;
+      const text = skipped ? `⋮ ${skipped} more bits` : undefined;
       // Under a whole line of itself a field goes on, with no border and no second label.
       const goesOn = at - start >= LINE_BITS;
       const piece = cell(text ?? (goesOn ? "\u00a0" : undefined));

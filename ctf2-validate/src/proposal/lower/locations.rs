@@ -103,9 +103,6 @@ impl<'t> Lowerer<'_, 't> {
             let finding = not_in_ratified(self.session.goal(), what(), why);
             let finding = finding.related(misfit.field_type.site, "this is of another kind");
             self.cannot_convert(path.site, finding);
-        } else if binding.was_reported && binding.targets.iter().any(|it| it.has_union_in_choice) {
-            let why = "without the union's name, it could lead to another field in a choice that lacks its own";
-            self.cannot_convert(path.site, not_in_ratified(self.session.goal(), what(), why));
         }
         let members = &binding.targets.first()?.members;
         if binding.targets.iter().any(|it| it.members != *members) {
@@ -115,7 +112,10 @@ impl<'t> Lowerer<'_, 't> {
         }
         let location = self.location(&binding.start, members)?;
         self.node(node, key, path.site);
-        if binding.was_reported {
+        // After a mere warning a conversion goes on, and then the shared rules must pass the location:
+        // with no step for a union, or without a choice that no value selects, it may lead elsewhere.
+        let is_written = self.session.goal().converts() && !self.session.findings().has_errors();
+        if binding.was_reported && !is_written {
             self.silence(node, key);
         }
         Some(location)

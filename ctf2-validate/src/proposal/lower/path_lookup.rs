@@ -40,8 +40,6 @@ pub(super) struct Target<'t> {
     pub(super) members: Vec<&'t str>,
     /// The field on the way that a union does not keep.
     pub(super) dropped: Option<&'t Name<'t>>,
-    /// Whether the way enters a union within a choice. The ratified way has no step for that.
-    pub(super) has_union_in_choice: bool,
     /// The innermost choice on the way.
     pub(super) choice: Option<&'t Name<'t>>,
 }
@@ -139,16 +137,7 @@ impl<'t> Search<'t> {
                 _ => None,
             });
         let members = self.frames.iter().filter_map(|frame| frame.member()).collect();
-        let kinds = self.frames.iter().skip(self.shared_steps).map(|frame| &frame.holder.kind);
-        let mut in_choice = kinds.skip_while(|kind| !matches!(kind, Kind::Variant(_)));
-        let has_union_in_choice = in_choice.any(|kind| matches!(kind, Kind::Union(_)));
-        self.targets.push(Target {
-            field_type,
-            members,
-            dropped,
-            has_union_in_choice,
-            choice: self.choice(),
-        });
+        self.targets.push(Target { field_type, members, dropped, choice: self.choice() });
     }
 
     fn miss(&mut self, miss: Miss<'t>) {
