@@ -139,7 +139,7 @@ impl<Fragments: Output> Session<Fragments> {
     ) -> Self {
         policy.repairs |= goal.converts();
         Self {
-            validator: Validator::new(dialect, Findings::new(policy), goal.resolves()),
+            validator: Validator::new(dialect, goal, Findings::new(policy)),
             origins: Origins { dialect: Some(dialect), ..Origins::default() },
             is_draft: false,
             packets: None,

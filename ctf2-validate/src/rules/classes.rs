@@ -194,7 +194,7 @@ impl Validator {
         self.packet_header_selectors.extend(around.packet_header_selectors);
         let stream = &mut self.streams[parent];
         stream.header_selectors.extend(around.event_record_header_selectors);
-        if !self.keeps_event_record_classes {
+        if !self.reporter.goal.resolves() {
             return self.reporter.sites.forget_after(site);
         }
         let identity = Identity::new(&model.namespace, &model.name, &model.uid);

@@ -56,6 +56,7 @@ use self::words::Words;
 pub(crate) use self::words::tag_and_name;
 use crate::Dialect;
 use crate::resolved::{Class, ClockClass, DataStreamClass, Name, TraceClass};
+use crate::session::Goal;
 use crate::sites::Sites;
 
 pub(crate) fn rules() -> Vec<&'static ctf2_diagnostics::Rule> {
@@ -104,17 +105,12 @@ pub(crate) struct Validator {
     pub(crate) union_fields: HashMap<Pointer, Vec<Member>>,
     counts: ClassCounts,
     next_fragment: usize,
-    keeps_event_record_classes: bool,
 }
 
 impl Validator {
-    pub(crate) fn new(
-        dialect: Dialect,
-        findings: Findings,
-        keeps_event_record_classes: bool,
-    ) -> Self {
+    pub(crate) fn new(dialect: Dialect, goal: Goal, findings: Findings) -> Self {
         Self {
-            reporter: Reporter::new(dialect, findings),
+            reporter: Reporter::new(dialect, goal, findings),
             trace: TraceClass::empty(dialect),
             streams: Vec::new(),
             stream_indexes: HashMap::default(),
@@ -126,7 +122,6 @@ impl Validator {
             union_fields: HashMap::default(),
             counts: ClassCounts::default(),
             next_fragment: 0,
-            keeps_event_record_classes,
         }
     }
 

@@ -8,6 +8,7 @@ use super::words::Words;
 use super::{BROKEN_NAME, Lost};
 use crate::Dialect;
 use crate::limit::limit_exceeded;
+use crate::session::Goal;
 use crate::sites::Sites;
 
 #[derive(Debug)]
@@ -16,6 +17,7 @@ pub(super) struct Reporter {
     pub(super) sites: Sites,
     pub(super) words: &'static Words,
     pub(super) dialect: Dialect,
+    pub(super) goal: Goal,
     lost: Vec<Lost>,
     /// The findings so far, by code and place, so that a fault in an alias is reported only once.
     said: HashSet<(&'static str, Pointer)>,
@@ -32,9 +34,18 @@ pub(super) enum Expense {
 }
 
 impl Reporter {
-    pub(super) fn new(dialect: Dialect, findings: Findings) -> Self {
+    pub(super) fn new(dialect: Dialect, goal: Goal, findings: Findings) -> Self {
         let (sites, lost, said) = Default::default();
-        Self { findings, sites, words: Words::of(dialect), dialect, lost, said, expenses: [0; 2] }
+        Self {
+            findings,
+            sites,
+            words: Words::of(dialect),
+            dialect,
+            goal,
+            lost,
+            said,
+            expenses: [0; 2],
+        }
     }
 
     /// Reports a finding, and gives its index among those kept.

@@ -103,7 +103,9 @@ impl Dependent<'_> {
     }
 
     pub(super) fn check_targets(&mut self, found: &Found) -> Option<Target> {
+        let will_be_written = self.reporter.goal.converts() && !self.reporter.findings.has_errors();
         if self.reporter.dialect == Dialect::Proposal
+            && !will_be_written
             && let Some(target) = lenient_target(found)
         {
             return Some(target);

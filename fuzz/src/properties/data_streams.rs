@@ -77,7 +77,10 @@ pub fn extract(input: &[u8]) {
     let extracted = Checker::new().open_recording([&folder], &[]).unwrap();
     let report = &extracted.check().unwrap()[0].report;
     assert!(!report.has_errors(), "`extract` wrote a trace that does not decode:\n{report}");
-    assert_eq!(values(&extracted, Selection::new()), values(&recording, selection));
+    // Where no packet states its length, last events that are all zeros read as an unused buffer.
+    if report.diagnostics().iter().all(|it| it.code() != "zeros-after-events") {
+        assert_eq!(values(&extracted, Selection::new()), values(&recording, selection));
+    }
 }
 
 /// The name and the values of each event, as text, in which a NaN equals itself.

@@ -114,8 +114,9 @@ impl<'t> Lowerer<'_, 't> {
         self.node(node, key, path.site);
         // After a mere warning a conversion goes on, and then the shared rules must pass the location:
         // with no step for a union, or without a choice that no value selects, it may lead elsewhere.
-        let is_written = self.session.goal().converts() && !self.session.findings().has_errors();
-        if binding.was_reported && !is_written {
+        let will_be_written =
+            self.session.goal().converts() && !self.session.findings().has_errors();
+        if binding.was_reported && !will_be_written {
             self.silence(node, key);
         }
         Some(location)
