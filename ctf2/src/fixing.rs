@@ -88,11 +88,12 @@ impl Checker {
             let singly = fixes.chunks(1).take(if fixes.len() > 1 { MOST_SINGLE_TRIES } else { 0 });
             let next = by_applicability(&fixes)
                 .chain(singly)
-                .find_map(|batch| self.try_round(&state, batch, most, &mut seen));
+                .find_map(|batch| self.try_round(&state, batch, most, &seen));
             let Some(next) = next else {
                 return Fixed { input: state.input, count: state.count, is_packetized };
             };
             state = next;
+            seen.insert(fingerprint(&state.input, seen.hasher()));
             if (state.badness(), state.report.warnings()) < (best.badness(), best.report.warnings())
             {
                 best = state.clone();
@@ -103,16 +104,17 @@ impl Checker {
     }
 
     /// The state after `batch` and its follow-ups, unless that is worse, or has been `seen` before.
+    /// Only the states that were kept count as seen: a second run would not know of the others.
     fn try_round(
         &self,
         start: &State,
         batch: &[&Fix],
         most: Applicability,
-        seen: &mut HashSet<u64>,
+        seen: &HashSet<u64>,
     ) -> Option<State> {
-        let mut step = |from: &State, fixes: &[&Fix]| {
+        let step = |from: &State, fixes: &[&Fix]| {
             let (input, count) = apply(&from.input, fixes);
-            let is_new = seen.insert(fingerprint(&input, seen.hasher()));
+            let is_new = !seen.contains(&fingerprint(&input, seen.hasher()));
             is_new.then(|| self.examine(input, from.count + count, most))
         };
         let mut state = step(start, batch)?;
