@@ -6,6 +6,10 @@ use foldhash::HashMap;
 
 const LONGEST_TEXT: usize = 4096;
 const MOST_OF_A_KIND: usize = 4096;
+/// Looking for payloads costs more than it saves unless some repeat, so it is given up if so many
+/// different ones come with so few repeats among them.
+const PAYLOADS_ON_TRIAL: usize = 256;
+const FEWEST_REPEATS: usize = 16;
 /// A payload, a member, an array, its element, and the mappings of that.
 const MOST_NESTED_OBJECTS: usize = 5;
 
@@ -16,6 +20,9 @@ pub(crate) struct ClassCache {
     pub(crate) members: Known<Member>,
     /// The payloads that passed every rule, and would in any other event record class too.
     pub(crate) payloads: Known<()>,
+    /// How many payloads were passed over.
+    pub(crate) payload_repeats: usize,
+    pub(crate) has_given_up_payloads: bool,
     /// Keeps the cache empty, so that a test can compare the results.
     pub(crate) is_off: bool,
 }
@@ -33,9 +40,15 @@ impl ClassCache {
         }
     }
 
+    pub(crate) fn wants_payloads(&self) -> bool {
+        !self.is_off && !self.has_given_up_payloads
+    }
+
     pub(crate) fn remember_payload(&mut self, text: &str) {
-        if !self.is_off {
-            self.payloads.insert(text, &());
+        self.payloads.insert(text, &());
+        if self.payloads.values.len() == PAYLOADS_ON_TRIAL && self.payload_repeats < FEWEST_REPEATS
+        {
+            (self.payloads, self.has_given_up_payloads) = (Known::default(), true);
         }
     }
 }
@@ -130,4 +143,19 @@ fn is_shallow(class: &FieldClass) -> bool {
     };
     is_plain(class)
         && class.children().all(|child| is_plain(child) && child.children().next().is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn payloads_are_given_up_only_if_few_repeat() {
+        for (payload_repeats, is_kept) in [(FEWEST_REPEATS - 1, false), (FEWEST_REPEATS, true)] {
+            let mut cache = ClassCache { payload_repeats, ..ClassCache::default() };
+            (0..PAYLOADS_ON_TRIAL).for_each(|it| cache.remember_payload(&format!("{{{it}}}")));
+            assert_eq!(cache.wants_payloads(), is_kept);
+            assert_eq!(cache.payloads.find_at_start(b"{7}").is_some(), is_kept);
+        }
+    }
 }

@@ -129,11 +129,13 @@ impl Reader<'_> {
     fn scope(&mut self, object: &Object, scope: Scope) -> Option<FieldClass> {
         let node = object.get(scope.property())?;
         if node.cache_index().is_some() {
+            self.cache.payload_repeats += 1;
             return Some(payload_stand_in());
         }
         let class = self.field_class(node).unwrap_or_else(broken_class);
         if scope == Scope::EventRecordPayload
             && self.session.goal() == Goal::Check
+            && self.cache.wants_payloads()
             && stands_alone(&class)
         {
             self.new_payload = Some(node.span());
