@@ -29,7 +29,7 @@ pub(crate) enum Explanation {
     LostBytes(usize, u64),
     Noise(u64),
     Drift(Drift),
-    /// A drift that only one record bears out.
+    /// A drift that too few records bear out.
     Undecided(Drift),
     /// The ID is real, and its record may be known to take so many bytes.
     MissingClass {
@@ -147,7 +147,7 @@ impl Explanation {
             ),
             Self::Drift(drift) => drift.words(stream),
             Self::Undecided(drift) => format!(
-                "{}; but that is needed only once, so the capture may be at fault instead",
+                "{}; but that is needed too seldom to be sure, so the capture may be at fault instead",
                 drift.words(stream)
             ),
             Self::MissingClass { bytes: count, recurs } => {

@@ -7,6 +7,7 @@
 mod c_layout;
 pub(crate) mod console;
 mod explanation;
+mod fill;
 mod past;
 mod sample;
 mod survey;
@@ -45,6 +46,8 @@ pub(crate) struct Inquiry<'a> {
     fault: Mark,
     /// Whether the sample starts with the first byte of its file.
     is_at_start: bool,
+    /// The byte of unused memory, if nothing else lies between the fault and the end of the data.
+    fill: Option<u8>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -67,6 +70,7 @@ impl<'a> Inquiry<'a> {
             sample,
             fault,
             is_at_start: reader.offset == 0 && start.position == 0,
+            fill: fill::to_the_end(reader, packet, fault)?,
         })
     }
 
@@ -87,11 +91,8 @@ impl<'a> Inquiry<'a> {
         if cut.is_some() && self.packet.content_length.is_some() {
             return Explanation::CutShort;
         }
-        if let [fill @ (0 | 0xff), _, _, _, _, ..] = rest
-            && rest.iter().all(|byte| byte == fill)
-            && self.packet.content_length.is_none()
-        {
-            return Explanation::Unused(*fill);
+        if let Some(fill) = self.fill {
+            return Explanation::Unused(fill);
         }
         if console::has_added_returns(self.sample[0].bytes()) {
             return Explanation::AddedReturns;
@@ -118,15 +119,15 @@ impl<'a> Inquiry<'a> {
         if let Some(drift) = self.recurring(&drifts) {
             return Explanation::Drift(drift);
         }
-        let single = || {
-            let singles = drifts
+        let undecided = || {
+            let guesses = drifts
                 .iter()
-                .filter(|(_, proof)| proof.is_single() && (cut.is_none() || proof.records > 2));
-            singles
+                .filter(|(_, proof)| proof.is_undecided() && (cut.is_none() || proof.records > 2));
+            guesses
                 .min_by_key(|(_, proof)| proof.cost())
                 .map(|(drift, _)| Explanation::Undecided(drift.clone()))
         };
-        first.and_then(|gap| self.weigh(gap, &survey)).or_else(single).unwrap_or_else(|| {
+        first.and_then(|gap| self.weigh(gap, &survey)).or_else(undecided).unwrap_or_else(|| {
             let is_in_step = survey.gaps.len() == 1 && survey.sound_bytes > 0;
             fallback(stop, missing, is_in_step)
         })
@@ -177,7 +178,9 @@ impl<'a> Inquiry<'a> {
                 Some((Drift::Classes(vec![class], bytes), proof))
             }));
         }
-        held.extend(amounts().find_map(|bytes| Some((Drift::All(bytes), trials.run(|_| bytes)?))));
+        held.extend(amounts().find_map(|bytes| {
+            Some((Drift::All(bytes), trials.run(|_| bytes).filter(|it| !it.may_be_chance)?))
+        }));
         held
     }
 

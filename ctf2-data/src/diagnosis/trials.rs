@@ -9,6 +9,8 @@ use crate::resync::{Decoded, Scout};
 const CONVINCING: u32 = 64;
 /// A trial goes on until the guess has been needed so often.
 const ENOUGH_USES: u32 = 4;
+/// So many bytes are one more field, and seldom a whole record.
+const SMALL_DRIFT: u64 = 8;
 /// A class that decoded so often before the sample is not at fault.
 const WELL_TRIED: u32 = 8;
 /// The bits that all the trials about one fault may decode, and what each record costs at least.
@@ -29,17 +31,20 @@ pub(super) struct Proof {
     /// How many records decoded in all, and how many of them with a wild time.
     decoded: u32,
     wild: u32,
+    /// Of the many large amounts that are tried, one will often lead from record to record a few
+    /// times, by passing over whole ones.
+    pub(super) may_be_chance: bool,
 }
 
 impl Proof {
     /// Whether the fault comes back with its class, as one of the metadata does.
     pub(super) fn recurs(&self) -> bool {
-        self.uses >= 2 && self.uses >= 2 * self.needless_uses
+        self.uses >= 2 && self.uses >= 2 * self.needless_uses && !self.may_be_chance
     }
 
-    /// Whether the class came only once, so that the capture may be at fault just as well.
-    pub(super) fn is_single(&self) -> bool {
-        self.uses == 1 && self.needless_uses == 0
+    /// Whether the guess was needed too seldom, so that the capture may be at fault just as well.
+    pub(super) fn is_undecided(&self) -> bool {
+        self.uses > 0 && self.needless_uses == 0 && !self.recurs()
     }
 
     /// The unexplained bytes for each thousand records. A guess that swallows records has many.
@@ -85,6 +90,9 @@ impl<'a> Trials<'a> {
                 return (proof.records >= CONVINCING && proof.recurs()).then_some(proof);
             }
         }
+        let is_large = self.missing.is_none()
+            && proof.bytes > SMALL_DRIFT * u64::from(proof.uses + proof.needless_uses);
+        proof.may_be_chance = is_large && proof.uses < ENOUGH_USES && proof.records < CONVINCING;
         (proof.records > 0).then_some(proof)
     }
 

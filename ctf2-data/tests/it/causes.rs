@@ -192,3 +192,36 @@ fn zeros_after_the_last_event_are_no_events_of_the_id_0() {
     assert_eq!((faults(&padded), cycles(&padded)), (vec![("zeros-after-events", 10)], vec![0, 7]));
     assert_eq!(cycles(&trace(&metadata, [record(7), record(0)].concat())), [7, 1 << 32]);
 }
+
+#[test]
+fn a_short_capture_with_one_damaged_id_does_not_blame_the_metadata() {
+    let metadata = metadata().replace("t32 timestamp", "t16 timestamp");
+    for seed in 0..200 {
+        let bytes = capture(seed, |number, id, record| {
+            record.splice(2..5, [if number == 1 { 0xee } else { id }]);
+            record.truncate(if number < 6 + seed as usize % 24 { 99 } else { 0 });
+        });
+        let report = trace(&metadata, bytes).check().unwrap().report;
+        assert_eq!(report.errors(), 1, "seed {seed}: {report}");
+        assert!(
+            report.diagnostics().iter().all(|it| it.cause() != METADATA),
+            "seed {seed}: {report}"
+        );
+    }
+}
+
+#[test]
+fn a_long_context_that_the_metadata_lacks() {
+    assert_help(METADATA, "20 bytes more in every event", |_, _, record| record.extend([0xee; 20]));
+}
+
+#[test]
+fn a_long_hole_is_not_taken_for_the_end() {
+    for fill in [0, 0xff] {
+        let bytes = capture(1, |number, _, record| {
+            record.extend(std::iter::repeat_n(fill, if number == 30 { 300_000 } else { 0 }));
+        });
+        let report = trace(&metadata(), bytes).check().unwrap().report.to_string();
+        assert!(!report.contains("only") && report.contains("`--resync` goes on"), "{report}");
+    }
+}
