@@ -4,7 +4,7 @@ use std::fmt;
 
 use ctf2_model::Scope;
 use ctf2_validate::Report;
-use ctf2_validate::resolved::{DataStreamClass, EventRecordClass, Member};
+use ctf2_validate::resolved::{EventRecordClass, Member};
 
 use crate::decode::declared;
 use crate::merge::{self, Cursor, Merge};
@@ -81,11 +81,6 @@ impl<'a, 't> Record<'a, 't> {
     /// Its class.
     pub fn class(&self) -> &'t EventRecordClass {
         self.decoded.class
-    }
-
-    /// The class of its data stream.
-    pub fn data_stream_class(&self) -> &'t DataStreamClass {
-        self.decoded.stream.class
     }
 
     /// The [name](Trace::name) of its trace.

@@ -26,7 +26,7 @@ impl Labels {
         (!names.is_empty()).then_some(Self { names, index, are_flags })
     }
 
-    /// Whether one value can have several labels.
+    /// Unstable: whether one value can have several labels.
     pub fn can_be_several(&self) -> bool {
         self.are_flags || self.index.has_overlap()
     }

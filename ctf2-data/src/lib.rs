@@ -27,6 +27,9 @@
 //! assert_eq!(trace.check()?.counts.to_string(), "1 stream, 1 packet, 2 events");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! An item whose description starts with "Unstable" is public only for the toolkit's own crates, and
+//! may change in any release.
 
 mod bits;
 mod check;

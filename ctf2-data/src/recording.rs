@@ -48,8 +48,8 @@ impl Recording {
         crate::check::check(&self.traces).map(|tally| tally.summaries())
     }
 
-    /// Gives [`Error::Unsuitable`] if `selection` begins after its end, or has a time when no trace
-    /// has a clock. Each pass that takes a selection starts with this.
+    /// Unstable: gives [`Error::Unsuitable`] if `selection` begins after its end, or has a time when no
+    /// trace has a clock. Each pass that takes a selection starts with this.
     pub fn check_selection(&self, selection: &Selection) -> Result<(), Error> {
         selection.refuse_unfit(&self.traces)
     }

@@ -121,8 +121,8 @@ impl Checker {
     }
 }
 
-/// A note for each folder within a trace of `recording` that holds other traces, which are not read:
-/// a trace folder stands for its own trace alone.
+/// Unstable: a note for each folder within a trace of `recording` that holds other traces, which are
+/// not read: a trace folder stands for its own trace alone.
 pub fn notes_on_inner_traces(recording: &Recording) -> Vec<String> {
     let is_hidden =
         |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));

@@ -61,7 +61,7 @@ functions! {
     ctf2::files::write_atomically: fn(&Path, &[u8]) -> io::Result<()>;
     ctf2::metadata_file: fn(&Path) -> io::Result<PathBuf>;
     ctf2::metadata_files: fn(&Path) -> Vec<io::Result<PathBuf>>;
-    ctf2::notes_on_inner_traces: fn(&Recording) -> Vec<String>;
+
     ctf2::tsdl_files: fn(&Path) -> Vec<PathBuf>;
     ctf2::without_environment: fn(&[u8]) -> Result<Vec<u8>, Report>;
     ctf2_validate::validate_proposal: fn(&ctf2_model::proposal::Metadata) -> Result<Report, Report>;

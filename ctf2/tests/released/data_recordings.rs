@@ -7,9 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use ctf2_model::Scope;
 use ctf2_validate::Report;
-use ctf2_validate::resolved::{
-    Class, DataStreamClass, EventRecordClass, Member, TraceClass, VariantOption,
-};
+use ctf2_validate::resolved::{Class, EventRecordClass, Member, TraceClass, VariantOption};
 
 use crate::prelude::*;
 
@@ -66,7 +64,6 @@ types! {
             name: Option<String>, rate: Option<f64>, seconds: Option<f64>, unread_bytes: u64;
     }
     Labels: Debug, Send, Sync {
-        fn can_be_several(&Self) -> bool;
         fn of(&Class) -> Option<Self>;
     }
     Loss<'a>: Clone, Debug, Eq, PartialEq, Send, Sync {
@@ -78,13 +75,11 @@ types! {
     }
     Record<'a, 'static>: Clone, Copy, Debug, Send, Sync {
         fn class(&Self) -> &'static EventRecordClass;
-        fn data_stream_class(&Self) -> &'static DataStreamClass;
         fn ns(&Self) -> Option<i128>;
         fn trace(&Self) -> &'static str;
     }
     Recording: Debug, From<Trace>, FromIterator<Trace>, Send, Sync {
         fn check(&Self) -> Result<Vec<Summary>, Error>;
-        fn check_selection(&Self, &Selection) -> Result<(), Error>;
         fn decoder(&'a Self, &Selection) -> Result<Decoder<'a>, Error>;
         fn dump(&Self, DumpOptions, Impl::Write) -> Result<Summary, Error>;
         fn entries(&Self, Selection) -> Entries<'_>;
