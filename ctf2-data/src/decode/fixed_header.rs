@@ -24,8 +24,8 @@ pub(super) struct Form {
     pub(super) id: Number,
     timestamp: Number,
     selector: Selector,
-    /// What a plan would put on the tape, each with its slot if a location leads to it.
-    words: Vec<(Word, Option<u32>)>,
+    /// What a plan would put on the tape.
+    words: Vec<Word>,
 }
 
 /// The number that selects a form, and the values with which it does.
@@ -36,10 +36,13 @@ struct Selector {
     greatest: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Word {
-    Number(Number),
-    Option(u64),
+/// A field of the header, or the index of an option. The other is 0, so a sum takes the place of a branch.
+#[derive(Clone, Copy, Debug, Default)]
+struct Word {
+    number: Number,
+    option: u64,
+    /// Its slot, if a location leads to it.
+    slot: Option<u32>,
 }
 
 /// Some bits of the eight bytes from `offset` on. With no bits, it is 0.
@@ -90,16 +93,18 @@ impl Form {
         clock::update_masked(clock, self.timestamp.read(opening), self.timestamp.mask)
     }
 
+    /// The values, as a plan would put them on the tape.
+    #[inline]
+    pub(super) fn values(&self, opening: &Opening) -> impl Iterator<Item = u64> {
+        self.words.iter().map(|word| word.number.read(opening) + word.option)
+    }
+
     /// Puts the values on the tape of `machine`, and sets its slots, its ID and its clock.
     #[inline]
     pub(super) fn keep(&self, opening: &Opening, machine: &mut Machine) {
-        for &(word, slot) in &self.words {
-            let value = match word {
-                Word::Number(number) => number.read(opening),
-                Word::Option(index) => index,
-            };
+        for (value, word) in self.values(opening).zip(&self.words) {
             machine.tape.push(value);
-            if let Some(slot) = slot {
+            if let Some(slot) = word.slot {
                 machine.slots[slot as usize] = Some(value);
             }
         }
@@ -126,15 +131,15 @@ impl Form {
                     self.field(bits.length, bits.byte_order, *usage)?;
                 }
                 Step::Choice(choice) if self.selector.number.mask == 0 => {
-                    let source = self.words.iter().rfind(|it| it.1 == Some(choice.selector.slot));
-                    let &(Word::Number(number), _) = source? else { return None };
+                    let source =
+                        self.words.iter().rfind(|it| it.slot == Some(choice.selector.slot));
                     let &(least, greatest, index) = choice.ranges.get(range_index)?;
                     self.selector = Selector {
-                        number,
+                        number: source?.number,
                         least: least.try_into().ok()?,
                         greatest: greatest.try_into().ok()?,
                     };
-                    self.words.push((Word::Option(index as u64), None));
+                    self.words.push(Word { option: index as u64, ..Word::default() });
                     self.add(&choice.plans[index], range_index)?;
                 }
                 _ => return None,
@@ -153,7 +158,7 @@ impl Form {
         let after = 64_u64.checked_sub(length)?.checked_sub(before)?;
         let is_big_endian = order == ByteOrder::BigEndian;
         let changes_order =
-            |it: &(Word, _)| matches!(it.0, Word::Number(it) if it.is_big_endian != is_big_endian);
+            |it: &Word| it.number.mask != 0 && it.number.is_big_endian != is_big_endian;
         if offset >= Number::OFFSETS as u64
             || usage.is_signed
             || self.words.iter().any(changes_order)
@@ -171,7 +176,7 @@ impl Form {
         } else if usage.roles != RoleSet::default() {
             return None;
         }
-        self.words.push((Word::Number(number), usage.slot));
+        self.words.push(Word { number, option: 0, slot: usage.slot });
         self.length += length;
         Some(())
     }

@@ -28,6 +28,11 @@ impl<'a> View<'a> {
     }
 
     #[inline]
+    pub(crate) fn holds(&self, position: u64) -> bool {
+        (self.base..self.limit).contains(&position)
+    }
+
+    #[inline]
     pub(super) fn index(&self, position: u64) -> usize {
         ((position - self.base) / 8) as usize
     }

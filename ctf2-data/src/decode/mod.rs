@@ -8,11 +8,13 @@ mod classes;
 mod compile;
 mod fields;
 mod fixed_header;
+mod flat_body;
 mod machine;
 mod packet;
 mod plan;
 mod record;
 mod shortcut;
+mod skimmed_body;
 mod tape;
 
 pub(crate) use self::classes::{Classes, Stream};

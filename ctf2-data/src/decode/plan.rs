@@ -45,6 +45,11 @@ impl RunField {
         Self { offset: 0, length, order, sign: u64::from(is_signed) << (length - 1) }
     }
 
+    /// The same field in a run that has `bytes` more before it.
+    pub(super) fn after(self, bytes: usize) -> Self {
+        Self { offset: self.offset + bytes, ..self }
+    }
+
     pub(super) fn is_signed(&self) -> bool {
         self.sign != 0
     }

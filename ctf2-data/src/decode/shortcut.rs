@@ -1,30 +1,65 @@
-//! Skims the usual records with no plan: whole bytes, with short ASCII strings and counted arrays.
-//!
-//! Records of different classes follow one another at random, so a branch on the kind of a step is
-//! mostly mispredicted, and costs more than the step. A shortcut finds no fault: it stops at any
-//! record of which it is not sure, and leaves that to the plans.
+//! Takes simple records in one go, where the machine would run plans step by step. A shortcut finds
+//! no fault: it stops at any record of which it is not sure, and leaves that to the plans.
 
 use std::sync::OnceLock;
 
-use ctf2_model::{ByteOrder, Encoding};
-
 use super::classes::Stream;
-use super::plan::{Count, Op, Plan, Step, Usage};
+use super::flat_body::FlatBody;
 use super::record::Recent;
+use super::skimmed_body::SkimmedBody;
 use super::{Machine, Mark, View};
-use crate::roles::RoleSet;
-use crate::{bits, string};
 
 /// The shortcut through the records of one data stream class.
 #[derive(Debug)]
 pub(crate) struct Shortcut {
-    /// The layout of each event record class, by ID. `None` if the shortcut cannot skim it.
-    bodies: Vec<OnceLock<Option<Body>>>,
+    skimmed: ById<SkimmedBody>,
+    kept: ById<FlatBody>,
+}
+
+/// The body of each event record class that has been met, or `None` if only a plan can take it.
+#[derive(Debug)]
+struct ById<T>(Vec<OnceLock<Option<T>>>);
+
+impl<T> ById<T> {
+    fn new(stream: Stream) -> Self {
+        Self((0..stream.small_ids()).map(|_| OnceLock::new()).collect())
+    }
+
+    #[inline]
+    fn get(&self, id: u64, work_out: impl FnOnce() -> Option<T>) -> Option<&T> {
+        self.0.get(usize::try_from(id).ok()?)?.get_or_init(work_out).as_ref()
+    }
 }
 
 impl Shortcut {
     pub(crate) fn new(stream: Stream) -> Self {
-        Self { bodies: (0..stream.small_ids()).map(|_| OnceLock::new()).collect() }
+        Self { skimmed: ById::new(stream), kept: ById::new(stream) }
+    }
+
+    /// Decodes one record onto the tape of `machine`, and gives the index of its class. It sets no
+    /// slots, since a flat body has no length or selector to read one.
+    ///
+    /// If it cannot, or the clock would go back, the position and the clock stay, but the tape is lost.
+    #[inline]
+    pub(crate) fn keep(&self, stream: Stream, view: &View, machine: &mut Machine) -> Option<usize> {
+        let header = stream.plans.fixed_header.as_ref();
+        let header = header.filter(|_| machine.position.is_multiple_of(8))?;
+        let (bytes, start) = (view.between(view.base, view.limit), view.index(machine.position));
+        let opening = bytes.get(start..)?.first_chunk()?;
+        let form = header.form(opening)?;
+        let (id, time) = (form.id.read(opening), form.time(opening, machine.roles.clock));
+        let body = self.kept.get(id, || FlatBody::new(stream, id))?;
+
+        machine.start(0);
+        machine.tape.extend(form.values(opening));
+        machine.header_words = machine.tape.len();
+        let end = body.keep(bytes, start + (form.length / 8) as usize, &mut machine.tape)?;
+        if time < machine.roles.clock || end == start || end > bytes.len() {
+            return None;
+        }
+        machine.rewind(Mark::at_byte(view.base + 8 * end as u64, time));
+        (machine.roles.event_record_class_id, machine.event) = (id, Some(body.class));
+        machine.event
     }
 
     /// Takes `machine` over as many records as it can. Their clock never goes back.
@@ -45,10 +80,7 @@ impl Shortcut {
             && let Some(form) = header.form(opening)
         {
             let (id, time) = (form.id.read(opening), form.time(opening, now));
-            let Some(body) = usize::try_from(id).ok().and_then(|id| self.bodies.get(id)) else {
-                break;
-            };
-            let Some(body) = body.get_or_init(|| Body::new(stream, id)) else { break };
+            let Some(body) = self.skimmed.get(id, || SkimmedBody::new(stream, id)) else { break };
             let end = body.end(bytes, start, form.length / 8);
             let Some(end) = end.filter(|_| time >= now) else { break };
             recent.push(mark(start, now), body.class);
@@ -58,107 +90,77 @@ impl Shortcut {
     }
 }
 
-/// The contexts and the payload of one event record class.
-#[derive(Debug)]
-struct Body {
-    /// The index of that class.
-    class: usize,
-    /// The bytes before the first hop, and the most in a record.
-    lead: u32,
-    most: u32,
-    hops: Vec<Hop>,
-}
+#[cfg(test)]
+mod tests {
+    use ctf2_model::*;
 
-/// A string, or a length with its array, and the fixed fields after it. One sum gives the size of
-/// every kind: the masks leave the terms that apply.
-#[derive(Clone, Copy, Debug, Default)]
-struct Hop {
-    /// The bytes that it takes in any case.
-    fixed: u32,
-    /// The bits of the length, and the bytes of each element.
-    length_mask: u32,
-    stride: u16,
-    /// All ones for a string, and for one that is as long as its text.
-    string_mask: u8,
-    text_mask: u8,
-}
+    use super::super::{Classes, Machine, Mark, View};
 
-impl Body {
-    #[cold]
-    fn new(stream: Stream, id: u64) -> Option<Self> {
-        let class = stream.event_index(id)?;
-        let event = stream.event_plans(class);
-        let most = u32::try_from(event.skimmable_bits / 8).ok()?;
-        let mut body = Self { class, lead: 0, most, hops: Vec::new() };
-
-        let mut plans = stream.plans.common_context.iter().chain([&event.body]);
-        plans.try_for_each(|plans| body.add(&plans.skimming)).map(|()| body)
+    fn classes(order: ByteOrder) -> Classes {
+        let unsigned = |length| FixedLengthUnsignedInteger::new(Bits::new(length, order));
+        let signed = |length| FixedLengthSignedInteger::new(Bits::new(length, order));
+        let header = Structure::new()
+            .minimum_alignment(Alignment::BYTE)
+            .member("id", unsigned(2).roles([Role::EventRecordClassId]))
+            .member("time", unsigned(14).roles([Role::DefaultClockTimestamp]));
+        let whole = || Structure::new().minimum_alignment(Alignment::BYTE);
+        let stream = DataStreamClass::new(0)
+            .default_clock_class_id("c")
+            .event_record_header_field_class(header)
+            .event_record_common_context_field_class(whole().member("thread", signed(24)));
+        let payloads = [
+            whole(),
+            whole().member("text", NullTerminatedString::new()).member("last", signed(64)),
+            whole()
+                .member("first", unsigned(8))
+                .member("short", StaticLengthString::new(3))
+                .member("long", StaticLengthString::new(20))
+                .member("text", NullTerminatedString::new()),
+            whole().member("nibble", unsigned(4)),
+        ];
+        let start = Metadata::new().with(Preamble::default()).with(ClockClass::new("c", 1));
+        let metadata = (0..).zip(payloads).fold(start.with(stream), |so_far, (id, payload)| {
+            so_far.with(EventRecordClass::new(id).payload_field_class(payload))
+        });
+        Classes::new(ctf2_validate::validate(&metadata).unwrap().trace_class)
     }
 
-    fn add(&mut self, plan: &Plan) -> Option<()> {
-        (plan.alignment <= 8).then_some(())?;
-        let string = Hop { string_mask: u8::MAX, ..Hop::default() };
-        let mut ops = plan.ops.iter();
-        while let Some(Op { lead, step }) = ops.next() {
-            self.pass(*lead)?;
-            let (hop, bits) = match *step {
-                Step::End | Step::Align(..=8) => (None, 0),
-                Step::Bits(bits, usage) if !usage.is_wanted() => (None, bits.length),
-                Step::Blob(Count::Static(length)) => (None, length.checked_mul(8)?),
-                Step::NullTerminated(Encoding::Utf8) => {
-                    (Some(Hop { text_mask: u8::MAX, ..string }), 8)
+    #[test]
+    fn a_record_is_kept_as_the_plans_keep_it_or_is_left_to_them() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let pieces: [&[u8]; 8] =
+            [b"\0", b"\0", b"\x01", b"A", b"B", b"some text", b"\xc3\xa9", b"\x83"];
+        for order in [ByteOrder::LittleEndian, ByteOrder::BigEndian] {
+            let classes = classes(order);
+            let (stream, mut kept) = (classes.stream(0).unwrap(), [0; 4]);
+            for _ in 0..5000 {
+                let bytes = Vec::from_iter((0..40).map(|_| rng.choice(pieces).unwrap())).concat();
+                let view = View {
+                    bytes: &bytes,
+                    base: 16,
+                    limit: 16 + rng.u64(8..8 * bytes.len() as u64),
+                };
+                let start = Mark::at_byte(24, rng.u64(..1 << 20));
+                let [mut quick, mut planned] = [(); 2].map(|()| Machine::default());
+                for machine in [&mut quick, &mut planned] {
+                    machine.start(classes.targets.end);
+                    machine.rewind(start);
                 }
-                Step::String(Count::Static(length), Encoding::Utf8) => {
-                    (Some(string), length.checked_mul(8)?)
-                }
-                Step::Whole { length: length @ ..=32, order: ByteOrder::LittleEndian, usage } => {
-                    let Op { lead, step } = ops.next()?;
-                    let hop = Hop::counted(length.into(), usage, step)?;
-                    (Some(hop), lead.checked_add(length.into())?)
-                }
-                _ => return None,
-            };
-            self.hops.extend(hop);
-            self.pass(bits)?;
+                let Some(class) = stream.shortcut().unwrap().keep(stream, &view, &mut quick) else {
+                    assert_eq!((quick.position, quick.roles.clock), (start.position, start.clock));
+                    continue;
+                };
+                assert_eq!(planned.record::<true>(stream, &view), Ok(class));
+                let state = |it: &Machine| {
+                    format!(
+                        "{:?}",
+                        (it.position, &it.tape, it.header_words, it.event, it.flaw, &it.roles)
+                    )
+                };
+                assert_eq!(state(&quick), state(&planned));
+                kept[class] += 1;
+            }
+            assert_eq!(kept.map(|count| count > 20), [true, true, true, false], "{kept:?}");
         }
-        Some(())
-    }
-
-    fn pass(&mut self, bits: u64) -> Option<()> {
-        let bytes = u32::try_from(bits / 8).ok().filter(|_| bits.is_multiple_of(8))?;
-        let fixed = self.hops.last_mut().map_or(&mut self.lead, |hop| &mut hop.fixed);
-        fixed.checked_add(bytes).map(|sum| *fixed = sum)
-    }
-
-    /// The index after the record at `start`, if `bytes` hold it and its strings are short ASCII.
-    #[inline]
-    fn end(&self, bytes: &[u8], start: usize, header_bytes: u64) -> Option<usize> {
-        let (mut end, mut doubt) = (start as u64 + header_bytes + u64::from(self.lead), 0);
-        for hop in &self.hops {
-            let chunk = bytes.get(usize::try_from(end).ok()?..)?.first_chunk()?;
-            let (text, stop) = string::ascii_prefix(chunk);
-            let length = u32::from_le_bytes(*chunk.first_chunk()?) & hop.length_mask;
-            doubt |= stop & hop.string_mask;
-            end += u64::from(hop.fixed)
-                + u64::from(text as u8 & hop.text_mask)
-                + u64::from(length) * u64::from(hop.stride);
-        }
-        let is_usual = doubt == 0 && (1..=self.most.into()).contains(&(end - start as u64));
-        (is_usual && end <= bytes.len() as u64).then_some(end as usize)
-    }
-}
-
-impl Hop {
-    /// The hop for a length field of `bits` and the array `next`, if nothing else uses that field.
-    fn counted(bits: u64, usage: Usage, next: &Step) -> Option<Self> {
-        let (source, stride) = match *next {
-            Step::Stride(Count::Dynamic(source), each) if each % 8 == 0 => (source, each / 8),
-            Step::Blob(Count::Dynamic(source)) => (source, 1),
-            _ => return None,
-        };
-        let is_plain = usage.roles == RoleSet::default() && !usage.is_signed;
-        let (length_mask, stride) = (bits::mask(bits) as u32, stride.try_into().ok()?);
-        let hop = Self { length_mask, stride, ..Self::default() };
-        (is_plain && usage.slot == Some(source.slot)).then_some(hop)
     }
 }

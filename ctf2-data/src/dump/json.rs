@@ -191,7 +191,15 @@ fn escaped_string(out: &mut Vec<u8>, text: &str) {
 /// Whether `text` is ASCII that needs no escape. `#` is left out, since it may start a command in a log.
 #[inline]
 pub(super) fn is_plain(text: &[u8]) -> bool {
-    text.iter().all(|byte| matches!(byte, b' ' | b'!' | b'$'..=b'[' | b']'..=b'~'))
+    static IS_PLAIN: [bool; 256] = {
+        let (mut all, mut byte) = ([false; 256], b' ');
+        while byte <= b'~' {
+            all[byte as usize] = !matches!(byte, b'"' | b'#' | b'\\');
+            byte += 1;
+        }
+        all
+    };
+    text.iter().fold(true, |so_far, &byte| so_far & IS_PLAIN[usize::from(byte)])
 }
 
 /// Writes a string if it [is plain](is_plain), and says whether it was.

@@ -7,6 +7,7 @@ mod json_templates;
 mod template;
 mod text;
 mod text_fields;
+mod text_times;
 mod timeline;
 
 use std::io::Write;

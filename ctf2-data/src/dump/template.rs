@@ -122,7 +122,7 @@ impl Literal {
 
 /// Writes the first `length` bytes of `padded`.
 #[inline]
-pub(super) fn write_start<const N: usize>(out: &mut Vec<u8>, padded: &[u8; N], length: usize) {
+pub(super) fn write_start(out: &mut Vec<u8>, padded: &[u8], length: usize) {
     let end = out.len() + length;
     out.extend_from_slice(padded);
     out.truncate(end);

@@ -147,9 +147,13 @@ pub(super) fn name(out: &mut Vec<u8>, text: &str) {
 
 #[inline]
 fn quote(out: &mut Vec<u8>, bytes: &[u8], encoding: Encoding) {
-    if encoding == Encoding::Utf8 && json::plain_string(out, bytes) {
-        return;
+    if encoding != Encoding::Utf8 || !json::plain_string(out, bytes) {
+        escape(out, bytes, encoding);
     }
+}
+
+#[inline(never)]
+fn escape(out: &mut Vec<u8>, bytes: &[u8], encoding: Encoding) {
     let quoted = match string::decode(bytes, encoding) {
         Some(text) if text.chars().all(|c| visible_char(c) == c) => {
             return json::string(out, &text);
@@ -168,9 +172,18 @@ fn quote(out: &mut Vec<u8>, bytes: &[u8], encoding: Encoding) {
 /// As `{:#x}`, which takes several times as long.
 #[inline]
 fn hexadecimal(out: &mut Vec<u8>, number: u64) {
+    static PAIRS: [[u8; 2]; 256] = {
+        let (mut all, mut n, digits) = ([[0; 2]; 256], 0, b"0123456789abcdef");
+        while n < 256 {
+            all[n] = [digits[n / 16], digits[n % 16]];
+            n += 1;
+        }
+        all
+    };
     let zeros = (number | 1).leading_zeros() as usize / 4;
-    let digit =
-        |index| b"0123456789abcdef"[(number << (4 * zeros) >> (60 - 4 * index)) as usize % 16];
-    out.extend_from_slice(b"0x");
-    write_start(out, &std::array::from_fn::<_, 16, _>(digit), 16 - zeros);
+    let mut pairs = [*b"0x"; 9];
+    for (pair, byte) in pairs[1..].iter_mut().zip((number << (4 * zeros)).to_be_bytes()) {
+        *pair = PAIRS[usize::from(byte)];
+    }
+    write_start(out, pairs.as_flattened(), 18 - zeros);
 }

@@ -64,6 +64,12 @@ impl<'t> Cursor<'t> {
         Self { reader: self.reader.without_progress(), reports_progress: false, ..self }
     }
 
+    /// Moves from one record to the next if the shortcut takes that, and says whether it did.
+    #[inline]
+    pub(super) fn advance_by_shortcut(&mut self) -> bool {
+        self.loss.is_none() && self.reader.next_by_shortcut().is_some()
+    }
+
     /// Moves to the next loss or record, in the range or not. Returns false at the end.
     #[inline]
     pub(super) fn advance(&mut self, tally: &mut Tally) -> Result<bool, Error> {

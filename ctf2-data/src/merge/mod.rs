@@ -101,7 +101,7 @@ impl<'t> Merge<'t> {
     }
 
     /// Moves on, unless the end or the limit has come.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance(&mut self) -> Result<Option<Step<'t>>, Error> {
         let last = self.current.take();
         if self.left == 0 {
@@ -203,8 +203,21 @@ impl<'t> Merge<'t> {
     }
 
     /// Moves a cursor to its next loss or chosen record, and gives its place in the order.
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, index: usize) -> Result<Option<Key>, Error> {
+        let is_alone = self.cursors.len() == 1;
+        let cursor = &mut self.cursors[index];
+        if cursor.range.is_all() && self.selection.has_every_class() && cursor.advance_by_shortcut()
+        {
+            let record = cursor.reader.record().filter(|_| !is_alone);
+            return Ok(Some(Key::new(cursor, record.and_then(|it| it.ns()))));
+        }
+        self.search(index)
+    }
+
+    /// As [`step`](Self::step), past new packets, faults and the records that are not chosen.
+    #[inline(never)]
+    fn search(&mut self, index: usize) -> Result<Option<Key>, Error> {
         let is_alone = self.cursors.len() == 1;
         let cursor = &mut self.cursors[index];
         for _ in 0..MOST_PASSED_OVER {

@@ -1,8 +1,8 @@
 //! Takes one data stream through its packets and event records in one file. It reports faults with
 //! their likely causes, and goes on after them.
 //!
-//! When it only checks, it skims, by a shortcut where it can, and decodes anything unusual again
-//! with the plan that keeps.
+//! Simple records go through a `Shortcut`, and a check only skims them. Any other record is decoded
+//! with the plan that keeps, and only that way leads to a report.
 
 mod continuity;
 mod examples;
@@ -82,6 +82,10 @@ pub(crate) struct Reader<'t> {
     zeros_from: u64,
     /// The offset up to which zeros are known to have something after them.
     zeros_checked: u64,
+    /// The position in the current packet up to which records may be skimmed or take the shortcut.
+    /// It is 0 where each needs more checks: at the first of a packet, under `--resync`, and in a live
+    /// file that may end in zeros.
+    shortcut_end: u64,
     resync: Option<Box<Resync>>,
     /// The stretches of the file to read, and the index of the current one.
     runs: Arc<[Run]>,
@@ -118,6 +122,7 @@ impl<'t> Reader<'t> {
             previous_times: None,
             zeros_from: u64::MAX,
             zeros_checked: 0,
+            shortcut_end: 0,
             resync: part.trace.resyncs.then(Box::default),
             window: Window::default(),
             window_size: Self::WINDOW,
@@ -150,7 +155,36 @@ impl<'t> Reader<'t> {
     /// Decodes the next thing in the file. Faults on the way go to `findings`.
     ///
     /// If a live file has too little so far, the error [`is_pending`], and a later call goes on.
+    #[inline]
     pub(crate) fn next(&mut self) -> Result<Option<Item>, Error> {
+        if self.next_by_shortcut().is_some() {
+            return Ok(Some(Item::Record));
+        }
+        self.shortcut_end = 0;
+        let item = self.next_by_plan()?;
+        if let (Some(Item::Record), Some(packet), None) = (item, self.packet, &self.resync) {
+            self.shortcut_end = self.limit().min(self.before_zeros(packet));
+        }
+        Ok(item)
+    }
+
+    /// Decodes the next record by the shortcut, if nothing about it needs a closer look.
+    pub(crate) fn next_by_shortcut(&mut self) -> Option<()> {
+        let stream = self.packet.as_ref()?.stream;
+        let (mark, view) = (self.machine.mark(), self.window.view(self.offset, self.shortcut_end));
+        if !view.holds(mark.position) {
+            return None;
+        }
+        debug_assert_eq!(mark.clock, self.continuity.last_time, "the last record set both");
+        let class = stream.shortcut()?.keep(stream, &view, &mut self.machine)?;
+        self.continuity.last_time = self.machine.roles.clock;
+        self.recent.push(mark, class);
+        self.counts.events += 1;
+        Some(())
+    }
+
+    #[inline(never)]
+    fn next_by_plan(&mut self) -> Result<Option<Item>, Error> {
         loop {
             match &self.packet {
                 &Some(packet) if self.machine.position >= self.limit() => {
@@ -189,12 +223,7 @@ impl<'t> Reader<'t> {
     #[inline(never)]
     pub(crate) fn skim(&mut self) {
         let Some(Packet { stream, .. }) = self.packet else { return };
-        // The first record is held against the time at which its packet begins.
-        if self.recent.is_empty() || self.resync.is_some() {
-            return;
-        }
-        let zeros = self.zeros_from.saturating_sub(self.offset).saturating_mul(8);
-        let view = self.window.view(self.offset, self.limit().min(zeros));
+        let view = self.window.view(self.offset, self.shortcut_end);
         let (machine, before) = (&mut self.machine, self.recent.count);
         let mut last_time = self.continuity.last_time;
         while machine.position < view.limit {

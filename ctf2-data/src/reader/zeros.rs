@@ -33,7 +33,7 @@ impl Reader<'_> {
         packet.content_length.is_none() && packet.stream.plans.timestamp_bits.is_some()
     }
 
-    /// Notes where the last zeros of the file start, so that no skimming passes over them.
+    /// Notes where the last zeros of the file start, so that no shortcut takes them for records.
     pub(super) fn find_final_zeros(&mut self, packet: Packet) -> Result<(), Error> {
         if self.file.is_live() || !Self::may_end_in_zeros(packet) {
             return Ok(());
@@ -50,6 +50,16 @@ impl Reader<'_> {
         }
         self.zeros_from = end;
         Ok(())
+    }
+
+    /// The position in `packet` up to which no record is part of the last zeros.
+    pub(super) fn before_zeros(&self, packet: Packet) -> u64 {
+        match self.zeros_from {
+            _ if !Self::may_end_in_zeros(packet) => u64::MAX,
+            // In a live file they may start anywhere.
+            u64::MAX => 0,
+            zeros_from => 8 * zeros_from.saturating_sub(self.offset),
+        }
     }
 
     /// Whether the record at `mark`, which decoded, is the start of the last zeros. Reports it if so.

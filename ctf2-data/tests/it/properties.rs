@@ -110,7 +110,7 @@ fn a_resynchronised_extract_of_damaged_data_is_sound() {
     }
 }
 
-/// A check skims and takes the shortcut, and a dump does neither: they must find the same.
+/// A check skims, and a dump keeps every field: they must find the same.
 #[test]
 fn damage_gives_the_same_diagnostics_in_a_check_and_in_a_dump() {
     let mut reported = 0;
