@@ -1,7 +1,7 @@
 //! Tracers spell out the same field classes and members thousands of times. Each is read once,
 //! and later found by its text. A plain check also passes over a whole payload that it has passed before.
 
-use ctf2_model::{FieldClass, FieldLocation, Member, NullTerminatedString, Scope, Structure};
+use ctf2_model::{FieldClass, FieldLocation, Member, Scope};
 use foldhash::HashMap;
 
 const LONGEST_TEXT: usize = 4096;
@@ -102,8 +102,7 @@ fn small_object(text: &[u8]) -> Option<&[u8]> {
     None
 }
 
-/// Whether the rules find the same in this `payload` wherever it stands, and it surely holds bits, as
-/// the [stand-in](payload_stand_in) does.
+/// Whether the rules find the same in this `payload` wherever it stands, and it surely holds bits.
 pub(crate) fn stands_alone(payload: &FieldClass) -> bool {
     fn is_closed(class: &FieldClass) -> bool {
         let location = match class {
@@ -128,11 +127,6 @@ pub(crate) fn stands_alone(payload: &FieldClass) -> bool {
         )
     };
     payload.children().any(is_integer) && is_closed(payload)
-}
-
-/// What the rules get in place of a payload that is passed over.
-pub(crate) fn payload_stand_in() -> FieldClass {
-    Structure::new().member("", NullTerminatedString::new()).into()
 }
 
 /// The limits on nesting are not checked inside a cached class, so it must hold nothing that nests.

@@ -15,7 +15,7 @@ mod tokens;
 mod tree;
 mod typed_values;
 
-pub(crate) use self::class_cache::{ClassCache, payload_stand_in, stands_alone};
+pub(crate) use self::class_cache::{ClassCache, stands_alone};
 pub(crate) use self::misplaced_properties::{Shape, Shapes};
 pub(crate) use self::object::Object;
 pub(crate) use self::pointers::Records;

@@ -59,6 +59,7 @@ impl<'a> Object<'a> {
     }
 
     /// The value of `key`.
+    #[inline]
     pub(crate) fn get(&self, key: &str) -> Option<Node<'a>> {
         self.known.iter().find(|(known, _)| *known == key).map(|&(_, node)| node)
     }

@@ -58,7 +58,7 @@ impl Scanner<'_, '_> {
     }
 
     /// Reads the string whose opening quote is at the cursor.
-    #[inline]
+    #[inline(always)]
     pub(super) fn string(&mut self) -> Result<Token, Damage> {
         let start = self.at;
         self.at += 1 + plain_length(&self.text.as_bytes()[start + 1..]);

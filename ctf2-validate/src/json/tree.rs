@@ -54,7 +54,7 @@ pub(super) struct Token {
 }
 
 impl Token {
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(self, text: &str) -> Cow<'_, str> {
         match self.has_escapes.then(|| self.unescaped(text)) {
             Some(Some(unescaped)) => unescaped.into(),
@@ -63,10 +63,10 @@ impl Token {
     }
 
     /// Whether the token stands for `expected`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is(self, expected: &str, text: &str) -> bool {
         match self.has_escapes {
-            true => self.unescaped(text).as_deref() == Some(expected),
+            true => self.is_escaped_form_of(expected, text),
             false => {
                 self.inside().len() == expected.len()
                     && text.as_bytes()[self.inside()] == *expected.as_bytes()
@@ -74,6 +74,12 @@ impl Token {
         }
     }
 
+    #[cold]
+    fn is_escaped_form_of(self, expected: &str, text: &str) -> bool {
+        self.unescaped(text).as_deref() == Some(expected)
+    }
+
+    #[inline]
     fn inside(self) -> Range<usize> {
         let quote = usize::from(self.is_quoted);
         self.span.start as usize + quote..self.span.end as usize - quote
@@ -178,7 +184,7 @@ impl<'a> Node<'a> {
     }
 
     /// The key, if the value is a property.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key(self) -> Option<Cow<'a, str>> {
         self.key_span().map(|_| self.item().key.text(self.tree.text))
     }
@@ -251,12 +257,14 @@ impl<'a> Node<'a> {
     }
 
     /// The property called `key`.
+    #[inline]
     pub(crate) fn get(self, key: &str) -> Option<Self> {
         self.children()
             .find(|child| child.has_key(key))
             .filter(|_| self.item().kind == Kind::Object)
     }
 
+    #[inline]
     fn has_key(self, key: &str) -> bool {
         self.item().key.is(key, self.tree.text)
     }

@@ -9,7 +9,7 @@ use ctf2_model::{
 use super::drafts::draft_properties;
 use super::keys::fragment_keys;
 use super::reader::Reader;
-use crate::json::{Kind, Node, Object, WRONG_JSON_TYPE, payload_stand_in, stands_alone};
+use crate::json::{Kind, Node, Object, WRONG_JSON_TYPE, stands_alone};
 use crate::rules::{BROKEN_NAME, Lost, broken_class};
 use crate::session::Goal;
 
@@ -130,7 +130,8 @@ impl Reader<'_> {
         let node = object.get(scope.property())?;
         if node.cache_index().is_some() {
             self.cache.payload_repeats += 1;
-            return Some(payload_stand_in());
+            self.session.validator.omits_payload = true;
+            return None;
         }
         let class = self.field_class(node).unwrap_or_else(broken_class);
         if scope == Scope::EventRecordPayload

@@ -310,6 +310,23 @@ mod tests {
     }
 
     #[test]
+    fn a_payload_that_is_passed_over_gives_bits_to_its_own_record_alone() {
+        let byte = FixedLengthUnsignedInteger::new(Bits::little_endian(8));
+        let header = Structure::new().member("id", byte.clone().roles([Role::DataStreamClassId]));
+        let trace = TraceClass::new().packet_header_field_class(header);
+        let mut metadata = Metadata::new().with(Preamble::default()).with(trace);
+        for id in 0..3 {
+            let mut event = EventRecordClass::new(0).data_stream_class_id(id);
+            event.payload_field_class =
+                (id < 2).then(|| Structure::new().member("n", byte.clone()).into());
+            metadata = metadata.with(DataStreamClass::new(id)).with(event);
+        }
+        let text = metadata.to_text(Spacing::Pretty).unwrap();
+        let [cached, plain] = [false, true].map(|is_off| outcome(&text, Goal::Check, is_off).0);
+        assert_eq!((cached.matches("occupies no bits").count(), cached), (1, plain));
+    }
+
+    #[test]
     fn the_class_cache_changes_no_result() {
         let byte = || FixedLengthUnsignedInteger::new(Bits::little_endian(8));
         let plain = Structure::new()

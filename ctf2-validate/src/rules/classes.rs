@@ -263,7 +263,8 @@ impl Validator {
 
     fn check_record_size(&mut self, around: &Surroundings) {
         let record = &around.scopes[Scope::EventRecordHeader as usize..];
-        if !record.iter().flatten().any(|class| class.facts.can_hold_bits)
+        if !self.omits_payload
+            && !record.iter().flatten().any(|class| class.facts.can_hold_bits)
             && !self.reporter.has_lost(Lost::Fragment)
         {
             let message = format!(

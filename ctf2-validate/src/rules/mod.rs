@@ -103,6 +103,8 @@ pub(crate) struct Validator {
     packet_header_selectors: Selectors,
     /// The other fields of a proposal's unions in the next fragment, by the class of the kept one.
     pub(crate) union_fields: HashMap<Pointer, Vec<Member>>,
+    /// Whether the next fragment comes without its payload, which holds bits and has passed before.
+    pub(crate) omits_payload: bool,
     counts: ClassCounts,
     next_fragment: usize,
 }
@@ -120,6 +122,7 @@ impl Validator {
             references: References::default(),
             packet_header_selectors: Selectors::default(),
             union_fields: HashMap::default(),
+            omits_payload: false,
             counts: ClassCounts::default(),
             next_fragment: 0,
         }
@@ -165,6 +168,7 @@ impl Validator {
             Fragment::EventRecordClass(class) => self.event_record_class(fragment, class, site),
             _ => {}
         }
+        self.omits_payload = false;
         self.next_fragment += 1;
     }
 
