@@ -134,8 +134,8 @@ fn converted_metadata_is_inert_and_keeps_its_names() {
         ];
         fragments.map(|it| format!("\x1e{it}\n")).concat()
     };
-    let [ascii, any, _] = texts();
-    for (dialect, name) in [("ctf2", &any), ("proposal", &any), ("tsdl", &ascii)] {
+    let [_, name, _] = &texts();
+    for dialect in ["ctf2", "proposal", "tsdl"] {
         let (scratch, arguments) = (Scratch::new(), format!("convert --to {dialect} -"));
         let text =
             inert(scratch.run_with_input(&arguments, &source(name)).exits(0), dialect).stdout;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use ctf2_diagnostics::wording::ends_in_log_command;
+use ctf2_diagnostics::wording::{ends_in_log_command, visible_char};
 use ctf2_model::Scope;
 
 use super::types::TypeId;
@@ -28,7 +28,7 @@ impl Block {
     }
 }
 
-/// `text` as a string literal (§C.1.6).
+/// `text` as a string literal (§C.1.6), with nothing in it that acts on a terminal or a log.
 pub(super) fn literal(text: &str) -> impl Display {
     fmt::from_fn(move |f| {
         f.write_char('"')?;
@@ -39,7 +39,10 @@ pub(super) fn literal(text: &str) -> impl Display {
                 '\t' => f.write_str("\\t")?,
                 '[' if ends_in_log_command(&text[..at]) => f.write_str("\\133")?,
                 // Always three octal digits, so that a following digit is not read as a fourth.
-                _ if c.is_ascii_control() => write!(f, "\\{:03o}", u32::from(c))?,
+                _ if visible_char(c) != c => c
+                    .encode_utf8(&mut [0; 4])
+                    .bytes()
+                    .try_for_each(|byte| write!(f, "\\{byte:03o}"))?,
                 _ => f.write_char(c)?,
             }
         }
