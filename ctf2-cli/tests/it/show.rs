@@ -184,15 +184,17 @@ fn the_page_opens_on_an_overview_and_lists_whole_names_by_id() {
     let steps = "
         const [headings, environment, cells] = ['h2', '.entries td', '.cell.role'].map(texts);
         const ids = texts('#events small:first-child');
+        const fields = texts('.summaries td:last-child')[0];
         const isCut = all('#events .name').some((name) => name.scrollWidth > name.clientWidth);
         await follow(all('.cell').at(-1));
         const marked = texts('tr.marked td:nth-child(5)');
-        return { headings, version: environment.slice(-2), last: cells.at(-1), ids, isCut, marked };";
+        return { headings, fields, version: environment.slice(-2), last: cells.at(-1), ids, isCut, marked };";
     let scratch = Scratch::with_samples();
     let event = |id| format!("event {{ name = {}{id}; id = {id}; }};", "long".repeat(30));
     scratch.write("more.tsdl", event(10) + &event(9));
     let expected = json!({
-        "headings": ["Trace", "Environment", "Streams", "A packet of stream 0", "The start of each record of stream 0"],
+        "headings": ["Trace", "Environment", "Streams", "A packet of stream 0", "The start of each record of stream 0", "Events"],
+        "fields": "motor u8 rpm u32 winding i16",
         "version": ["tracer_minor", "4"], "last": "timestampu27",
         "ids": ["0", "1", "2", "9", "10"], "isCut": false, "marked": ["timestamp"],
     });
@@ -209,6 +211,6 @@ fn the_page_shows_a_hostile_name_as_text() {
         return { overview, event: count(), hacked: 'hacked' in window };";
     let scratch = Scratch::new();
     scratch.write("metadata", hostile_metadata(8));
-    let expected = json!({"overview": [7, 0], "event": [6, 0], "hacked": false});
+    let expected = json!({"overview": [9, 0], "event": [6, 0], "hacked": false});
     assert_eq!(in_chromium(&scratch, "metadata", steps), expected);
 }

@@ -6,6 +6,8 @@ const FIRST_RECORD_SCOPE = 2;
 const PAGE_ROWS = 300;
 // The first view draws so many streams. Its table leads to the others.
 const MOST_PREVIEWS = 4;
+// It lists so many events with their fields. The sidebar has them all.
+const MOST_SUMMARIES = 50;
 
 const byId = (id) => document.getElementById(id);
 const trace = readData(byId("data").textContent);
@@ -46,6 +48,7 @@ function pathOf(row) {
 }
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
+const numberOf = ({ stream, id }) => (trace.streams.size > 1 ? `${stream.id}/${id}` : id);
 const letters = (n) => (n < 26 ? "" : letters(Math.floor(n / 26) - 1)) + String.fromCharCode(65 + (n % 26));
 const tableRow = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
 const scrolling = (wide) => element("div", { className: "scrolling" }, wide);
@@ -165,6 +168,20 @@ function preview(title, stream, isRecord) {
   return section(link, isRecord ? null : element("p", {}, stream.size), view.diagram());
 }
 
+// The first events, each with the members of its own scopes in one line.
+function summaries() {
+  const events = trace.events.slice(0, MOST_SUMMARIES);
+  const listing = pagedTable(["ID", "Event", "Bits", "Fields"], events, (event) => {
+    const members = event.scopes.flatMap((scope) => scope.rows.map(readRow)).filter((row) => row.depth === 1);
+    const fields = members.slice(0, MOST_SUMMARIES).flatMap((row) => [row.label, " ", element("small", {}, row.type), " "]);
+    const link = element("a", { href: `#${event.stream.id}/${event.id}` }, ...breakable(event.name));
+    return [numberOf(event), link, event.bits, element("span", {}, ...fields, members.length > MOST_SUMMARIES ? "…" : null)];
+  });
+  const node = section(events.length < trace.events.length ? `The first ${events.length} events` : "Events", ...listing);
+  node.className = "summaries";
+  return node;
+}
+
 function overview() {
   const streams = [...trace.streams.values()];
   const heads = ["Stream", "Events", "Clock"];
@@ -178,7 +195,7 @@ function overview() {
   ]);
   const facts = [entries("Trace", trace.facts), entries("Environment", trace.environment), section("Streams", ...listing)];
   const columns = [facts, [...previews, legend()]].map((sections) => element("div", {}, ...sections));
-  return [element("h1", {}, ...breakable(trace.file)), element("div", { className: "columns" }, ...columns)];
+  return [element("h1", {}, ...breakable(trace.file)), element("div", { className: "columns" }, ...columns), summaries()];
 }
 
 let shown = {};
@@ -212,9 +229,9 @@ function markCurrent(link) {
   return link;
 }
 
-function eventLink({ stream, id, name, bits }) {
-  const number = element("small", {}, trace.streams.size > 1 ? `${stream.id}/${id}` : id);
-  const parts = [number, element("span", { className: "name" }, ...breakable(name)), element("small", {}, bits)];
+function eventLink(event) {
+  const { stream, id, name, bits } = event;
+  const parts = [element("small", {}, numberOf(event)), element("span", { className: "name" }, ...breakable(name)), element("small", {}, bits)];
   return markCurrent(element("a", { href: `#${stream.id}/${id}`, title: `${name}: ${bits} bits` }, ...parts));
 }
 
