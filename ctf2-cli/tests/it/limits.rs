@@ -5,8 +5,9 @@ use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 
 use ctf2::model::limits::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::editor::Editor;
 use crate::support::{Run, Scratch};
 
 /// The commands that read the trace in the folder `t`, but for its data.
@@ -24,9 +25,10 @@ const ON_METADATA: [&str; 11] = [
     "generate --lang rust -o rust t",
 ];
 
-const ON_DATA: [&str; 8] = [
+const ON_DATA: [&str; 9] = [
     "check --data t",
     "dump t",
+    "dump --resync t",
     "dump --format json t",
     "dump --format jsonl t",
     "dump --format trace-event t",
@@ -84,6 +86,11 @@ fn run_all(metadata: &str, refusal: Option<&str>) {
     }
     scratch.write("t.json", json!({"metadata": metadata, "packets": []}).to_string());
     assert_outcome(scratch.run("pack t.json -o packed"), "pack", refusal);
+
+    let mut editor = Editor::start();
+    editor.open("untitled:t", "ctf2", metadata);
+    let found = Value::from(editor.diagnostics("untitled:t")).to_string();
+    assert_eq!(found.contains(refusal.unwrap_or("limit-exceeded")), refusal.is_some(), "{found}");
 }
 
 #[test]
@@ -177,7 +184,9 @@ fn record_bytes() {
         "t.json",
         json!({"metadata": metadata, "packets": [{"events": events}]}).to_string(),
     );
-    for command in ON_DATA.iter().chain(&["pack t.json -o packed"]) {
+    // To `--resync`, a record that is too long is damage like any other.
+    let commands = ON_DATA.iter().filter(|it| !it.contains("--resync"));
+    for command in commands.chain(&["pack t.json -o packed"]) {
         assert_outcome(scratch.run(command), command, Some("MAX_RECORD_BYTES"));
     }
 }
