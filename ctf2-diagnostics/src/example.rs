@@ -1,6 +1,6 @@
 //! The examples of rules, which the manual prints and tests run.
 
-/// A faulty input and its mended twin, written once.
+/// A faulty input and its correction, written once.
 ///
 /// | Notation | Stands for |
 /// | --- | --- |

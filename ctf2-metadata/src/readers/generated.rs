@@ -12,7 +12,7 @@ use super::table::quirks;
 fn markdown(readers: &[Reader], is_listed: impl Fn(Trigger) -> bool) -> String {
     let names: String = readers.iter().map(|reader| format!(" {reader} |")).collect();
     let mut table = format!(
-        "| Metadata with |{names} Way round that moves no bit | Way round that changes the wire format |\n"
+        "| Metadata with |{names} Workaround that moves no bit | Workaround that changes the wire format |\n"
     );
     table += &format!("|{}\n", " --- |".repeat(readers.len() + 3));
     for quirk in quirks().filter(|quirk| is_listed(quirk.trigger)) {

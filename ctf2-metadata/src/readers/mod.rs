@@ -34,7 +34,7 @@ rules! {
     /// The reader refuses this metadata, though it is valid.
     ///
     /// Readers take less than the specifications allow. The message says what this one objects to,
-    /// and the help gives the way round.
+    /// and the help gives a workaround.
     READER_REFUSES = error("reader-refuses", "CTF2-SPEC-2.0 §5, CTF 1.8.3 §7")
         .reported_by("check --reader babeltrace-2.1")
         .example(

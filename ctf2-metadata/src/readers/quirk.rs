@@ -11,9 +11,9 @@ pub(super) struct Quirk {
     pub(super) trigger: Trigger,
     /// The construct, worded to follow "the reader refuses".
     pub(super) what: &'static str,
-    /// A way round that changes only the metadata, so that existing data streams stay readable.
+    /// A workaround that changes only the metadata, so that existing data streams stay readable.
     pub(super) same_bits: Option<&'static str>,
-    /// A way round that changes what the tracer must write.
+    /// A workaround that changes what the tracer must write.
     pub(super) new_format: Option<&'static str>,
     /// What each reader does, in the order of [`Reader::ALL`].
     pub(super) effects: [Cell; Reader::ALL.len()],

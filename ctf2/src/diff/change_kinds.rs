@@ -113,7 +113,7 @@ const KINDS: &[ChangeKind] = &[
     kind("option-widened", Compatible,
         "An option spreads over values that selected none."),
     kind("clock-removed", Cosmetic,
-        "A clock that no stream keeps is gone."),
+        "A clock that no stream uses is gone."),
     kind("display-base-changed", Cosmetic,
         "An integer is printed in another base."),
     kind("media-type-changed", Cosmetic,

@@ -90,7 +90,7 @@ pub(super) static ROWS: &[Quirk] = &[
             "‹01 01›",
         ),
     Quirk::new(Ctf2(Construct::RepeatedNull), [FINE, MISREADS, FINE, UNTRIED])
-        .what("a field location with two `null`s in a row, or else refuses it")
+        .what("a field location with two `null`s in a row (it may refuse one too)")
         .same_bits("give the location an `origin`")
         .example(
             PAYLOAD,

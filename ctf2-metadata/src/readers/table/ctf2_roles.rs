@@ -148,7 +148,7 @@ pub(super) static ROWS: &[Quirk] = &[
             "‹01›",
         ),
     Quirk::new(Ctf2(Construct::StreamWithoutIdText), [FINE, FINE, FINE, REFUSES])
-        .what("one of several data stream classes whose text lacks the characters `id:`")
+        .what("one of several data stream classes whose text lacks the characters `id:`, without which it forgets the ID")
         .same_bits("put them in an attribute, as `ctf2 upgrade` does")
         .example(
             FRAGMENTS,

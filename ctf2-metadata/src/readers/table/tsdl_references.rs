@@ -52,7 +52,7 @@ pub(super) static ROWS: &[Quirk] = &[
             "‹01 01 05›",
         ),
     Quirk::new(Tsdl(Construct::EnclosingNamesake), [REFUSES, REFUSES, REFUSES, UNTRIED])
-        .what("a length or a tag with the name of a field around its user")
+        .what("a length or a tag named like the field that uses it, or like one around that")
         .same_bits("rename one of the two fields")
         .example(FIELDS, "u8 n; struct { u8 «n[n]|x[event.fields.n]»; } inner;", "‹01 05›"),
     Quirk::new(Warning("shadowed-field"), [MISREADS, MISREADS, MISREADS, UNTRIED])

@@ -82,7 +82,7 @@ pub(super) static ROWS: &[Quirk] = &[
         .same_bits("put the negative part of an offset in `offset_s`, and leave out such a log level")
         .example(STATEMENTS, "clock { name = tick; freq = 10; offset = «-|»5; };", "‹01›"),
     Quirk::new(Spelt(Spelling::Repetition), [REFUSES, REFUSES, REFUSES, UNTRIED])
-        .what("an attribute of a block, a type or a `trace` block that is defined twice")
+        .what("a repeated type name, `trace` block or attribute of a block")
         .same_bits("remove the repeat")
         .example(STATEMENTS, "clock { name = tick; freq = 10;« freq = 10;|» };", "‹01›"),
     Quirk::new(Spelt(Spelling::RepetitionInType), [REFUSES, REFUSES, FINE, UNTRIED])
