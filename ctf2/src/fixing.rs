@@ -7,7 +7,7 @@ use std::ops::Range;
 use ctf2_diagnostics::{Applicability, Fix};
 use ctf2_metadata::read;
 use ctf2_validate::front_end::{Document, Goal};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use crate::{Checker, Input, Report, Severity};
 
@@ -81,19 +81,28 @@ impl Checker {
         let rounds = (ROUND_BYTES / size.max(1)).clamp(ROUND_LIMITS.0, ROUND_LIMITS.1);
         let mut state = self.examine(input, 0, most);
         let mut best = state.clone();
-        let mut seen = HashSet::default();
-        seen.insert(fingerprint(&state.input, seen.hasher()));
+        // The count of fixes at each text that was kept, by its hash.
+        let mut seen = HashMap::default();
         for _ in 0..rounds {
+            seen.insert(fingerprint(&state.input, seen.hasher()), state.count);
             let fixes = state.fixes(most);
             let singly = fixes.chunks(1).take(if fixes.len() > 1 { MOST_SINGLE_TRIES } else { 0 });
-            let next = by_applicability(&fixes)
-                .chain(singly)
-                .find_map(|batch| self.try_round(&state, batch, most, &seen));
-            let Some(next) = next else {
-                return Fixed { input: state.input, count: state.count, is_packetized };
-            };
+            let batches = by_applicability(&fixes).chain(singly);
+            let mut earliest =
+                Fixed { input: state.input.clone(), count: state.count, is_packetized };
+            let next =
+                batches.filter_map(|batch| self.try_round(&state, batch, most)).find(|next| {
+                    let Some(&count) = seen.get(&fingerprint(&next.input, seen.hasher())) else {
+                        return true;
+                    };
+                    // Fixes that undo each other end where their circle began, and so does a second run.
+                    if count < earliest.count {
+                        (earliest.input, earliest.count) = (next.input.clone(), count);
+                    }
+                    false
+                });
+            let Some(next) = next else { return earliest };
             state = next;
-            seen.insert(fingerprint(&state.input, seen.hasher()));
             if (state.badness(), state.report.warnings()) < (best.badness(), best.report.warnings())
             {
                 best = state.clone();
@@ -103,26 +112,18 @@ impl Checker {
         Fixed { input: best.input, count: best.count, is_packetized }
     }
 
-    /// The state after `batch` and its follow-ups, unless that is worse, or has been `seen` before.
-    /// Only the states that were kept count as seen: a second run would not know of the others.
-    fn try_round(
-        &self,
-        start: &State,
-        batch: &[&Fix],
-        most: Applicability,
-        seen: &HashSet<u64>,
-    ) -> Option<State> {
+    /// The state after `batch` and its follow-ups, unless that is worse.
+    fn try_round(&self, start: &State, batch: &[&Fix], most: Applicability) -> Option<State> {
         let step = |from: &State, fixes: &[&Fix]| {
             let (input, count) = apply(&from.input, fixes);
-            let is_new = !seen.contains(&fingerprint(&input, seen.hasher()));
-            is_new.then(|| self.examine(input, from.count + count, most))
+            self.examine(input, from.count + count, most)
         };
-        let mut state = step(start, batch)?;
+        let mut state = step(start, batch);
         for _ in 0..MOST_FOLLOW_UPS {
             if state.badness() > start.badness() {
                 let fixes = state.fixes(most);
                 let follow_up = by_applicability(&fixes).next()?;
-                state = step(&state, follow_up)?;
+                state = step(&state, follow_up);
             }
         }
         Some(state).filter(|it| it.badness() <= start.badness())

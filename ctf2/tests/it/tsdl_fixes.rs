@@ -192,3 +192,10 @@ fn no_safe_fix_drops_what_may_have_been_meant() {
         assert_eq!(fixed.count, 0, "{typed}");
     }
 }
+
+#[test]
+fn declarations_that_need_each_other_stay_as_they_are() {
+    let typed = format!("{START}struct node {{ link next; }};\ntypedef struct node link;\n");
+    let fixed = Checker::new().fix(Input::new("metadata", &*typed), Unsafe);
+    assert_eq!((fixed.input.bytes(), fixed.count), (typed.as_bytes(), 0));
+}

@@ -6,7 +6,7 @@ const FIRST_RECORD_SCOPE = 2;
 const PAGE_ROWS = 300;
 // The first view draws so many streams. Its table leads to the others.
 const MOST_PREVIEWS = 4;
-// It lists so many events with their fields. The sidebar has them all.
+// It lists so many events, and so many fields of each. The sidebar leads to all.
 const MOST_SUMMARIES = 50;
 
 const byId = (id) => document.getElementById(id);
