@@ -69,16 +69,20 @@ pub fn extract(input: &[u8]) {
     };
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path().join("extracted");
-    match recording.extract(&ExtractOptions::new(selection.clone()), &folder) {
-        Ok((Some(_), _)) => {}
+    let summary = match recording.extract(&ExtractOptions::new(selection.clone()), &folder) {
+        Ok((Some(_), summary)) => summary,
         Ok((None, _)) | Err(Error::Unsuitable(_)) => return assert!(!folder.exists()),
         Err(error) => panic!("{error}"),
-    }
+    };
     let extracted = Checker::new().open_recording([&folder], &[]).unwrap();
     let report = &extracted.check().unwrap()[0].report;
     assert!(!report.has_errors(), "`extract` wrote a trace that does not decode:\n{report}");
     // Where no packet states its length, last events that are all zeros read as an unused buffer.
-    if report.diagnostics().iter().all(|it| it.code() != "zeros-after-events") {
+    let ends_in_zeros = report.diagnostics().iter().any(|it| it.code() == "zeros-after-events");
+    // A ring is read from its oldest event, so its damage hides other events than in the file's order.
+    let is_damaged_ring =
+        summary.report.has_errors() && summary.notes.iter().any(|it| it.contains("ring buffer"));
+    if !ends_in_zeros && !is_damaged_ring {
         assert_eq!(values(&extracted, Selection::new()), values(&recording, selection));
     }
 }
