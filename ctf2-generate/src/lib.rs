@@ -33,6 +33,7 @@ pub use ctf2_metadata::build_script::BuildError;
 use ctf2_metadata::{convert, read};
 use ctf2_model::Spacing;
 use ctf2_validate::Valid;
+use ctf2_validate::conversion::too_many_name_bytes;
 use ctf2_validate::front_end::{Document, Goal};
 use ctf2_validate::resolved::TraceClass;
 pub use ctf2_validate::{Dialect, Input, Report};
@@ -147,6 +148,10 @@ impl Generator {
         metadata: Option<&str>,
         findings: &mut Findings,
     ) -> Vec<File> {
+        if let Some(refusal) = too_many_name_bytes(trace, |_| true) {
+            findings.push(refusal);
+            return Vec::new();
+        }
         let streams = &trace.data_stream_classes;
         let names =
             streams.iter().map(|it| (streams.len() > 1).then(|| format!("stream_{}", it.id)));

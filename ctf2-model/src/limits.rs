@@ -12,8 +12,13 @@ pub const MAX_FIELD_CLASS_DEPTH: usize = 128;
 pub const MAX_JSON_DEPTH: usize = 512;
 
 /// How many field classes the uses of aliases may add to a metadata stream, in all. The options
-/// through which field locations lead, and the ranges of selectors, count too.
+/// through which field locations lead, each 16 KiB of a name in one, and the ranges of selectors,
+/// count too.
 pub const MAX_ALIAS_EXPANSION: usize = 2_000_000;
+
+/// The bytes of all names and labels, counted at each use. `generate` counts those of every class;
+/// `--reader` and a conversion to TSDL or the proposal, those of the classes that hold a location.
+pub const MAX_REPEATED_NAME_BYTES: usize = 1 << 30;
 
 /// The stack on which a user's JSON Schema is applied, in bytes. Its validator recurses.
 pub const SCHEMA_STACK_BYTES: usize = 128 << 20;

@@ -35,6 +35,7 @@ mod origins;
 mod proposal;
 mod proposal_sites;
 mod ratified;
+mod repeated_names;
 pub mod resolved;
 mod rules;
 mod schema;
@@ -132,4 +133,5 @@ pub mod conversion {
     pub use crate::proposal::ranges::{
         capacity, complement, integer_values, within, without_overlap,
     };
+    pub use crate::repeated_names::too_many_name_bytes;
 }

@@ -21,8 +21,8 @@ bytes in hexadecimal, and `⟦text×3⟧` is the text so many times.";
 
 const LIMITS_INTRODUCTION: &str = "\
 The formats bound neither size nor nesting, so a small file could take any time or memory. These limits are far above what
-tracers write. Past one, the refusal is quick and names it. They hold for every command, and let the libraries run on an
-ordinary thread with 2 MB of stack. A later release may raise them.";
+tracers write. Past one, the refusal is quick and names it. They hold for every command unless a row says otherwise, and let
+the libraries run on an ordinary thread with 2 MB of stack. A later release may raise them.";
 
 fn output(arguments: &str) -> String {
     Scratch::new().run(arguments).exits(0).stdout

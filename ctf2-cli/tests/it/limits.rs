@@ -147,6 +147,52 @@ fn alias_expansion() {
 }
 
 #[test]
+fn repeated_names() {
+    let blob = |target: &str| {
+        format!(
+            r#"{{"type":"dynamic-length-blob","length-field-location":{{"path":["{target}"]}}}}"#
+        )
+    };
+    let variant = |mut option: Value| {
+        (option["selector-field-ranges"], option["field-class"]) = (json!([[0, 255]]), json!("t0"));
+        json!({"type": "variant", "selector-field-location": {"path": ["n"]}, "options": [option]})
+            .to_string()
+    };
+    // The payload has 2^12 uses of `class`, so a name of 2^18 bytes in that reaches the limit.
+    let uses_of = |class: String| {
+        let pair = |level| {
+            let inner = format!("\"t{level}\"");
+            structure(&[("a", &inner), ("b", &inner)])
+        };
+        let aliases = [BYTE.to_owned(), class].into_iter().chain((1..=12).map(pair));
+        metadata(&Vec::from_iter(aliases), "\"t13\"")
+    };
+    let long = &"x".repeat(MAX_REPEATED_NAME_BYTES >> 12);
+    let labelled = BYTE.replace('}', &format!(r#","mappings":{{"{long}":[[0,255]]}}}}"#));
+    for class in [
+        structure(&[("n", BYTE), (long, &blob("n"))]),
+        structure(&[(long, BYTE), ("m", &blob(long))]),
+        structure(&[("n", BYTE), ("m", &variant(json!({"name": long})))]),
+        structure(&[("n", &labelled), ("m", &variant(json!({})))]),
+    ] {
+        let scratch = trace(&uses_of(class), &[]);
+        scratch.run("check t").exits(0);
+        let expanding =
+            ON_METADATA.iter().filter(|it| it.contains("--to") || it.contains("--lang"));
+        for command in expanding.chain(&["check --reader babeltrace-2.1 t"]) {
+            assert_outcome(scratch.run(command), command, Some("MAX_REPEATED_NAME_BYTES"));
+        }
+    }
+    let below = trace(&uses_of(structure(&[("n", BYTE), (&long[100..], &blob("n"))])), &[]);
+    below.run("check --reader trace-compass t").exits(0);
+
+    // A plain check reads only the names in locations again.
+    let target = &"x".repeat((MAX_ALIAS_EXPANSION >> 12) * (16 << 10));
+    let beyond = trace(&uses_of(structure(&[(target, BYTE), ("m", &blob(target))])), &[]);
+    assert_outcome(beyond.run("check t"), "check", Some("MAX_ALIAS_EXPANSION"));
+}
+
+#[test]
 fn metadata_bytes() {
     let scratch = trace("", &[]);
     let file = File::create(scratch.path("t/metadata")).unwrap();

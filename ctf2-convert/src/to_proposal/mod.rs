@@ -13,7 +13,7 @@ use ctf2_diagnostics::{At, Findings, Pointer, Site};
 use ctf2_model::proposal::{self, AbsolutePath, FieldType};
 use ctf2_model::{ByteOrder, Fragment, Metadata, Role, Scope};
 use ctf2_validate::Severity;
-use ctf2_validate::conversion::{content_size_alone, lost_alias_attributes};
+use ctf2_validate::conversion::{content_size_alone, lost_alias_attributes, too_many_name_bytes};
 use ctf2_validate::resolved::{Class, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 
@@ -28,6 +28,10 @@ pub fn proposal_of(
     trace: &TraceClass,
     findings: &mut Findings,
 ) -> Option<proposal::Metadata> {
+    if let Some(refusal) = too_many_name_bytes(trace, Class::has_location) {
+        findings.push(refusal);
+        return None;
+    }
     refuse_extensions(metadata, trace, findings);
     refuse_blind_selection(trace, findings);
     for site in trace.data_stream_classes.iter().filter_map(lone_content_length) {

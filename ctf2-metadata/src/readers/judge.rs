@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use ctf2_diagnostics::{At, Findings, Policy};
+use ctf2_validate::conversion::too_many_name_bytes;
 use ctf2_validate::front_end::{Document, Goal, Outcome};
-use ctf2_validate::resolved::{Origins, TraceClass};
+use ctf2_validate::resolved::{Class, Origins, TraceClass};
 use ctf2_validate::{Dialect, Input, Report};
 
 use super::occurrences::Occurrences;
@@ -20,7 +21,7 @@ impl Reader {
             return Vec::new();
         };
         let readers = Self::ALL.iter().copied();
-        readers.filter(|reader| reader.findings(&occurrences).next().is_none()).collect()
+        readers.filter(|&reader| !findings(&[reader], &occurrences).has_errors()).collect()
     }
 }
 
@@ -60,6 +61,10 @@ fn find_triggers(document: &Document) -> Option<(Occurrences, Arc<Origins>)> {
 fn scan(trace: &TraceClass, warnings: &Report) -> Occurrences {
     let text = trace.origins.text().unwrap_or_default();
     let mut found = Occurrences::of_dialect(trace.dialect);
+    found.refusal = too_many_name_bytes(trace, Class::has_location);
+    if found.refusal.is_some() {
+        return found;
+    }
     found.note_if(trace.origins.is_packetized(), Construct::Packetized, At::File);
     match trace.dialect {
         Dialect::Ctf2 => {
@@ -80,6 +85,7 @@ fn scan(trace: &TraceClass, warnings: &Report) -> Occurrences {
 
 fn findings(readers: &[Reader], occurrences: &Occurrences) -> Findings {
     let mut findings = Findings::default();
+    occurrences.refusal.iter().for_each(|refusal| findings.push(refusal.clone()));
     for reader in Reader::ALL.iter().filter(|reader| readers.contains(reader)) {
         reader.findings(occurrences).for_each(|finding| findings.push(finding));
     }

@@ -1,6 +1,6 @@
 //! Where each trigger first occurs in a metadata stream, and how often.
 
-use ctf2_diagnostics::{At, Span};
+use ctf2_diagnostics::{At, Finding, Span};
 use ctf2_tsdl::{Spelling, spellings};
 use ctf2_validate::{Diagnostic, Dialect};
 use foldhash::HashMap;
@@ -14,12 +14,14 @@ pub(super) struct Occurrence {
 
 pub(super) struct Occurrences {
     pub(super) dialect: Dialect,
+    /// The limit that kept the search from being made.
+    pub(super) refusal: Option<Finding>,
     all: HashMap<Trigger, Occurrence>,
 }
 
 impl Occurrences {
     pub(super) fn of_dialect(dialect: Dialect) -> Self {
-        let mut this = Self { dialect, all: HashMap::default() };
+        let mut this = Self { dialect, refusal: None, all: HashMap::default() };
         this.add(Trigger::Written(dialect), At::File);
         this
     }

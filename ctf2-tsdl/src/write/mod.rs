@@ -27,8 +27,9 @@ mod variants;
 use ctf2_diagnostics::Findings;
 use ctf2_model::Metadata;
 use ctf2_model::limits::MAX_METADATA_BYTES;
+use ctf2_validate::conversion::too_many_name_bytes;
 use ctf2_validate::front_end::limit_exceeded;
-use ctf2_validate::resolved::TraceClass;
+use ctf2_validate::resolved::{Class, TraceClass};
 
 use self::blocks::Blocks;
 use self::notes::Notes;
@@ -41,6 +42,10 @@ pub fn write(
     trace_class: &TraceClass,
     findings: &mut Findings,
 ) -> Option<String> {
+    if let Some(refusal) = too_many_name_bytes(trace_class, Class::has_location) {
+        findings.push(refusal);
+        return None;
+    }
     let mut notes = Notes::new(findings);
     let (blocks, types) = Blocks::new(trace_class, &mut notes);
     notes.lose_alias_attributes(metadata);

@@ -149,8 +149,9 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
 
     pub(super) fn finish(mut self) -> Option<Found<'a>> {
         for (index, element) in self.written.path.iter().enumerate() {
-            // Charge long paths to the budget, since each use of an alias walks them again.
-            self.dependent.spend(usize::from(index >= 8))?;
+            // Charge long paths and names to the budget, since each use of an alias reads them again.
+            let bytes = if let PathElement::Member(name) = element { name.len() } else { 0 };
+            self.dependent.spend(usize::from(index >= 8) + bytes / (16 << 10))?;
             match element {
                 PathElement::Member(name) if self.decoded.is_empty() => {
                     self.enter_enclosing(name, index)?

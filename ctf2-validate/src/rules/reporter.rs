@@ -111,7 +111,7 @@ impl Reporter {
         if was_within && !is_within {
             let what = match self.expenses {
                 [aliases, locations] if aliases < locations => {
-                    "lengths and selectors lead through too many fields and ranges"
+                    "lengths and selectors lead through too many fields and ranges, or too long names"
                 }
                 _ if self.dialect == Dialect::Tsdl => "the uses of types add too many fields",
                 _ => "aliases expand to too many fields",
