@@ -62,10 +62,10 @@ pub fn extract(input: &[u8]) {
     let Some((_, trace)) = trace_in(input) else { return };
     let mut rng = fastrand::Rng::with_seed(input.len() as u64);
     let recording = Recording::from(trace.resync(rng.u8(..4) == 0));
-    let selection = match rng.u8(..4) {
-        0 => Selection::new().limit(rng.u64(..4)),
-        1 => Selection::new().begin(Moment::CyclesAfterFirstEvent(rng.u64(..300))),
-        _ => Selection::new(),
+    let (selection, is_all) = match rng.u8(..4) {
+        0 => (Selection::new().limit(rng.u64(..4)), false),
+        1 => (Selection::new().begin(Moment::CyclesAfterFirstEvent(rng.u64(..300))), false),
+        _ => (Selection::new(), true),
     };
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path().join("extracted");
@@ -79,10 +79,11 @@ pub fn extract(input: &[u8]) {
     assert!(!report.has_errors(), "`extract` wrote a trace that does not decode:\n{report}");
     // Where no packet states its length, last events that are all zeros read as an unused buffer.
     let ends_in_zeros = report.diagnostics().iter().any(|it| it.code() == "zeros-after-events");
-    // A ring is read from its oldest event, so its damage hides other events than in the file's order.
-    let is_damaged_ring =
-        summary.report.has_errors() && summary.notes.iter().any(|it| it.contains("ring buffer"));
-    if !ends_in_zeros && !is_damaged_ring {
+    // A ring is read from its oldest event, so damage or a choice leaves out other events than it
+    // does in the file's order.
+    let is_ring = summary.notes.iter().any(|it| it.contains("ring buffer"));
+    let is_part_of_ring = is_ring && (summary.report.has_errors() || !is_all);
+    if !ends_in_zeros && !is_part_of_ring {
         assert_eq!(values(&extracted, Selection::new()), values(&recording, selection));
     }
 }
