@@ -33,7 +33,7 @@ pub use ctf2_metadata::build_script::BuildError;
 use ctf2_metadata::{convert, read};
 use ctf2_model::Spacing;
 use ctf2_validate::Valid;
-use ctf2_validate::conversion::too_many_name_bytes;
+use ctf2_validate::conversion::{Reread, refusal_of_long_names};
 use ctf2_validate::front_end::{Document, Goal};
 use ctf2_validate::resolved::TraceClass;
 pub use ctf2_validate::{Dialect, Input, Report};
@@ -148,7 +148,7 @@ impl Generator {
         metadata: Option<&str>,
         findings: &mut Findings,
     ) -> Vec<File> {
-        if let Some(refusal) = too_many_name_bytes(trace, |_| true) {
+        if let Some(refusal) = refusal_of_long_names(trace, Reread::Paths) {
             findings.push(refusal);
             return Vec::new();
         }

@@ -12,12 +12,13 @@ pub const MAX_FIELD_CLASS_DEPTH: usize = 128;
 pub const MAX_JSON_DEPTH: usize = 512;
 
 /// How many field classes the uses of aliases may add to a metadata stream, in all. The options
-/// through which field locations lead, each 16 KiB of a name in one, and the ranges of selectors,
-/// count too.
+/// through which field locations lead, and the ranges of selectors, count too. In a class that holds
+/// a location, each 16 KiB of a name or a media type counts as one.
 pub const MAX_ALIAS_EXPANSION: usize = 2_000_000;
 
-/// The bytes of all names and labels, counted at each use. `generate` counts those of every class;
-/// `--reader` and a conversion to TSDL or the proposal, those of the classes that hold a location.
+/// The bytes of names, labels and media types, counted at each use; an option counts as at least the
+/// longest label before it. `--reader` and a conversion to TSDL or the proposal count the classes
+/// that hold a location. `generate` counts all, and each name again for every field beneath it.
 pub const MAX_REPEATED_NAME_BYTES: usize = 1 << 30;
 
 /// The stack on which a user's JSON Schema is applied, in bytes. Its validator recurses.

@@ -133,5 +133,5 @@ pub mod conversion {
     pub use crate::proposal::ranges::{
         capacity, complement, integer_values, within, without_overlap,
     };
-    pub use crate::repeated_names::too_many_name_bytes;
+    pub use crate::repeated_names::{Reread, refusal_of_long_names};
 }

@@ -169,11 +169,13 @@ fn repeated_names() {
     };
     let long = &"x".repeat(MAX_REPEATED_NAME_BYTES >> 12);
     let labelled = BYTE.replace('}', &format!(r#","mappings":{{"{long}":[[0,255]]}}}}"#));
+    let media_type = format!(r#"{{"media-type":"text/{long}","#);
     for class in [
         structure(&[("n", BYTE), (long, &blob("n"))]),
         structure(&[(long, BYTE), ("m", &blob(long))]),
         structure(&[("n", BYTE), ("m", &variant(json!({"name": long})))]),
         structure(&[("n", &labelled), ("m", &variant(json!({})))]),
+        structure(&[("n", BYTE), ("m", &blob("n").replacen('{', &media_type, 1))]),
     ] {
         let scratch = trace(&uses_of(class), &[]);
         scratch.run("check t").exits(0);
@@ -186,10 +188,23 @@ fn repeated_names() {
     let below = trace(&uses_of(structure(&[("n", BYTE), (&long[100..], &blob("n"))])), &[]);
     below.run("check --reader trace-compass t").exits(0);
 
-    // A plain check reads only the names in locations again.
-    let target = &"x".repeat((MAX_ALIAS_EXPANSION >> 12) * (16 << 10));
-    let beyond = trace(&uses_of(structure(&[(target, BYTE), ("m", &blob(target))])), &[]);
-    assert_outcome(beyond.run("check t"), "check", Some("MAX_ALIAS_EXPANSION"));
+    let aliased = uses_of(structure(&[("n", "\"t0\""), ("m", &blob("n"))])).replace("t0", long);
+    let (scratch, command) = (trace(&aliased, &[]), "convert --to proposal t");
+    assert_outcome(scratch.run(command), command, Some("MAX_REPEATED_NAME_BYTES"));
+
+    // This name is written once, but is part of every path.
+    let outer = uses_of(structure(&[("m", BYTE)]));
+    let outer = outer.replace(r#":"t13"}"#, &format!(":{}}}", structure(&[(long, "\"t13\"")])));
+    let (scratch, command) = (trace(&outer, &[]), "generate --lang c -o c t");
+    assert_outcome(scratch.run(command), command, Some("MAX_REPEATED_NAME_BYTES"));
+
+    // Every command holds to the wider limit on expansion.
+    let with_name_of = |weight: usize| {
+        uses_of(structure(&[("n", BYTE), (&"x".repeat(weight * (16 << 10)), &blob("n"))]))
+    };
+    let most = MAX_ALIAS_EXPANSION >> 12;
+    trace(&with_name_of(most - 4), &[]).run("check t").exits(0);
+    run_all(&with_name_of(most), Some("repeated too often: the limit MAX_ALIAS_EXPANSION"));
 }
 
 #[test]

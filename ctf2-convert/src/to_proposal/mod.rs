@@ -13,7 +13,9 @@ use ctf2_diagnostics::{At, Findings, Pointer, Site};
 use ctf2_model::proposal::{self, AbsolutePath, FieldType};
 use ctf2_model::{ByteOrder, Fragment, Metadata, Role, Scope};
 use ctf2_validate::Severity;
-use ctf2_validate::conversion::{content_size_alone, lost_alias_attributes, too_many_name_bytes};
+use ctf2_validate::conversion::{
+    Reread, content_size_alone, lost_alias_attributes, refusal_of_long_names,
+};
 use ctf2_validate::resolved::{Class, DataStreamClass, TraceClass};
 use foldhash::{HashMap, HashSet};
 
@@ -28,7 +30,7 @@ pub fn proposal_of(
     trace: &TraceClass,
     findings: &mut Findings,
 ) -> Option<proposal::Metadata> {
-    if let Some(refusal) = too_many_name_bytes(trace, Class::has_location) {
+    if let Some(refusal) = refusal_of_long_names(trace, Reread::ClassesWithLocations) {
         findings.push(refusal);
         return None;
     }

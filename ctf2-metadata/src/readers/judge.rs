@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ctf2_diagnostics::{At, Findings, Policy};
-use ctf2_validate::conversion::too_many_name_bytes;
+use ctf2_validate::conversion::{Reread, refusal_of_long_names};
 use ctf2_validate::front_end::{Document, Goal, Outcome};
-use ctf2_validate::resolved::{Class, Origins, TraceClass};
+use ctf2_validate::resolved::{Origins, TraceClass};
 use ctf2_validate::{Dialect, Input, Report};
 
 use super::occurrences::Occurrences;
@@ -61,7 +61,7 @@ fn find_triggers(document: &Document) -> Option<(Occurrences, Arc<Origins>)> {
 fn scan(trace: &TraceClass, warnings: &Report) -> Occurrences {
     let text = trace.origins.text().unwrap_or_default();
     let mut found = Occurrences::of_dialect(trace.dialect);
-    found.refusal = too_many_name_bytes(trace, Class::has_location);
+    found.refusal = refusal_of_long_names(trace, Reread::ClassesWithLocations);
     if found.refusal.is_some() {
         return found;
     }

@@ -27,9 +27,9 @@ mod variants;
 use ctf2_diagnostics::Findings;
 use ctf2_model::Metadata;
 use ctf2_model::limits::MAX_METADATA_BYTES;
-use ctf2_validate::conversion::too_many_name_bytes;
+use ctf2_validate::conversion::{Reread, refusal_of_long_names};
 use ctf2_validate::front_end::limit_exceeded;
-use ctf2_validate::resolved::{Class, TraceClass};
+use ctf2_validate::resolved::TraceClass;
 
 use self::blocks::Blocks;
 use self::notes::Notes;
@@ -42,7 +42,7 @@ pub fn write(
     trace_class: &TraceClass,
     findings: &mut Findings,
 ) -> Option<String> {
-    if let Some(refusal) = too_many_name_bytes(trace_class, Class::has_location) {
+    if let Some(refusal) = refusal_of_long_names(trace_class, Reread::ClassesWithLocations) {
         findings.push(refusal);
         return None;
     }

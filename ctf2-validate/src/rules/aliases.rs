@@ -79,16 +79,13 @@ impl Validator {
         match self.aliases.get(name) {
             // Only scopes expand aliases, so a use inside another alias spends no budget yet.
             Some((_, class)) if context.defined_alias.is_some() => return class.clone(),
-            Some((_, class))
-                if self.reporter.spend(
-                    Expense::Aliases,
-                    class.facts.full_weight() as usize - 1,
-                    site,
-                ) =>
-            {
-                return class.clone();
+            Some((_, class)) => {
+                let (added, texts) = (class.facts.full_weight() - 1, class.facts.text_weight);
+                self.reporter.spend(Expense::LongTexts, texts as usize, site);
+                if self.reporter.spend(Expense::Aliases, added as usize, site) {
+                    return class.clone();
+                }
             }
-            Some(_) => {}
             None if self.reporter.is_broken(name) || self.reporter.has_lost(Lost::Alias) => {}
             None => self.unknown_alias(name, site, context),
         }

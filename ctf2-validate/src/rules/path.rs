@@ -149,9 +149,8 @@ impl<'a, 'd, 'r> Walk<'a, 'd, 'r> {
 
     pub(super) fn finish(mut self) -> Option<Found<'a>> {
         for (index, element) in self.written.path.iter().enumerate() {
-            // Charge long paths and names to the budget, since each use of an alias reads them again.
-            let bytes = if let PathElement::Member(name) = element { name.len() } else { 0 };
-            self.dependent.spend(usize::from(index >= 8) + bytes / (16 << 10))?;
+            // Charge long paths to the budget, since each use of an alias walks them again.
+            self.dependent.spend(usize::from(index >= 8))?;
             match element {
                 PathElement::Member(name) if self.decoded.is_empty() => {
                     self.enter_enclosing(name, index)?

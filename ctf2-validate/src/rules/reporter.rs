@@ -22,7 +22,7 @@ pub(super) struct Reporter {
     /// The findings so far, by code and place, so that a fault in an alias is reported only once.
     said: HashSet<(&'static str, Pointer)>,
     /// What has been charged to `MAX_ALIAS_EXPANSION`, by [`Expense`].
-    expenses: [usize; 2],
+    expenses: [usize; 3],
 }
 
 /// Work that the size of the text does not bound.
@@ -31,6 +31,7 @@ pub(super) enum Expense {
     Aliases,
     /// Following field locations through variants, and holding ranges against their selectors.
     Locations,
+    LongTexts,
 }
 
 impl Reporter {
@@ -44,7 +45,7 @@ impl Reporter {
             goal,
             lost,
             said,
-            expenses: [0; 2],
+            expenses: [0; 3],
         }
     }
 
@@ -102,16 +103,18 @@ impl Reporter {
 
     /// Charges work to `MAX_ALIAS_EXPANSION`. Gives `false` once that limit is passed.
     pub(super) fn spend(&mut self, expense: Expense, amount: usize, site: Site) -> bool {
-        let fits = |[aliases, locations]: [usize; 2]| {
-            aliases.saturating_add(locations) <= MAX_ALIAS_EXPANSION
-        };
+        let fits =
+            |all: [usize; 3]| all.into_iter().fold(0, usize::saturating_add) <= MAX_ALIAS_EXPANSION;
         let was_within = fits(self.expenses);
         self.expenses[expense as usize] = self.expenses[expense as usize].saturating_add(amount);
         let is_within = fits(self.expenses);
         if was_within && !is_within {
             let what = match self.expenses {
-                [aliases, locations] if aliases < locations => {
-                    "lengths and selectors lead through too many fields and ranges, or too long names"
+                [aliases, locations, texts] if texts > aliases.max(locations) => {
+                    "long names or media types are repeated too often"
+                }
+                [aliases, locations, _] if aliases < locations => {
+                    "lengths and selectors lead through too many fields and ranges"
                 }
                 _ if self.dialect == Dialect::Tsdl => "the uses of types add too many fields",
                 _ => "aliases expand to too many fields",
