@@ -52,6 +52,15 @@ rules! {
         example_templates::BEFORE_STREAM,
         r#"␞{"type": "trace-class", "environment": {"serial": «18446744073709551616|"18446744073709551616"»}}"#,
     );
+
+    /// Zero is written `-0`.
+    ///
+    /// JSON allows it, and it is read as 0. But Babeltrace 2.1 refuses it where an integer must be
+    /// unsigned, and serde_json takes it for a number with a fraction.
+    NEGATIVE_ZERO = warning("negative-zero", "RFC 8259 §6").example(
+        example_templates::FIELD_CLASS,
+        r#"{"type": "static-length-string", "length": «-0|0»}"#,
+    );
 }
 
 /// Each `read_` method gives `None` after reporting why, or if the value was reported already.
@@ -86,8 +95,8 @@ impl<'a> Node<'a> {
                 .at(self.highlight())
                 .label(format!("expected {expected}"));
         let wants = |kind: Kind| expected.contains(kind.described());
-        let whole =
-            self.text().parse().ok().filter(|it: &f64| it.fract() == 0.0 && it.abs() < 1e15);
+        let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
+        let whole = self.text().parse().ok().filter(is_whole).map(|it| it as i64);
         let unquoted = self.text().trim_matches('"');
         let write = |new: String| [(self.span(), new)];
         Some(match (self.kind(), whole) {
@@ -141,6 +150,10 @@ impl<'a> Node<'a> {
             let message = format!("{} is beyond 64 bits, which is not supported", quoted(text));
             let help = format!("integers go from {} to {}", Integer::MIN, Integer::MAX);
             findings.push(Finding::new(&INTEGER_OUT_OF_RANGE, message).at(self.span()).help(help));
+        } else if text == "-0" {
+            let finding = Finding::new(&NEGATIVE_ZERO, "some readers do not take `-0` for 0");
+            let finding = finding.at(self.span()).help("write `0`");
+            findings.push(finding.fix(Safe, [(self.span(), "0".to_owned())]));
         }
         integer
     }

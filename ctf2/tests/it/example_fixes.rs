@@ -26,6 +26,7 @@ const GIVE_THE_MENDED_EXAMPLE: &[&str] = &[
     "missing-signature",
     "missing-trace",
     "missing-trace-class",
+    "negative-zero",
     "nonstandard-literal",
     "nonstandard-value",
     "not-interchange-format",

@@ -25,6 +25,7 @@ const PROPOSAL: &str = "[\n  \"CTF 2\",\n  {\"fragment\": \"trace-class\"},\n  �
 const SLIPS: &[(Applicability, &str, &str)] = &[
     (Safe, CLOCK, r#""id"«|:» "c"«;|,» "frequency"« =|:» «0x10|16»«,,|,» «'name'|"name"»: «'a"b'|"a\"b"»"#),
     (Safe, CLOCK, r#"«“id”|"id"»: «“c”|"c"», «frequency|"frequency"»: «"1"|1», "precision": «2.0|2»"#),
+    (Safe, CLOCK, r#""id": "c", "frequency": 1, "precision": «-0|0», "offset-from-origin": {"seconds": «-0|0», "cycles": «-0.0|0»}"#),
     (Unsafe, CLOCK, r#""id": «c|"c"», "frequency": «010|10»«, "name": null|»"#),
     (Unsafe, CLOCK, r#""id«|"»: "c", "frequency": 1"#),
     (Unsafe, CLOCK, r#""id": "c"«"|», "frequency": 1"#),
