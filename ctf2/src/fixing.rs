@@ -77,13 +77,17 @@ impl Checker {
     /// ```
     pub fn fix(&self, input: Input, most: Applicability) -> Fixed {
         let is_packetized = Document::new(input.clone()).is_ok_and(|it| it.is_packetized());
-        let size: usize = input.files().map(|(_, bytes)| bytes.len()).sum();
-        let rounds = (ROUND_BYTES / size.max(1)).clamp(ROUND_LIMITS.0, ROUND_LIMITS.1);
         let mut state = self.examine(input, 0, most);
         let mut best = state.clone();
         // The count of fixes at each text that was kept, by its hash.
         let mut seen = HashMap::default();
-        for _ in 0..rounds {
+        let mut bytes_read = 0;
+        for round in 0..ROUND_LIMITS.1 {
+            // The size is taken anew, since a fix that fails may lengthen the text in each round.
+            bytes_read += state.input.files().map(|(_, bytes)| bytes.len()).sum::<usize>();
+            if round >= ROUND_LIMITS.0 && bytes_read > ROUND_BYTES {
+                break;
+            }
             seen.insert(fingerprint(&state.input, seen.hasher()), state.count);
             let fixes = state.fixes(most);
             let singly = fixes.chunks(1).take(if fixes.len() > 1 { MOST_SINGLE_TRIES } else { 0 });

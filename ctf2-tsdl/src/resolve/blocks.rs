@@ -66,13 +66,12 @@ impl<'a> Resolver<'a, '_> {
         if let Some(first) = &self.out.trace {
             let words = |span| Lexer::within(self.text, span).tokens().map(|(_, word)| word);
             let is_alike = words(first.span).eq(words(block.span));
-            return self.redefined(
-                "the trace",
-                block.keyword,
-                first.keyword,
-                is_alike,
-                Some(block.span),
-            );
+            self.redefined("the trace", block.keyword, first.keyword, is_alike, Some(block.span));
+            if !is_alike {
+                // A block that is never closed takes in the declarations below it.
+                self.note_skipped_text(block.span);
+            }
+            return;
         }
         let keys = ["major", "minor", "uuid", "byte_order"];
         let findings = self.reporter.count();

@@ -199,3 +199,16 @@ fn declarations_that_need_each_other_stay_as_they_are() {
     let fixed = Checker::new().fix(Input::new("metadata", &*typed), Unsafe);
     assert_eq!((fixed.input.bytes(), fixed.count), (typed.as_bytes(), 0));
 }
+
+#[test]
+fn a_type_that_an_unclosed_second_trace_took_in_is_not_declared_again() {
+    let typed = format!(
+        "{START}trace {{ major = 1; byte_order = #le; }};
+typealias integer {{ size = 64; }} := uint64_t;
+event {{ name = sample; fields := struct {{ uint64_t count; }}; }};\n"
+    );
+    let report = Checker::new().check(Input::new("metadata", &*typed));
+    let codes = Vec::from_iter(report.diagnostics().iter().map(|it| it.code()));
+    assert_eq!(codes, ["conflicting-definition", "tsdl-syntax"]);
+    assert_eq!(fix(&typed, Unsafe), typed);
+}
