@@ -1,7 +1,11 @@
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
+
+# A shell starts a background job with SIGINT ignored, and the tests of Ctrl-C would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
