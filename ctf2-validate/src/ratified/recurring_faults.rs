@@ -35,6 +35,10 @@ impl RecurringFaults {
         }
     }
 
+    pub(super) fn withdraw(&mut self, kind: &str) {
+        self.0.retain(|it| it.kind != kind);
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

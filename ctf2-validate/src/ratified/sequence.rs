@@ -258,6 +258,10 @@ impl<'t> Sequence<'t> {
     fn skip_stray_text(&mut self, findings: &mut Findings) {
         let rest = &self.text[self.at..self.record_end];
         let stray = rest.lines().next().unwrap_or_default().trim_ascii_end();
+        if stray.starts_with('[') && self.array.is_some() && !self.has_fragment {
+            // An array of arrays is not one of fragments, and dropping its `[` would mend nothing.
+            self.recurring.withdraw(SEPARATOR);
+        }
         let message = format!("{} is outside any fragment", quoted(stray));
         let mut finding =
             Finding::new(&JSON_SYNTAX, message).at(Span::new(self.at, self.at + stray.len()));

@@ -95,3 +95,14 @@ fn slips_are_mended_with_either_line_end() {
         assert_eq!(fix(&typed, Safe), if applicability == Safe { mended } else { typed });
     }
 }
+
+#[test]
+fn an_array_of_arrays_is_not_taken_for_one_of_fragments() {
+    for opening in ["[[", "[\n  [\n    ", "[ /* all */ [", &"[".repeat(500)] {
+        let typed = format!("{opening}{{\"type\": \"preamble\", \"version\": 2}}]]\n");
+        let report = Checker::new().check(Input::new("metadata", &*typed));
+        assert!(report.to_string().contains("is outside any fragment"), "{report}");
+        assert!(report.diagnostics().iter().all(|it| it.code() != "record-separator"), "{report}");
+        assert_eq!(fix(&typed, Safe), typed);
+    }
+}
