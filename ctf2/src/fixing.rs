@@ -15,6 +15,8 @@ use crate::{Checker, Input, Report, Severity};
 /// are as many rounds as it takes to read `ROUND_BYTES`.
 const ROUND_LIMITS: (usize, usize) = (100, 2000);
 const ROUND_BYTES: usize = 8 << 20;
+/// So many rounds may lengthen the text with no sign of progress.
+const MOST_IDLE_ROUNDS: usize = 100;
 /// If the fixes of a round together do harm, so many of them are tried one by one.
 const MOST_SINGLE_TRIES: usize = 32;
 /// A fix can bring out errors that it did not cause. So many rounds may follow to mend those.
@@ -61,6 +63,32 @@ impl State {
     }
 }
 
+/// Tells a fix that never mends its fault from a chain of faults in which each hides the next.
+/// Neither lessens the errors, but the chain moves towards the end of the text.
+#[derive(Default)]
+struct Progress {
+    /// The fewest bytes that have followed the last change of a round.
+    shortest_tail: Option<usize>,
+    idle_rounds: usize,
+}
+
+impl Progress {
+    fn note_round(&mut self, before: &Input, after: &Input) {
+        let [old, new] =
+            [before, after].map(|it| Vec::from_iter(it.files().map(|(_, bytes)| bytes)).concat());
+        let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+        if self.shortest_tail.is_none_or(|shortest| tail < shortest) {
+            *self = Self { shortest_tail: Some(tail), idle_rounds: 0 };
+        } else if new.len() > old.len() {
+            self.idle_rounds += 1;
+        }
+    }
+
+    fn has_stalled(&self) -> bool {
+        self.idle_rounds >= MOST_IDLE_ROUNDS
+    }
+}
+
 impl Checker {
     /// Makes every fix up to this applicability, and those that then show, until none is left.
     ///
@@ -81,11 +109,11 @@ impl Checker {
         let mut best = state.clone();
         // The count of fixes at each text that was kept, by its hash.
         let mut seen = HashMap::default();
-        let mut bytes_read = 0;
+        let (mut bytes_read, mut progress) = (0, Progress::default());
         for round in 0..ROUND_LIMITS.1 {
             // The size is taken anew, since a fix that fails may lengthen the text in each round.
             bytes_read += state.input.files().map(|(_, bytes)| bytes.len()).sum::<usize>();
-            if round >= ROUND_LIMITS.0 && bytes_read > ROUND_BYTES {
+            if progress.has_stalled() || (round >= ROUND_LIMITS.0 && bytes_read > ROUND_BYTES) {
                 break;
             }
             seen.insert(fingerprint(&state.input, seen.hasher()), state.count);
@@ -106,10 +134,11 @@ impl Checker {
                     false
                 });
             let Some(next) = next else { return earliest };
+            progress.note_round(&state.input, &next.input);
             state = next;
             if (state.badness(), state.report.warnings()) < (best.badness(), best.report.warnings())
             {
-                best = state.clone();
+                (best, progress) = (state.clone(), Progress::default());
             }
         }
         // Some fix may never mend its fault, so drop the rounds since the last one that helped.
@@ -185,4 +214,25 @@ fn apply(input: &Input, fixes: &[&Fix]) -> (Input, usize) {
         Input::new(name, new)
     });
     (edited.reduce(Input::append).expect("an input has a first file"), count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Input, MOST_IDLE_ROUNDS, Progress};
+
+    fn stalls(text_after: impl Fn(usize) -> String) -> bool {
+        let input = |rounds| Input::new("metadata", text_after(rounds));
+        let mut progress = Progress::default();
+        (0..2 * MOST_IDLE_ROUNDS).any(|round| {
+            progress.note_round(&input(round), &input(round + 1));
+            progress.has_stalled()
+        })
+    }
+
+    #[test]
+    fn rounds_stall_if_they_add_to_one_place_and_not_if_they_move_on() {
+        assert!(stalls(|rounds| format!("{}event {{}};", "typedef u8 a;".repeat(rounds))));
+        assert!(stalls(|rounds| format!("event {}", "{".repeat(rounds))));
+        assert!(!stalls(|rounds| "u8 a;\n".repeat(rounds) + &"u8 a\n".repeat(1000 - rounds)));
+    }
 }
